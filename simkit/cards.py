@@ -1,0 +1,34 @@
+"""The vocabulary: a card is the integer `4 * rank + suit`.
+
+Naturals have their face rank, 4 to 14 (the ace). The four kinds of card that play by
+their own rules take the ranks below, so one comparison tells them from the naturals.
+"""
+
+RED_THREE, JOKER, TWO, BLACK_THREE = 0, 1, 2, 3
+FOUR, JACK, QUEEN, KING, ACE = 4, 11, 12, 13, 14
+CLUBS, DIAMONDS, HEARTS, SPADES = 0, 1, 2, 3
+
+JOKER_CARD = 4 * JOKER
+NO_CARD = -1
+
+SUIT_NAMES = "CDHS"
+SUIT_SYMBOLS = "♣♦♥♠"
+RANK_NAMES = ("3", "JK", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+RANK_POINTS = (0, 50, 20, 5, 5, 5, 5, 5, 10, 10, 10, 10, 10, 10, 20)
+
+PACK = (
+    *(4 * RED_THREE + suit for suit in (DIAMONDS, HEARTS)),
+    *range(4 * TWO, 4 * TWO + 4),
+    *(4 * BLACK_THREE + suit for suit in (CLUBS, SPADES)),
+    *range(4 * FOUR, 4 * ACE + 4),
+)
+
+
+def card_name(card: int) -> str:
+    """The card as a deal log spells it: `10S`, `QD`, `JK`."""
+    return "JK" if card == JOKER_CARD else RANK_NAMES[card // 4] + SUIT_NAMES[card % 4]
+
+
+def all_cards(decks: int, jokers: int) -> list[int]:
+    """Every card of a game, in rising order."""
+    return sorted([*PACK * decks, *[JOKER_CARD] * jokers])

@@ -1,0 +1,37 @@
+"""What a policy is: plain data, which can be stored, sent and read without running it."""
+
+import msgspec
+
+ROLES = ("take", "play", "discard")
+
+
+class Part(msgspec.Struct, frozen=True):
+    """One third of a policy: a built-in strategy, or a function in a user's file."""
+
+    name: str
+    """A built-in strategy's name, or the name of the user's file within `sources`."""
+    parameters: dict[str, bool | int | float] = {}
+    """Every parameter of the strategy, defaults included."""
+    sources: dict[str, str] = {}
+    """The text of the user's file and of the files that it imports, by relative path."""
+    folder: str = ""
+    """Where `sources` were read from, so that errors and debuggers can point there."""
+
+
+class Policy(msgspec.Struct, frozen=True):
+    """How a side plays: what it takes, what it tables and what it discards."""
+
+    name: str
+    take: Part
+    play: Part
+    discard: Part
+    compiled: bool = True
+    """False runs the user's parts as ordinary Python, for `print` and `pdb`."""
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        return {"take": self.take, "play": self.play, "discard": self.discard}
+
+    @property
+    def runs_user_code(self) -> bool:
+        return any(part.sources for part in self.parts.values())

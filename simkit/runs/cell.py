@@ -1,0 +1,20 @@
+"""A cell: all that decides the rows of a unit, besides the unit's number."""
+
+import msgspec
+
+from simkit.policies.policy import Policy
+from simkit.rules import Rules
+
+
+class Cell(msgspec.Struct, frozen=True):
+    """One pairing of policies under one set of rules."""
+
+    rules: Rules
+    policies: tuple[Policy, Policy]
+    seed: int
+    legs: int = 1
+    """2 plays every unit a second time, with the policies changing sides."""
+    matches: bool = False
+    """Whether a leg is a whole match or one deal."""
+    totals: tuple[int, int] = (0, 0)
+    """The totals of side 0 and side 1 before a leg's first deal."""
