@@ -1,0 +1,43 @@
+"""Play seeded deals of Samba, Canasta Manzana and Classic Canasta.
+
+Names are imported on first use, so that `import simkit` loads neither Numba nor Polars.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from simkit.errors import InputError, PolicyError, SimkitError
+    from simkit.rule_sheet import rules_toml
+    from simkit.rules import Rules, load_rules
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "InputError",
+    "PolicyError",
+    "Rules",
+    "SimkitError",
+    "load_rules",
+    "rules_toml",
+]
+
+_HOMES = {
+    "InputError": "simkit.errors",
+    "PolicyError": "simkit.errors",
+    "Rules": "simkit.rules",
+    "SimkitError": "simkit.errors",
+    "load_rules": "simkit.rules",
+    "rules_toml": "simkit.rule_sheet",
+}
+
+if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'simkit' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -12,7 +12,16 @@ from simkit.option import Option, Value, options_of
 from simkit.presets import GAMES, preset
 from simkit.readings import readings
 from simkit.rule_file import read_rule_file
-from simkit.text import FilePath, listed, naming, parse_integer, parse_name, plain_name
+from simkit.text import (
+    FilePath,
+    listed,
+    naming,
+    parse_integer,
+    parse_integers,
+    parse_name,
+    plain_name,
+    quoted,
+)
 
 __all__ = [
     "GAMES",
@@ -23,13 +32,15 @@ __all__ = [
     "Rules",
     "load_rules",
     "parse_options",
+    "parse_totals",
     "preset_rules",
     "readings",
 ]
 
 MAX_MATCH_DEALS = 200
 MAX_OPENING_LIMITS = 7
-MAX_TOTAL = 1_000_000
+MAX_TARGET = 1_000_000
+MAX_TOTAL = 1_000_000_000  # beyond any match, and still safe in 32 bits
 
 
 class Rules(msgspec.Struct, frozen=True):
@@ -62,7 +73,7 @@ class Rules(msgspec.Struct, frozen=True):
     ]
     opening_from: Annotated[
         tuple[int, ...],
-        Option("The rising totals at which the next minimum applies.", -MAX_TOTAL, MAX_TOTAL),
+        Option("The rising totals at which the next minimum applies.", -MAX_TARGET, MAX_TARGET),
     ]
     canastas_to_go_out: Annotated[int, Option("Canastas that a side needs to go out.", 1, 5)]
     stock_end: Annotated[
@@ -84,7 +95,7 @@ class Rules(msgspec.Struct, frozen=True):
     concealed_bonus: Annotated[
         int, Option("Further bonus for going out concealed; 0 turns it off.")
     ]
-    target: Annotated[int, Option("The total that ends a match.", 1, MAX_TOTAL)]
+    target: Annotated[int, Option("The total that ends a match.", 1, MAX_TARGET)]
 
     def __post_init__(self) -> None:
         # The compiled engine trusts these ranges, so no way of making Rules may skip them.
@@ -145,6 +156,16 @@ def parse_options(options: Mapping[str, object]) -> dict[str, Value]:
             values[name] = OPTIONS[name].parse(value)
             OPTIONS[name].check(values[name])
     return values
+
+
+def parse_totals(value: object) -> tuple[int, int]:
+    """The totals of side 0 and side 1, as a pair or typed as `1500,-200`."""
+    totals = parse_integers(value)
+    if len(totals) != 2:
+        raise InputError(f"it takes two numbers, one for each side, not {quoted(value)}")
+    if max(map(abs, totals)) > MAX_TOTAL:
+        raise InputError(f"a total must be within ±{MAX_TOTAL:,}")
+    return totals[0], totals[1]
 
 
 def _is_file(game: str) -> bool:

@@ -1,0 +1,1 @@
+"""The `simkit` command line: each command parses, calls the library and prints."""

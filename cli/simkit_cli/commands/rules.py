@@ -1,0 +1,94 @@
+"""`simkit rules`: a game's options and their meanings."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from simkit_cli import options, output
+
+if TYPE_CHECKING:
+    from simkit.rules import Rules
+
+DAGGER_NOTE = "† The game's sources are silent or unclear here, and this is the program's reading."
+
+
+@click.command("rules")
+@click.argument("game", required=False)
+@options.players_option
+@options.rule_option
+@click.option("--toml", "as_toml", is_flag=True, help="Print a commented rule file to start from.")
+@options.json_option
+def command(
+    game: str | None, players: int | None, changes: dict[str, str], as_toml: bool, as_json: bool
+) -> None:
+    """Show a game's options and what they mean.
+
+    GAME is manzana, samba, classic or a TOML rule file. Without it, the three games are set
+    side by side.
+    """
+    from simkit.rule_sheet import rules_toml
+    from simkit.rules import GAMES, load_rules
+
+    options.at_most_one(toml=as_toml, json=as_json)
+    if game is None:
+        if as_toml or changes or players is not None:
+            raise click.UsageError("Name a game, as in: simkit rules samba")
+        games = [load_rules(name) for name in GAMES]
+        if as_json:
+            output.print_json({"games": [_data(rules) for rules in games]})
+        else:
+            _print_games(games)
+        return
+    rules = load_rules(game, players, changes)
+    if as_toml:
+        output.print_text(rules_toml(rules).rstrip())
+    elif as_json:
+        output.print_json(_data(rules))
+    else:
+        _print_game(rules)
+
+
+def _data(rules: "Rules") -> dict[str, object]:
+    from simkit.rule_sheet import option_rows
+    from simkit.rules import readings
+
+    return {
+        "game": rules.game,
+        "players": rules.players,
+        "changes": rules.changes(),
+        "options": {row.name: row for row in option_rows(rules)},
+        "readings": readings(rules),
+    }
+
+
+def _print_game(rules: "Rules") -> None:
+    from simkit.presets import preset
+    from simkit.rule_sheet import option_rows
+    from simkit.rules import readings
+
+    output.print_table(
+        ["option", "value", "meaning (range)"],
+        [(row.name, row.marked, f"{row.meaning} ({row.range})") for row in option_rows(rules)],
+        title=f"{preset(rules.game).title} for {rules.players} players",
+    )
+    if rules.changes():
+        output.print_text(f"\n* Differs from the {rules.game} preset.")
+    output.print_text("\n† Readings, where the game's sources are silent or unclear:")
+    for sentence in readings(rules):
+        output.print_text(f"  {sentence}")
+
+
+def _print_games(games: list["Rules"]) -> None:
+    from simkit.rule_sheet import option_rows
+
+    output.print_table(
+        ["option", *(rules.game for rules in games), "meaning"],
+        [
+            ("players", *(rules.players for rules in games), "The usual table size."),
+            *(
+                (rows[0].name, *(row.marked for row in rows), rows[0].meaning)
+                for rows in zip(*map(option_rows, games), strict=True)
+            ),
+        ],
+    )
+    output.print_text(f"\n{DAGGER_NOTE}\n`simkit rules GAME` adds the ranges and all readings.")

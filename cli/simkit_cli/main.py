@@ -1,0 +1,69 @@
+"""The `simkit` command: its table of subcommands, and how any of them ends."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from simkit import __version__
+from simkit.errors import SimkitError
+from simkit.text import parse_name
+from simkit_cli import output
+
+# In the order of --help. Each is the `command` of its module in simkit_cli/commands/.
+COMMANDS = (
+    "run",
+    "report",
+    "replay",
+    "resume",
+    "compare",
+    "sweep",
+    "tune",
+    "advise",
+    "score",
+    "rules",
+    "policies",
+)
+
+BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+class Commands(click.Group):
+    """Imports a command only when it is needed, and turns its errors into one message."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in COMMANDS if find_spec(f"simkit_cli.commands.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        name = parse_name(cmd_name, self.list_commands(ctx), "command")
+        command: click.Command = import_module(f"simkit_cli.commands.{name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with output.terminal():
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            # Python flushes standard output once more at exit, and would complain then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(BROKEN_PIPE)
+        except KeyboardInterrupt:
+            output.notice("Interrupted.")
+            ctx.exit(INTERRUPTED)
+        except (SimkitError, OSError) as error:
+            output.notice(f"Error: {error}")
+            ctx.exit(BAD_INPUT)
+
+
+@click.group(
+    "simkit",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Start with: simkit run samba --deals 1M --seed 1 --report",
+)
+@click.version_option(__version__, message="simkit %(version)s")
+def main() -> None:
+    """Play millions of Samba and Canasta deals, and compare strategies and house rules."""

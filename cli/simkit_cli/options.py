@@ -1,0 +1,128 @@
+"""The arguments and options that mean the same in every command.
+
+Each is a decorator. Its parameter's name and type are in the comment beside it.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from simkit.errors import InputError
+from simkit.text import parse_count, parse_integer, plain_name, quoted
+
+MAX_SEED = 2**64 - 1
+MAX_THREADS = 1024
+
+
+class Parsed(click.ParamType[Any]):
+    """A type for click, from a function that raises `InputError`."""
+
+    def __init__(self, name: str, parse: Callable[[Any], Any]) -> None:
+        self.name = name
+        self.parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.parse(value)
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+def integer(low: int, high: int) -> Parsed:
+    """The type of a whole number from `low` to `high`."""
+
+    def parse(value: object) -> int:
+        number = parse_integer(value)
+        if not low <= number <= high:
+            raise InputError(f"{number:,} is out of range ({low:,} to {high:,})")
+        return number
+
+    return Parsed("n", parse)
+
+
+def at_most_one(**given: object) -> None:
+    """Refuse options that exclude each other, as in `at_most_one(deals=deals, matches=matches)`."""
+    flags = [
+        f"--{name.replace('_', '-')}"
+        for name, value in given.items()
+        if value is not None and value is not False
+    ]
+    if len(flags) > 1:
+        raise click.UsageError(f"{' and '.join(flags)} can't be given together.")
+
+
+def _totals(value: object) -> tuple[int, int]:
+    from simkit.rules import parse_totals
+
+    return parse_totals(value)
+
+
+def _rule_changes(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, str]:
+    changes = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{quoted(setting)} should be KEY=VALUE, as in jokers=0")
+        changes[plain_name(key)] = value
+    return changes
+
+
+COUNT = Parsed("n", parse_count)
+
+game_argument = click.argument("game")  # game: str, for load_rules(game, players, changes)
+
+players_option = click.option(  # players: int | None
+    "--players", type=Parsed("n", parse_integer), help="Players at the table."
+)
+rule_option = click.option(  # changes: dict[str, str]
+    "--rule",
+    "changes",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_rule_changes,
+    help="Change an option that `simkit rules` lists. May be repeated.",
+)
+policy_option = click.option(  # policies: tuple[str, ...]
+    "--policy",
+    "policies",
+    metavar="P",
+    multiple=True,
+    default=("club",),
+    show_default=True,
+    help="A policy's name or file. One plays both sides; two play side 0 and side 1.",
+)
+deals_option = click.option(  # deals: int | None
+    "--deals", type=COUNT, help="How many deals to play, such as 5000, 1e6 or 1M."
+)
+matches_option = click.option(  # matches: int | None
+    "--matches", type=COUNT, help="How many whole matches to play, in place of single deals."
+)
+seed_option = click.option(  # seed: int | None
+    "--seed",
+    type=integer(0, MAX_SEED),
+    metavar="S",
+    help="From 0 to 2^64-1. Without it, one is chosen and printed.",
+)
+totals_option = click.option(  # totals: tuple[int, int]
+    "--totals",
+    type=Parsed("a,b", _totals),
+    default="0,0",
+    help="The sides' totals before play, which set their opening minimums.",
+)
+threads_option = click.option(  # threads: int | None
+    "--threads",
+    type=integer(1, MAX_THREADS),
+    metavar="T",
+    help="Threads to play on; by default one for each core. The results don't depend on it.",
+)
+out_option = click.option(  # out: Path | None
+    "--out", type=click.Path(path_type=Path), metavar="DIR", help="The folder to write."
+)
+json_option = click.option(  # as_json: bool
+    "--json", "as_json", is_flag=True, help="Print the result as JSON, and nothing else."
+)
+uncompiled_option = click.option(  # uncompiled: bool
+    "--uncompiled", is_flag=True, help="Run your policy files as plain Python, for print and pdb."
+)

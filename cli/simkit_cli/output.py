@@ -1,0 +1,120 @@
+"""Printing: results go to standard output and all else to standard error.
+
+Text is never read as markup, and carries control codes only to a terminal.
+"""
+
+import io
+import logging
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FILE_WIDTH = 200  # a table that goes to a file or a pipe keeps each row on one line
+
+
+def printable(text: object) -> str:
+    """Text with its control codes spelt out, so that a file's name can't drive the terminal."""
+    return _CONTROL_CODE.sub(lambda code: repr(code[0])[1:-1], str(text))
+
+
+def print_text(text: str = "") -> None:
+    """Lines of the result, as they are."""
+    click.echo(printable(text))
+
+
+def print_json(data: object) -> None:
+    """One line of JSON. Structs, dataclasses, paths and NumPy values will do; NaN is null."""
+    import msgspec
+
+    click.echo(msgspec.json.format(msgspec.json.encode(data, enc_hook=_plain), indent=0))
+
+
+def print_table(
+    headings: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    *,
+    title: str | None = None,
+    align: str = "",
+) -> None:
+    """A table of the result. `align` has `l` or `r` for each column; the default is left."""
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading, side in zip(headings, align.ljust(len(headings)), strict=True):
+        table.add_column(
+            printable(heading), justify="right" if side == "r" else "left", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*map(printable, row))
+    screen = console()
+    with screen.capture() as captured:
+        if title:
+            screen.print(printable(title), style="bold")
+        screen.print(table)
+    click.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def notice(text: str) -> None:
+    """A line for the person at the terminal, which is no part of the result."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A rich console. Style with `rich.text.Text`, and pass users' text through `printable`."""
+    from rich.console import Console
+
+    class PipeableConsole(Console):
+        def on_broken_pipe(self) -> None:
+            self.quiet = True
+            raise BrokenPipeError
+
+    stream = sys.stderr if stderr else sys.stdout
+    return PipeableConsole(
+        stderr=stderr,
+        force_terminal=stream.isatty(),
+        width=None if stream.isatty() else _FILE_WIDTH,
+        markup=False,
+        emoji=False,
+        highlight=False,
+    )
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(record.getMessage())
+
+
+@contextmanager
+def terminal() -> Iterator[None]:
+    """While a command runs: show the library's notices, and survive a console without `±`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    logger, handler = logging.getLogger("simkit"), _Notices()
+    level, propagate = logger.level, logger.propagate
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+        logger.propagate = propagate
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, PathLike):
+        return str(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise NotImplementedError(f"{type(value).__name__} has no JSON form")
