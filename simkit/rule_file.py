@@ -11,7 +11,7 @@ from simkit.text import FilePath, naming, plain_name, read_text
 MAX_RULE_FILE_SIZE = 100_000
 
 _SETTING = re.compile(
-    r"^[ \t]*+(?P<key>\w[\w -]*+)=[ \t]*+(?P<value>\[[^\]=]*+\]|[^\s\"'#{\[][^#\n]*+)",
+    r"^[ \t]*+(?P<key>\w[\w -]*+)=[ \t]*+(?P<value>\[[^\]=\"']*+\]|[^\s\"'#{\[][^#\n]*+)",
     re.MULTILINE,
 )
 

@@ -159,12 +159,12 @@ def parse_options(options: Mapping[str, object]) -> dict[str, Value]:
 
 
 def parse_totals(value: object) -> tuple[int, int]:
-    """The totals of side 0 and side 1, as a pair or typed as `1500,-200`."""
+    """The points of side 0 and side 1, as a pair or typed as `1500,-200`."""
     totals = parse_integers(value)
     if len(totals) != 2:
         raise InputError(f"it takes two numbers, one for each side, not {quoted(value)}")
     if max(map(abs, totals)) > MAX_TOTAL:
-        raise InputError(f"a total must be within ±{MAX_TOTAL:,}")
+        raise InputError(f"each must be within ±{MAX_TOTAL:,}")
     return totals[0], totals[1]
 
 

@@ -4,6 +4,7 @@ import codecs
 import difflib
 import io
 import re
+import reprlib
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -128,9 +129,9 @@ def _mended(line: str) -> str:
 
 def parse_integer(value: object) -> int:
     """A whole number, or one typed as `1500`, `1,500`, `1_500`, `1.5e3` or `1.5k`."""
-    if isinstance(value, bool):
-        raise InputError(f"{quoted(value)} is not a whole number")
-    if isinstance(value, int) and value.bit_length() <= 128:
+    if type(value) is int:
+        if value.bit_length() > 128:
+            raise InputError("the number is far too large")
         return value
     text = unquoted(value).replace("\N{MINUS SIGN}", "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}(\.\d{3})+", text):
@@ -154,8 +155,10 @@ def parse_integers(value: object) -> tuple[int, ...]:
     # Where spaces or semicolons part the numbers, a bare comma may mark thousands.
     spaced = re.search(r"[;\s]", text)
     commas = r"(?<!\d),|,(?!\d{3}\b)|(?<=\d{4}),|(?<=\b0)," if spaced else ","
-    items = re.split(rf"\s*(?:{commas}|;)\s*|\s+", text) if text else []
-    if any(re.fullmatch(r"0\d\d", item) for item in items):
+    items = re.split(f"{commas}|;", text)
+    if len(items) == 1:
+        items = text.split()
+    if any(re.fullmatch(r"0\d\d", item.strip()) for item in items):
         raise InputError(
             f"{quoted(value)} can be read in two ways: write its numbers with no thousands marks"
         )
@@ -196,14 +199,17 @@ def plain_name(value: object) -> str:
 
 def unquoted(value: object) -> str:
     """The value as text, without the spaces and quotation marks around it."""
-    if isinstance(value, int) and value.bit_length() > 128:
-        raise InputError("the number is far too large")
-    return str(value).strip().strip("\"'\u2018\u2019\u201c\u201d\u201e").strip()
+    text = quoted(value) if value is None or isinstance(value, int | list | dict) else str(value)
+    return text.strip().strip("\"'\u2018\u2019\u201c\u201d\u201e").strip()
 
 
 def quoted(value: object) -> str:
     """A user's value for a message: short, and with control characters spelt out."""
-    text = repr(value)
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    if value is None:
+        return "null"
+    text = repr(value[:60]) if isinstance(value, str) else reprlib.repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
