@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from simkit.errors import InputError, PolicyError, SimkitError
     from simkit.rule_sheet import rules_toml
     from simkit.rules import Rules, load_rules
+    from simkit.runs.folder import Run, open_run
 
 __version__ = "0.1.0"
 
@@ -17,8 +18,10 @@ __all__ = [
     "InputError",
     "PolicyError",
     "Rules",
+    "Run",
     "SimkitError",
     "load_rules",
+    "open_run",
     "rules_toml",
 ]
 
@@ -26,8 +29,10 @@ _HOMES = {
     "InputError": "simkit.errors",
     "PolicyError": "simkit.errors",
     "Rules": "simkit.rules",
+    "Run": "simkit.runs.folder",
     "SimkitError": "simkit.errors",
     "load_rules": "simkit.rules",
+    "open_run": "simkit.runs.folder",
     "rules_toml": "simkit.rule_sheet",
 }
 

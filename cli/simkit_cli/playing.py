@@ -1,0 +1,122 @@
+"""What the commands that play share: options, the progress bar, and a Ctrl-C that always works."""
+
+import os
+import shlex
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+import click
+
+from simkit.errors import SimkitError
+from simkit_cli import output
+from simkit_cli.main import BAD_INPUT, INTERRUPTED
+
+LINE_SECONDS = 10
+HALT_SECONDS = 0.3
+
+scheduler_option = click.option(  # scheduler: str | None
+    "--scheduler", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler."
+)
+summary_only_option = click.option(  # summary_only: bool
+    "--summary-only",
+    is_flag=True,
+    help="Keep exact tallies in place of rows: the same report from far less disk, but no replay.",
+)
+trust_option = click.option(  # trust: bool
+    "--trust", is_flag=True, help="Run the policy files kept in the folder. They are code."
+)
+
+
+def typed_command(seed: int) -> str:
+    """The command being run, with the seed added if it was left to chance."""
+    words = ["simkit", *sys.argv[1:]]
+    if not any(word.partition("=")[0] == "--seed" for word in words):
+        words += ["--seed", str(seed)]
+    return shlex.join(words)
+
+
+@contextmanager
+def playing(counted: str, *, bar: bool = True) -> Iterator[Callable[[int, int], None]]:
+    """Gives the runner's `progress`. `bar=False` leaves the terminal to a debugger."""
+    with stoppable(), _bar(counted) if bar and sys.stderr.isatty() else _lines(counted) as progress:
+        yield progress
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """End the process on Ctrl-C or an error, even if a policy never returns."""
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        _leave(str(stop) or "Interrupted.", INTERRUPTED)
+    except SimkitError as error:
+        if _stuck():
+            _leave(f"Error: {error}", BAD_INPUT)
+        raise
+
+
+def _stuck() -> bool:
+    deadline = time.monotonic() + HALT_SECONDS
+    players = [thread for thread in threading.enumerate() if thread.name.startswith("simkit")]
+    for thread in players:
+        thread.join(max(0, deadline - time.monotonic()))
+    return any(thread.is_alive() for thread in players)
+
+
+def _leave(message: str, status: int) -> None:
+    # Python's own exit waits for every thread, and nothing can stop one in compiled code.
+    try:
+        output.notice(message)
+        sys.stdout.flush()
+    finally:
+        os._exit(status)
+
+
+@contextmanager
+def _bar(counted: str) -> Iterator[Callable[[int, int], None]]:
+    from rich import progress
+
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TextColumn(f"{{task.completed:,}} of {{task.total:,}} {counted}"),
+        progress.TimeRemainingColumn(),
+        console=output.console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+    )
+
+    def update(done: int, wanted: int) -> None:
+        if not bar.task_ids:  # not sooner, since a first compile has notices of its own
+            bar.add_task("", total=wanted, completed=done)
+            bar.start()
+        bar.update(bar.task_ids[0], total=wanted, completed=done)
+
+    try:
+        yield update
+    finally:
+        if bar.task_ids:
+            bar.stop()
+
+
+@contextmanager
+def _lines(counted: str) -> Iterator[Callable[[int, int], None]]:
+    """A plain line now and then, for a log file."""
+    marks: list[tuple[float, int]] = []
+
+    def update(done: int, wanted: int) -> None:
+        now = time.monotonic()
+        if not marks:
+            marks.append((now, done))
+        then, before = marks[0]
+        if now - then >= LINE_SECONDS and done > before:
+            left = timedelta(seconds=round((wanted - done) * (now - then) / (done - before)))
+            output.notice(f"{done:,} of {wanted:,} {counted} ({done / wanted:.0%}), {left} to go")
+            marks[0] = now, done
+
+    yield update

@@ -1,0 +1,145 @@
+"""Opening a run folder. Nothing here plays a deal or runs a user's code."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+import polars as pl
+
+from simkit.runs.cell import Cell
+from simkit.runs.columns import schema
+from simkit.runs.files import FolderError
+from simkit.runs.hooks import Reducer, Tables
+from simkit.runs.manifest import Manifest, read_manifest, stored_spec
+from simkit.runs.pool import count_threads, in_order
+from simkit.runs.shards import (
+    INDEX,
+    TALLIES,
+    Shard,
+    check_sizes,
+    damaged,
+    gaps,
+    numbered,
+    read_index,
+    read_shard,
+    shifted,
+)
+from simkit.runs.spec import RunSpec
+from simkit.runs.tallies import Tallies
+
+MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    """A run, comparison or sweep as it lies in its folder, finished or not."""
+
+    path: Path
+    manifest: Manifest
+    spec: RunSpec
+    shards: tuple[Shard, ...]
+    _tallies: dict[str, dict[int, pl.DataFrame]] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        state = "" if self.complete else ", partial"
+        return f"<Run {self.path}: {self.deal_count:,} deals{state}>"
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.spec.cells
+
+    @property
+    def complete(self) -> bool:
+        return self.manifest.complete
+
+    @property
+    def summary_only(self) -> bool:
+        return self.manifest.summary_only
+
+    @property
+    def deal_count(self) -> int:
+        return sum(shard.deals for shard in self.shards)
+
+    @property
+    def units_played(self) -> tuple[int, ...]:
+        """For each cell. In a partial run these fall short of `spec.units`."""
+        units = [0] * len(self.cells)
+        for shard in self.shards:
+            units[shard.cell] += shard.stop - shard.start
+        return tuple(units)
+
+    @property
+    def deals(self) -> pl.LazyFrame:
+        """One row for each deal."""
+        return self._scan("deals")
+
+    @property
+    def melds(self) -> pl.LazyFrame:
+        """One row for each meld on the table at the end of a deal."""
+        return self._scan("melds")
+
+    @property
+    def captures(self) -> pl.LazyFrame:
+        """One row for each capture of the pile."""
+        return self._scan("captures")
+
+    def iter_shards(self) -> Iterator[tuple[int, Tables]]:
+        """Each shard's cell number and tables, in order, checked against their checksums."""
+        self._need_rows()
+        for first, shard in numbered(self.shards):
+            yield shard.cell, shifted(read_shard(self.path, shard), first - shard.first_deal)
+
+    def tallies(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
+        """The merged tallies by cell number, without the cells that have played nothing yet.
+
+        They are made shard by shard in flat memory, unless the runner has just made them.
+        A summary-only folder gives the ones that it stored.
+        """
+        if reducer.name not in self._tallies:
+            tallies = Tallies(reducer)
+            threads = min(count_threads(None), MAX_READERS)
+            with ThreadPoolExecutor(threads) as pool:
+                futures = (pool.submit(self._tally, shard, reducer) for shard in self.shards)
+                for cell, tally in in_order(futures, lambda: 2 * threads):
+                    tallies.add(cell, tally)
+            self._tallies[reducer.name] = tallies.by_cell()
+        return self._tallies[reducer.name]
+
+    def _tally(self, shard: Shard, reducer: Reducer) -> tuple[int, pl.DataFrame]:
+        tables = read_shard(self.path, shard)
+        if self.summary_only:
+            return shard.cell, tables[TALLIES]
+        return shard.cell, reducer.tally(tables, self.cells[shard.cell])
+
+    def _scan(self, table: str) -> pl.LazyFrame:
+        self._need_rows()
+        scans = []
+        for shift, group in groupby(numbered(self.shards), lambda at: at[0] - at[1].first_deal):
+            paths = [self.path.absolute() / shard.file(table) for _, shard in group]
+            scan = pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+            scans.append(scan.with_columns(pl.col("deal") + shift) if shift else scan)
+        return pl.concat(scans) if scans else pl.LazyFrame(schema=schema(table))
+
+    def _need_rows(self) -> None:
+        if self.summary_only:
+            raise FolderError(
+                f"{self.path} was played with --summary-only, so it has tallies but no rows. "
+                "The same seed without that option gives the same deals, with their rows."
+            )
+
+
+def open_run(folder: str | os.PathLike[str]) -> Run:
+    """Open a run folder, finished or not. A missing, foreign or damaged one raises an error."""
+    path = Path(folder)
+    manifest = read_manifest(path)
+    spec = stored_spec(path, manifest)
+    shards = read_index(path, manifest)
+    if manifest.complete and (missing := gaps(shards, spec.units)):
+        cell, start, stop = missing[0]
+        raise damaged(path, f"{INDEX} lacks units {start:,} to {stop - 1:,} of cell {cell}")
+    for shard in shards:
+        check_sizes(path, shard)
+    return Run(path, manifest, spec, tuple(shards))

@@ -1,0 +1,35 @@
+"""What the runner takes from its caller, since it knows neither statistics nor terminals."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from simkit.runs.cell import Cell
+
+Tables = dict[str, pl.DataFrame]
+"""Whole units of one cell, as the tables of `columns.TABLES`."""
+
+
+class Reducer(NamedTuple):
+    """Turns rows into tallies that add up the same however the rows were split.
+
+    Both functions are sent to workers, so they must be importable by name.
+    """
+
+    name: str
+    """Changes whenever the tallies' meaning does, so that old and new are never added up."""
+    tally: Callable[[Tables, Cell], pl.DataFrame]
+    """May join the tables on `deal`, but not rely on where those numbers start."""
+    merge: Callable[[list[pl.DataFrame]], pl.DataFrame]
+
+
+StoppingRule = Callable[[tuple[int, ...], list[pl.DataFrame]], Sequence[int]]
+"""Given each cell's units so far and their tallies, the units to have at the next look.
+
+The run ends when no count grows. The answer must follow from the arguments alone: then the
+rows are the same on any number of threads, and after any interruption.
+"""
+
+Progress = Callable[[int, int], None]
+"""Told the units done and the units wanted, over all cells, as play goes on."""

@@ -1,0 +1,42 @@
+"""Spreading work over threads with a bounded amount of it in hand."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from simkit.errors import InputError
+
+MAX_THREADS = 1024
+
+T = TypeVar("T")
+
+
+def count_threads(threads: int | None) -> int:
+    """The number given, or one for each core that this process may use."""
+    if threads is None:
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+    if not 1 <= threads <= MAX_THREADS:
+        raise InputError(f"The number of threads must be from 1 to {MAX_THREADS:,}, not {threads}.")
+    return threads
+
+
+def in_order(futures: Iterable[Future[T]], window: Callable[[], int]) -> Iterator[T]:
+    """The futures' results in order, drawing no more than `window()` of them ahead."""
+    waiting: deque[Future[T]] = deque()
+    for future in futures:
+        waiting.append(future)
+        while len(waiting) >= window():
+            yield _result(waiting.popleft())
+    while waiting:
+        yield _result(waiting.popleft())
+
+
+def _result(future: Future[T]) -> T:
+    # Ctrl-C doesn't break an endless wait on Windows, or if another thread takes the signal.
+    while wait([future], timeout=0.1).not_done:
+        pass
+    return future.result()

@@ -1,0 +1,53 @@
+"""Making sure that a stored run would be played today as it was played then."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from simkit.errors import InputError
+from simkit.runs import chunk
+from simkit.runs.cell import Cell
+from simkit.runs.folder import Run
+from simkit.runs.jobs import Threads
+from simkit.runs.manifest import PRODUCT, policy_files
+from simkit.runs.pool import in_order
+
+
+def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
+    """Get the cells ready to play, and give each one's signature."""
+    keys = [msgspec.json.encode(cell) for cell in cells]
+    distinct = dict(zip(keys, cells, strict=True))
+    for cell in distinct.values():
+        chunk.prepare(cell)
+    futures = (threads.submit(chunk.signature, cell) for cell in distinct.values())
+    signatures = dict(zip(distinct, in_order(futures, lambda: 2 * threads.count), strict=True))
+    return [signatures[key] for key in keys]
+
+
+def check_trusted(run: Run, trust: bool) -> None:
+    """Refuse to go near the code in a folder unless asked to, and unless it is unchanged."""
+    files = policy_files(run.manifest, run.spec)
+    if files and not trust:
+        raise InputError(
+            f"{run.path} was played with code of its own, which would run with your rights: "
+            f"{', '.join(files)}. If you trust those files, add --trust."
+        )
+    if changed := [name for name, intact in files.items() if not intact]:
+        raise InputError(
+            f"A policy's file in {run.path} is missing or has changed since the run: "
+            f"{', '.join(changed)}. Its deals can't be played again, but `simkit report` works."
+        )
+
+
+def check_same_play(run: Run, numbers: Iterable[int], threads: Threads) -> None:
+    numbers = list(numbers)
+    signatures = sign([run.cells[number] for number in numbers], threads)
+    for number, now in zip(numbers, signatures, strict=True):
+        if (then := run.manifest.cells[number].signature) != now:
+            names = " against ".join(policy.name for policy in run.cells[number].policies)
+            release = run.manifest.versions.get(PRODUCT, "?")
+            raise InputError(
+                f"The play of the engine or of a policy has changed since {run.path} was made by "
+                f"{PRODUCT} {release}: {names} had the signature {then} and now has {now}. "
+                "Its deals can't be played again here, but `simkit report` works."
+            )
