@@ -13,7 +13,7 @@ When a captured pile's buried cards arrive, the cards kept so far are considered
 
 from itertools import combinations
 
-from .cards import NATURAL_RANKS, height, is_natural, is_wild, points, rank, suit
+from .cards import NATURAL_RANKS, height, is_black_three, is_natural, is_wild, points, rank, suit
 from .table import Illegal
 
 NODE_LIMIT = 20_000
@@ -94,7 +94,8 @@ def _without(cards, taken):
 def _hopeless(turn, kept, out):
     if turn.top:
         return False
-    if len(kept) > 1 and not turn.buried and (out or turn.has_black_threes):
+    cannot_go_out = turn.take == "none" or (len(kept) > 1 and not turn.buried)
+    if cannot_go_out and (out or turn.has_black_threes):
         return True
     if not turn.short_of_minimum:
         return False
@@ -108,11 +109,11 @@ def _next_steps(turn, kept):
     if turn.top:
         return [(after, ()) for after in after_each(turn, _first_plays(turn, free))]
 
-    choices = {
-        card: _smallest_plays(turn, card, _without(free, [card]))
-        for card in free
-        if not is_wild(card)
-    }
+    choices = {}
+    for card in dict.fromkeys(card for card in free if not is_wild(card)):
+        choices[card] = _smallest_plays(turn, card, _without(free, [card]))
+        if not choices[card]:
+            break  # no card has fewer plays than this one
     if choices:
         card = min(choices, key=lambda card: len(choices[card]))
         plays, keeping = choices[card], [(turn, (*kept, card))]
@@ -124,7 +125,8 @@ def _next_steps(turn, kept):
     steps = [
         (after, kept if after.buried == turn.buried else ()) for after in after_each(turn, plays)
     ]
-    return steps + keeping
+    # Black threes oblige the player to go out, so a turn without them is found sooner.
+    return keeping + steps if keeping and is_black_three(card) else steps + keeping
 
 
 def _first_plays(turn, free):

@@ -1,6 +1,7 @@
 """What a side has on the table: which melds are legal, and what they score."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from .cards import height, is_black_three, is_natural, is_wild, points, rank, suit
@@ -17,6 +18,11 @@ def require(condition, reason):
 
 def is_run(cards):
     return len({rank(card) for card in cards if not is_wild(card)}) > 1
+
+
+@lru_cache(maxsize=4096)  # the search asks this at every step
+def _group_rank(cards):
+    return None if is_run(cards) else next(rank(card) for card in cards if not is_wild(card))
 
 
 def check_meld(rules, cards):
@@ -57,9 +63,7 @@ class Meld(NamedTuple):
     @property
     def rank(self):
         """A group's rank, or None for a run."""
-        if is_run(self.cards):
-            return None
-        return next(rank(card) for card in self.cards if not is_wild(card))
+        return _group_rank(self.cards)
 
     @property
     def wilds(self):
@@ -69,7 +73,7 @@ class Meld(NamedTuple):
         """Its kind of canasta ("clean", "dirty" or "samba"), or None."""
         if len(self.cards) < rules.canasta_size or self.rank == "3":
             return None
-        if is_run(self.cards):
+        if self.rank is None:
             return "samba"
         return "dirty" if self.wilds else "clean"
 
