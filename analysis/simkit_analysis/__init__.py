@@ -1,0 +1,1 @@
+"""Turn runs into answers: tables, intervals, charts and reports."""

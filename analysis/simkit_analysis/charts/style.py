@@ -1,0 +1,106 @@
+"""The one look of every chart: restrained, and safe for colour-blind readers.
+
+Draw inside `styled()`, on axes from `figure()`. It switches off TeX-like markup, so a `$` in
+a user's name stays a `$`.
+"""
+
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+INK, MUTED, FAINT = "#1f2328", "#636c76", "#e4e7eb"
+# Okabe and Ito's palette, without the yellow that vanishes on white.
+BLUE, VERMILION, GREEN, ORANGE = "#0072b2", "#d55e00", "#009e73", "#e69f00"
+PURPLE, SKY = "#cc79a7", "#56b4e9"
+COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY)
+DASHES = ("-", "--", ":", "-.")
+SEQUENTIAL = LinearSegmentedColormap.from_list("amount", ["#f6f9fc", "#8fc1e3", BLUE, "#06385a"])
+DIVERGING = LinearSegmentedColormap.from_list("margin", [VERMILION, "#f8f8f8", BLUE])
+
+WIDTH = 7.0
+"""Inches. The page shows a chart at about this size, so its text matches the page's."""
+
+_SETTINGS: dict[Any, Any] = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "text.color": INK,
+    "font.family": "DejaVu Sans",
+    "font.size": 9.5,
+    "axes.titlesize": 9.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.labelcolor": MUTED,
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "grid.color": FAINT,
+    "grid.linewidth": 0.6,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "legend.frameon": False,
+    "lines.linewidth": 1.6,
+    "figure.facecolor": "white",
+    "savefig.dpi": 160,
+    "svg.hashsalt": "simkit",  # the same run gives the same bytes
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Apply the style, as a `with` block or as a decorator, and leave the user's own as it was."""
+    with mpl.rc_context(_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def figure(
+    height: float = 3.2, rows: int = 1, columns: int = 1, **options: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure of the common width, and its axes row by row. `options` go to `subplots`."""
+    made = Figure(figsize=(WIDTH, height), layout="constrained")
+    FigureCanvasAgg(made)
+    return made, list(made.subplots(rows, columns, squeeze=False, **options).flat)
+
+
+def line_style(number: int) -> dict[str, Any]:
+    """A colour and a dash for the n-th series: 24 before any comes again."""
+    lap, place = divmod(number, len(COLOURS))
+    return {"color": COLOURS[place], "linestyle": DASHES[lap % len(DASHES)]}
+
+
+def label(name: str, width: int = 28, lines: int = 2) -> str:
+    """A user's name, wrapped to fit. One that is too long loses its middle, not its end."""
+    text = "".join(letter if letter.isprintable() else " " for letter in name)
+    room = width * lines
+    if len(text) > room:
+        text = text[: room // 3] + "…" + text[len(text) - (room - room // 3 - 1) :]
+    wrapped = textwrap.wrap(text, width, break_on_hyphens=False)
+    if len(wrapped) > lines:
+        wrapped = [text[start : start + width] for start in range(0, len(text), width)]
+    return "\n".join(wrapped)
+
+
+def thousands() -> FuncFormatter:
+    """Ticks such as `−1,500`."""
+    return FuncFormatter(lambda value, _: f"{value + 0:,.10g}".replace("-", "−"))
+
+
+def percent() -> FuncFormatter:
+    """Ticks such as `25%`, for fractions."""
+    return FuncFormatter(lambda value, _: f"{100 * value:.6g}%".replace("-", "−"))

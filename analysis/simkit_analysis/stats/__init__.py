@@ -1,0 +1,1 @@
+"""Intervals, stopping rules and rankings."""

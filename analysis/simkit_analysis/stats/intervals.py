@@ -1,0 +1,188 @@
+"""Intervals for ratios of sums over independent units.
+
+Every figure is a ratio: clean canastas to deals, wins to matches, finished melds to melds.
+A unit (a deal, a pair or a match) adds to both sums, and only units are independent, so the
+error comes from how far each unit lies from the common ratio.
+
+`simkit run` prints these intervals and must start quickly, so scipy stays out.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from statistics import NormalDist
+from typing import NamedTuple
+
+LEVEL = 0.95
+
+
+class Moments(NamedTuple):
+    """Exact sums over units of a quantity `y` and of its base `x`. The figure is Σy / Σx."""
+
+    units: int = 0
+    total: int = 0
+    """Σy"""
+    squares: int = 0
+    """Σy²"""
+    cross: int = 0
+    """Σxy"""
+    base: int = 0
+    """Σx"""
+    base_squares: int = 0
+    """Σx²"""
+
+    def plus(self, other: "Moments") -> "Moments":
+        """The sums over these units and other, independent ones."""
+        return Moments(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+
+    def times(self, factor: int) -> "Moments":
+        """The sums of `factor * y`."""
+        return self._replace(
+            total=self.total * factor, squares=self.squares * factor**2, cross=self.cross * factor
+        )
+
+    def complement(self) -> "Moments":
+        """The sums of `x - y`."""
+        return self._replace(
+            total=self.base - self.total,
+            squares=self.base_squares - 2 * self.cross + self.squares,
+            cross=self.base_squares - self.cross,
+        )
+
+
+class Estimate(NamedTuple):
+    """A figure with its interval, which is endless if the data can't bound it."""
+
+    value: float
+    low: float
+    high: float
+
+
+UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
+"""A ratio with nothing below the bar, such as the size of captures where there were none."""
+
+
+@cache
+def student_quantile(freedom: int, level: float = LEVEL) -> float:
+    """How many standard errors a two-sided interval reaches out, by Student's t."""
+    z = NormalDist().inv_cdf((1 + level) / 2)
+    if freedom > 200:  # the Cornish-Fisher series is good to six digits here
+        terms = (
+            z,
+            (z**3 + z) / 4,
+            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        )
+        return sum(term / freedom**power for power, term in enumerate(terms))
+    low, high = 0.0, math.pi / 2
+    for _ in range(60):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _student_mass(freedom, angle) < level else (low, angle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _student_mass(freedom: int, angle: float) -> float:
+    """P(|t| < √freedom · tan(angle)), which is a finite series for whole degrees of freedom."""
+    odd, cosine = freedom % 2, math.cos(angle)
+    series, term = 0.0, cosine if odd else 1.0
+    for power in range(odd, freedom - 1, 2):
+        series += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    series *= math.sin(angle)
+    return 2 / math.pi * (angle + series) if odd else series
+
+
+def standard_error(*cells: Moments) -> float | None:
+    """The standard error of Σy / Σx, or None with fewer than two units.
+
+    Several cells may have been dealt the same cards, so their errors are added as if they
+    moved together. That is an upper bound whatever their correlation.
+    """
+    total, base = sum(cell.total for cell in cells), sum(cell.base for cell in cells)
+    if base == 0 or any(cell.units < 2 for cell in cells):
+        return None
+    spread = 0.0
+    for cell in cells:
+        # Whole numbers up to the last step: floats would cancel to noise in a long run.
+        residual = base * cell.total - total * cell.base
+        squares = base**2 * cell.squares - 2 * base * total * cell.cross
+        squares += total**2 * cell.base_squares
+        spread += math.sqrt((cell.units * squares - residual**2) / ((cell.units - 1) * base**4))
+    return spread
+
+
+def mean(*cells: Moments, level: float = LEVEL) -> Estimate:
+    """An average of points, turns or cards, with Student's interval."""
+    total, base, units = _sums(cells)
+    if base == 0:
+        return UNKNOWN
+    value, error = total / base, standard_error(*cells)
+    informed = min(units, _units_with_base(cells))
+    if error is None or informed < 2:
+        return Estimate(value, -math.inf, math.inf)
+    reach = student_quantile(informed - 1, level) * error
+    return Estimate(value, value - reach, value + reach)
+
+
+def share(*cells: Moments, level: float = LEVEL) -> Estimate:
+    """A fraction from 0 to 1: Wilson's interval, with a continuity correction.
+
+    It is taken on the number of independent trials that would give the observed error
+    (Korn and Graubard). Where nothing varied, each unit counts as one trial.
+    """
+    total, base, units = _sums(cells)
+    if base == 0:
+        return UNKNOWN
+    value, error = total / base, standard_error(*cells)
+    z = _normal_quantile(level)
+    trials = float(min(units, _units_with_base(cells)))
+    if error:
+        trials = value * (1 - value) / error**2
+        if any(cell.base_squares > cell.base for cell in cells):  # the clustering is estimated
+            trials *= (z / student_quantile(units - 1, level)) ** 2
+
+    def bound(sign: int) -> float:
+        near = value + sign / (2 * trials)
+        if not 0 < near < 1:
+            return float(near >= 1)
+        reach = z * math.sqrt(near * (1 - near) / trials + (z / (2 * trials)) ** 2)
+        return (near + z**2 / (2 * trials) + sign * reach) / (1 + z**2 / trials)
+
+    return Estimate(value, min(bound(-1), value), max(bound(1), value))
+
+
+def rate(*cells: Moments, level: float = LEVEL) -> Estimate:
+    """Events a deal: a Poisson score interval, scaled to the observed spread.
+
+    It never reaches below zero, and it stays open above an event that was never seen.
+    """
+    total, base, units = _sums(cells)
+    if base == 0:
+        return UNKNOWN
+    value, error = total / base, standard_error(*cells)
+    if error is None:
+        return Estimate(value, -math.inf, math.inf)
+    # What one independent event adds to the rate. Unseen events may come a unit at a time.
+    step = error**2 / value if error else 1 / units
+    z = student_quantile(units - 1, level)
+
+    def bound(sign: int) -> float:
+        near = max(value / step + sign / 2, 0)
+        return step * (math.sqrt(near + z**2 / 4) + sign * z / 2) ** 2
+
+    return Estimate(value, min(bound(-1), value), bound(1))
+
+
+def _sums(cells: Sequence[Moments]) -> tuple[int, int, int]:
+    """Σy, Σx and the number of independent units, which the cells share."""
+    units = max((cell.units for cell in cells), default=0)
+    return sum(cell.total for cell in cells), sum(cell.base for cell in cells), units
+
+
+def _units_with_base(cells: Sequence[Moments]) -> int:
+    """How many units the base effectively rests on (Kish): few, if few units had any."""
+    return max(-(-(cell.base**2) // cell.base_squares) for cell in cells if cell.base_squares)
+
+
+def _normal_quantile(level: float) -> float:
+    return NormalDist().inv_cdf((1 + level) / 2)

@@ -1,0 +1,7 @@
+"""Polars pipelines: shards become tallies, and tallies become tables."""
+
+from simkit_analysis.tables.measures import BOTH, TABLE, score_parts
+from simkit_analysis.tables.tallies import Tallies
+from simkit_analysis.tables.tallying import light_tally, merge, tally
+
+__all__ = ["BOTH", "TABLE", "Tallies", "light_tally", "merge", "score_parts", "tally"]

@@ -1,0 +1,85 @@
+"""What the tallies count, and what each count is divided by.
+
+A tally is one long frame of integers. A row holds, for one `measure` of one `owner` at one
+`key`, the sums over units of the measure (`total`), of its square (`squares`) and of its
+product with its base (`cross`).
+"""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from simkit.rules import Rules
+from simkit.runs.cell import Cell
+
+# Owners 0 and 1 are the cell's two policies, whichever side they sit on.
+BOTH = 2
+"""The owner of the two sides' sum. Its base counts every deal twice."""
+TABLE = 3
+"""The owner of what belongs to neither side, such as the length of a deal."""
+
+KEYS = ["cell", "measure", "owner", "key"]
+SUMS = ["total", "squares", "cross"]
+# A billion squared scores pass 64 bits. Any Parquet reader knows this type; few know Int128.
+SCHEMA = pl.Schema(
+    {"cell": pl.Int16(), "measure": pl.String(), "owner": pl.Int8(), "key": pl.Int64()}
+    | dict.fromkeys(SUMS, pl.Decimal(38, 0))
+)
+
+
+class ScorePart(NamedTuple):
+    """A part of the score: `points` for each of `measure`."""
+
+    measure: str
+    label: str
+    points: int
+
+
+def score_parts(rules: Rules) -> list[ScorePart]:
+    """The parts that add up to a score exactly, without those that these rules don't have."""
+    parts = [
+        ScorePart("table_points", "Tabled cards", 1),
+        ScorePart("clean", "Clean canastas", rules.clean_bonus),
+        ScorePart("dirty", "Dirty canastas", rules.dirty_bonus),
+        ScorePart("sambas", "Sambas", rules.samba_bonus if rules.runs else 0),
+        ScorePart("out", "Going out", rules.going_out_bonus),
+        ScorePart("concealed", "Going out concealed", rules.concealed_bonus),
+        ScorePart("red_three_points", "Red threes", 1),
+        ScorePart("hand_points", "Cards left in hand", -1),
+    ]
+    return [part for part in parts if part.points]
+
+
+# `a/b` is the column `a` on the base `b` at the same key. All else is on the base `deals`.
+def column_of(measure: str) -> str:
+    return measure.partition("/")[0]
+
+
+def base_of(measure: str) -> str:
+    return measure.partition("/")[2] or "deals"
+
+
+def owners(cell: Cell) -> tuple[int, ...]:
+    """Whose distributions are tallied: one policy against itself on even terms is pooled."""
+    alike = cell.policies[0] == cell.policies[1] and cell.totals[0] == cell.totals[1]
+    return (BOTH,) if alike else (0, 1)
+
+
+def score_band(rules: Rules) -> int:
+    """The width of a bar in the histogram of scores."""
+    return 100 if rules.decks == 1 else 250
+
+
+LEAD_BANDS = 10
+
+
+def lead_band(rules: Rules) -> int:
+    """Leads are tallied in `LEAD_BANDS` bands of this width, and one more for all above."""
+    return max(rules.target // (2 * LEAD_BANDS), 1)
+
+
+CHECKPOINTS = sorted({round(2 ** (step / 4)) for step in range(4 * 62)})
+"""The numbers of units at which the margin so far can be read."""
+
+BUNDLES = 512
+"""Unit u is also summed into bundle u % BUNDLES, which holds the same cards in every cell."""

@@ -1,0 +1,168 @@
+"""A shard's deals, seen by unit and by policy, with the columns that derive from the stored ones."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from simkit.rules import Rules
+from simkit.runs.cell import Cell
+from simkit.runs.columns import CAPTURED_BY
+from simkit_analysis.tables.measures import BOTH, TABLE, base_of, column_of, owners
+
+_ONE = pl.repeat(1, pl.len(), dtype=pl.Int8)
+# One deal's score stays under 2^21 even for both sides, so this many squares fit 64 bits.
+_NARROW_ROWS = 2**20
+
+
+def _side_column(name: str, side: int, rules: Rules) -> pl.Expr:
+    """What one side did in each deal."""
+
+    def own(column: str) -> pl.Expr:
+        return _side_column(column, side, rules)
+
+    def other(column: str) -> pl.Expr:
+        return _side_column(column, 1 - side, rules)
+
+    def uncovered() -> pl.Expr:
+        cover = own("canastas") + own("sambas") if rules.red_three_cover else own("laid")
+        return own("any_red_threes") & (cover < max(rules.red_three_cover, 1))
+
+    def wins() -> pl.Expr:
+        mine, theirs = own("total") + own("score"), other("total") + other("score")
+        return pl.col("last") & (mine >= rules.target) & (mine > theirs)
+
+    derived: dict[str, Callable[[], pl.Expr]] = {
+        "deals": lambda: _ONE,
+        "matches": lambda: pl.col("last"),
+        "out": lambda: (pl.col("out_seat") & 1).eq_missing(side),
+        "concealed": lambda: own("out") & pl.col("concealed"),
+        "canastas": lambda: own("clean") + own("dirty"),
+        "laid": lambda: own("groups").cast(pl.Int16) + own("runs") + own("joins"),
+        "finished": lambda: own("canastas") + own("sambas") + own("joined_canastas"),
+        "all_red_threes": lambda: own("red_threes") == 2 * rules.decks,
+        "uncovered": uncovered,
+        "opened": lambda: own("opened_turn").is_not_null(),
+        "opening_turn": lambda: (own("opened_turn") + 1).fill_null(0),
+        "captured_cards": lambda: pl.sum_horizontal(
+            own(f"cards_by_{way}") for way in CAPTURED_BY.categories
+        ),
+        "lead": lambda: own("total") - other("total"),
+        "wins": wins,
+        "wins_later": lambda: pl.when("last").then(wins()).backward_fill(),
+    }
+    if name.startswith("any_"):
+        return own(name.removeprefix("any_")) > 0
+    return derived[name]() if name in derived else pl.col(f"{name}_{side}")
+
+
+def _table_column(name: str, rules: Rules) -> pl.Expr:
+    """What happened in each deal, whichever side did it."""
+    if name.startswith("ended_"):
+        return pl.col("end") == name.removeprefix("ended_")
+    wins = [_side_column("wins", side, rules) for side in (0, 1)]
+    first_margin = (pl.col("score_0") - pl.col("score_1")) * (1 - 2 * (pl.col("first") & 1))
+    # The first player moves one seat on with each deal, and seats alternate between sides.
+    side_0_began = (pl.col("first") - pl.col("index")) % 2 == 0
+    derived = {
+        "deals": _ONE,
+        "units": (pl.col("leg") == 0) & (pl.col("index") == 0),
+        "matches": pl.col("last"),
+        "unfinished": pl.col("last") & ~wins[0] & ~wins[1],
+        "first_margin": first_margin,
+        "first_ahead": first_margin > 0,
+        "first_wins": pl.when(side_0_began).then(wins[0]).otherwise(wins[1]),
+    }
+    return derived.get(name, pl.col(name))
+
+
+class Shard:
+    """Whole units of one cell, in the order in which they were played."""
+
+    def __init__(self, deals: pl.DataFrame, cell: Cell) -> None:
+        self.cell = cell
+        self._pooled = owners(cell) == (BOTH,)
+        self._single = cell.legs == 1 and not cell.matches
+        self._numbers = deals["unit"]
+        self.deals = deals.with_columns(
+            unit=pl.int_range(pl.len(), dtype=pl.Int32)
+            if self._single
+            else pl.col("unit").rle_id().cast(pl.Int32),
+            last=pl.col("index").shift(-1, fill_value=0) == 0,
+        )
+
+    @cached_property
+    def unit_numbers(self) -> pl.Series:
+        """Each unit's number within its cell."""
+        return self._numbers.rle().struct.field("value")
+
+    @cached_property
+    def base(self) -> pl.Series:
+        """Deals in each unit."""
+        return self.deals["unit"].rle().struct.field("len").cast(pl.Int64)
+
+    @cached_property
+    def side_base(self) -> pl.Series:
+        """The same for an owner of `keyed` rows, who holds both sides if they are pooled."""
+        return self.base * 2 if self._pooled else self.base
+
+    def units(self, owner: int, measures: Iterable[str]) -> pl.DataFrame:
+        """A row for each unit, with the sums that these measures and their bases need."""
+        names = dict.fromkeys(name for m in measures for name in (column_of(m), base_of(m)))
+        columns = [self._column(name, owner).cast(pl.Int64).alias(name) for name in names]
+        if self._single:
+            units = self.deals.select(columns)
+        else:
+            by_deal = self.deals.select(pl.col("unit").set_sorted(), *columns)
+            units = by_deal.group_by("unit", maintain_order=True).sum().drop("unit")
+        narrow = not self.cell.matches and len(self.deals) <= _NARROW_ROWS // self.cell.legs
+        return units if narrow else units.cast(pl.Int128)
+
+    def _column(self, name: str, owner: int) -> pl.Expr:
+        rules = self.cell.rules
+        if owner == TABLE:
+            return _table_column(name, rules)
+        seated = _side_column(name, owner, rules)
+        if self.cell.legs == 1:
+            return seated
+        swapped = _side_column(name, 1 - owner, rules)
+        return pl.when(pl.col("leg") == 0).then(seated).otherwise(swapped)
+
+    def sides(self, *names: str) -> pl.DataFrame:
+        """A row for each side of each deal, with its `unit` and `owner`."""
+        return pl.concat(
+            self.deals.select(
+                "unit",
+                owner=pl.lit(BOTH if self._pooled else owner, pl.Int8),
+                **{name: self._column(name, owner) for name in names},
+            )
+            for owner in (0, 1)
+        ).rechunk()
+
+    def locate(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Melds or captures, with their deal's `row`, their `unit` and their `owner`."""
+        numbers = self.deals["deal"].to_numpy()
+        row_of = np.zeros(numbers[-1] - numbers[0] + 1, np.int32)
+        row_of[numbers - numbers[0]] = np.arange(len(numbers))
+        row = pl.Series(row_of[rows["deal"].to_numpy() - numbers[0]])
+        owner = pl.lit(BOTH, pl.Int8) if self._pooled else pl.col("side")
+        if self.cell.legs == 2 and not self._pooled:
+            owner ^= pl.lit(self.deals["leg"].gather(row))
+        unit = row if self._single else self.deals["unit"].gather(row)
+        return rows.drop("deal").with_columns(row=row, unit=unit, owner=owner)
+
+    def add_sums(self, located: pl.DataFrame, values: Mapping[str, pl.Series]) -> None:
+        """Add up values of located rows for each deal and side, as new columns of the deals."""
+        count = len(self.deals)
+        place = located["side"].to_numpy().astype(np.intp) * count + located["row"].to_numpy()
+        for name, column in values.items():
+            sums = np.bincount(place, column.to_numpy(), 2 * count).astype(np.int16)
+            self.deals = self.deals.hstack(
+                [pl.Series(f"{name}_0", sums[:count]), pl.Series(f"{name}_1", sums[count:])]
+            )
+
+    def keyed(self, rows: pl.DataFrame, key: pl.Expr, **values: pl.Expr | str) -> pl.DataFrame:
+        """Rows as `reduce` takes them. Those without an owner belong to the table."""
+        owner = pl.col("owner") if "owner" in rows.columns else pl.lit(TABLE, pl.Int8)
+        return rows.select("unit", owner=owner, key=key, **values)
