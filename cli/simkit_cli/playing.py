@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 
 import click
 
@@ -18,6 +19,7 @@ from simkit_cli.main import BAD_INPUT, INTERRUPTED
 LINE_SECONDS = 10
 HALT_SECONDS = 0.3
 
+folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 scheduler_option = click.option(  # scheduler: str | None
     "--scheduler", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler."
 )

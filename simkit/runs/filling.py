@@ -9,7 +9,7 @@ import msgspec
 from simkit.runs.folder import Run
 from simkit.runs.hooks import Progress, Reducer, StoppingRule
 from simkit.runs.jobs import Job, Played, Threads, Workers
-from simkit.runs.manifest import write_manifest
+from simkit.runs.manifest import Manifest, write_manifest
 from simkit.runs.pace import Pace, Stretch
 from simkit.runs.pool import in_order
 from simkit.runs.shards import Shard, encode, gaps, numbered, read_shard, shifted
@@ -48,7 +48,7 @@ def fill(run: Run, crew: Crew, reducer: Reducer | None, stopping: StoppingRule |
         for cell, tally in run.tallies(tallies.reducer).items():
             tallies.add(cell, tally)
     while True:
-        _play_gaps(spec, writer, crew, tallies, run.summary_only)
+        _play_gaps(spec, manifest, writer, crew, tallies)
         if not (stopping and tallies):
             break
         wanted = stopping(spec.units, list(tallies.by_cell().values()))
@@ -69,8 +69,9 @@ def fill(run: Run, crew: Crew, reducer: Reducer | None, stopping: StoppingRule |
 
 
 def _play_gaps(
-    spec: RunSpec, writer: ShardWriter, crew: Crew, tallies: Tallies | None, summary_only: bool
+    spec: RunSpec, manifest: Manifest, writer: ShardWriter, crew: Crew, tallies: Tallies | None
 ) -> None:
+    summary_only = manifest.summary_only
     reducer = tallies.reducer if tallies else None
     tally_writer = TallyWriter(writer, reducer) if reducer and summary_only else None
     missing = gaps(writer.shards, spec.units)
@@ -80,7 +81,8 @@ def _play_gaps(
         number, start, stop = stretch
         cell = spec.cells[number]
         first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
-        return Job(cell, number, start, stop, reducer, not summary_only, first_deal)
+        signature = manifest.cells[number].signature
+        return Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
 
     jobs = map(job, crew.pace.cut(missing, crew.workers.slots))
     done = sum(spec.units) - sum(stop - start for _, start, stop in missing)

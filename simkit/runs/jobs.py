@@ -24,6 +24,8 @@ class Job(NamedTuple):
     keep_rows: bool = True
     first_deal: int | None = None
     """Given, the rows come back numbered and encoded. Matches learn it too late for that."""
+    signature: str = ""
+    """How the cell is meant to play, for a worker on another machine to check."""
 
 
 class Played(NamedTuple):

@@ -30,12 +30,12 @@ def in_order(futures: Iterable[Future[T]], window: Callable[[], int]) -> Iterato
     for future in futures:
         waiting.append(future)
         while len(waiting) >= window():
-            yield _result(waiting.popleft())
+            yield result_of(waiting.popleft())
     while waiting:
-        yield _result(waiting.popleft())
+        yield result_of(waiting.popleft())
 
 
-def _result(future: Future[T]) -> T:
+def result_of(future: Future[T]) -> T:
     # Ctrl-C doesn't break an endless wait on Windows, or if another thread takes the signal.
     while wait([future], timeout=0.1).not_done:
         pass

@@ -65,7 +65,7 @@ def play_run(
     with _explaining(folder or DEFAULT_PARENT, resumable=False):
         if folder:
             check_unused(folder)
-    with local_threads(threads, spec.cells) as pool, _workers(pool, scheduler) as workers:
+    with local_threads(threads, spec.cells) as pool, _workers(pool, scheduler, reducer) as workers:
         signatures = sign(spec.cells, pool)
         crew = Crew(pool, workers, Pace(spec, pool), progress)
         tallies = reducer.name if reducer and summary_only else None
@@ -107,7 +107,10 @@ def finish_run(
         if not run.manifest.stopping_rule:
             stopping = None
         _check_hooks(run, reducer, stopping)
-        with local_threads(threads, run.cells) as pool, _workers(pool, scheduler) as workers:
+        with (
+            local_threads(threads, run.cells) as pool,
+            _workers(pool, scheduler, reducer) as workers,
+        ):
             check_same_play(run, range(len(run.cells)), pool)
             shards = tuple(_sound_shards(stored))
             missing = gaps(shards, run.spec.units)
@@ -144,8 +147,10 @@ def tally_cells(
     return list(tallies.by_cell().values())
 
 
-def _workers(threads: Threads, scheduler: str | None) -> AbstractContextManager[Workers]:
-    return nullcontext(threads.workers) if scheduler is None else dask_workers(scheduler)
+def _workers(
+    threads: Threads, scheduler: str | None, reducer: Reducer | None
+) -> AbstractContextManager[Workers]:
+    return nullcontext(threads.workers) if scheduler is None else dask_workers(scheduler, reducer)
 
 
 def _extended(run: Run, deals: int | None, matches: int | None) -> Run:

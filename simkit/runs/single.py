@@ -1,0 +1,96 @@
+"""A plain run: one game and one pair of policies."""
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+
+from simkit.errors import InputError
+from simkit.policies import load_policy
+from simkit.policies.policy import Policy
+from simkit.rules import Rules, load_rules, parse_totals
+from simkit.runs.cell import Cell
+from simkit.runs.folder import Run
+from simkit.runs.hooks import Progress, Reducer
+from simkit.runs.runner import play_run
+from simkit.runs.spec import RunSpec, choose_seed
+
+DEFAULT_DEALS = 100_000
+
+
+def run(
+    game: str | os.PathLike[str] | Rules,
+    policies: str | Policy | Sequence[str | Policy] = "club",
+    *,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    deals: int | None = None,
+    matches: int | None = None,
+    seed: int | None = None,
+    totals: tuple[int, int] = (0, 0),
+    compiled: bool = True,
+    out: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    reducer: Reducer | None = None,
+    summary_only: bool = False,
+    progress: Progress | None = None,
+    command: str | None = None,
+) -> Run:
+    """Play deals or whole matches into a new run folder, as `simkit run` does.
+
+    One policy plays both sides, and two play side 0 and side 1. `rules` holds changes to the
+    game's options. `summary_only` keeps the tallies of `reducer` in place of rows.
+    """
+    if deals is not None and matches is not None:
+        raise InputError("Give a number of deals or of matches, not both.")
+    if isinstance(game, Rules):
+        game, players, rules = (
+            game.game,
+            players or game.players,
+            {**game.changes(), **(rules or {})},
+        )
+    in_force = load_rules(game, players, rules)
+    named = [policies] if isinstance(policies, str | Policy) else list(policies)
+    if len(named) not in (1, 2):
+        raise InputError(
+            f"A run takes one policy or two, not {len(named)}. `simkit compare` takes more."
+        )
+    loaded = [
+        load_policy(policy, compiled=compiled, rules=in_force)
+        if isinstance(policy, str)
+        else policy
+        for policy in named
+    ]
+    cell = Cell(
+        in_force,
+        (loaded[0], loaded[-1]),
+        choose_seed(seed),
+        matches=matches is not None,
+        totals=parse_totals(totals),
+    )
+    units = next(count for count in (matches, deals, DEFAULT_DEALS) if count is not None)
+    spec = RunSpec("run", (cell,), (units,))
+    return play_run(
+        spec,
+        out,
+        command=_command(spec) if command is None else command,
+        reducer=reducer,
+        summary_only=summary_only,
+        threads=threads,
+        scheduler=scheduler,
+        progress=progress,
+    )
+
+
+def _command(spec: RunSpec) -> str:
+    """The command line that plays the same deals."""
+    cell = spec.cells[0]
+    words = ["simkit", "run", cell.rules.game, "--players", str(cell.rules.players)]
+    for name, value in cell.rules.changes().items():
+        text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
+        words += ["--rule", f"{name}={text}"]
+    for policy in cell.policies:
+        words += ["--policy", policy.name]
+    if any(cell.totals):
+        words += ["--totals", "{},{}".format(*cell.totals)]
+    return shlex.join([*words, f"--{spec.counted}", str(spec.units[0]), "--seed", str(spec.seed)])
