@@ -44,7 +44,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": f"cycler(color={[colour[1:] for colour in COLOURS]})",
     "grid.color": FAINT,
     "grid.linewidth": 0.6,
     "xtick.color": MUTED,

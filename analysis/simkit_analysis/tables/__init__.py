@@ -2,6 +2,16 @@
 
 from simkit_analysis.tables.measures import BOTH, TABLE, score_parts
 from simkit_analysis.tables.tallies import Tallies
-from simkit_analysis.tables.tallying import light_tally, merge, tally
+from simkit_analysis.tables.tallying import FULL, LIGHT, light_tally, merge, tally
 
-__all__ = ["BOTH", "TABLE", "Tallies", "light_tally", "merge", "score_parts", "tally"]
+__all__ = [
+    "BOTH",
+    "FULL",
+    "LIGHT",
+    "TABLE",
+    "Tallies",
+    "light_tally",
+    "merge",
+    "score_parts",
+    "tally",
+]

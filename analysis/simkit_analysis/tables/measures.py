@@ -5,12 +5,14 @@ A tally is one long frame of integers. A row holds, for one `measure` of one `ow
 product with its base (`cross`).
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import polars as pl
 
 from simkit.rules import Rules
 from simkit.runs.cell import Cell
+
+_Number = TypeVar("_Number", int, pl.Series)
 
 # Owners 0 and 1 are the cell's two policies, whichever side they sit on.
 BOTH = 2
@@ -63,6 +65,15 @@ def owners(cell: Cell) -> tuple[int, ...]:
     """Whose distributions are tallied: one policy against itself on even terms is pooled."""
     alike = cell.policies[0] == cell.policies[1] and cell.totals[0] == cell.totals[1]
     return (BOTH,) if alike else (0, 1)
+
+
+def minimums_vary(cell: Cell) -> bool:
+    return cell.matches or cell.totals[0] != cell.totals[1]
+
+
+def shape(rank: _Number, length: _Number) -> _Number:
+    """The key of a meld's rank and length: 1207 is seven queens."""
+    return 100 * rank + length
 
 
 def score_band(rules: Rules) -> int:

@@ -1,7 +1,7 @@
-"""A shard's deals, seen by unit and by policy, with the columns that derive from the stored ones."""
+"""A shard's deals by unit and by policy, with the columns that derive from the stored ones."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -10,12 +10,14 @@ from simkit.rules import Rules
 from simkit.runs.cell import Cell
 from simkit.runs.columns import CAPTURED_BY
 from simkit_analysis.tables.measures import BOTH, TABLE, base_of, column_of, owners
+from simkit_analysis.tables.reduce import Integers, Keyed, by_unit
 
 _ONE = pl.repeat(1, pl.len(), dtype=pl.Int8)
 # One deal's score stays under 2^21 even for both sides, so this many squares fit 64 bits.
 _NARROW_ROWS = 2**20
 
 
+@lru_cache(maxsize=1024)
 def _side_column(name: str, side: int, rules: Rules) -> pl.Expr:
     """What one side did in each deal."""
 
@@ -57,6 +59,7 @@ def _side_column(name: str, side: int, rules: Rules) -> pl.Expr:
     return derived[name]() if name in derived else pl.col(f"{name}_{side}")
 
 
+@lru_cache(maxsize=256)
 def _table_column(name: str, rules: Rules) -> pl.Expr:
     """What happened in each deal, whichever side did it."""
     if name.startswith("ended_"):
@@ -83,19 +86,12 @@ class Shard:
     def __init__(self, deals: pl.DataFrame, cell: Cell) -> None:
         self.cell = cell
         self._pooled = owners(cell) == (BOTH,)
-        self._single = cell.legs == 1 and not cell.matches
+        self.single = cell.legs == 1 and not cell.matches
         self._numbers = deals["unit"]
         self.deals = deals.with_columns(
-            unit=pl.int_range(pl.len(), dtype=pl.Int32)
-            if self._single
-            else pl.col("unit").rle_id().cast(pl.Int32),
+            unit=pl.col("unit").rle_id().cast(pl.Int32),
             last=pl.col("index").shift(-1, fill_value=0) == 0,
         )
-
-    @cached_property
-    def unit_numbers(self) -> pl.Series:
-        """Each unit's number within its cell."""
-        return self._numbers.rle().struct.field("value")
 
     @cached_property
     def base(self) -> pl.Series:
@@ -103,21 +99,21 @@ class Shard:
         return self.deals["unit"].rle().struct.field("len").cast(pl.Int64)
 
     @cached_property
-    def side_base(self) -> pl.Series:
-        """The same for an owner of `keyed` rows, who holds both sides if they are pooled."""
-        return self.base * 2 if self._pooled else self.base
+    def _ends(self) -> Integers:
+        return np.cumsum(self.base.to_numpy()) - 1
+
+    @property
+    def unit_numbers(self) -> pl.Series:
+        """Each unit's number within its cell."""
+        return self._numbers.gather(self._ends)
 
     def units(self, owner: int, measures: Iterable[str]) -> pl.DataFrame:
         """A row for each unit, with the sums that these measures and their bases need."""
         names = dict.fromkeys(name for m in measures for name in (column_of(m), base_of(m)))
-        columns = [self._column(name, owner).cast(pl.Int64).alias(name) for name in names]
-        if self._single:
-            units = self.deals.select(columns)
-        else:
-            by_deal = self.deals.select(pl.col("unit").set_sorted(), *columns)
-            units = by_deal.group_by("unit", maintain_order=True).sum().drop("unit")
-        narrow = not self.cell.matches and len(self.deals) <= _NARROW_ROWS // self.cell.legs
-        return units if narrow else units.cast(pl.Int128)
+        deals = self.deals.select(**{name: self._column(name, owner) for name in names})
+        units = deals if self.single else pl.DataFrame([by_unit(y, self._ends) for y in deals])
+        narrow = not self.cell.matches and len(deals) <= _NARROW_ROWS // self.cell.legs
+        return pl.DataFrame([y.cast(pl.Int64 if narrow else pl.Int128) for y in units])
 
     def _column(self, name: str, owner: int) -> pl.Expr:
         rules = self.cell.rules
@@ -146,11 +142,13 @@ class Shard:
         row_of = np.zeros(numbers[-1] - numbers[0] + 1, np.int32)
         row_of[numbers - numbers[0]] = np.arange(len(numbers))
         row = pl.Series(row_of[rows["deal"].to_numpy() - numbers[0]])
-        owner = pl.lit(BOTH, pl.Int8) if self._pooled else pl.col("side")
+        owner = pl.Series(np.full(len(row), BOTH, np.int8)) if self._pooled else rows["side"]
         if self.cell.legs == 2 and not self._pooled:
-            owner ^= pl.lit(self.deals["leg"].gather(row))
-        unit = row if self._single else self.deals["unit"].gather(row)
-        return rows.drop("deal").with_columns(row=row, unit=unit, owner=owner)
+            owner ^= self.deals["leg"].gather(row)
+        unit = row if self.single else self.deals["unit"].gather(row)
+        return rows.drop("deal").hstack(
+            [row.alias("row"), unit.alias("unit"), owner.alias("owner")]
+        )
 
     def add_sums(self, located: pl.DataFrame, values: Mapping[str, pl.Series]) -> None:
         """Add up values of located rows for each deal and side, as new columns of the deals."""
@@ -162,7 +160,10 @@ class Shard:
                 [pl.Series(f"{name}_0", sums[:count]), pl.Series(f"{name}_1", sums[count:])]
             )
 
-    def keyed(self, rows: pl.DataFrame, key: pl.Expr, **values: pl.Expr | str) -> pl.DataFrame:
-        """Rows as `reduce` takes them. Those without an owner belong to the table."""
-        owner = pl.col("owner") if "owner" in rows.columns else pl.lit(TABLE, pl.Int8)
-        return rows.select("unit", owner=owner, key=key, **values)
+    def keyed(self, rows: pl.DataFrame, key: pl.Series) -> Keyed:
+        """Rows to count on the base of their owner's deals. Without one they are the table's."""
+        if "owner" not in rows.columns:
+            return Keyed(
+                rows["unit"], pl.Series(np.full(len(rows), TABLE, np.int8)), key, self.base
+            )
+        return Keyed(rows["unit"], rows["owner"], key, self.base * (2 if self._pooled else 1))
