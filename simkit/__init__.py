@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from simkit.rule_sheet import rules_toml
     from simkit.rules import Rules, load_rules
     from simkit.runs.folder import Run, open_run
+    from simkit.runs.replaying import replay
+    from simkit.runs.runner import resume
+    from simkit.runs.single import run
 
 __version__ = "0.1.0"
 
@@ -22,7 +25,10 @@ __all__ = [
     "SimkitError",
     "load_rules",
     "open_run",
+    "replay",
+    "resume",
     "rules_toml",
+    "run",
 ]
 
 _HOMES = {
@@ -33,7 +39,10 @@ _HOMES = {
     "SimkitError": "simkit.errors",
     "load_rules": "simkit.rules",
     "open_run": "simkit.runs.folder",
+    "replay": "simkit.runs.replaying",
+    "resume": "simkit.runs.runner",
     "rules_toml": "simkit.rule_sheet",
+    "run": "simkit.runs.single",
 }
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name

@@ -131,11 +131,17 @@ class Run:
             )
 
 
+def without_shards(folder: Path) -> Run:
+    """What a folder was asked to hold, whatever has become of its shards."""
+    manifest = read_manifest(folder)
+    return Run(folder, manifest, stored_spec(folder, manifest), ())
+
+
 def open_run(folder: str | os.PathLike[str]) -> Run:
     """Open a run folder, finished or not. A missing, foreign or damaged one raises an error."""
     path = Path(folder)
-    manifest = read_manifest(path)
-    spec = stored_spec(path, manifest)
+    run = without_shards(path)
+    manifest, spec = run.manifest, run.spec
     shards = read_index(path, manifest)
     if manifest.complete and (missing := gaps(shards, spec.units)):
         cell, start, stop = missing[0]

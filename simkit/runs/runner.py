@@ -16,14 +16,13 @@ from simkit.runs.cell import Cell
 from simkit.runs.cluster import ClusterError, dask_workers
 from simkit.runs.files import FolderError, resume_command
 from simkit.runs.filling import Crew, fill
-from simkit.runs.folder import Run
+from simkit.runs.folder import Run, without_shards
 from simkit.runs.hooks import Progress, Reducer, StoppingRule
 from simkit.runs.jobs import Job, Threads, Workers, local_threads
 from simkit.runs.manifest import (
     MANIFEST,
     describe,
     read_manifest,
-    stored_spec,
     write_manifest,
     write_policy_files,
 )
@@ -81,7 +80,7 @@ def play_run(
             return fill(Run(folder, manifest, spec, ()), crew, reducer, stopping)
 
 
-def finish_run(
+def resume(
     folder: str | os.PathLike[str],
     *,
     deals: int | None = None,
@@ -100,8 +99,7 @@ def finish_run(
     path = Path(folder)
     read_manifest(path)  # so that no lock file is put into a folder that is not a run's
     with _explaining(path), locked(path):
-        manifest = read_manifest(path)
-        stored = Run(path, manifest, stored_spec(path, manifest), ())
+        stored = without_shards(path)
         check_trusted(stored, trust)
         run = _extended(stored, deals, matches)
         if not run.manifest.stopping_rule:
