@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 def option_readings(rules: "Rules") -> dict[str, str]:
     """The options that stand at a preset's † value, each with its sentence."""
-    changed = rules.changes()
-    return {name: text for name, text in preset(rules.game).readings.items() if name not in changed}
+    idle = {*rules.changes(), *(["stall_turns"] if rules.stock_end != "single_draws" else [])}
+    return {name: text for name, text in preset(rules.game).readings.items() if name not in idle}
 
 
 def readings(rules: "Rules") -> list[str]:

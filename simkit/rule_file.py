@@ -38,7 +38,7 @@ def _parse_toml(text: str) -> dict[str, Any]:
     """Bare values are read as text, since TOML refuses `yes` and misreads `[0, 1,500]`."""
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     try:
-        return tomllib.loads(_SETTING.sub(_as_text, text))
+        return tomllib.loads(_SETTING.sub(_as_text, text) + "\n")
     except tomllib.TOMLDecodeError as error:
         cause = str(error).replace("Cannot overwrite a value", "An option is given twice")
         cause = re.sub(r", column \d+", "", cause)
