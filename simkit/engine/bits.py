@@ -1,0 +1,45 @@
+"""Processor instructions that Numba has no name for, on signed 64-bit words."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+from numba.extending import intrinsic
+
+_WIDE = ir.IntType(128)
+_WORD = ir.IntType(64)
+_NEVER_ZERO = ir.IntType(1)(1)
+
+
+def _unary(emit: Callable[..., Any]) -> Callable[[int], int]:
+    def define(typing_context: Any, word: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, *args)
+
+    return intrinsic(define)  # type: ignore[no-any-return]
+
+
+def _binary(emit: Callable[..., Any]) -> Callable[[int, int], int]:
+    def define(typing_context: Any, left: Any, right: Any) -> Any:
+        signature = types.int64(types.int64, types.int64)
+        return signature, lambda _, builder, __, args: emit(builder, *args)
+
+    return intrinsic(define)  # type: ignore[no-any-return]
+
+
+def _high_half(builder: Any, left: Any, right: Any) -> Any:
+    product = builder.mul(builder.zext(left, _WIDE), builder.zext(right, _WIDE))
+    return builder.trunc(builder.lshr(product, _WIDE(64)), _WORD)
+
+
+bit_count = _unary(lambda builder, word: builder.ctpop(word))
+# These two are undefined for zero.
+lowest_bit = _unary(lambda builder, word: builder.cttz(word, _NEVER_ZERO))
+highest_bit = _unary(lambda builder, word: builder.xor(builder.ctlz(word, _NEVER_ZERO), _WORD(63)))
+
+# Unsigned arithmetic modulo 2**64. Numba's own operators assume that nothing overflows.
+plus = _binary(lambda builder, left, right: builder.add(left, right))
+times = _binary(lambda builder, left, right: builder.mul(left, right))
+times_high = _binary(_high_half)
+shift_down = _binary(lambda builder, word, places: builder.lshr(word, places))
+remainder = _binary(lambda builder, left, right: builder.urem(left, right))

@@ -1,0 +1,217 @@
+"""Sets of cards as 64-bit words, with four bits for each rank.
+
+Three kinds of word share that layout. A *mask* has bit `card` set for each card in it.
+*Counts* hold a number from 0 to 15 for each rank. *Flags* are counts of 0 or 1: a set of ranks.
+"""
+
+from typing import Annotated
+
+from simkit.cards import ACE, BLACK_THREE, FOUR, JOKER, JOKER_CARD, RANK_POINTS, TWO
+from simkit.engine.bits import bit_count, lowest_bit, shift_down, times, times_high
+from simkit.engine.jit import inline
+from simkit.engine.records import Array, Int8, Record
+from simkit.engine.rng import Stream, below, fair_word
+
+MAX_CARDS = 168  # three packs and nine jokers, rounded up to whole words
+CARD_LIMIT = 4 * ACE + 4
+
+
+def _flags(low: int, high: int) -> int:
+    return sum(1 << 4 * rank for rank in range(low, high + 1))
+
+
+ALL_RANKS = _flags(0, ACE)
+NATURAL_RANKS = _flags(FOUR, ACE)
+NATURALS = 15 * NATURAL_RANKS
+BLACK_THREES = 15 * _flags(BLACK_THREE, BLACK_THREE)
+WILDS = 15 * _flags(JOKER, TWO)
+
+_LOW, _MIDDLE, _HIGH = (RANK_POINTS[rank] for rank in (FOUR, 8, ACE))
+_LOW_RANKS, _MIDDLE_RANKS = 15 * _flags(BLACK_THREE, 7), 15 * _flags(8, ACE - 1)
+JOKER_POINTS, TWO_POINTS = RANK_POINTS[JOKER], RANK_POINTS[TWO]
+_FIFTHS = sum(points // 5 << 4 * rank for rank, points in enumerate(RANK_POINTS))
+_EVEN_RANKS = 0x0F0F0F0F0F0F0F0F
+
+
+class Cards(Record):
+    """A hand: the masks of the cards held at least once, twice and thrice, and rank counts."""
+
+    once: int
+    twice: int
+    thrice: int
+    ranks: int
+    size: int
+
+
+class Stack(Record):
+    """Cards in order, bottom first."""
+
+    size: int
+    cards: Annotated[Array[Int8], MAX_CARDS]
+
+
+@inline
+def flag(rank: int) -> int:
+    return 1 << 4 * rank
+
+
+@inline
+def whole_rank(rank: int) -> int:
+    return 15 << 4 * rank
+
+
+@inline
+def whole_suit(card: int) -> int:
+    return NATURAL_RANKS << (card & 3)
+
+
+@inline
+def count(counts: int, rank: int) -> int:
+    return counts >> 4 * rank & 15
+
+
+@inline
+def wild_count(counts: int) -> int:
+    return count(counts, JOKER) + count(counts, TWO)
+
+
+@inline
+def total(counts: int) -> int:
+    pairs = (counts & _EVEN_RANKS) + (counts >> 4 & _EVEN_RANKS)
+    return shift_down(times(pairs, 0x0101010101010101), 56)
+
+
+@inline
+def at_least(counts: int, least: int) -> int:
+    """Flags of the ranks with `least` cards or more, for `least` from 1 to 8."""
+    return ((counts & 7 * ALL_RANKS) + (8 - least) * ALL_RANKS | counts) >> 3 & ALL_RANKS
+
+
+@inline
+def counts_of(mask: int) -> int:
+    halves = mask - (mask >> 1 & 5 * ALL_RANKS)
+    return (halves & 3 * ALL_RANKS) + (halves >> 2 & 3 * ALL_RANKS)
+
+
+@inline
+def rank_points(rank: int) -> int:
+    return 5 * count(_FIFTHS, rank)
+
+
+@inline
+def points_of(counts: int) -> int:
+    return (
+        _LOW * total(counts & _LOW_RANKS)
+        + _MIDDLE * total(counts & _MIDDLE_RANKS)
+        + _HIGH * count(counts, ACE)
+        + JOKER_POINTS * count(counts, JOKER)
+        + TWO_POINTS * count(counts, TWO)
+    )
+
+
+@inline
+def span(low_card: int, length: int) -> int:
+    """The mask of `length` consecutive cards of a suit."""
+    return (ALL_RANKS & (1 << 4 * length) - 1) << low_card
+
+
+@inline
+def run_starts(mask: int, length: int) -> int:
+    """The cards of `mask` that begin `length` consecutive naturals, for 3 to 8."""
+    two = mask & mask >> 4 & NATURALS
+    if length <= 4:
+        return two & two >> 4 * (length - 2)
+    four = two & two >> 8
+    return four & four >> 4 * (length - 4)
+
+
+@inline
+def in_runs(mask: int) -> int:
+    """The cards of `mask` that are among three consecutive naturals of a suit."""
+    starts = run_starts(mask, 3)
+    return starts | starts << 4 | starts << 8
+
+
+@inline
+def neighbours(mask: int) -> int:
+    """The naturals next in rank, in the same suit, to a natural of `mask`."""
+    mask &= NATURALS
+    return (mask << 4 | mask >> 4) & NATURALS
+
+
+@inline
+def is_one_rank(mask: int) -> bool:
+    return mask >> (lowest_bit(mask) & ~3) < 16
+
+
+@inline
+def copies(cards: Cards, card: int) -> int:
+    if card == JOKER_CARD:
+        return count(cards.ranks, JOKER)
+    return (cards.once >> card & 1) + (cards.twice >> card & 1) + (cards.thrice >> card & 1)
+
+
+@inline
+def put(cards: Cards, card: int) -> None:
+    bit = 1 << card
+    cards.thrice |= cards.twice & bit
+    cards.twice |= cards.once & bit
+    cards.once |= bit
+    cards.ranks += flag(card >> 2)
+    cards.size += 1
+
+
+@inline
+def thin(cards: Cards, mask: int) -> None:
+    """Take one copy of each card of `mask` out of the masks, leaving the counts."""
+    cards.once &= ~mask | cards.twice
+    cards.twice &= ~mask | cards.thrice
+    cards.thrice &= ~mask
+
+
+@inline
+def remove(cards: Cards, card: int) -> None:
+    cards.ranks -= flag(card >> 2)
+    cards.size -= 1
+    # The masks stop counting at three, and there may be nine jokers.
+    if count(cards.ranks, JOKER) < 3 or card != JOKER_CARD:
+        thin(cards, 1 << card)
+
+
+@inline
+def remove_naturals(cards: Cards, mask: int) -> None:
+    thin(cards, mask)
+    cards.ranks -= counts_of(mask)
+    cards.size -= bit_count(mask)
+
+
+@inline
+def push(stack: Stack, card: int) -> None:
+    stack.cards[stack.size] = card
+    stack.size += 1
+
+
+@inline
+def pop(stack: Stack) -> int:
+    stack.size -= 1
+    return stack.cards[stack.size]
+
+
+@inline
+def _swap(stack: Stack, one: int, other: int) -> None:
+    stack.cards[one], stack.cards[other] = stack.cards[other], stack.cards[one]
+
+
+@inline
+def shuffle(stack: Stack, stream: Stream) -> None:
+    """Fisher and Yates's shuffle, with four of its choices cut from each random word."""
+    size = stack.size
+    while size > 4:
+        word = fair_word(stream, size * (size - 1) * (size - 2) * (size - 3))
+        for _ in range(4):
+            _swap(stack, size - 1, times_high(word, size))
+            word = times(word, size)
+            size -= 1
+    while size > 1:
+        _swap(stack, size - 1, below(stream, size))
+        size -= 1

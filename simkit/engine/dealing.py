@@ -1,0 +1,116 @@
+"""From a pack to the first turn."""
+
+from typing import Annotated
+
+from simkit.cards import BLACK_THREE, DIAMONDS, HEARTS, RED_THREE
+from simkit.engine.cardsets import Cards, Stack, copies, count, flag, pop, push, put, shuffle, whole_rank
+from simkit.engine.jit import inline, routine
+from simkit.engine.records import Array, Int8, Record, clear, copy, scratch
+from simkit.engine.rng import branch
+from simkit.engine.state import COVERED_UPCARD, NO_UPCARD, Options, Table
+from simkit.engine.turn import begin_turn, seat_after
+
+
+class Game(Record):
+    """All that is the same in every deal."""
+
+    rules: Options
+    pack: Stack
+    copies: Annotated[Array[Int8], 60]  # by card
+    opening_limits: int
+    opening_from: Annotated[Array[int], 7]
+    opening_points: Annotated[Array[int], 8]
+
+
+@inline
+def opening_minimum(game: Game, total: int) -> int:
+    reached = 0
+    while reached < game.opening_limits and total >= game.opening_from[reached]:
+        reached += 1
+    return game.opening_points[reached]
+
+
+@inline
+def seed_streams(table: Table, key: int) -> None:
+    table.shuffler.state = branch(key, 0)
+    for seat in range(table.position.rules.players):
+        table.streams[seat].state = branch(key, 1 + seat)
+
+
+@inline
+def shuffle_pack(table: Table, game: Game, seed: int, unit: int, index: int) -> None:
+    copy(table.position.rules, game.rules)
+    seed_streams(table, branch(branch(branch(seed, 0), unit), index))
+    copy(table.stock, game.pack)
+    shuffle(table.stock, table.shuffler)
+
+
+@routine
+def clear_table(table: Table, game: Game, total_0: int, total_1: int) -> None:
+    """No card anywhere but in `table.stock`."""
+    position = table.position
+    copy(position.rules, game.rules)
+    position.fault = position.turns = position.pile.size = position.pile_ranks = 0
+    position.lay_down_turns = position.idle_turns = position.turned.size = 0
+    position.renewed = position.concealed = False
+    copy(position.hidden, game.copies)
+    for side in range(2):
+        has = position.sides[side].has
+        clear(has)
+        has.total = total_1 if side else total_0
+        has.minimum = opening_minimum(game, has.total)
+        has.opened_turn = -1
+    for seat in range(game.rules.players):
+        clear(position.seats[seat])
+        clear(table.hands[seat])
+
+
+@inline
+def _turn_upcard(table: Table) -> None:
+    position = table.position
+    while position.rules.upcard != NO_UPCARD:
+        card = pop(table.stock)
+        push(position.pile, card)
+        position.pile_ranks += flag(card >> 2)
+        position.hidden[card] -= 1
+        if position.rules.upcard != COVERED_UPCARD or card >> 2 >= BLACK_THREE:
+            break
+
+
+@inline
+def _replace_red_threes(table: Table, seat: int) -> None:
+    position, hand = table.position, table.hands[seat]
+    while count(hand.ranks, RED_THREE):
+        laid = count(hand.ranks, RED_THREE)
+        position.sides[seat & 1].has.red_threes += laid
+        for suit in (DIAMONDS, HEARTS):
+            position.hidden[4 * RED_THREE + suit] -= copies(hand, 4 * RED_THREE + suit)
+        others = ~whole_rank(RED_THREE)
+        hand.once &= others
+        hand.twice &= others
+        hand.thrice &= others
+        hand.ranks &= others
+        hand.size -= laid
+        for _ in range(laid):
+            put(hand, pop(table.stock))
+
+
+@routine
+def deal(table: Table, first: int) -> None:
+    """Deal `table.stock` on a cleared table: whole hands in seat order, then the upcard."""
+    position = table.position
+    for seat in range(position.rules.players):
+        hand = scratch(Cards)
+        clear(hand)
+        for place in range(position.rules.hand_size):
+            put(hand, table.stock.cards[table.stock.size - 1 - place])
+        table.stock.size -= hand.size
+        copy(table.hands[seat], hand)
+        position.seats[seat].hand_size = hand.size
+    _turn_upcard(table)
+    seat = first
+    for _ in range(position.rules.players):
+        _replace_red_threes(table, seat)
+        seat = seat_after(position, seat)
+    position.stock_size = table.stock.size
+    begin_turn(table, first)

@@ -1,0 +1,176 @@
+"""The decorators that own every Numba option. Signatures come from the annotations.
+
+`@inline` functions are melted into their callers. A `@routine` becomes machine code once, is
+cached, and is called by its address, so a new policy compiles only itself. Both can be
+called from Python, and both return plain ints there.
+"""
+
+import functools
+import inspect
+import logging
+import typing
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import llvmlite.binding
+import numba
+from llvmlite import ir
+from numba.core import cgutils, codegen, compiler, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
+
+from simkit.engine.cache import BOUNDSCHECK, cache_for
+from simkit.engine.records import numba_type
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Fragment(codegen.JITCodeLibrary):
+    """Code that is only ever linked into other code.
+
+    Numba would optimise each helper with all its callees and emit machine code that nobody
+    calls, which takes most of the first compile.
+    """
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                manager, builder = self._codegen._function_pass_manager()
+                manager.run(function, builder)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class Compiled:
+    """A function that both Python and compiled code can call, compiled on first use."""
+
+    routines: typing.ClassVar[list["Compiled"]] = []
+    _announced = False
+
+    def __init__(self, function: Callable[..., Any], *, inlined: bool, guest: bool = False) -> None:
+        """A `guest` calls a user's code, which may allocate and is never trusted."""
+        functools.update_wrapper(self, function)
+        self.function = function
+        self.inlined = inlined
+        self.guest = guest
+        self.symbol = f"{function.__module__}.{function.__qualname__}"
+        self._earlier = len(Compiled.routines)
+        self._register()
+
+    @functools.cached_property
+    def signature(self) -> Any:
+        hints = typing.get_type_hints(self.function, include_extras=True)
+        written = inspect.signature(self.function)
+        arguments = (numba_type(hints[name]) for name in written.parameters)
+        return numba_type(hints["return"])(*arguments).replace(pysig=written)
+
+    @property
+    def dispatcher(self) -> Any:
+        if "_dispatcher" not in self.__dict__:
+            with global_compiler_lock:
+                if "_dispatcher" not in self.__dict__:
+                    self._dispatcher = self._load()
+        return self._dispatcher
+
+    @property
+    def address(self) -> int:
+        return _address(self.dispatcher)
+
+    def __call__(self, *args: Any) -> Any:
+        return self.dispatcher(*args)
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return self if instance is None else functools.partial(self, instance)
+
+    def _load(self) -> Any:
+        # Cached code names the routines that it calls, and those were all defined before it.
+        for earlier in Compiled.routines[: self._earlier]:
+            earlier.dispatcher  # noqa: B018
+        dispatcher = numba.njit(
+            self.function,
+            nogil=True,
+            boundscheck=BOUNDSCHECK,
+            error_model="numpy",
+            no_cfunc_wrapper=True,
+            _nrt=self.guest,
+        )
+        dispatcher._cache = cache = cache_for(self.function)
+        cached = cache.load_overload(self.signature, dispatcher.targetctx)
+        if cached:
+            dispatcher.add_overload(cached)
+        else:
+            self._announce()
+            dispatcher.compile(self.signature)
+        dispatcher.disable_compile()
+        llvmlite.binding.add_symbol(self.symbol, _address(dispatcher))
+        return dispatcher
+
+    def _announce(self) -> None:
+        if not Compiled._announced:
+            Compiled._announced = True
+            what = "the engine" if self.symbol.startswith("simkit.engine") else "the policies"
+            logging.getLogger("simkit").info(
+                "Compiling %s to machine code. This is done once and then cached.", what
+            )
+
+    @functools.cached_property
+    def _fragment(self) -> Any:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.forceinline = True
+        flags.boundscheck = BOUNDSCHECK
+        flags.error_model = "numpy"
+        context = cpu_target.target_context
+        library = _Fragment(context.codegen(), self.symbol)
+        return compiler.compile_internal(
+            cpu_target.typing_context, context, library, self.function,
+            self.signature.args, self.signature.return_type, flags, {},
+        )  # fmt: skip
+
+    def _register(self) -> None:
+        def typer(*args: Any, **keywords: Any) -> Any:
+            return self.signature
+
+        typer.pysig = inspect.signature(self.function)  # type: ignore[attr-defined]
+        type_callable(self)(lambda context: typer)
+        lower_builtin(self, types.VarArg(types.Any))(self.lower)
+
+    def lower(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        """Emit a call of this function into the code that Numba is building."""
+        if self.inlined:
+            context.add_linking_libs([self._fragment.library])
+            return context.call_internal(builder, self._fragment.fndesc, signature, args)
+        kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+        callee = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
+        return emit_call(context, builder, callee, signature, args)
+
+
+def emit_call(context: Any, builder: Any, callee: ir.Value, signature: Any, args: Any) -> Any:
+    """Call by Numba's own convention, so that an exception in the callee travels up."""
+    status, result = context.call_conv.call_function(
+        builder, callee, signature.return_type, signature.args, args
+    )
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return result
+
+
+def _address(dispatcher: Any) -> int:
+    (result,) = dispatcher.overloads.values()
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def inline(function: F) -> F:
+    return cast(F, Compiled(function, inlined=True))
+
+
+def routine(function: F) -> F:
+    compiled = Compiled(function, inlined=False)
+    Compiled.routines.append(compiled)
+    return cast(F, compiled)

@@ -1,0 +1,44 @@
+"""Rules, as users write them, turned into the records that compiled code reads."""
+
+import functools
+from typing import Any, cast
+
+from simkit.cards import all_cards
+from simkit.engine.cardsets import Stack
+from simkit.engine.dealing import Game
+from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Options
+from simkit.rules import Rules
+
+
+def fill(stack: Stack, cards: list[int]) -> None:
+    stack.size = len(cards)
+    cast(Any, stack.cards)[: len(cards)] = cards
+
+
+def listed(stack: Stack) -> list[int]:
+    return list(cast(Any, stack.cards)[: stack.size].tolist())
+
+
+@functools.lru_cache(maxsize=512)
+def game_of(rules: Rules) -> Game:
+    any_wilds = rules.after_canasta == "any"
+    derived = {
+        "upcard": UPCARDS.index(rules.upcard),
+        "stock_end": STOCK_ENDS.index(rules.stock_end),
+        "largest_group": rules.canasta_size if rules.after_canasta == "closed" else NO_LIMIT,
+        "naturals_for_any_wilds": rules.canasta_size - rules.max_wilds if any_wilds else NO_LIMIT,
+        "capture_with_run": rules.capture_with_run and rules.runs,
+    }
+    game = Game.new()
+    for name in Options.__annotations__:
+        setattr(game.rules, name, derived[name] if name in derived else getattr(rules, name))
+    pack = all_cards(rules.decks, rules.jokers)
+    fill(game.pack, pack)
+    for card in pack:
+        game.copies[card] += 1
+    game.opening_limits = len(rules.opening_from)
+    for place, total in enumerate(rules.opening_from):
+        game.opening_from[place] = total
+    for place, points in enumerate(rules.opening_points):
+        game.opening_points[place] = points
+    return game

@@ -1,0 +1,137 @@
+"""Quick and optimistic tests that rule out most hands, and most branches of a search."""
+
+from simkit.cards import BLACK_THREE
+from simkit.engine.bits import bit_count, highest_bit, lowest_bit
+from simkit.engine.cardsets import (
+    ALL_RANKS,
+    BLACK_THREES,
+    JOKER_POINTS,
+    NATURAL_RANKS,
+    TWO_POINTS,
+    Cards,
+    at_least,
+    count,
+    counts_of,
+    in_runs,
+    points_of,
+    rank_points,
+    run_starts,
+    total,
+    whole_rank,
+)
+from simkit.engine.jit import inline, routine
+from simkit.engine.plans.nodes import Node
+from simkit.engine.state import NO_LIMIT, Options, Side
+
+
+@inline
+def wild_points(jokers: int, wilds: int) -> int:
+    """The worth of the best `wilds` wilds."""
+    return TWO_POINTS * wilds + (JOKER_POINTS - TWO_POINTS) * min(jokers, wilds)
+
+
+@inline
+def run_material(rules: Options, hand: int, run_cards: int) -> int:
+    """The cards of a hand's mask that could end up in a run."""
+    return hand & in_runs(hand | run_cards) if rules.runs else 0
+
+
+@inline
+def stranded(rules: Options, side: Side, hand: Cards, run_cards: int, wilds: int) -> int:
+    """At least this many cards of the hand can't be tabled."""
+    ranks = hand.ranks & (15 * NATURAL_RANKS | BLACK_THREES)
+    threes = count(ranks, BLACK_THREE)
+    cards = 0 if threes >= 3 and rules.meld_black_threes else threes
+    helped = side.has.open_ranks | at_least(ranks, 3)
+    if rules.runs:
+        helped |= at_least(counts_of(run_material(rules, hand.once, run_cards)), 1)
+    short = ranks & 15 * (NATURAL_RANKS & ~helped)
+    cards += bit_count(short & ALL_RANKS)
+    usable = wilds if rules.max_wilds else 0
+    return cards + 2 * max(0, bit_count(short & 2 * ALL_RANKS) - usable)
+
+
+@routine
+def _most_sambas(rules: Options, side: Side, node: Node, starts: int) -> int:
+    sambas = 0
+    while starts:
+        suit = NATURAL_RANKS << (lowest_bit(starts) & 3)
+        starts &= ~suit
+        hand = node.hand
+        cards = bit_count(hand.once & suit) + bit_count(hand.twice & suit)
+        cards += bit_count(hand.thrice & suit)
+        runs = node.melds & side.has.runs
+        while runs:
+            cards += bit_count(side.melds[lowest_bit(runs)].cards & suit)
+            runs &= runs - 1
+        sambas += cards // rules.canasta_size
+    return sambas
+
+
+@inline
+def canasta_ranks(rules: Options, naturals: int) -> int:
+    """Flags of the ranks with enough naturals for a canasta."""
+    return at_least(naturals & 15 * NATURAL_RANKS, rules.canasta_size - rules.max_wilds)
+
+
+@inline
+def reaches_canastas(rules: Options, side: Side, node: Node, wilds: int) -> bool:
+    """Whether the canastas for going out might yet be made, with `wilds` more wilds."""
+    missing = rules.canastas_to_go_out - node.canastas
+    if missing > 0 and rules.runs:
+        starts = run_starts(node.hand.once | node.run_cards, rules.canasta_size)
+        missing -= _most_sambas(rules, side, node, starts) if starts else 0
+    if missing <= 0:
+        return True
+
+    naturals = node.hand.ranks + node.unfinished
+    ranks = canasta_ranks(rules, naturals)
+    prices = 0  # a byte for each price in wilds, counting the canastas to be had for it
+    while ranks:
+        rank = lowest_bit(ranks) >> 2
+        ranks &= ranks - 1
+        cards = left = count(naturals, rank)
+        groups = side.has.groups[rank] & node.melds
+        while groups:
+            cards += side.melds[lowest_bit(groups)].wilds
+            groups &= groups - 1
+        while left >= rules.canasta_size - rules.max_wilds:
+            prices += 1 << 8 * min(max(rules.canasta_size - cards, 0), 6)
+            cards = max(cards - rules.canasta_size, 0)
+            left -= rules.canasta_size - rules.max_wilds if rules.twin_groups else left
+    for _ in range(missing):
+        if not prices:
+            return False
+        price = lowest_bit(prices) >> 3
+        prices -= 1 << 8 * price
+        wilds -= price
+    return wilds >= 0
+
+
+@inline
+def most_points(rules: Options, side: Side, node: Node, jokers: int, wilds: int) -> int:
+    """The most that a plan for an opening could come to, with `wilds` wilds in all."""
+    ranks, hand = node.hand.ranks, node.hand
+    groups = at_least(ranks, 3) | side.has.open_ranks
+    naturals = ranks & 15 * groups
+    if rules.runs:
+        cards = run_material(rules, hand.once, node.run_cards) & ~(15 * groups)
+        naturals += counts_of(cards) + counts_of(cards & hand.twice)
+    points = node.points + points_of(naturals)
+    if not wilds or not rules.max_wilds:
+        return points
+
+    pairs = at_least(ranks, 2) & ~groups & NATURAL_RANKS
+    homes = total(ranks >> 1 & 7 * (groups & NATURAL_RANKS)) if rules.twin_groups else 0
+    homes = max(homes, bit_count(at_least(ranks, 3))) + bit_count(node.melds & ~side.has.runs)
+    for _ in range(min(wilds - node.wilds, bit_count(pairs))):
+        rank = highest_bit(pairs) >> 2
+        pairs &= ~whole_rank(rank)
+        points += 2 * rank_points(rank)
+        homes += 1
+    room = node.wilds + homes * rules.max_wilds
+    if rules.naturals_for_any_wilds != NO_LIMIT and canasta_ranks(
+        rules, ranks + side.has.unfinished
+    ) | (node.canastas > 0):
+        room = wilds
+    return points + wild_points(jokers, min(wilds, room))

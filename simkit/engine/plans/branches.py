@@ -1,0 +1,146 @@
+"""The choices at a node of the search. Those that are offered last are tried first."""
+
+from simkit.cards import ACE, BLACK_THREE, FOUR
+from simkit.engine.bits import bit_count, lowest_bit
+from simkit.engine.cardsets import (
+    count,
+    counts_of,
+    flag,
+    points_of,
+    rank_points,
+    remove_naturals,
+    span,
+    whole_rank,
+)
+from simkit.engine.jit import inline, routine
+from simkit.engine.melds import is_canasta, wild_limit
+from simkit.engine.plans.nodes import Search, child, child_with_step
+from simkit.engine.state import Options, Side
+
+
+@inline
+def _runs_within(side: Side, runs: int, cards: int) -> int:
+    found = 0
+    while runs:
+        found |= (runs & -runs) * int(side.melds[lowest_bit(runs)].cards & ~cards == 0)
+        runs &= runs - 1
+    return found
+
+
+@inline
+def _cards_of(side: Side, runs: int) -> tuple[int, int]:
+    """The mask of the cards in some runs, and their number, which is larger if they overlap."""
+    cards = length = 0
+    while runs:
+        cards |= side.melds[lowest_bit(runs)].cards
+        length += side.melds[lowest_bit(runs)].naturals
+        runs &= runs - 1
+    return cards, length
+
+
+@routine
+def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int) -> None:
+    """Every run through `card`: from the hand if `base` is 0, else from the run in `base`."""
+    node = search.node
+    reach = node.hand.once | node.run_cards
+    for length in range(rules.canasta_size, 2, -1):
+        for low in range(card - 4 * (length - 1), card + 1, 4):
+            if low >> 2 < FOUR or (low >> 2) + length - 1 > ACE or span(low, length) & ~reach:
+                continue
+            whole = span(low, length)
+            within = _runs_within(side, node.melds & side.has.runs, whole)
+            runs = 0
+            while True:
+                tabled, tabled_length = _cards_of(side, runs)
+                cards = whole & ~tabled
+                wanted = runs & base != 0 and runs != base if base else cards >> card & 1 == 1
+                if wanted and bit_count(tabled) == tabled_length and not cards & ~node.hand.once:
+                    plan = child_with_step(search, runs)
+                    plan.step.is_run, plan.step.cards = True, cards
+                    remove_naturals(plan.hand, cards)
+                    plan.run_cards = _cards_of(side, plan.melds & side.has.runs)[0]
+                    plan.canastas += int(length == rules.canasta_size)
+                    plan.points += points_of(counts_of(cards))
+                    plan.tabled += bit_count(cards)
+                if runs == within:
+                    break
+                runs = runs - within & within
+
+
+@inline
+def _offer_group(
+    search: Search, groups: int, rank: int, naturals: int, wilds: int, room: int, canastas: int
+) -> None:
+    plan = child_with_step(search, groups)
+    step = plan.step
+    step.is_run, step.rank, step.naturals, step.wilds = False, rank, naturals, wilds
+    plan.hand.ranks -= naturals * flag(rank)
+    plan.wilds += wilds
+    plan.wild_room += room
+    plan.canastas += canastas
+    plan.points += naturals * rank_points(rank)
+    plan.tabled += naturals
+
+
+@inline
+def _offer_sizes(rules: Options, side: Side, search: Search, rank: int, groups: int) -> None:
+    """Every way to make one group of `groups` (none: a new one) and cards from the hand."""
+    node = search.node
+    tabled = tabled_wilds = canastas = 0
+    melds = groups
+    while melds:
+        meld = side.melds[lowest_bit(melds)]
+        tabled += meld.naturals
+        tabled_wilds += meld.wilds
+        canastas += int(is_canasta(rules, meld))
+        melds &= melds - 1
+    if tabled_wilds > rules.max_wilds and bit_count(groups) > 2:
+        return  # the groups might not join two at a time
+
+    held, spare_wilds = count(node.hand.ranks, rank), search.wilds - node.wilds
+    fewest = held - node.discards if search.going_out and not rules.twin_groups else 0
+    for naturals in range(max(fewest, max(2 - tabled, 0)), held + 1):
+        length = tabled + tabled_wilds + naturals
+        room = wild_limit(rules, rank, tabled + naturals) - tabled_wilds
+        room = min(min(room, rules.largest_group - length), search.wilds)
+        short = rules.canasta_size - length if rank != BLACK_THREE else room + 1
+        owed = max(3 - length, 0)
+        for wilds in range(owed, min(room, spare_wilds) + 1):
+            # A way out hands round its surplus wilds afterwards, so it needs only these two.
+            for_canasta = wilds == short and node.canastas < rules.canastas_to_go_out
+            if wilds == owed or for_canasta or not search.going_out:
+                gain = int(wilds >= short) - canastas
+                _offer_group(search, groups, rank, naturals, wilds, room, gain)
+
+
+@routine
+def offer_groups(rules: Options, side: Side, search: Search, rank: int) -> None:
+    """Every way to settle one more group of a rank, and to leave its cards out of any."""
+    node = search.node
+    others = ~whole_rank(rank)
+    node.hand.once &= others
+    node.hand.twice &= others
+    node.hand.thrice &= others
+    groups = side.has.groups[rank] & node.melds
+    if groups:
+        first = groups & -groups
+        rest, joined = groups - first, 0
+        while True:
+            _offer_sizes(rules, side, search, rank, first | joined)
+            if joined == rest:
+                return
+            joined = joined - rest & rest
+
+    node.unfinished &= others
+    held = count(node.hand.ranks, rank)
+    discardable = held == 1 and node.discards > 0 and rank_points(rank) <= search.points
+    if discardable or not search.going_out:
+        plan = child(search)
+        plan.hand.ranks &= others
+        plan.discards = 0
+    last = search.path[max(node.steps - 1, 0)]
+    has_group = side.has.groups[rank] != 0 or (
+        node.steps > 0 and not last.is_run and last.rank == rank
+    )
+    if (rules.twin_groups or not has_group) and (rank != BLACK_THREE or rules.meld_black_threes):
+        _offer_sizes(rules, side, search, rank, 0)

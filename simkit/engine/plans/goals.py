@@ -1,0 +1,100 @@
+"""Opening and going out, once the take is complete."""
+
+from simkit.cards import JOKER
+from simkit.engine.cardsets import count, points_of, wild_count
+from simkit.engine.jit import inline, routine
+from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded
+from simkit.engine.plans.nodes import Node, Search
+from simkit.engine.plans.search import advance, begin, carry_out, root
+from simkit.engine.plans.tabling import finish_canastas, shed_wilds
+from simkit.engine.records import scratch
+from simkit.engine.state import NO_LIMIT, STOCK, Position, own_side
+from simkit.engine.turn import in_lay_down
+
+
+@inline
+def points_to_open(position: Position) -> int:
+    """What the side must still table in this turn if it tables anything: 0 once it has opened."""
+    turn = position.turn
+    if not turn.opening:
+        return 0
+    return max(own_side(position).has.minimum - turn.points, int(turn.plays == 0))
+
+
+@inline
+def might_open(position: Position, wilds: int) -> bool:
+    node = scratch(Node)
+    root(position, node, False)
+    jokers = count(position.hand.ranks, JOKER)
+    best = most_points(position.rules, own_side(position), node, jokers, wilds)
+    return best >= points_to_open(position)
+
+
+@inline
+def begin_opening(position: Position, search: Search, keep: int, black_threes: bool) -> None:
+    begin(position, search, False, black_threes)
+    search.points = points_to_open(position)
+    search.most_cards = position.hand.size - keep
+
+
+@routine
+def find_opening(position: Position, search: Search, keep: int, most_wilds: int) -> bool:
+    """The opening with the fewest wilds among those that leave `keep` cards in the hand."""
+    for wilds in range(min(most_wilds, wild_count(position.hand.ranks)) + 1):
+        begin_opening(position, search, keep, False)
+        search.wilds = wilds
+        if advance(position, search):
+            return True
+    return False
+
+
+@routine
+def make_opening(position: Position, keep: int, most_wilds: int) -> bool:
+    search = scratch(Search)
+    if not find_opening(position, search, keep, most_wilds):
+        return False
+    carry_out(position, search)
+    return True
+
+
+@inline
+def might_go_out(position: Position) -> bool:
+    rules, side, hand = position.rules, own_side(position), position.hand
+    wilds = wild_count(hand.ranks)
+    if stranded(rules, side, hand, side.has.run_cards, wilds) > 1 or in_lay_down(position):
+        return False
+    node = scratch(Node)
+    root(position, node, True)
+    return reaches_canastas(rules, side, node, wilds)
+
+
+@inline
+def _dearest_discard(position: Position) -> int:
+    """The most that a last discard may be worth if the rest is to reach the opening minimum."""
+    waived = position.rules.concealed_bonus > 0 and position.turn.take == STOCK
+    if waived or not position.turn.opening:
+        return NO_LIMIT
+    return points_of(position.hand.ranks) - points_to_open(position)
+
+
+@routine
+def find_way_out(position: Position, search: Search) -> bool:
+    begin(position, search, True, True)
+    search.points = _dearest_discard(position)
+    return search.points >= 0 and advance(position, search)
+
+
+@routine
+def make_way_out(position: Position) -> bool:
+    """Table all the hand, or all but a last discard, if that can be done."""
+    search = scratch(Search)
+    if not find_way_out(position, search):
+        return False
+    carry_out(position, search)
+    if wild_count(position.hand.ranks):
+        finish_canastas(position, NO_LIMIT, NO_LIMIT)
+        shed_wilds(position, NO_LIMIT, False)
+        # A last wild is better discarded than put on a clean canasta.
+        shed_wilds(position, position.hand.size - 1, True)
+        shed_wilds(position, int(points_of(position.hand.ranks) > search.points), True)
+    return True

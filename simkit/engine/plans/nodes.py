@@ -1,0 +1,75 @@
+"""The records of a depth-first search over the melds that a turn could end with."""
+
+from typing import Annotated
+
+from simkit.engine.cardsets import Cards
+from simkit.engine.jit import inline
+from simkit.engine.records import Array, Int8, Record, copy
+
+MAX_NODES = 50_000  # a search gives up here, so that no house rule can stall a run
+MAX_WAITING = 400
+MAX_STEPS = 128
+
+
+class Step(Record):
+    """One meld as the turn will leave it."""
+
+    melds: int  # the side's melds that it is built on
+    cards: int  # a run's cards from the hand
+    is_run: bool
+    rank: Int8
+    naturals: Int8  # a group's, from the hand
+    wilds: Int8
+
+
+class Node(Record):
+    """A plan so far, and the cards and melds that it has yet to settle."""
+
+    hand: Cards  # no wilds. The masks hold only the cards that runs may still take
+    melds: int
+    run_cards: int
+    unfinished: int
+    wilds: int  # how many the plan needs
+    wild_room: int  # how many it could hold
+    canastas: int
+    points: int  # of its naturals
+    tabled: int  # its naturals
+    discards: int  # whether one card may still be left over
+    run_rank: int  # if not 0, only plans that put a card of this rank in a run follow
+    steps: int
+    stepped: bool  # whether `step` is new in this node
+    step: Step
+
+
+class Search(Record):
+    going_out: bool  # otherwise the goal is an opening
+    jokers: int
+    wilds: int  # how many may be used
+    points: int  # an opening needs these; a way out may discard a card worth these
+    most_cards: int  # that an opening may table
+    visited: int
+    waiting: int
+    node: Node
+    path: Annotated[Array[Step], MAX_STEPS]
+    stack: Annotated[Array[Node], MAX_WAITING + 1]
+
+
+@inline
+def child(search: Search) -> Node:
+    """A copy of the current node, which will be visited before all that wait."""
+    node = search.stack[search.waiting]
+    search.waiting = min(search.waiting + 1, MAX_WAITING)
+    copy(node, search.node)
+    node.stepped = False
+    node.run_rank = 0
+    return node
+
+
+@inline
+def child_with_step(search: Search, melds: int) -> Node:
+    node = child(search)
+    node.stepped = True
+    node.steps += 1
+    node.step.melds = melds
+    node.melds &= ~melds
+    return node

@@ -1,0 +1,201 @@
+"""An exhaustive search for an opening or a way out, and the playing of what it finds.
+
+It settles one rank at a time: first which of its cards go into runs, then how the rest go
+into groups. `advance` stops at each plan that reaches the goal, and can be called again.
+"""
+
+from simkit.cards import JOKER
+from simkit.engine.bits import highest_bit, lowest_bit
+from simkit.engine.cardsets import (
+    BLACK_THREES,
+    JOKER_POINTS,
+    NATURAL_RANKS,
+    NATURALS,
+    TWO_POINTS,
+    at_least,
+    count,
+    counts_of,
+    flag,
+    whole_rank,
+    wild_count,
+)
+from simkit.engine.jit import inline, routine
+from simkit.engine.melds import NEW_MELD, join
+from simkit.engine.plans.bounds import (
+    most_points,
+    reaches_canastas,
+    run_material,
+    stranded,
+    wild_points,
+)
+from simkit.engine.plans.branches import offer_groups, offer_runs
+from simkit.engine.plans.nodes import MAX_NODES, Node, Search, child
+from simkit.engine.plans.tabling import play_cards, play_group
+from simkit.engine.records import clear, copy
+from simkit.engine.state import Options, Position, Side, own_side
+
+
+@inline
+def root(position: Position, node: Node, black_threes: bool) -> None:
+    has, hand = own_side(position).has, position.hand
+    clear(node)
+    node.hand.ranks = hand.ranks & (NATURALS | BLACK_THREES * int(black_threes))
+    node.hand.once = hand.once & NATURALS
+    node.hand.twice = hand.twice & NATURALS
+    node.hand.thrice = hand.thrice & NATURALS
+    node.melds, node.run_cards, node.unfinished = has.open, has.run_cards, has.unfinished
+    node.canastas = has.canastas
+    node.discards = 1
+
+
+@inline
+def begin(position: Position, search: Search, going_out: bool, black_threes: bool) -> None:
+    """The caller then sets `points`, and for an opening `most_cards`."""
+    search.going_out = going_out
+    search.jokers = count(position.hand.ranks, JOKER)
+    search.wilds = wild_count(position.hand.ranks)
+    search.visited = 0
+    search.waiting = 1
+    root(position, search.stack[0], black_threes)
+
+
+@inline
+def _is_hopeless(rules: Options, side: Side, search: Search) -> bool:
+    node = search.node
+    if not search.going_out:
+        if node.tabled + node.wilds > search.most_cards:
+            return True
+        return most_points(rules, side, node, search.jokers, search.wilds) < search.points
+    wilds = search.wilds - node.wilds
+    if stranded(rules, side, node.hand, node.run_cards, wilds) > node.discards:
+        return True
+    return not reaches_canastas(rules, side, node, wilds)
+
+
+@inline
+def _is_done(rules: Options, search: Search) -> bool:
+    node = search.node
+    if not search.going_out:
+        return node.points + wild_points(search.jokers, node.wilds) >= search.points
+    cheapest_wild = TWO_POINTS if search.wilds > search.jokers else JOKER_POINTS
+    left_over = node.discards * int(cheapest_wild <= search.points)
+    return (
+        not node.hand.ranks
+        and node.canastas >= rules.canastas_to_go_out
+        and node.wild_room + left_over >= search.wilds
+    )
+
+
+@inline
+def _next_rank(rules: Options, side: Side, search: Search) -> int:
+    """The rank to settle next, or 0 if none in the hand is worth it."""
+    node = search.node
+    held = at_least(node.hand.ranks, 1)
+    if node.steps and not search.path[node.steps - 1].is_run:
+        rank = search.path[node.steps - 1].rank
+        if held & flag(rank) or side.has.groups[rank] & node.melds:
+            return rank
+    triples = at_least(node.hand.ranks, 3)
+    if search.going_out:
+        # The hardest cards first, so that a bad plan fails early.
+        singles = held & ~at_least(node.hand.ranks, 2)
+        ranks = singles if singles else held & ~triples if held & ~triples else held
+    else:
+        ranks = triples | held & side.has.open_ranks
+        ranks |= at_least(counts_of(run_material(rules, node.hand.once, node.run_cards)), 1)
+        if search.wilds > node.wilds:
+            ranks |= at_least(node.hand.ranks, 2) & NATURAL_RANKS
+    return highest_bit(ranks) >> 2 if ranks else 0
+
+
+@inline
+def _branch(rules: Options, side: Side, search: Search) -> None:
+    node = search.node
+    material = run_material(rules, node.hand.once, node.run_cards)
+    if node.run_rank:
+        cards = material & whole_rank(node.run_rank)
+        while cards:
+            card = cards & -cards
+            offer_runs(rules, side, search, lowest_bit(card), 0)
+            node.hand.once &= ~card
+            node.hand.twice &= ~card
+            node.hand.thrice &= ~card
+            cards -= card
+        return
+    rank = _next_rank(rules, side, search)
+    if not rank and node.melds & ~side.has.runs:
+        rank = side.melds[lowest_bit(node.melds & ~side.has.runs)].rank
+    if rank:
+        if material & whole_rank(rank):
+            child(search).run_rank = rank
+        offer_groups(rules, side, search, rank)
+    elif node.melds and search.going_out:
+        # Runs that the hand has nothing for may still be joined into a samba.
+        run = node.melds & -node.melds
+        child(search).melds -= run
+        offer_runs(rules, side, search, lowest_bit(side.melds[lowest_bit(run)].cards), run)
+
+
+@routine
+def advance(position: Position, search: Search) -> bool:
+    """Find the next plan: `search.path`, as far as `search.node.steps`."""
+    rules, side, node = position.rules, own_side(position), search.node
+    while search.waiting and search.visited < MAX_NODES:
+        search.waiting -= 1
+        search.visited += 1
+        copy(node, search.stack[search.waiting])
+        if node.stepped:
+            copy(search.path[node.steps - 1], node.step)
+        if _is_hopeless(rules, side, search):
+            continue
+        if _is_done(rules, search):
+            return True
+        _branch(rules, side, search)
+    return False
+
+
+@inline
+def _play_run(position: Position, runs: int, cards: int) -> None:
+    """Fill the gaps from the bottom up, joining each run as it is reached."""
+    side = own_side(position)
+    target = NEW_MELD
+    while runs:
+        lowest, rest = lowest_bit(runs), runs
+        while rest:
+            if side.melds[lowest_bit(rest)].rank < side.melds[lowest].rank:
+                lowest = lowest_bit(rest)
+            rest &= rest - 1
+        runs &= ~(1 << lowest)
+        if target == NEW_MELD:
+            target = lowest
+            continue
+        gap = cards & (1 << lowest_bit(side.melds[lowest].cards)) - 1
+        if gap:
+            play_cards(position, target, gap)
+        cards -= gap
+        join(position, lowest, target)
+    if cards:
+        play_cards(position, target, cards)
+
+
+@routine
+def carry_out(position: Position, search: Search) -> None:
+    """Runs go first, since they need particular suits."""
+    for place in range(search.node.steps):
+        if search.path[place].is_run:
+            _play_run(position, search.path[place].melds, search.path[place].cards)
+    for place in range(search.node.steps):
+        step = search.path[place]
+        if step.is_run:
+            continue
+        if not step.melds:
+            play_group(position, NEW_MELD, step.rank, step.naturals, step.wilds)
+            continue
+        target, others = lowest_bit(step.melds), step.melds & step.melds - 1
+        if step.naturals:
+            play_group(position, target, step.rank, step.naturals, 0)
+        while others:
+            join(position, lowest_bit(others), target)
+            others &= others - 1
+        if step.wilds:
+            play_group(position, target, step.rank, 0, step.wilds)

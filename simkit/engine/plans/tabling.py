@@ -1,0 +1,280 @@
+"""Plain ways of tabling cards. None leaves the hand too small to end the turn."""
+
+from simkit.cards import JOKER, JOKER_CARD, NO_CARD, TWO
+from simkit.engine.bits import bit_count, highest_bit, lowest_bit
+from simkit.engine.cardsets import (
+    NATURAL_RANKS,
+    Cards,
+    at_least,
+    count,
+    in_runs,
+    neighbours,
+    run_starts,
+    span,
+    whole_rank,
+    wild_count,
+)
+from simkit.engine.jit import inline, routine
+from simkit.engine.melds import (
+    NEW_MELD,
+    is_canasta,
+    join,
+    join_fault,
+    length_of,
+    may_start_group,
+    pick,
+    put_down,
+    wild_limit,
+)
+from simkit.engine.state import Meld, Options, Position, own_side
+from simkit.engine.turn import in_lay_down
+
+
+@inline
+def cards_to_keep(position: Position) -> int:
+    """Unless it goes out, a seat needs one card to discard and one to hold."""
+    return 0 if in_lay_down(position) else 2
+
+
+@inline
+def spare_cards(position: Position) -> int:
+    return position.hand.size - cards_to_keep(position)
+
+
+@inline
+def wild_room(rules: Options, meld: Meld) -> int:
+    """How many more wilds a group can take."""
+    by_rule = wild_limit(rules, meld.rank, meld.naturals) - meld.wilds
+    return min(by_rule, rules.largest_group - length_of(meld))
+
+
+@inline
+def best_wild(hand: Cards) -> int:
+    return JOKER_CARD if count(hand.ranks, JOKER) else lowest_bit(hand.once & whole_rank(TWO))
+
+
+@inline
+def loosest_card(position: Position, hand: Cards, rank: int) -> int:
+    """The card of a rank that runs would miss least, or `NO_CARD`."""
+    cards = hand.once & whole_rank(rank)
+    if not cards:
+        return NO_CARD
+    if position.rules.runs:
+        run_cards = own_side(position).has.run_cards
+        wanted = in_runs(hand.once | run_cards) & ~hand.twice
+        if cards & ~wanted:
+            cards &= ~wanted
+            near = neighbours(hand.once) & ~hand.twice
+            cards = cards & ~near if cards & ~near else cards
+    return lowest_bit(cards)
+
+
+@routine
+def play_cards(position: Position, number: int, cards: int) -> bool:
+    """Put one copy of each card of a mask on a meld, or down as a `NEW_MELD`."""
+    while cards:
+        pick(position, lowest_bit(cards))
+        cards &= cards - 1
+    return put_down(position, number)
+
+
+@routine
+def play_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> bool:
+    """Put naturals and wilds (jokers first) on a group, or down as a `NEW_MELD`."""
+    hand = position.hand
+    for _ in range(naturals):
+        pick(position, loosest_card(position, hand, rank))
+    for _ in range(wilds):
+        pick(position, best_wild(hand) if wild_count(hand.ranks) else NO_CARD)
+    return put_down(position, number)
+
+
+@inline
+def longest_open_group(position: Position, rank: int) -> int:
+    """Its number, or `NEW_MELD`."""
+    side = own_side(position)
+    best, groups = NEW_MELD, side.has.groups[rank] & side.has.open
+    while groups:
+        number = lowest_bit(groups)
+        if best == NEW_MELD or length_of(side.melds[number]) > length_of(side.melds[best]):
+            best = number
+        groups &= groups - 1
+    return best
+
+
+@routine
+def table_rank(position: Position, rank: int, most: int) -> None:
+    """Table up to `most` naturals of a rank: on its groups, longest first, and then as new ones."""
+    rules, side = position.rules, own_side(position)
+    left = min(min(most, count(position.hand.ranks, rank)), spare_cards(position))
+    while left > 0 and not position.fault:
+        number = longest_open_group(position, rank)
+        if number != NEW_MELD:
+            naturals = min(left, rules.largest_group - length_of(side.melds[number]))
+        elif left >= 3 and may_start_group(rules, side, rank):
+            naturals = min(left, rules.largest_group)
+        else:
+            return
+        play_group(position, number, rank, naturals, 0)
+        left -= naturals
+
+
+@inline
+def table_ranks(position: Position, ranks: int) -> None:
+    """Table the flagged ranks, from the highest down."""
+    while ranks:
+        rank = highest_bit(ranks) >> 2
+        table_rank(position, rank, count(position.hand.ranks, rank))
+        ranks &= ~whole_rank(rank)
+
+
+@inline
+def extend_groups(position: Position) -> None:
+    held = at_least(position.hand.ranks, 1)
+    table_ranks(position, held & own_side(position).has.open_ranks & NATURAL_RANKS)
+
+
+@inline
+def lay_groups(position: Position) -> None:
+    table_ranks(position, at_least(position.hand.ranks, 3) & NATURAL_RANKS)
+
+
+@routine
+def extend_run_with(position: Position, card: int) -> bool:
+    """Add a card to the longest run that it extends."""
+    side = own_side(position)
+    best, runs = NEW_MELD, side.has.runs & side.has.open
+    while runs:
+        number = lowest_bit(runs)
+        run = side.melds[number]
+        fits = (neighbours(run.cards) & ~run.cards) >> card & 1
+        if fits and (best == NEW_MELD or run.naturals > side.melds[best].naturals):
+            best = number
+        runs &= runs - 1
+    return best != NEW_MELD and play_cards(position, best, 1 << card)
+
+
+@inline
+def extend_runs(position: Position) -> None:
+    has = own_side(position).has
+    while position.hand.once & has.run_ends and spare_cards(position) > 0:
+        if not extend_run_with(position, highest_bit(position.hand.once & has.run_ends)):
+            return
+
+
+@inline
+def lay_runs(position: Position, least: int) -> None:
+    """Lay every run of `least` cards or more, from the highest down, each as long as it can be."""
+    while position.rules.runs and run_starts(position.hand.once, least):
+        most = min(position.rules.canasta_size, spare_cards(position))
+        if most < least:
+            return
+        low, length = highest_bit(run_starts(position.hand.once, least)), least
+        while length < most and neighbours(1 << low) & position.hand.once & (1 << low) - 1:
+            low -= 4
+            length += 1
+        if not play_cards(position, NEW_MELD, span(low, length)):
+            return
+
+
+@routine
+def _join_a_pair(position: Position, melds: int) -> bool:
+    rules, side = position.rules, own_side(position)
+    while melds:
+        target = lowest_bit(melds)
+        melds &= melds - 1
+        kept = side.melds[target]
+        alike = side.has.runs if side.has.runs >> target & 1 else side.has.groups[kept.rank]
+        others = melds & alike
+        while others and not is_canasta(rules, kept):
+            gone = side.melds[lowest_bit(others)]
+            if not is_canasta(rules, gone) and not join_fault(rules, gone, kept):
+                return join(position, lowest_bit(others), target)
+            others &= others - 1
+    return False
+
+
+@inline
+def join_melds(position: Position) -> None:
+    """Make every join of two unfinished melds that the rules allow."""
+    has = own_side(position).has
+    while has.run_cards & has.run_ends or bit_count(has.open & ~has.runs) > bit_count(
+        has.open_ranks
+    ):
+        if not _join_a_pair(position, has.open):
+            return
+
+
+@routine
+def finish_canastas(position: Position, most_each: int, spare: int) -> None:
+    """Spend up to `spare` wilds on canastas, the nearest first and `most_each` on any one."""
+    rules, side = position.rules, own_side(position)
+    spare = min(spare, wild_count(position.hand.ranks))
+    while spare > 0:
+        best, fewest = NEW_MELD, min(most_each, spare) + 1
+        groups = side.has.open & ~side.has.runs
+        while groups:
+            meld = side.melds[lowest_bit(groups)]
+            short = rules.canasta_size - length_of(meld)
+            if 0 < short < fewest and short <= wild_room(rules, meld):
+                best, fewest = lowest_bit(groups), short
+            groups &= groups - 1
+        if best == NEW_MELD or not play_group(position, best, 0, 0, fewest):
+            return
+        spare -= fewest
+
+
+@routine
+def lay_pairs(position: Position) -> None:
+    """Lay each natural pair with a wild, from the highest down."""
+    pairs = at_least(position.hand.ranks, 2) & NATURAL_RANKS if position.rules.max_wilds else 0
+    while pairs and wild_count(position.hand.ranks) and spare_cards(position) >= 3:
+        rank = highest_bit(pairs) >> 2
+        if may_start_group(position.rules, own_side(position), rank):
+            play_group(position, NEW_MELD, rank, 2, 1)
+        pairs &= ~whole_rank(rank)
+
+
+@routine
+def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
+    """Put up to `spare` wilds on the longest groups with room; on clean canastas last, if at all."""
+    rules, side = position.rules, own_side(position)
+    for _ in range(min(spare, wild_count(position.hand.ranks))):
+        best, best_merit = NEW_MELD, 0
+        groups = side.has.open & ~side.has.runs
+        while groups:
+            meld = side.melds[lowest_bit(groups)]
+            merit = 2 + length_of(meld)
+            if is_canasta(rules, meld):
+                merit = 2 if meld.wilds else int(soil_canastas)
+            if merit > best_merit and wild_room(rules, meld) > 0:
+                best, best_merit = lowest_bit(groups), merit
+            groups &= groups - 1
+        if best == NEW_MELD:
+            return
+        play_group(position, best, 0, 0, 1)
+
+
+@routine
+def table_everything(position: Position, soil_canastas: bool) -> None:
+    """Play until no single meld or add is left that keeps enough cards to end the turn."""
+    extend_groups(position)
+    extend_runs(position)
+    lay_groups(position)
+    lay_runs(position, 3)
+    join_melds(position)
+    if wild_count(position.hand.ranks):
+        finish_canastas(position, position.rules.canasta_size, spare_cards(position))
+        lay_pairs(position)
+        shed_wilds(position, spare_cards(position), soil_canastas)
+        join_melds(position)
+
+
+@inline
+def can_table_any(position: Position) -> bool:
+    """False only if an opened side has no meld or add to make: a quick test for most turns."""
+    hand, has = position.hand, own_side(position).has
+    found = hand.once & (15 * has.open_ranks | has.run_ends) | wild_count(hand.ranks)
+    found |= at_least(hand.ranks, 3) & NATURAL_RANKS
+    found |= run_starts(hand.once, 3) * int(position.rules.runs)
+    return found != 0 and spare_cards(position) > 0

@@ -1,0 +1,73 @@
+"""The score of a deal."""
+
+from simkit.engine.bits import lowest_bit
+from simkit.engine.cardsets import points_of
+from simkit.engine.jit import inline, routine
+from simkit.engine.melds import is_canasta
+from simkit.engine.records import Int8, Int16, Int32, Record, scratch
+from simkit.engine.state import OVER, WENT_OUT, Holdings, Options, Position, Table
+
+
+class Score(Record):
+    score: Int32
+    red_three_points: Int32
+    table_points: Int16
+    hand_points: Int16
+    clean: Int8
+    dirty: Int8
+    sambas: Int8
+    red_threes: Int8
+
+
+@inline
+def red_three_score(rules: Options, has: Holdings) -> int:
+    all_of_them = has.red_threes == 2 * rules.decks
+    points = rules.all_red_threes if all_of_them else has.red_threes * rules.red_three_points
+    covered = has.canastas >= rules.red_three_cover if rules.red_three_cover else has.live != 0
+    return points if covered else -points
+
+
+@routine
+def score_table(position: Position, number: int, parts: Score) -> None:
+    """All of a side's score that everybody can see, which is all but its hands."""
+    rules, side = position.rules, position.sides[number]
+    clean = dirty = sambas = 0
+    melds = side.has.live if side.has.canastas else 0
+    while melds:
+        meld = side.melds[lowest_bit(melds)]
+        finished = int(is_canasta(rules, meld))
+        is_run = side.has.runs >> lowest_bit(melds) & 1
+        sambas += finished & is_run
+        dirty += finished & int(meld.wilds > 0)
+        clean += finished & ~is_run & int(meld.wilds == 0)
+        melds &= melds - 1
+    parts.clean, parts.dirty, parts.sambas = clean, dirty, sambas
+    parts.table_points = side.has.points
+    parts.red_threes = side.has.red_threes
+    parts.red_three_points = red_three_score(rules, side.has)
+    parts.score = (
+        parts.table_points
+        + parts.red_three_points
+        + clean * rules.clean_bonus
+        + dirty * rules.dirty_bonus
+        + sambas * rules.samba_bonus
+    )
+    if position.phase == OVER and position.end == WENT_OUT and position.seat & 1 == number:
+        parts.score += rules.going_out_bonus + int(position.concealed) * rules.concealed_bonus
+
+
+@inline
+def score_side(table: Table, number: int, parts: Score) -> None:
+    score_table(table.position, number, parts)
+    held = 0
+    for seat in range(number, table.position.rules.players, 2):
+        held += points_of(table.hands[seat].ranks)
+    parts.hand_points = held
+    parts.score -= held
+
+
+@routine
+def final_score(table: Table, number: int) -> int:
+    parts = scratch(Score)
+    score_side(table, number, parts)
+    return parts.score

@@ -1,0 +1,186 @@
+"""The state of a deal. A `Position` is what the seat to move may know; a `Table` adds the rest."""
+
+from typing import Annotated
+
+from simkit.engine.cardsets import Cards, Stack
+from simkit.engine.jit import inline
+from simkit.engine.records import Array, Int8, Int16, Record
+from simkit.engine.rng import Stream
+
+MAX_SEATS = 6
+MAX_MELDS = 56  # every meld that is laid uses up three cards
+MAX_MOVES = 672  # every card added alone, and every meld joined
+HISTORY = 512  # only a long stall has more turns
+NO_LIMIT = 999
+
+UPCARDS = ("none", "any", "covered")
+NO_UPCARD, ANY_UPCARD, COVERED_UPCARD = range(3)
+STOCK_ENDS = ("turn_pile", "shuffle_pile", "single_draws", "captures")
+TURN_PILE, SHUFFLE_PILE, SINGLE_DRAWS, CAPTURES = range(4)
+TAKES = ("stock", "pile", "top", "none")
+STOCK, PILE, TOP, NONE = range(4)
+ENDS = ("out", "stock", "stalled")
+WENT_OUT, STOCK_ENDED, STALLED = range(3)
+BY_PAIR, BY_RUN, BY_WILD, BY_ADD = range(4)
+
+BEFORE_TAKE, AFTER_TAKE, OVER = range(3)
+
+# A turn's moves are its cards, each play's followed by one of these and its meld numbers.
+MELD, ADD, JOIN = -1, -2, -3
+
+
+class Options(Record):
+    """The rules as compiled code reads them. `engine.options` fills it in."""
+
+    players: int
+    decks: int
+    jokers: int
+    hand_size: int
+    draw: int
+    upcard: int
+    canasta_size: int
+    max_wilds: int
+    largest_group: int
+    naturals_for_any_wilds: int
+    canastas_to_go_out: int
+    stock_end: int
+    stall_turns: int
+    red_three_cover: int
+    red_three_points: int
+    all_red_threes: int
+    clean_bonus: int
+    dirty_bonus: int
+    samba_bonus: int
+    going_out_bonus: int
+    concealed_bonus: int
+    target: int
+    runs: bool
+    twin_groups: bool
+    meld_black_threes: bool
+    always_frozen: bool
+    capture_with_run: bool
+
+
+class Meld(Record):
+    cards: int  # the mask of its naturals
+    rank: Int8  # a run's lowest
+    naturals: Int8
+    wilds: Int8
+    joins: Int8
+
+
+class Holdings(Record):
+    """A side's melds in brief. Sets of melds have a bit for each meld's number."""
+
+    laid: int
+    live: int  # the melds that were not joined away
+    open: int  # those that can take another card
+    runs: int
+    groups: Annotated[Array[int], 15]  # by rank
+    open_ranks: int  # flags of the ranks with an open group
+    unfinished: int  # counts of the naturals in groups that are not yet canastas
+    run_cards: int  # the mask of the cards in open runs
+    run_ends: int  # the mask of the cards that would extend one
+    canastas: int
+    points: int
+    red_threes: int
+    captures: int
+    captured_points: int
+    total: int
+    minimum: int
+    opened_turn: int  # -1 until it opens
+
+
+class Side(Record):
+    has: Holdings
+    melds: Annotated[Array[Meld], MAX_MELDS]
+
+
+class Seat(Record):
+    """What everybody knows of a seat."""
+
+    hand_size: Int16
+    has_played: bool
+    known: Annotated[Array[Int8], 60]  # by card: seen going into the hand, and not seen leaving
+    thrown: Annotated[Array[Int16], 15]  # by rank
+
+
+class Turn(Record):
+    """The turn in progress."""
+
+    take: int
+    top: int  # a captured top card, until the first play
+    buried: bool  # whether captured cards wait in the pile
+    opening: bool  # whether the side had not opened before this turn
+    touched_old_meld: bool
+    black_threes: bool
+    first_new_meld: int
+    plays: int
+    points: int
+    moves: int
+    picked: int  # the mask of the cards picked for the next play
+    picked_ranks: int
+
+
+class PastTurn(Record):
+    seat: Int8
+    take: Int8
+    discard: Int8
+    tabled: bool
+
+
+class Capture(Record):
+    size: Int16
+    side: Int8
+    by: Int8
+
+
+class Position(Record):
+    rules: Options
+    seat: int
+    phase: int
+    fault: int
+    turns: int
+    hand: Cards
+    stream: Stream
+    turn: Turn
+    stock_size: int
+    pile_ranks: int
+    renewed: bool
+    lay_down_turns: int
+    idle_turns: int
+    end: int
+    concealed: bool
+    pile: Stack
+    sides: Annotated[Array[Side], 2]
+    seats: Annotated[Array[Seat], MAX_SEATS]
+    hidden: Annotated[Array[Int8], 60]  # by card: copies whose place is not public
+    turned: Stack  # the stock as it was when the pile was turned; if shuffled, in no order
+    capture: Capture  # the latest
+    moves: Annotated[Array[Int8], MAX_MOVES]
+    history: Annotated[Array[PastTurn], HISTORY]
+
+
+class Table(Record):
+    position: Position
+    hands: Annotated[Array[Cards], MAX_SEATS]  # the moving seat's is `position.hand`
+    streams: Annotated[Array[Stream], MAX_SEATS]
+    stock: Stack
+    shuffler: Stream
+    scripted: bool  # whether a shuffled pile must come out as `reshuffled`
+    reshuffled: Stack
+    captures: Annotated[Array[Capture], 168]
+    halted: bool
+
+
+@inline
+def own_side(position: Position) -> Side:
+    return position.sides[position.seat & 1]
+
+
+@inline
+def refuse(position: Position, fault: int) -> bool:
+    """Note the first rule that is broken. Always false, so that checks can return it."""
+    if not position.fault:
+        position.fault = fault
+    return False

@@ -1,0 +1,108 @@
+"""Drawing from the stock, and which takes are left when it runs out."""
+
+from simkit.engine import faults
+from simkit.engine.cardsets import CARD_LIMIT, pop, push, put, shuffle
+from simkit.engine.hands import is_natural, is_red_three, receive_openly, top_card
+from simkit.engine.jit import inline, routine
+from simkit.engine.melds import is_frozen
+from simkit.engine.records import copy
+from simkit.engine.state import (
+    CAPTURES,
+    SHUFFLE_PILE,
+    TURN_PILE,
+    Position,
+    Table,
+    own_side,
+    refuse,
+)
+
+
+@inline
+def ends_in_lay_down(position: Position) -> bool:
+    return position.rules.stock_end == TURN_PILE or position.rules.stock_end == SHUFFLE_PILE
+
+
+@inline
+def can_renew(position: Position) -> bool:
+    return ends_in_lay_down(position) and not position.renewed and position.pile.size > 0
+
+
+@inline
+def can_draw(position: Position) -> bool:
+    return position.stock_size > 0 or can_renew(position)
+
+
+@inline
+def pile_fault(position: Position) -> int:
+    """Why the seat may not capture, whatever cards it holds, or 0."""
+    if not can_draw(position) and position.rules.stock_end != CAPTURES:
+        return faults.STOCK_SPENT
+    if not position.pile.size:
+        return faults.EMPTY_PILE
+    if not is_natural(top_card(position)):
+        return faults.PILE_BLOCKED
+    if position.hand.size == 1 and position.pile.size == 1:
+        return faults.ONE_ON_ONE
+    return 0
+
+
+@inline
+def top_fits_a_meld(position: Position) -> bool:
+    has = own_side(position).has
+    return (15 * has.open_ranks | has.run_ends) >> top_card(position) & 1 == 1
+
+
+@inline
+def must_capture(position: Position) -> bool:
+    """With the stock empty. Adding the top card alone always leaves two cards to end the turn."""
+    return not pile_fault(position) and not is_frozen(position) and top_fits_a_meld(position)
+
+
+@routine
+def _renew(table: Table) -> None:
+    """Make the pile the new stock."""
+    position, stock = table.position, table.stock
+    while position.pile.size:
+        push(stock, pop(position.pile))
+    position.pile_ranks = 0
+    position.stock_size = stock.size
+    position.renewed = True
+    copy(position.turned, stock)
+    if position.rules.stock_end == TURN_PILE:
+        return
+    for place in range(stock.size):
+        position.hidden[stock.cards[place]] += 1
+    if not table.scripted:
+        shuffle(stock, table.shuffler)
+        copy(table.reshuffled, stock)
+        return
+    for card in range(CARD_LIMIT):
+        surplus = 0
+        for place in range(stock.size):
+            surplus += int(stock.cards[place] == card) - int(table.reshuffled.cards[place] == card)
+        if surplus or table.reshuffled.size != stock.size:
+            refuse(position, faults.BAD_RESHUFFLE)
+            return
+    copy(stock, table.reshuffled)
+
+
+@inline
+def draw(table: Table, wanted: int) -> int:
+    """Draw until `wanted` cards are in the hand or none is left. Returns how many came."""
+    position = table.position
+    before = position.hand.size
+    while position.hand.size < before + wanted:
+        if not table.stock.size:
+            if not can_renew(position):
+                break
+            _renew(table)
+        card = pop(table.stock)
+        if position.renewed and position.rules.stock_end == TURN_PILE:
+            receive_openly(position, card)
+        elif is_red_three(card):
+            own_side(position).has.red_threes += 1
+            position.hidden[card] -= 1
+        else:
+            put(position.hand, card)
+    position.stock_size = table.stock.size
+    return position.hand.size - before

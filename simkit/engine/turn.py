@@ -1,0 +1,212 @@
+"""A turn from its take to its discard, and the ways in which a deal ends."""
+
+from simkit.cards import NO_CARD
+from simkit.engine import faults
+from simkit.engine.bits import lowest_bit
+from simkit.engine.cardsets import flag, pop, push, rank_points
+from simkit.engine.hands import give_up, receive_openly
+from simkit.engine.jit import inline
+from simkit.engine.melds import is_canasta
+from simkit.engine.records import clear, copy
+from simkit.engine.state import (
+    AFTER_TAKE,
+    BEFORE_TAKE,
+    CAPTURES,
+    HISTORY,
+    NONE,
+    OVER,
+    PILE,
+    SINGLE_DRAWS,
+    STALLED,
+    STOCK,
+    STOCK_ENDED,
+    TOP,
+    WENT_OUT,
+    Position,
+    Table,
+    own_side,
+    refuse,
+)
+from simkit.engine.stock import can_draw, draw, ends_in_lay_down, must_capture, pile_fault
+
+
+@inline
+def seat_after(position: Position, seat: int) -> int:
+    return 0 if seat + 1 == position.rules.players else seat + 1
+
+
+@inline
+def begin_turn(table: Table, seat: int) -> None:
+    """Show `seat` its own hand, and nobody else's."""
+    position = table.position
+    position.seat = seat
+    position.phase = BEFORE_TAKE
+    copy(position.hand, table.hands[seat])
+    copy(position.stream, table.streams[seat])
+    clear(position.turn)
+    position.turn.top = NO_CARD
+    position.turn.opening = own_side(position).has.opened_turn < 0
+    position.turn.first_new_meld = own_side(position).has.laid
+
+
+@inline
+def put_hand_away(table: Table) -> None:
+    position = table.position
+    copy(table.hands[position.seat], position.hand)
+    copy(table.streams[position.seat], position.stream)
+    position.seats[position.seat].hand_size = position.hand.size
+
+
+@inline
+def _close_turn(table: Table, discard: int) -> None:
+    position = table.position
+    past = position.history[position.turns & HISTORY - 1]
+    past.seat, past.take, past.discard = position.seat, position.turn.take, discard
+    past.tabled = position.turn.plays > 0
+    position.turns += 1
+    put_hand_away(table)
+
+
+@inline
+def _end_deal(position: Position, end: int) -> None:
+    position.phase = OVER
+    position.end = end
+
+
+@inline
+def _take_fault(position: Position, take: int) -> int:
+    if take == STOCK:
+        return 0 if can_draw(position) else faults.NOTHING_TO_DRAW
+    if take == PILE:
+        return pile_fault(position)
+    if take == TOP:
+        if position.rules.stock_end != SINGLE_DRAWS or position.stock_size:
+            return faults.NO_TOP
+        return 0 if position.pile.size else faults.EMPTY_PILE
+    if can_draw(position):
+        return faults.MUST_TAKE
+    return faults.MUST_CAPTURE if must_capture(position) else 0
+
+
+@inline
+def take_from_pile(position: Position, take: int) -> None:
+    """Take the top card. In a capture the rest waits for the first play or the opening."""
+    top = pop(position.pile)
+    position.pile_ranks -= flag(top >> 2)
+    receive_openly(position, top)
+    position.turn.take = take
+    position.phase = AFTER_TAKE
+    if take == PILE:
+        position.turn.top = top
+        position.turn.buried = True
+        position.capture.size = position.pile.size + 1
+        position.capture.side = position.seat & 1
+        own_side(position).has.captured_points += rank_points(top >> 2)
+
+
+@inline
+def make_take(table: Table, take: int) -> None:
+    """Afterwards the phase is `AFTER_TAKE`, unless the take was illegal or ended the turn."""
+    position = table.position
+    fault = _take_fault(position, take)
+    if fault:
+        refuse(position, fault)
+        return
+    position.turn.take = take
+    if take == PILE or take == TOP:
+        take_from_pile(position, take)
+    elif draw(table, position.rules.draw) > 0 if take == STOCK else ends_in_lay_down(position):
+        position.phase = AFTER_TAKE
+    else:
+        # A refusal, or a draw of nothing but red threes.
+        _close_turn(table, NO_CARD)
+        if take == NONE or position.rules.stock_end == CAPTURES:
+            _end_deal(position, STOCK_ENDED)
+
+
+@inline
+def in_lay_down(position: Position) -> bool:
+    return position.turn.take == NONE
+
+
+@inline
+def _is_concealed(position: Position) -> bool:
+    """Whether going out now is concealed."""
+    if not position.rules.concealed_bonus or position.turn.touched_old_meld:
+        return False
+    if position.seats[position.seat].has_played:
+        return False
+    side = own_side(position)
+    melds = side.has.live >> position.turn.first_new_meld << position.turn.first_new_meld
+    while melds:
+        if is_canasta(position.rules, side.melds[lowest_bit(melds)]):
+            return True
+        melds &= melds - 1
+    return False
+
+
+@inline
+def _plays_fault(position: Position, goes_out: bool) -> int:
+    turn, has = position.turn, own_side(position).has
+    if goes_out and has.canastas < position.rules.canastas_to_go_out:
+        return faults.TOO_FEW_CANASTAS
+    if turn.black_threes and not goes_out:
+        return faults.EARLY_BLACK_THREES
+    waived = position.concealed and turn.take == STOCK
+    if turn.opening and turn.plays and turn.points < has.minimum and not waived:
+        return faults.OPENING_TOO_SMALL
+    return 0
+
+
+@inline
+def _make_discard(position: Position, card: int) -> bool:
+    if in_lay_down(position):
+        return card == NO_CARD or refuse(position, faults.LAY_DOWN_DISCARD)
+    if card == NO_CARD:
+        return position.hand.size == 0 or refuse(position, faults.NO_DISCARD)
+    if not give_up(position, card):
+        return False
+    push(position.pile, card)
+    position.pile_ranks += flag(card >> 2)
+    position.seats[position.seat].thrown[card >> 2] += 1
+    return True
+
+
+@inline
+def end_turn(table: Table, discard: int) -> None:
+    """Discard a card or `NO_CARD`, judge the turn as a whole, and pass to the next seat."""
+    position = table.position
+    turn, has = position.turn, own_side(position).has
+    if turn.top != NO_CARD:
+        refuse(position, faults.TOP_NOT_PLAYED)
+    if position.fault or not _make_discard(position, discard):
+        return
+    goes_out = position.hand.size == 0 and not in_lay_down(position)
+    if goes_out or turn.plays:
+        position.concealed = goes_out and _is_concealed(position)
+        fault = _plays_fault(position, goes_out)
+        if fault:
+            refuse(position, fault)
+            return
+    if turn.plays:
+        position.seats[position.seat].has_played = True
+        position.idle_turns = 0
+        if turn.opening:
+            has.opened_turn = position.turns
+        if turn.take == PILE:
+            captures = position.sides[0].has.captures + position.sides[1].has.captures
+            copy(table.captures[captures], position.capture)
+            has.captures += 1
+    elif turn.take == TOP:
+        position.idle_turns += 1
+    position.lay_down_turns += int(in_lay_down(position))
+    _close_turn(table, discard)
+
+    if goes_out:
+        _end_deal(position, WENT_OUT)
+    elif position.idle_turns == position.rules.stall_turns:
+        _end_deal(position, STALLED)
+    elif position.lay_down_turns == position.rules.players:
+        _end_deal(position, STOCK_ENDED)
+    else:
+        begin_turn(table, seat_after(position, position.seat))
