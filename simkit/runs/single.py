@@ -41,26 +41,14 @@ def run(
     One policy plays both sides, and two play side 0 and side 1. `rules` holds changes to the
     game's options. `summary_only` keeps the tallies of `reducer` in place of rows.
     """
-    if deals is not None and matches is not None:
-        raise InputError("Give a number of deals or of matches, not both.")
-    if isinstance(game, Rules):
-        game, players, rules = (
-            game.game,
-            players or game.players,
-            {**game.changes(), **(rules or {})},
-        )
-    in_force = load_rules(game, players, rules)
+    units = units_asked(deals, matches, DEFAULT_DEALS)
+    in_force = rules_in_force(game, players, rules)
     named = [policies] if isinstance(policies, str | Policy) else list(policies)
     if len(named) not in (1, 2):
         raise InputError(
             f"A run takes one policy or two, not {len(named)}. `simkit compare` takes more."
         )
-    loaded = [
-        load_policy(policy, compiled=compiled, rules=in_force)
-        if isinstance(policy, str)
-        else policy
-        for policy in named
-    ]
+    loaded = [as_policy(policy, in_force, compiled) for policy in named]
     cell = Cell(
         in_force,
         (loaded[0], loaded[-1]),
@@ -68,7 +56,6 @@ def run(
         matches=matches is not None,
         totals=parse_totals(totals),
     )
-    units = next(count for count in (matches, deals, DEFAULT_DEALS) if count is not None)
     spec = RunSpec("run", (cell,), (units,))
     return play_run(
         spec,
@@ -82,15 +69,39 @@ def run(
     )
 
 
+def units_asked(deals: int | None, matches: int | None, usual: int) -> int:
+    if deals is not None and matches is not None:
+        raise InputError("Give a number of deals or of matches, not both.")
+    return next(count for count in (matches, deals, usual) if count is not None)
+
+
+def rules_in_force(
+    game: str | os.PathLike[str] | Rules, players: int | None, changes: Mapping[str, object] | None
+) -> Rules:
+    if isinstance(game, Rules):
+        return load_rules(game.game, players or game.players, {**game.changes(), **(changes or {})})
+    return load_rules(game, players, changes)
+
+
+def as_policy(policy: str | Policy, rules: Rules, compiled: bool = True) -> Policy:
+    if isinstance(policy, Policy):
+        return policy
+    return load_policy(policy, compiled=compiled, rules=rules)
+
+
+def game_words(rules: Rules, totals: tuple[int, int]) -> list[str]:
+    """The arguments that name these rules and totals on a command line."""
+    words = [rules.game, "--players", str(rules.players)]
+    for name, value in rules.changes().items():
+        text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
+        words += ["--rule", f"{name}={text}"]
+    return [*words, "--totals", "{},{}".format(*totals)] if any(totals) else words
+
+
 def _command(spec: RunSpec) -> str:
     """The command line that plays the same deals."""
     cell = spec.cells[0]
-    words = ["simkit", "run", cell.rules.game, "--players", str(cell.rules.players)]
-    for name, value in cell.rules.changes().items():
-        text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
-        words += ["--rule", f"{name}={text}"]
+    words = ["simkit", "run", *game_words(cell.rules, cell.totals)]
     for policy in cell.policies:
         words += ["--policy", policy.name]
-    if any(cell.totals):
-        words += ["--totals", "{},{}".format(*cell.totals)]
     return shlex.join([*words, f"--{spec.counted}", str(spec.units[0]), "--seed", str(spec.seed)])

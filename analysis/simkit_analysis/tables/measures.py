@@ -91,6 +91,3 @@ def lead_band(rules: Rules) -> int:
 
 CHECKPOINTS = sorted({round(2 ** (step / 4)) for step in range(4 * 62)})
 """The numbers of units at which the margin so far can be read."""
-
-BUNDLES = 512
-"""Unit u is also summed into bundle u % BUNDLES, which holds the same cards in every cell."""

@@ -7,7 +7,7 @@ import polars as pl
 
 from simkit.runs.cell import Cell
 from simkit_analysis.stats.intervals import Moments
-from simkit_analysis.tables.measures import BOTH, BUNDLES, SUMS, TABLE, base_of
+from simkit_analysis.tables.measures import BOTH, SUMS, TABLE, base_of
 
 _Sums = tuple[int, int, int]
 _NOTHING = (0, 0, 0)
@@ -72,14 +72,6 @@ class Tallies:
             for key, sums in sorted(self._sums("block_units", cell, TABLE).items())
         )
         return list(accumulate(blocks, Moments.plus))
-
-    def bundles(self, name: str, cell: int) -> list[int]:
-        """A two-legged cell's sums in each of `BUNDLES` bundles of units.
-
-        `name` is `margin` or `deals`, or for matches also `wins`, `losses` or `matches`.
-        """
-        sums = self._sums(f"bundle_{name}", cell, TABLE)
-        return [sums.get(bundle, _NOTHING)[0] for bundle in range(BUNDLES)]
 
     def _on_base(self, measure: str, cell: int, owner: int, key: int, sums: _Sums) -> Moments:
         base = base_of(measure)

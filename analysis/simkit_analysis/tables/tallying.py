@@ -173,18 +173,11 @@ def _matches(shard: Shard) -> Iterator[Row]:
 
 
 def _margins(shard: Shard) -> Iterator[Row]:
-    """The margin in blocks of units, keyed by the checkpoint that ends them, and in bundles."""
-    first, second = (shard.units(owner, ["score", "wins", "matches"]) for owner in (0, 1))
+    """The margin in blocks of units, keyed by the checkpoint that ends them."""
+    first, second = (shard.units(owner, ["score"]) for owner in (0, 1))
     numbers, checkpoints = shard.unit_numbers, pl.Series(measures.CHECKPOINTS)
-    units = first.select("deals", "wins", "matches").with_columns(
-        margin=first["score"] - second["score"], losses=second["wins"], units=1
-    )
+    units = first.select("deals").with_columns(margin=first["score"] - second["score"], units=1)
     blocks = units.select(pl.col("units", "deals", "margin").name.prefix("block_")).with_columns(
         key=checkpoints.gather(checkpoints.search_sorted(numbers, "right")), owner=TABLE
     )
     yield from reduce.ratios(["block_units", "block_deals", "block_margin/block_deals"], blocks)
-    names = ["deals", "margin", *(("matches", "wins", "losses") if shard.cell.matches else ())]
-    bundles = units.select(pl.col(names).name.prefix("bundle_"))
-    yield from reduce.ratios(
-        bundles.columns, bundles.with_columns(key=numbers % measures.BUNDLES, owner=TABLE)
-    )
