@@ -9,7 +9,7 @@ from simkit_cli import options, output
 if TYPE_CHECKING:
     from simkit.rules import Rules
 
-DAGGER_NOTE = "† The game's sources are silent or unclear here, and this is the program's reading."
+DAGGER = "† The program's reading, where the game's sources are silent or unclear"
 
 
 @click.command("rules")
@@ -73,7 +73,7 @@ def _print_game(rules: "Rules") -> None:
     )
     if rules.changes():
         output.print_text(f"\n* Differs from the {rules.game} preset.")
-    output.print_text("\n† Readings, where the game's sources are silent or unclear:")
+    output.print_text(f"\n{DAGGER}:")
     for sentence in readings(rules):
         output.print_text(f"  {sentence}")
 
@@ -82,13 +82,13 @@ def _print_games(games: list["Rules"]) -> None:
     from simkit.rule_sheet import option_rows
 
     output.print_table(
-        ["option", *(rules.game for rules in games), "meaning"],
+        ["option", *(rules.game for rules in games)],
         [
-            ("players", *(rules.players for rules in games), "The usual table size."),
+            ("players", *(rules.players for rules in games)),
             *(
-                (rows[0].name, *(row.marked for row in rows), rows[0].meaning)
+                (rows[0].name, *(row.marked for row in rows))
                 for rows in zip(*map(option_rows, games), strict=True)
             ),
         ],
     )
-    output.print_text(f"\n{DAGGER_NOTE}\n`simkit rules GAME` adds the ranges and all readings.")
+    output.print_text(f"\n{DAGGER}.\n`simkit rules GAME` explains each option.")
