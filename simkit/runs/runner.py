@@ -61,7 +61,7 @@ def play_run(
     if (summary_only or stopping) and not reducer:
         raise InputError("A summary-only run needs a reducer, and so does a stopping rule.")
     folder = None if out is None else Path(out)
-    with _explaining(folder or DEFAULT_PARENT, resumable=False):
+    with explaining(folder or DEFAULT_PARENT, resumable=False):
         if folder:
             check_unused(folder)
     with local_threads(threads, spec.cells) as pool, _workers(pool, scheduler, reducer) as workers:
@@ -69,11 +69,11 @@ def play_run(
         crew = Crew(pool, workers, Pace(spec, pool), progress)
         tallies = reducer.name if reducer and summary_only else None
         manifest = describe(spec, signatures, command, tallies, stopping is not None)
-        with _explaining(folder or DEFAULT_PARENT, resumable=False):
+        with explaining(folder or DEFAULT_PARENT, resumable=False):
             if not summary_only:
                 check_space(folder or DEFAULT_PARENT, spec, gaps([], spec.units), crew.pace, pool)
-            folder = make_folder(folder, spec)
-        with _explaining(folder), locked(folder):
+            folder = make_folder(folder, spec.kind, spec.cells[0].rules.game)
+        with explaining(folder), locked(folder):
             check_unused(folder)  # another run may have taken it while this one got ready
             write_manifest(folder, manifest)
             write_policy_files(folder, spec)
@@ -98,7 +98,7 @@ def resume(
     """
     path = Path(folder)
     read_manifest(path)  # so that no lock file is put into a folder that is not a run's
-    with _explaining(path), locked(path):
+    with explaining(path), locked(path):
         stored = without_shards(path)
         check_trusted(stored, trust)
         run = _extended(stored, deals, matches)
@@ -198,12 +198,12 @@ def _sound_shards(run: Run) -> Iterator[Shard]:
 
 
 @contextmanager
-def _explaining(folder: Path, resumable: bool = True) -> Iterator[None]:
+def explaining(folder: Path, resumable: bool = True, advice: str = "") -> Iterator[None]:
     """Say, of whatever stops a run from outside, that its play is safe and how to go on."""
 
     def way_on() -> str:
         if not (resumable and (folder / MANIFEST).exists()):
-            return ""
+            return advice
         trust = " --trust" if (folder / "policies").exists() else ""
         return f" What was played is kept. To finish: {resume_command(folder)}{trust}"
 

@@ -15,7 +15,6 @@ from simkit.runs.columns import TABLES
 from simkit.runs.files import SCRATCH, FolderError, inside, write_whole
 from simkit.runs.hooks import Reducer
 from simkit.runs.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, encode
-from simkit.runs.spec import RunSpec
 
 LOCK = ".lock"
 DEFAULT_PARENT = Path("results", "runs")
@@ -33,13 +32,13 @@ def check_unused(folder: Path) -> None:
         )
 
 
-def make_folder(out: Path | None, spec: RunSpec) -> Path:
+def make_folder(out: Path | None, kind: str, game: str) -> Path:
     """`out`, or else a new folder named after the game and the time."""
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
         return out
     DEFAULT_PARENT.mkdir(parents=True, exist_ok=True)
-    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{spec.kind}-{spec.cells[0].rules.game}"
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{kind}-{game}"
     folder, number = DEFAULT_PARENT / stem, 1
     while True:
         try:
