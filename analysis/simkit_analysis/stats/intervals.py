@@ -14,6 +14,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 LEVEL = 0.95
+_FEW = 30  # fewer units than this may all be alike by chance
 
 
 class Moments(NamedTuple):
@@ -118,7 +119,7 @@ def mean(*cells: Moments, level: float = LEVEL) -> Estimate:
         return UNKNOWN
     value, error = total / base, standard_error(*cells)
     informed = min(units, _units_with_base(cells))
-    if error is None or informed < 2:
+    if error is None or informed < (2 if error else _FEW):
         return Estimate(value, -math.inf, math.inf)
     reach = student_quantile(informed - 1, level) * error
     return Estimate(value, value - reach, value + reach)
@@ -128,7 +129,7 @@ def share(*cells: Moments, level: float = LEVEL) -> Estimate:
     """A fraction from 0 to 1: Wilson's interval, with a continuity correction.
 
     It is taken on the number of independent trials that would give the observed error
-    (Korn and Graubard). Where nothing varied, each unit counts as one trial.
+    (Korn and Graubard), and never more than there were. Where nothing varied, each unit counts as one trial.
     """
     total, base, units = _sums(cells)
     if base == 0:
@@ -137,7 +138,7 @@ def share(*cells: Moments, level: float = LEVEL) -> Estimate:
     z = _normal_quantile(level)
     trials = float(min(units, _units_with_base(cells)))
     if error:
-        trials = value * (1 - value) / error**2
+        trials = min(value * (1 - value) / error**2, base)
         if any(cell.base_squares > cell.base for cell in cells):  # the clustering is estimated
             trials *= (z / student_quantile(units - 1, level)) ** 2
 

@@ -37,12 +37,16 @@ class ScorePart(NamedTuple):
     points: int
 
 
+def has_dirty(rules: Rules) -> bool:
+    return rules.max_wilds > 0 or rules.after_canasta == "any"
+
+
 def score_parts(rules: Rules) -> list[ScorePart]:
     """The parts that add up to a score exactly, without those that these rules don't have."""
     parts = [
         ScorePart("table_points", "Tabled cards", 1),
         ScorePart("clean", "Clean canastas", rules.clean_bonus),
-        ScorePart("dirty", "Dirty canastas", rules.dirty_bonus),
+        ScorePart("dirty", "Dirty canastas", rules.dirty_bonus if has_dirty(rules) else 0),
         ScorePart("sambas", "Sambas", rules.samba_bonus if rules.runs else 0),
         ScorePart("out", "Going out", rules.going_out_bonus),
         ScorePart("concealed", "Going out concealed", rules.concealed_bonus),

@@ -13,6 +13,8 @@ class Shown(NamedTuple):
 
     value: str
     interval: str = ""
+    basis: str = ""
+    """What it rests on: `310 in 1,000`."""
 
     def __str__(self) -> str:
         return f"{self.value} ({self.interval})" if self.interval else self.value
@@ -34,6 +36,8 @@ def show(estimate: Estimate, *, percent: bool = False, signed: bool = False) -> 
         return Shown(write(value, 0 if whole else 1) + suffix, "no interval")
     width = (high - low) * scale
     decimals = min(max(math.ceil(-math.log10(width / 3)), 0), _MOST_DECIMALS) if width else 0
+    if not percent and all(float(number).is_integer() for number in estimate):
+        decimals = 0
     ends = f"{write(low, decimals)} to {write(high, decimals)}"
     return Shown(write(value, decimals) + suffix, ends)
 

@@ -1,0 +1,72 @@
+"""Tables of how deals open and how they end. Turns are counted over all seats, from 1."""
+
+from collections.abc import Iterator
+
+from simkit_analysis.tables.figures import SHARE, Figure, curve, figure, quantiles
+from simkit_analysis.tables.subjects import Subject
+
+_PLACES = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
+
+
+def endings(table: Subject) -> Iterator[Figure]:
+    yield figure("ended_out", "Ends by going out", SHARE, table.moments("ended_out"))
+    yield figure("ended_stock", "Ends with the stock", SHARE, table.moments("ended_stock"))
+    if table.rules.stock_end == "single_draws":
+        yield figure("ended_stalled", "Ends stalled", SHARE, table.moments("ended_stalled"))
+
+
+def mean_turns(table: Subject) -> Figure:
+    return figure("turns", "Turns a deal", "turns", table.moments("turns"))
+
+
+def closure(table: Subject) -> Iterator[Figure]:
+    yield from endings(table)
+    if table.rules.stock_end in ("turn_pile", "shuffle_pile"):
+        turned = table.moments("pile_turned")
+        yield figure("pile_turned", "The pile becomes a new stock", SHARE, turned)
+    yield mean_turns(table)
+
+
+def deal_lengths(table: Subject) -> Iterator[Figure]:
+    return quantiles(table, "over_by", "turns")
+
+
+def closure_curve(table: Subject) -> Iterator[Figure]:
+    return curve(table, "over_by", "over_by_turn", "turn")
+
+
+def going_out(table: Subject) -> Iterator[Figure]:
+    seats = range(table.rules.players)
+    for seat in seats:
+        found = figure("out_by_seat", f"Seat {seat}", SHARE, table.moments("out_seat", seat))
+        yield found.at(seat=seat)
+    for place in seats:
+        label = f"{_PLACES[place]} to play"
+        found = figure("out_by_place", label, SHARE, table.moments("out_place", place))
+        yield found.at(place=place + 1)
+
+
+def openings(side: Subject) -> Iterator[Figure]:
+    minimums = side.keys("minimum")
+    needs = {"minimum": minimums.pop()} if len(minimums) == 1 else {}
+    never = [cell.complement() for cell in side.moments("opened")]
+    turn = side.moments("opening_turn/opened")
+    yield figure("never_opens", "Never opens", SHARE, never).at(**needs)
+    yield figure("opening_turn", "Mean turn of opening", "turns", turn).at(**needs)
+    for minimum in minimums:
+        never = [cell.complement() for cell in side.moments("met/facing", minimum)]
+        for name, label, unit, cells in (
+            ("needs", "share of deals", SHARE, side.moments("minimum", minimum)),
+            ("never_opens_at", "never opens", SHARE, never),
+            (
+                "opening_turn_at",
+                "mean turn of opening",
+                "turns",
+                side.moments("met_in/met", minimum),
+            ),
+        ):
+            yield figure(name, f"Needing {minimum:,}: {label}", unit, cells).at(minimum=minimum)
+
+
+def opening_curve(side: Subject) -> Iterator[Figure]:
+    return curve(side, "opened_by", "open_by_turn", "turn")
