@@ -26,7 +26,7 @@ DASHES = ("-", "--", ":", "-.")
 SEQUENTIAL = LinearSegmentedColormap.from_list("amount", ["#f6f9fc", "#8fc1e3", BLUE, "#06385a"])
 DIVERGING = LinearSegmentedColormap.from_list("margin", [VERMILION, "#f8f8f8", BLUE])
 
-WIDTH = 7.0
+WIDTH = 6.6
 """Inches. The page shows a chart at about this size, so its text matches the page's."""
 
 _SETTINGS: dict[Any, Any] = {

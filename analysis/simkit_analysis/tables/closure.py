@@ -55,17 +55,13 @@ def openings(side: Subject) -> Iterator[Figure]:
     yield figure("opening_turn", "Mean turn of opening", "turns", turn).at(**needs)
     for minimum in minimums:
         never = [cell.complement() for cell in side.moments("met/facing", minimum)]
-        for name, label, unit, cells in (
-            ("needs", "share of deals", SHARE, side.moments("minimum", minimum)),
-            ("never_opens_at", "never opens", SHARE, never),
-            (
-                "opening_turn_at",
-                "mean turn of opening",
-                "turns",
-                side.moments("met_in/met", minimum),
-            ),
+        turn, needing = side.moments("met_in/met", minimum), f"Needing {minimum:,}"
+        for found in (
+            figure("needs", f"{needing}: share of deals", SHARE, side.moments("minimum", minimum)),
+            figure("never_opens_at", f"{needing}: never opens", SHARE, never),
+            figure("opening_turn_at", f"{needing}: mean turn of opening", "turns", turn),
         ):
-            yield figure(name, f"Needing {minimum:,}: {label}", unit, cells).at(minimum=minimum)
+            yield found.at(minimum=minimum)
 
 
 def opening_curve(side: Subject) -> Iterator[Figure]:

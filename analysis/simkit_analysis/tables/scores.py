@@ -86,7 +86,7 @@ def scores(side: Subject) -> Iterator[Figure]:
 def score_bands(side: Subject) -> Iterator[Figure]:
     width = measures.score_band(side.rules)
     for start in side.keys("score_band"):
-        label = f"{start:,} to {start + width - 1:,}"
+        label = f"From {start:,} to {start + width - 1:,}"
         found = figure("score_band", label, SHARE, side.moments("score_band", start))
         yield found.at(lowest=start, highest=start + width - 1)
 

@@ -127,7 +127,8 @@ def _tallies(run: Run, reducer: Reducer) -> Tallies:
     stored = run.manifest.tallies
     if stored is not None and stored != FULL.name:
         raise InputError(
-            f"{run.path} keeps tallies of the kind {stored!r}, and this release reads {FULL.name!r}."
+            f"{run.path} keeps tallies of the kind {stored!r}, "
+            f"and this release reads {FULL.name!r}."
         )
     # A summary-only run has just made the full tallies, and need not read them back.
     made = run.tallies(FULL if run.summary_only else reducer)

@@ -1,0 +1,87 @@
+"""What several charts do alike: split a table by subject, draw curves, place a legend."""
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from simkit_analysis.charts import style
+
+LINE_HEIGHT = 0.19
+"""Inches for a line of text."""
+_LETTERS_ACROSS = 76
+
+
+def by_subject(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    parts = frame.partition_by("subject", as_dict=True, maintain_order=True)
+    return {str(name): part for (name,), part in parts.items()}
+
+
+def legend(figure: Figure, axes: Axes, *, above: bool = False) -> None:
+    """A legend across the figure, which grows to make room for it. One series needs none."""
+    handles, labels = axes.get_legend_handles_labels()
+    if len(labels) < 2:
+        return
+    longest = max(len(line) for label in labels for line in label.splitlines())
+    columns = max(1, min(len(labels), _LETTERS_ACROSS // (longest + 7)))
+    rows = -(-len(labels) // columns)
+    columns = -(-len(labels) // rows)
+    lines = rows * max(len(label.splitlines()) for label in labels)
+    figure.set_figheight(figure.get_figheight() + lines * LINE_HEIGHT + 0.1)
+    place = "outside upper center" if above else "outside lower center"
+    figure.legend(handles, labels, loc=place, ncols=columns, columnspacing=1.4, handlelength=1.8)
+
+
+def series_label(name: str) -> str:
+    # Matplotlib leaves out of a legend whatever starts with an underscore.
+    return "\N{ZERO WIDTH SPACE}" + style.label(name, 30)
+
+
+def name_rows(axes: Axes, names: list[str]) -> None:
+    """Label a row for each name, from the top down."""
+    axes.set_yticks(range(len(names)), [style.label(name, 24) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+
+
+def rows_height(rows: int) -> float:
+    return 0.65 + 0.38 * rows
+
+
+def curves(frame: pl.DataFrame, key: str, x_label: str, y_label: str) -> Figure:
+    """Each subject's share up to each value of `key`, in steps, with its interval as a band."""
+    figure, (axes,) = style.figure(2.9)
+    subjects = by_subject(frame)
+    # Stop where every curve has all but reached its top, not at the one longest deal.
+    ends = (
+        part.filter(pl.col("value") >= 0.998 * pl.col("value").max())[key][0]
+        for part in subjects.values()
+    )
+    end = 1.04 * max(ends) + 1
+    for number, (name, part) in enumerate(subjects.items()):
+        x = np.concatenate([[0], part[key], [max(end, part[key][-1])]])
+        value, low, high = (
+            np.concatenate([[0], part[column], part[column][-1:]])
+            for column in ("value", "low", "high")
+        )
+        look = style.line_style(number)
+        axes.step(x, value, where="post", label=series_label(name), **look)
+        axes.fill_between(x, low, high, step="post", color=look["color"], alpha=0.15, linewidth=0)
+    axes.set(xlim=(0, end), ylim=(0, 1.02), xlabel=x_label, ylabel=y_label)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    share_axis(axes)
+    legend(figure, axes)
+    return figure
+
+
+def share_axis(axes: Axes) -> None:
+    axes.yaxis.set_major_formatter(style.percent())
+    axes.grid(axis="y")
+
+
+def points_axis(axes: Axes, label: str) -> None:
+    axes.set_xlabel(label)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(style.thousands())

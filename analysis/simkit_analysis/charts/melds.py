@@ -1,0 +1,96 @@
+"""Charts of melds and captures."""
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from simkit.cards import ACE, FOUR, RANK_NAMES
+from simkit_analysis.charts import common, style
+from simkit_analysis.tables.catalogue import Frames
+
+_SHORTEST, _LONGEST = 3, 10
+_PER = 100
+
+
+def group_shapes(frames: Frames) -> Figure:
+    return _heat_maps(frames["group_shapes"], ACE, "Rank", "Groups")
+
+
+def run_spans(frames: Frames) -> Figure:
+    return _heat_maps(frames["run_spans"], ACE - _SHORTEST + 1, "Lowest card", "Runs")
+
+
+def _heat_maps(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> Figure:
+    ranks = range(min(FOUR, *frame["rank"]), highest + 1)
+    longest = max(frame["length"])
+    lengths = range(_SHORTEST, min(longest, _LONGEST) + 1)
+    grids = {}
+    for name, part in common.by_subject(frame).items():
+        grids[name] = np.zeros((len(lengths), len(ranks)))
+        row = np.minimum(part["length"].to_numpy(), _LONGEST) - _SHORTEST
+        np.add.at(grids[name], (row, part["rank"].to_numpy() - ranks[0]), _PER * part["value"])
+    columns = 1 if len(grids) <= 3 else 2
+    rows, titled = -(-len(grids) // columns), frame["subject"].n_unique() > 1
+    panel = len(lengths) * (0.3 if columns == 1 else 0.16) + 0.3 + 0.25 * titled
+    figure, panels = style.figure(max(rows * panel + 0.4, 1.9), rows, columns)
+    # A square-root scale keeps the rare melds visible beside the common ones.
+    norm = PowerNorm(0.5, 0, max(grid.max() for grid in grids.values()))
+    names = [f"{length}{'+' * (length == _LONGEST < longest)}" for length in lengths]
+    for place, (axes, (name, grid)) in enumerate(zip(panels, grids.items(), strict=False)):
+        mesh = _heat_map(axes, grid, norm, numbers=columns == 1)
+        axes.set_xticks(np.arange(len(ranks)) + 0.5, [RANK_NAMES[rank] for rank in ranks])
+        axes.set_yticks(np.arange(len(lengths)) + 0.5, names)
+        axes.tick_params(labelsize=9.5 if columns == 1 else 8)
+        axes.set_xlabel(x_label if place >= len(grids) - columns else "")
+        axes.set_ylabel("" if place % columns else "Cards")
+        if titled:
+            axes.set_title(style.label(name, 56 if columns == 1 else 24, 1))
+    for unused in panels[len(grids) :]:
+        unused.set_axis_off()
+    tall = figure.get_figheight()
+    bar = figure.colorbar(mesh, ax=panels, shrink=min(1, 2.4 / tall), aspect=18, pad=0.02)
+    bar.set_label(f"{melds} in {_PER} deals")
+    bar.ax.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    bar.ax.spines[:].set_visible(False)
+    return figure
+
+
+def _heat_map(axes: Axes, grid: NDArray[np.float64], norm: PowerNorm, numbers: bool) -> QuadMesh:
+    seen = np.ma.masked_equal(grid, 0)
+    mesh = axes.pcolormesh(seen, cmap=style.SEQUENTIAL, norm=norm, edgecolors="white", linewidth=1)
+    for row, column in np.argwhere(grid) if numbers else ():
+        value = grid[row, column]
+        text = "<0.1" if value < 0.05 else f"{value:.{int(value < 9.95)}f}"
+        colour = "white" if norm(value) > 0.55 else style.INK
+        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, size=8.5)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    return mesh
+
+
+def capture_sizes(frames: Frames) -> Figure:
+    figure, (axes,) = style.figure(2.7)
+    subjects, end = common.by_subject(frames["capture_sizes"]), 5
+    for number, (name, part) in enumerate(subjects.items()):
+        sizes, look = part["size"].to_numpy(), style.line_style(number)
+        value, x = np.zeros(sizes[-1]), np.arange(1, sizes[-1] + 1)
+        value[sizes - 1] = _PER * part["value"]
+        end = max(end, int(np.searchsorted(np.cumsum(value), 0.995 * value.sum())) + 1)
+        if len(subjects) == 1:
+            axes.bar(x, value, 0.8, color=look["color"])
+        else:
+            axes.plot(x, value, marker="o", ms=2.5, label=common.series_label(name), **look)
+        low, high = (_PER * part[bound].to_numpy() for bound in ("low", "high"))
+        colour = style.INK if len(subjects) == 1 else look["color"]
+        axes.vlines(sizes, low, high, color=colour, linewidth=0.8)
+    axes.set(xlim=(0.3, end + 0.7), ylabel=f"A side’s captures in {_PER} deals")
+    axes.set_ylim(bottom=0)
+    axes.grid(axis="y")
+    common.points_axis(axes, "Cards in the pile")
+    common.legend(figure, axes)
+    return figure

@@ -1,0 +1,36 @@
+"""Charts and tables as the bytes of their files."""
+
+import io
+
+import polars as pl
+import polars.selectors as cs
+from matplotlib.figure import Figure
+
+from simkit_analysis.charts import style
+
+# A spreadsheet runs a cell that starts like this as a formula. An apostrophe keeps it text.
+_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+
+
+def csv(frame: pl.DataFrame) -> bytes:
+    def guarded(text: pl.Expr) -> pl.Expr:
+        return text.str.replace(_FORMULA, "'$1")
+
+    names = pl.select(guarded(pl.lit(pl.Series(frame.columns)))).to_series()
+    safe = frame.with_columns(guarded(cs.string(include_categorical=True).cast(pl.String)))
+    safe = safe.with_columns(cs.string().replace("", None))
+    text = safe.rename(dict(zip(frame.columns, names, strict=True))).write_csv()
+    # Excel reads UTF-8 only after a byte-order mark, which other readers may trip over.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def images(figure: Figure) -> dict[str, bytes]:
+    """By suffix. They carry no date, so the same run gives the same files."""
+    files = {}
+    with style.styled():
+        for suffix, metadata in (("png", {"Software": None}), ("svg", {"Date": None})):
+            buffer = io.BytesIO()
+            figure.savefig(buffer, format=suffix, metadata=metadata)
+            files[suffix] = buffer.getvalue()
+            figure.set_layout_engine("none")  # laying out takes as long as drawing
+    return files

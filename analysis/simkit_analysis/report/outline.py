@@ -1,0 +1,161 @@
+"""The sections that every report has, and how a tidy table is laid out on the page."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+import polars as pl
+
+from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS, draw
+from simkit_analysis.report.sections import SPECIAL_SECTIONS, Chart, Section, Table
+from simkit_analysis.tables.catalogue import TABLES, Frames
+from simkit_analysis.tables.figures import shown
+from simkit_analysis.tables.numbers import Shown
+from simkit_analysis.tables.subjects import Subjects
+
+_MOST_COLUMNS = 4
+
+
+class Item(NamedTuple):
+    kind: str
+    """`chart`, `table`, `folded` for a table that must be opened, or `file` for a CSV alone."""
+    name: str
+    note: str = ""
+
+
+_OUTLINE = {
+    "Bonuses": [
+        Item("chart", "score_parts", "The parts add up to the score exactly."),
+        Item("folded", "score_parts"),
+        Item("folded", "score_shares"),
+        Item("table", "bonuses"),
+        Item("folded", "red_threes", "Red threes that are not covered count against their side."),
+    ],
+    "Melds": [
+        Item(
+            "table",
+            "melds",
+            "Melds are counted at the end of the deal. A started meld is finished if it ends up "
+            "in a canasta, alone or joined to another.",
+        ),
+        Item("chart", "group_shapes", "A blank was never seen. The CSV table has the intervals."),
+        Item("chart", "run_spans"),
+        Item("file", "group_shapes"),
+        *(Item("folded", name) for name in ("meld_lengths", "group_ranks", "group_wilds")),
+        *(Item("folded", name) for name in ("run_suits", "run_spans")),
+    ],
+    "Closure": [
+        Item("chart", "endings"),
+        Item("table", "closure"),
+        Item("chart", "closure_curve"),
+        Item("file", "closure_curve"),
+        Item("folded", "deal_lengths"),
+        Item("folded", "going_out", "Shares of all deals. The first turn passes round the table."),
+    ],
+    "Openings": [
+        Item("chart", "opening_curve"),
+        Item("file", "opening_curve"),
+        Item("table", "openings", "Turns are counted from 1, over all players."),
+    ],
+    "The pile": [
+        Item("table", "captures"),
+        Item("chart", "capture_sizes"),
+        Item("file", "capture_sizes"),
+    ],
+    "Scores": [
+        Item("chart", "score_spread"),
+        Item("file", "score_bands"),
+        Item("table", "scores"),
+        Item("table", "first_player"),
+    ],
+    "Matches": [
+        Item("table", "match_wins"),
+        Item("table", "matches"),
+        Item("chart", "match_lengths"),
+        Item("file", "match_lengths"),
+        Item("chart", "leads", "The last point holds all leads of half the target or more."),
+        Item("folded", "leads", "Counted once for each deal that begins with such a lead."),
+    ],
+}
+
+
+def common_sections(frames: Frames) -> list[Section]:
+    sections = (
+        Section(title, [block for item in items for block in _blocks(item, frames)])
+        for title, items in _OUTLINE.items()
+    )
+    return [section for section in sections if section.blocks]
+
+
+def special_sections(subjects: Subjects) -> Iterator[Section]:
+    """What comparisons and sweeps add. Beside other runs, each carries its run's name."""
+    for number, run in enumerate(subjects.runs):
+        if run.spec.kind not in SPECIAL_SECTIONS:
+            continue
+        name = subjects.names[number]
+        for section in resolve_name(SPECIAL_SECTIONS[run.spec.kind])(run, subjects.tallies[number]):
+            if len(subjects.runs) == 1:
+                yield section
+                continue
+            blocks = [
+                block
+                if isinstance(block, str)
+                else replace(block, name=f"{block.name}_{number + 1}")
+                for block in section.blocks
+            ]
+            findings = [f"{name}: {finding}" for finding in section.findings]
+            yield Section(f"{name}: {section.title}", blocks, findings)
+
+
+def _blocks(item: Item, frames: Frames) -> Iterator[Chart | Table]:
+    if item.kind == "chart":
+        if figure := draw(item.name, frames):
+            yield Chart(item.name, CHARTS[item.name].title, figure, item.note)
+        return
+    if frames[item.name].is_empty():
+        return
+    table = Table(item.name, TABLES[item.name].title, frames[item.name], note=item.note)
+    # One policy against itself is shown side by side only where the sides are the point.
+    by_side = item.name == "match_wins" and len(frames.subjects.runs) == 1
+    frame = frames[item.name] if by_side else frames.pooled(item.name)
+    if by_side and frame["side"].n_unique() == 3:
+        frame = frame.filter(pl.col("side") != "both")
+    subjects = frame["subject"].n_unique()
+    if item.kind == "file" or not 1 <= subjects <= MOST_SUBJECTS:
+        yield table
+        return
+    header, rows = _grid(frame)
+    folded = item.kind == "folded" or subjects > _MOST_COLUMNS
+    yield replace(table, header=header, rows=rows, folded=folded)
+
+
+def _grid(frame: pl.DataFrame) -> tuple[list[str], list[list[str | Shown]]]:
+    """Figures down and subjects across, or the other way if that is narrower."""
+    cells = {(row["figure"], row["subject"]): shown(row) for row in frame.iter_rows(named=True)}
+    subjects = frame["subject"].unique(maintain_order=True).to_list()
+    figures = _merged(frame.group_by("subject", maintain_order=True).agg("figure")["figure"])
+    absent = Shown("–")
+    if len(subjects) > max(len(figures), _MOST_COLUMNS):
+        rows: list[list[str | Shown]] = [
+            [subject, *(cells.get((figure, subject), absent) for figure in figures)]
+            for subject in subjects
+        ]
+        return ["", *figures], rows
+    rows = [
+        [figure, *(cells.get((figure, subject), absent) for subject in subjects)]
+        for figure in figures
+    ]
+    return ["", *(subjects if len(subjects) > 1 else [""])], rows
+
+
+def _merged(lists: pl.Series) -> list[str]:
+    """The labels of all the lists, each new one placed after its forerunner."""
+    merged: list[str] = []
+    for labels in lists:
+        place = 0
+        for label in labels:
+            if label not in merged:
+                merged.insert(place, label)
+            place = merged.index(label) + 1
+    return merged

@@ -1,0 +1,132 @@
+"""Put a report together, and write it."""
+
+import base64
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+
+from simkit.errors import InputError
+from simkit.runs.files import inside, write_whole
+from simkit_analysis.report import files
+from simkit_analysis.report.findings import findings
+from simkit_analysis.report.outline import common_sections, special_sections
+from simkit_analysis.report.provenance import provenance
+from simkit_analysis.report.sections import Chart, Section, Table
+from simkit_analysis.tables.catalogue import Frames
+from simkit_analysis.tables.numbers import Shown
+from simkit_analysis.tables.subjects import RunLike, Subjects
+from simkit_analysis.tables.summary import description, games, shortfall
+
+PAGE = "report.html"
+
+_INTERVAL = re.compile(r"\([+−]?[\d,.]+%? to [+−]?[\d,.]+%?\)")
+_MOST_FINDINGS = 7
+
+
+def write_report(*runs: RunLike, out: str | os.PathLike[str] | None = None) -> Path:
+    """Write the report of a run, or of several side by side, and return the page's path.
+
+    The page stands alone. Beside it are `charts/`, as PNG and SVG, and `tables/`, as CSV.
+    They go into `out`, or else into a folder within the first run's.
+    """
+    subjects = Subjects(runs)
+    folder = _default_folder(subjects) if out is None else Path(out)
+    frames = Frames(subjects)
+    special = list(special_sections(subjects))
+    sections = special + common_sections(frames)
+    leading = [finding for section in special for finding in section.findings]
+    opening = leading + findings(frames)[: max(_MOST_FINDINGS - len(leading), 2)]
+    contents = _attachments(sections)
+    contents[PAGE] = _page(subjects, opening, sections, contents).encode(errors="replace")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in contents.items():
+            write_whole(folder, name, data)
+    except OSError as error:
+        cause = "it is a file" if folder.is_file() else error.strerror
+        raise InputError(
+            f"Can't write the report to {folder}: {cause}. Name another folder with --out."
+        ) from error
+    return folder / PAGE
+
+
+def _default_folder(subjects: Subjects) -> Path:
+    first, *others = subjects.runs
+    beside = "".join(f"-with-{run.path.resolve().name}" for run in others)
+    return inside(first.path, f"report{beside[:60]}")
+
+
+def _attachments(sections: Sequence[Section]) -> dict[str, bytes]:
+    contents = {}
+    for block in (block for section in sections for block in section.blocks):
+        if isinstance(block, Table):
+            contents[f"tables/{block.name}.csv"] = files.csv(block.frame)
+        elif isinstance(block, Chart):
+            for suffix, data in files.images(block.figure).items():
+                contents[f"charts/{block.name}.{suffix}"] = data
+    return contents
+
+
+def _page(
+    subjects: Subjects, opening: list[str], sections: list[Section], contents: dict[str, bytes]
+) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("simkit_analysis.report", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.tests |= {
+        "chart": lambda block: isinstance(block, Chart),
+        "table": lambda block: isinstance(block, Table),
+        "shown": lambda cell: isinstance(cell, Shown),
+        "on_page": _on_page,
+    }
+    environment.filters |= {
+        "intervals": _mark_intervals,
+        "embedded": lambda chart: base64.b64encode(contents[f"charts/{chart.name}.svg"]).decode(),
+    }
+    runs = subjects.runs
+    return environment.get_template("page.html").render(
+        title=_title(subjects),
+        runs=[
+            {"name": name, "description": description(run), "shortfall": shortfall(run)}
+            for name, run in zip(subjects.names, runs, strict=True)
+        ],
+        findings=opening,
+        sections=[section for section in sections if any(map(_on_page, section.blocks))],
+        unit=_unit(subjects),
+        pooled=any(len(subject.members) > 1 for subject in subjects.sides + subjects.tables),
+        about=provenance(runs, subjects.names),
+    )
+
+
+def _on_page(block: str | Chart | Table) -> bool:
+    return not isinstance(block, Table) or bool(block.rows)
+
+
+def _title(subjects: Subjects) -> str:
+    titles = list(dict.fromkeys(games(run.spec) for run in subjects.runs))
+    if len(subjects.runs) > 1:
+        return f"{titles[0]}: runs side by side" if len(titles) == 1 else "Games side by side"
+    kinds = {"run": "", "compare": ": policies compared", "sweep": ": a sweep"}
+    return titles[0] + kinds[subjects.runs[0].spec.kind]
+
+
+def _unit(subjects: Subjects) -> str:
+    """What the intervals take as one independent observation."""
+    cells = (run.cells[0] for run in subjects.runs)
+    units = (
+        ("a match" if cell.matches else "a deal") + " played from both sides" * (cell.legs == 2)
+        for cell in cells
+    )
+    return " or ".join(dict.fromkeys(units))
+
+
+def _mark_intervals(text: str) -> Markup:
+    return Markup(_INTERVAL.sub(r'<span class="interval">\g<0></span>', str(escape(text))))

@@ -1,0 +1,82 @@
+"""What a page ends with: the rules, the policies, and how to play the run again."""
+
+import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from simkit.policies.policy import Part
+from simkit.rule_sheet import option_rows
+from simkit.rules import readings
+from simkit.runs.folder import Run
+from simkit_analysis.tables.subjects import policy_names
+
+
+class Provenance(NamedTuple):
+    options: list[tuple[str, list[str], str]]
+    """An option's name, its value in each run, and its meaning."""
+    readings: list[str]
+    policies: list[tuple[str, dict[str, str]]]
+    commands: list[str]
+    versions: list[str]
+
+
+def provenance(runs: Sequence[Run], names: Sequence[str]) -> Provenance:
+    cells = [cell for run in runs for cell in run.cells]
+    return Provenance(
+        options=_options(runs),
+        readings=_readings(runs, names),
+        policies=[
+            (name, {role: _part(part) for role, part in policy.parts.items()})
+            for name, policy in policy_names(cells)
+        ],
+        commands=[_without_folder(run.manifest.command) for run in runs if run.manifest.command],
+        versions=sorted({f"{k} {v}" for run in runs for k, v in run.manifest.versions.items()}),
+    )
+
+
+def _options(runs: Sequence[Run]) -> list[tuple[str, list[str], str]]:
+    def values(texts: list[str]) -> str:
+        distinct = list(dict.fromkeys(texts))
+        return " / ".join(distinct) if len(distinct) <= 4 else f"{distinct[0]} … {distinct[-1]}"
+
+    rule_sets = [list(dict.fromkeys(cell.rules for cell in run.cells)) for run in runs]
+    sheets = [[option_rows(rules) for rules in sets] for sets in rule_sets]
+    players = [values([str(rules.players) for rules in sets]) for sets in rule_sets]
+    return [("players", players, "Players at the table.")] + [
+        (row.name, [values([sheet[place].marked for sheet in run]) for run in sheets], row.meaning)
+        for place, row in enumerate(sheets[0][0])
+    ]
+
+
+def _readings(runs: Sequence[Run], names: Sequence[str]) -> list[str]:
+    """Each reading once, with the runs that it holds in if that is not all of them."""
+    holders: dict[str, dict[str, None]] = {}
+    for run, name in zip(runs, names, strict=True):
+        for rules in dict.fromkeys(cell.rules for cell in run.cells):
+            for sentence in readings(rules):
+                holders.setdefault(sentence, {})[name] = None
+    return [
+        sentence if len(where) == len(runs) else f"{sentence} ({', '.join(where)})"
+        for sentence, where in holders.items()
+    ]
+
+
+def _part(part: Part) -> str:
+    settings = ", ".join(
+        f"{name} = {value:.4g}" if isinstance(value, float) else f"{name} = {str(value).lower()}"
+        for name, value in part.parameters.items()
+    )
+    return f"{part.name} ({settings})" if settings else part.name
+
+
+def _without_folder(command: str) -> str:
+    """The command without its `--out`, since a run never overwrites a folder."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return command
+    return shlex.join(
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if before != "--out" and word.partition("=")[0] != "--out"
+    )
