@@ -33,7 +33,8 @@ def _heat_maps(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> F
     for name, part in common.by_subject(frame).items():
         grids[name] = np.zeros((len(lengths), len(ranks)))
         row = np.minimum(part["length"].to_numpy(), _LONGEST) - _SHORTEST
-        np.add.at(grids[name], (row, part["rank"].to_numpy() - ranks[0]), _PER * part["value"])
+        column = part["rank"].to_numpy() - ranks[0]
+        np.add.at(grids[name], (row, column), _PER * part["value"].to_numpy())
     columns = 1 if len(grids) <= 3 else 2
     rows, titled = -(-len(grids) // columns), frame["subject"].n_unique() > 1
     panel = len(lengths) * (0.3 if columns == 1 else 0.16) + 0.3 + 0.25 * titled

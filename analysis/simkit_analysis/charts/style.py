@@ -4,6 +4,7 @@ Draw inside `styled()`, on axes from `figure()`. It switches off TeX-like markup
 a user's name stays a `$`.
 """
 
+import io
 import textwrap
 import warnings
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -69,11 +71,24 @@ def styled() -> Iterator[None]:
         yield
 
 
+class _StyledFigure(Figure):
+    """Keeps the style when it is drawn later, and shows in a notebook without pyplot."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with styled():
+            super().draw(renderer)
+
+    def _repr_png_(self) -> bytes:
+        buffer = io.BytesIO()
+        self.savefig(buffer, format="png", dpi=110)
+        return buffer.getvalue()
+
+
 def figure(
     height: float = 3.2, rows: int = 1, columns: int = 1, **options: Any
 ) -> tuple[Figure, list[Axes]]:
     """A figure of the common width, and its axes row by row. `options` go to `subplots`."""
-    made = Figure(figsize=(WIDTH, height), layout="constrained")
+    made = _StyledFigure(figsize=(WIDTH, height), layout="constrained")
     FigureCanvasAgg(made)
     return made, list(made.subplots(rows, columns, squeeze=False, **options).flat)
 
