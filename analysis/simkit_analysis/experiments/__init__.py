@@ -1,0 +1,1 @@
+"""Questions that take many runs to answer: compare, sweep and tune."""

@@ -1,0 +1,129 @@
+"""Playing a comparison: every pairing on the same cards, and every deal from both sides."""
+
+import math
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+
+import msgspec
+import polars as pl
+
+from simkit.errors import InputError
+from simkit.policies.policy import Policy
+from simkit.rules import Rules, parse_totals
+from simkit.runs.cell import Cell
+from simkit.runs.folder import Run
+from simkit.runs.hooks import Progress, Reducer, StoppingRule, Tables
+from simkit.runs.runner import play_run
+from simkit.runs.single import game_words, rules_in_force, units_asked
+from simkit.runs.spec import MAX_UNITS, RunSpec, choose_seed
+from simkit_analysis.experiments.comparison import Comparison, Design, design_of
+from simkit_analysis.experiments.lineup import line_up
+from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums, pair_tally
+from simkit_analysis.tables import FULL, merge
+
+DEFAULT_DEALS = 20_000
+DEFAULT_CAP = 10_000_000
+LEAST_PRECISION = 1e-6
+
+
+def compare(
+    game: str | os.PathLike[str] | Rules,
+    policies: Sequence[str | Policy] = (),
+    *,
+    discards: bool = False,
+    against: str | Policy | None = None,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    deals: int | None = None,
+    matches: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    totals: tuple[int, int] = (0, 0),
+    compiled: bool = True,
+    out: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    summary_only: bool = False,
+    progress: Progress | None = None,
+    command: str | None = None,
+) -> Comparison:
+    """Play policies against each other into a new run folder, as `simkit compare` does.
+
+    `deals` and `matches` count pairs for each pairing. With `precision`, play goes on until every
+    margin is known to within that many points a deal, and `deals` is the cap.
+    """
+    units = units_asked(deals, matches, DEFAULT_DEALS if precision is None else DEFAULT_CAP)
+    if precision is not None:
+        _check_precision(precision, units, matches)
+    in_force = rules_in_force(game, players, rules)
+    named = [policies] if isinstance(policies, str | Policy) else list(policies)
+    field, place = line_up(named, in_force, discards=discards, against=against, compiled=compiled)
+    names = tuple(policy.name for policy in field)
+    design = Design(names, place, precision, None if precision is None else units)
+    seed, totals = choose_seed(seed), parse_totals(totals)
+    cells = tuple(
+        Cell(in_force, (field[a], field[b]), seed, 2, matches is not None, totals)
+        for a, b in design.pairings
+    )
+    spec = RunSpec(
+        "compare",
+        cells,
+        (design.goal.first_look if design.goal else units,) * len(cells),
+        labels=tuple(f"{names[a]} v {names[b]}" for a, b in design.pairings),
+        experiment=msgspec.to_builtins(design),
+    )
+    if command is None:
+        words = ["simkit", "compare", *game_words(in_force, totals)]
+        words += [policy if isinstance(policy, str) else policy.name for policy in named]
+        words += ["--discards"] if discards else []
+        words += [] if place is None else ["--against", names[place]]
+        words += [] if precision is None else ["--precision", str(precision)]
+        command = shlex.join([*words, f"--{spec.counted}", str(units), "--seed", str(seed)])
+    run = play_run(
+        spec,
+        out,
+        command=command,
+        reducer=_reducer(summary_only),
+        summary_only=summary_only,
+        stopping=_stopping_rule(design, cells),
+        threads=threads,
+        scheduler=scheduler,
+        progress=progress,
+    )
+    return Comparison(run)
+
+
+def hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:
+    """What the runner needs to go on with a stored comparison."""
+    return _reducer(run.summary_only), _stopping_rule(design_of(run), run.cells)
+
+
+def _reducer(summary_only: bool) -> Reducer:
+    """Without rows, a folder needs the report's tallies as well as the comparison's."""
+    return Reducer(f"{FULL.name}+{PAIRED.name}", _both_tallies, merge) if summary_only else PAIRED
+
+
+def _stopping_rule(design: Design, cells: Sequence[Cell]) -> StoppingRule | None:
+    goal = design.goal
+    if goal is None:
+        return None
+
+    def next_look(units: tuple[int, ...], tallies: list[pl.DataFrame]) -> list[int]:
+        samples = [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
+        return [goal.next_look(samples)] * len(units)
+
+    return next_look
+
+
+def _both_tallies(tables: Tables, cell: Cell) -> pl.DataFrame:
+    return pl.concat([FULL.tally(tables, cell), pair_tally(tables, cell)])
+
+
+def _check_precision(precision: float, cap: int, matches: int | None) -> None:
+    if matches is not None:
+        raise InputError("A precision is in points a deal, so it goes with deals and not matches.")
+    if not LEAST_PRECISION <= precision < math.inf:
+        raise InputError(f"The precision must be {LEAST_PRECISION:f} or more, not {precision}.")
+    if not isinstance(cap, int) or not 1 <= cap <= MAX_UNITS:
+        raise InputError(f"The number of deals must be from 1 to {MAX_UNITS:,}, not {cap}.")

@@ -1,0 +1,194 @@
+"""A comparison's tables and notes in words, for the terminal and the page alike."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from simkit_analysis.experiments import verdicts
+from simkit_analysis.experiments.comparison import Comparison
+from simkit_analysis.tables.numbers import Shown, counted, show
+
+MOST_CYCLES = 5
+
+
+class Sheet(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str | Shown]]
+    labels: int = 1
+    """How many columns at the left hold names."""
+    note: str = ""
+
+
+def figures(row: Mapping[str, Any]) -> list[Shown]:
+    """A row's win rate, if it has one, and its margin."""
+    margin = show(row["margin"], row["low"], row["high"], signed=True)
+    if "win_rate" not in row:
+        return [margin]
+    return [show(row["win_rate"], row["win_low"], row["win_high"], percent=True), margin]
+
+
+def sheets(comparison: Comparison) -> Iterator[Sheet]:
+    """What the terminal shows. A field's tables are too wide there for all their intervals."""
+    if len(comparison.policies) == 2:
+        yield pair_parts(comparison)
+        return
+    yield ranking(comparison)
+    if comparison.against is None:
+        yield _matrix(comparison)
+    yield _brief(ranking_parts(comparison), rated_parts(comparison))
+
+
+def ranking(comparison: Comparison) -> Sheet:
+    rows: list[list[str | Shown]] = [
+        [str(row["tier"]), row["policy"], *figures(row)] for row in comparison.ranking.to_dicts()
+    ]
+    return Sheet(
+        f"Ranking, against {comparison.against or 'all the others'}",
+        ["tier", "policy", *_headings(comparison)],
+        rows,
+        labels=2,
+        note="Each tier is above the next. Tiers and intervals hold all at once, at 95%.",
+    )
+
+
+def pairs(comparison: Comparison) -> Sheet:
+    rows: list[list[str | Shown]] = [
+        [row["a"], row["b"], *figures(row)] for row in comparison.pairs.to_dicts()
+    ]
+    note = "The intervals hold all at once, at 95%."
+    return Sheet("Every pairing", ["policy", "against", *_headings(comparison)], rows, 2, note)
+
+
+def pair_parts(comparison: Comparison) -> Sheet:
+    """The parts of the only pairing's margin, from the side of the policy that leads."""
+    parts = _leader_parts(comparison)
+    rows: list[list[str | Shown]] = [[row["part"], *figures(row)] for row in parts.to_dicts()]
+    total = comparison.ranking.select("margin", "low", "high").filter(
+        comparison.ranking["policy"] == parts["policy"][0]
+    )
+    return Sheet(
+        f"Where the margin of {parts['policy'][0]} comes from",
+        ["part", "points a deal (95% interval)"],
+        [*rows, ["In all", *figures(total.row(0, named=True))]],
+    )
+
+
+def ranking_parts(comparison: Comparison) -> Sheet:
+    parts = rated_parts(comparison)
+    rows: list[list[str | Shown]] = [
+        [str(policy), *(figures(row)[0] for row in own.to_dicts())]
+        for (policy,), own in parts.group_by("policy", maintain_order=True)
+    ]
+    return Sheet(
+        "Where each policy's margin comes from, in points a deal",
+        ["policy", *parts["part"].unique(maintain_order=True)],
+        rows,
+    )
+
+
+def rated_parts(comparison: Comparison) -> pl.DataFrame:
+    """The parts of the margins that say something: not those of a yardstick, nor a mirror image."""
+    if len(comparison.policies) == 2:
+        return _leader_parts(comparison)
+    return comparison.ranking_parts.filter(pl.col("policy").ne_missing(comparison.against))
+
+
+def cycles(comparison: Comparison) -> list[str]:
+    named = [f"A cycle: {verdicts.of_cycle(ring)}" for ring in comparison.cycles[:MOST_CYCLES]]
+    more = len(comparison.cycles) - MOST_CYCLES
+    return named + ([f"There {'is' if more == 1 else 'are'} {more} more."] if more > 0 else [])
+
+
+def precision(comparison: Comparison) -> str:
+    goal, cap = f"±{comparison.precision:g} points", counted(comparison.cap or 0, "pair")
+    if comparison.precision_met:
+        return f"Play stopped once every margin was within {goal}, with a cap of {cap}."
+    if comparison.run.complete:
+        return f"Play stopped at the cap of {cap}, before every margin was within {goal}."
+    return f"Play was interrupted before every margin was within {goal}."
+
+
+def played(comparison: Comparison) -> str:
+    run = comparison.run
+    words = f"{counted(min(run.units_played), 'pair')} of {run.spec.counted}"
+    if len(run.cells) > 1:
+        words += f" in each of {len(run.cells)} pairings"
+    words += f", {counted(run.deal_count, 'deal')} in all."
+    if run.spec.matches and (unfinished := int(comparison.pairs["unfinished"].sum())):
+        words += (
+            f" Unfinished, and counted as half a win: {counted(unfinished, 'match', 'matches')}."
+        )
+    return f"{words} {precision(comparison)}" if comparison.precision_met else words
+
+
+def payoffs(comparison: Comparison) -> dict[tuple[str, str], tuple[float, bool]]:
+    """Each policy's lead over each opponent, in points or in win rate, and whether it is clear."""
+    columns = ["margin", "low", "high"]
+    even = 0.0
+    if comparison.run.spec.matches:
+        columns, even = ["win_rate", "win_low", "win_high"], 0.5
+    found = {}
+    for a, b, value, low, high in comparison.pairs.select("a", "b", *columns).rows():
+        clear = low is not None and not low <= even <= high
+        found[a, b], found[b, a] = (value - even, clear), (even - value, clear)
+    return found
+
+
+def whole_points(points: float) -> str:
+    return f"{round(points):+,}".replace("-", "−") if round(points) else "0"
+
+
+def parts_note(parts: pl.DataFrame) -> str:
+    reach = parts.select(((pl.col("high") - pl.col("low")) / 2).max()).item()
+    return "" if reach is None else f"Each part is within ±{reach:,.1f} points, at 95%."
+
+
+def payoff_text(comparison: Comparison, lead: float, clear: bool) -> str:
+    text = f"{0.5 + lead:.0%}" if comparison.run.spec.matches else whole_points(lead)
+    return text if clear else f"({text})"
+
+
+def payoff_note(comparison: Comparison) -> str:
+    matches = comparison.run.spec.matches
+    low, high = ("win_low", "win_high") if matches else ("low", "high")
+    reach = comparison.pairs.select(((pl.col(high) - pl.col(low)) / 2).max()).item()
+    if reach is None:
+        return "There was too little play for intervals."
+    within = f"{reach:.1%}" if matches else f"{reach:,.1f}"
+    return f"All within ±{within} at once, at 95%. In brackets: can't be told from even."
+
+
+def _matrix(comparison: Comparison) -> Sheet:
+    names, found = comparison.ranking["policy"].to_list(), payoffs(comparison)
+    rows: list[list[str | Shown]] = [
+        [
+            f"{place} {a}",
+            *("" if a == b else payoff_text(comparison, *found[a, b]) for b in names),
+        ]
+        for place, a in enumerate(names, 1)
+    ]
+    return Sheet(
+        f"Payoffs: the row's {_headings(comparison)[0]} against the column",
+        ["", *map(str, range(1, len(names) + 1))],
+        rows,
+        note="\n".join([payoff_note(comparison), *(cycles(comparison) or ["No cycle is shown."])]),
+    )
+
+
+def _brief(sheet: Sheet, parts: pl.DataFrame) -> Sheet:
+    rows: list[list[str | Shown]] = [
+        [cell.value if isinstance(cell, Shown) else cell for cell in row] for row in sheet.rows
+    ]
+    header = ["\n".join(heading.rsplit(" ", 2)) for heading in sheet.header]
+    return sheet._replace(header=header, rows=rows, note=parts_note(parts))
+
+
+def _leader_parts(comparison: Comparison) -> pl.DataFrame:
+    others = [name for name in comparison.ranking["policy"] if name != comparison.against]
+    return comparison.ranking_parts.filter(policy=others[0])
+
+
+def _headings(comparison: Comparison) -> list[str]:
+    return [*(["matches won"] if comparison.run.spec.matches else []), "points a deal"]

@@ -1,0 +1,154 @@
+"""The few sums that a comparison needs from deals played from both sides.
+
+They are rows of the common tally's shape. Key -1 holds a measure's exact moments over units,
+key -2 its squares over single deals, and keys from 0 its bundles.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from simkit.rules import Rules
+from simkit.runs.cell import Cell
+from simkit.runs.hooks import Reducer, Tables
+from simkit_analysis.stats.intervals import Moments
+from simkit_analysis.stats.paired import BUNDLES, Sample
+from simkit_analysis.tables import TABLE, merge, score_parts
+from simkit_analysis.tables.measures import SCHEMA, SUMS
+
+Integers = NDArray[np.int64]
+
+_PREFIX = "paired_"
+_EXACT, _SINGLE = -1, -2
+# One match that goes the other way moves its unit's win rate by 1/2, and both move it by 1.
+_WIN_SWING = 0.5**0.5
+
+
+class MarginPart(NamedTuple):
+    measure: str
+    label: str
+
+
+def margin_parts(rules: Rules) -> list[MarginPart]:
+    """The parts that add up to a margin. Captured piles are taken out of the tabled cards."""
+    parts = [MarginPart(part.measure, part.label) for part in score_parts(rules)]
+    return [*parts, MarginPart("captured_points", "Piles given away")]
+
+
+def pair_tally(tables: Tables, cell: Cell) -> pl.DataFrame:
+    deals = tables["deals"]
+    if deals.is_empty():
+        return SCHEMA.to_frame()
+    unit = deals["unit"].to_numpy()
+    starts = np.flatnonzero(np.diff(unit, prepend=-1))
+    bundle = unit[starts] % BUNDLES
+
+    def by_unit(values: Integers) -> Integers:
+        return np.add.reduceat(values, starts) if cell.matches else values[::2] + values[1::2]
+
+    lengths = np.diff(starts, append=len(unit))
+    rows = [(f"{_PREFIX}units", _EXACT, len(starts), 0, 0)]
+    names, bundled = [], []
+    for name, leads in (("deals", np.ones_like(unit)), *_leads(deals, cell)):
+        sums = by_unit(leads)
+        # These fit 64 bits for as many deals as a shard holds, at the highest bonuses too.
+        rows.append(
+            (_PREFIX + name, _EXACT, int(sums.sum()), int(sums @ sums), int(sums @ lengths))
+        )
+        rows.append((_PREFIX + name, _SINGLE, 0, int(leads @ leads), 0))
+        names.append(_PREFIX + name)
+        bundled.append(np.bincount(bundle, sums, BUNDLES).astype(np.int64))
+    place = np.arange(len(names) * BUNDLES)
+    bundles = pl.DataFrame(
+        {
+            "measure": pl.Series(names).gather(place // BUNDLES),
+            "key": place % BUNDLES,
+            "total": np.concatenate(bundled),
+            "squares": np.zeros_like(place),
+            "cross": np.zeros_like(place),
+        }
+    )
+    frame = pl.concat([pl.DataFrame(rows, bundles.schema, orient="row"), bundles])
+    frame = frame.with_columns(cell=deals["cell"][0], owner=TABLE)
+    return frame.select(SCHEMA.names()).cast(SCHEMA)
+
+
+PAIRED = Reducer("paired-1", pair_tally, merge)
+
+
+class PairedSums:
+    """A cell's merged tally, read as samples."""
+
+    def __init__(self, tally: pl.DataFrame, cell: Cell) -> None:
+        rows = tally.filter(pl.col("measure").str.starts_with(_PREFIX)).sort("measure", "key")
+        rows = rows.with_columns(pl.col("measure").str.strip_prefix(_PREFIX))
+        self._exact, self._single = (
+            {
+                name: sums
+                for name, *sums in at.select("measure", pl.col(SUMS).cast(pl.Int128)).rows()
+            }
+            for at in (rows.filter(key=_EXACT), rows.filter(key=_SINGLE))
+        )
+        bundles = rows.filter(pl.col("key") >= 0)
+        totals = bundles["total"].cast(pl.Float64).to_numpy().reshape(-1, BUNDLES)
+        self._bundles = dict(zip(bundles["measure"][::BUNDLES], totals, strict=True))
+        self.units: int = self._exact["units"][0]
+        self.deals: int = self._exact["deals"][0]
+        self._bonuses = {part.measure: part.points for part in score_parts(cell.rules)}
+        first, second = cell.policies
+        self.mirrored = first.parts == second.parts
+        """Whether a policy plays itself, so that the two legs cancel for certain."""
+
+    def margin(self, measure: str = "score") -> Sample:
+        """Points a deal: the whole margin, or the one of `margin_parts` with this measure."""
+        total, squares, cross = self._exact[measure]
+        moments = Moments(self.units, total, squares, cross, self.deals, self._exact["deals"][1])
+        bundles = np.stack([self._bundles[measure], self._bundles["deals"]])
+        # A bonus that was never seen may still come.
+        swing = max((self._single[measure][1] / self.deals) ** 0.5, self._bonuses.get(measure, 1))
+        return Sample(moments, bundles, 0.0 if self.mirrored else swing)
+
+    def wins(self) -> Sample:
+        """The win rate less one half. An unfinished match is half a win for each."""
+        total, squares, _ = self._exact["wins"]
+        moments = Moments(self.units, total, squares, 4 * total, 4 * self.units, 16 * self.units)
+        bundles = np.stack([self._bundles["wins"], self._bundles["matches"] * 2])
+        return Sample(moments, bundles, 0.0 if self.mirrored else _WIN_SWING)
+
+    @property
+    def unfinished(self) -> int:
+        return int(self._exact["unfinished"][0]) if "unfinished" in self._exact else 0
+
+
+def _leads(deals: pl.DataFrame, cell: Cell) -> Iterator[tuple[str, Integers]]:
+    """For each deal, how far the first policy leads in the score, in its parts and in wins."""
+    sign = 1 - 2 * deals["leg"].to_numpy().astype(np.int64)
+    out = (1 - 2 * (deals["out_seat"] % 2)).fill_null(0).to_numpy()
+    captured = _lead(deals, "captured_points")
+    derived = {
+        "table_points": _lead(deals, "table_points") - captured,
+        "out": out,
+        "concealed": out * deals["concealed"].to_numpy(),
+    }
+    yield "score", sign * _lead(deals, "score")
+    yield "captured_points", sign * captured
+    for measure, _, points in score_parts(cell.rules):
+        lead = derived[measure] if measure in derived else _lead(deals, measure)
+        yield measure, sign * lead * points
+    if cell.matches:
+        last = np.append(deals["index"].to_numpy()[1:] == 0, True)
+        after = [(deals[f"total_{side}"] + deals[f"score_{side}"]).to_numpy() for side in (0, 1)]
+        wins = np.sign(after[0] - after[1]) * (last & (np.maximum(*after) >= cell.rules.target))
+        yield "wins", sign * wins
+        yield "matches", last.astype(np.int64)
+        yield "unfinished", (last & (wins == 0)).astype(np.int64)
+
+
+def _lead(deals: pl.DataFrame, column: str) -> Integers:
+    """Side 0's lead."""
+    sides = deals[f"{column}_0"].to_numpy(), deals[f"{column}_1"].to_numpy()
+    lead: Integers = np.subtract(*sides, dtype=np.int64)
+    return lead

@@ -1,0 +1,174 @@
+"""What a sweep's deals say: the same few figures for every setting."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from simkit.errors import InputError
+from simkit.runs.cell import Cell
+from simkit.runs.files import FolderError
+from simkit.runs.folder import Run, open_run
+from simkit.runs.manifest import MANIFEST
+from simkit_analysis.experiments.grid import setting_text
+from simkit_analysis.stats.intervals import Estimate, Moments, mean, rate, share
+from simkit_analysis.tables import BOTH, FULL, Tallies
+from simkit_analysis.tables.numbers import Shown, show
+
+
+class Measure(NamedTuple):
+    """Something that is measured in every setting."""
+
+    name: str
+    label: str
+    unit: str
+    read: Callable[[Tallies, int], Estimate]
+    applies: Callable[[Cell], bool] = lambda cell: True
+
+    @property
+    def percent(self) -> bool:
+        return self.unit.startswith("share")
+
+    @property
+    def signed(self) -> bool:
+        return self.name in ("margin", "first_advantage")
+
+    def show(self, value: float | None, low: float | None, high: float | None) -> Shown:
+        return show(value, low, high, percent=self.percent, signed=self.signed)
+
+
+def _of_table(
+    estimate: Callable[[Moments], Estimate], measure: str
+) -> Callable[[Tallies, int], Estimate]:
+    return lambda tallies, cell: estimate(tallies.moments(measure, cell))
+
+
+def _of_a_side(
+    estimate: Callable[[Moments], Estimate], measure: str, bonus: str = ""
+) -> Callable[[Tallies, int], Estimate]:
+    def read(tallies: Tallies, cell: int) -> Estimate:
+        points = getattr(tallies.cells[cell].rules, bonus) if bonus else 1
+        return estimate(tallies.moments(measure, cell, BOTH)).times(points)
+
+    return read
+
+
+_SIDE, _DEALS = "points a side a deal", "share of deals"
+MEASURES = (
+    Measure(
+        "margin",
+        "The first policy's margin",
+        "points a deal",
+        lambda tallies, cell: mean(tallies.margin("score", cell)),
+        lambda cell: cell.legs == 2,
+    ),
+    Measure(
+        "win_rate",
+        "The first policy's win rate",
+        "share of matches",
+        lambda tallies, cell: share(tallies.moments("wins/matches", cell, 0)),
+        lambda cell: cell.legs == 2 and cell.matches,
+    ),
+    Measure("closure_rate", "Closure by going out", _DEALS, _of_table(share, "ended_out")),
+    Measure("turns", "Length of a deal", "turns", _of_table(mean, "turns")),
+    Measure("score", "Score", _SIDE, _of_a_side(mean, "score")),
+    Measure(
+        "first_advantage",
+        "The first player's advantage",
+        "points a deal",
+        _of_table(mean, "first_margin"),
+    ),
+    Measure("clean_points", "Clean canastas", _SIDE, _of_a_side(rate, "clean", "clean_bonus")),
+    Measure("dirty_points", "Dirty canastas", _SIDE, _of_a_side(rate, "dirty", "dirty_bonus")),
+    Measure(
+        "samba_points",
+        "Sambas",
+        _SIDE,
+        _of_a_side(rate, "sambas", "samba_bonus"),
+        lambda cell: cell.rules.runs,
+    ),
+    Measure("going_out_points", "Going out", _SIDE, _of_a_side(rate, "out", "going_out_bonus")),
+    Measure(
+        "concealed_points",
+        "Going out concealed",
+        _SIDE,
+        _of_a_side(rate, "concealed", "concealed_bonus"),
+        lambda cell: cell.rules.concealed_bonus > 0,
+    ),
+    Measure("red_three_points", "Red threes", _SIDE, _of_a_side(mean, "red_three_points")),
+    Measure("captures", "Piles captured", "piles a side a deal", _of_a_side(rate, "captures")),
+    Measure(
+        "match_length",
+        "Length of a match",
+        "deals",
+        _of_table(mean, "deals/matches"),
+        lambda cell: cell.matches,
+    ),
+)
+HEADLINES = ("margin", "win_rate", "closure_rate", "turns", "score", "first_advantage")
+"""The measures that the terminal prints and the page's findings tell."""
+
+
+class Sweep:
+    """The result of `sweep`, or of a sweep's folder, finished or not."""
+
+    def __init__(self, run: Run | str | os.PathLike[str]) -> None:
+        self.run = run if isinstance(run, Run) else open_run(run)
+        spec = self.run.spec
+        if spec.kind != "sweep":
+            raise InputError(f"{self.run.path} holds a {spec.kind}, not a sweep.")
+        self.varied = tuple(spec.settings[0])
+        if len(self.varied) not in (1, 2) or {tuple(s) for s in spec.settings} != {self.varied}:
+            raise FolderError(f"{self.run.path / MANIFEST} is damaged: its settings form no grid.")
+        self.measures = [measure for measure in MEASURES if any(map(measure.applies, spec.cells))]
+
+    def __repr__(self) -> str:
+        return f"<Sweep {self.run.path}: {' and '.join(self.varied)}>"
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """A row for each setting and measure. Each 95% interval holds on its own."""
+        settings = pl.DataFrame(self.run.spec.settings, infer_schema_length=None)
+        schema = pl.Schema(
+            {"cell": pl.Int64(), "measure": pl.String(), "unit": pl.String()}
+            | dict.fromkeys(("value", "low", "high"), pl.Float64())
+            | {"deals": pl.Int64()}
+        )
+        figures = pl.DataFrame(list(self._rows()), schema, orient="row")
+        # A user's parameter may be named like one of the columns.
+        settings = settings.rename(dict(zip(self.varied, self.columns, strict=True)))
+        return settings[figures["cell"]].hstack(figures.select(pl.exclude("cell"), "cell"))
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns of `table` that hold what is varied."""
+        taken = ("cell", "measure", "unit", "value", "low", "high", "deals")
+        return [f"policy.{key}" if key in taken else key for key in self.varied]
+
+    def values(self, key: str) -> list[Any]:
+        """The values that were tried for something varied: rising, if they are numbers."""
+        values = list(dict.fromkeys(setting[key] for setting in self.run.spec.settings))
+        return sorted(values) if self.is_numeric(key) else values
+
+    def is_numeric(self, key: str) -> bool:
+        return all(type(setting[key]) in (int, float) for setting in self.run.spec.settings)
+
+    def shown(self, measures: Sequence[Measure]) -> list[list[str | Shown]]:
+        """A row for each setting that has been played: its values, then these measures in words."""
+        rows = []
+        for (cell,), figures in self.table.group_by("cell", maintain_order=True):
+            found = {
+                name: ends for name, *ends in figures["measure", "value", "low", "high"].rows()
+            }
+            row: list[str | Shown] = list(map(setting_text, self.run.spec.settings[cell].values()))
+            rows.append(row + [measure.show(*found[measure.name]) for measure in measures])
+        return rows
+
+    def _rows(self) -> Iterator[tuple[object, ...]]:
+        for cell, tally in self.run.tallies(FULL).items():
+            tallies = Tallies(tally, self.run.cells)
+            for measure in self.measures:
+                estimate = measure.read(tallies, cell)
+                yield cell, measure.name, measure.unit, *estimate[:3], tallies.deals(cell)

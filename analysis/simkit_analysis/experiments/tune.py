@@ -1,0 +1,198 @@
+"""Tuning a policy's parameters against a pool of opponents."""
+
+import math
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import msgspec
+
+from simkit.errors import InputError
+from simkit.policies import parameters_of
+from simkit.policies.policy import Policy
+from simkit.rules import Rules, parse_totals
+from simkit.runs.files import FolderError
+from simkit.runs.hooks import Progress
+from simkit.runs.jobs import local_threads
+from simkit.runs.runner import explaining
+from simkit.runs.signatures import sign
+from simkit.runs.single import as_policy, game_words, rules_in_force, units_asked
+from simkit.runs.spec import MAX_CELLS, RunSpec, choose_seed
+from simkit.runs.writer import DEFAULT_PARENT, check_unused, locked, make_folder
+from simkit.text import parse_name
+from simkit_analysis.experiments.lineup import named_apart
+from simkit_analysis.experiments.tuning import POLICY_FILE, Tuner, Tuning, cells_of
+from simkit_analysis.experiments.tuning_record import (
+    MAX_GENERATIONS,
+    MAX_POPULATION,
+    RECORD,
+    Plan,
+    Record,
+    read_record,
+    write_record,
+)
+
+DEFAULT_DEALS = 2_000
+DEFAULT_GENERATIONS = 40
+DEFAULT_STEP = 0.15
+CHECK_FACTOR = 25
+USUAL_OPPONENTS = ("club", "greedy")
+
+
+def tune(
+    game: str | os.PathLike[str] | Rules,
+    policy: str | Policy,
+    *,
+    against: Sequence[str | Policy] = (),
+    only: Sequence[str] = (),
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    deals: int | None = None,
+    matches: int | None = None,
+    generations: int = DEFAULT_GENERATIONS,
+    population: int | None = None,
+    step: float = DEFAULT_STEP,
+    check: int | None = None,
+    seed: int | None = None,
+    totals: tuple[int, int] = (0, 0),
+    out: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    command: str | None = None,
+) -> Tuning:
+    """Search for better parameters and save them in a new folder, as `simkit tune` does.
+
+    Each candidate plays `deals` or `matches` pairs against each opponent, and the result plays
+    `check` fresh pairs. `only` holds names of parameters, or patterns such as `risk_*`.
+    """
+    units = units_asked(deals, matches, DEFAULT_DEALS)
+    in_force = rules_in_force(game, players, rules)
+    start = as_policy(policy, in_force)
+    parameters = _chosen(start, [only] if isinstance(only, str) else only)
+    if population is None:  # twice the usual size, since scores are noisy
+        population = 2 * (4 + int(3 * math.log(len(parameters))))
+    plan = Plan(
+        command="",
+        game=in_force.game,
+        players=in_force.players,
+        options=in_force.changes(),
+        totals=parse_totals(totals),
+        policy=start,
+        opponents=_pool(start, [against] if isinstance(against, str) else against, in_force),
+        parameters=parameters,
+        matches=matches is not None,
+        units=units,
+        check_units=CHECK_FACTOR * units if check is None else check,
+        generations=generations,
+        population=population,
+        step=step,
+        seed=choose_seed(seed),
+    )
+    _check(plan)
+    plan = msgspec.structs.replace(plan, command=_command(plan) if command is None else command)
+    folder = None if out is None else Path(out)
+    if folder and folder.suffix.lower() == ".toml":
+        raise InputError(f"--out names a folder, in which the policy is saved as {POLICY_FILE}.")
+    with explaining(folder or DEFAULT_PARENT):
+        if folder:
+            check_unused(folder)
+        record = Record(plan=plan, signatures=_signatures(plan, threads))
+        folder = make_folder(folder, "tune", plan.game)
+    with explaining(folder, advice=_way_on(folder, plan)), locked(folder):
+        check_unused(folder)
+        write_record(folder, record)
+        return Tuner(folder, record, threads, progress).finish()
+
+
+def resume_tuning(
+    folder: str | os.PathLike[str],
+    *,
+    trust: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Finish a tuning that was stopped. The result is that of an unbroken one."""
+    path = Path(folder)
+    plan = read_record(path).plan
+    if _runs_user_code(plan) and not trust:
+        raise InputError(
+            f"{path / RECORD} holds policy files, which would run with your rights. "
+            "If you trust them, add --trust."
+        )
+    _check(plan)
+    with explaining(path, advice=_way_on(path, plan)), locked(path):
+        record = read_record(path)
+        if record.plan != plan:
+            raise FolderError(f"{path / RECORD} changed while it was being read.")
+        known = set(parameters_of(plan.policy))
+        if not known.issuperset(plan.parameters) or _signatures(plan, threads) != record.signatures:
+            raise InputError(
+                f"The play of the engine or of a policy has changed since {path} was begun. "
+                f"Start a new tuning from {path / POLICY_FILE}."
+            )
+        return Tuner(path, record, threads, progress).finish()
+
+
+def _chosen(policy: Policy, only: Sequence[str]) -> tuple[str, ...]:
+    free = [name for name, p in parameters_of(policy).items() if p.low < p.high]
+    if not free:
+        raise InputError(f"{policy.name} has no parameters to tune.")
+    chosen: set[str] = set()
+    for pattern in filter(None, (piece.strip() for text in only for piece in text.split(","))):
+        found = [name for name in free if fnmatchcase(name, pattern)]
+        chosen.update(found or [parse_name(pattern, free, "parameter")])
+    return tuple(name for name in free if name in chosen or not chosen)
+
+
+def _pool(start: Policy, against: Sequence[str | Policy], rules: Rules) -> tuple[Policy, ...]:
+    if against:
+        return tuple(named_apart([as_policy(opponent, rules) for opponent in against]))
+    usual = [as_policy(name, rules) for name in USUAL_OPPONENTS]
+    return start, *(opponent for opponent in usual if opponent.parts != start.parts)
+
+
+def _check(plan: Plan) -> None:
+    for what, value, low, high in (
+        ("generations", plan.generations, 1, MAX_GENERATIONS),
+        ("population", plan.population, 4, MAX_POPULATION),
+        ("step", plan.step, 0.001, 1),
+        ("population times the opponents", plan.population * len(plan.opponents), 4, MAX_CELLS),
+    ):
+        if not low <= value <= high:
+            raise InputError(f"The {what} must be from {low:,} to {high:,}, not {value:,}.")
+    cell = cells_of(plan, [plan.policy], plan.seed)[0]
+    RunSpec("run", (cell, cell), (plan.units, plan.check_units))  # checks the counts and the seed
+
+
+def _signatures(plan: Plan, threads: int | None) -> list[str]:
+    cells = tuple(cells_of(plan, [plan.policy], plan.seed))
+    with local_threads(threads, cells) as pool:
+        return sign(cells, pool)
+
+
+def _runs_user_code(plan: Plan) -> bool:
+    return any(policy.runs_user_code for policy in (plan.policy, *plan.opponents))
+
+
+def _way_on(folder: Path, plan: Plan) -> str:
+    command = shlex.join(["simkit", "resume", str(folder), *["--trust"] * _runs_user_code(plan)])
+    return f" Finished generations are kept. To finish: {command}"
+
+
+def _command(plan: Plan) -> str:
+    words = ["simkit", "tune", *game_words(plan.rules, plan.totals), plan.policy.name]
+    for opponent in plan.opponents:
+        words += ["--against", opponent.name]
+    for flag, value in {
+        "only": ",".join(plan.parameters),
+        "matches" if plan.matches else "deals": plan.units,
+        "generations": plan.generations,
+        "population": plan.population,
+        "step": plan.step,
+        "check": plan.check_units,
+        "seed": plan.seed,
+    }.items():
+        words += [f"--{flag}", str(value)]
+    return shlex.join(words)

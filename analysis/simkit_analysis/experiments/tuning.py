@@ -1,0 +1,161 @@
+"""Carrying out a tuning's plan: generations of paired play, then a check on fresh cards."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+
+from simkit.policies import parameters_of, save_policy, with_settings
+from simkit.policies.policy import Policy
+from simkit.runs.cell import Cell
+from simkit.runs.files import inside
+from simkit.runs.hooks import Progress
+from simkit.runs.runner import tally_cells
+from simkit_analysis.experiments import verdicts
+from simkit_analysis.experiments.evolution import Axis, Evolution, Settings
+from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums
+from simkit_analysis.experiments.tuning_record import Plan, Record, write_record
+from simkit_analysis.stats.paired import Interval, Sample, weighted_sum, win_rate
+from simkit_analysis.stats.sequence import Coverage
+
+POLICY_FILE = "tuned.toml"
+
+log = logging.getLogger("simkit")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The result of `tune`. Every figure in it comes from cards that the search never saw."""
+
+    policy: Policy
+    file: Path
+    """The tuned policy, for use wherever a policy is named."""
+    verdict: str
+    gain: Interval
+    """Points a deal over the untuned policy, both playing the pool on the same cards."""
+    win_gain: Interval | None
+    """The same for the share of matches won, if matches were played."""
+    before: Settings
+    after: Settings
+    opponents: pl.DataFrame
+    """How the untuned and the tuned policy did against each opponent."""
+    seed: int
+    check_seed: int
+
+
+def cells_of(plan: Plan, policies: Sequence[Policy], seed: int) -> list[Cell]:
+    """Each policy against each opponent, all on the same cards."""
+    rules = plan.rules
+    return [
+        Cell(rules, (policy, opponent), seed, 2, plan.matches, plan.totals)
+        for policy in policies
+        for opponent in plan.opponents
+    ]
+
+
+class Tuner:
+    """Goes on from wherever the record of a locked folder stops."""
+
+    def __init__(
+        self, folder: Path, record: Record, threads: int | None, progress: Progress | None
+    ) -> None:
+        self._folder, self._record, self._plan = folder, record, record.plan
+        self._threads, self._progress = threads, progress
+        self._file = inside(folder, POLICY_FILE)
+        known = parameters_of(self._plan.policy)
+        tuned = {name: known[name] for name in self._plan.parameters}
+        self._before: Settings = {name: parameter.value for name, parameter in tuned.items()}
+        self._evolution = Evolution(
+            {name: Axis(p.kind, p.low, p.high) for name, p in tuned.items()},
+            self._before,
+            step=self._plan.step,
+            population=self._plan.population,
+            seed=self._plan.seed,
+            history=record.history,
+        )
+
+    def finish(self) -> Tuning:
+        plan, history = self._plan, self._record.history
+        while len(history) < plan.generations:
+            history.append(self._evolution.advance(self._scores))
+            write_record(self._folder, self._record)
+            note = f"After {len(history)} of {plan.generations} generations, and not yet checked."
+            self._save(note)
+        return self._check()
+
+    def _scores(self, candidates: list[Settings]) -> list[float]:
+        plan, number = self._plan, len(self._record.history) + 1
+        policies = [with_settings(plan.policy, settings) for settings in candidates]
+        leads = [self._lead(sums) for sums in self._play(policies, plan.units, number)]
+        usual = weighted_sum(leads, [1 / len(leads)] * len(leads), Coverage())
+        words = verdicts.matches(usual) if plan.matches else verdicts.points(usual)
+        log.info("Generation %d of %d: candidates average %s", number, plan.generations, words)
+        means = np.reshape([lead.mean for lead in leads], (len(candidates), -1))
+        return list(map(float, means.mean(axis=1)))
+
+    def _check(self) -> Tuning:
+        plan, after = self._plan, self._evolution.best()
+        tuned = replace(with_settings(plan.policy, after), name=str(self._file))
+        played = self._play([plan.policy, tuned], plan.check_units, 0)
+        pool = len(plan.opponents)
+        weights = [-1 / pool] * pool + [1 / pool] * pool
+        gain = weighted_sum([sums.margin() for sums in played], weights, Coverage())
+        win_gain = None
+        if plan.matches:
+            win_gain = weighted_sum([sums.wins() for sums in played], weights, Coverage())
+        verdict = verdicts.of_tuning(plan.policy.name, gain, win_gain)
+        self._save(verdict)
+        opponents = self._opponents(played)
+        seeds = plan.seed, self._seed(0)
+        return Tuning(
+            tuned, self._file, verdict, gain, win_gain, self._before, after, opponents, *seeds
+        )
+
+    def _opponents(self, played: list[PairedSums]) -> pl.DataFrame:
+        plan = self._plan
+        figures = ["margin", "low", "high"]
+        figures += ["win_rate", "win_low", "win_high"] if plan.matches else []
+        rows = [
+            (
+                opponent.name,
+                version,
+                *sums.margin().interval(Coverage()).finite(),
+                *(win_rate(sums.wins().interval(Coverage())).finite() if plan.matches else ()),
+            )
+            for number, opponent in enumerate(plan.opponents)
+            for version, sums in zip(
+                ("before", "after"), played[number :: len(plan.opponents)], strict=True
+            )
+        ]
+        names = dict.fromkeys(("opponent", "version"), pl.String())
+        return pl.DataFrame(rows, names | dict.fromkeys(figures, pl.Float64()), orient="row")
+
+    def _play(self, policies: list[Policy], units: int, stage: int) -> list[PairedSums]:
+        plan = self._plan
+        a_generation = plan.population * len(plan.opponents) * plan.units
+        before = len(self._record.history) * a_generation
+        in_all = plan.generations * a_generation + 2 * len(plan.opponents) * plan.check_units
+
+        def tell(done: int, _wanted: int) -> None:
+            if self._progress:
+                self._progress(before + done, in_all)
+
+        cells = cells_of(plan, policies, self._seed(stage))
+        tallies = tally_cells(cells, units, PAIRED, threads=self._threads, progress=tell)
+        return [PairedSums(tally, cell) for tally, cell in zip(tallies, cells, strict=True)]
+
+    def _seed(self, stage: int) -> int:
+        """Stage 0 is the check, and the others are generations. No two have the same seed."""
+        start = np.random.SeedSequence(self._plan.seed).generate_state(1)[0]
+        return int(start) + stage
+
+    def _lead(self, sums: PairedSums) -> Sample:
+        return sums.wins() if self._plan.matches else sums.margin()
+
+    def _save(self, note: str) -> None:
+        policy = with_settings(self._plan.policy, self._evolution.best())
+        save_policy(policy, self._file, f"{self._plan.command}\n{note}")

@@ -1,0 +1,73 @@
+"""`tuning.json`: what a tuning was asked to do and how far it has come. Reading it runs nothing."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from simkit.policies.policy import Policy
+from simkit.rules import Rules, preset_rules
+from simkit.runs.files import FolderError, write_whole
+from simkit.text import read_text
+from simkit_analysis.experiments.evolution import Generation
+
+RECORD = "tuning.json"
+FORMAT = 1
+MAX_RECORD_BYTES = 200_000_000
+MAX_GENERATIONS = 2_000
+MAX_POPULATION = 200
+
+_Count = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Plan(msgspec.Struct, frozen=True, kw_only=True):
+    """All that decides the outcome of a tuning."""
+
+    command: str
+    game: str
+    players: int
+    options: dict[str, Any]
+    totals: tuple[int, int]
+    policy: Policy
+    opponents: Annotated[tuple[Policy, ...], msgspec.Meta(min_length=1)]
+    parameters: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+    matches: bool
+    units: _Count
+    """Pairs that each candidate plays against each opponent."""
+    check_units: _Count
+    generations: Annotated[int, msgspec.Meta(ge=1, le=MAX_GENERATIONS)]
+    population: Annotated[int, msgspec.Meta(ge=4, le=MAX_POPULATION)]
+    step: Annotated[float, msgspec.Meta(gt=0, le=1)]
+    seed: Annotated[int, msgspec.Meta(ge=0)]
+
+    @property
+    def rules(self) -> Rules:
+        return preset_rules(self.game, self.players, self.options)
+
+
+class Record(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    plan: Plan
+    signatures: list[str]
+    history: list[Generation] = []
+
+
+def write_record(folder: Path, record: Record) -> None:
+    write_whole(folder, RECORD, msgspec.json.encode(record) + b"\n", sync=True)
+
+
+def read_record(folder: Path) -> Record:
+    path = folder / RECORD
+    try:
+        data = msgspec.json.decode(read_text(path, MAX_RECORD_BYTES))
+        if isinstance(data, dict) and data.get("format") != FORMAT:
+            raise FolderError(f"{path} is not in format {FORMAT}, which this release reads.")
+        record = msgspec.convert(data, Record)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise FolderError(f"{path} is damaged: {error}.") from error
+    plan = record.plan
+    for generation in record.history:
+        shape = [len(point) for point in generation.points], len(generation.scores)
+        if shape != ([len(plan.parameters)] * plan.population, plan.population):
+            raise FolderError(f"{path} is damaged: a generation doesn't fit its plan.")
+    return record

@@ -1,0 +1,79 @@
+"""The answer of a comparison or a tuning in plain words."""
+
+from collections.abc import Sequence
+
+from simkit_analysis.stats.paired import Interval, win_rate
+from simkit_analysis.stats.ranking import Place
+from simkit_analysis.tables.numbers import Shown, show
+
+
+def in_words(interval: Interval, unit: str, *, percent: bool = False, signed: bool = False) -> str:
+    """`35 points a deal (95% interval 30 to 40)`."""
+    shown: Shown = show(*interval.finite(), percent=percent, signed=signed)
+    if interval.finite()[1] is None:
+        return f"{shown.value} {unit} (too little play for an interval)"
+    return f"{shown.value} {unit} (95% interval {shown.interval}{'%' if percent else ''})"
+
+
+def points(margin: Interval, *, signed: bool = True) -> str:
+    return in_words(margin, "points a deal", signed=signed)
+
+
+def matches(lead: Interval) -> str:
+    return in_words(win_rate(lead), "of matches", percent=True)
+
+
+def of_pair(a: str, b: str, margin: Interval, wins: Interval | None) -> str:
+    lead = wins or margin
+    if lead.value < 0:
+        return of_pair(b, a, margin.times(-1), wins and wins.times(-1))
+    if wins is None:
+        if lead.low > 0:
+            return f"{a} beats {b} by {points(margin, signed=False)}."
+        return f"{a} and {b} can't be told apart: the margin for {a} is {points(margin)}."
+    start = f"{a} beats {b}: it" if lead.low > 0 else f"{a} and {b} can't be told apart: {a}"
+    return f"{start} wins {matches(wins)}, with a margin of {points(margin)}."
+
+
+def of_mirror(a: str, b: str) -> str:
+    return f"{a} and {b} can't be told apart: they are the same policy, so the margin is exactly 0."
+
+
+def of_field(names: Sequence[str], places: Sequence[Place], against: str | None, won: bool) -> str:
+    def record(place: Place) -> str:
+        return f"wins {matches(place.rating)}" if won else f"averages {points(place.rating)}"
+
+    best, second = places[:2]
+    name, tied = names[best.policy], _joined([names[policy] for policy in best.tied])
+    if name == against:
+        start = f"No policy is shown to beat {name}" if tied else f"{name} beats all the others"
+        return f"{start}: the closest, {names[second.policy]}, {record(second)} against it."
+    detail = f"it {record(best)} against {against or 'the others'}"
+    if tied:
+        return f"{name} comes first of {len(names)} but can't be told apart from {tied}: {detail}."
+    return f"{name} is the best of {len(names)}, ahead of {names[second.policy]}: {detail}."
+
+
+def of_cycle(ring: Sequence[str]) -> str:
+    return f"{ring[0]} beats {', which beats '.join((*ring[1:], ring[0]))}."
+
+
+def of_tuning(name: str, gain: Interval, win_gain: Interval | None) -> str:
+    lead = win_gain or gain
+    start = f"The tuned policy can't be told apart from {name}"
+    if lead.low > 0 or lead.high < 0:
+        start = f"The tuned policy is {'better' if lead.low > 0 else 'worse'} than {name}"
+    detail = points(gain)
+    if win_gain:
+        detail = f"{in_words(win_gain, 'of matches', percent=True, signed=True)} and {detail}"
+    return f"{start}: on fresh cards its gain against the pool is {detail}."
+
+
+def too_soon(played: int, pairings: int) -> str:
+    return f"There is no verdict yet: {played} of {pairings} pairings have been played."
+
+
+def _joined(names: Sequence[str]) -> str:
+    if len(names) > 4:
+        names = [*names[:3], f"{len(names) - 3} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

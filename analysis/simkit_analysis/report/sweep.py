@@ -1,0 +1,76 @@
+"""A sweep's sections of the page."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from simkit.runs.folder import Run
+from simkit_analysis.charts.sweep import sweep_chart
+from simkit_analysis.experiments.sweep_table import HEADLINES, Measure, Sweep
+from simkit_analysis.report.sections import Chart, Section, Table
+from simkit_analysis.tables import Tallies
+
+_LONG = 12
+
+
+def sections(run: Run, _tallies: Tallies) -> list[Section]:
+    sweep = Sweep(run)
+    first, second = (policy.name for policy in run.cells[0].policies)
+    groups: dict[tuple[str, str], list[Measure]] = {}
+    for measure in sweep.measures:
+        group = "game", "The game"
+        if measure.name in ("margin", "win_rate"):
+            group = "margin", f"{first} against {second}"
+        elif measure.name.endswith("_points"):
+            group = "bonuses", "Bonuses"
+        groups.setdefault(group, []).append(measure)
+    blocks: list[str | Chart | Table] = [
+        "Every setting was played on the same seed. Each 95% interval holds on its own."
+    ]
+    for (name, title), measures in groups.items():
+        blocks += _charts(sweep, name, title, measures)
+        frame = sweep.table.filter(pl.col("measure").is_in([measure.name for measure in measures]))
+        header = [*sweep.varied, *(f"{measure.label} ({measure.unit})" for measure in measures)]
+        rows = sweep.shown(measures)
+        blocks.append(Table(f"sweep_{name}", title, frame, header, rows, folded=len(rows) > _LONG))
+    blocks.append(Table("sweep", "Every setting and measure", sweep.table))
+    findings = [_finding(sweep, measure) for measure in sweep.measures if measure.name in HEADLINES]
+    title = f"What {' and '.join(sweep.varied)} change{'s' * (len(sweep.varied) == 1)}"
+    return [Section(title, blocks, list(filter(None, findings)))]
+
+
+def _charts(sweep: Sweep, name: str, title: str, measures: list[Measure]) -> Iterator[Chart]:
+    if len(sweep.varied) == 1:
+        yield Chart(f"sweep_{name}", title, sweep_chart(sweep, *(m.name for m in measures)))
+        return
+    for measure in measures:
+        figure = sweep_chart(sweep, measure.name)
+        figure.axes[0].set_title("", loc="left")  # the page has its own
+        yield Chart(f"sweep_{measure.name}", measure.label, figure, _reach(sweep, measure))
+
+
+def _reach(sweep: Sweep, measure: Measure) -> str:
+    value, figures = pl.col("value"), sweep.table.filter(measure=measure.name)
+    reach = figures.select(pl.max_horizontal(pl.col("high") - value, value - pl.col("low")).max())
+    if reach.item() is None:
+        return ""
+    words = f"{reach.item():.1%}" if measure.percent else f"{float(f'{reach.item():.2g}'):,g}"
+    return f"No interval reaches further than ±{words}."
+
+
+def _finding(sweep: Sweep, measure: Measure) -> str:
+    """The lowest and the highest setting, where their intervals keep them apart."""
+    figures = sweep.table.filter(measure=measure.name).drop_nulls("low").sort("value", "cell")
+    if len(figures) < 2:
+        return ""
+    least, most = figures.row(0, named=True), figures.row(-1, named=True)
+
+    def at(row: dict[str, Any]) -> str:
+        shown = measure.show(row["value"], row["low"], row["high"])
+        return f"{shown} at {sweep.run.spec.labels[row['cell']]}"
+
+    span = f"from {at(least)} to {at(most)}"
+    if least["high"] >= most["low"]:
+        return f"{measure.label} ({measure.unit}) shows no clear change: it goes {span}."
+    return f"{measure.label} ({measure.unit}) goes {span}."

@@ -1,0 +1,99 @@
+"""From the margins of pairings to ratings, tiers and cycles."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from simkit_analysis.stats.paired import Floats, Interval, Sample, weighted_sum
+from simkit_analysis.stats.sequence import Coverage
+
+Pairing = tuple[int, int]
+
+
+class Place(NamedTuple):
+    policy: int
+    tier: int
+    rating: Interval
+    tied: list[int]
+    """The policies below it that it is not shown to rate above."""
+
+
+def pairings(policies: int, against: int | None) -> list[Pairing]:
+    """Who plays whom: everybody everybody else, or everybody the one policy `against`."""
+    if against is None:
+        return list(combinations(range(policies), 2))
+    return [(policy, against) for policy in range(policies) if policy != against]
+
+
+def pair_claims(policies: int) -> int:
+    """One for any two policies, since those that never meet are still set against each other."""
+    return policies * (policies - 1) // 2
+
+
+def rating_weights(policies: int, against: int | None) -> Floats:
+    """Each policy's rating as weights on the pairings: its mean margin over its opponents."""
+    played = pairings(policies, against)
+    weights = np.zeros((policies, len(played)))
+    for cell, (a, b) in enumerate(played):
+        weights[a, cell] = 1
+        weights[b, cell] = -1 if against is None else 0
+    return weights / (policies - 1) if against is None else weights
+
+
+def ratings(
+    samples: Sequence[Sample], policies: int, against: int | None, horizon: float | None
+) -> list[Interval]:
+    coverage = _ranking_coverage(policies, against, horizon)
+    return [weighted_sum(samples, row, coverage) for row in rating_weights(policies, against)]
+
+
+def rank(
+    samples: Sequence[Sample], policies: int, against: int | None, horizon: float | None
+) -> list[Place]:
+    """The policies, best first. Each is shown to rate above every policy of a later tier."""
+    coverage = _ranking_coverage(policies, against, horizon)
+    weights = rating_weights(policies, against)
+    rated = ratings(samples, policies, against, horizon)
+    order = sorted(range(policies), key=lambda policy: -rated[policy].value)
+    places, tier, tied_until = [], 0, -1
+    for place, policy in enumerate(order):
+        tier += place > tied_until
+        tied = [
+            later
+            for later in order[place + 1 :]
+            if weighted_sum(samples, weights[policy] - weights[later], coverage).low <= 0
+        ]
+        tied_until = max([tied_until, *map(order.index, tied)])
+        places.append(Place(policy, tier, rated[policy], tied))
+    return places
+
+
+def cycles(margins: Mapping[Pairing, Interval]) -> list[tuple[int, ...]]:
+    """Rings in which each policy is shown to beat the next: the shortest through each such win."""
+    wins = [(a, b) for (a, b), margin in margins.items() if margin.low > 0]
+    wins += [(b, a) for (a, b), margin in margins.items() if margin.high < 0]
+    rings = set()
+    for winner, loser in wins:
+        if ring := _shortest_path(wins, loser, winner):
+            start = ring.index(min(ring))
+            rings.add(ring[start:] + ring[:start])
+    return sorted(rings, key=lambda ring: (len(ring), ring))
+
+
+def _shortest_path(wins: list[Pairing], start: int, goal: int) -> tuple[int, ...] | None:
+    paths: dict[int, tuple[int, ...]] = {start: (start,)}
+    queue = [start]
+    for policy in queue:
+        for winner, loser in wins:
+            if winner == policy and loser not in paths:
+                paths[loser] = (*paths[policy], loser)
+                queue.append(loser)
+    return paths.get(goal)
+
+
+def _ranking_coverage(policies: int, against: int | None, horizon: float | None) -> Coverage:
+    # Ratings are claims of their own, beside their differences, unless they are just margins.
+    own = policies if against is None and policies > 2 else 0
+    return Coverage(pair_claims(policies) + own, horizon)

@@ -1,0 +1,121 @@
+"""`simkit compare`: which policy is better, by how much, and why."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from simkit_cli import options, output, playing
+
+if TYPE_CHECKING:
+    from simkit.runs.folder import Run
+    from simkit_analysis.experiments.comparison import Comparison
+
+
+@click.command("compare")
+@options.game_argument
+@click.argument("policies", metavar="P P [P...]", nargs=-1)
+@click.option(
+    "--discards",
+    is_flag=True,
+    help="Compare every built-in discard strategy, and those of your .py files, with the take "
+    "and play of club or of the policy named.",
+)
+@click.option("--against", metavar="P", help="Play only against this policy, not all against all.")
+@click.option(
+    "--deals",
+    type=options.COUNT,
+    help="Pairs of deals for each pairing (20,000), or the cap on them under --precision (10M).",
+)
+@click.option("--matches", type=options.COUNT, help="Pairs of whole matches for each pairing.")
+@click.option(
+    "--precision",
+    type=float,
+    metavar="POINTS",
+    help="Play until every margin is known to within this many points a deal.",
+)
+@options.players_option
+@options.rule_option
+@options.seed_option
+@options.totals_option
+@options.threads_option
+@playing.scheduler_option
+@options.out_option
+@playing.summary_only_option
+@options.uncompiled_option
+@options.json_option
+def command(
+    game: str,
+    policies: tuple[str, ...],
+    changes: dict[str, str],
+    seed: int | None,
+    uncompiled: bool,
+    as_json: bool,
+    **others: Any,
+) -> None:
+    """Find out which policy is better, by how much, and why.
+
+    Every deal is played twice, with the policies changing sides. Three or more play a round
+    robin on the same cards. For example: simkit compare manzana --discards --precision 5
+    """
+    options.at_most_one(deals=others["deals"], matches=others["matches"])
+    options.at_most_one(precision=others["precision"], matches=others["matches"])
+    from simkit.runs.spec import choose_seed
+    from simkit_analysis.experiments.compare import compare
+
+    seed = choose_seed(seed)
+    with playing.playing("pairs", bar=not uncompiled) as progress:
+        comparison = compare(
+            game,
+            policies,
+            rules=changes,
+            seed=seed,
+            compiled=not uncompiled,
+            progress=progress,
+            command=playing.typed_command(seed),
+            **others,
+        )
+    show(comparison.run, as_json)
+
+
+def show(run: "Run", as_json: bool) -> None:
+    from simkit_analysis.experiments import comparison_text as text
+    from simkit_analysis.experiments.comparison import Comparison
+
+    comparison = Comparison(run)
+    if as_json:
+        output.print_json(_data(comparison))
+        if comparison.precision_met is False:
+            output.notice(text.precision(comparison))
+        return
+    output.print_text(comparison.verdict)
+    if comparison.precision_met is False:
+        output.print_text(text.precision(comparison))
+    for sheet in text.sheets(comparison):
+        output.print_text()
+        align = "l" * sheet.labels + "r" * (len(sheet.header) - sheet.labels)
+        output.print_table(sheet.header, sheet.rows, title=sheet.title, align=align)
+        if sheet.note:
+            output.print_text(sheet.note)
+    output.print_text(f"\n{text.played(comparison)} Seed {run.spec.seed}, saved in {run.path}")
+
+
+def _data(comparison: "Comparison") -> dict[str, object]:
+    run = comparison.run
+    return {
+        "verdict": comparison.verdict,
+        "game": run.cells[0].rules.game,
+        "players": run.cells[0].rules.players,
+        "policies": comparison.policies,
+        "against": comparison.against,
+        "pairs": comparison.pairs.to_dicts(),
+        "ranking": comparison.ranking.to_dicts(),
+        "cycles": comparison.cycles,
+        "parts": comparison.parts.to_dicts(),
+        "ranking_parts": comparison.ranking_parts.to_dicts(),
+        "precision": comparison.precision,
+        "precision_met": comparison.precision_met,
+        "cap": comparison.cap,
+        "deals": run.deal_count,
+        "seed": run.spec.seed,
+        "folder": run.path,
+    }

@@ -1,0 +1,103 @@
+"""`simkit sweep`: what one or two settings do to the game."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from simkit.text import plain_name, quoted
+from simkit_cli import options, output, playing
+
+if TYPE_CHECKING:
+    from simkit.runs.folder import Run
+
+
+def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, str]:
+    varied: dict[str, str] = {}
+    for setting in settings:
+        key, equals, values = setting.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{quoted(setting)} should be KEY=VALUES, as in jokers=0,2,4")
+        if plain_name(key) in map(plain_name, varied):
+            raise click.BadParameter(f"{quoted(key)} is varied twice")
+        varied[key] = values
+    return varied
+
+
+@click.command("sweep")
+@options.game_argument
+@click.option(
+    "--vary",
+    metavar="KEY=VALUES",
+    multiple=True,
+    required=True,
+    callback=_varied,
+    help="A rule, players, or a part or parameter of the first policy, with a list (0,2,4) or a "
+    "range (0..4, 100..500:100). Once or twice, for at most 400 settings.",
+)
+@click.option(
+    "--policy",
+    "policies",
+    metavar="P",
+    multiple=True,
+    default=("club",),
+    show_default=True,
+    help="A policy's name or file. One plays both sides; two play every deal both ways round.",
+)
+@click.option(
+    "--deals", type=options.COUNT, help="Deals for each setting (20,000); pairs, with two policies."
+)
+@options.matches_option
+@options.players_option
+@options.rule_option
+@options.seed_option
+@options.totals_option
+@options.threads_option
+@playing.scheduler_option
+@options.out_option
+@playing.summary_only_option
+@options.uncompiled_option
+@options.json_option
+def command(
+    changes: dict[str, str], seed: int | None, uncompiled: bool, as_json: bool, **others: Any
+) -> None:
+    """See what a rule or a parameter does to the game.
+
+    Every setting is played on the same seed. For example: simkit sweep manzana --vary jokers=0..4
+    """
+    options.at_most_one(deals=others["deals"], matches=others["matches"])
+    from simkit.runs.spec import choose_seed
+    from simkit_analysis.experiments.sweep import sweep
+
+    seed = choose_seed(seed)
+    counted = (
+        "pairs" if len(others["policies"]) > 1 else "matches" if others["matches"] else "deals"
+    )
+    with playing.playing(counted, bar=not uncompiled) as progress:
+        result = sweep(
+            rules=changes,
+            seed=seed,
+            compiled=not uncompiled,
+            progress=progress,
+            command=playing.typed_command(seed),
+            **others,
+        )
+    show(result.run, as_json)
+
+
+def show(run: "Run", as_json: bool) -> None:
+    from simkit_analysis.experiments.sweep_table import HEADLINES, Sweep
+
+    sweep = Sweep(run)
+    if as_json:
+        about = {"deals": run.deal_count, "seed": run.spec.seed, "folder": run.path}
+        output.print_json({"varied": sweep.columns, "rows": sweep.table.to_dicts(), **about})
+        return
+    measures = [measure for measure in sweep.measures if measure.name in HEADLINES]
+    output.print_table(
+        [*sweep.varied, *(f"{measure.label}\n{measure.unit}" for measure in measures)],
+        sweep.shown(measures),
+        title="Each setting, with 95% intervals",
+        align="l" * len(sweep.varied) + "r" * len(measures),
+    )
+    output.print_text(f"\n{run.deal_count:,} deals. Seed {run.spec.seed}, saved in {run.path}")

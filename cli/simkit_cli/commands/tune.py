@@ -1,0 +1,115 @@
+"""`simkit tune`: search for a policy's best parameters."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from simkit_cli import options, output, playing
+
+if TYPE_CHECKING:
+    from simkit_analysis.experiments.tuning import Tuning
+
+
+@click.command("tune")
+@options.game_argument
+@click.argument("policy", metavar="P")
+@click.option(
+    "--against",
+    metavar="P",
+    multiple=True,
+    help="An opponent. May be repeated. By default: the untuned policy, club and greedy.",
+)
+@click.option(
+    "--only",
+    metavar="NAMES",
+    multiple=True,
+    help="Tune only these parameters, as in min_pile or 'risk*,bait'. May be repeated.",
+)
+@click.option(
+    "--deals", type=options.COUNT, help="Pairs of deals for each candidate and opponent (2,000)."
+)
+@click.option(
+    "--matches", type=options.COUNT, help="Pairs of whole matches instead, to tune the win rate."
+)
+@click.option("--generations", type=options.COUNT, help="How many generations to play (40).")
+@click.option(
+    "--population", type=options.COUNT, help="Candidates in a generation (8 to about 30)."
+)
+@click.option(
+    "--step", type=float, metavar="SHARE", help="The first steps, as a share of each range (0.15)."
+)
+@click.option(
+    "--check",
+    type=options.COUNT,
+    help="Fresh pairs against each opponent to measure the gain (25 times a candidate's).",
+)
+@options.players_option
+@options.rule_option
+@options.seed_option
+@options.totals_option
+@options.threads_option
+@options.out_option
+@options.json_option
+def command(
+    game: str, policy: str, changes: dict[str, str], seed: int | None, as_json: bool, **others: Any
+) -> None:
+    """Search for a policy's best parameters, with CMA-ES.
+
+    The result is saved as DIR/tuned.toml, which works wherever a policy is named, and its gain
+    is measured on fresh cards. `simkit resume DIR` finishes a tuning that was stopped.
+    """
+    options.at_most_one(deals=others["deals"], matches=others["matches"])
+    from simkit.runs.spec import choose_seed
+    from simkit_analysis.experiments.tune import tune
+
+    seed = choose_seed(seed)
+    given = {name: value for name, value in others.items() if value is not None}
+    with playing.playing("pairs") as progress:
+        tuning = tune(
+            game,
+            policy,
+            rules=changes,
+            seed=seed,
+            progress=progress,
+            command=playing.typed_command(seed),
+            **given,
+        )
+    show(tuning, as_json)
+
+
+def show(tuning: "Tuning", as_json: bool) -> None:
+    from simkit_analysis.experiments.comparison_text import figures
+
+    if as_json:
+        output.print_json(_data(tuning))
+        return
+    output.print_text(f"{tuning.verdict}\n")
+    output.print_table(
+        ["parameter", "before", "after"],
+        [(name, tuning.before[name], value) for name, value in tuning.after.items()],
+        align="lrr",
+    )
+    output.print_text()
+    output.print_table(
+        ["opponent", "version", *(["matches won"] if tuning.win_gain else []), "points a deal"],
+        [(row["opponent"], row["version"], *figures(row)) for row in tuning.opponents.to_dicts()],
+        title="On fresh cards, with 95% intervals",
+        align="llrr" if tuning.win_gain else "llr",
+    )
+    output.print_text(f"\nSeed {tuning.seed}. The tuned policy is {tuning.file}")
+
+
+def _data(tuning: "Tuning") -> dict[str, object]:
+    gains = dict(zip(("gain", "low", "high"), tuning.gain.finite(), strict=True))
+    if tuning.win_gain:
+        gains |= zip(("win_gain", "win_low", "win_high"), tuning.win_gain.finite(), strict=True)
+    return {
+        "verdict": tuning.verdict,
+        "file": tuning.file,
+        **gains,
+        "before": tuning.before,
+        "after": tuning.after,
+        "opponents": tuning.opponents.to_dicts(),
+        "seed": tuning.seed,
+        "check_seed": tuning.check_seed,
+    }
