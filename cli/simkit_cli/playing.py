@@ -28,6 +28,9 @@ summary_only_option = click.option(  # summary_only: bool
     is_flag=True,
     help="Keep exact tallies in place of rows: the same report from far less disk, but no replay.",
 )
+report_option = click.option(  # report: bool
+    "--report", is_flag=True, help="Write the report too, as `simkit report` does."
+)
 trust_option = click.option(  # trust: bool
     "--trust", is_flag=True, help="Run the policy files kept in the folder. They are code."
 )

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -33,7 +33,7 @@ from simkit.runs.tallies import Tallies
 MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Run:
     """A run, comparison or sweep as it lies in its folder, finished or not."""
 
@@ -42,6 +42,7 @@ class Run:
     spec: RunSpec
     shards: tuple[Shard, ...]
     _tallies: dict[str, dict[int, pl.DataFrame]] = field(default_factory=dict)
+    _read: dict[tuple[int, int], Tables] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         state = "" if self.complete else ", partial"
@@ -109,7 +110,7 @@ class Run:
         return self._tallies[reducer.name]
 
     def _tally(self, shard: Shard, reducer: Reducer) -> tuple[int, pl.DataFrame]:
-        tables = read_shard(self.path, shard)
+        tables = self._read.get(shard.place) or read_shard(self.path, shard)
         if self.summary_only:
             return shard.cell, tables[TALLIES]
         return shard.cell, reducer.tally(tables, self.cells[shard.cell])
@@ -140,12 +141,22 @@ def without_shards(folder: Path) -> Run:
 def open_run(folder: str | os.PathLike[str]) -> Run:
     """Open a run folder, finished or not. A missing, foreign or damaged one raises an error."""
     path = Path(folder)
-    run = without_shards(path)
-    manifest, spec = run.manifest, run.spec
-    shards = read_index(path, manifest)
-    if manifest.complete and (missing := gaps(shards, spec.units)):
+    while True:
+        run = without_shards(path)
+        shards = read_index(path, run.manifest)
+        try:
+            return _checked(run, shards)
+        except FolderError:
+            if read_index(path, run.manifest) == shards:  # or else a writer has just moved on
+                raise
+
+
+def _checked(run: Run, shards: list[Shard]) -> Run:
+    if run.complete and (missing := gaps(shards, run.spec.units)):
         cell, start, stop = missing[0]
-        raise damaged(path, f"{INDEX} lacks units {start:,} to {stop - 1:,} of cell {cell}")
+        raise damaged(run.path, f"{INDEX} lacks units {start:,} to {stop - 1:,} of cell {cell}")
     for shard in shards:
-        check_sizes(path, shard)
-    return Run(path, manifest, spec, tuple(shards))
+        check_sizes(run.path, shard)
+    # Read now, because a run that is still going replaces its tallies every second.
+    read = {shard.place: read_shard(run.path, shard) for shard in shards if run.summary_only}
+    return replace(run, shards=tuple(shards), _read=read)

@@ -75,8 +75,9 @@ def play_run(
             folder = make_folder(folder, spec.kind, spec.cells[0].rules.game)
         with explaining(folder), locked(folder):
             check_unused(folder)  # another run may have taken it while this one got ready
-            write_manifest(folder, manifest)
             write_policy_files(folder, spec)
+            write_manifest(folder, manifest)
+            log.info("Playing with seed %d into %s", spec.seed, folder)
             return fill(Run(folder, manifest, spec, ()), crew, reducer, stopping)
 
 

@@ -1,0 +1,74 @@
+"""`simkit run`: play deals, store them and sum them up."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from simkit_cli import options, output, playing, summary
+
+if TYPE_CHECKING:
+    from simkit.runs.folder import Run
+
+
+@click.command("run")
+@options.game_argument
+@options.players_option
+@options.policy_option
+@options.deals_option
+@options.matches_option
+@options.seed_option
+@options.rule_option
+@options.totals_option
+@options.threads_option
+@playing.scheduler_option
+@options.out_option
+@playing.summary_only_option
+@playing.report_option
+@options.uncompiled_option
+@options.json_option
+def command(
+    changes: dict[str, str],
+    seed: int | None,
+    report: bool,
+    uncompiled: bool,
+    as_json: bool,
+    **others: Any,
+) -> None:
+    """Play deals or matches, store them and sum them up.
+
+    GAME is manzana, samba, classic or a rule file. 100,000 deals are played unless you give a
+    number, into a new folder under results/runs/ unless you name one.
+    """
+    options.at_most_one(deals=others["deals"], matches=others["matches"])
+    from simkit.runs.single import run
+    from simkit.runs.spec import choose_seed
+    from simkit_analysis.tables import FULL, LIGHT
+
+    seed = choose_seed(seed)
+    counted = "deals" if others["matches"] is None else "matches"
+    with playing.playing(counted, bar=not uncompiled) as progress:
+        played = run(
+            rules=changes,
+            seed=seed,
+            compiled=not uncompiled,
+            reducer=FULL if others["summary_only"] or report else LIGHT,
+            progress=progress,
+            command=playing.typed_command(seed),
+            **others,
+        )
+    show(played, as_json, report)
+
+
+def show(run: "Run", as_json: bool, report: bool = False) -> None:
+    if not as_json:
+        summary.print_summary(run)
+        output.print_text(f"\nSaved in {run.path}")
+    page = None
+    if report:
+        from simkit_analysis.report.page import write_report
+
+        page = write_report(run)
+    if as_json:
+        output.print_json(summary.summary_data(run) | {"report": page})
+    elif page:
+        output.print_text(f"Report: {page}")
