@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 from cmaes import CMA
+
+from simkit_analysis.experiments.tuning_record import Generation
 
 Number = bool | int | float
 Settings = dict[str, Number]
@@ -29,13 +30,6 @@ class Axis(NamedTuple):
             return float(min(max(value, self.low), self.high))
         whole = int(min(self.low + int(position * (self.high - self.low + 1)), self.high))
         return bool(whole) if self.kind is bool else whole
-
-
-class Generation(msgspec.Struct, frozen=True):
-    """The candidates of one generation and how they scored. Higher is better."""
-
-    points: list[list[float]]
-    scores: list[float]
 
 
 class Evolution:

@@ -9,7 +9,6 @@ from simkit.policies.policy import Policy
 from simkit.rules import Rules, preset_rules
 from simkit.runs.files import FolderError, write_whole
 from simkit.text import read_text
-from simkit_analysis.experiments.evolution import Generation
 
 RECORD = "tuning.json"
 FORMAT = 1
@@ -43,6 +42,13 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def rules(self) -> Rules:
         return preset_rules(self.game, self.players, self.options)
+
+
+class Generation(msgspec.Struct, frozen=True):
+    """The candidates of one generation and how they scored. Higher is better."""
+
+    points: list[list[float]]
+    scores: list[float]
 
 
 class Record(msgspec.Struct, kw_only=True):

@@ -11,7 +11,10 @@ from matplotlib.figure import Figure
 
 from simkit_analysis.tables.numbers import Shown
 
-SPECIAL_SECTIONS: dict[str, str] = {}
+SPECIAL_SECTIONS: dict[str, str] = {
+    "compare": "simkit_analysis.report.comparison:sections",
+    "sweep": "simkit_analysis.report.sweep:sections",
+}
 """By a run's kind, `module:function` of a `(run: Run, tallies: Tallies) -> list[Section]`.
 
 Its sections, and their findings, come before those that every run has.

@@ -1,5 +1,6 @@
 """`simkit tune`: search for a policy's best parameters."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -74,6 +75,14 @@ def command(
             command=playing.typed_command(seed),
             **given,
         )
+    show(tuning, as_json)
+
+
+def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
+    from simkit_analysis.experiments.tune import resume_tuning
+
+    with playing.playing("pairs") as progress:
+        tuning = resume_tuning(folder, trust=trust, threads=threads, progress=progress)
     show(tuning, as_json)
 
 
