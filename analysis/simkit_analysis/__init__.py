@@ -7,24 +7,44 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from simkit_analysis.experiments.compare import compare
+    from simkit_analysis.experiments.comparison import Comparison
+    from simkit_analysis.experiments.sweep import sweep
+    from simkit_analysis.experiments.sweep_table import Sweep
+    from simkit_analysis.experiments.tune import resume_tuning, tune
+    from simkit_analysis.experiments.tuning import Tuning
     from simkit_analysis.report.page import write_report
     from simkit_analysis.report.pieces import chart, table
     from simkit_analysis.resuming import resume
     from simkit_analysis.tables.summary import summary
 
 __all__ = [
+    "Comparison",
+    "Sweep",
+    "Tuning",
     "chart",
+    "compare",
     "resume",
+    "resume_tuning",
     "summary",
+    "sweep",
     "table",
+    "tune",
     "write_report",
 ]
 
 _HOMES = {
+    "Comparison": "experiments.comparison",
+    "Sweep": "experiments.sweep_table",
+    "Tuning": "experiments.tuning",
     "chart": "report.pieces",
+    "compare": "experiments.compare",
     "resume": "resuming",
+    "resume_tuning": "experiments.tune",
     "summary": "tables.summary",
+    "sweep": "experiments.sweep",
     "table": "report.pieces",
+    "tune": "experiments.tune",
     "write_report": "report.page",
 }
 

@@ -9,12 +9,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from simkit.errors import SimkitError
 from simkit_cli import output
 from simkit_cli.main import BAD_INPUT, INTERRUPTED
+
+if TYPE_CHECKING:
+    from simkit.runs.folder import Run
 
 LINE_SECONDS = 10
 HALT_SECONDS = 0.3
@@ -42,6 +46,19 @@ def typed_command(seed: int) -> str:
     if not any(word.partition("=")[0] == "--seed" for word in words):
         words += ["--seed", str(seed)]
     return shlex.join(words)
+
+
+def finish(run: "Run", data: dict[str, object] | None, report: bool) -> None:
+    """Write the report, if asked to, and print where it is: within the JSON `data`, if given."""
+    page = None
+    if report:
+        from simkit_analysis.report.page import write_report
+
+        page = write_report(run)
+    if data is not None:
+        output.print_json(data | {"report": page})
+    elif page:
+        output.print_text(f"Report: {page}")
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """CMA-ES over a policy's parameters, rebuilt from its record of past generations."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from cmaes import CMA
+from simkit.policies.parameters import MAX_WHOLE, Parameter, Value
 
 from simkit_analysis.experiments.tuning_record import Generation
 
-Number = bool | int | float
-Settings = dict[str, Number]
+Settings = dict[str, Value]
 
 
 class Axis(NamedTuple):
@@ -19,17 +20,28 @@ class Axis(NamedTuple):
     low: float
     high: float
 
-    def position(self, value: Number) -> float:
+    def position(self, value: Value) -> float:
         if self.kind is float:
             return (value - self.low) / (self.high - self.low)
         return (value - self.low + 0.5) / (self.high - self.low + 1)
 
-    def value(self, position: float) -> Number:
+    def value(self, position: float) -> Value:
         if self.kind is float:
             value = float(f"{self.low + position * (self.high - self.low):.5g}")
             return float(min(max(value, self.low), self.high))
         whole = int(min(self.low + int(position * (self.high - self.low + 1)), self.high))
         return bool(whole) if self.kind is bool else whole
+
+
+def axis_of(parameter: Parameter) -> Axis:
+    """Where no range is declared, it reaches twice the value's size from the value."""
+    reach = 2 * max(abs(parameter.value), 1)
+    low = parameter.low if math.isfinite(parameter.low) else parameter.value - reach
+    high = parameter.high if math.isfinite(parameter.high) else parameter.value + reach
+    low, high = max(low, -MAX_WHOLE), min(high, MAX_WHOLE)
+    if parameter.kind is float:
+        return Axis(float, low, high)
+    return Axis(parameter.kind, math.ceil(low), math.floor(high))
 
 
 class Evolution:
@@ -38,7 +50,7 @@ class Evolution:
     def __init__(
         self,
         axes: Mapping[str, Axis],
-        start: Mapping[str, Number],
+        start: Mapping[str, Value],
         *,
         step: float,
         population: int,

@@ -65,6 +65,8 @@ def _discarders(named: Sequence[str | Policy], rules: Rules, compiled: bool) -> 
     ]
     for given in named:
         policy = as_policy(given, rules, compiled)
+        if _is_python_file(given) and not policy.discard.sources:
+            raise InputError(f"{policy.name} has no function called discard.")
         if all(policy.discard != other.discard for other in policies):
             policies.append(replace(base, name=policy.name, discard=policy.discard))
     return policies

@@ -117,8 +117,8 @@ def _knobs(vary: Mapping[str, str | Iterable[object]], policies: list[Policy]) -
     places: dict[str, tuple[str, int | None]] = {}
     for number, policy in enumerate(policies):
         for name in (*ROLES, *parameters_of(policy)):
-            places.setdefault(name, (name, number))
-            places[f"{_OWNERS[number]}.{name}"] = name, number
+            places.setdefault(plain_name(name), (name, number))
+            places[f"{_OWNERS[number]}.{plain_name(name)}"] = name, number
     places |= {name: (name, None) for name in ("players", *OPTIONS)}
     knobs = []
     for typed, values in vary.items():

@@ -16,7 +16,7 @@ from simkit.runs.files import inside
 from simkit.runs.hooks import Progress
 from simkit.runs.runner import tally_cells
 from simkit_analysis.experiments import verdicts
-from simkit_analysis.experiments.evolution import Axis, Evolution, Settings
+from simkit_analysis.experiments.evolution import Evolution, Settings, axis_of
 from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums
 from simkit_analysis.experiments.tuning_record import Plan, Record, write_record
 from simkit_analysis.stats.paired import Interval, Sample, weighted_sum, win_rate
@@ -70,7 +70,7 @@ class Tuner:
         tuned = {name: known[name] for name in self._plan.parameters}
         self._before: Settings = {name: parameter.value for name, parameter in tuned.items()}
         self._evolution = Evolution(
-            {name: Axis(p.kind, p.low, p.high) for name, p in tuned.items()},
+            {name: axis_of(parameter) for name, parameter in tuned.items()},
             self._before,
             step=self._plan.step,
             population=self._plan.population,

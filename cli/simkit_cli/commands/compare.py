@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 @playing.scheduler_option
 @options.out_option
 @playing.summary_only_option
+@playing.report_option
 @options.uncompiled_option
 @options.json_option
 def command(
@@ -48,6 +49,7 @@ def command(
     policies: tuple[str, ...],
     changes: dict[str, str],
     seed: int | None,
+    report: bool,
     uncompiled: bool,
     as_json: bool,
     **others: Any,
@@ -74,19 +76,25 @@ def command(
             command=playing.typed_command(seed),
             **others,
         )
-    show(comparison.run, as_json)
+    show(comparison.run, as_json, report)
 
 
-def show(run: "Run", as_json: bool) -> None:
+def show(run: "Run", as_json: bool, report: bool = False) -> None:
     from simkit_analysis.experiments import comparison_text as text
     from simkit_analysis.experiments.comparison import Comparison
 
     comparison = Comparison(run)
-    if as_json:
-        output.print_json(_data(comparison))
-        if comparison.precision_met is False:
-            output.notice(text.precision(comparison))
-        return
+    if not as_json:
+        _print(comparison)
+    elif comparison.precision_met is False:
+        output.notice(text.precision(comparison))
+    playing.finish(run, _data(comparison) if as_json else None, report)
+
+
+def _print(comparison: "Comparison") -> None:
+    from simkit_analysis.experiments import comparison_text as text
+
+    run = comparison.run
     output.print_text(comparison.verdict)
     if comparison.precision_met is False:
         output.print_text(text.precision(comparison))

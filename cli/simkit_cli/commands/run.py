@@ -63,12 +63,4 @@ def show(run: "Run", as_json: bool, report: bool = False) -> None:
     if not as_json:
         summary.print_summary(run)
         output.print_text(f"\nSaved in {run.path}")
-    page = None
-    if report:
-        from simkit_analysis.report.page import write_report
-
-        page = write_report(run)
-    if as_json:
-        output.print_json(summary.summary_data(run) | {"report": page})
-    elif page:
-        output.print_text(f"Report: {page}")
+    playing.finish(run, summary.summary_data(run) if as_json else None, report)

@@ -56,10 +56,16 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
 @playing.scheduler_option
 @options.out_option
 @playing.summary_only_option
+@playing.report_option
 @options.uncompiled_option
 @options.json_option
 def command(
-    changes: dict[str, str], seed: int | None, uncompiled: bool, as_json: bool, **others: Any
+    changes: dict[str, str],
+    seed: int | None,
+    report: bool,
+    uncompiled: bool,
+    as_json: bool,
+    **others: Any,
 ) -> None:
     """See what a rule or a parameter does to the game.
 
@@ -82,16 +88,17 @@ def command(
             command=playing.typed_command(seed),
             **others,
         )
-    show(result.run, as_json)
+    show(result.run, as_json, report)
 
 
-def show(run: "Run", as_json: bool) -> None:
+def show(run: "Run", as_json: bool, report: bool = False) -> None:
     from simkit_analysis.experiments.sweep_table import HEADLINES, Sweep
 
     sweep = Sweep(run)
     if as_json:
         about = {"deals": run.deal_count, "seed": run.spec.seed, "folder": run.path}
-        output.print_json({"varied": sweep.columns, "rows": sweep.table.to_dicts(), **about})
+        data = {"varied": sweep.columns, "rows": sweep.table.to_dicts(), **about}
+        playing.finish(run, data, report)
         return
     measures = [measure for measure in sweep.measures if measure.name in HEADLINES]
     output.print_table(
@@ -101,3 +108,4 @@ def show(run: "Run", as_json: bool) -> None:
         align="l" * len(sweep.varied) + "r" * len(measures),
     )
     output.print_text(f"\n{run.deal_count:,} deals. Seed {run.spec.seed}, saved in {run.path}")
+    playing.finish(run, None, report)
