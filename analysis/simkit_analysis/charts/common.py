@@ -18,7 +18,7 @@ def by_subject(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {str(name): part for (name,), part in parts.items()}
 
 
-def legend(figure: Figure, axes: Axes, *, above: bool = False) -> None:
+def legend(figure: Figure, axes: Axes) -> None:
     """A legend across the figure, which grows to make room for it. One series needs none."""
     handles, labels = axes.get_legend_handles_labels()
     if len(labels) < 2:
@@ -29,8 +29,14 @@ def legend(figure: Figure, axes: Axes, *, above: bool = False) -> None:
     columns = -(-len(labels) // rows)
     lines = rows * max(len(label.splitlines()) for label in labels)
     figure.set_figheight(figure.get_figheight() + lines * LINE_HEIGHT + 0.1)
-    place = "outside upper center" if above else "outside lower center"
-    figure.legend(handles, labels, loc=place, ncols=columns, columnspacing=1.4, handlelength=1.8)
+    figure.legend(
+        handles,
+        labels,
+        loc="outside lower center",
+        ncols=columns,
+        columnspacing=1.4,
+        handlelength=1.8,
+    )
 
 
 def series_label(name: str) -> str:

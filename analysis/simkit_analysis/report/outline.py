@@ -57,6 +57,7 @@ _OUTLINE = {
         Item("chart", "opening_curve"),
         Item("file", "opening_curve"),
         Item("table", "openings", "Turns are counted from 1, over all players."),
+        Item("folded", "opening_minimums"),
     ],
     "The pile": [
         Item("table", "captures"),
@@ -132,6 +133,9 @@ def _blocks(item: Item, frames: Frames) -> Iterator[Chart | Table]:
 
 def _grid(frame: pl.DataFrame) -> tuple[list[str], list[list[str | Shown]]]:
     """Figures down and subjects across, or the other way if that is narrower."""
+    if frame["subject"].n_unique() == 1 and frame["figure"].str.contains(": ").all():
+        halves = pl.col("figure").str.split(": ").list  # labels in two halves make a grid
+        frame = frame.with_columns(figure=halves.first(), subject=halves.last())
     cells = {(row["figure"], row["subject"]): shown(row) for row in frame.iter_rows(named=True)}
     subjects = frame["subject"].unique(maintain_order=True).to_list()
     figures = _merged(frame.group_by("subject", maintain_order=True).agg("figure")["figure"])

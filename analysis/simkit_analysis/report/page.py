@@ -17,6 +17,7 @@ from simkit_analysis.report.outline import common_sections, special_sections
 from simkit_analysis.report.provenance import provenance
 from simkit_analysis.report.sections import Chart, Section, Table
 from simkit_analysis.tables.catalogue import Frames
+from simkit_analysis.tables.measures import BOTH
 from simkit_analysis.tables.numbers import Shown
 from simkit_analysis.tables.subjects import RunLike, Subjects
 from simkit_analysis.tables.summary import description, games, shortfall
@@ -102,6 +103,7 @@ def _page(
         sections=[section for section in sections if any(map(_on_page, section.blocks))],
         unit=_unit(subjects),
         pooled=any(len(subject.members) > 1 for subject in subjects.sides + subjects.tables),
+        doubled=any(owner == BOTH for side in subjects.sides for _, owner in side.members),
         about=provenance(runs, subjects.names),
     )
 

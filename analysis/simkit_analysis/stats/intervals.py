@@ -128,8 +128,8 @@ def mean(*cells: Moments, level: float = LEVEL) -> Estimate:
 def share(*cells: Moments, level: float = LEVEL) -> Estimate:
     """A fraction from 0 to 1: Wilson's interval, with a continuity correction.
 
-    It is taken on the number of independent trials that would give the observed error
-    (Korn and Graubard), and never more than there were. Where nothing varied, each unit counts as one trial.
+    It is taken on the number of independent trials that would give the observed error (Korn and
+    Graubard), and never more than there were. Where nothing varied, a unit is one trial.
     """
     total, base, units = _sums(cells)
     if base == 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from simkit_analysis.tables import measures
 from simkit_analysis.tables.figures import SHARE, Figure, curve, figure, quantiles
 from simkit_analysis.tables.subjects import Subject
 
@@ -47,21 +48,22 @@ def going_out(table: Subject) -> Iterator[Figure]:
 
 
 def openings(side: Subject) -> Iterator[Figure]:
-    minimums = side.keys("minimum")
-    needs = {"minimum": minimums.pop()} if len(minimums) == 1 else {}
     never = [cell.complement() for cell in side.moments("opened")]
     turn = side.moments("opening_turn/opened")
-    yield figure("never_opens", "Never opens", SHARE, never).at(**needs)
-    yield figure("opening_turn", "Mean turn of opening", "turns", turn).at(**needs)
-    for minimum in minimums:
-        never = [cell.complement() for cell in side.moments("met/facing", minimum)]
-        turn, needing = side.moments("met_in/met", minimum), f"Needing {minimum:,}"
-        for found in (
-            figure("needs", f"{needing}: share of deals", SHARE, side.moments("minimum", minimum)),
-            figure("never_opens_at", f"{needing}: never opens", SHARE, never),
-            figure("opening_turn_at", f"{needing}: mean turn of opening", "turns", turn),
-        ):
-            yield found.at(minimum=minimum)
+    yield figure("never_opens", "Never opens", SHARE, never)
+    yield figure("opening_turn", "Mean turn of opening", "turns", turn)
+
+
+def opening_minimums(side: Subject) -> Iterator[Figure]:
+    for minimum in side.keys("minimum"):
+        needs = figure("needs", "Share of deals", SHARE, side.moments("minimum", minimum))
+        never, turn = openings(side)
+        if measures.minimums_vary(side.cell):
+            missed = [cell.complement() for cell in side.moments("met/facing", minimum)]
+            never = figure(never.name, never.label, never.unit, missed)
+            turn = figure(turn.name, turn.label, turn.unit, side.moments("met_in/met", minimum))
+        for found in (needs, never, turn):
+            yield found._replace(label=f"Needing {minimum:,}: {found.label}").at(minimum=minimum)
 
 
 def opening_curve(side: Subject) -> Iterator[Figure]:

@@ -82,7 +82,8 @@ def ratios(measures: Iterable[str], units: pl.DataFrame) -> Iterator[Row]:
     flat = (part.alias(f"{name} {n}") for name in sums for n, part in enumerate(sums[name]))
     for owner, key, *values in units.group_by("owner", "key").agg(flat).iter_rows():
         for place, measure in enumerate(sums):
-            yield measure, owner, key, *values[3 * place : 3 * place + 3]
+            total, squares, products = values[3 * place : 3 * place + 3]
+            yield measure, owner, key, total, squares, products
 
 
 def by_unit(column: pl.Series, ends: Integers) -> pl.Series:
@@ -128,4 +129,4 @@ class _Packed:
             column[seen].astype(np.int64) for column in (total, np.bincount(slot, squares), cross)
         )
         columns = (column.tolist() for column in (owner, key + self.lowest, *sums))
-        return zip(repeat(measure), *columns)  # type: ignore[return-value]
+        return zip(repeat(measure), *columns)

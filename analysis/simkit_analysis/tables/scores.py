@@ -93,7 +93,7 @@ def score_bands(side: Subject) -> Iterator[Figure]:
 
 def first_player(table: Subject) -> Iterator[Figure]:
     margin = table.moments("first_margin")
-    yield figure("first_margin", "Points a deal ahead of the other side", "points", margin)
+    yield figure("first_margin", "Its lead, in points a deal", "points", margin)
     yield figure("first_ahead", "Outscores the other side", SHARE, table.moments("first_ahead"))
     if table.cell.matches:
         wins = table.moments("first_wins/matches")

@@ -100,7 +100,7 @@ class Shard:
 
     @cached_property
     def _ends(self) -> Integers:
-        return np.cumsum(self.base.to_numpy()) - 1
+        return np.cumsum(self.base.to_numpy(), dtype=np.int64) - 1
 
     @property
     def unit_numbers(self) -> pl.Series:

@@ -124,8 +124,8 @@ def policy_names(cells: Sequence[Cell]) -> list[tuple[str, Policy]]:
 def _tallies(run: Run, reducer: Reducer) -> Tallies:
     if not run.shards:
         raise InputError(f"{run.path} holds no deals yet. To play: {resume_command(run.path)}")
-    stored = run.manifest.tallies
-    if stored is not None and stored != FULL.name:
+    stored = run.manifest.tallies  # a comparison joins the name of its own tallies on with a +
+    if stored is not None and FULL.name not in stored.split("+"):
         raise InputError(
             f"{run.path} keeps tallies of the kind {stored!r}, "
             f"and this release reads {FULL.name!r}."
