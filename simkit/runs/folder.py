@@ -109,6 +109,10 @@ class Run:
             self._tallies[reducer.name] = tallies.by_cell()
         return self._tallies[reducer.name]
 
+    def has_tallies(self, reducer: Reducer) -> bool:
+        """Whether `tallies(reducer)` would read no rows."""
+        return self.summary_only or reducer.name in self._tallies
+
     def _tally(self, shard: Shard, reducer: Reducer) -> tuple[int, pl.DataFrame]:
         tables = self._read.get(shard.place) or read_shard(self.path, shard)
         if self.summary_only:

@@ -130,8 +130,8 @@ def _tallies(run: Run, reducer: Reducer) -> Tallies:
             f"{run.path} keeps tallies of the kind {stored!r}, "
             f"and this release reads {FULL.name!r}."
         )
-    # A summary-only run has just made the full tallies, and need not read them back.
-    made = run.tallies(FULL if run.summary_only else reducer)
+    # The full tallies hold the light ones.
+    made = run.tallies(FULL if run.has_tallies(FULL) else reducer)
     return Tallies(merge(made.values()), run.cells)
 
 
