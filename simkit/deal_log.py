@@ -37,6 +37,14 @@ class Play(msgspec.Struct, frozen=True):
     source: int = -1
 
 
+def play_text(play: Play) -> str:
+    """A play in a few words, for a message."""
+    cards = " ".join(map(card_name, play.cards))
+    if play.kind == "join":
+        return f"join meld {play.source} to meld {play.to}"
+    return f"meld {cards}" if play.kind == "meld" else f"add {cards} to meld {play.to}"
+
+
 class Turn(msgspec.Struct, frozen=True):
     """One seat's take (one of `TAKES`), plays and discard."""
 

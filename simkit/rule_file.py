@@ -28,13 +28,13 @@ def read_rule_file(path: FilePath) -> RuleFile:
     """The game, the table size (or None) and the options in a rule file."""
     text = read_text(path, MAX_RULE_FILE_SIZE)
     with naming(str(path)):
-        settings = _settings(_parse_toml(text))
+        settings = _settings(parse_toml(text))
         if "game" not in settings:
             raise InputError('a rule file must name the game that it changes, as in game = "samba"')
     return RuleFile(settings.pop("game"), settings.pop("players", None), settings)
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     """Bare values are read as text, since TOML refuses `yes` and misreads `[0, 1,500]`."""
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     try:

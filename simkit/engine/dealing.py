@@ -3,7 +3,18 @@
 from typing import Annotated
 
 from simkit.cards import BLACK_THREE, DIAMONDS, HEARTS, RED_THREE
-from simkit.engine.cardsets import Cards, Stack, copies, count, flag, pop, push, put, shuffle, whole_rank
+from simkit.engine.cardsets import (
+    Cards,
+    Stack,
+    copies,
+    count,
+    flag,
+    pop,
+    push,
+    put,
+    shuffle,
+    whole_rank,
+)
 from simkit.engine.jit import inline, routine
 from simkit.engine.records import Array, Int8, Record, clear, copy, scratch
 from simkit.engine.rng import branch

@@ -22,6 +22,8 @@ MUST_CAPTURE = _fault("the capture is compulsory, since the top card fits a meld
 BAD_RESHUFFLE = _fault("`reshuffled` is missing, or is not the cards of the pile")
 TURN_IS_OVER = _fault("this take ends the turn, with no plays and no discard")
 
+PLAY_BEFORE_TAKE = _fault("no play may be made before the take")
+NOT_PUT_DOWN = _fault("cards were picked for a play, and never put down")
 NOT_IN_HAND = _fault("the card is not in the hand")
 NO_SUCH_MELD = _fault("the side has no meld with that number")
 NOTHING_ADDED = _fault("an add needs at least one card")
@@ -43,6 +45,7 @@ TOP_NOT_PLAYED = _fault("a capture's first play must be a meld or an add with th
 WILD_ON_FROZEN = _fault("a frozen pile can't be captured with a wild")
 FROZEN_NEEDS_PAIR = _fault("a frozen pile needs a natural pair, or a new run where allowed")
 NO_RUN_CAPTURE = _fault("the pile can't be captured with a new run in this game")
+OF_A_PLAY = range(NO_SUCH_MELD, len(REASONS))
 
 OPENING_TOO_SMALL = _fault("the opening is below the side's minimum")
 NO_DISCARD = _fault("the turn needs a discard")

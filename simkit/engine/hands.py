@@ -29,17 +29,20 @@ def receive_openly(position: Position, card: int) -> None:
     else:
         put(position.hand, card)
         position.seats[position.seat].known[card] += 1
+        position.seats[position.seat].known_size += 1
 
 
 @inline
 def give_up(position: Position, card: int) -> bool:
     """Take a card from the hand, for all to see."""
     if not (0 <= card < CARD_LIMIT and position.hand.once >> card & 1):
+        position.turn.lacking = position.turn.lacking if position.fault else card
         return refuse(position, faults.NOT_IN_HAND)
     remove(position.hand, card)
-    known = position.seats[position.seat].known
-    was_known = int(known[card] > 0)
-    known[card] -= was_known
+    seat = position.seats[position.seat]
+    was_known = int(seat.known[card] > 0)
+    seat.known[card] -= was_known
+    seat.known_size -= was_known
     position.hidden[card] -= 1 - was_known
     return True
 

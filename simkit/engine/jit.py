@@ -21,7 +21,7 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
 from simkit.engine.cache import BOUNDSCHECK, cache_for
-from simkit.engine.records import numba_type
+from simkit.engine.records import Record, numba_type
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -67,6 +67,7 @@ class Compiled:
     def signature(self) -> Any:
         hints = typing.get_type_hints(self.function, include_extras=True)
         written = inspect.signature(self.function)
+        hints["self"] = self.function.__globals__.get(self.function.__qualname__.split(".")[0])
         arguments = (numba_type(hints[name]) for name in written.parameters)
         return numba_type(hints["return"])(*arguments).replace(pysig=written)
 
@@ -82,8 +83,12 @@ class Compiled:
     def address(self) -> int:
         return _address(self.dispatcher)
 
-    def __call__(self, *args: Any) -> Any:
-        return self.dispatcher(*args)
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        if keywords or len(args) != len(self.signature.args):
+            bound = self.signature.pysig.bind(*args, **keywords)
+            bound.apply_defaults()
+            args = bound.args
+        return self.dispatcher(*[arg.memory if isinstance(arg, Record) else arg for arg in args])
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self if instance is None else functools.partial(self, instance)
@@ -105,13 +110,13 @@ class Compiled:
         if cached:
             dispatcher.add_overload(cached)
         else:
-            self._announce()
+            self.announce()
             dispatcher.compile(self.signature)
         dispatcher.disable_compile()
         llvmlite.binding.add_symbol(self.symbol, _address(dispatcher))
         return dispatcher
 
-    def _announce(self) -> None:
+    def announce(self) -> None:
         if not Compiled._announced:
             Compiled._announced = True
             what = "the engine" if self.symbol.startswith("simkit.engine") else "the policies"

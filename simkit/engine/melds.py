@@ -123,8 +123,8 @@ def _capture_fault(position: Position, number: int, naturals: int, wilds: int) -
 def _count_meld(rules: Options, side: Side, meld: Meld, sign: int) -> None:
     finished = int(is_canasta(rules, meld))
     side.has.canastas += sign * finished
-    side.has.unfinished += sign * (1 - finished) * int(is_one_rank(meld.cards)) * (
-        meld.naturals * flag(meld.rank)
+    side.has.unfinished += (
+        sign * (1 - finished) * int(is_one_rank(meld.cards)) * (meld.naturals * flag(meld.rank))
     )
 
 

@@ -1,5 +1,6 @@
 """Records: plain structs that compiled code passes by reference, declared as classes."""
 
+import ctypes
 import typing
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, cast
 
@@ -32,22 +33,66 @@ class _RecordClass(type):
 
 
 class Record(metaclass=_RecordClass):
-    """A subclass's annotations are its fields. `int` is 64 bits wide."""
+    """A subclass's annotations are its fields. `int` is 64 bits wide.
+
+    In Python an instance is a window on the same memory, with plain ints for its numbers.
+    """
 
     dtype: ClassVar[np.dtype[Any]]
     layout: ClassVar[Any]
+    memory: Any
 
     def __init_subclass__(cls) -> None:
-        fields = [(name, _dtype(hint)) for name, hint in cls.__annotations__.items()]
-        cls.dtype = np.dtype(fields, align=True)
+        hints = cls.__annotations__
+        cls.dtype = np.dtype([(name, _dtype(hint)) for name, hint in hints.items()], align=True)
         cls.layout = numba.from_dtype(cls.dtype)
+        for name, hint in hints.items():
+            setattr(cls, name, _field(name, hint))
+
+    def __init__(self, memory: Any) -> None:
+        self.memory = memory
 
     @classmethod
     def new(cls) -> Self:
-        """A zeroed record for use from Python, on cache lines of its own."""
+        """A zeroed record, on cache lines of its own."""
         memory = np.zeros(cls.dtype.itemsize + 128, np.uint8)
         start = -memory.ctypes.data % 64
-        return cast(Self, memory[start : start + cls.dtype.itemsize].view((np.record, cls.dtype))[0])
+        return cls(memory[start : start + cls.dtype.itemsize].view(cls.dtype)[0])
+
+    @classmethod
+    def at(cls, address: int) -> Self:
+        """The record that compiled code holds at an address."""
+        memory = (ctypes.c_char * cls.dtype.itemsize).from_address(address)
+        return cls(np.frombuffer(memory, cls.dtype)[0])
+
+    def copied(self) -> Self:
+        twin = self.new()
+        ctypes.memmove(address_of(twin), address_of(self), self.dtype.itemsize)
+        return twin
+
+
+class _Records:
+    def __init__(self, kind: type[Record], memory: Any) -> None:
+        self.kind, self.memory = kind, memory
+
+    def __getitem__(self, index: int) -> Record:
+        return self.kind(self.memory[index])
+
+
+def _field(name: str, hint: Any) -> property:
+    base = typing.get_args(hint)[0] if typing.get_origin(hint) is Annotated else hint
+    item = typing.get_args(base)[0] if typing.get_origin(base) is Array else None
+
+    def get(record: Record) -> Any:
+        value = record.memory[name]
+        if isinstance(item, _RecordClass):
+            return _Records(cast(type[Record], item), value)
+        return value if item else base(value)
+
+    def put(record: Record, value: Any) -> None:
+        record.memory[name] = value
+
+    return property(get, put)
 
 
 def _dtype(hint: Any) -> Any:
@@ -55,10 +100,8 @@ def _dtype(hint: Any) -> Any:
         base, detail = typing.get_args(hint)
         if typing.get_origin(base) is Array:
             return np.dtype((_dtype(typing.get_args(base)[0]), (detail,)))
-        return np.dtype(detail)
-    return {int: np.dtype(np.int64), bool: np.dtype(bool), float: np.dtype(float)}.get(
-        hint
-    ) or hint.dtype
+        return np.dtype(detail) if isinstance(detail, type) else _dtype(base)
+    return np.dtype(np.int64 if hint is int else hint) if hint in (int, bool, float) else hint.dtype
 
 
 def numba_type(hint: Any) -> Any:
@@ -72,7 +115,7 @@ def numba_type(hint: Any) -> Any:
 
 
 def address_of(record: Record) -> int:
-    return int(np.frombuffer(cast(Any, record), np.uint8).ctypes.data)
+    return int(np.frombuffer(record.memory, np.uint8).ctypes.data)
 
 
 @typeof_impl.register(_RecordClass)
@@ -109,6 +152,9 @@ else:
 
         return kind.instance_type(kind, types.int64), emit
 
+    def _bytes(kind):
+        return cgutils.intp_t(kind.size * getattr(kind, "nitems", 1))
+
     def _memory(context, builder, kind, value):
         if isinstance(kind, types.NestedArray):
             return context.make_array(kind)(context, builder, value).data
@@ -120,7 +166,7 @@ else:
 
         def emit(context, builder, signature, args):
             to, origin = (_memory(context, builder, target, value) for value in args)
-            cgutils.raw_memcpy(builder, to, origin, cgutils.intp_t(target.size), 1)
+            cgutils.raw_memcpy(builder, to, origin, _bytes(target), 1)
 
         return types.none(target, target), emit
 
@@ -128,6 +174,6 @@ else:
     def clear(typing_context, record):
         def emit(context, builder, signature, args):
             memory = _memory(context, builder, record, args[0])
-            cgutils.memset(builder, memory, cgutils.intp_t(record.size), 0)
+            cgutils.memset(builder, memory, _bytes(record), 0)
 
         return types.none(record), emit

@@ -30,7 +30,7 @@ MELD, ADD, JOIN = -1, -2, -3
 
 
 class Options(Record):
-    """The rules as compiled code reads them. `engine.options` fills it in."""
+    """The rules as compiled code reads them. `engine.convert` fills it in."""
 
     players: int
     decks: int
@@ -100,6 +100,7 @@ class Seat(Record):
     """What everybody knows of a seat."""
 
     hand_size: Int16
+    known_size: Int16
     has_played: bool
     known: Annotated[Array[Int8], 60]  # by card: seen going into the hand, and not seen leaving
     thrown: Annotated[Array[Int16], 15]  # by rank
@@ -120,6 +121,7 @@ class Turn(Record):
     moves: int
     picked: int  # the mask of the cards picked for the next play
     picked_ranks: int
+    lacking: int  # after the fault `NOT_IN_HAND`: the card
 
 
 class PastTurn(Record):
@@ -133,6 +135,13 @@ class Capture(Record):
     size: Int16
     side: Int8
     by: Int8
+
+
+class Odds(Record):
+    """A memo for counting cards. See `policies.odds`."""
+
+    key: int
+    all_absent: Annotated[Array[float], 48]
 
 
 class Position(Record):
@@ -157,6 +166,8 @@ class Position(Record):
     hidden: Annotated[Array[Int8], 60]  # by card: copies whose place is not public
     turned: Stack  # the stock as it was when the pile was turned; if shuffled, in no order
     capture: Capture  # the latest
+    odds: Odds
+    last_moves: int  # how many of `moves` the last turn left there
     moves: Annotated[Array[Int8], MAX_MOVES]
     history: Annotated[Array[PastTurn], HISTORY]
 

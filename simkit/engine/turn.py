@@ -63,6 +63,7 @@ def _close_turn(table: Table, discard: int) -> None:
     past = position.history[position.turns & HISTORY - 1]
     past.seat, past.take, past.discard = position.seat, position.turn.take, discard
     past.tabled = position.turn.plays > 0
+    position.last_moves = position.turn.moves
     position.turns += 1
     put_hand_away(table)
 
@@ -179,6 +180,8 @@ def end_turn(table: Table, discard: int) -> None:
     turn, has = position.turn, own_side(position).has
     if turn.top != NO_CARD:
         refuse(position, faults.TOP_NOT_PLAYED)
+    if turn.picked:
+        refuse(position, faults.NOT_PUT_DOWN)
     if position.fault or not _make_discard(position, discard):
         return
     goes_out = position.hand.size == 0 and not in_lay_down(position)

@@ -57,7 +57,9 @@ def _offer_pair(found: FirstPlays, meld: int, one: int, other: int) -> None:
 
 
 @routine
-def _offer_naturals(position: Position, hand: Cards, top: int, meld: int, found: FirstPlays) -> None:
+def _offer_naturals(
+    position: Position, hand: Cards, top: int, meld: int, found: FirstPlays
+) -> None:
     """The pair that runs would miss least, and then, where suits matter, every other."""
     rest = scratch(Cards)
     copy(rest, hand)
@@ -96,7 +98,9 @@ def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) ->
 
 
 @routine
-def _first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: FirstPlays) -> None:
+def _first_plays(
+    position: Position, hand: Cards, top: int, frozen: bool, found: FirstPlays
+) -> None:
     """Every first play, best first. `hand` does not hold the top card."""
     rules, side, rank = position.rules, own_side(position), top >> 2
     held = count(hand.ranks, rank)
@@ -208,7 +212,10 @@ def _search_for_capture(position: Position, most_wilds: int) -> bool:
         root(position, node, position.rules.meld_black_threes)
         put(node.hand, top)
         side, wilds = own_side(position), min(most_wilds, wild_count(hand.ranks))
-        if most_points(position.rules, side, node, count(hand.ranks, JOKER), wilds) < side.has.minimum:
+        if (
+            most_points(position.rules, side, node, count(hand.ranks, JOKER), wilds)
+            < side.has.minimum
+        ):
             return False
     else:
         found = scratch(FirstPlays)

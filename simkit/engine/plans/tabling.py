@@ -1,6 +1,7 @@
 """Plain ways of tabling cards. None leaves the hand too small to end the turn."""
 
 from simkit.cards import JOKER, JOKER_CARD, NO_CARD, TWO
+from simkit.engine import faults
 from simkit.engine.bits import bit_count, highest_bit, lowest_bit
 from simkit.engine.cardsets import (
     NATURAL_RANKS,
@@ -26,7 +27,7 @@ from simkit.engine.melds import (
     put_down,
     wild_limit,
 )
-from simkit.engine.state import Meld, Options, Position, own_side
+from simkit.engine.state import Meld, Options, Position, own_side, refuse
 from simkit.engine.turn import in_lay_down
 
 
@@ -82,6 +83,8 @@ def play_cards(position: Position, number: int, cards: int) -> bool:
 def play_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> bool:
     """Put naturals and wilds (jokers first) on a group, or down as a `NEW_MELD`."""
     hand = position.hand
+    if naturals + wilds > hand.size:
+        return refuse(position, faults.NOT_IN_HAND)
     for _ in range(naturals):
         pick(position, loosest_card(position, hand, rank))
     for _ in range(wilds):

@@ -1,10 +1,10 @@
-"""Rules, as users write them, turned into the records that compiled code reads."""
+"""Between Python and the records that compiled code reads: rules, and lists of cards."""
 
 import functools
 from typing import Any, cast
 
-from simkit.cards import all_cards
-from simkit.engine.cardsets import Stack
+from simkit.cards import JOKER_CARD, all_cards
+from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack
 from simkit.engine.dealing import Game
 from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Options
 from simkit.rules import Rules
@@ -42,3 +42,10 @@ def game_of(rules: Rules) -> Game:
     for place, points in enumerate(rules.opening_points):
         game.opening_points[place] = points
     return game
+
+
+def cards_of(hand: Cards) -> list[int]:
+    """A hand's cards in rising order."""
+    masks = (hand.once, hand.twice, hand.thrice)
+    cards = [c for c in range(CARD_LIMIT) for mask in masks if mask >> c & 1 and c != JOKER_CARD]
+    return sorted(cards + [JOKER_CARD] * (hand.ranks >> JOKER_CARD & 15))

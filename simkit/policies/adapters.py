@@ -1,0 +1,101 @@
+"""What the engine calls for each part: a template, compiled around one strategy function."""
+
+import types
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.extending import intrinsic
+
+from simkit.cards import NO_CARD
+from simkit.engine.bits import lowest_bit
+from simkit.engine.jit import Compiled
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.play import Strategy
+from simkit.engine.records import numba_type
+from simkit.engine.state import CAPTURES, NONE, PILE, SINGLE_DRAWS, STOCK, TOP, Position
+from simkit.engine.stock import can_draw, must_capture
+from simkit.policies.handles import view_of
+from simkit.policies.parameters import declared_by, scores_cards
+
+# Each copy of a template has its own globals, in which these two are filled in.
+decide: Any = None
+parameters: Any = None
+
+
+def _take(position: Position, strategy: Strategy) -> int:
+    otherwise, take = STOCK, PILE
+    if not can_draw(position):
+        otherwise = NONE
+        if position.rules.stock_end == SINGLE_DRAWS and position.pile.size:
+            take = TOP
+        elif position.rules.stock_end == CAPTURES and must_capture(position):
+            return PILE
+    if (take == TOP or can_capture(position)) and decide(view_of(position), *parameters(strategy)):
+        return take
+    return otherwise
+
+
+def _play(position: Position, strategy: Strategy) -> int:
+    decide(view_of(position), *parameters(strategy))
+    return 0
+
+
+def _choose_card(position: Position, strategy: Strategy) -> int:
+    return int(decide(view_of(position), *parameters(strategy)))
+
+
+def _score_cards(position: Position, strategy: Strategy) -> int:
+    best, best_score = NO_CARD, 0.0
+    cards, values = position.hand.once, parameters(strategy)
+    while cards:
+        score = float(decide(view_of(position), lowest_bit(cards), *values))
+        if score != score:
+            raise ValueError("a card's score is not a number (NaN)")
+        if (score > best_score) | (best == NO_CARD):
+            best, best_score = lowest_bit(cards), score
+        cards &= cards - 1
+    return best
+
+
+def _unpacker(kinds: list[type]) -> Any:
+    """An intrinsic that reads a strategy's values as a tuple of these types."""
+    result = numba.types.Tuple([numba_type(kind) for kind in kinds])
+
+    def define(typing_context: Any, strategy: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            double = numba.types.float64
+            words = builder.bitcast(args[0], context.get_value_type(double).as_pointer())
+            first = Strategy.layout.offset("values") // 8
+            values = []
+            for place, kind in enumerate(result, first):
+                word = builder.gep(words, [context.get_constant(numba.types.intp, place)])
+                values.append(context.cast(builder, builder.load(word), double, kind))
+            return context.make_tuple(builder, result, values)
+
+        return result(strategy), emit
+
+    return intrinsic(define)
+
+
+def template_for(role: str, function: Callable[..., Any]) -> Any:
+    if role == "discard":
+        return _score_cards if scores_cards(function) else _choose_card
+    return _take if role == "take" else _play
+
+
+def filled_in(template: Any, name: str, **names: Any) -> Any:
+    """A copy of a template. Unlike a closure it can be cached, under its own name."""
+    function = types.FunctionType(template.__code__, template.__globals__ | names, name)
+    function.__qualname__ = name
+    function.__annotations__ = template.__annotations__
+    return function
+
+
+def adapt(role: str, function: Callable[..., Any], compiled: Any, name: str) -> Compiled:
+    """The part made of `function`, whose compiled form is `compiled`."""
+    kinds = [parameter.kind for parameter in declared_by(function).values()]
+    part = filled_in(
+        template_for(role, function), name, decide=compiled, parameters=_unpacker(kinds)
+    )
+    return Compiled(part, inlined=False, guest=not isinstance(compiled, Compiled))

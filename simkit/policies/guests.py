@@ -1,0 +1,157 @@
+"""Making a user's function a part: compiled with bounds checks, or left as plain Python."""
+
+import ctypes
+import hashlib
+import linecache
+import logging
+import re
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.registry import cpu_target
+
+from simkit.engine import faults
+from simkit.engine.jit import Compiled
+from simkit.engine.play import Strategy
+from simkit.engine.records import address_of
+from simkit.engine.state import Position
+from simkit.errors import PolicyError
+from simkit.policies import adapters
+from simkit.policies.parameters import declared_by
+from simkit.policies.policy import Part
+from simkit.policies.user_files import path_of
+from simkit.view import View
+
+_LIBRARIES = ("simkit", "numpy", "numba", "math", "cmath", "operator", "random", "builtins")
+_registered: dict[Any, Any] = {}
+
+raised = threading.local()
+"""`raised.error` is the last exception from an uncompiled part in this thread."""
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def _reached(value: Any, names: list[str], seen: dict[int, Any]) -> None:
+    """Collect the user's functions and constants that compiled code would freeze in."""
+    value = getattr(value, "py_func", value)
+    home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+    if id(value) in seen or (home or "").partition(".")[0] in _LIBRARIES:
+        return
+    seen[id(value)] = value
+    if isinstance(value, FunctionType):
+        names = sorted(set(_names_in(value.__code__)))
+        found = [value.__globals__[name] for name in names if name in value.__globals__]
+        found += [*(value.__defaults__ or ()), *(c.cell_contents for c in value.__closure__ or ())]
+    elif isinstance(value, ModuleType):
+        found = [vars(value)[name] for name in names if name in vars(value)]
+    else:
+        found = list(value) if isinstance(value, tuple) else []
+    for other in found:
+        _reached(other, names, seen)
+
+
+def _fingerprint(value: Any) -> bytes:
+    if isinstance(value, FunctionType):
+        value = value.__code__
+    if isinstance(value, CodeType):
+        constants = b"".join(map(_fingerprint, value.co_consts))
+        return value.co_code + repr(value.co_names).encode() + constants
+    if isinstance(value, np.ndarray):
+        return repr((value.dtype, value.shape)).encode() + value.tobytes()
+    if isinstance(value, type):
+        return repr(getattr(value, "__members__", "")).encode()
+    return (
+        repr(value).encode() if isinstance(value, int | float | str | tuple | np.generic) else b""
+    )
+
+
+def _jit(function: FunctionType) -> Any:
+    if function not in _registered:
+        compiled = numba.njit(function, boundscheck=True, no_cpython_wrapper=True, forceinline=True)
+        cpu_target.typing_context.insert_global(function, numba.types.Dispatcher(compiled))
+        _registered[function] = compiled
+    return _registered[function]
+
+
+def compile_guest(role: str, function: Any, part: Part) -> Compiled:
+    function = getattr(function, "py_func", function)
+    seen: dict[int, Any] = {}
+    _reached(function, [], seen)
+    digest = hashlib.sha256(repr(sorted(part.sources.items())).encode())
+    digest.update(repr([p.kind for p in declared_by(function).values()]).encode())
+    for value in seen.values():
+        digest.update(_fingerprint(value))
+        if isinstance(value, FunctionType):
+            _jit(value)
+    compiled = adapters.adapt(role, function, _jit(function), f"{role}_{digest.hexdigest()[:20]}")
+    compiled.announce = lambda: logging.getLogger("simkit").info(  # type: ignore[method-assign]
+        "Compiling the %s part of %s.", role, part.name
+    )
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", numba.NumbaWarning)
+            compiled.dispatcher  # noqa: B018
+    except Exception as error:  # Numba's errors have no one base class
+        raise PolicyError(_explain(error, role, function, part)) from error
+    return compiled
+
+
+def _explain(error: Exception, role: str, function: Any, part: Part) -> str:
+    """Numba's long complaint, cut down to the user's line and the cause."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    files = "|".join(re.escape(path_of(part, name)) for name in part.sources)
+    place = re.search(rf"({files})(?: \(|\", line )(\d+)", text)
+    path, line = place.groups() if place else (path_of(part, part.name), None)
+    noise = r"Failed in nopython|During:|File \"|Pass |\s*$"
+    cause = next((row for row in text.splitlines() if not re.match(noise, row)), repr(error))
+    if "float(" in cause or "class 'float'" in cause or "class 'int'" in cause:
+        cause += "" if place else f". `{role}` must return a number on every path"
+    number = int(line or function.__code__.co_firstlineno)
+    source = linecache.getline(path, number).strip()
+    return (
+        f"{path}, line {number}:\n    {source}\nThis does not compile: {cause[:400]}\n"
+        "Compiled code can use numbers, tuples, NumPy arrays, `math`, the view and its own "
+        "functions. --uncompiled runs any Python, slowly."
+    )
+
+
+_Part = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
+
+
+class Uncompiled:
+    """A Python function behind the same kind of address as a compiled part."""
+
+    def __init__(self, role: str, function: Callable[..., Any]) -> None:
+        function = getattr(function, "py_func", function)
+        kinds = [parameter.kind for parameter in declared_by(function).values()]
+        self.part = adapters.filled_in(
+            adapters.template_for(role, function),
+            role,
+            decide=function,
+            parameters=lambda strategy: [
+                kind(value) for kind, value in zip(kinds, strategy.values, strict=False)
+            ],
+            view_of=lambda position: View(address_of(position)),
+            lowest_bit=lambda word: int(word & -word).bit_length() - 1,
+        )
+        self.callback = _Part(self._call)
+        self.address = ctypes.cast(self.callback, ctypes.c_void_p).value
+
+    def _call(self, result: Any, exception: int, position: int, strategy: int) -> int:
+        result[0] = 0
+        try:
+            result[0] = max(-2, min(self.part(Position.at(position), Strategy.at(strategy)), 99))
+        except BaseException as error:  # nothing may unwind through compiled frames
+            raised.error = error
+            Position.at(position).fault = Position.at(position).fault or faults.POLICY_RAISED
+        return 0

@@ -1,0 +1,145 @@
+"""Policies from their names, settings and files."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from simkit.errors import InputError, PolicyError
+from simkit.policies import library
+from simkit.policies.parameters import Parameter
+from simkit.policies.players import declared
+from simkit.policies.policy import ROLES, Part, Policy
+from simkit.policies.user_files import load_module, read_sources
+from simkit.rule_file import parse_toml
+from simkit.rules import Rules
+from simkit.text import FilePath, naming, parse_integer, parse_name, plain_name, read_text, unquoted
+
+FORMAT = 1
+MAX_POLICY_FILE_SIZE = 1_000_000
+
+
+def load_policy(text: FilePath, compiled: bool = True, rules: Rules | None = None) -> Policy:
+    """The policy meant by `club`, `club:discard=safest,min_pile=4`, `mine.py` or `tuned.toml`.
+
+    A policy that is tuned for each game takes its parameters for `rules`. A `.py` file is run.
+    """
+    name = str(text).strip()
+    base, settings = _split(name)
+    with naming(f"the policy {name}"):
+        policy = with_settings(_base_policy(base, rules), settings)
+    return replace(policy, name=name, compiled=compiled)
+
+
+def _split(text: str) -> tuple[str, dict[str, str]]:
+    """A file's path may hold colons too, so settings start at the last one before an `=`."""
+    head, equals, _ = text.partition("=")
+    if not equals or ":" not in head or Path(text).is_file():
+        base, colon, rest = text.partition(":")
+        if colon and plain_name(base) in library.POLICIES and rest.strip():
+            raise InputError(f"the policy {text}: a setting is NAME=VALUE, as in club:min_pile=4")
+        return text.removesuffix(":"), {}
+    base = head.rpartition(":")[0]
+    settings: dict[str, str] = {}
+    for setting in filter(str.strip, text[len(base) + 1 :].split(",")):
+        key, equals, value = setting.partition("=")
+        if not equals or key.strip() in settings:
+            cause = "is given twice" if equals else "should be NAME=VALUE"
+            raise InputError(f"the policy {text}: {key.strip()} {cause}")
+        settings[key.strip()] = value
+    return base, settings
+
+
+def _base_policy(base: str, rules: Rules | None) -> Policy:
+    suffix = Path(base).suffix.lower()
+    if suffix == ".toml":
+        return _read_policy_file(Path(base))
+    if suffix == ".py":
+        file = _file_part(Path(base))
+        roles = [role for role in ROLES if hasattr(load_module(file), role)]
+        if not roles:
+            raise PolicyError(f"{base} has no function called take, play or discard")
+        parts = {role: _with_defaults(role, file) for role in roles}
+        return replace(_base_policy(library.DEFAULT, rules), **parts)
+    name = parse_name(base, library.POLICIES, "policy")
+    named = library.POLICIES[name]
+    return Policy(name, *(_with_defaults(role, Part(getattr(named, role))) for role in ROLES))
+
+
+def _file_part(path: Path) -> Part:
+    return Part(path.name, sources=read_sources(path), folder=str(path.parent))
+
+
+def _with_defaults(role: str, part: Part) -> Part:
+    return replace(part, parameters={name: p.default for name, p in declared(role, part).items()})
+
+
+def _part(role: str, name: object, folder: Path) -> Part:
+    if unquoted(name).lower().endswith(".py"):
+        return _with_defaults(role, _file_part(folder / unquoted(name)))
+    known = parse_name(name, library.strategies(role), f"{role} strategy")
+    return _with_defaults(role, Part(known))
+
+
+def parameters_of(policy: Policy) -> dict[str, Parameter]:
+    """Each parameter with its range and its value. Parts that use one name share its value."""
+    return {
+        name: parameter._replace(value=part.parameters.get(name, parameter.default))
+        for role, part in policy.parts.items()
+        for name, parameter in declared(role, part).items()
+    }
+
+
+def with_settings(policy: Policy, settings: Mapping[str, object]) -> Policy:
+    """The policy with other parts (`take`, `play`, `discard`) or other values of parameters."""
+    return _set(policy, settings, Path())
+
+
+def _set(policy: Policy, settings: Mapping[str, object], folder: Path) -> Policy:
+    parts = policy.parts
+    for key, value in settings.items():
+        if (role := plain_name(key)) in ROLES:
+            part = _part(role, value, folder)
+            if (part.name, part.sources) != (parts[role].name, parts[role].sources):
+                parts[role] = part
+    names = {plain_name(name): name for part in parts.values() for name in part.parameters}
+    for key, value in settings.items():
+        name = names.get(parse_name(key, [*names, *ROLES], "setting"), "")
+        for role, part in parts.items():
+            if name in part.parameters:
+                with naming(name):
+                    changed = {name: declared(role, part)[name].parse(value)}
+                parts[role] = replace(part, parameters=part.parameters | changed)
+    return replace(policy, **parts)
+
+
+def discard_strategies() -> dict[str, str]:
+    """The built-in discard strategies, each with a sentence that describes it."""
+    return {name: library.sentence(f) for name, f in library.strategies("discard").items()}
+
+
+def _read_policy_file(path: Path) -> Policy:
+    table = parse_toml(read_text(path, MAX_POLICY_FILE_SIZE))
+    settings = {plain_name(key): value for key, value in table.items()}
+    if (number := parse_integer(settings.pop("format", FORMAT))) != FORMAT:
+        raise InputError(f"this version reads policy files of format {FORMAT}, not {number}")
+    parameters = settings.pop("parameters", {})
+    if not isinstance(parameters, dict) or not settings.keys() & set(ROLES):
+        raise InputError("a policy file names a take, a play or a discard, and then [parameters]")
+    return _set(_base_policy(library.DEFAULT, None), settings | parameters, path.parent)
+
+
+def save_policy(policy: Policy, path: FilePath, note: str = "") -> None:
+    """Write a TOML file that `load_policy` reads. It refers to a user's files by their paths."""
+    lines = [f"# {line}".rstrip() for line in note.splitlines()]
+    lines.append(f"format = {FORMAT}")
+    for role, part in policy.parts.items():
+        name = part.name
+        if part.sources:
+            name = Path(os.path.relpath(Path(part.folder, name), Path(path).parent)).as_posix()
+        lines.append(f"{role} = {json.dumps(name, ensure_ascii=False)}")
+    lines += ["", "[parameters]"]
+    lines += [f"{name} = {json.dumps(p.value)}" for name, p in parameters_of(policy).items()]
+    Path(path).write_text("\n".join(lines) + "\n", encoding="utf-8")

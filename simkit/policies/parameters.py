@@ -1,0 +1,73 @@
+"""A strategy's parameters: the arguments of its function that have defaults."""
+
+import inspect
+import math
+import typing
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from simkit.errors import InputError, PolicyError
+from simkit.text import parse_boolean, parse_integer, quoted, unquoted
+
+Value = bool | int | float
+MAX_WHOLE = 10**9
+
+
+class Between(NamedTuple):
+    """A parameter's range and meaning: `caution: Annotated[float, Between(0, 10)] = 2.0`."""
+
+    low: float
+    high: float
+    meaning: str = ""
+
+
+class Parameter(NamedTuple):
+    kind: type
+    default: Value
+    low: float
+    high: float
+    value: Value
+    meaning: str
+
+    def parse(self, given: object) -> Value:
+        if self.kind is bool:
+            return parse_boolean(given)
+        value = parse_integer(given) if self.kind is int else _parse_float(given)
+        if not max(self.low, -MAX_WHOLE) <= value <= min(self.high, MAX_WHOLE):
+            low, high = max(self.low, -MAX_WHOLE), min(self.high, MAX_WHOLE)
+            raise InputError(f"{value:g} is out of range ({low:g} to {high:g})")
+        return value
+
+
+def _parse_float(given: object) -> float:
+    try:
+        return float(unquoted(given).replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        raise InputError(f"{quoted(given)} is not a number") from None
+
+
+def scores_cards(function: Callable[..., Any]) -> bool:
+    """Whether a discard function takes a candidate card after the view."""
+    arguments = inspect.signature(function).parameters.values()
+    return sum(argument.default is argument.empty for argument in arguments) == 2
+
+
+def declared_by(function: Callable[..., Any]) -> dict[str, Parameter]:
+    hints = typing.get_type_hints(function, include_extras=True)
+    return {
+        name: _declared(name, argument.default, hints.get(name))
+        for name, argument in inspect.signature(function).parameters.items()
+        if argument.default is not argument.empty
+    }
+
+
+def _declared(name: str, default: Any, hint: Any) -> Parameter:
+    kind, *notes = typing.get_args(hint) or [hint or type(default)]
+    if kind not in (bool, int, float) or not isinstance(default, int | float):
+        raise PolicyError(f"the parameter {name} must be a bool, an int or a float")
+    whole_range = Between(0, 1) if kind is bool else Between(-math.inf, math.inf)
+    low, high, meaning = next((n for n in notes if isinstance(n, Between)), whole_range)
+    if not low <= default <= high or kind(default) != default:
+        raise PolicyError(f"the default of {name} must be {kind.__name__} from {low} to {high}")
+    meaning = meaning or next((note for note in notes if isinstance(note, str)), "")
+    return Parameter(kind, kind(default), low, high, kind(default), meaning)

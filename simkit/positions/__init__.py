@@ -1,0 +1,1 @@
+"""Positions as a player at the table would write them down."""

@@ -1,0 +1,155 @@
+"""Playing a range of a cell's units: where runs meet the compiled engine."""
+
+import hashlib
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+
+from simkit.dealer import Dealer
+from simkit.engine import faults
+from simkit.engine.cardsets import MAX_CARDS
+from simkit.engine.kernel import CaptureRow, DealRow, Job, MeldRow, play_units
+from simkit.engine.convert import game_of
+from simkit.engine.play import Player
+from simkit.engine.rng import as_signed
+from simkit.engine.state import MAX_MELDS, Table
+from simkit.policies.loading import load_policy
+from simkit.policies.players import player_of
+from simkit.policies.policy import Policy
+from simkit.rules import MAX_MATCH_DEALS
+from simkit.runs.cell import Cell
+from simkit.runs.diagnosis import diagnose
+from simkit.runs.frames import frame
+
+BATCH_DEALS = 1 << 16
+SIGNATURE_DEALS = 300
+
+
+class Halted(Exception):
+    """Play was stopped on request."""
+
+
+class Halt:
+    """Stops the chunks that were given it, within a turn."""
+
+    def __init__(self) -> None:
+        self._tables: dict[int, Table] = {}
+        self._lock = threading.Lock()
+        self._is_set = False
+
+    def set(self) -> None:
+        with self._lock:
+            self._is_set = True
+            for table in self._tables.values():
+                table.halted = True
+
+    @contextmanager
+    def table(self) -> Iterator[Table]:
+        table = Table.new()
+        with self._lock:
+            table.halted = self._is_set
+            self._tables[id(table)] = table
+        try:
+            yield table
+        finally:
+            with self._lock:
+                del self._tables[id(table)]
+
+
+def _players(cell: Cell) -> tuple[Player, Player]:
+    return player_of(cell.policies[0]), player_of(cell.policies[1])
+
+
+def prepare(cell: Cell) -> None:
+    """Compile or load all that the cell needs."""
+    play_units.dispatcher  # type: ignore[attr-defined]  # noqa: B018
+    _players(cell)
+
+
+def _job(cell: Cell, unit: int, totals: tuple[int, int]) -> Job:
+    job = Job.new()
+    job.seed, job.legs, job.unit = as_signed(cell.seed), cell.legs, unit
+    job.most_deals = MAX_MATCH_DEALS if cell.matches else 1
+    for side in (0, 1):
+        job.starting_totals[side], job.totals[side] = cell.totals[side], totals[side]
+    return job
+
+
+def _batches(cell: Cell, start: int, stop: int, halt: Halt) -> Iterator[dict[str, Any]]:
+    """The kernel's rows, by table. Each batch overwrites the last."""
+    game, players, job = game_of(cell.rules), _players(cell), _job(cell, start, cell.totals)
+    job.stop = stop
+    size = min((stop - start) * cell.legs * (20 if cell.matches else 1) + 1, BATCH_DEALS)
+    deals = np.empty(size, DealRow.dtype)
+    melds = np.empty(size * 12 * cell.rules.decks + MAX_MELDS, MeldRow.dtype)
+    captures = np.empty(size * 6 * cell.rules.decks + MAX_CARDS, CaptureRow.dtype)
+    with halt.table() as table:
+        while True:
+            try:
+                played = play_units(table, game, job, *players, deals, melds, captures)
+            except Exception as error:  # whatever a user's compiled code raises
+                raise diagnose(cell, job, table, error) from None
+            if table.position.fault == faults.HALTED:
+                raise Halted
+            if not played:
+                raise diagnose(cell, job, table, None)
+            yield {
+                "deals": deals[: job.deals],
+                "melds": melds[: job.melds],
+                "captures": captures[: job.captures],
+            }
+            if job.unit >= stop:
+                return
+
+
+def play_chunk(
+    cell: Cell, start: int, stop: int, *, cell_number: int = 0, halt: Halt | None = None
+) -> dict[str, pl.DataFrame]:
+    """The tables of units `start` to `stop - 1`, with `deal` counted from 0."""
+    frames: dict[str, list[pl.DataFrame]] = {}
+    done = 0
+    for batch in _batches(cell, start, stop, halt or Halt()):
+        for table, rows in batch.items():
+            frames.setdefault(table, []).append(frame(table, rows, done, cell_number))
+        done += len(batch["deals"])
+    return {table: pl.concat(parts) if parts[1:] else parts[0] for table, parts in frames.items()}
+
+
+def _built_in(policy: Policy) -> Policy:
+    """A user's parts are known by their source, so they give way to the default policy's."""
+    default = load_policy("club").parts
+    return replace(policy, **{role: default[role] for role, p in policy.parts.items() if p.sources})
+
+
+def signature(cell: Cell, deals: int = SIGNATURE_DEALS) -> str:
+    """A hash of how the engine and the cell's built-in strategies play some fixed deals."""
+    one, other = (_built_in(p) if p.runs_user_code else p for p in cell.policies)
+    fixed = replace(cell, policies=(one, other), seed=0, matches=False)
+    digest = hashlib.sha256()
+    for batch in _batches(fixed, 0, deals, Halt()):
+        rows = batch["deals"]
+        for facts in (rows["turns"], rows["sides"]["parts"]["score"]):
+            digest.update(facts.astype("<i8").tobytes())
+    return digest.hexdigest()[:16]
+
+
+def log_deal(
+    cell: Cell, unit: int, leg: int, index: int, totals: tuple[int, int]
+) -> dict[str, Any]:
+    """One deal played again, as a deal log."""
+    job, players = _job(cell, unit, totals), _players(cell)
+    job.leg, job.index = leg, index
+    dealer = Dealer(cell.rules, job)
+    try:
+        for _ in dealer.turns((players[leg], players[1 - leg])):
+            pass
+    except Exception as error:  # whatever a user's compiled code raises
+        raise diagnose(cell, job, dealer.table, error) from None
+    if dealer.table.position.fault:
+        raise diagnose(cell, job, dealer.table, None)
+    return dealer.log

@@ -1,0 +1,71 @@
+"""Saying where and why a policy failed: the line, the deal, the rule and the position."""
+
+from msgspec.structs import replace
+
+from simkit.dealer import Dealer, moves_of, plays_of
+from simkit.deal_log import play_text
+from simkit.engine import faults
+from simkit.engine.kernel import Job
+from simkit.engine.play import play_on
+from simkit.engine.state import TAKES, BEFORE_TAKE, Table
+from simkit.errors import PolicyError
+from simkit.policies.players import player_of
+from simkit.policies.policy import Policy
+from simkit.policies.user_files import describe, place_of
+from simkit.positions.writing import position_text
+from simkit.runs.cell import Cell
+
+
+def _raised_uncompiled(dealer: Dealer, policy: Policy) -> BaseException | None:
+    """Compiled exceptions carry no line, so make the same turn again in plain Python."""
+    from simkit.policies.guests import raised
+
+    raised.error = None
+    player = player_of(replace(policy, compiled=False))
+    play_on(dealer.table, player, player, dealer.table.position.turns + 1)
+    error: BaseException | None = raised.error
+    return error
+
+
+def _cause(policy: Policy, fault: int, error: BaseException | None) -> str:
+    parts = [part for part in policy.parts.values() if part.sources]
+    if fault and fault != faults.POLICY_RAISED:
+        places = [place_of(error, part) for part in parts if error]
+        place = max(places, key=len) + "\n" if places else ""
+        return f"{place}The turn is illegal: {faults.REASONS[fault]}."
+    if not parts or error is None:
+        return f"{type(error).__name__}: {error}"
+    return max((describe(error, part) for part in parts), key=len)
+
+
+def diagnose(cell: Cell, job: Job, table: Table, error: BaseException | None) -> PolicyError:
+    """The error for a deal that stopped at `table`, with a fault or with `error`."""
+    from simkit.policies.guests import raised
+
+    position = table.position
+    policies = cell.policies[::-1] if job.leg else cell.policies
+    policy = policies[position.seat & 1]
+    error = error or (None if policy.compiled else getattr(raised, "error", None))
+    so_far = [f"take {TAKES[position.turn.take]}"] if position.phase != BEFORE_TAKE else []
+    so_far += [play_text(play) for play in plays_of(moves_of(position))]
+
+    shown, when = position, "when it failed"
+    if all(each.compiled for each in policies):
+        dealer = Dealer(cell.rules, job)
+        for before in dealer.turns((player_of(policies[0]), player_of(policies[1]))):
+            if before.turns == position.turns:
+                shown, when = before, "before that turn"
+                break
+    text = position_text(shown, cell.rules)
+    if error and shown is not position and policy.runs_user_code:
+        error = _raised_uncompiled(dealer, policy) or error
+
+    deal = f"deal {job.index} of match {job.unit}" if cell.matches else f"deal {job.unit}"
+    return PolicyError(
+        f"the policy {policy.name} failed in {deal} of seed {cell.seed}, "
+        f"at seat {position.seat}, turn {position.turns}.\n"
+        f"{_cause(policy, position.fault, error)}\n"
+        + (f"The turn so far: {'; '.join(so_far)}.\n" if so_far else "")
+        + f"\nThe position {when}, as a file for `simkit advise`:\n\n{text}\n"
+        f"To use print or pdb there, run again with --seed {cell.seed} --uncompiled."
+    )

@@ -1,0 +1,144 @@
+"""A deal log told the way a card player would tell it."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from simkit.cards import RED_THREE, TWO, card_name
+from simkit.checker import tables_of
+from simkit.deal_log import DealLog, Turn, parse_log
+from simkit.engine.convert import cards_of, listed
+from simkit.engine.scoring import Score, score_side
+from simkit.engine.state import ENDS, OVER, Table
+from simkit.presets import preset
+
+WIDTH = 100
+_ENDINGS = {"stock": "The stock has run out.", "stalled": "The deal has stalled."}
+
+
+def _cards(cards: Iterable[int]) -> str:
+    """In the order that a player holds them: wilds last."""
+    return " ".join(map(card_name, sorted(cards, key=lambda card: (card // 4 <= TWO, card))))
+
+
+def _wrapped(text: str, indent: int) -> str:
+    return textwrap.fill(text, WIDTH, subsequent_indent=" " * indent)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def transcript(log: DealLog | Mapping[str, object]) -> str:
+    """Raises `InputError` if the deal is illegal."""
+    log = log if isinstance(log, DealLog) else parse_log(log)
+    tables = [table.copied() for table in tables_of(log)]
+    melds: tuple[list[list[int]], ...] = ([], [])
+    lines = list(_start(log, tables[0]))
+    for number, turn in enumerate(log.turns):
+        before, after = tables[number : number + 2]
+        told = [_take(turn, before, after), *_plays(turn, melds[turn.seat % 2], log)]
+        if turn.discard is not None:
+            told.append(f"discards {card_name(turn.discard)}")
+        lines.append(_wrapped(f"{number:4}  seat {turn.seat}  {'; '.join(told)}.", 14))
+        if turn.plays and after.hands[turn.seat].size:
+            lines.append(_wrapped(f"{'':14}Holds {_cards(cards_of(after.hands[turn.seat]))}.", 14))
+    if tables[-1].position.phase == OVER:
+        lines += _finish(log, tables[-1], melds)
+    return "\n".join(lines)
+
+
+def _start(log: DealLog, table: Table) -> Iterator[str]:
+    rules = log.rules
+    changes = "".join(f", {name} = {value}" for name, value in rules.changes().items())
+    yield _wrapped(f"{preset(rules.game).title} for {rules.players} players{changes}.", 0)
+    for side in (0, 1):
+        seats = ", ".join(map(str, range(side, rules.players, 2)))
+        minimum = table.position.sides[side].has.minimum
+        yield (
+            f"Side {side} (seat{'s' * (rules.players > 2)} {seats}) has {log.totals[side]:,}, "
+            f"and needs {minimum} to open."
+        )
+    yield ""
+    for seat, dealt in enumerate(log.hands):
+        held = cards_of(table.hands[seat])
+        threes = _cards(card for card in dealt if card // 4 == RED_THREE)
+        yield _wrapped(f"Seat {seat}: {_cards(held)}{threes and f'  (dealt {threes})'}", 8)
+    yield f"Pile: {' '.join(map(card_name, log.pile)) or 'empty'}\n\nturn"
+
+
+def _take(turn: Turn, before: Table, after: Table) -> str:
+    pile = listed(before.position.pile)
+    if turn.take == "pile":
+        return f"captures {_count(len(pile), 'card')} ({' '.join(map(card_name, pile[::-1]))})"
+    if turn.take == "top":
+        return f"takes the top card, {card_name(pile[-1])}"
+    if turn.take == "none":
+        return "takes nothing"
+    used = [card for play in turn.plays for card in play.cards]
+    used += [] if turn.discard is None else [turn.discard]
+    drawn = Counter(cards_of(after.hands[turn.seat]) + used)
+    drawn.subtract(cards_of(before.hands[turn.seat]))
+    told = f"draws {_cards(drawn.elements()) or 'no card'}"
+    side = turn.seat % 2
+    threes = after.position.sides[side].has.red_threes - before.position.sides[side].has.red_threes
+    if threes:
+        told += f" and lays out {'a red three' if threes == 1 else f'{threes} red threes'}"
+    if after.position.renewed != before.position.renewed:
+        told = f"makes the pile of {len(pile)} a new stock, {told}"
+    return told
+
+
+def _meld_name(cards: list[int]) -> str:
+    naturals = sorted(card for card in cards if card // 4 > TWO)
+    low, high = card_name(naturals[0]), card_name(naturals[-1])
+    return f"the {low[:-1]}s" if naturals[0] // 4 == naturals[-1] // 4 else f"{low}-{high}"
+
+
+def _bonus(cards: list[int], log: DealLog) -> str:
+    ranks = {card // 4 for card in cards}
+    if len(cards) < log.rules.canasta_size or ranks == {TWO + 1}:
+        return ""
+    if min(ranks) <= TWO:
+        return " (dirty canasta)"
+    return " (clean canasta)" if len(ranks) == 1 else " (samba)"
+
+
+def _plays(turn: Turn, melds: list[list[int]], log: DealLog) -> Iterator[str]:
+    for play in turn.plays:
+        if play.kind == "meld":
+            melds.append(list(play.cards))
+            yield f"melds {_cards(play.cards)}{_bonus(melds[-1], log)}"
+            continue
+        meld = melds[play.to]
+        name, was = _meld_name(meld), _bonus(meld, log)
+        if play.kind == "add":
+            told = f"adds {_cards(play.cards)} to {name}"
+            meld += play.cards
+        else:
+            told = f"joins {_cards(melds[play.source])} to {name}"
+            meld += melds[play.source]
+            melds[play.source] = []
+        yield told + ("" if _bonus(meld, log) == was else _bonus(meld, log))
+
+
+def _finish(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) -> Iterator[str]:
+    position, rules = table.position, log.rules
+    out = f"Seat {position.seat} goes out{' concealed' * position.concealed}."
+    yield "\n" + _ENDINGS.get(ENDS[position.end], out)
+    for side in (0, 1):
+        score = Score.new()
+        score_side(table, side, score)
+        parts = {
+            "cards on the table": score.table_points,
+            _count(score.clean, "clean canasta"): score.clean * rules.clean_bonus,
+            _count(score.dirty, "dirty canasta"): score.dirty * rules.dirty_bonus,
+            _count(score.sambas, "samba"): score.sambas * rules.samba_bonus,
+            _count(score.red_threes, "red three"): score.red_three_points,
+            "cards in hand": -score.hand_points,
+        }
+        parts["going out"] = score.score - sum(parts.values())
+        yield f"\nSide {side} scores {score.score:,}"
+        yield from (f"  {points:+7,}  {name}" for name, points in parts.items() if points)
+        tabled = " | ".join(_cards(meld) for meld in melds[side] if meld)
+        yield _wrapped(f"  Melds: {tabled or 'none'}", 9)
