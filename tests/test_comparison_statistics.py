@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from simkit_analysis.stats import ranking
-from simkit_analysis.stats.intervals import Moments
-from simkit_analysis.stats.paired import BUNDLES, Interval, Sample, weighted_sum, win_rate
+from simkit_analysis.stats.intervals import Estimate, Moments
+from simkit_analysis.stats.paired import BUNDLES, Sample, weighted_sum, win_rate
 from simkit_analysis.stats.sequence import Coverage, multiplier_at_horizon
 from simkit_analysis.stats.stopping import FIRST_LOOK, Goal
 
@@ -182,7 +182,7 @@ def test_a_tier_ends_only_where_all_above_are_clear_of_all_below():
 
 
 def test_only_clear_wins_make_a_cycle():
-    win, loss, unclear = Interval(9, 4, 14), Interval(-9, -14, -4), Interval(-3, -8, 2)
+    win, loss, unclear = Estimate(9, 4, 14), Estimate(-9, -14, -4), Estimate(-3, -8, 2)
     chain = {(0, 1): win, (1, 2): win, (2, 3): win}
     assert ranking.cycles(chain | {(0, 2): loss}) == [(0, 1, 2)]
     assert ranking.cycles(chain | {(0, 2): unclear}) == []

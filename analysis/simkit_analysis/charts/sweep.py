@@ -86,13 +86,13 @@ def _down(sweep: Sweep) -> str:
 def _grid(sweep: Sweep, measure: Measure, keys: Sequence[str]) -> NDArray[np.float64]:
     """The value, low and high of every setting, and NaN for those not played."""
     axes = [sweep.values(key) for key in keys]
-    grid = np.full((3, *map(len, axes)), np.nan)
+    grid = np.full((*map(len, axes), 3), np.nan)
     figures = sweep.table.filter(measure=measure.name)["cell", "value", "low", "high"]
     for cell, *ends in figures.rows():
         setting = sweep.run.spec.settings[cell]
-        place = (values.index(setting[key]) for key, values in zip(keys, axes, strict=True))
-        grid[:, *place] = np.array(ends, float)
-    return grid
+        place = tuple(values.index(setting[key]) for key, values in zip(keys, axes, strict=True))
+        grid[place] = np.array(ends, float)
+    return np.moveaxis(grid, -1, 0)
 
 
 def _cell_text(measure: Measure, value: float, low: float, high: float) -> str:

@@ -7,6 +7,7 @@ import polars as pl
 
 from simkit_analysis.experiments import verdicts
 from simkit_analysis.experiments.comparison import Comparison
+from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.numbers import Shown, counted, show
 
 MOST_CYCLES = 5
@@ -23,10 +24,11 @@ class Sheet(NamedTuple):
 
 def figures(row: Mapping[str, Any]) -> list[Shown]:
     """A row's win rate, if it has one, and its margin."""
-    margin = show(row["margin"], row["low"], row["high"], signed=True)
+    margin = show(Estimate.of_finite(row["margin"], row["low"], row["high"]), signed=True)
     if "win_rate" not in row:
         return [margin]
-    return [show(row["win_rate"], row["win_low"], row["win_high"], percent=True), margin]
+    wins = Estimate.of_finite(row["win_rate"], row["win_low"], row["win_high"])
+    return [show(wins, percent=True), margin]
 
 
 def sheets(comparison: Comparison) -> Iterator[Sheet]:

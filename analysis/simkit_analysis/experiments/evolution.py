@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 from cmaes import CMA
-from simkit.policies.parameters import MAX_WHOLE, Parameter, Value
 
+from simkit.policies.parameters import MAX_WHOLE, Parameter, Value
 from simkit_analysis.experiments.tuning_record import Generation
 
 Settings = dict[str, Value]
@@ -94,4 +94,4 @@ class Evolution:
 
 def _reflected(point: np.ndarray) -> np.ndarray:
     """Ranges end in mirrors. Redrawing until all of many parameters are in range never ends."""
-    return 1 - np.abs(1 - point % 2)
+    return np.asarray(1 - np.abs(1 - point % 2))

@@ -35,8 +35,8 @@ class Measure(NamedTuple):
     def signed(self) -> bool:
         return self.name in ("margin", "first_advantage")
 
-    def show(self, value: float | None, low: float | None, high: float | None) -> Shown:
-        return show(value, low, high, percent=self.percent, signed=self.signed)
+    def show(self, value: float, low: float | None, high: float | None) -> Shown:
+        return show(Estimate.of_finite(value, low, high), percent=self.percent, signed=self.signed)
 
 
 def _of_table(
@@ -50,7 +50,8 @@ def _of_a_side(
 ) -> Callable[[Tallies, int], Estimate]:
     def read(tallies: Tallies, cell: int) -> Estimate:
         points = getattr(tallies.cells[cell].rules, bonus) if bonus else 1
-        return estimate(tallies.moments(measure, cell, BOTH)).times(points)
+        found = estimate(tallies.moments(measure, cell, BOTH))
+        return found.times(points) if points else Estimate(0.0, 0.0, 0.0)
 
     return read
 
@@ -171,4 +172,4 @@ class Sweep:
             tallies = Tallies(tally, self.run.cells)
             for measure in self.measures:
                 estimate = measure.read(tallies, cell)
-                yield cell, measure.name, measure.unit, *estimate[:3], tallies.deals(cell)
+                yield cell, measure.name, measure.unit, *estimate.finite(), tallies.deals(cell)

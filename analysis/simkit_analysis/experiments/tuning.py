@@ -19,7 +19,8 @@ from simkit_analysis.experiments import verdicts
 from simkit_analysis.experiments.evolution import Evolution, Settings, axis_of
 from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums
 from simkit_analysis.experiments.tuning_record import Plan, Record, write_record
-from simkit_analysis.stats.paired import Interval, Sample, weighted_sum, win_rate
+from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
 from simkit_analysis.stats.sequence import Coverage
 
 POLICY_FILE = "tuned.toml"
@@ -35,9 +36,9 @@ class Tuning:
     file: Path
     """The tuned policy, for use wherever a policy is named."""
     verdict: str
-    gain: Interval
+    gain: Estimate
     """Points a deal over the untuned policy, both playing the pool on the same cards."""
-    win_gain: Interval | None
+    win_gain: Estimate | None
     """The same for the share of matches won, if matches were played."""
     before: Settings
     after: Settings

@@ -2,28 +2,29 @@
 
 from collections.abc import Sequence
 
-from simkit_analysis.stats.paired import Interval, win_rate
+from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.paired import win_rate
 from simkit_analysis.stats.ranking import Place
-from simkit_analysis.tables.numbers import Shown, show
+from simkit_analysis.tables.numbers import show
 
 
-def in_words(interval: Interval, unit: str, *, percent: bool = False, signed: bool = False) -> str:
+def in_words(interval: Estimate, unit: str, *, percent: bool = False, signed: bool = False) -> str:
     """`35 points a deal (95% interval 30 to 40)`."""
-    shown: Shown = show(*interval.finite(), percent=percent, signed=signed)
+    shown = show(interval, percent=percent, signed=signed)
     if interval.finite()[1] is None:
         return f"{shown.value} {unit} (too little play for an interval)"
     return f"{shown.value} {unit} (95% interval {shown.interval}{'%' if percent else ''})"
 
 
-def points(margin: Interval, *, signed: bool = True) -> str:
+def points(margin: Estimate, *, signed: bool = True) -> str:
     return in_words(margin, "points a deal", signed=signed)
 
 
-def matches(lead: Interval) -> str:
+def matches(lead: Estimate) -> str:
     return in_words(win_rate(lead), "of matches", percent=True)
 
 
-def of_pair(a: str, b: str, margin: Interval, wins: Interval | None) -> str:
+def of_pair(a: str, b: str, margin: Estimate, wins: Estimate | None) -> str:
     lead = wins or margin
     if lead.value < 0:
         return of_pair(b, a, margin.times(-1), wins and wins.times(-1))
@@ -58,7 +59,7 @@ def of_cycle(ring: Sequence[str]) -> str:
     return f"{ring[0]} beats {', which beats '.join((*ring[1:], ring[0]))}."
 
 
-def of_tuning(name: str, gain: Interval, win_gain: Interval | None) -> str:
+def of_tuning(name: str, gain: Estimate, win_gain: Estimate | None) -> str:
     lead = win_gain or gain
     start = f"The tuned policy can't be told apart from {name}"
     if lead.low > 0 or lead.high < 0:

@@ -58,6 +58,22 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @property
+    def reach(self) -> float:
+        return (self.high - self.low) / 2
+
+    def times(self, factor: float) -> "Estimate":
+        value, low, high = (factor * number + 0.0 for number in self)
+        return Estimate(value, min(low, high), max(low, high))
+
+    def finite(self) -> tuple[float, float | None, float | None]:
+        """For tables and JSON, which have null for a missing bound."""
+        return self if math.isfinite(self.reach) else (self.value, None, None)
+
+    @classmethod
+    def of_finite(cls, value: float, low: float | None, high: float | None) -> "Estimate":
+        return cls(value, -math.inf if low is None else low, math.inf if high is None else high)
+
 
 UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
 """A ratio with nothing below the bar, such as the size of captures where there were none."""

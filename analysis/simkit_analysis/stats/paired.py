@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit_analysis.stats.intervals import Moments, standard_error
+from simkit_analysis.stats.intervals import Estimate, Moments, standard_error
 from simkit_analysis.stats.sequence import Coverage, multiplier_at_horizon
 
 Floats = NDArray[np.float64]
@@ -16,26 +15,6 @@ Floats = NDArray[np.float64]
 BUNDLES = 256
 """Unit u is also summed into bundle u % BUNDLES. Bundles are independent of each other and hold
 the same cards in every cell, so they show how cells move together, in a fixed space."""
-
-
-class Interval(NamedTuple):
-    """An estimate and its bounds, which are infinite where the data set none."""
-
-    value: float
-    low: float
-    high: float
-
-    @property
-    def reach(self) -> float:
-        return (self.high - self.low) / 2
-
-    def times(self, factor: float) -> "Interval":
-        value, low, high = (factor * number + 0.0 for number in self)
-        return Interval(value, min(low, high), max(low, high))
-
-    def finite(self) -> tuple[float, float | None, float | None]:
-        """For tables and JSON, which have null for a missing bound."""
-        return self if math.isfinite(self.reach) else (self.value, None, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +36,7 @@ class Sample:
         """The standard deviation of one unit, on the scale of the mean."""
         return (standard_error(self.moments) or 0.0) * math.sqrt(self.moments.units)
 
-    def interval(self, coverage: Coverage) -> Interval:
+    def interval(self, coverage: Coverage) -> Estimate:
         units = self.moments.units
         multiplier = coverage.multiplier(units, units - 1)
         return _interval(self.mean, self.deviation, self.swing, units, multiplier)
@@ -71,11 +50,11 @@ class Sample:
 
 def weighted_sum(
     samples: Sequence[Sample], weights: Floats | Sequence[float], coverage: Coverage
-) -> Interval:
+) -> Estimate:
     """The weighted sum of the samples' means, with an interval that allows for shared cards."""
     terms = [(float(w), sample) for w, sample in zip(weights, samples, strict=True) if w]
     if not terms:
-        return Interval(0.0, 0.0, 0.0)
+        return Estimate(0.0, 0.0, 0.0)
     if len(terms) == 1:
         return terms[0][1].interval(coverage).times(terms[0][0])
     errors = sum(w * (s.bundles[0] - s.mean * s.bundles[1]) / s.moments.base for w, s in terms)
@@ -91,21 +70,21 @@ def weighted_sum(
     )
 
 
-def win_rate(lead: Interval) -> Interval:
+def win_rate(lead: Estimate) -> Estimate:
     """From the lead over an even share of the matches."""
-    return Interval(*(min(max(0.5 + end, 0.0), 1.0) for end in lead))
+    return Estimate(*(min(max(0.5 + end, 0.0), 1.0) for end in lead))
 
 
 def _interval(
     mean: float, deviation: float, swing: float, units: int, multiplier: float
-) -> Interval:
+) -> Estimate:
     if not swing and not deviation:
-        return Interval(mean, mean, mean)
+        return Estimate(mean, mean, mean)
     if math.isinf(multiplier):
-        return Interval(mean, -math.inf, math.inf)
+        return Estimate(mean, -math.inf, math.inf)
     squares = units * deviation**2 + multiplier**2 * _unseen(deviation, swing)
     reach = multiplier * math.sqrt(squares) / units
-    return Interval(mean, mean - reach, mean + reach)
+    return Estimate(mean, mean - reach, mean + reach)
 
 
 def _unseen(deviation: float, swing: float) -> float:

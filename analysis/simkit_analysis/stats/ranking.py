@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simkit_analysis.stats.paired import Floats, Interval, Sample, weighted_sum
+from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.paired import Floats, Sample, weighted_sum
 from simkit_analysis.stats.sequence import Coverage
 
 Pairing = tuple[int, int]
@@ -15,7 +16,7 @@ Pairing = tuple[int, int]
 class Place(NamedTuple):
     policy: int
     tier: int
-    rating: Interval
+    rating: Estimate
     tied: list[int]
     """The policies below it that it is not shown to rate above."""
 
@@ -44,7 +45,7 @@ def rating_weights(policies: int, against: int | None) -> Floats:
 
 def ratings(
     samples: Sequence[Sample], policies: int, against: int | None, horizon: float | None
-) -> list[Interval]:
+) -> list[Estimate]:
     coverage = _ranking_coverage(policies, against, horizon)
     return [weighted_sum(samples, row, coverage) for row in rating_weights(policies, against)]
 
@@ -70,7 +71,7 @@ def rank(
     return places
 
 
-def cycles(margins: Mapping[Pairing, Interval]) -> list[tuple[int, ...]]:
+def cycles(margins: Mapping[Pairing, Estimate]) -> list[tuple[int, ...]]:
     """Rings in which each policy is shown to beat the next: the shortest through each such win."""
     wins = [(a, b) for (a, b), margin in margins.items() if margin.low > 0]
     wins += [(b, a) for (a, b), margin in margins.items() if margin.high < 0]
