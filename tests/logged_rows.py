@@ -1,11 +1,8 @@
-"""The rows of a run, worked out from deal logs by the referee rather than by the engine."""
+"""What a run stores of a deal, worked out from its log by the referee rather than by the engine."""
 
-import polars as pl
 from referee import replay
-from referee.cards import height, is_wild, points, rank, suit
+from referee.cards import height, is_red_three, is_wild, points, rank, suit
 from referee.table import is_run
-
-from simkit.runs.columns import schema
 
 
 def captured_by(capture):
@@ -51,25 +48,31 @@ def side_row(deal, side, total):
         "runs": runs,
         "joins": table.joins,
         "captures": len(piles),
-        "captured_points": sum(map(points, piles)),
+        "captured_points": points(
+            card for pile in piles for card in pile if not is_red_three(card)
+        ),
     }
 
 
-def rows_of(logs, places):
-    """The three tables. `places` has the (unit, leg, index) of each log."""
-    rows = {"deals": [], "melds": [], "captures": []}
-    for number, (log, (unit, leg, index)) in enumerate(zip(logs, places, strict=True)):
-        deal = replay(log)
-        row = {"deal": number, "cell": 0, "unit": unit, "leg": leg, "index": index}
-        row |= {"first": log.get("first", 0), "turns": deal.turn, "end": deal.end}
-        row |= {"out_seat": deal.went_out, "concealed": deal.concealed, "pile_turned": deal.turned}
-        for side, total in enumerate(log.get("totals", (0, 0))):
-            row |= {f"{name}_{side}": v for name, v in side_row(deal, side, total).items()}
-            for meld in deal.sides[side].melds.values():
-                rows["melds"].append({"deal": number, "side": side, **meld_row(meld)})
-        rows["deals"].append(row)
-        rows["captures"] += [
-            {"deal": number, "side": c.side, "size": len(c.pile), "by": captured_by(c)}
-            for c in deal.captures
-        ]
-    return {name: pl.DataFrame(table, schema(name)) for name, table in rows.items()}
+def sides_of_log(log):
+    """A dict for each side, with the deal's own columns and the side's melds and captures."""
+    deal, totals = replay(log), log.get("totals", (0, 0))
+    common = {"first": log.get("first", 0), "turns": deal.turn, "end": deal.end}
+    common |= {"out_seat": deal.went_out, "concealed": deal.concealed, "pile_turned": deal.turned}
+    return [
+        common
+        | side_row(deal, side, totals[side])
+        | {
+            "side": side,
+            "out": deal.went_out is not None and deal.went_out % 2 == side,
+            "lead": totals[side] - totals[1 - side],
+            "margin": deal.scores[side] - deal.scores[1 - side],
+            "melds": [meld_row(meld) for meld in deal.sides[side].melds.values()],
+            "piles": [
+                {"size": len(capture.pile), "by": captured_by(capture)}
+                for capture in deal.captures
+                if capture.side == side
+            ],
+        }
+        for side in (0, 1)
+    ]

@@ -26,6 +26,12 @@ def match_lengths(frames: Frames) -> Figure:
     return common.curves(frames["match_lengths"], "deal", "Deals played", "Matches that are over")
 
 
+def _percentage(share: float) -> str:
+    if share < 0.13:  # no room within its bar
+        return ""
+    return ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
+
+
 def endings(frames: Frames) -> Figure:
     subjects = common.by_subject(frames["closure"])
     figure, (axes,) = style.figure(common.rows_height(len(subjects)))
@@ -35,7 +41,7 @@ def endings(frames: Frames) -> Figure:
             continue
         shares = np.array([part.filter(name=name)["value"].sum() for part in subjects.values()])
         bars = axes.barh(range(len(shares)), shares, 0.66, left=left, color=colour, label=label)
-        texts = [f"{share:.1%}" if share > 0.13 else "" for share in shares]
+        texts = [_percentage(share) for share in shares]
         axes.bar_label(bars, texts, label_type="center", color=ink)
         left += shares
     common.name_rows(axes, list(subjects))

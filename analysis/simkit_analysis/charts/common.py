@@ -65,7 +65,7 @@ def curves(frame: pl.DataFrame, key: str, x_label: str, y_label: str) -> Figure:
         part.filter(pl.col("value") >= 0.998 * pl.col("value").max())[key][0]
         for part in subjects.values()
     )
-    end = 1.04 * max(ends) + 1
+    end = max(1.04 * max(ends) + 1, 8)
     for number, (name, part) in enumerate(subjects.items()):
         x = np.concatenate([[0], part[key], [max(end, part[key][-1])]])
         value, low, high = (

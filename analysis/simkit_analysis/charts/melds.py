@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
-from matplotlib.colors import PowerNorm
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
@@ -39,8 +39,7 @@ def _heat_maps(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> F
     rows, titled = -(-len(grids) // columns), frame["subject"].n_unique() > 1
     panel = len(lengths) * (0.3 if columns == 1 else 0.16) + 0.3 + 0.25 * titled
     figure, panels = style.figure(max(rows * panel + 0.4, 1.9), rows, columns)
-    # A square-root scale keeps the rare melds visible beside the common ones.
-    norm = PowerNorm(0.5, 0, max(grid.max() for grid in grids.values()))
+    norm = Normalize(0, max(grid.max() for grid in grids.values()))
     names = [f"{length}{'+' * (length == _LONGEST < longest)}" for length in lengths]
     for place, (axes, (name, grid)) in enumerate(zip(panels, grids.items(), strict=False)):
         mesh = _heat_map(axes, grid, norm, numbers=columns == 1)
@@ -61,7 +60,7 @@ def _heat_maps(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> F
     return figure
 
 
-def _heat_map(axes: Axes, grid: NDArray[np.float64], norm: PowerNorm, numbers: bool) -> QuadMesh:
+def _heat_map(axes: Axes, grid: NDArray[np.float64], norm: Normalize, numbers: bool) -> QuadMesh:
     seen = np.ma.masked_equal(grid, 0)
     mesh = axes.pcolormesh(seen, cmap=style.SEQUENTIAL, norm=norm, edgecolors="white", linewidth=1)
     for row, column in np.argwhere(grid) if numbers else ():

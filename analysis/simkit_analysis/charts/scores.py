@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from simkit_analysis.charts import common, style
 from simkit_analysis.tables.catalogue import Frames
-from simkit_analysis.tables.figures import shown
+from simkit_analysis.tables.measures import SCORE_BAND
 
 _MOST_OVERLAID = 4
 _PART_COLOURS = {
@@ -42,7 +42,7 @@ def _waterfall(frame: pl.DataFrame) -> Figure:
             low, high = start + row["low"], start + row["high"]
             axes.hlines(place, low, high, color=style.INK, linewidth=1)
             right = max(right, high)
-        text = shown(row).value
+        text = f"{round(row['value']):,}".replace("-", "−")
         axes.annotate(text, (right, place), (5, 0), textcoords="offset points", va="center")
     axes.use_sticky_edges = False
     low, high = min(axes.dataLim.x0, 0), max(axes.dataLim.x1, 1)
@@ -85,21 +85,20 @@ def score_spread(frames: Frames) -> Figure:
     figure, (axes,) = style.figure(2.9)
     ends = []
     for number, (name, part) in enumerate(subjects.items()):
-        starts = part["lowest"].to_numpy()
-        width = part["highest"][0] + 1 - starts[0]
+        starts, width = part["lowest"].to_numpy(), SCORE_BAND
         edges = np.arange(starts[0], starts[-1] + 2 * width, width)
         value, low, high = np.zeros((3, len(edges) - 1))
         for heights, column in ((value, "value"), (low, "low"), (high, "high")):
-            heights[(starts - starts[0]) // width] = part[column] * 100 / width
+            heights[(starts - starts[0]) // width] = part[column]
         look = style.line_style(number)
         axes.stairs(value, edges, label=common.series_label(name), linewidth=1.4, **look)
         axes.stairs(high, edges, baseline=low, fill=True, color=look["color"], alpha=0.2)
         if len(subjects) == 1:
             axes.stairs(value, edges, fill=True, color=look["color"], alpha=0.1)
         reached = np.cumsum(value) / value.sum()
-        first, last = np.searchsorted(reached, [0.0002, 0.9998])
+        first, last = np.searchsorted(reached, [0.0005, 0.999])
         ends += [edges[first] - width, edges[last] + 2 * width]
-    axes.set(xlim=(min(ends), max(ends)), ylabel="Share of scores, per 100 points")
+    axes.set(xlim=(min(ends), max(ends)), ylabel=f"Share of scores, per {SCORE_BAND} points")
     axes.set_ylim(bottom=0)
     common.points_axis(axes, "A side’s score in one deal, in points")
     common.share_axis(axes)

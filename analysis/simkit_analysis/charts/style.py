@@ -25,7 +25,7 @@ BLUE, VERMILION, GREEN, ORANGE = "#0072b2", "#d55e00", "#009e73", "#e69f00"
 PURPLE, SKY = "#cc79a7", "#56b4e9"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY)
 DASHES = ("-", "--", ":", "-.")
-SEQUENTIAL = LinearSegmentedColormap.from_list("amount", ["#f6f9fc", "#8fc1e3", BLUE, "#06385a"])
+SEQUENTIAL = LinearSegmentedColormap.from_list("amount", ["#eef4fa", "#8fc1e3", BLUE, "#06385a"])
 DIVERGING = LinearSegmentedColormap.from_list("margin", [VERMILION, "#f8f8f8", BLUE])
 
 WIDTH = 6.6

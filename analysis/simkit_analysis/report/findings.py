@@ -9,15 +9,17 @@ from simkit_analysis.stats import intervals
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.catalogue import Frames
 from simkit_analysis.tables.figures import estimate_of, shown
-from simkit_analysis.tables.numbers import Shown, show
+from simkit_analysis.tables.numbers import show
 
 Row = dict[str, Any]
+
+_DIGITS = 3
 
 _CONTRASTS = (
     ("scores", "score", "A side’s mean score for a deal"),
     ("closure", "ended_out", "The share of deals that end by going out"),
     ("closure", "turns", "The mean number of turns in a deal"),
-    ("captures", "captures", "The number of piles that a side captures in a deal"),
+    ("captures", "captures", "The number of captures a deal"),
     ("matches", "match_length", "The mean number of deals in a match"),
 )
 
@@ -43,9 +45,12 @@ def _rows(frames: Frames, table: str) -> dict[str, Row]:
     return {row["name"]: row for row in frames.pooled(table).iter_rows(named=True)}
 
 
-def _say(figure: Row | Shown, noun: str = "") -> str:
+def _say(figure: Row | Estimate, noun: str = "", signed: bool = False) -> str:
     """`45.9 turns (44.6 to 47.3)`."""
-    text = figure if isinstance(figure, Shown) else shown(figure)
+    if isinstance(figure, Estimate):
+        text = show(figure, signed=signed, digits=_DIGITS)
+    else:
+        text = shown(figure, _DIGITS)
     if text.value == "1":
         noun = noun.removesuffix("s")
     interval = f"({text.interval})" if " to " in text.interval else ""
@@ -73,11 +78,12 @@ def _margin(frames: Frames) -> Iterator[str]:
         return
     margin = intervals.mean(sides[0].tallies.margin("score", sides[0].members[0][0]))
     ahead, behind = sorted(sides, key=lambda side: side.side, reverse=margin.value < 0)
-    lead = _say(show(margin if margin.value >= 0 else _negated(margin)), "points")
+    lead = _say(margin if margin.value >= 0 else _negated(margin), "points")
     if margin.low > 0 or margin.high < 0:
         yield f"{ahead.label} outscores {behind.label} by {lead} a deal."
     else:
         yield f"{ahead.label} is {lead} a deal ahead of {behind.label}, which may be chance."
+    yield from _contrast(frames, "match_wins", "wins", "The share of matches won")
 
 
 def _negated(estimate: Estimate) -> Estimate:
@@ -88,8 +94,8 @@ def _score(frames: Frames) -> Iterator[str]:
     line = f"A side scores {_say(_rows(frames, 'scores')['score'], 'points')} a deal on average."
     parts = frames.pooled("score_parts").filter(pl.col("name") != "score", pl.col("value") > 0)
     if largest := parts.sort("value", descending=True).head(2).rows(named=True):
-        each = [f"{row['figure'].lower()} with {_say(row)}" for row in largest]
-        line += f" The most come from {', then '.join(each)}."
+        each = [f"{row['figure'].lower()} at {_say(row)}" for row in largest]
+        line += f" The largest part is {', followed by '.join(each)}."
     yield line
 
 
@@ -119,12 +125,12 @@ def _closure(frames: Frames) -> Iterator[str]:
 def _first_player(frames: Frames) -> Iterator[str]:
     margin = estimate_of(_rows(frames, "first_player")["first_margin"])
     if margin.low > 0:
-        yield f"The side that moves first ends {_say(show(margin), 'points')} a deal ahead."
+        yield f"The side that moves first ends {_say(margin, 'points')} a deal ahead."
     elif margin.high < 0:
-        behind = _say(show(_negated(margin)), "points")
+        behind = _say(_negated(margin), "points")
         yield f"The side that moves first ends {behind} a deal behind."
     elif margin.high - margin.low < float("inf"):
-        lead = _say(show(margin, signed=True), "points")
+        lead = _say(margin, "points", signed=True)
         yield f"Moving first shows no clear advantage: its margin is {lead} a deal."
 
 
@@ -136,5 +142,3 @@ def _matches(frames: Frames) -> Iterator[str]:
     if rows["unfinished"]["count"]:
         line += f", and {_say(rows['unfinished'])} are broken off unfinished"
     yield f"{line}."
-    if len(frames.subjects.sides) > 1 and frames.subjects.sides[0].cell.legs == 1:
-        yield from _contrast(frames, "match_wins", "wins", "The share of matches won")

@@ -37,7 +37,7 @@ _OUTLINE = {
             "table",
             "melds",
             "Melds are counted at the end of the deal. A started meld is finished if it ends up "
-            "in a canasta, alone or joined to another.",
+            "in a canasta.",
         ),
         Item("chart", "group_shapes", "A blank was never seen. The CSV table has the intervals."),
         Item("chart", "run_spans"),

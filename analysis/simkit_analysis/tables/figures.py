@@ -116,9 +116,9 @@ def estimate_of(row: Mapping[str, Any]) -> Estimate:
     return Estimate(*(unknown if row[name] is None else row[name] for name, unknown in missing))
 
 
-def shown(row: Mapping[str, Any]) -> Shown:
+def shown(row: Mapping[str, Any], digits: int = 5) -> Shown:
     """A row of a tidy frame, in words."""
-    text = show(estimate_of(row), percent=row["unit"] == SHARE)
+    text = show(estimate_of(row), percent=row["unit"] == SHARE, digits=digits)
     counted = row["unit"] in (SHARE, RATE) and not row["name"].endswith("_of_score")
     events = f"{row['count']:,} in " if counted else ""
     return text._replace(basis=f"{events}{row['of']:,}" if counted or row["unit"] != SHARE else "")

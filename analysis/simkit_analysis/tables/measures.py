@@ -80,10 +80,8 @@ def shape(rank: _Number, length: _Number) -> _Number:
     return 100 * rank + length
 
 
-def score_band(rules: Rules) -> int:
-    """The width of a bar in the histogram of scores."""
-    return 100 if rules.decks == 1 else 250
-
+SCORE_BAND = 100
+"""The width of a bar in the histogram of scores."""
 
 LEAD_BANDS = 10
 

@@ -20,11 +20,11 @@ def meld_counts(side: Subject) -> Iterator[Figure]:
 def melds(side: Subject) -> Iterator[Figure]:
     rules = side.rules
     yield from meld_counts(side)
-    yield figure("canastas", "Groups that are canastas", SHARE, side.moments("canastas/groups"))
-    if rules.runs:
-        yield figure("sambas", "Runs that are sambas", SHARE, side.moments("sambas/runs"))
     yield figure("finished", "Started melds finished", SHARE, side.moments("finished/laid"))
-    if rules.runs or rules.twin_groups:
+    if rules.runs or rules.twin_groups:  # otherwise all melds are groups, and none is joined
+        yield figure("canastas", "Groups that are canastas", SHARE, side.moments("canastas/groups"))
+        if rules.runs:
+            yield figure("sambas", "Runs that are sambas", SHARE, side.moments("sambas/runs"))
         yield figure("joins", "Joins a deal", RATE, side.moments("joins"))
 
 

@@ -20,26 +20,38 @@ class Shown(NamedTuple):
         return f"{self.value} ({self.interval})" if self.interval else self.value
 
 
-def show(estimate: Estimate, *, percent: bool = False, signed: bool = False) -> Shown:
-    """Round to where the interval's ends still differ. `percent` takes fractions."""
-    value, low, high = estimate
-    if math.isnan(value):
+def show(
+    estimate: Estimate, *, percent: bool = False, signed: bool = False, digits: int = 5
+) -> Shown:
+    """Round to where the interval's ends still differ. `percent` takes fractions.
+
+    If that takes more than `digits` significant digits, the ends are rounded outwards instead.
+    """
+    if math.isnan(estimate.value):
         return Shown("–")
-    scale, suffix = (100, "%") if percent else (1, "")
+    value, low, high = (number * (100 if percent else 1) for number in estimate)
+    suffix = "%" * percent
 
     def write(number: float, decimals: int) -> str:
-        rounded = round(number * scale, decimals) + 0.0
+        rounded = round(number, decimals) + 0.0
         return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")
 
     if not math.isfinite(high - low):
-        whole = float(value * scale).is_integer()
-        return Shown(write(value, 0 if whole else 1) + suffix, "no interval")
-    width = (high - low) * scale
-    decimals = min(max(math.ceil(-math.log10(width / 3)), 0), _MOST_DECIMALS) if width else 0
+        return Shown(write(value, 0 if float(value).is_integer() else 1) + suffix, "no interval")
+    decimals = _decimals((high - low) / 3)
     if not percent and all(float(number).is_integer() for number in estimate):
         decimals = 0
+    size = min(abs(value), abs(100 - value)) if percent else abs(value)
+    if size and (most := _decimals(size / 10 ** (digits - 1))) < decimals:
+        decimals, scale = most, 10**most
+        low, high = math.floor(low * scale) / scale, math.ceil(high * scale) / scale
     ends = f"{write(low, decimals)} to {write(high, decimals)}"
     return Shown(write(value, decimals) + suffix, ends)
+
+
+def _decimals(step: float) -> int:
+    """Enough decimals to show a difference of this size."""
+    return min(max(math.ceil(-math.log10(step)), 0), _MOST_DECIMALS) if step else 0
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

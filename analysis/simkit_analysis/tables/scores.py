@@ -84,7 +84,7 @@ def scores(side: Subject) -> Iterator[Figure]:
 
 
 def score_bands(side: Subject) -> Iterator[Figure]:
-    width = measures.score_band(side.rules)
+    width = measures.SCORE_BAND
     for start in side.keys("score_band"):
         label = f"From {start:,} to {start + width - 1:,}"
         found = figure("score_band", label, SHARE, side.moments("score_band", start))

@@ -161,7 +161,8 @@ def _sides(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:
             continue
         for member in members:
             side = str(member[1])
-            yield Subject(tallies, (member,), policy=name, side=side, label=f"{name} (side {side})")
+            label = name if len(named) > 1 else f"side {side}"
+            yield Subject(tallies, (member,), policy=name, side=side, label=label)
 
 
 def _run_names(runs: Sequence[Run]) -> list[str]:

@@ -52,6 +52,8 @@ def description(run: Run) -> str:
         played = f"{counted(sum(run.units_played) * cell.legs, 'match', 'matches')} ({played})"
     names = [name for name, _ in policy_names(run.cells)]
     who = f"{names[0]} on both sides" if len(names) == 1 else " against ".join(names)
+    if len(names) == 2 and cell.legs == 1:
+        who = f"{names[0]} as side 0 against {names[1]}"
     if kind == "sweep":
         who = counted(len(run.cells), "setting")
     elif len(names) > 2:

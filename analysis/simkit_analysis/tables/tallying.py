@@ -131,7 +131,7 @@ def _meld_shapes(shard: Shard, melds: pl.DataFrame) -> Iterator[Row]:
 
 def _sides(shard: Shard) -> Iterator[Row]:
     sides = shard.sides("score", "red_threes", "uncovered", "minimum", "opened", "opening_turn")
-    score, band = sides["score"], measures.score_band(shard.cell.rules)
+    score, band = sides["score"], measures.SCORE_BAND
     signed_threes = sides["red_threes"] * (1 - 2 * sides["uncovered"].cast(pl.Int8))
     opened = sides.filter(sides["opened"])
     yield from reduce.steps("score_at_most", shard.keyed(sides, score))
