@@ -109,9 +109,9 @@ def _stopping_rule(design: Design, cells: Sequence[Cell]) -> StoppingRule | None
     if goal is None:
         return None
 
-    def next_look(units: tuple[int, ...], tallies: list[pl.DataFrame]) -> list[int]:
-        samples = [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
-        return [goal.next_look(samples)] * len(units)
+    def next_look(_units: tuple[int, ...], tallies: list[pl.DataFrame]) -> list[int]:
+        samples = [PairedSums(*both, goal).margin() for both in zip(tallies, cells, strict=True)]
+        return goal.next_look(samples)
 
     return next_look
 

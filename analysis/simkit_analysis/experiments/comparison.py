@@ -18,7 +18,6 @@ from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums, margin_pa
 from simkit_analysis.stats import ranking
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
 from simkit_analysis.stats.ranking import Pairing, Place
-from simkit_analysis.stats.sequence import Coverage
 from simkit_analysis.stats.stopping import Goal
 from simkit_analysis.tables import FULL, Tallies
 
@@ -68,16 +67,15 @@ class Comparison:
         self.run = run if isinstance(run, Run) else open_run(run)
         self._design = design_of(self.run)
         self.policies = self._design.policies
+        # A comparison that was extended to a set number of deals has no goal any more.
+        self._goal = self._design.goal if self.run.manifest.stopping_rule else None
         self._sums = {
-            self._design.pairings[cell]: PairedSums(tally, self.run.cells[cell])
+            self._design.pairings[cell]: PairedSums(tally, self.run.cells[cell], self._goal)
             for cell, tally in self.run.tallies(PAIRED).items()
         }
         self._whole = len(self._sums) == len(self.run.cells)
-        # A comparison that was extended to a set number of deals has no goal any more.
-        self._goal = self._design.goal if self.run.manifest.stopping_rule else None
         self._margins = [sums.margin() for sums in self._sums.values()]
-        self._horizon = self._goal.horizon(self._margins) if self._goal and self._sums else None
-        self._coverage = Coverage(ranking.pair_claims(len(self.policies)), self._horizon)
+        self._claims = ranking.pair_claims(len(self.policies))
 
     def __repr__(self) -> str:
         return f"<Comparison {self.run.path}: {self.verdict}>"
@@ -111,8 +109,8 @@ class Comparison:
         [((a, b), sums)] = self._sums.items()
         if sums.mirrored:
             return verdicts.of_mirror(self.policies[a], self.policies[b])
-        margin = sums.margin().interval(self._coverage)
-        wins = sums.wins().interval(self._coverage) if self._matches else None
+        margin = sums.margin().interval(self._claims)
+        wins = sums.wins().interval(self._claims) if self._matches else None
         return verdicts.of_pair(self.policies[a], self.policies[b], margin, wins)
 
     @cached_property
@@ -122,10 +120,10 @@ class Comparison:
         counts = ["units", "deals", *(["unfinished"] if self._matches else []), "cell"]
         rows = []
         for (a, b), sums in self._sums.items():
-            figures = [*sums.margin().interval(self._coverage).finite()]
+            figures = [*sums.margin().interval(self._claims).finite()]
             played = [sums.units, sums.deals]
             if self._matches:
-                figures += win_rate(sums.wins().interval(self._coverage)).finite()
+                figures += win_rate(sums.wins().interval(self._claims)).finite()
                 played.append(sums.unfinished)
             cell = self._design.pairings.index((a, b))
             rows.append((self.policies[a], self.policies[b], *figures, *played, cell))
@@ -137,7 +135,7 @@ class Comparison:
         schema = {"tier": pl.Int64(), "policy": pl.String(), **_MARGIN}
         if not self._whole:
             return pl.DataFrame(schema=schema | (_WINS if self._matches else {}))
-        margins = ranking.ratings(self._margins, *self._field, self._horizon)
+        margins = ranking.ratings(self._margins, *self._field)
         rows = [
             (
                 place.tier,
@@ -152,7 +150,7 @@ class Comparison:
     @cached_property
     def cycles(self) -> list[tuple[str, ...]]:
         """Rings in which each policy beats the next, and the last the first."""
-        leads = [sample.interval(self._coverage) for sample in self._leads]
+        leads = [sample.interval(self._claims) for sample in self._leads]
         rings = ranking.cycles(dict(zip(self._sums, leads, strict=True)))
         return [tuple(self.policies[policy] for policy in ring) for ring in rings]
 
@@ -187,7 +185,7 @@ class Comparison:
             a, b = self._design.pairings[cell]
             whole = self._sums[a, b].margin()
             for moments in Tallies(tally, self.run.cells).margin_so_far(cell):
-                so_far = replace(whole, moments=moments).interval(self._coverage)
+                so_far = replace(whole, moments=moments).interval(self._claims)
                 rows.append((self.policies[a], self.policies[b], moments.base, *so_far.finite()))
         columns = {"a": pl.String(), "b": pl.String(), "deals": pl.Int64()}
         return pl.DataFrame(rows, columns | _MARGIN, orient="row")
@@ -207,11 +205,11 @@ class Comparison:
 
     @cached_property
     def _places(self) -> list[Place]:
-        return ranking.rank(self._leads, *self._field, self._horizon)
+        return ranking.rank(self._leads, *self._field)
 
     def _parts(
         self, pairings: Sequence[PairedSums], weights: Sequence[float]
     ) -> Iterator[tuple[str, float, float | None, float | None]]:
         for measure, label in margin_parts(self.run.cells[0].rules):
             samples = [sums.margin(measure) for sums in pairings]
-            yield label, *weighted_sum(samples, weights, Coverage(1, self._horizon)).finite()
+            yield label, *weighted_sum(samples, weights).finite()

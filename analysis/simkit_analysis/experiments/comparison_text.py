@@ -106,7 +106,7 @@ def cycles(comparison: Comparison) -> list[str]:
 def precision(comparison: Comparison) -> str:
     goal, cap = f"±{comparison.precision:g} points", counted(comparison.cap or 0, "pair")
     if comparison.precision_met:
-        return f"Play stopped once every margin was within {goal}, with a cap of {cap}."
+        return f"Play stopped once every margin was within {goal}, with a cap of {cap} each."
     if comparison.run.complete:
         return f"Play stopped at the cap of {cap}, before every margin was within {goal}."
     return f"Play was interrupted before every margin was within {goal}."
@@ -114,7 +114,10 @@ def precision(comparison: Comparison) -> str:
 
 def played(comparison: Comparison) -> str:
     run = comparison.run
-    words = f"{counted(min(run.units_played), 'pair')} of {run.spec.counted}"
+    fewest, most = min(run.units_played), max(run.units_played)
+    words = f"{counted(most, 'pair')} of {run.spec.counted}"
+    if fewest < most:
+        words = f"{fewest:,} to {words}"
     if len(run.cells) > 1:
         words += f" in each of {len(run.cells)} pairings"
     words += f", {counted(run.deal_count, 'deal')} in all."
@@ -181,7 +184,8 @@ def _matrix(comparison: Comparison) -> Sheet:
 
 def _brief(sheet: Sheet, parts: pl.DataFrame) -> Sheet:
     rows: list[list[str | Shown]] = [
-        [cell.value if isinstance(cell, Shown) else cell for cell in row] for row in sheet.rows
+        [str(policy), *map(whole_points, own["margin"])]
+        for (policy,), own in parts.group_by("policy", maintain_order=True)
     ]
     header = ["\n".join(heading.rsplit(" ", 2)) for heading in sheet.header]
     return sheet._replace(header=header, rows=rows, note=parts_note(parts))

@@ -16,6 +16,7 @@ from simkit.runs.cell import Cell
 from simkit.runs.hooks import Reducer, Tables
 from simkit_analysis.stats.intervals import Moments
 from simkit_analysis.stats.paired import BUNDLES, Sample
+from simkit_analysis.stats.stopping import Goal
 from simkit_analysis.tables import TABLE, merge, score_parts
 from simkit_analysis.tables.measures import SCHEMA, SUMS
 
@@ -82,7 +83,7 @@ PAIRED = Reducer("paired-1", pair_tally, merge)
 class PairedSums:
     """A cell's merged tally, read as samples."""
 
-    def __init__(self, tally: pl.DataFrame, cell: Cell) -> None:
+    def __init__(self, tally: pl.DataFrame, cell: Cell, goal: Goal | None = None) -> None:
         rows = tally.filter(pl.col("measure").str.starts_with(_PREFIX)).sort("measure", "key")
         rows = rows.with_columns(pl.col("measure").str.strip_prefix(_PREFIX))
         self._exact, self._single = (
@@ -101,6 +102,9 @@ class PairedSums:
         first, second = cell.policies
         self.mirrored = first.parts == second.parts
         """Whether a policy plays itself, so that the two legs cancel for certain."""
+        self._horizon: float | None = None
+        if goal:
+            self._horizon = goal.horizon(self.margin())
 
     def margin(self, measure: str = "score") -> Sample:
         """Points a deal: the whole margin, or the one of `margin_parts` with this measure."""
@@ -108,8 +112,11 @@ class PairedSums:
         moments = Moments(self.units, total, squares, cross, self.deals, self._exact["deals"][1])
         bundles = np.stack([self._bundles[measure], self._bundles["deals"]])
         # A bonus that was never seen may still come.
-        swing = max((self._single[measure][1] / self.deals) ** 0.5, self._bonuses.get(measure, 1))
-        return Sample(moments, bundles, 0.0 if self.mirrored else swing)
+        swing = max(
+            (self._single[measure][1] / self.deals) ** 0.5, self._bonuses.get(measure, 1), 1
+        )
+        swing *= (2 * self.units / self.deals) ** 0.5  # luck evens out over a match's deals
+        return Sample(moments, bundles, 0.0 if self.mirrored else swing, self._horizon)
 
     def wins(self) -> Sample:
         """The win rate less one half. An unfinished match is half a win for each."""

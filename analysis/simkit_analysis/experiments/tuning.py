@@ -21,7 +21,6 @@ from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums
 from simkit_analysis.experiments.tuning_record import Plan, Record, write_record
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
-from simkit_analysis.stats.sequence import Coverage
 
 POLICY_FILE = "tuned.toml"
 
@@ -92,7 +91,7 @@ class Tuner:
         plan, number = self._plan, len(self._record.history) + 1
         policies = [with_settings(plan.policy, settings) for settings in candidates]
         leads = [self._lead(sums) for sums in self._play(policies, plan.units, number)]
-        usual = weighted_sum(leads, [1 / len(leads)] * len(leads), Coverage())
+        usual = weighted_sum(leads, [1 / len(leads)] * len(leads))
         words = verdicts.matches(usual) if plan.matches else verdicts.points(usual)
         log.info("Generation %d of %d: candidates average %s", number, plan.generations, words)
         means = np.reshape([lead.mean for lead in leads], (len(candidates), -1))
@@ -104,10 +103,10 @@ class Tuner:
         played = self._play([plan.policy, tuned], plan.check_units, 0)
         pool = len(plan.opponents)
         weights = [-1 / pool] * pool + [1 / pool] * pool
-        gain = weighted_sum([sums.margin() for sums in played], weights, Coverage())
+        gain = weighted_sum([sums.margin() for sums in played], weights)
         win_gain = None
         if plan.matches:
-            win_gain = weighted_sum([sums.wins() for sums in played], weights, Coverage())
+            win_gain = weighted_sum([sums.wins() for sums in played], weights)
         verdict = verdicts.of_tuning(plan.policy.name, gain, win_gain)
         self._save(verdict)
         opponents = self._opponents(played)
@@ -124,8 +123,8 @@ class Tuner:
             (
                 opponent.name,
                 version,
-                *sums.margin().interval(Coverage()).finite(),
-                *(win_rate(sums.wins().interval(Coverage())).finite() if plan.matches else ()),
+                *sums.margin().interval().finite(),
+                *(win_rate(sums.wins().interval()).finite() if plan.matches else ()),
             )
             for number, opponent in enumerate(plan.opponents)
             for version, sums in zip(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit_analysis.stats.intervals import Estimate, Moments, standard_error
-from simkit_analysis.stats.sequence import Coverage, multiplier_at_horizon
+from simkit_analysis.stats.sequence import multiplier, multiplier_at_horizon
 
 Floats = NDArray[np.float64]
 
@@ -25,49 +25,58 @@ class Sample:
     bundles: Floats
     """The totals (row 0) and bases (row 1) of each bundle."""
     swing: float
-    """How far one deal or match that goes differently may move its unit."""
+    """How far one deal or match that goes differently may move its unit. 0: none can."""
+    horizon: float | None = None
+    """If play may stop early, the number of units at which the interval should be narrowest."""
+
+    @property
+    def units(self) -> int:
+        return self.moments.units
 
     @property
     def mean(self) -> float:
         return self.moments.total / self.moments.base
 
     @property
-    def deviation(self) -> float:
-        """The standard deviation of one unit, on the scale of the mean."""
-        return (standard_error(self.moments) or 0.0) * math.sqrt(self.moments.units)
+    def variance(self) -> float:
+        """That of the mean."""
+        return (standard_error(self.moments) or 0.0) ** 2
 
-    def interval(self, coverage: Coverage) -> Estimate:
-        units = self.moments.units
-        multiplier = coverage.multiplier(units, units - 1)
-        return _interval(self.mean, self.deviation, self.swing, units, multiplier)
+    def interval(self, claims: int = 1) -> Estimate:
+        """One of `claims` intervals that hold all at once."""
+        return weighted_sum([self], [1], claims)
 
     def units_needed(self, precision: float, claims: int) -> float:
         """The fewest units at which a confidence sequence can be within ±`precision`."""
         scale = multiplier_at_horizon(claims) ** 2 / precision
-        seen = scale * self.deviation**2 / (2 * precision)
-        return seen + math.hypot(seen, scale * math.sqrt(_unseen(self.deviation, self.swing)))
+        seen = scale * self.variance * self.units / (2 * precision)
+        unseen = scale * self.swing * math.sqrt(_doubt(self.variance, [(1, self)]))
+        return seen + math.hypot(seen, unseen)
 
 
 def weighted_sum(
-    samples: Sequence[Sample], weights: Floats | Sequence[float], coverage: Coverage
+    samples: Sequence[Sample], weights: Floats | Sequence[float], claims: int = 1
 ) -> Estimate:
     """The weighted sum of the samples' means, with an interval that allows for shared cards."""
     terms = [(float(w), sample) for w, sample in zip(weights, samples, strict=True) if w]
+    mean = math.fsum(w * sample.mean for w, sample in terms) + 0.0
+    terms = [(w, sample) for w, sample in terms if sample.swing]
     if not terms:
-        return Estimate(0.0, 0.0, 0.0)
+        return Estimate(mean, mean, mean)
+    freedom = min(sample.units for _, sample in terms) - 1
+    if freedom < 1:
+        return Estimate(mean, -math.inf, math.inf)
     if len(terms) == 1:
-        return terms[0][1].interval(coverage).times(terms[0][0])
-    errors = sum(w * (s.bundles[0] - s.mean * s.bundles[1]) / s.moments.base for w, s in terms)
-    units = min(sample.moments.units for _, sample in terms)
-    bundles = min(units, BUNDLES)
-    variance = float(np.square(errors).sum()) * bundles / max(bundles - 1, 1)
-    return _interval(
-        math.fsum(w * sample.mean for w, sample in terms),
-        math.sqrt(variance * units),
-        math.hypot(*(w * sample.swing for w, sample in terms)),
-        units,
-        coverage.multiplier(units, bundles - 1),
-    )
+        variance = terms[0][0] ** 2 * terms[0][1].variance
+    else:
+        freedom = min(freedom, BUNDLES - 1)
+        errors = sum(w * (s.bundles[0] - s.mean * s.bundles[1]) / s.moments.base for w, s in terms)
+        variance = float(np.square(errors).sum()) * (freedom + 1) / freedom
+    shares = [sample.units / sample.horizon for _, sample in terms if sample.horizon]
+    z = multiplier(claims, freedom, max(shares, key=lambda s: abs(math.log(s)), default=None))
+    unseen = sum((z * w * sample.swing / sample.units) ** 2 for w, sample in terms)
+    reach = z * math.sqrt(variance + unseen * _doubt(variance, terms))
+    return Estimate(mean, mean - reach, mean + reach)
 
 
 def win_rate(lead: Estimate) -> Estimate:
@@ -75,22 +84,11 @@ def win_rate(lead: Estimate) -> Estimate:
     return Estimate(*(min(max(0.5 + end, 0.0), 1.0) for end in lead))
 
 
-def _interval(
-    mean: float, deviation: float, swing: float, units: int, multiplier: float
-) -> Estimate:
-    if not swing and not deviation:
-        return Estimate(mean, mean, mean)
-    if math.isinf(multiplier):
-        return Estimate(mean, -math.inf, math.inf)
-    squares = units * deviation**2 + multiplier**2 * _unseen(deviation, swing)
-    reach = multiplier * math.sqrt(squares) / units
-    return Estimate(mean, mean - reach, mean + reach)
-
-
-def _unseen(deviation: float, swing: float) -> float:
-    """The square of a difference that the units may just not have met yet.
+def _doubt(variance: float, terms: Sequence[tuple[float, Sample]]) -> float:
+    """How far to allow, from 0 to 1, for differences that the units have just not met yet.
 
     Near twins part ways on rare deals, so their variance can look like zero. As Wilson's interval
-    does, allow for multiplier² such deals. The allowance is nil once units spread by half a swing.
+    does, allow for z² such deals. The allowance is nil once units spread by half a swing.
     """
-    return max(0.0, swing**2 - 4 * deviation**2)
+    usual = sum((w * sample.swing / 2) ** 2 / sample.units for w, sample in terms)
+    return max(0.0, 1 - variance / usual) if usual else 0.0

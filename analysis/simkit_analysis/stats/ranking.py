@@ -8,7 +8,6 @@ import numpy as np
 
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Floats, Sample, weighted_sum
-from simkit_analysis.stats.sequence import Coverage
 
 Pairing = tuple[int, int]
 
@@ -43,20 +42,16 @@ def rating_weights(policies: int, against: int | None) -> Floats:
     return weights / (policies - 1) if against is None else weights
 
 
-def ratings(
-    samples: Sequence[Sample], policies: int, against: int | None, horizon: float | None
-) -> list[Estimate]:
-    coverage = _ranking_coverage(policies, against, horizon)
-    return [weighted_sum(samples, row, coverage) for row in rating_weights(policies, against)]
+def ratings(samples: Sequence[Sample], policies: int, against: int | None) -> list[Estimate]:
+    claims = _ranking_claims(policies, against)
+    return [weighted_sum(samples, row, claims) for row in rating_weights(policies, against)]
 
 
-def rank(
-    samples: Sequence[Sample], policies: int, against: int | None, horizon: float | None
-) -> list[Place]:
+def rank(samples: Sequence[Sample], policies: int, against: int | None) -> list[Place]:
     """The policies, best first. Each is shown to rate above every policy of a later tier."""
-    coverage = _ranking_coverage(policies, against, horizon)
+    claims = _ranking_claims(policies, against)
     weights = rating_weights(policies, against)
-    rated = ratings(samples, policies, against, horizon)
+    rated = ratings(samples, policies, against)
     order = sorted(range(policies), key=lambda policy: -rated[policy].value)
     places, tier, tied_until = [], 0, -1
     for place, policy in enumerate(order):
@@ -64,7 +59,7 @@ def rank(
         tied = [
             later
             for later in order[place + 1 :]
-            if weighted_sum(samples, weights[policy] - weights[later], coverage).low <= 0
+            if weighted_sum(samples, weights[policy] - weights[later], claims).low <= 0
         ]
         tied_until = max([tied_until, *map(order.index, tied)])
         places.append(Place(policy, tier, rated[policy], tied))
@@ -94,7 +89,7 @@ def _shortest_path(wins: list[Pairing], start: int, goal: int) -> tuple[int, ...
     return paths.get(goal)
 
 
-def _ranking_coverage(policies: int, against: int | None, horizon: float | None) -> Coverage:
+def _ranking_claims(policies: int, against: int | None) -> int:
     # Ratings are claims of their own, beside their differences, unless they are just margins.
     own = policies if against is None and policies > 2 else 0
-    return Coverage(pair_claims(policies) + own, horizon)
+    return pair_claims(policies) + own

@@ -1,7 +1,10 @@
-"""How many standard errors an interval needs, given how many are shown and how play stops."""
+"""How many standard errors an interval needs, given how many are shown and how play stops.
+
+`claims` intervals are to hold all at once, 95 times in 100. Each gets an equal share of the 5%
+(Bonferroni), which is valid however they are correlated.
+"""
 
 import math
-from dataclasses import dataclass
 
 from simkit_analysis.stats.intervals import LEVEL, student_quantile
 
@@ -9,29 +12,21 @@ from simkit_analysis.stats.intervals import LEVEL, student_quantile
 _DEEPEST = 6.0
 
 
-@dataclass(frozen=True)
-class Coverage:
-    """The promise that `claims` intervals all hold at once, 95 times in 100.
+def multiplier(claims: int, freedom: int, progress: float | None = None) -> float:
+    """Standard errors in a half-width, where the variance has `freedom` degrees.
 
-    Each gets an equal share of the 5% (Bonferroni), which holds however they are correlated.
-    With a `horizon` they hold at every number of units too, so play may stop at any time.
+    With `progress`, the units played as a share of a horizon, this is a confidence sequence: it
+    holds at every number of units at once, so play may stop at any time.
     """
-
-    claims: int = 1
-    horizon: float | None = None
-
-    def multiplier(self, units: int, freedom: int) -> float:
-        """Standard errors in a half-width, where the variance has `freedom` degrees."""
-        if freedom < 1:
-            return math.inf
-        if self.horizon is None:
-            return student_quantile(freedom, 1 - (1 - LEVEL) / self.claims)
-        # Ville's inequality bounds a sum by a straight line for ever. Of all such lines this is
-        # the lowest at the horizon, and there it is lower than any mixture of them.
-        detour = (units + self.horizon) / (2 * math.sqrt(units * self.horizon))
-        z = multiplier_at_horizon(self.claims) * detour
-        near = min(z, _DEEPEST)
-        return student_quantile(freedom, math.erf(near / math.sqrt(2))) * z / near
+    if freedom < 1:
+        return math.inf
+    if progress is None:
+        return student_quantile(freedom, 1 - (1 - LEVEL) / claims)
+    # Ville's inequality bounds a sum by a straight line for ever. Of all such lines this is the
+    # lowest at the horizon, and there it is lower than any mixture of them.
+    z = multiplier_at_horizon(claims) * (1 + progress) / (2 * math.sqrt(progress))
+    near = min(z, _DEEPEST)
+    return student_quantile(freedom, math.erf(near / math.sqrt(2))) * z / near
 
 
 def multiplier_at_horizon(claims: int) -> float:

@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from simkit_analysis.stats.paired import Sample
 from simkit_analysis.stats.ranking import pair_claims, ratings
-from simkit_analysis.stats.sequence import Coverage
 
 FIRST_LOOK = 200
 LOOKS_TO_A_DOUBLING = 32
-# A look that falls just short costs a round of small shards, so aim a little beyond the goal.
-_SPARE = 1.015
+# A look that falls just short costs a round of shards and a renumbering, so aim a little beyond.
+_SPARE = 1.02
 _LONGEST_LEAP = 20
 
 
 class Goal(NamedTuple):
-    """Every margin and rating of a comparison within ±`precision`, in at most `cap` units."""
+    """Every margin and rating within ±`precision`, in at most `cap` units for each pairing."""
 
     precision: float
     cap: int
@@ -27,26 +26,37 @@ class Goal(NamedTuple):
     def first_look(self) -> int:
         return min(FIRST_LOOK, self.cap)
 
-    def horizon(self, samples: Sequence[Sample]) -> float:
-        """Where the confidence sequence is narrowest: where the widest pairing meets the goal."""
-        claims = pair_claims(self.policies)
-        needed = max(sample.units_needed(self.precision, claims) for sample in samples)
+    def horizon(self, sample: Sample) -> float:
+        """Where a pairing's confidence sequence is narrowest: where it should meet the goal."""
+        needed = sample.units_needed(self.precision, pair_claims(self.policies))
         return min(max(needed, FIRST_LOOK), self.cap)
 
     def is_met(self, samples: Sequence[Sample]) -> bool:
-        horizon = self.horizon(samples)
-        coverage = Coverage(pair_claims(self.policies), horizon)
-        intervals = [sample.interval(coverage) for sample in samples]
-        intervals += ratings(samples, self.policies, self.against, horizon)
-        return all(interval.reach <= self.precision for interval in intervals)
+        return not any(self._too_wide(samples))
 
-    def next_look(self, samples: Sequence[Sample]) -> int:
-        """The units that every pairing should have next. No more than it has means: stop."""
-        units = samples[0].moments.units
-        if units >= self.cap or self.is_met(samples):
-            return units
-        horizon = self.horizon(samples)
+    def next_look(self, samples: Sequence[Sample]) -> list[int]:
+        """The units that each pairing should have next. No more than they have means: stop."""
+        furthest = max(map(self.horizon, samples))
         # A distant horizon rests on a rough variance: go a tenth of the way and look again.
-        aim = horizon / 10 if horizon > _LONGEST_LEAP * units else max(horizon, units) * _SPARE
-        step = math.ceil(LOOKS_TO_A_DOUBLING * math.log2(aim / FIRST_LOOK))
+        rough = furthest > _LONGEST_LEAP * max(sample.units for sample in samples)
+        limit = furthest / 10 if rough else math.inf
+        return [
+            self._look(min(max(self.horizon(sample), sample.units) * _SPARE, limit))
+            if too_wide
+            else sample.units
+            for sample, too_wide in zip(samples, self._too_wide(samples), strict=True)
+        ]
+
+    def _too_wide(self, samples: Sequence[Sample]) -> list[bool]:
+        claims = pair_claims(self.policies)
+        wide = [sample.interval(claims).reach > self.precision for sample in samples]
+        if any(wide):
+            return wide
+        # A rating is a mean of margins, but wider than they are if they all move together.
+        rated = ratings(samples, self.policies, self.against)
+        return [any(rating.reach > self.precision for rating in rated)] * len(samples)
+
+    def _look(self, units: float) -> int:
+        """The first look of the schedule that has at least this many units."""
+        step = math.ceil(LOOKS_TO_A_DOUBLING * math.log2(units / FIRST_LOOK))
         return min(math.ceil(FIRST_LOOK * 2 ** (step / LOOKS_TO_A_DOUBLING)), self.cap)
