@@ -30,6 +30,7 @@ from simkit.runs.shards import (
 from simkit.runs.spec import RunSpec
 from simkit.runs.tallies import Tallies
 
+BATCH_DEALS = 60_000
 MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own
 
 
@@ -103,7 +104,7 @@ class Run:
             tallies = Tallies(reducer)
             threads = min(count_threads(None), MAX_READERS)
             with ThreadPoolExecutor(threads) as pool:
-                futures = (pool.submit(self._tally, shard, reducer) for shard in self.shards)
+                futures = (pool.submit(self._tally, batch, reducer) for batch in self._batches())
                 for cell, tally in in_order(futures, lambda: 2 * threads):
                     tallies.add(cell, tally)
             self._tallies[reducer.name] = tallies.by_cell()
@@ -113,11 +114,23 @@ class Run:
         """Whether `tallies(reducer)` would read no rows."""
         return self.summary_only or reducer.name in self._tallies
 
-    def _tally(self, shard: Shard, reducer: Reducer) -> tuple[int, pl.DataFrame]:
-        tables = self._read.get(shard.place) or read_shard(self.path, shard)
+    def _batches(self) -> Iterator[list[tuple[int, Shard]]]:
+        """Numbered shards, with a cell's small ones together, since a tally has a fixed cost."""
+        for _, shards in groupby(numbered(self.shards), lambda at: at[1].cell):
+            for _, batch in groupby(shards, lambda at: (at[0] + at[1].deals // 2) // BATCH_DEALS):
+                yield list(batch)
+
+    def _tally(self, batch: list[tuple[int, Shard]], reducer: Reducer) -> tuple[int, pl.DataFrame]:
+        cell = batch[0][1].cell
+        parts = [self._read.get(shard.place) or read_shard(self.path, shard) for _, shard in batch]
         if self.summary_only:
-            return shard.cell, tables[TALLIES]
-        return shard.cell, reducer.tally(tables, self.cells[shard.cell])
+            return cell, pl.concat(part[TALLIES] for part in parts)
+        moves = (first - shard.first_deal for first, shard in batch)
+        parts = list(map(shifted, parts, moves))
+        tables = {
+            name: pl.concat([part[name] for part in parts], rechunk=True) for name in parts[0]
+        }
+        return cell, reducer.tally(tables, self.cells[cell])
 
     def _scan(self, table: str) -> pl.LazyFrame:
         self._need_rows()
