@@ -103,10 +103,13 @@ class Run:
         if reducer.name not in self._tallies:
             tallies = Tallies(reducer)
             threads = min(count_threads(None), MAX_READERS)
-            with ThreadPoolExecutor(threads) as pool:
+            pool = ThreadPoolExecutor(threads)
+            try:
                 futures = (pool.submit(self._tally, batch, reducer) for batch in self._batches())
                 for cell, tally in in_order(futures, lambda: 2 * threads):
                     tallies.add(cell, tally)
+            finally:
+                pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't have to wait
             self._tallies[reducer.name] = tallies.by_cell()
         return self._tallies[reducer.name]
 

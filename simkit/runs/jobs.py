@@ -11,7 +11,7 @@ import polars as pl
 from simkit.runs import chunk
 from simkit.runs.cell import Cell
 from simkit.runs.hooks import Reducer, Tables
-from simkit.runs.pool import count_threads
+from simkit.runs.pool import count_threads, result_of
 from simkit.runs.shards import encode, shifted
 
 
@@ -65,6 +65,10 @@ class Threads(ThreadPoolExecutor):
         self.count = count_threads(threads)
         self.halt = chunk.Halt()
         super().__init__(self.count, thread_name_prefix="simkit")
+
+    def prepare(self, cell: Cell) -> None:
+        """Compile or load what a cell needs. LLVM would keep the main thread deaf for seconds."""
+        result_of(self.submit(chunk.prepare, cell))
 
     @property
     def workers(self) -> Workers:

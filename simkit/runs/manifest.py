@@ -99,7 +99,7 @@ def describe(
         )
     return Manifest(
         kind=spec.kind,
-        command=command,
+        command=command.encode(errors="replace").decode(),
         seed=spec.seed,
         legs=spec.cells[0].legs,
         matches=spec.matches,
@@ -226,7 +226,7 @@ def _stored_part(part: Part) -> StoredPart:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+    return hashlib.sha256(text.replace("\r\n", "\n").encode()).hexdigest()
 
 
 def _versions() -> dict[str, str]:

@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from simkit.runs.jobs import Job, Played, Threads, play_job
-from simkit.runs.pool import in_order
+from simkit.runs.pool import result_of
 from simkit.runs.spec import RunSpec
 
 JOB_SECONDS = 0.5
 """Long enough to hide a shard's fixed costs, and short enough to lose little to a kill."""
-SHORTEST_JOB_SECONDS = 0.05
-TRIAL_SECONDS = 0.005
+SHORTEST_JOB_SECONDS = 0.1
+TRIAL_UNITS = (1, 32, 1024)
+TRIAL_SECONDS = 0.03
+QUICK_DEAL_SECONDS = 0.0002
 MAX_JOB_DEALS = 120_000
 MIN_JOB_DEALS = 15_000
 DEALS_IN_MEMORY = 240_000
@@ -27,12 +29,16 @@ class Pace:
         self._seconds: dict[int, float] = {}
         self._deals: dict[int, float] = {}
         self._max_deals = min(MAX_JOB_DEALS, max(MIN_JOB_DEALS, DEALS_IN_MEMORY // threads.count))
-        trials = (
-            threads.submit(_trial, Job(cell, number, 0, units, keep_rows=False), threads)
-            for number, (cell, units) in enumerate(zip(spec.cells, spec.units, strict=True))
-        )
-        for played in in_order(trials, lambda: 2 * threads.count):
-            self.note(played)
+        quick: dict[object, Played] = {}
+        for number, (cell, units) in enumerate(zip(spec.cells, spec.units, strict=True)):
+            # Parameters change a quick policy's pace little, but a searching one's a lot.
+            parts = [part.name for policy in cell.policies for part in policy.parts.values()]
+            kin = cell.rules, *parts
+            job = Job(cell, number, 0, units, keep_rows=False)
+            trial = quick.get(kin) or result_of(threads.submit(_trial, job, threads))
+            if trial.seconds < QUICK_DEAL_SECONDS * trial.deals:
+                quick[kin] = trial
+            self.note(trial._replace(job=job._replace(stop=trial.job.stop)))
 
     def note(self, played: Played) -> None:
         units = played.job.stop - played.job.start
@@ -51,17 +57,18 @@ class Pace:
             while start < stop:
                 share = (later + (stop - start) * self._seconds[cell]) / slots()
                 size = self.units_in(cell, min(JOB_SECONDS, max(SHORTEST_JOB_SECONDS, share)))
-                yield cell, start, min(start + size, stop)
+                rest = stop - start - size
+                if rest < size / 2 and rest * self._seconds[cell] < SHORTEST_JOB_SECONDS / 2:
+                    size = stop - start
+                yield cell, start, start + size
                 start += size
 
 
 def _trial(whole: Job, threads: Threads) -> Played:
-    """Time ever more of a cell's first units, until the time says enough."""
-    units = 1
-    while True:
-        played = play_job(whole._replace(stop=units), threads.halt)
-        if played.seconds > TRIAL_SECONDS or units == whole.stop:
-            return played
-        if played.seconds * whole.stop / units < SHORTEST_JOB_SECONDS:
-            return played
-        units = min(16 * units, whole.stop)
+    """Time ever more of a cell's first units. Fixed costs make the fewest look slowest."""
+    for units in TRIAL_UNITS:
+        played = play_job(whole._replace(stop=min(units, whole.stop)), threads.halt)
+        fits_one_job = played.seconds * whole.stop / played.job.stop < JOB_SECONDS
+        if fits_one_job or played.seconds > TRIAL_SECONDS or played.deals > TRIAL_UNITS[-1] / 2:
+            break
+    return played

@@ -11,7 +11,6 @@ import msgspec
 import polars as pl
 
 from simkit.errors import InputError
-from simkit.runs import chunk
 from simkit.runs.cell import Cell
 from simkit.runs.cluster import ClusterError, dask_workers
 from simkit.runs.files import FolderError, resume_command
@@ -28,11 +27,13 @@ from simkit.runs.manifest import (
 )
 from simkit.runs.pace import Pace
 from simkit.runs.shards import Shard, gaps, read_files, read_index
-from simkit.runs.signatures import check_same_play, check_trusted, sign
+from simkit.runs.signatures import check_same_play, check_same_rows, check_trusted, sign
 from simkit.runs.space import check_space
 from simkit.runs.spec import RunSpec
 from simkit.runs.tallies import Tallies
 from simkit.runs.writer import DEFAULT_PARENT, check_unused, locked, make_folder
+
+MANY_SHARDS = 100
 
 log = logging.getLogger("simkit")
 
@@ -59,7 +60,10 @@ def play_run(
     nothing afterwards. `summary_only` and `stopping` each need one.
     """
     if (summary_only or stopping) and not reducer:
-        raise InputError("A summary-only run needs a reducer, and so does a stopping rule.")
+        raise InputError(
+            "A summary-only run or a stopping rule needs a reducer: pass "
+            "reducer=simkit_analysis.tables.FULL to keep what a report needs."
+        )
     folder = None if out is None else Path(out)
     with explaining(folder or DEFAULT_PARENT, resumable=False):
         if folder:
@@ -114,11 +118,13 @@ def resume(
             shards = tuple(_sound_shards(stored))
             missing = gaps(shards, run.spec.units)
             crew = Crew(pool, workers, Pace(run.spec, pool), progress)
-            if not run.summary_only:
-                check_space(path, run.spec, missing, crew.pace, pool)
             manifest = run.manifest.with_units(run.spec.units) if missing else run.manifest
+            run = Run(path, manifest, run.spec, shards)
+            if not run.summary_only:
+                check_same_rows(run, crew.pace, pool)
+                check_space(path, run.spec, missing, crew.pace, pool)
             write_manifest(path, manifest)
-            return fill(Run(path, manifest, run.spec, shards), crew, reducer, stopping)
+            return fill(run, crew, reducer, stopping)
 
 
 def tally_cells(
@@ -134,7 +140,7 @@ def tally_cells(
     tallies = Tallies(reducer)
     with local_threads(threads, spec.cells) as pool:
         for cell in cells:
-            chunk.prepare(cell)
+            pool.prepare(cell)
         crew = Crew(pool, pool.workers, Pace(spec, pool), progress)
         jobs = (
             Job(cells[number], number, start, stop, reducer, keep_rows=False)
@@ -189,7 +195,10 @@ def _check_hooks(run: Run, reducer: Reducer | None, stopping: StoppingRule | Non
 
 
 def _sound_shards(run: Run) -> Iterator[Shard]:
-    for shard in read_index(run.path, run.manifest):
+    shards = read_index(run.path, run.manifest)
+    if len(shards) > MANY_SHARDS:
+        log.info("Checking the %s shards of %s.", f"{len(shards):,}", run.path)
+    for shard in shards:
         try:
             read_files(run.path, shard)
         except FolderError:

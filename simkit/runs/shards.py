@@ -44,6 +44,11 @@ class Shard(msgspec.Struct, frozen=True):
     def place(self) -> tuple[int, int]:
         return self.cell, self.start
 
+    @property
+    def end(self) -> tuple[int, int]:
+        """The place of the shard that follows on."""
+        return self.cell, self.stop
+
     def file(self, table: str) -> str:
         # Names sort in the order of the deals, and a rewritten shard never takes its old name.
         deals = f"{self.first_deal}-{self.first_deal + self.deals - 1}"
@@ -100,6 +105,8 @@ def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
             shard = msgspec.json.decode(line, type=Shard)
             latest[shard.place] = shard
     tables = {TALLIES} if manifest.summary_only else set(TABLES)
+    for table in tables:
+        inside(folder, table)
     shards, reached = [], (0, 0)
     for place, shard in sorted(latest.items()):
         if (
@@ -109,7 +116,7 @@ def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
             and set(shard.files) == tables
         ):
             shards.append(shard)
-            reached = shard.cell, shard.stop
+            reached = shard.end
     return shards
 
 
@@ -127,7 +134,7 @@ def read_files(folder: Path, shard: Shard) -> dict[str, bytes]:
     for table, stored in shard.files.items():
         name = shard.file(table)
         try:
-            files[table] = inside(folder, name).read_bytes()
+            files[table] = (folder / name).read_bytes()
         except OSError as error:
             raise damaged(folder, f"{name} can't be read ({error.strerror})") from error
         if zlib.crc32(files[table]) != stored.crc32:
@@ -139,7 +146,7 @@ def check_sizes(folder: Path, shard: Shard) -> None:
     for table, stored in shard.files.items():
         name = shard.file(table)
         try:
-            size = (folder / name).stat().st_size
+            size = inside(folder, name).stat().st_size
         except FileNotFoundError:
             raise damaged(folder, f"{name} is missing") from None
         except OSError as error:

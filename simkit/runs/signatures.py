@@ -8,9 +8,15 @@ from simkit.errors import InputError
 from simkit.runs import chunk
 from simkit.runs.cell import Cell
 from simkit.runs.folder import Run
-from simkit.runs.jobs import Threads
+from simkit.runs.jobs import Job, Threads
 from simkit.runs.manifest import PRODUCT, policy_files
-from simkit.runs.pool import in_order
+from simkit.runs.pace import Pace
+from simkit.runs.pool import in_order, result_of
+from simkit.runs.shards import read_shard
+
+RECHECKED_UNITS = 200
+RECHECK_SECONDS = 0.05
+_ONLY_REPORT = "Its deals can't be played again here, but `simkit report` works."
 
 
 def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
@@ -18,7 +24,7 @@ def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
     keys = [msgspec.json.encode(cell) for cell in cells]
     distinct = dict(zip(keys, cells, strict=True))
     for cell in distinct.values():
-        chunk.prepare(cell)
+        threads.prepare(cell)
     futures = (threads.submit(chunk.signature, cell) for cell in distinct.values())
     signatures = dict(zip(distinct, in_order(futures, lambda: 2 * threads.count), strict=True))
     return [signatures[key] for key in keys]
@@ -35,7 +41,7 @@ def check_trusted(run: Run, trust: bool) -> None:
     if changed := [name for name, intact in files.items() if not intact]:
         raise InputError(
             f"A policy's file in {run.path} is missing or has changed since the run: "
-            f"{', '.join(changed)}. Its deals can't be played again, but `simkit report` works."
+            f"{', '.join(changed)}. {_ONLY_REPORT}"
         )
 
 
@@ -44,10 +50,29 @@ def check_same_play(run: Run, numbers: Iterable[int], threads: Threads) -> None:
     signatures = sign([run.cells[number] for number in numbers], threads)
     for number, now in zip(numbers, signatures, strict=True):
         if (then := run.manifest.cells[number].signature) != now:
-            names = " against ".join(policy.name for policy in run.cells[number].policies)
+            names = _pairing(run.cells[number])
             release = run.manifest.versions.get(PRODUCT, "?")
             raise InputError(
                 f"The play of the engine or of a policy has changed since {run.path} was made by "
                 f"{PRODUCT} {release}: {names} had the signature {then} and now has {now}. "
-                "Its deals can't be played again here, but `simkit report` works."
+                f"{_ONLY_REPORT}"
             )
+
+
+def check_same_rows(run: Run, pace: Pace, threads: Threads) -> None:
+    """Play each cell's first stored units again. A signature leaves out the users' own code."""
+    for shard in {shard.cell: shard for shard in reversed(run.shards)}.values():
+        units = min(RECHECKED_UNITS, pace.units_in(shard.cell, RECHECK_SECONDS))
+        cell, stop = run.cells[shard.cell], min(shard.stop, shard.start + units)
+        playing = threads.workers.submit(Job(cell, shard.cell, shard.start, stop))
+        stored = read_shard(run.path, shard)["deals"].drop("deal")
+        played = result_of(playing).tables["deals"].drop("deal")
+        if not played.equals(stored.head(played.height)):
+            raise InputError(
+                f"The play of {_pairing(cell)} has changed, or a policy doesn't repeat itself: the "
+                f"first deals of {run.path} now come out differently. {_ONLY_REPORT}"
+            )
+
+
+def _pairing(cell: Cell) -> str:
+    return " against ".join(policy.name for policy in cell.policies)

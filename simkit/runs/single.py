@@ -13,6 +13,7 @@ from simkit.runs.folder import Run
 from simkit.runs.hooks import Progress, Reducer
 from simkit.runs.runner import play_run
 from simkit.runs.spec import RunSpec, choose_seed
+from simkit.text import parse_integer
 
 DEFAULT_DEALS = 100_000
 
@@ -72,7 +73,7 @@ def run(
 def units_asked(deals: int | None, matches: int | None, usual: int) -> int:
     if deals is not None and matches is not None:
         raise InputError("Give a number of deals or of matches, not both.")
-    return next(count for count in (matches, deals, usual) if count is not None)
+    return next(parse_integer(count) for count in (matches, deals, usual) if count is not None)
 
 
 def rules_in_force(

@@ -5,18 +5,17 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
-import polars as pl
-
 from simkit.rules import MAX_MATCH_DEALS
-from simkit.runs.columns import TABLES, schema
 from simkit.runs.files import FolderError
+from simkit.runs.hooks import Tables
 from simkit.runs.jobs import Job, Threads
-from simkit.runs.pace import SHORTEST_JOB_SECONDS, Pace, Stretch
+from simkit.runs.pace import Pace, Stretch
 from simkit.runs.pool import in_order
 from simkit.runs.shards import encode
 from simkit.runs.spec import RunSpec
 
 GENEROUS_DEAL_BYTES = 1000
+SAMPLE_SECONDS = 0.1
 
 
 def check_space(
@@ -30,11 +29,10 @@ def check_space(
     most_deals = wanted.total() * spec.cells[0].legs * (MAX_MATCH_DEALS if spec.matches else 1)
     if most_deals * GENEROUS_DEAL_BYTES < free:
         return
-    headers = _size(encode({table: pl.DataFrame(schema=schema(table)) for table in TABLES}))
-    sizes = {cell: min(pace.units_in(cell, SHORTEST_JOB_SECONDS), wanted[cell]) for cell in wanted}
-    jobs = (Job(spec.cells[cell], cell, 0, size, first_deal=0) for cell, size in sizes.items())
+    sizes = {cell: min(pace.units_in(cell, SAMPLE_SECONDS), wanted[cell]) for cell in wanted}
+    jobs = (Job(spec.cells[cell], cell, 0, size) for cell, size in sizes.items())
     needed = sum(
-        (_size(sample.files) - headers) * wanted[sample.job.number] / sample.job.stop
+        _row_bytes(sample.tables) * wanted[sample.job.number] / sample.job.stop
         for sample in in_order(map(threads.workers.submit, jobs), lambda: 2 * threads.count)
     )
     if needed > free:
@@ -50,8 +48,10 @@ def free_bytes(folder: Path) -> int:
     return shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
 
 
-def _size(files: dict[str, bytes]) -> int:
-    return sum(map(len, files.values()))
+def _row_bytes(tables: Tables) -> int:
+    """The size of the rows as Parquet, without the headers that every file has."""
+    headers = encode({name: table.head(1) for name, table in tables.items()})
+    return sum(len(data) - len(headers[name]) for name, data in encode(tables).items())
 
 
 def _in_words(size: float) -> str:

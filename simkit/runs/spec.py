@@ -8,6 +8,7 @@ import msgspec
 from simkit.errors import InputError
 from simkit.rules import MAX_TOTAL
 from simkit.runs.cell import Cell
+from simkit.text import parse_integer
 
 MAX_CELLS = 1000
 MAX_UNITS = 10**12 - 1
@@ -62,7 +63,7 @@ class RunSpec(msgspec.Struct, frozen=True):
 
 def choose_seed(seed: int | None) -> int:
     """The seed given, or a new one that is short enough to type again."""
-    return secrets.randbelow(10**9) if seed is None else seed
+    return secrets.randbelow(10**9) if seed is None else parse_integer(seed)
 
 
 def _check_whole(value: object, low: int, high: int, what: str) -> None:

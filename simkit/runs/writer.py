@@ -14,7 +14,7 @@ import polars as pl
 from simkit.runs.columns import TABLES
 from simkit.runs.files import SCRATCH, FolderError, inside, write_whole
 from simkit.runs.hooks import Reducer
-from simkit.runs.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, encode
+from simkit.runs.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, encode, read_shard
 
 LOCK = ".lock"
 DEFAULT_PARENT = Path("results", "runs")
@@ -108,31 +108,30 @@ class ShardWriter:
 
 
 class TallyWriter:
-    """Folds the tallies of many jobs into one growing shard, and saves it every second."""
+    """Gathers jobs' tallies, and every second folds them into the shard that they continue."""
 
     def __init__(self, writer: ShardWriter, reducer: Reducer) -> None:
         self._writer, self._reducer = writer, reducer
-        self._growing: tuple[Shard, list[pl.DataFrame]] | None = None
+        self._waiting: list[tuple[Shard, pl.DataFrame]] = []
         self._saved_at = time.monotonic()
 
     def add(self, shard: Shard, tally: pl.DataFrame) -> None:
-        parts = [tally]
-        if self._growing:
-            old, earlier = self._growing
-            if (old.cell, old.stop) == shard.place and old.deals < MAX_TALLIED_DEALS:
-                shard = msgspec.structs.replace(old, stop=shard.stop, deals=old.deals + shard.deals)
-                parts = [*earlier, tally]
-            else:
-                self.save()
-        self._growing = shard, parts
+        if self._waiting and self._waiting[-1][0].end != shard.place:
+            self.save()
+        self._waiting.append((shard, tally))
         if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
             self.save()
 
     def save(self) -> None:
-        if self._growing:
-            shard, parts = self._growing
-            merged = self._reducer.merge(parts)
-            # Synced, because it replaces the only copy of the earlier tallies.
-            self._writer.add(shard, encode({TALLIES: merged}), sync=True)
-            self._growing = shard, [merged]
+        parts, self._waiting = self._waiting, []
+        if not parts:
+            return
+        old = next((shard for shard in self._writer.shards if shard.end == parts[0][0].place), None)
+        if old and old.deals < MAX_TALLIED_DEALS:
+            parts.insert(0, (old, read_shard(self._writer.folder, old)[TALLIES]))
+        deals = sum(shard.deals for shard, _ in parts)
+        whole = msgspec.structs.replace(parts[0][0], stop=parts[-1][0].stop, deals=deals)
+        merged = self._reducer.merge([tally for _, tally in parts])
+        # Synced, because it replaces the only copy of the earlier tallies.
+        self._writer.add(whole, encode({TALLIES: merged}), sync=True)
         self._saved_at = time.monotonic()

@@ -1,0 +1,58 @@
+"""Do two one-thread Dask workers reach 85% of the speed of two local threads?
+
+    python benchmarks/dask_scaling.py [--game manzana] [--deals 10M] [--rounds 3]
+
+The scheduler and the workers are processes on this machine, bound to the loopback interface.
+"""
+
+import argparse
+import statistics
+import sys
+import tempfile
+import time
+
+from distributed import LocalCluster
+
+import simkit
+from simkit.text import parse_count
+from simkit_analysis.tables import LIGHT
+
+TARGET = 0.85
+
+
+def speed(game: str, deals: int, scheduler: str | None) -> float:
+    """Deals a second of a whole run: connecting, playing, the summary's tallies and Parquet."""
+    with tempfile.TemporaryDirectory() as out:
+        where = {"out": out, "threads": 2, "scheduler": scheduler}
+        began = time.perf_counter()
+        simkit.run(game, "greedy", deals=deals, seed=1, reducer=LIGHT, **where)
+        return deals / (time.perf_counter() - began)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--game", default="manzana")
+    parser.add_argument("--deals", type=parse_count, default=10_000_000)
+    parser.add_argument("--rounds", type=parse_count, default=3)
+    options = parser.parse_args()
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    no_dashboard = {"dashboard": False, "dashboard_address": loopback["dashboard_address"]}
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, scheduler_kwargs=no_dashboard, **loopback
+    ) as cluster:
+        places = None, cluster.scheduler_address
+        for place in places:  # every process loads the engine before the clock starts
+            speed(options.game, min(options.deals, 500_000), place)
+        ratios = []
+        for _ in range(options.rounds):
+            local, remote = (speed(options.game, options.deals, place) for place in places)
+            ratios.append(remote / local)
+            print(f"deals a second: {local:,.0f} on threads, {remote:,.0f} on Dask")
+    ratio = statistics.median(ratios)
+    print(f"median: {ratio:.0%}; at least {TARGET:.0%}: {'met' if ratio >= TARGET else 'MISSED'}")
+    sys.exit(ratio < TARGET)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,2 @@
+def discard(view, card):
+    return -view.copies(card) - card / 100
