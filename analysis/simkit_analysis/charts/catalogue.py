@@ -27,7 +27,7 @@ CHARTS = {
     "endings": Entry("How deals end", "closure", closure.endings),
     "closure_curve": Entry("When deals end", "closure_curve", closure.closure_curve),
     "opening_curve": Entry("When sides open", "opening_curve", closure.opening_curve),
-    "capture_sizes": Entry("The size of captured piles", "capture_sizes", melds.capture_sizes),
+    "capture_sizes": Entry("A side’s captures, by size", "capture_sizes", melds.capture_sizes),
     "score_spread": Entry("How scores spread", "score_bands", scores.score_spread),
     "match_lengths": Entry("When matches end", "match_lengths", closure.match_lengths),
     "leads": Entry("What a lead is worth", "leads", scores.leads),

@@ -34,7 +34,7 @@ def _percentage(share: float) -> str:
 
 def endings(frames: Frames) -> Figure:
     subjects = common.by_subject(frames["closure"])
-    figure, (axes,) = style.figure(common.rows_height(len(subjects)))
+    figure, (axes,) = style.figure(common.rows_height(subjects))
     left = np.zeros(len(subjects))
     for name, (label, colour, ink) in _ENDINGS.items():
         if name not in frames["closure"]["name"]:

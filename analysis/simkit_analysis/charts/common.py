@@ -1,5 +1,7 @@
 """What several charts do alike: split a table by subject, draw curves, place a legend."""
 
+from collections.abc import Collection
+
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
@@ -10,7 +12,10 @@ from simkit_analysis.charts import style
 
 LINE_HEIGHT = 0.19
 """Inches for a line of text."""
+MOST_OVERLAID = 4
+"""More series than this hide each other, with their intervals."""
 _LETTERS_ACROSS = 76
+_NAME_WIDTH = 24
 
 
 def by_subject(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -46,14 +51,15 @@ def series_label(name: str) -> str:
 
 def name_rows(axes: Axes, names: list[str]) -> None:
     """Label a row for each name, from the top down."""
-    axes.set_yticks(range(len(names)), [style.label(name, 24) for name in names])
+    axes.set_yticks(range(len(names)), [style.label(name, _NAME_WIDTH) for name in names])
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
 
 
-def rows_height(rows: int) -> float:
-    return 0.65 + 0.38 * rows
+def rows_height(names: Collection[str]) -> float:
+    wrapped = any("\n" in style.label(name, _NAME_WIDTH) for name in names)
+    return 0.7 + (0.38 if wrapped or len(names) <= MOST_OVERLAID else 0.27) * len(names)
 
 
 def curves(frame: pl.DataFrame, key: str, x_label: str, y_label: str) -> Figure:
@@ -73,6 +79,11 @@ def curves(frame: pl.DataFrame, key: str, x_label: str, y_label: str) -> Figure:
             for column in ("value", "low", "high")
         )
         look = style.line_style(number)
+        if len(subjects) > MOST_OVERLAID:
+            every = np.arange(end + 1)
+            reached = value[np.searchsorted(x, every, "right") - 1]
+            axes.plot(every, reached, label=series_label(name), linewidth=1.1, **look)
+            continue
         axes.step(x, value, where="post", label=series_label(name), **look)
         axes.fill_between(x, low, high, step="post", color=look["color"], alpha=0.15, linewidth=0)
     axes.set(xlim=(0, end), ylim=(0, 1.02), xlabel=x_label, ylabel=y_label)

@@ -37,27 +37,34 @@ def _heat_maps(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> F
         np.add.at(grids[name], (row, column), _PER * part["value"].to_numpy())
     columns = 1 if len(grids) <= 3 else 2
     rows, titled = -(-len(grids) // columns), frame["subject"].n_unique() > 1
-    panel = len(lengths) * (0.3 if columns == 1 else 0.16) + 0.3 + 0.25 * titled
+    panel = len(lengths) * (0.3 if columns == 1 else 0.15) + 0.3 / columns**2 + 0.25 * titled
     figure, panels = style.figure(max(rows * panel + 0.4, 1.9), rows, columns)
     norm = Normalize(0, max(grid.max() for grid in grids.values()))
     names = [f"{length}{'+' * (length == _LONGEST < longest)}" for length in lengths]
     for place, (axes, (name, grid)) in enumerate(zip(panels, grids.items(), strict=False)):
         mesh = _heat_map(axes, grid, norm, numbers=columns == 1)
-        axes.set_xticks(np.arange(len(ranks)) + 0.5, [RANK_NAMES[rank] for rank in ranks])
-        axes.set_yticks(np.arange(len(lengths)) + 0.5, names)
+        axes.set(xticks=[], yticks=[])
+        if columns == 1 or place >= len(grids) - columns:
+            axes.set_xticks(np.arange(len(ranks)) + 0.5, [RANK_NAMES[rank] for rank in ranks])
+        if place >= len(grids) - columns:
+            axes.set_xlabel(x_label)
+        if place % columns == 0:
+            axes.set_yticks(np.arange(len(lengths)) + 0.5, names)
+            axes.set_ylabel("Cards")
         axes.tick_params(labelsize=9.5 if columns == 1 else 8)
-        axes.set_xlabel(x_label if place >= len(grids) - columns else "")
-        axes.set_ylabel("" if place % columns else "Cards")
         if titled:
             axes.set_title(style.label(name, 56 if columns == 1 else 24, 1))
     for unused in panels[len(grids) :]:
         unused.set_axis_off()
-    tall = figure.get_figheight()
-    bar = figure.colorbar(mesh, ax=panels, shrink=min(1, 2.4 / tall), aspect=18, pad=0.02)
-    bar.set_label(f"{melds} in {_PER} deals")
+    _colour_bar(figure, mesh, f"{melds} in {_PER} deals")
+    return figure
+
+
+def _colour_bar(figure: Figure, mesh: QuadMesh, label: str) -> None:
+    shrink = min(1, 2.4 / figure.get_figheight())
+    bar = figure.colorbar(mesh, ax=figure.axes, label=label, shrink=shrink, aspect=18, pad=0.02)
     bar.ax.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     bar.ax.spines[:].set_visible(False)
-    return figure
 
 
 def _heat_map(axes: Axes, grid: NDArray[np.float64], norm: Normalize, numbers: bool) -> QuadMesh:
@@ -74,23 +81,33 @@ def _heat_map(axes: Axes, grid: NDArray[np.float64], norm: Normalize, numbers: b
 
 
 def capture_sizes(frames: Frames) -> Figure:
-    figure, (axes,) = style.figure(2.7)
-    subjects, end = common.by_subject(frames["capture_sizes"]), 5
-    for number, (name, part) in enumerate(subjects.items()):
-        sizes, look = part["size"].to_numpy(), style.line_style(number)
-        value, x = np.zeros(sizes[-1]), np.arange(1, sizes[-1] + 1)
-        value[sizes - 1] = _PER * part["value"]
-        end = max(end, int(np.searchsorted(np.cumsum(value), 0.995 * value.sum())) + 1)
-        if len(subjects) == 1:
-            axes.bar(x, value, 0.8, color=look["color"])
-        else:
-            axes.plot(x, value, marker="o", ms=2.5, label=common.series_label(name), **look)
-        low, high = (_PER * part[bound].to_numpy() for bound in ("low", "high"))
-        colour = style.INK if len(subjects) == 1 else look["color"]
-        axes.vlines(sizes, low, high, color=colour, linewidth=0.8)
-    axes.set(xlim=(0.3, end + 0.7), ylabel=f"A side’s captures in {_PER} deals")
-    axes.set_ylim(bottom=0)
-    axes.grid(axis="y")
+    subjects = common.by_subject(frames["capture_sizes"])
+    grid = np.zeros((len(subjects), max(5, *frames["capture_sizes"]["size"])))
+    for values, part in zip(grid, subjects.values(), strict=True):
+        values[part["size"].to_numpy() - 1] = _PER * part["value"].to_numpy()
+    # Stop short of the few largest piles, which would squeeze all the others.
+    end = max(5, *(np.searchsorted(np.cumsum(row), 0.995 * row.sum()) + 1 for row in grid))
+    sizes, amount = np.arange(1, end + 1), f"Captures in {_PER} deals"
+    if len(subjects) > common.MOST_OVERLAID:
+        figure, (axes,) = style.figure(common.rows_height(subjects))
+        seen = np.ma.masked_equal(grid[:, :end], 0)
+        mesh = axes.pcolormesh(sizes, range(len(grid)), seen, cmap=style.SEQUENTIAL, vmin=0)
+        _colour_bar(figure, mesh, amount)
+        common.name_rows(axes, list(subjects))
+    else:
+        figure, (axes,) = style.figure(2.7)
+        for number, (name, part) in enumerate(subjects.items()):
+            look, label = style.line_style(number), common.series_label(name)
+            if len(subjects) == 1:
+                axes.bar(sizes, grid[number, :end], 0.8, color=look["color"])
+            else:
+                axes.plot(sizes, grid[number, :end], marker="o", ms=2.5, label=label, **look)
+            colour = style.INK if len(subjects) == 1 else look["color"]
+            low, high = _PER * part["low"].to_numpy(), _PER * part["high"].to_numpy()
+            axes.vlines(part["size"], low, high, color=colour, linewidth=0.8)
+        axes.set(ylabel=amount, ylim=(0, None))
+        axes.grid(axis="y")
+        common.legend(figure, axes)
+    axes.set_xlim(0.5, end + 0.5)
     common.points_axis(axes, "Cards in the pile")
-    common.legend(figure, axes)
     return figure

@@ -8,7 +8,6 @@ from simkit_analysis.charts import common, style
 from simkit_analysis.tables.catalogue import Frames
 from simkit_analysis.tables.measures import SCORE_BAND
 
-_MOST_OVERLAID = 4
 _PART_COLOURS = {
     "table_points": "#b4bcc6",
     "clean": style.BLUE,
@@ -55,7 +54,7 @@ def _waterfall(frame: pl.DataFrame) -> Figure:
 
 def _stacks(frame: pl.DataFrame) -> Figure:
     subjects = common.by_subject(frame)
-    figure, (axes,) = style.figure(common.rows_height(len(subjects)))
+    figure, (axes,) = style.figure(common.rows_height(subjects))
     places = np.arange(len(subjects))
     gains, losses = np.zeros(len(subjects)), np.zeros(len(subjects))
     for name, colour in _PART_COLOURS.items():
@@ -80,7 +79,7 @@ def _stacks(frame: pl.DataFrame) -> Figure:
 
 def score_spread(frames: Frames) -> Figure:
     subjects = common.by_subject(frames["score_bands"])
-    if len(subjects) > _MOST_OVERLAID:
+    if len(subjects) > common.MOST_OVERLAID:
         return _boxes(frames.pooled("scores"))
     figure, (axes,) = style.figure(2.9)
     ends = []
@@ -108,7 +107,7 @@ def score_spread(frames: Frames) -> Figure:
 
 def _boxes(frame: pl.DataFrame) -> Figure:
     subjects = common.by_subject(frame)
-    figure, (axes,) = style.figure(common.rows_height(len(subjects)))
+    figure, (axes,) = style.figure(common.rows_height(subjects))
     places = np.arange(len(subjects))
     at = {n: frame.filter(name=f"percentile_{n}")["value"].to_numpy() for n in (5, 25, 50, 75, 95)}
     axes.hlines(places, at[5], at[95], color=style.MUTED, linewidth=1, label="90% of scores")
@@ -123,12 +122,14 @@ def _boxes(frame: pl.DataFrame) -> Figure:
 
 def leads(frames: Frames) -> Figure:
     figure, (axes,) = style.figure(2.9)
-    for number, (name, part) in enumerate(common.by_subject(frames["leads"]).items()):
+    subjects = common.by_subject(frames["leads"])
+    for number, (name, part) in enumerate(subjects.items()):
         middle, look = part["lead"] + part["width"] / 2, style.line_style(number)
         axes.plot(
             middle, part["value"], marker="o", ms=3.5, label=common.series_label(name), **look
         )
-        axes.vlines(middle, part["low"], part["high"], color=look["color"], linewidth=0.8)
+        if len(subjects) <= common.MOST_OVERLAID:
+            axes.vlines(middle, part["low"], part["high"], color=look["color"], linewidth=0.8)
     axes.axhline(0.5, color=style.MUTED, linewidth=0.6)
     axes.set(ylabel="Matches won by the leader", ylim=(0, 1.03))
     axes.set_xlim(left=0)

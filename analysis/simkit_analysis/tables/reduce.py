@@ -117,7 +117,7 @@ class _Packed:
         self, measure: str, codes: Integers, y: NDArray[np.float64], squares: NDArray[np.float64]
     ) -> Iterable[Row]:
         """Sum for each owner and key. A shard's counts are far below 2^53, so floats are exact."""
-        slot = (codes & (self.slots - 1)).astype(np.intp)
+        slot = np.bitwise_and(codes, self.slots - 1, dtype=np.intp)
         total = np.bincount(slot, y)
         if self.base.min() == self.base.max():
             cross = total * self.base[0]

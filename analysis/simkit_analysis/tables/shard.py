@@ -15,6 +15,8 @@ from simkit_analysis.tables.reduce import Integers, Keyed, by_unit
 _ONE = pl.repeat(1, pl.len(), dtype=pl.Int8)
 # One deal's score stays under 2^21 even for both sides, so this many squares fit 64 bits.
 _NARROW_ROWS = 2**20
+# Products of these fit 16 bits, since a deal has at most 55 melds, and Polars sums them in 64.
+_TINY = (pl.Boolean, pl.Int8)
 
 
 @lru_cache(maxsize=1024)
@@ -113,7 +115,8 @@ class Shard:
         deals = self.deals.select(**{name: self._column(name, owner) for name in names})
         units = deals if self.single else pl.DataFrame([by_unit(y, self._ends) for y in deals])
         narrow = not self.cell.matches and len(deals) <= _NARROW_ROWS // self.cell.legs
-        return pl.DataFrame([y.cast(pl.Int64 if narrow else pl.Int128) for y in units])
+        wide = pl.Int64 if narrow else pl.Int128
+        return pl.DataFrame([y.cast(pl.Int16 if y.dtype in _TINY else wide) for y in units])
 
     def _column(self, name: str, owner: int) -> pl.Expr:
         rules = self.cell.rules
