@@ -108,3 +108,9 @@ def test_an_unreachable_scheduler_is_named(tmp_path, monkeypatch):
         with pytest.raises(SimkitError, match=f"No Dask scheduler answers at {address}"):
             simkit.run("manzana", scheduler=address, out=tmp_path)
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("address", ["", "nonsense://", "127.0.0.1", "tcp://127.0.0.1:port"])
+def test_what_is_no_address_is_named(tmp_path, address):
+    with pytest.raises(SimkitError, match="no scheduler's address"):
+        simkit.run("manzana", scheduler=address, out=tmp_path)

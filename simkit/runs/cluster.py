@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -42,14 +42,37 @@ def dask_workers(address: str, reducer: Reducer | None) -> Iterator[Workers]:
             "pip install 'canasta-simkit[dask]'"
         ) from error
     try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except Exception as error:  # a bad address and a foreign server fail in many ways
-        raise ClusterError(f"No Dask scheduler answers at {address} ({error}).") from error
+        distributed.comm.get_address_host_port(address)
+    except ValueError as error:
+        raise ClusterError(
+            f"{address!r} is no scheduler's address, such as tcp://127.0.0.1:8786."
+        ) from error
+    with _without_tracebacks():
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:  # a server that is not Dask's fails in many ways
+            raise ClusterError(f"No Dask scheduler answers at {address} ({error}).") from error
+        try:
+            cluster = _Cluster(client, address, reducer)
+            yield Workers(cluster.submit, cluster.slots)
+        finally:
+            with suppress(OSError):
+                client.close()
+
+
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """Dask's client logs pages about a lost scheduler, which a `ClusterError` says in a line."""
+
+    def plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(plain)
     try:
-        cluster = _Cluster(client, address, reducer)
-        yield Workers(cluster.submit, cluster.slots)
+        yield
     finally:
-        client.close()
+        logger.removeFilter(plain)
 
 
 class _Cluster:
