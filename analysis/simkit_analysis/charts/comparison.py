@@ -35,7 +35,8 @@ def ranking_chart(comparison: Comparison) -> Figure:
     _name_rows(axes, [style.label(name, 24) for name in ranking["policy"]], notes)
     axes.xaxis.set_major_formatter(style.percent() if won else style.thousands())
     measure = "Share of matches won" if won else "Points a deal"
-    axes.set_xlabel(f"{measure} against {style.label(comparison.against or 'the others', 24, 1)}")
+    others = comparison.against or ("the others" if len(ranking) > 2 else "the other")
+    axes.set_xlabel(f"{measure} against {style.label(others, 20, 1)}")
     return figure
 
 
@@ -119,7 +120,7 @@ def progress_chart(comparison: Comparison) -> Figure:
         if (reach := 6 * (high[-1] - low[-1]) / 2) > 0:
             axes.set_ylim(value[-1] - reach, value[-1] + reach)
         axes.set_xlim(0, 1.03 * deals[-1])
-        axes.locator_params(axis="x", nbins=8 // columns - 1, integer=True)
+        axes.locator_params(axis="x", nbins=6 - columns, integer=True)
         width = 60 // columns
         axes.set_title(f"{style.label(a, width, 1)}\nagainst {style.label(b, width - 8, 1)}")
         axes.xaxis.set_major_formatter(style.thousands())

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from simkit_analysis.charts import style
 
-_ROOM = 4.9  # inches that the cells have, between the row labels and a colour bar
+_ROOM = 4.4  # inches that the cells have, between the row labels and a colour bar
 _LETTER = 0.0089  # inches to a digit, for each point of font size
 
 
@@ -21,9 +21,11 @@ def heat_map(
     columns: Sequence[str],
     *,
     centre: float | None = None,
+    span: NDArray[np.float64] | None = None,
 ) -> AxesImage:
-    """Colours diverge from `centre`, if given. Texts are left out where they wouldn't fit."""
-    known = values[np.isfinite(values)]
+    """Colours cover `span` and diverge from `centre`. Texts that wouldn't fit are left out."""
+    known = values if span is None else span
+    known = known[np.isfinite(known)]
     low, high = (known.min(), known.max()) if known.size else (0.0, 1.0)
     if centre is not None:
         reach = max(high - centre, centre - low) or 1.0
@@ -38,16 +40,16 @@ def heat_map(
         colour = "white" if dark else style.INK
         axes.text(column, row, texts[row][column], ha="center", va="center", size=size, c=colour)
     axes.set_yticks(range(len(rows)), rows)
-    name_ticks(axes, columns, _ROOM)
+    _name_columns(axes, columns)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     return image
 
 
-def name_ticks(axes: Axes, names: Sequence[str], room: float) -> None:
-    """Name the x positions within `room` inches: upright if they fit, and thinned if too many."""
-    every = 1 + int(len(names) * 0.17 / room)
-    upright = _longest(names) * _LETTER * 9.5 < room / len(names)
+def _name_columns(axes: Axes, names: Sequence[str]) -> None:
+    """Upright if they fit, and thinned if too many."""
+    every = 1 + int(len(names) * 0.17 / _ROOM)
+    upright = _longest(names) * _LETTER * 9.5 < _ROOM / len(names)
     axes.set_xticks(range(0, len(names), every), names[::every], rotation=0 if upright else 90)
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
 from numpy.typing import NDArray
 
 from simkit.text import parse_name
 from simkit_analysis.charts import style
-from simkit_analysis.charts.grid import heat_map, name_ticks
+from simkit_analysis.charts.grid import heat_map
 from simkit_analysis.experiments.grid import setting_text
 from simkit_analysis.experiments.sweep_table import Measure, Sweep
 
@@ -24,9 +25,12 @@ def sweep_chart(sweep: Sweep, *measures: str) -> Figure:
     if len(sweep.varied) == 1:
         columns = min(len(chosen), 2)
         rows = -(-len(chosen) // columns)
-        figure, panels = style.figure(0.4 + 2.2 * rows, rows, columns)
+        [key] = sweep.varied
+        curves = sweep.is_numeric(key)
+        height = 2.2 if curves else 0.9 + 0.22 * len(sweep.values(key))
+        figure, panels = style.figure(0.4 + height * rows, rows, columns, sharey=not curves)
         for axes, measure in zip(panels, chosen, strict=False):
-            _curve(axes, sweep, measure, 5.6 / columns)
+            (_curve if curves else _dots)(axes, sweep, measure, 5.6 / columns)
         for axes in panels[len(chosen) :]:
             axes.remove()
         return figure
@@ -40,27 +44,37 @@ def sweep_chart(sweep: Sweep, *measures: str) -> Figure:
 def _curve(axes: Axes, sweep: Sweep, measure: Measure, room: float) -> None:
     [key] = sweep.varied
     settings = sweep.values(key)
-    value, low, high = _grid(sweep, measure, [key])
-    if sweep.is_numeric(key):
-        x = np.array(settings, float)
-        axes.fill_between(x, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
-        axes.plot(x, value, color=style.BLUE)
-        axes.xaxis.set_major_formatter(style.thousands())
-        axes.locator_params(axis="x", nbins=int(2 * room), integer=isinstance(settings[0], int))
-        if len(x) <= 6 and np.diff(x).min(initial=np.inf) * 6 >= np.ptp(x):
-            axes.set_xticks(x)
-    else:
-        x = np.arange(len(settings))
-        name_ticks(axes, _names(settings), room)
-        axes.set_xlim(-0.5, len(settings) - 0.5)
-    if len(x) <= 30 or not sweep.is_numeric(key):
+    x, (value, low, high) = np.array(settings, float), _grid(sweep, measure, [key])
+    axes.fill_between(x, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
+    axes.plot(x, value, color=style.BLUE)
+    if len(x) <= 30:
         axes.vlines(x, low, high, color=style.BLUE, linewidth=1)
         axes.plot(x, value, "o", color=style.BLUE, markersize=3.5)
+    axes.locator_params(axis="x", nbins=int(1.5 * room), integer=isinstance(settings[0], int))
+    if np.diff(x).min(initial=np.inf) * (5 if np.abs(x).max() < 1000 else 3) >= np.ptp(x):
+        axes.set_xticks(x)
     if measure.signed:
         axes.axhline(0, color=style.MUTED, linewidth=0.6)
-    axes.yaxis.set_major_formatter(style.percent() if measure.percent else style.thousands())
+    axes.xaxis.set_major_formatter(style.thousands())
+    axes.yaxis.set_major_formatter(_ticks(measure))
     axes.set(title=measure.label, xlabel=style.label(key, 30, 1), ylabel=measure.unit)
     axes.grid(axis="y")
+
+
+def _dots(axes: Axes, sweep: Sweep, measure: Measure, room: float) -> None:
+    """For values that have no order, such as strategies."""
+    [key] = sweep.varied
+    value, low, high = _grid(sweep, measure, [key])
+    places = range(len(value))
+    axes.hlines(places, low, high, color=style.BLUE, linewidth=1.4)
+    axes.plot(value, places, "o", color=style.BLUE, markersize=3.5)
+    if measure.signed:
+        axes.axvline(0, color=style.MUTED, linewidth=0.6)
+    axes.set_yticks(places, _names(sweep.values(key)))
+    axes.locator_params(axis="x", nbins=int(room))
+    axes.xaxis.set_major_formatter(_ticks(measure))
+    axes.set(title=measure.label, xlabel=measure.unit, ylim=(len(value) - 0.5, -0.5))
+    axes.grid(axis="x")
 
 
 def _heat_map(figure: Figure, axes: Axes, sweep: Sweep, measure: Measure) -> None:
@@ -70,10 +84,12 @@ def _heat_map(figure: Figure, axes: Axes, sweep: Sweep, measure: Measure) -> Non
     texts = [[_cell_text(measure, *cell) for cell in row] for row in np.moveaxis(grid, 0, -1)]
     centre = 0.0 if measure.signed else 0.5 if measure.name == "win_rate" else None
     rows, columns = _names(sweep.values(down)), _names(sweep.values(across))
-    image = heat_map(axes, grid[0], texts, rows, columns, centre=centre)
+    # The colours span the intervals too, so that noise doesn't look like a pattern.
+    image = heat_map(axes, grid[0], texts, rows, columns, centre=centre, span=grid)
     axes.set(title=measure.label, xlabel=style.label(across), ylabel=style.label(down, 16))
-    ticks = style.percent() if measure.percent else style.thousands()
-    bar = figure.colorbar(image, label=style.label(measure.unit, 16), format=ticks, pad=0.02)
+    bar = figure.colorbar(
+        image, label=style.label(measure.unit, 16), format=_ticks(measure), pad=0.02
+    )
     bar.outline.set_visible(False)
 
 
@@ -98,12 +114,12 @@ def _grid(sweep: Sweep, measure: Measure, keys: Sequence[str]) -> NDArray[np.flo
 def _cell_text(measure: Measure, value: float, low: float, high: float) -> str:
     if np.isnan(value):
         return ""
-    if np.isnan(low):
-        return measure.show(value, None, None).value
-    shown = measure.show(value, low, high).value
-    decimals = len(shown.rstrip("%").partition(".")[2])
-    reach = max(high - value, value - low) * (100 if measure.percent else 1)
-    return f"{shown}\n±{reach:,.{decimals}f}"
+    bounds = (None, None) if np.isnan(low) else (low, high)
+    return measure.brief(value, *bounds).replace(" ", "\n")
+
+
+def _ticks(measure: Measure) -> FuncFormatter:
+    return style.percent() if measure.percent else style.thousands()
 
 
 def _names(values: Sequence[object]) -> list[str]:

@@ -11,6 +11,7 @@ from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.numbers import Shown, counted, show
 
 MOST_CYCLES = 5
+_PILES = "Piles given away: the points in the piles that it captured, less those in its opponent's."
 
 
 class Sheet(NamedTuple):
@@ -47,7 +48,7 @@ def ranking(comparison: Comparison) -> Sheet:
         [str(row["tier"]), row["policy"], *figures(row)] for row in comparison.ranking.to_dicts()
     ]
     return Sheet(
-        f"Ranking, against {comparison.against or 'all the others'}",
+        f"Ranking, against {comparison.against}" if comparison.against else "Ranking",
         ["tier", "policy", *_headings(comparison)],
         rows,
         labels=2,
@@ -74,6 +75,7 @@ def pair_parts(comparison: Comparison) -> Sheet:
         f"Where the margin of {parts['policy'][0]} comes from",
         ["part", "points a deal (95% interval)"],
         [*rows, ["In all", *figures(total.row(0, named=True))]],
+        note=_PILES,
     )
 
 
@@ -188,7 +190,7 @@ def _brief(sheet: Sheet, parts: pl.DataFrame) -> Sheet:
         for (policy,), own in parts.group_by("policy", maintain_order=True)
     ]
     header = ["\n".join(heading.rsplit(" ", 2)) for heading in sheet.header]
-    return sheet._replace(header=header, rows=rows, note=parts_note(parts))
+    return sheet._replace(header=header, rows=rows, note=f"{_PILES}\n{parts_note(parts)}".strip())
 
 
 def _leader_parts(comparison: Comparison) -> pl.DataFrame:

@@ -24,7 +24,7 @@ from simkit.text import naming, parse_integer, parse_name, plain_name
 from simkit_analysis.experiments.grid import MAX_SETTINGS, setting_text, values_of
 from simkit_analysis.experiments.lineup import named_apart
 from simkit_analysis.experiments.sweep_table import Sweep
-from simkit_analysis.tables import FULL
+from simkit_analysis.tables import FULL, LIGHT
 
 DEFAULT_DEALS = 20_000
 _OWNERS = ("first", "second")
@@ -99,7 +99,7 @@ def sweep(
         spec,
         out,
         command=_command(spec, named) if command is None else command,
-        reducer=FULL,
+        reducer=FULL if summary_only else LIGHT,
         summary_only=summary_only,
         threads=threads,
         scheduler=scheduler,
@@ -108,9 +108,9 @@ def sweep(
     return Sweep(run)
 
 
-def hooks(_run: Run) -> tuple[Reducer, None]:
+def hooks(run: Run) -> tuple[Reducer, None]:
     """What the runner needs to go on with a stored sweep."""
-    return FULL, None
+    return FULL if run.summary_only else LIGHT, None
 
 
 def _knobs(vary: Mapping[str, str | Iterable[object]], policies: list[Policy]) -> list[Knob]:

@@ -14,7 +14,7 @@ from simkit.runs.folder import Run, open_run
 from simkit.runs.manifest import MANIFEST
 from simkit_analysis.experiments.grid import setting_text
 from simkit_analysis.stats.intervals import Estimate, Moments, mean, rate, share
-from simkit_analysis.tables import BOTH, FULL, Tallies
+from simkit_analysis.tables import BOTH, LIGHT, Tallies
 from simkit_analysis.tables.numbers import Shown, show
 
 
@@ -37,6 +37,15 @@ class Measure(NamedTuple):
 
     def show(self, value: float, low: float | None, high: float | None) -> Shown:
         return show(Estimate.of_finite(value, low, high), percent=self.percent, signed=self.signed)
+
+    def brief(self, value: float, low: float | None, high: float | None) -> str:
+        """`97.5% ±0.3`, with the longer arm of the interval."""
+        shown = self.show(value, low, high).value
+        if low is None or high is None:
+            return shown
+        decimals = len(shown.rstrip("%").partition(".")[2])
+        reach = max(high - value, value - low) * (100 if self.percent else 1)
+        return f"{shown} ±{reach:,.{decimals}f}"
 
 
 def _of_table(
@@ -156,7 +165,7 @@ class Sweep:
     def is_numeric(self, key: str) -> bool:
         return all(type(setting[key]) in (int, float) for setting in self.run.spec.settings)
 
-    def shown(self, measures: Sequence[Measure]) -> list[list[str | Shown]]:
+    def shown(self, measures: Sequence[Measure], brief: bool = False) -> list[list[str | Shown]]:
         """A row for each setting that has been played: its values, then these measures in words."""
         rows = []
         for (cell,), figures in self.table.group_by("cell", maintain_order=True):
@@ -164,11 +173,12 @@ class Sweep:
                 name: ends for name, *ends in figures["measure", "value", "low", "high"].rows()
             }
             row: list[str | Shown] = list(map(setting_text, self.run.spec.settings[cell].values()))
-            rows.append(row + [measure.show(*found[measure.name]) for measure in measures])
+            row += [(m.brief if brief else m.show)(*found[m.name]) for m in measures]
+            rows.append(row)
         return rows
 
     def _rows(self) -> Iterator[tuple[object, ...]]:
-        for cell, tally in self.run.tallies(FULL).items():
+        for cell, tally in self.run.tallies(LIGHT).items():
             tallies = Tallies(tally, self.run.cells)
             for measure in self.measures:
                 estimate = measure.read(tallies, cell)

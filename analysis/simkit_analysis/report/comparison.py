@@ -9,6 +9,8 @@ from simkit_analysis.experiments.comparison import Comparison
 from simkit_analysis.report.sections import Chart, Section, Table
 from simkit_analysis.tables import Tallies
 
+_OVERLAP = "Tiers go by the differences between ratings, so intervals in two tiers may overlap."
+
 
 def sections(run: Run, _tallies: Tallies) -> list[Section]:
     comparison = Comparison(run)
@@ -26,7 +28,7 @@ def _ranking(comparison: Comparison, pairs: Table) -> Section:
     blocks: list[str | Chart | Table] = [
         "Every deal was played twice, with the policies changing sides, and every pairing had "
         f"the same cards. {text.played(comparison)}",
-        Chart("ranking", sheet.title, charts.ranking_chart(comparison), sheet.note),
+        Chart("ranking", sheet.title, charts.ranking_chart(comparison), f"{sheet.note} {_OVERLAP}"),
         _table("ranking", comparison.ranking, sheet, folded=True),
     ]
     if comparison.against is None:

@@ -19,7 +19,10 @@ _SUMMARY_SIDE = [
     *("deals", "score", "red_three_points", "clean", "dirty", "sambas"),
     *("out", "concealed", "groups", "runs", "captures"),
 ]
-_SUMMARY_TABLE = ["units", "deals", "turns", "ended_out", "ended_stock", "ended_stalled"]
+_SUMMARY_TABLE = [
+    *("units", "deals", "turns", "first_margin"),
+    *("ended_out", "ended_stock", "ended_stalled"),
+]
 _MATCH_SIDE = ["matches", "wins/matches"]
 _MATCH_TABLE = ["matches", "deals/matches", "unfinished/matches", "first_wins/matches"]
 _MORE_SIDE = [
@@ -30,7 +33,7 @@ _MORE_SIDE = [
     *("any_captures", "captured_cards/captures"),
     *(name for way in _WAYS for name in (f"by_{way}", f"cards_by_{way}/by_{way}")),
 ]
-_MORE_TABLE = ["pile_turned", "first_margin", "first_ahead"]
+_MORE_TABLE = ["pile_turned", "first_ahead"]
 
 
 def tally(tables: Mapping[str, pl.DataFrame], cell: Cell) -> pl.DataFrame:

@@ -102,9 +102,9 @@ def show(run: "Run", as_json: bool, report: bool = False) -> None:
         return
     measures = [measure for measure in sweep.measures if measure.name in HEADLINES]
     output.print_table(
-        [*sweep.varied, *(f"{measure.label}\n{measure.unit}" for measure in measures)],
-        sweep.shown(measures),
-        title="Each setting, with 95% intervals",
+        [*sweep.varied, *(measure.name.replace("_", " ") for measure in measures)],
+        sweep.shown(measures, brief=True),
+        title="Each setting, with 95% intervals. Scores and margins are in points a deal.",
         align="l" * len(sweep.varied) + "r" * len(measures),
     )
     output.print_text(f"\n{run.deal_count:,} deals. Seed {run.spec.seed}, saved in {run.path}")
