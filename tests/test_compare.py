@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 from click.testing import CliRunner
 from polars.testing import assert_frame_equal
-from run_tools import assert_same_rows, edited_manifest, small_shards, stop_after
 
+from run_tools import assert_same_rows, edited_manifest, small_shards, stop_after
 from simkit import InputError
 from simkit.policies import discard_strategies, load_policy
 from simkit_analysis import Comparison, compare, resume

@@ -6,9 +6,9 @@ from pathlib import Path
 import polars as pl
 import pytest
 from msgspec.structs import replace
-from run_tools import ROOT, stop_after
 from test_report import assert_labels_fit
 
+from run_tools import ROOT, stop_after
 from simkit import open_run
 from simkit.policies import load_policy
 from simkit_analysis import compare, sweep, write_report

@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 from click.testing import CliRunner
 from polars.testing import assert_frame_equal
-from run_tools import stop_after
 
+from run_tools import stop_after
 from simkit import run
 from simkit_analysis import Sweep, compare, resume, sweep
 from simkit_analysis.experiments.grid import values_of

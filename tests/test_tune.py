@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from run_tools import stop_after
 
+from run_tools import stop_after
 from simkit import InputError
 from simkit.policies import load_policy, parameters_of
 from simkit_analysis import compare, resume_tuning, tune
