@@ -6,9 +6,9 @@ from collections import defaultdict
 import msgspec
 import polars as pl
 import pytest
-from logged_rows import sides_of_log
 from polars.testing import assert_frame_equal
 
+from logged_rows import sides_of_log
 from simkit import load_rules
 from simkit.policies import load_policy
 from simkit.runs.cell import Cell

@@ -15,15 +15,15 @@ _ENDINGS = {
 
 
 def closure_curve(frames: Frames) -> Figure:
-    return common.curves(frames["closure_curve"], "turn", _TURN, "Deals that are over")
+    return common.curves(frames, "closure_curve", "turn", _TURN, "Deals that are over")
 
 
 def opening_curve(frames: Frames) -> Figure:
-    return common.curves(frames["opening_curve"], "turn", _TURN, "Sides that have opened")
+    return common.curves(frames, "opening_curve", "turn", _TURN, "Sides that have opened")
 
 
 def match_lengths(frames: Frames) -> Figure:
-    return common.curves(frames["match_lengths"], "deal", "Deals played", "Matches that are over")
+    return common.curves(frames, "match_lengths", "deal", "Deals played", "Matches that are over")
 
 
 def _percentage(share: float) -> str:

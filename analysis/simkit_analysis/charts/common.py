@@ -1,6 +1,7 @@
 """What several charts do alike: split a table by subject, draw curves, place a legend."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from simkit_analysis.charts import style
+from simkit_analysis.tables.catalogue import Frames
 
 LINE_HEIGHT = 0.19
 """Inches for a line of text."""
@@ -23,10 +25,22 @@ def by_subject(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {str(name): part for (name,), part in parts.items()}
 
 
+def series(frames: Frames, table: str) -> list[tuple[pl.DataFrame, dict[str, Any]]]:
+    """Each subject's rows, with the colour that it has in every chart, and a label if need be."""
+    names = [subject.label for subject in frames.subjects_of(table)]
+    found = []
+    for name, part in by_subject(frames[table]).items():
+        look = style.line_style(names.index(name))
+        if len(names) > 1:  # Matplotlib leaves out of a legend whatever starts with an underscore
+            look["label"] = "\N{ZERO WIDTH SPACE}" + style.label(name, 30)
+        found.append((part, look))
+    return found
+
+
 def legend(figure: Figure, axes: Axes) -> None:
-    """A legend across the figure, which grows to make room for it. One series needs none."""
+    """A legend across the figure, which grows to make room for it."""
     handles, labels = axes.get_legend_handles_labels()
-    if len(labels) < 2:
+    if not labels:
         return
     longest = max(len(line) for label in labels for line in label.splitlines())
     columns = max(1, min(len(labels), _LETTERS_ACROSS // (longest + 7)))
@@ -44,11 +58,6 @@ def legend(figure: Figure, axes: Axes) -> None:
     )
 
 
-def series_label(name: str) -> str:
-    # Matplotlib leaves out of a legend whatever starts with an underscore.
-    return "\N{ZERO WIDTH SPACE}" + style.label(name, 30)
-
-
 def name_rows(axes: Axes, names: list[str]) -> None:
     """Label a row for each name, from the top down."""
     axes.set_yticks(range(len(names)), [style.label(name, _NAME_WIDTH) for name in names])
@@ -62,29 +71,28 @@ def rows_height(names: Collection[str]) -> float:
     return 0.7 + (0.38 if wrapped or len(names) <= MOST_OVERLAID else 0.27) * len(names)
 
 
-def curves(frame: pl.DataFrame, key: str, x_label: str, y_label: str) -> Figure:
+def curves(frames: Frames, table: str, key: str, x_label: str, y_label: str) -> Figure:
     """Each subject's share up to each value of `key`, in steps, with its interval as a band."""
     figure, (axes,) = style.figure(2.9)
-    subjects = by_subject(frame)
+    subjects = series(frames, table)
     # Stop where every curve has all but reached its top, not at the one longest deal.
     ends = (
         part.filter(pl.col("value") >= 0.998 * pl.col("value").max())[key][0]
-        for part in subjects.values()
+        for part, _ in subjects
     )
     end = max(1.04 * max(ends) + 1, 8)
-    for number, (name, part) in enumerate(subjects.items()):
+    for part, look in subjects:
         x = np.concatenate([[0], part[key], [max(end, part[key][-1])]])
         value, low, high = (
             np.concatenate([[0], part[column], part[column][-1:]])
             for column in ("value", "low", "high")
         )
-        look = style.line_style(number)
         if len(subjects) > MOST_OVERLAID:
             every = np.arange(end + 1)
             reached = value[np.searchsorted(x, every, "right") - 1]
-            axes.plot(every, reached, label=series_label(name), linewidth=1.1, **look)
+            axes.plot(every, reached, linewidth=1.1, **look)
             continue
-        axes.step(x, value, where="post", label=series_label(name), **look)
+        axes.step(x, value, where="post", **look)
         axes.fill_between(x, low, high, step="post", color=look["color"], alpha=0.15, linewidth=0)
     axes.set(xlim=(0, end), ylim=(0, 1.02), xlabel=x_label, ylabel=y_label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))

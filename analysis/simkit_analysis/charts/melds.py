@@ -1,7 +1,6 @@
 """Charts of melds and captures."""
 
 import numpy as np
-import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import Normalize
@@ -18,14 +17,15 @@ _PER = 100
 
 
 def group_shapes(frames: Frames) -> Figure:
-    return _heat_maps(frames["group_shapes"], ACE, "Rank", "Groups")
+    return _heat_maps(frames, "group_shapes", ACE, "Rank", "Groups")
 
 
 def run_spans(frames: Frames) -> Figure:
-    return _heat_maps(frames["run_spans"], ACE - _SHORTEST + 1, "Lowest card", "Runs")
+    return _heat_maps(frames, "run_spans", ACE - _SHORTEST + 1, "Lowest card", "Runs")
 
 
-def _heat_maps(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> Figure:
+def _heat_maps(frames: Frames, table: str, highest: int, x_label: str, melds: str) -> Figure:
+    frame = frames[table]
     ranks = range(min(FOUR, *frame["rank"]), highest + 1)
     longest = max(frame["length"])
     lengths = range(_SHORTEST, min(longest, _LONGEST) + 1)
@@ -36,8 +36,9 @@ def _heat_maps(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> F
         column = part["rank"].to_numpy() - ranks[0]
         np.add.at(grids[name], (row, column), _PER * part["value"].to_numpy())
     columns = 1 if len(grids) <= 3 else 2
-    rows, titled = -(-len(grids) // columns), frame["subject"].n_unique() > 1
+    rows, titled = -(-len(grids) // columns), len(frames.subjects.sides) > 1
     panel = len(lengths) * (0.3 if columns == 1 else 0.15) + 0.3 / columns**2 + 0.25 * titled
+    panel += 0.17 * (columns > 1 and max(map(len, grids)) > 24)
     figure, panels = style.figure(max(rows * panel + 0.4, 1.9), rows, columns)
     norm = Normalize(0, max(grid.max() for grid in grids.values()))
     names = [f"{length}{'+' * (length == _LONGEST < longest)}" for length in lengths]
@@ -53,7 +54,7 @@ def _heat_maps(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> F
             axes.set_ylabel("Cards")
         axes.tick_params(labelsize=9.5 if columns == 1 else 8)
         if titled:
-            axes.set_title(style.label(name, 56 if columns == 1 else 24, 1))
+            axes.set_title(style.label(name, 56, 1) if columns == 1 else style.label(name, 24))
     for unused in panels[len(grids) :]:
         unused.set_axis_off()
     _colour_bar(figure, mesh, f"{melds} in {_PER} deals")
@@ -96,12 +97,11 @@ def capture_sizes(frames: Frames) -> Figure:
         common.name_rows(axes, list(subjects))
     else:
         figure, (axes,) = style.figure(2.7)
-        for number, (name, part) in enumerate(subjects.items()):
-            look, label = style.line_style(number), common.series_label(name)
+        for number, (part, look) in enumerate(common.series(frames, "capture_sizes")):
             if len(subjects) == 1:
                 axes.bar(sizes, grid[number, :end], 0.8, color=look["color"])
             else:
-                axes.plot(sizes, grid[number, :end], marker="o", ms=2.5, label=label, **look)
+                axes.plot(sizes, grid[number, :end], marker="o", ms=2.5, **look)
             colour = style.INK if len(subjects) == 1 else look["color"]
             low, high = _PER * part["low"].to_numpy(), _PER * part["high"].to_numpy()
             axes.vlines(part["size"], low, high, color=colour, linewidth=0.8)

@@ -78,19 +78,18 @@ def _stacks(frame: pl.DataFrame) -> Figure:
 
 
 def score_spread(frames: Frames) -> Figure:
-    subjects = common.by_subject(frames["score_bands"])
+    subjects = common.series(frames, "score_bands")
     if len(subjects) > common.MOST_OVERLAID:
         return _boxes(frames.pooled("scores"))
     figure, (axes,) = style.figure(2.9)
     ends = []
-    for number, (name, part) in enumerate(subjects.items()):
+    for part, look in subjects:
         starts, width = part["lowest"].to_numpy(), SCORE_BAND
         edges = np.arange(starts[0], starts[-1] + 2 * width, width)
         value, low, high = np.zeros((3, len(edges) - 1))
         for heights, column in ((value, "value"), (low, "low"), (high, "high")):
             heights[(starts - starts[0]) // width] = part[column]
-        look = style.line_style(number)
-        axes.stairs(value, edges, label=common.series_label(name), linewidth=1.4, **look)
+        axes.stairs(value, edges, linewidth=1.4, **look)
         axes.stairs(high, edges, baseline=low, fill=True, color=look["color"], alpha=0.2)
         if len(subjects) == 1:
             axes.stairs(value, edges, fill=True, color=look["color"], alpha=0.1)
@@ -122,12 +121,10 @@ def _boxes(frame: pl.DataFrame) -> Figure:
 
 def leads(frames: Frames) -> Figure:
     figure, (axes,) = style.figure(2.9)
-    subjects = common.by_subject(frames["leads"])
-    for number, (name, part) in enumerate(subjects.items()):
-        middle, look = part["lead"] + part["width"] / 2, style.line_style(number)
-        axes.plot(
-            middle, part["value"], marker="o", ms=3.5, label=common.series_label(name), **look
-        )
+    subjects = common.series(frames, "leads")
+    for part, look in subjects:
+        middle = part["lead"] + part["width"] / 2
+        axes.plot(middle, part["value"], marker="o", ms=3.5, **look)
         if len(subjects) <= common.MOST_OVERLAID:
             axes.vlines(middle, part["low"], part["high"], color=look["color"], linewidth=0.8)
     axes.axhline(0.5, color=style.MUTED, linewidth=0.6)

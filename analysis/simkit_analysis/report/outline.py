@@ -26,7 +26,7 @@ class Item(NamedTuple):
 
 _OUTLINE = {
     "Bonuses": [
-        Item("chart", "score_parts", "The parts add up to the score exactly."),
+        Item("chart", "score_parts", "Before rounding, the parts add up exactly."),
         Item("folded", "score_parts"),
         Item("folded", "score_shares"),
         Item("table", "bonuses"),

@@ -40,7 +40,8 @@ def write_report(*runs: RunLike, out: str | os.PathLike[str] | None = None) -> P
     special = list(special_sections(subjects))
     sections = special + common_sections(frames)
     leading = [finding for section in special for finding in section.findings]
-    opening = leading + findings(frames)[: max(_MOST_FINDINGS - len(leading), 2)]
+    swept = all(run.spec.kind == "sweep" for run in subjects.runs)  # its own findings say it all
+    opening = leading + findings(frames)[: 0 if swept else max(_MOST_FINDINGS - len(leading), 2)]
     contents = _attachments(sections)
     contents[PAGE] = _page(subjects, opening, sections, contents).encode(errors="replace")
     try:

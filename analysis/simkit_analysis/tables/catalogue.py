@@ -55,9 +55,12 @@ class Frames(dict[str, pl.DataFrame]):
         self.subjects = subjects
 
     def __missing__(self, name: str) -> pl.DataFrame:
-        entry = TABLES[name]
-        self[name] = tidy(getattr(self.subjects, entry.subjects), entry.figures)
+        self[name] = tidy(self.subjects_of(name), TABLES[name].figures)
         return self[name]
+
+    def subjects_of(self, name: str) -> list[Subject]:
+        subjects: list[Subject] = getattr(self.subjects, TABLES[name].subjects)
+        return subjects
 
     def pooled(self, name: str) -> pl.DataFrame:
         """A table without the single sides of a policy that plays itself."""

@@ -90,7 +90,6 @@ def capture_count(side: Subject) -> Figure:
 
 def captures(side: Subject) -> Iterator[Figure]:
     ways = ways_to_capture(side.rules)
-    ways = ways if len(ways) > 1 else {}
     yield capture_count(side)
     for way, words in ways.items():
         yield figure(f"by_{way}", f"Captures {words}", RATE, side.moments(f"by_{way}"))

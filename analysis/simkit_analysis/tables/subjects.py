@@ -99,11 +99,12 @@ class Subjects:
             swept = run.spec.kind == "sweep"
             for cells in [[cell] for cell in played] if swept else [played]:
                 setting = (run.spec.labels[cells[0]] or f"cell {cells[0]}") if swept else ""
-                outer = [text for text in (name if len(self.runs) > 1 else "", setting) if text]
+                outer = ", ".join(filter(None, (name if len(self.runs) > 1 else "", setting)))
                 subjects = list(of(tallies, cells))
                 for subject in subjects:
-                    inner = [subject.label] if len(subjects) > 1 or not outer else []
-                    label = ": ".join(outer + inner)
+                    label = outer or subject.label
+                    if outer and len(subjects) > 1:
+                        label += f" ({subject.label})"
                     found.append(replace(subject, run=name, setting=setting, label=label))
         return found
 
@@ -167,7 +168,9 @@ def _sides(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:
 
 def _run_names(runs: Sequence[Run]) -> list[str]:
     """The games, or else the policies, if those tell the runs apart. Otherwise the folders."""
-    games = [game_title(run.cells[0].rules) for run in runs]
+    games = [run.cells[0].rules.game.capitalize() for run in runs]
+    if len(set(games)) < len(runs):
+        games = [f"{r.cells[0].rules.players}-player {g}" for r, g in zip(runs, games, strict=True)]
     policies = [" v ".join(name for name, _ in policy_names(run.cells)) for run in runs]
     plain = all(len(run.cells) == 1 and not run.cells[0].rules.changes() for run in runs)
     if plain and len(runs) > 1:
