@@ -1,0 +1,31 @@
+"""What the engine's tests share: cells, their logs, and the referee's word on them."""
+
+import referee
+
+from simkit.policies import load_policy
+from simkit.rules import load_rules
+from simkit.runs.cell import Cell
+from simkit.runs.chunk import log_deal, play_chunk
+
+TABLES = [("manzana", 2), ("samba", 2), ("samba", 4), ("samba", 6), ("classic", 2), ("classic", 4)]
+
+
+def cell_of(game, players=None, one="club", other=None, options=None, seed=1, **more):
+    rules = load_rules(game, players, options)
+    policies = tuple(load_policy(name, rules=rules) for name in (one, other or one))
+    return Cell(rules, policies, seed, **more)
+
+
+def logs_of(cell, units):
+    """Each deal's stored row with its log."""
+    for row in play_chunk(cell, 0, units)["deals"].iter_rows(named=True):
+        totals = (row["total_0"], row["total_1"])
+        yield row, log_deal(cell, row["unit"], row["leg"], row["index"], totals)
+
+
+def assert_refereed(cell, units):
+    for row, log in logs_of(cell, units):
+        verdict = referee.judge(log)
+        assert verdict.legal, (verdict, log)
+        assert list(verdict.scores) == [row["score_0"], row["score_1"]]
+        assert (verdict.end, len(log["turns"])) == (row["end"], row["turns"])
