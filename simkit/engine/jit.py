@@ -21,7 +21,8 @@ from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
 from simkit.engine.cache import BOUNDSCHECK, cache_for
-from simkit.engine.records import Record, numba_type
+from simkit.engine.records import numba_type
+from simkit.engine.structs import Pointer, Span
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -88,7 +89,11 @@ class Compiled:
             bound = self.signature.pysig.bind(*args, **keywords)
             bound.apply_defaults()
             args = bound.args
-        return self.dispatcher(*[arg.memory if isinstance(arg, Record) else arg for arg in args])
+        return self._entry(*map(_unboxable, args, self.signature.args))
+
+    @functools.cached_property
+    def _entry(self) -> Any:
+        return next(iter(self.dispatcher.overloads.values())).entry_point
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self if instance is None else functools.partial(self, instance)
@@ -154,6 +159,17 @@ class Compiled:
         kind = context.call_conv.get_function_type(signature.return_type, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
         return emit_call(context, builder, callee, signature, args)
+
+
+def _unboxable(value: Any, kind: Any) -> Any:
+    """Compiled code takes a record or an array on trust, so its type is checked here."""
+    if isinstance(kind, Span):
+        if value.itemsize != kind.stride or not value.flags.c_contiguous:
+            raise TypeError(f"expected {kind}, not an array of {value.dtype}")
+        return value.ctypes.data, len(value)
+    if isinstance(kind, Pointer) and getattr(value, "layout", None) != kind:
+        raise TypeError(f"expected {kind}, not {type(value).__name__}")
+    return value
 
 
 def emit_call(context: Any, builder: Any, callee: ir.Value, signature: Any, args: Any) -> Any:

@@ -1,14 +1,19 @@
-"""Records: plain structs that compiled code passes by reference, declared as classes."""
+"""Records: plain structs that compiled code passes by reference, declared as classes.
+
+`engine.structs` teaches Numba to read them.
+"""
 
 import ctypes
+import functools
 import typing
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic, typeof_impl
+from numba.core import types
+from numba.extending import typeof_impl
+
+from simkit.engine import structs
 
 T = TypeVar("T")
 
@@ -19,7 +24,7 @@ Int32 = Annotated[int, np.int32]
 
 
 class Array(Generic[T]):
-    """A one-dimensional array. Within a record it is `Annotated` with its length."""
+    """An array with no negative indices. Within a record it is `Annotated` with its length."""
 
     if typing.TYPE_CHECKING:
 
@@ -40,34 +45,38 @@ class Record(metaclass=_RecordClass):
 
     dtype: ClassVar[np.dtype[Any]]
     layout: ClassVar[Any]
-    memory: Any
 
     def __init_subclass__(cls) -> None:
         hints = cls.__annotations__
         cls.dtype = np.dtype([(name, _dtype(hint)) for name, hint in hints.items()], align=True)
-        cls.layout = numba.from_dtype(cls.dtype)
+        kinds = {name: numba_type(hint, f"{cls.__name__}.{name}") for name, hint in hints.items()}
+        cls.layout = structs.Struct(cls.__name__, cls.dtype, kinds)
         for name, hint in hints.items():
             setattr(cls, name, _field(name, hint))
 
     def __init__(self, memory: Any) -> None:
         self.memory = memory
 
+    @functools.cached_property
+    def pointer(self) -> int:
+        return int(self.memory.ctypes.data)
+
     @classmethod
     def new(cls) -> Self:
         """A zeroed record, on cache lines of its own."""
         memory = np.zeros(cls.dtype.itemsize + 128, np.uint8)
         start = -memory.ctypes.data % 64
-        return cls(memory[start : start + cls.dtype.itemsize].view(cls.dtype)[0])
+        return cls(memory[start : start + cls.dtype.itemsize].view(cls.dtype))
 
     @classmethod
     def at(cls, address: int) -> Self:
         """The record that compiled code holds at an address."""
         memory = (ctypes.c_char * cls.dtype.itemsize).from_address(address)
-        return cls(np.frombuffer(memory, cls.dtype)[0])
+        return cls(np.frombuffer(memory, cls.dtype))
 
     def copied(self) -> Self:
         twin = self.new()
-        ctypes.memmove(address_of(twin), address_of(self), self.dtype.itemsize)
+        ctypes.memmove(twin.pointer, self.pointer, self.dtype.itemsize)
         return twin
 
 
@@ -76,46 +85,57 @@ class _Records:
         self.kind, self.memory = kind, memory
 
     def __getitem__(self, index: int) -> Record:
-        return self.kind(self.memory[index])
+        return self.kind(self.memory[index : index + 1])
 
 
-def _field(name: str, hint: Any) -> property:
+def _field(name: str, hint: Any) -> Any:
+    """`Record.memory` is an array of one element, so that its parts are views and not copies."""
     base = typing.get_args(hint)[0] if typing.get_origin(hint) is Annotated else hint
-    item = typing.get_args(base)[0] if typing.get_origin(base) is Array else None
-
-    def get(record: Record) -> Any:
-        value = record.memory[name]
-        if isinstance(item, _RecordClass):
-            return _Records(cast(type[Record], item), value)
-        return value if item else base(value)
+    if typing.get_origin(base) is Array:
+        (item,) = typing.get_args(base)
+        wrap = functools.partial(_Records, item) if isinstance(item, _RecordClass) else np.asarray
+        return _Kept(name, lambda memory: wrap(memory[0]))
+    if isinstance(base, _RecordClass):
+        return _Kept(name, base)
 
     def put(record: Record, value: Any) -> None:
         record.memory[name] = value
 
-    return property(get, put)
+    return property(lambda record: record.memory[name].item(), put)
+
+
+class _Kept:
+    """A nested record or array, wrapped on first use."""
+
+    def __init__(self, name: str, wrap: Any) -> None:
+        self.name, self.wrap = name, wrap
+
+    def __get__(self, record: Record, owner: type) -> Any:
+        return vars(record).setdefault(self.name, self.wrap(record.memory[self.name]))
 
 
 def _dtype(hint: Any) -> Any:
     if typing.get_origin(hint) is Annotated:
-        base, detail = typing.get_args(hint)
+        base, detail = typing.get_args(hint)[:2]
         if typing.get_origin(base) is Array:
             return np.dtype((_dtype(typing.get_args(base)[0]), (detail,)))
         return np.dtype(detail) if isinstance(detail, type) else _dtype(base)
-    return np.dtype(np.int64 if hint is int else hint) if hint in (int, bool, float) else hint.dtype
+    if hint in (int, bool, float):
+        return np.dtype(np.int64 if hint is int else hint)
+    return hint.dtype
 
 
-def numba_type(hint: Any) -> Any:
+def numba_type(hint: Any, label: str = "") -> Any:
+    """`label` tells the optimiser that a field's array overlaps no other."""
+    base = typing.get_args(hint)[0] if typing.get_origin(hint) is Annotated else hint
     if hint is type(None):
         return types.none
-    if typing.get_origin(hint) is Array:
-        return types.Array(numba_type(typing.get_args(hint)[0]), 1, "C")
+    if typing.get_origin(base) is Array:
+        (item,) = typing.get_args(base)
+        return structs.Span(numba_type(item), _dtype(item).itemsize, label)
     if typing.get_origin(hint) is tuple:
         return types.Tuple([numba_type(item) for item in typing.get_args(hint)])
     return getattr(hint, "layout", None) or numba.from_dtype(_dtype(hint))
-
-
-def address_of(record: Record) -> int:
-    return int(np.frombuffer(record.memory, np.uint8).ctypes.data)
 
 
 @typeof_impl.register(_RecordClass)
@@ -128,52 +148,22 @@ if typing.TYPE_CHECKING:
     def scratch(kind: type[T]) -> T: ...
     def record_at(kind: type[T], address: int) -> T: ...
     def copy(target: T, source: T) -> None: ...
+    def copy_until(target: T, source: T, field: str) -> None: ...
     def clear(record: object) -> None: ...
 
 else:
+    from simkit.engine.structs import clear, copy, copy_until, record_at, scratch
 
-    @intrinsic
-    def scratch(typing_context, kind):
-        """A record on the caller's stack, with undefined contents: no allocation, no leak."""
-        layout = kind.instance_type
-
-        def emit(context, builder, signature, args):
-            words = ir.ArrayType(ir.IntType(64), (layout.size + 7) // 8)
-            with builder.goto_entry_block():
-                memory = builder.alloca(words)
-            return builder.bitcast(memory, context.get_value_type(layout))
-
-        return layout(kind), emit
-
-    @intrinsic
-    def record_at(typing_context, kind, address):
-        def emit(context, builder, signature, args):
-            return builder.inttoptr(args[1], context.get_value_type(kind.instance_type))
-
-        return kind.instance_type(kind, types.int64), emit
-
-    def _bytes(kind):
-        return cgutils.intp_t(kind.size * getattr(kind, "nitems", 1))
-
-    def _memory(context, builder, kind, value):
-        if isinstance(kind, types.NestedArray):
-            return context.make_array(kind)(context, builder, value).data
-        return value
-
-    @intrinsic
-    def copy(typing_context, target, source):
-        """Copy a record, or an array within one."""
-
-        def emit(context, builder, signature, args):
-            to, origin = (_memory(context, builder, target, value) for value in args)
-            cgutils.raw_memcpy(builder, to, origin, _bytes(target), 1)
-
-        return types.none(target, target), emit
-
-    @intrinsic
-    def clear(typing_context, record):
-        def emit(context, builder, signature, args):
-            memory = _memory(context, builder, record, args[0])
-            cgutils.memset(builder, memory, _bytes(record), 0)
-
-        return types.none(record), emit
+__all__ = [
+    "Array",
+    "Int8",
+    "Int16",
+    "Int32",
+    "Record",
+    "clear",
+    "copy",
+    "copy_until",
+    "numba_type",
+    "record_at",
+    "scratch",
+]

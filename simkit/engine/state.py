@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from simkit.engine.cardsets import Cards, Stack
-from simkit.engine.jit import inline
-from simkit.engine.records import Array, Int8, Int16, Record
+from simkit.engine.jit import inline, routine
+from simkit.engine.records import Array, Int8, Int16, Record, copy, copy_until
 from simkit.engine.rng import Stream
 
 MAX_SEATS = 6
@@ -160,12 +160,12 @@ class Position(Record):
     idle_turns: int
     end: int
     concealed: bool
+    capture: Capture  # the latest
     pile: Stack
+    hidden: Annotated[Array[Int8], 60]  # by card: copies whose place is not public
     sides: Annotated[Array[Side], 2]
     seats: Annotated[Array[Seat], MAX_SEATS]
-    hidden: Annotated[Array[Int8], 60]  # by card: copies whose place is not public
-    turned: Stack  # the stock as it was when the pile was turned; if shuffled, in no order
-    capture: Capture  # the latest
+    turned: Stack  # the pile as it lay once it was turned over, before any shuffle
     odds: Odds
     last_moves: int  # how many of `moves` the last turn left there
     moves: Annotated[Array[Int8], MAX_MOVES]
@@ -187,6 +187,19 @@ class Table(Record):
 @inline
 def own_side(position: Position) -> Side:
     return position.sides[position.seat & 1]
+
+
+@routine
+def copy_for_plays(target: Position, source: Position) -> None:
+    """Copy as much of a position as the mover's plays read or change."""
+    copy_until(target, source, "sides")
+    copy(target.seats[source.seat], source.seats[source.seat])
+    to, side = own_side(target), own_side(source)
+    copy(to.has, side.has)
+    for number in range(side.has.laid):
+        copy(to.melds[number], side.melds[number])
+    for place in range(source.turn.moves):
+        target.moves[place] = source.moves[place]
 
 
 @inline

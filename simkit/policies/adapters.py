@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from simkit.cards import NO_CARD
@@ -15,8 +16,11 @@ from simkit.engine.play import Strategy
 from simkit.engine.records import numba_type
 from simkit.engine.state import CAPTURES, NONE, PILE, SINGLE_DRAWS, STOCK, TOP, Position
 from simkit.engine.stock import can_draw, must_capture
+from simkit.engine.structs import get_field, get_item
 from simkit.policies.handles import view_of
 from simkit.policies.parameters import declared_by, scores_cards
+
+_VALUES = Strategy.layout.kinds["values"]
 
 # Each copy of a template has its own globals, in which these two are filled in.
 decide: Any = None
@@ -64,13 +68,11 @@ def _unpacker(kinds: list[type]) -> Any:
 
     def define(typing_context: Any, strategy: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            double = numba.types.float64
-            words = builder.bitcast(args[0], context.get_value_type(double).as_pointer())
-            first = Strategy.layout.offset("values") // 8
-            values = []
-            for place, kind in enumerate(result, first):
-                word = builder.gep(words, [context.get_constant(numba.types.intp, place)])
-                values.append(context.cast(builder, builder.load(word), double, kind))
+            span = get_field(context, builder, Strategy.layout, args[0], "values")
+            values = [
+                get_item(context, builder, kind(_VALUES, numba.int64), [span, cgutils.intp_t(place)])
+                for place, kind in enumerate(result)
+            ]
             return context.make_tuple(builder, result, values)
 
         return result(strategy), emit

@@ -18,7 +18,6 @@ from numba.core.registry import cpu_target
 from simkit.engine import faults
 from simkit.engine.jit import Compiled
 from simkit.engine.play import Strategy
-from simkit.engine.records import address_of
 from simkit.engine.state import Position
 from simkit.errors import PolicyError
 from simkit.policies import adapters
@@ -141,7 +140,7 @@ class Uncompiled:
             parameters=lambda strategy: [
                 kind(value) for kind, value in zip(kinds, strategy.values, strict=False)
             ],
-            view_of=lambda position: View(address_of(position)),
+            view_of=lambda position: View(position.pointer),
             lowest_bit=lambda word: int(word & -word).bit_length() - 1,
         )
         self.callback = _Part(self._call)

@@ -12,7 +12,6 @@ from typing import Any, ClassVar
 from numba.core import cgutils, imputils, types
 from numba.core.typing import templates
 from numba.extending import (
-    NativeValue,
     box,
     intrinsic,
     lower_builtin,
@@ -20,17 +19,17 @@ from numba.extending import (
     models,
     overload,
     register_model,
-    unbox,
 )
 
 from simkit.engine.bits import bit_count
 from simkit.engine.jit import Compiled
-from simkit.engine.state import Position
+from simkit.engine.state import Options, Position
+from simkit.engine.structs import Pointer, get_field
 
 _CLASSES: dict[str, type] = {}
 
 
-class _HandleType(types.Type):
+class _HandleType(Pointer):
     pass
 
 
@@ -40,8 +39,7 @@ class Handle:
     layout: ClassVar[Any]
 
     def __init__(self, address: int) -> None:
-        self._address = address
-        self._numba_type_ = self.layout
+        self.pointer = address
 
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
@@ -50,14 +48,6 @@ class Handle:
 
 
 register_model(_HandleType)(models.OpaqueModel)
-
-
-@unbox(_HandleType)
-def _unbox_handle(kind: Any, value: Any, c: Any) -> Any:
-    number = c.pyapi.object_getattr_string(value, "_address")
-    address = c.pyapi.long_as_voidptr(number)
-    c.pyapi.decref(number)
-    return NativeValue(address)
 
 
 def _member(kind: Any, name: str) -> Any:
@@ -71,7 +61,7 @@ class _Members(templates.AttributeTemplate):
     def generic_resolve(self, kind: Any, name: str) -> Any:
         member = _member(kind, name)
         if isinstance(member, Field):
-            return Position.layout.typeof("rules").typeof(name)
+            return Options.layout.kinds[name]
         if isinstance(member, Part):
             return member.handle.layout
         if isinstance(member, property) and isinstance(member.fget, Compiled):
@@ -95,18 +85,11 @@ def _method_type(kind: Any, method: Compiled) -> Any:
 def _lower_member(context: Any, builder: Any, kind: Any, value: Any, name: str) -> Any:
     member = _member(kind, name)
     if isinstance(member, Field):
-        record, layout = _cast(context, builder, value, Position.layout), Position.layout
-        for field in ("rules", name):
-            record = context.get_getattr(layout, field)(context, builder, layout, record, field)
-            layout = layout.typeof(field)
-        return record
+        rules = get_field(context, builder, Position.layout, value, "rules")
+        return get_field(context, builder, Options.layout, rules, name)
     if isinstance(member, Part):
         return value
     return member.fget.lower(context, builder, member.fget.signature, [value])
-
-
-def _cast(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    return builder.bitcast(value, context.get_value_type(kind))
 
 
 class Field:
@@ -116,7 +99,7 @@ class Field:
         self.name = name
 
     def __get__(self, handle: Handle, owner: type) -> Any:
-        return getattr(Position.at(handle._address).rules, self.name) if handle else self
+        return getattr(Position.at(handle.pointer).rules, self.name) if handle else self
 
 
 class Part:
@@ -126,7 +109,7 @@ class Part:
         self.handle = handle
 
     def __get__(self, handle: Handle, owner: type) -> Any:
-        return self.handle(handle._address) if handle else self
+        return self.handle(handle.pointer) if handle else self
 
 
 class _NumbersType(types.IterableType):
@@ -224,7 +207,7 @@ def _recast(result: Any) -> Any:
 
     def define(typing_context: Any, value: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return _cast(context, builder, args[0], result)
+            return args[0]
 
         return result(types.unliteral(value)), emit
 

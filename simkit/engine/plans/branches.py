@@ -14,7 +14,7 @@ from simkit.engine.cardsets import (
 )
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import is_canasta, wild_limit
-from simkit.engine.plans.nodes import Search, child, child_with_step
+from simkit.engine.plans.nodes import Search, child, child_with_step, last_rank
 from simkit.engine.state import Options, Side
 
 
@@ -56,7 +56,7 @@ def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int)
                 wanted = runs & base != 0 and runs != base if base else cards >> card & 1 == 1
                 if wanted and bit_count(tabled) == tabled_length and not cards & ~node.hand.once:
                     plan = child_with_step(search, runs)
-                    plan.step.is_run, plan.step.cards = True, cards
+                    plan.step.is_run, plan.step.cards, plan.step.rank = True, cards, 0
                     remove_naturals(plan.hand, cards)
                     plan.run_cards = _cards_of(side, plan.melds & side.has.runs)[0]
                     plan.canastas += int(length == rules.canasta_size)
@@ -138,9 +138,6 @@ def offer_groups(rules: Options, side: Side, search: Search, rank: int) -> None:
         plan = child(search)
         plan.hand.ranks &= others
         plan.discards = 0
-    last = search.path[max(node.steps - 1, 0)]
-    has_group = side.has.groups[rank] != 0 or (
-        node.steps > 0 and not last.is_run and last.rank == rank
-    )
+    has_group = side.has.groups[rank] != 0 or last_rank(search) == rank
     if (rules.twin_groups or not has_group) and (rank != BLACK_THREE or rules.meld_black_threes):
         _offer_sizes(rules, side, search, rank, 0)

@@ -26,7 +26,7 @@ from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, carry_out, root
 from simkit.engine.plans.tabling import best_wild, loosest_card, play_cards
 from simkit.engine.records import Array, Record, copy, scratch
-from simkit.engine.state import NO_LIMIT, PILE, Position, own_side
+from simkit.engine.state import NO_LIMIT, PILE, Position, copy_for_plays, own_side
 from simkit.engine.stock import pile_fault
 from simkit.engine.turn import take_from_pile
 
@@ -160,10 +160,10 @@ def capture_and_stay(position: Position, most_wilds: int) -> bool:
             if not position.turn.opening:
                 _make_first_play(position, found.plays[place])
                 return True
-            copy(trial, position)
+            copy_for_plays(trial, position)
             _make_first_play(trial, found.plays[place])
             if not points_to_open(trial) or make_opening(trial, keep, wilds):
-                copy(position, trial)
+                copy_for_plays(position, trial)
                 return True
     return False
 
@@ -191,14 +191,14 @@ def capture_and_go_out(position: Position) -> bool:
     entered, opened = scratch(Position), scratch(Position)
     _list_first_plays(position, found)
     for place in range(found.size):
-        copy(entered, position)
+        copy_for_plays(entered, position)
         _make_first_play(entered, found.plays[place])
         begin_opening(entered, search, 0, True)
         while advance(entered, search):
-            copy(opened, entered)
+            copy_for_plays(opened, entered)
             carry_out(opened, search)
             if make_way_out(opened):
-                copy(position, opened)
+                copy_for_plays(position, opened)
                 return True
             search.visited += 500  # each try is a search of its own
     return False
@@ -227,7 +227,7 @@ def _search_for_capture(position: Position, most_wilds: int) -> bool:
         if not found.size:
             return False
     trial = scratch(Position)
-    copy(trial, position)
+    copy_for_plays(trial, position)
     take_from_pile(trial, PILE)
     return capture_and_stay(trial, most_wilds) or capture_and_go_out(trial)
 

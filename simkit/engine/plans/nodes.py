@@ -2,13 +2,16 @@
 
 from typing import Annotated
 
-from simkit.engine.cardsets import Cards
-from simkit.engine.jit import inline
-from simkit.engine.records import Array, Int8, Record, copy
+from simkit.engine.cardsets import Cards, total
+from simkit.engine.jit import inline, routine
+from simkit.engine.records import Array, Int8, Record, clear, copy
+from simkit.engine.rng import branch
 
 MAX_NODES = 50_000  # a search gives up here, so that no house rule can stall a run
 MAX_WAITING = 400
 MAX_STEPS = 128
+MEMO = 4096
+MEMO_FROM = 64  # most searches are over sooner than the memo could be cleared
 
 
 class Step(Record):
@@ -17,7 +20,7 @@ class Step(Record):
     melds: int  # the side's melds that it is built on
     cards: int  # a run's cards from the hand
     is_run: bool
-    rank: Int8
+    rank: Int8  # a group's, or 0
     naturals: Int8  # a group's, from the hand
     wilds: Int8
 
@@ -52,6 +55,35 @@ class Search(Record):
     node: Node
     path: Annotated[Array[Step], MAX_STEPS]
     stack: Annotated[Array[Node], MAX_WAITING + 1]
+    memo: Annotated[Array[int], MEMO]  # a node's hash, with its points in the low bits
+    remembers: bool
+
+
+@inline
+def last_rank(search: Search) -> int:
+    """The rank of the group that the current plan settled last, or 0."""
+    return search.path[search.node.steps - 1].rank if search.node.steps else 0
+
+
+@routine
+def was_tried(search: Search) -> bool:
+    """Whether the same cards were left to settle before, by a plan with as many points."""
+    if not search.remembers:
+        search.remembers = True
+        clear(search.memo)
+    node, hand = search.node, search.node.hand
+    if search.going_out:
+        points, rest = 0, node.canastas << 8 | min(node.wild_room, search.wilds) << 1 | node.discards
+    else:
+        points = node.points
+        rest = max(node.tabled + total(hand.ranks) + search.wilds - search.most_cards, 0)
+    key = branch(node.melds, rest << 16 | node.wilds << 8 | node.run_rank << 4 | last_rank(search))
+    key = branch(branch(branch(branch(key, hand.once), hand.twice), hand.thrice), hand.ranks)
+    slot = key & MEMO - 1
+    if search.memo[slot] >> 12 == key >> 12 and search.memo[slot] & MEMO - 1 >= points:
+        return True
+    search.memo[slot] = key - slot + points
+    return False
 
 
 @inline

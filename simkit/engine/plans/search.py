@@ -29,7 +29,7 @@ from simkit.engine.plans.bounds import (
     wild_points,
 )
 from simkit.engine.plans.branches import offer_groups, offer_runs
-from simkit.engine.plans.nodes import MAX_NODES, Node, Search, child
+from simkit.engine.plans.nodes import MAX_NODES, MEMO_FROM, Node, Search, child, last_rank, was_tried
 from simkit.engine.plans.tabling import play_cards, play_group
 from simkit.engine.records import clear, copy
 from simkit.engine.state import Options, Position, Side, own_side
@@ -55,6 +55,7 @@ def begin(position: Position, search: Search, going_out: bool, black_threes: boo
     search.jokers = count(position.hand.ranks, JOKER)
     search.wilds = wild_count(position.hand.ranks)
     search.visited = 0
+    search.remembers = False
     search.waiting = 1
     root(position, search.stack[0], black_threes)
 
@@ -91,10 +92,9 @@ def _next_rank(rules: Options, side: Side, search: Search) -> int:
     """The rank to settle next, or 0 if none in the hand is worth it."""
     node = search.node
     held = at_least(node.hand.ranks, 1)
-    if node.steps and not search.path[node.steps - 1].is_run:
-        rank = search.path[node.steps - 1].rank
-        if held & flag(rank) or side.has.groups[rank] & node.melds:
-            return rank
+    rank = last_rank(search)
+    if held & flag(rank) or side.has.groups[rank] & node.melds:
+        return rank
     triples = at_least(node.hand.ranks, 3)
     if search.going_out:
         # The hardest cards first, so that a bad plan fails early.
@@ -150,7 +150,8 @@ def advance(position: Position, search: Search) -> bool:
             continue
         if _is_done(rules, search):
             return True
-        _branch(rules, side, search)
+        if search.visited < MEMO_FROM or not was_tried(search):
+            _branch(rules, side, search)
     return False
 
 

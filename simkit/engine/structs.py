@@ -1,0 +1,233 @@
+"""Records and their arrays in compiled code: a pointer, and loads and stores at offsets.
+
+Numba's own records wrap every array access in checks for negative indices, and can't tell the
+optimiser that two fields never overlap.
+"""
+
+import operator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.typing import templates
+from numba.extending import (
+    NativeValue,
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    type_callable,
+    unbox,
+)
+
+
+class Pointer(types.Type):
+    """Python passes one as any object with a `pointer` attribute."""
+
+
+class Struct(Pointer):
+    def __init__(self, name: str, dtype: np.dtype[Any], kinds: dict[str, Any]) -> None:
+        self.kinds, self.size = kinds, dtype.itemsize
+        self.offsets = {field: place[1] for field, place in (dtype.fields or {}).items()}
+        self.shapes = {field: dtype[field].shape for field in kinds}
+        super().__init__(name)
+
+
+class Span(types.Type):
+    def __init__(self, item: Any, stride: int, label: str) -> None:
+        self.item, self.stride, self.label = item, stride, label
+        super().__init__(f"{label}[{item}]")
+
+
+register_model(Pointer)(models.OpaqueModel)
+register_model(Struct)(models.OpaqueModel)
+
+
+@register_model(Span)
+class _SpanModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Span) -> None:
+        super().__init__(manager, kind, [("start", types.voidptr), ("length", types.int64)])
+
+
+def _span(builder: Any, start: Any, length: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [start, length])
+
+
+@unbox(Pointer)
+@unbox(Struct)
+def _unbox_pointer(kind: Any, value: Any, c: Any) -> Any:
+    number = c.pyapi.object_getattr_string(value, "pointer")
+    address = c.pyapi.long_as_voidptr(number)
+    c.pyapi.decref(number)
+    return NativeValue(address, is_error=c.pyapi.c_api_error())
+
+
+@unbox(Span)
+def _unbox_span(kind: Span, value: Any, c: Any) -> Any:
+    """From a pair of an address and a length."""
+    start, length = (c.pyapi.tuple_getitem(value, place) for place in (0, 1))
+    span = _span(c.builder, c.pyapi.long_as_voidptr(start), c.pyapi.long_as_longlong(length))
+    return NativeValue(span, is_error=c.pyapi.c_api_error())
+
+
+def _tagged(builder: Any, access: Any, label: str) -> Any:
+    """Type-based alias analysis: accesses with different labels never touch the same memory."""
+    if label:
+        add = builder.module.add_metadata
+        kind = add([label, add(["simkit"]), cgutils.intp_t(0)])
+        access.set_metadata("tbaa", add([kind, kind, cgutils.intp_t(0)]))
+    return access
+
+
+def _load(context: Any, builder: Any, kind: Any, address: Any, label: str) -> Any:
+    if isinstance(kind, Struct):
+        return address
+    model = context.data_model_manager[kind]
+    pointer = builder.bitcast(address, model.get_data_type().as_pointer())
+    return model.from_data(builder, _tagged(builder, builder.load(pointer), label))
+
+
+def _store(context: Any, builder: Any, kind: Any, address: Any, label: str, value: Any) -> None:
+    data = context.data_model_manager[kind].as_data(builder, value)
+    _tagged(builder, builder.store(data, builder.bitcast(address, data.type.as_pointer())), label)
+
+
+def _field(builder: Any, struct: Struct, value: Any, name: str) -> Any:
+    return builder.gep(value, [cgutils.intp_t(struct.offsets[name])], inbounds=True)
+
+
+def _widened(kind: Any) -> Any:
+    return types.int64 if isinstance(kind, types.Integer) else kind
+
+
+@templates.infer_getattr
+class _Fields(templates.AttributeTemplate):
+    key = Struct
+
+    def generic_resolve(self, struct: Struct, name: str) -> Any:
+        return _widened(struct.kinds.get(name))
+
+
+@lower_getattr_generic(Struct)
+def get_field(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> Any:
+    kind, address = struct.kinds[name], _field(builder, struct, value, name)
+    if isinstance(kind, Span):
+        return _span(builder, address, cgutils.intp_t(struct.shapes[name][0]))
+    loaded = _load(context, builder, kind, address, f"{struct}.{name}")
+    return context.cast(builder, loaded, kind, _widened(kind))
+
+
+@lower_setattr_generic(Struct)
+def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
+    struct, given = signature.args
+    value = context.cast(builder, args[1], given, struct.kinds[name])
+    address = _field(builder, struct, args[0], name)
+    _store(context, builder, struct.kinds[name], address, f"{struct}.{name}", value)
+
+
+def _item(context: Any, builder: Any, span: Span, value: Any, index: Any) -> Any:
+    if context.enable_boundscheck:
+        outside = builder.icmp_unsigned(">=", index, builder.extract_value(value, 1))
+        with cgutils.if_unlikely(builder, outside):
+            context.call_conv.return_user_exc(builder, IndexError, (f"outside {span}",))
+    offset = builder.mul(index, index.type(span.stride), flags=["nsw"])
+    return builder.gep(builder.extract_value(value, 0), [offset], inbounds=True)
+
+
+@type_callable(operator.getitem)
+def _type_get_item(context: Any) -> Any:
+    def typer(span: Any, index: Any) -> Any:
+        return _widened(span.item)(span, types.int64) if isinstance(span, Span) else None
+
+    return typer
+
+
+@type_callable(operator.setitem)
+def _type_set_item(context: Any) -> Any:
+    def typer(span: Any, index: Any, value: Any) -> Any:
+        return types.none(span, types.int64, span.item) if isinstance(span, Span) else None
+
+    return typer
+
+
+@type_callable(len)
+def _type_length(context: Any) -> Any:
+    return lambda span: types.int64 if isinstance(span, Span) else None
+
+
+@lower_builtin(operator.getitem, Span, types.int64)
+def get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    span = signature.args[0]
+    loaded = _load(context, builder, span.item, _item(context, builder, span, *args), span.label)
+    return context.cast(builder, loaded, span.item, signature.return_type)
+
+
+@lower_builtin(operator.setitem, Span, types.int64, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    span = signature.args[0]
+    _store(context, builder, span.item, _item(context, builder, span, *args[:2]), span.label, args[2])
+
+
+@lower_builtin(len, Span)
+def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.extract_value(args[0], 1)
+
+
+def _extent(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
+    if isinstance(kind, Struct):
+        return value, cgutils.intp_t(kind.size)
+    size = builder.mul(builder.extract_value(value, 1), cgutils.intp_t(kind.stride))
+    return builder.extract_value(value, 0), size
+
+
+@intrinsic
+def scratch(typing_context: Any, kind: Any) -> Any:
+    """A record on the caller's stack, with undefined contents: no allocation, and no leak."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        with builder.goto_entry_block():
+            memory = builder.alloca(ir.ArrayType(cgutils.intp_t, -(-kind.instance_type.size // 8)))
+        return builder.bitcast(memory, cgutils.voidptr_t)
+
+    return kind.instance_type(kind), emit
+
+
+@intrinsic
+def record_at(typing_context: Any, kind: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[1], cgutils.voidptr_t)
+
+    return kind.instance_type(kind, types.int64), emit
+
+
+@intrinsic
+def copy(typing_context: Any, target: Any, source: Any) -> Any:
+    """Copy a record, or an array within one."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        to, size = _extent(builder, target, args[0])
+        cgutils.raw_memcpy(builder, to, _extent(builder, source, args[1])[0], size, 1)
+
+    return types.none(target, source if isinstance(source, Span) else target), emit
+
+
+@intrinsic(prefer_literal=True)
+def copy_until(typing_context: Any, target: Any, source: Any, field: Any) -> Any:
+    """Copy the fields of a record that come before the one named."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        size = cgutils.intp_t(target.offsets[field.literal_value])
+        cgutils.raw_memcpy(builder, args[0], args[1], size, 1)
+
+    return types.none(target, target, field), emit
+
+
+@intrinsic
+def clear(typing_context: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, *_extent(builder, record, args[0]), 0)
+
+    return types.none(record), emit
