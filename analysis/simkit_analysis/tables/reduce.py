@@ -1,7 +1,7 @@
 """Four ways to reduce rows to sums over units. Nothing here knows the game.
 
 A group-by on (unit, key) would do for all of them, but hashing those pairs takes ten times as
-long as packing each into one integer and sorting. So NumPy sorts and counts the large tables.
+long as packing each into one integer to sort or count. So NumPy does that for the large tables.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 from simkit_analysis.tables.measures import base_of, column_of
 
 Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
 Row = tuple[str, int, int, int, int, int]
 """A measure, an owner and a key, with their total, squares and cross-products."""
 
-_OWNERS = 4
+_DENSE = 4
 
 
 class Keyed(NamedTuple):
@@ -53,7 +54,12 @@ def counts(measure: str, rows: Keyed) -> Iterable[Row]:
     if rows.key.is_empty():
         return ()
     packed = _Packed(rows)
-    alike = packed.codes.rle().struct
+    if packed.size <= _DENSE * len(packed.codes):  # so few keys that every unit can have them all
+        grid = np.bincount(packed.codes, minlength=packed.size).reshape(-1, packed.slots)
+        total, squares = np.einsum("us->s", grid), np.einsum("us,us->s", grid, grid)
+        cross = total * packed.steady if packed.steady else np.einsum("u,us->s", packed.base, grid)
+        return packed.unpack(measure, total, squares, cross)
+    alike = pl.Series(np.sort(packed.codes)).rle().struct
     y = alike.field("len").to_numpy().astype(np.float64)
     return packed.add_up(measure, alike.field("value").to_numpy(), y, y * y)
 
@@ -66,8 +72,8 @@ def steps(measure: str, rows: Keyed) -> Iterable[Row]:
     if rows.key.is_empty():
         return ()
     packed = _Packed(rows)
-    codes = packed.codes.to_numpy()
-    sizes = pl.Series(codes >> packed.key_bits).rle().struct.field("len").to_numpy()
+    codes = np.sort(packed.codes)
+    sizes = pl.Series(codes // packed.keys).rle().struct.field("len").to_numpy()
     below = np.arange(len(codes)) - np.repeat(np.cumsum(sizes, dtype=np.int64) - sizes, sizes)
     return packed.add_up(measure, codes, np.ones(len(codes)), 2.0 * below + 1)
 
@@ -94,39 +100,33 @@ def by_unit(column: pl.Series, ends: Integers) -> pl.Series:
 
 
 class _Packed:
-    """Rows as sorted integers, in order of unit, owner and key."""
+    """Rows as integers that sort by unit, owner and key. An owner and a key make a slot."""
 
     def __init__(self, rows: Keyed) -> None:
-        key, self.base = rows.key.to_numpy(), rows.base.to_numpy()
-        self.lowest = int(key.min())
-        self.key_bits = (int(key.max()) - self.lowest).bit_length()
-        self.slots = _OWNERS << self.key_bits
-        width: type[np.signedinteger] = (
-            np.int32 if len(self.base) * self.slots < 2**30 else np.int64
-        )
-        codes = rows.unit.to_numpy().astype(width)
-        codes *= _OWNERS
-        codes += rows.owner.to_numpy()
-        codes <<= self.key_bits
-        codes += key
-        codes -= self.lowest
-        codes.sort()
-        self.codes = pl.Series(codes)
+        owner, key, self.base = rows.owner.to_numpy(), rows.key.to_numpy(), rows.base.to_numpy()
+        self.steady = int(self.base[0]) if self.base.min() == self.base.max() else 0
+        self.first_owner, self.first_key = int(owner.min()), int(key.min())
+        owners = int(owner.max()) - self.first_owner + 1
+        self.keys = int(key.max()) - self.first_key + 1
+        self.slots = owners * self.keys
+        self.size = len(self.base) * self.slots
+        width = np.int32 if self.size < 2**30 else np.int64
+        self.codes: Integers = np.multiply(rows.unit.to_numpy(), self.slots, dtype=width)
+        self.codes += key
+        self.codes -= self.first_key
+        if owners > 1:
+            self.codes += np.multiply(owner - self.first_owner, self.keys, dtype=width)
 
-    def add_up(
-        self, measure: str, codes: Integers, y: NDArray[np.float64], squares: NDArray[np.float64]
-    ) -> Iterable[Row]:
-        """Sum for each owner and key. A shard's counts are far below 2^53, so floats are exact."""
-        slot = np.bitwise_and(codes, self.slots - 1, dtype=np.intp)
+    def add_up(self, measure: str, codes: Integers, y: Floats, squares: Floats) -> Iterable[Row]:
+        """Sum for each slot. A shard's counts are far below 2^53, so floats are exact."""
+        unit = codes // self.slots
+        slot = np.subtract(codes, unit * self.slots, dtype=np.intp)
         total = np.bincount(slot, y)
-        if self.base.min() == self.base.max():
-            cross = total * self.base[0]
-        else:
-            cross = np.bincount(slot, y * self.base[codes // self.slots])
-        seen = np.flatnonzero(total)
-        owner, key = np.divmod(seen, 1 << self.key_bits)
-        sums = (
-            column[seen].astype(np.int64) for column in (total, np.bincount(slot, squares), cross)
-        )
-        columns = (column.tolist() for column in (owner, key + self.lowest, *sums))
-        return zip(repeat(measure), *columns)
+        cross = total * self.steady if self.steady else np.bincount(slot, y * self.base[unit])
+        return self.unpack(measure, total, np.bincount(slot, squares), cross)
+
+    def unpack(self, measure: str, *sums: NDArray[np.number]) -> Iterable[Row]:
+        seen = np.flatnonzero(sums[0])
+        owner, key = np.divmod(seen, self.keys)
+        columns = owner + self.first_owner, key + self.first_key, *(part[seen] for part in sums)
+        return zip(repeat(measure), *(column.astype(np.int64).tolist() for column in columns))
