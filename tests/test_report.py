@@ -239,6 +239,11 @@ def test_no_label_is_clipped_or_overlaps_another(count, tmp_path):
         assert_labels_fit(draw(name, frames))
 
 
+def test_the_charts_of_a_single_policy_fit_too(manzana):
+    for name in ("score_parts", "endings", "capture_sizes"):
+        assert_labels_fit(chart(name, manzana))
+
+
 def test_the_summary_fits_a_screen_and_loads_no_heavy_library(manzana):
     script = (
         "import sys, simkit; from simkit_cli.summary import print_summary;"

@@ -201,6 +201,8 @@ def test_every_figure_and_interval_agrees_with_the_logs(played):
                 kinds = {"share": intervals.share, "per deal": intervals.rate}
                 estimate = kinds.get(row["unit"], intervals.mean)(moments)
                 wanted = [number if math.isfinite(number) else None for number in estimate]
+                if row["unit"] != "points" and wanted[1] is not None:
+                    wanted[1] = max(wanted[1], 0)
                 assert [row["value"], row["low"], row["high"]] == wanted, (table, row)
     assert checked > 200
 

@@ -56,7 +56,10 @@ def figure(name: str, label: str, unit: str, cells: Sequence[Moments]) -> Figure
     """A share, a rate, or for any other unit a mean."""
     interval = {SHARE: intervals.share, RATE: intervals.rate}.get(unit, intervals.mean)
     total, base = sum(cell.total for cell in cells), sum(cell.base for cell in cells)
-    return Figure(name, label, unit, interval(*cells), total, base)
+    estimate = interval(*cells)
+    if unit != "points" and math.isfinite(estimate.low):  # only points can fall below zero
+        estimate = estimate._replace(low=max(estimate.low, 0.0))
+    return Figure(name, label, unit, estimate, total, base)
 
 
 def curve(subject: Subject, measure: str, name: str, key: str) -> Iterator[Figure]:

@@ -162,7 +162,7 @@ def _sides(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:
             continue
         for member in members:
             side = str(member[1])
-            label = name if len(named) > 1 else f"side {side}"
+            label = name if len(named) > 1 else f"Side {side}"
             yield Subject(tallies, (member,), policy=name, side=side, label=label)
 
 

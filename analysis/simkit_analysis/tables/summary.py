@@ -9,6 +9,7 @@ from simkit.runs.folder import Run
 from simkit.runs.spec import RunSpec
 from simkit_analysis.tables import closure, melds, scores
 from simkit_analysis.tables.figures import Figure, figure, tidy
+from simkit_analysis.tables.measures import owners
 from simkit_analysis.tables.numbers import counted
 from simkit_analysis.tables.subjects import RunLike, Subject, Subjects, game_title, policy_names
 from simkit_analysis.tables.tallying import LIGHT
@@ -33,7 +34,7 @@ def _of_table(table: Subject) -> Iterator[Figure]:
     yield from closure.endings(table)
     yield closure.mean_turns(table)
     yield from scores.match_totals(table)
-    if table.cell.legs == 1 and table.cell.policies[0] != table.cell.policies[1]:
+    if table.cell.legs == 1 and len(owners(table.cell)) == 2:
         margins = [table.tallies.margin("score", cell) for cell, _ in table.members]
         yield figure("margin", "Side 0’s margin a deal", "points", margins)
 
