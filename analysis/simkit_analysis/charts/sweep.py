@@ -71,7 +71,7 @@ def _dots(axes: Axes, sweep: Sweep, measure: Measure, room: float) -> None:
     if measure.signed:
         axes.axvline(0, color=style.MUTED, linewidth=0.6)
     axes.set_yticks(places, _names(sweep.values(key)))
-    axes.locator_params(axis="x", nbins=int(room))
+    axes.locator_params(axis="x", nbins=int(room) + 1)
     axes.xaxis.set_major_formatter(_ticks(measure))
     axes.set(title=measure.label, xlabel=measure.unit, ylim=(len(value) - 0.5, -0.5))
     axes.grid(axis="x")

@@ -1,5 +1,6 @@
 """A comparison's tables and notes in words, for the terminal and the page alike."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -11,7 +12,8 @@ from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.numbers import Shown, counted, show
 
 MOST_CYCLES = 5
-_PILES = "Piles given away: the points in the piles that it captured, less those in its opponent's."
+_NAME = 16
+_PILES = "Piles given away: points in the piles that it took, less those that it gave."
 
 
 class Sheet(NamedTuple):
@@ -32,14 +34,14 @@ def figures(row: Mapping[str, Any]) -> list[Shown]:
     return [show(wins, percent=True), margin]
 
 
-def sheets(comparison: Comparison) -> Iterator[Sheet]:
+def sheets(comparison: Comparison, width: int) -> Iterator[Sheet]:
     """What the terminal shows. A field's tables are too wide there for all their intervals."""
     if len(comparison.policies) == 2:
         yield pair_parts(comparison)
         return
     yield ranking(comparison)
     if comparison.against is None:
-        yield _matrix(comparison)
+        yield from _matrix(comparison, width)
     yield _brief(ranking_parts(comparison), rated_parts(comparison))
 
 
@@ -167,21 +169,29 @@ def payoff_note(comparison: Comparison) -> str:
     return f"All within ±{within} at once, at 95%. In brackets: can't be told from even."
 
 
-def _matrix(comparison: Comparison) -> Sheet:
+def _matrix(comparison: Comparison, width: int) -> Iterator[Sheet]:
+    """In as many blocks of columns as it takes to fit."""
     names, found = comparison.ranking["policy"].to_list(), payoffs(comparison)
-    rows: list[list[str | Shown]] = [
-        [
-            f"{place} {a}",
-            *("" if a == b else payoff_text(comparison, *found[a, b]) for b in names),
-        ]
-        for place, a in enumerate(names, 1)
+    labels = [
+        f"{place} {name if len(name) <= _NAME else '…' + name[1 - _NAME :]}"
+        for place, name in enumerate(names, 1)
     ]
-    return Sheet(
-        f"Payoffs: the row's {_headings(comparison)[0]} against the column",
-        ["", *map(str, range(1, len(names) + 1))],
-        rows,
-        note="\n".join([payoff_note(comparison), *(cycles(comparison) or ["No cycle is shown."])]),
-    )
+    cells = [
+        ["" if a == b else payoff_text(comparison, *found[a, b]) for b in names] for a in names
+    ]
+    needed = sum(max(map(len, column)) + 2 for column in zip(*cells, strict=True))
+    blocks = math.ceil(needed / max(width - max(map(len, labels)), _NAME))
+    size = math.ceil(len(names) / blocks)
+    title = f"Payoffs: the row's {_headings(comparison)[0]} against the column"
+    note = "\n".join([payoff_note(comparison), *(cycles(comparison) or ["No cycle is shown."])])
+    for start in range(0, len(names), size):
+        stop = min(start + size, len(names))
+        yield Sheet(
+            "" if start else title,
+            ["", *(str(column + 1) for column in range(start, stop))],
+            [[label, *row[start:stop]] for label, row in zip(labels, cells, strict=True)],
+            note=note if stop == len(names) else "",
+        )
 
 
 def _brief(sheet: Sheet, parts: pl.DataFrame) -> Sheet:

@@ -97,7 +97,7 @@ MEASURES = (
         "Sambas",
         _SIDE,
         _of_a_side(rate, "sambas", "samba_bonus"),
-        lambda cell: cell.rules.runs,
+        lambda cell: cell.rules.runs and cell.rules.samba_bonus > 0,
     ),
     Measure("going_out_points", "Going out", _SIDE, _of_a_side(rate, "out", "going_out_bonus")),
     Measure(

@@ -21,6 +21,7 @@ from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums
 from simkit_analysis.experiments.tuning_record import Plan, Record, write_record
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
+from simkit_analysis.tables.numbers import show
 
 POLICY_FILE = "tuned.toml"
 
@@ -65,6 +66,7 @@ class Tuner:
     ) -> None:
         self._folder, self._record, self._plan = folder, record, record.plan
         self._threads, self._progress = threads, progress
+        self._trend = ""
         self._file = inside(folder, POLICY_FILE)
         known = parameters_of(self._plan.policy)
         tuned = {name: known[name] for name in self._plan.parameters}
@@ -85,6 +87,7 @@ class Tuner:
             write_record(self._folder, self._record)
             note = f"After {len(history)} of {plan.generations} generations, and not yet checked."
             self._save(note)
+            log.info("Generation %d of %d: %s", len(history), plan.generations, self._trend)
         return self._check()
 
     def _scores(self, candidates: list[Settings]) -> list[float]:
@@ -92,8 +95,9 @@ class Tuner:
         policies = [with_settings(plan.policy, settings) for settings in candidates]
         leads = [self._lead(sums) for sums in self._play(policies, plan.units, number)]
         usual = weighted_sum(leads, [1 / len(leads)] * len(leads))
-        words = verdicts.matches(usual) if plan.matches else verdicts.points(usual)
-        log.info("Generation %d of %d: candidates average %s", number, plan.generations, words)
+        self._trend = f"candidates average {show(usual, signed=True)} points a deal"
+        if plan.matches:
+            self._trend = f"candidates win {show(win_rate(usual), percent=True)} of matches"
         means = np.reshape([lead.mean for lead in leads], (len(candidates), -1))
         return list(map(float, means.mean(axis=1)))
 

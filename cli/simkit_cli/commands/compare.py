@@ -98,7 +98,7 @@ def _print(comparison: "Comparison") -> None:
     output.print_text(comparison.verdict)
     if comparison.precision_met is False:
         output.print_text(text.precision(comparison))
-    for sheet in text.sheets(comparison):
+    for sheet in text.sheets(comparison, output.console().width):
         output.print_text()
         align = "l" * sheet.labels + "r" * (len(sheet.header) - sheet.labels)
         output.print_table(sheet.header, sheet.rows, title=sheet.title, align=align)
