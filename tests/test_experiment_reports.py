@@ -6,7 +6,6 @@ from pathlib import Path
 import polars as pl
 import pytest
 from msgspec.structs import replace
-from test_report import assert_labels_fit
 
 from run_tools import ROOT, stop_after
 from simkit import open_run
@@ -18,6 +17,7 @@ from simkit_analysis.experiments import comparison_text
 from simkit_analysis.report import comparison as comparison_page
 from simkit_analysis.report import sweep as sweep_page
 from simkit_analysis.report.sections import Chart
+from test_report import assert_labels_fit
 
 CHARTS = (charts.ranking_chart, charts.payoff_chart, charts.parts_chart, charts.progress_chart)
 
@@ -33,10 +33,17 @@ def field(count):
     return [replace(load_policy(f"club:min_pile={n + 1}"), name=f"{name}{n}") for n in range(count)]
 
 
-@pytest.mark.parametrize(("count", "length"), [(2, {"matches": 5}), (12, {"deals": 20})])
-def test_a_comparisons_labels_fit(count, length):
+@pytest.mark.parametrize(
+    ("count", "length", "drawn"),
+    [
+        (2, {"matches": 5}, CHARTS),
+        (4, {"deals": 20}, [charts.progress_chart]),  # it has no more panels for more policies
+        (12, {"deals": 20}, CHARTS[:-1]),
+    ],
+)
+def test_a_comparisons_labels_fit(count, length, drawn):
     result = compare("samba", field(count), seed=1, **length)
-    for draw in CHARTS:
+    for draw in drawn:
         assert_labels_fit(draw(result))
 
 
