@@ -56,6 +56,17 @@ def test_resume_prints_what_the_whole_command_would_have(tmp_path, start):
     assert resumed == whole.replace(str(tmp_path / "a"), str(tmp_path / "b"))
 
 
+def test_a_policys_prints_come_once_and_stay_out_of_the_json(tmp_path):
+    file = tmp_path / "talks.py"
+    file.write_text("def discard(view):\n    print('thinking')\n    return min(view.cards)\n")
+    options = ["--policy", file, "--uncompiled", "--deals", 1, "--seed", 1, "--json"]
+    played = cli("run", "manzana", *options, "--out", tmp_path / "run")
+    replayed = cli("replay", tmp_path / "run", "--deal", 0, "--trust", "--json")
+    assert json.loads(played.stdout)["deals"] == 1
+    assert json.loads(replayed.stdout)["deal"] == 0
+    assert played.stderr.count("thinking") == replayed.stderr.count("thinking") > 0
+
+
 @posix
 def test_a_terminal_gets_a_bar_and_nothing_heavy_is_imported(tmp_path):
     script = """

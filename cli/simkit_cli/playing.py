@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -64,8 +64,15 @@ def finish(run: "Run", data: dict[str, object] | None, report: bool) -> None:
 @contextmanager
 def playing(counted: str, *, bar: bool = True) -> Iterator[Callable[[int, int], None]]:
     """Gives the runner's `progress`. `bar=False` leaves the terminal to a debugger."""
-    with stoppable(), _bar(counted) if bar and sys.stderr.isatty() else _lines(counted) as progress:
+    meter = _bar if bar and sys.stderr.isatty() else _lines
+    with stoppable(), prints_aside(), meter(counted) as progress:
         yield progress
+
+
+def prints_aside() -> AbstractContextManager[object]:
+    """Under --json, send what a user's policy prints to standard error."""
+    as_json = click.get_current_context().params.get("as_json")
+    return redirect_stdout(sys.stderr) if as_json else nullcontext()
 
 
 @contextmanager

@@ -18,3 +18,7 @@ class Cell(msgspec.Struct, frozen=True):
     """Whether a leg is a whole match or one deal."""
     totals: tuple[int, int] = (0, 0)
     """The totals of side 0 and side 1 before a leg's first deal."""
+
+    @property
+    def compiled(self) -> bool:
+        return all(policy.compiled or not policy.runs_user_code for policy in self.policies)

@@ -78,8 +78,9 @@ class Threads(ThreadPoolExecutor):
 @contextmanager
 def local_threads(threads: int | None, cells: tuple[Cell, ...]) -> Iterator[Threads]:
     # An uncompiled policy holds the GIL, and its prints and breakpoints should come in order.
-    compiled = all(policy.compiled for cell in cells for policy in cell.policies)
-    pool = Threads(threads if compiled or threads else 1)
+    if threads is None and not all(cell.compiled for cell in cells):
+        threads = 1
+    pool = Threads(threads)
     try:
         yield pool
     finally:

@@ -31,6 +31,9 @@ class Pace:
         self._max_deals = min(MAX_JOB_DEALS, max(MIN_JOB_DEALS, DEALS_IN_MEMORY // threads.count))
         quick: dict[object, Played] = {}
         for number, (cell, units) in enumerate(zip(spec.cells, spec.units, strict=True)):
+            if not cell.compiled:  # a trial would repeat its prints and breakpoints
+                self._seconds[number], self._deals[number] = JOB_SECONDS, 1
+                continue
             # Parameters change a quick policy's pace little, but a searching one's a lot.
             parts = [part.name for policy in cell.policies for part in policy.parts.values()]
             kin = cell.rules, *parts

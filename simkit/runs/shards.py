@@ -20,7 +20,6 @@ from simkit.runs.manifest import Manifest
 
 INDEX = "shards.jsonl"
 TALLIES = "tallies"
-GROUP = 65_535  # rows; Polars encodes a column fastest while its values span at most 16 bits
 FILE_NAME = re.compile(r"\d+-\d+-deals-\d+-\d+\.parquet")
 
 
@@ -59,7 +58,7 @@ def encode(tables: Tables) -> dict[str, bytes]:
     files = {}
     for name, table in tables.items():
         buffer = io.BytesIO()
-        table.write_parquet(buffer, compression="snappy", statistics=False, row_group_size=GROUP)
+        table.write_parquet(buffer, compression="snappy", statistics=False)
         files[name] = buffer.getvalue()
     return files
 

@@ -45,13 +45,17 @@ def command(
     options.at_most_one(deal=deal, where=where)
     if deal is None and where is None:
         raise click.UsageError("Choose deals with --deal or --where.")
-    from simkit.transcript import transcript
-
     from simkit.runs.replaying import replay
+    from simkit.transcript import transcript
 
     shown = 0
     with playing.stoppable():
-        for log in replay(folder, deal, where=where, limit=limit, trust=trust):
+        logs = replay(folder, deal, where=where, limit=limit, trust=trust)
+        while True:
+            with playing.prints_aside():
+                log = next(logs, None)
+            if log is None:
+                break
             if as_json:
                 output.print_json(log)
             else:

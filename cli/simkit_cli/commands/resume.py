@@ -40,7 +40,7 @@ def command(
         import_module("simkit_cli.commands.tune").resume(folder, trust, threads, as_json)
         return
     spec = without_shards(folder).spec
-    compiled = all(policy.compiled for cell in spec.cells for policy in cell.policies)
+    compiled = all(cell.compiled for cell in spec.cells)
     counted = spec.counted if spec.cells[0].legs == 1 else "pairs"
     with playing.playing(counted, bar=compiled) as progress:
         run = resume(
