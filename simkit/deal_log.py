@@ -1,12 +1,12 @@
 """Reading deal logs. Only their form is checked here: what is legal is the checker's to say."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, TypeVar
 
 import msgspec
 
-from simkit.cards import JOKER_CARD, PACK, SUIT_NAMES, SUIT_SYMBOLS, card_name
+from simkit.cards import JOKER, JOKER_CARD, PACK, SUIT_NAMES, SUIT_SYMBOLS, TWO, card_name
 from simkit.errors import InputError
 from simkit.json_lines import read_json_values
 from simkit.rules import Rules, parse_totals, preset_rules
@@ -35,6 +35,11 @@ class Play(msgspec.Struct, frozen=True):
     cards: tuple[int, ...] = ()
     to: int = -1
     source: int = -1
+
+
+def in_hand_order(cards: Iterable[int]) -> list[int]:
+    """As a player holds them: rising, with the wilds last."""
+    return sorted(cards, key=lambda card: (card // 4 in (JOKER, TWO), card))
 
 
 def play_text(play: Play) -> str:

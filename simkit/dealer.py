@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
-from simkit.cards import NO_CARD, TWO, card_name
-from simkit.deal_log import FORMAT, Play
+from simkit.cards import NO_CARD, card_name
+from simkit.deal_log import FORMAT, Play, in_hand_order
 from simkit.engine.dealing import deal
 from simkit.engine.kernel import Job, first_player, start_deal
 from simkit.engine.convert import game_of, listed
@@ -37,7 +37,7 @@ def plays_of(moves: list[int]) -> list[Play]:
         if move >= 0:
             cards.append(move)
             continue
-        laid = tuple(sorted(cards, key=lambda card: (card // 4 <= TWO, card)))
+        laid = tuple(in_hand_order(cards))
         if move == JOIN:
             plays.append(Play("join", source=next(rest), to=next(rest)))
         else:

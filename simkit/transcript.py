@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from simkit.cards import RED_THREE, TWO, card_name
 from simkit.checker import tables_of
-from simkit.deal_log import DealLog, Turn, parse_log
+from simkit.deal_log import DealLog, Turn, in_hand_order, parse_log
 from simkit.engine.convert import cards_of, listed
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import ENDS, OVER, Table
@@ -16,9 +16,8 @@ WIDTH = 100
 _ENDINGS = {"stock": "The stock has run out.", "stalled": "The deal has stalled."}
 
 
-def _cards(cards: Iterable[int]) -> str:
-    """In the order that a player holds them: wilds last."""
-    return " ".join(map(card_name, sorted(cards, key=lambda card: (card // 4 <= TWO, card))))
+def cards_text(cards: Iterable[int]) -> str:
+    return " ".join(map(card_name, in_hand_order(cards)))
 
 
 def _wrapped(text: str, indent: int) -> str:
@@ -42,7 +41,7 @@ def transcript(log: DealLog | Mapping[str, object]) -> str:
             told.append(f"discards {card_name(turn.discard)}")
         lines.append(_wrapped(f"{number:4}  seat {turn.seat}  {'; '.join(told)}.", 14))
         if turn.plays and after.hands[turn.seat].size:
-            lines.append(_wrapped(f"{'':14}Holds {_cards(cards_of(after.hands[turn.seat]))}.", 14))
+            lines.append(_wrapped(f"{'':14}Holds {cards_text(cards_of(after.hands[turn.seat]))}.", 14))
     if tables[-1].position.phase == OVER:
         lines += _finish(log, tables[-1], melds)
     return "\n".join(lines)
@@ -62,8 +61,8 @@ def _start(log: DealLog, table: Table) -> Iterator[str]:
     yield ""
     for seat, dealt in enumerate(log.hands):
         held = cards_of(table.hands[seat])
-        threes = _cards(card for card in dealt if card // 4 == RED_THREE)
-        yield _wrapped(f"Seat {seat}: {_cards(held)}{threes and f'  (dealt {threes})'}", 8)
+        threes = cards_text(card for card in dealt if card // 4 == RED_THREE)
+        yield _wrapped(f"Seat {seat}: {cards_text(held)}{threes and f'  (dealt {threes})'}", 8)
     yield f"Pile: {' '.join(map(card_name, log.pile)) or 'empty'}\n\nturn"
 
 
@@ -79,7 +78,7 @@ def _take(turn: Turn, before: Table, after: Table) -> str:
     used += [] if turn.discard is None else [turn.discard]
     drawn = Counter(cards_of(after.hands[turn.seat]) + used)
     drawn.subtract(cards_of(before.hands[turn.seat]))
-    told = f"draws {_cards(drawn.elements()) or 'no card'}"
+    told = f"draws {cards_text(drawn.elements()) or 'no card'}"
     side = turn.seat % 2
     threes = after.position.sides[side].has.red_threes - before.position.sides[side].has.red_threes
     if threes:
@@ -89,7 +88,7 @@ def _take(turn: Turn, before: Table, after: Table) -> str:
     return told
 
 
-def _meld_name(cards: list[int]) -> str:
+def meld_name(cards: list[int]) -> str:
     naturals = sorted(card for card in cards if card // 4 > TWO)
     low, high = card_name(naturals[0]), card_name(naturals[-1])
     return f"the {low[:-1]}s" if naturals[0] // 4 == naturals[-1] // 4 else f"{low}-{high}"
@@ -108,15 +107,15 @@ def _plays(turn: Turn, melds: list[list[int]], log: DealLog) -> Iterator[str]:
     for play in turn.plays:
         if play.kind == "meld":
             melds.append(list(play.cards))
-            yield f"melds {_cards(play.cards)}{_bonus(melds[-1], log)}"
+            yield f"melds {cards_text(play.cards)}{_bonus(melds[-1], log)}"
             continue
         meld = melds[play.to]
-        name, was = _meld_name(meld), _bonus(meld, log)
+        name, was = meld_name(meld), _bonus(meld, log)
         if play.kind == "add":
-            told = f"adds {_cards(play.cards)} to {name}"
+            told = f"adds {cards_text(play.cards)} to {name}"
             meld += play.cards
         else:
-            told = f"joins {_cards(melds[play.source])} to {name}"
+            told = f"joins {cards_text(melds[play.source])} to {name}"
             meld += melds[play.source]
             melds[play.source] = []
         yield told + ("" if _bonus(meld, log) == was else _bonus(meld, log))
@@ -140,5 +139,5 @@ def _finish(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) -> I
         parts["going out"] = score.score - sum(parts.values())
         yield f"\nSide {side} scores {score.score:,}"
         yield from (f"  {points:+7,}  {name}" for name, points in parts.items() if points)
-        tabled = " | ".join(_cards(meld) for meld in melds[side] if meld)
+        tabled = " | ".join(cards_text(meld) for meld in melds[side] if meld)
         yield _wrapped(f"  Melds: {tabled or 'none'}", 9)

@@ -10,10 +10,10 @@ from simkit.engine.turn import end_turn, make_take
 
 
 @routine
-def make_moves(position: Position, moves: Array[Int8]) -> None:
+def make_moves(position: Position, moves: Array[Int8], count: int) -> None:
     """Make plays that are spelled as in `Position.moves`."""
     place = 0
-    while place < len(moves) and not position.fault:
+    while place < count and not position.fault:
         move = moves[place]
         if move == MELD:
             put_down(position, NEW_MELD)
@@ -38,7 +38,7 @@ def make_turn(table: Table, seat: int, take: int, moves: Array[Int8], discard: i
         return faults.WRONG_SEAT
     make_take(table, take)
     if position.phase == AFTER_TAKE:
-        make_moves(position, moves)
+        make_moves(position, moves, len(moves))
         end_turn(table, discard)
     elif len(moves) or discard != NO_CARD:
         refuse(position, faults.TURN_IS_OVER)

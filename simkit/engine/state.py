@@ -54,6 +54,7 @@ class Options(Record):
     going_out_bonus: int
     concealed_bonus: int
     target: int
+    lay_down: bool  # whether the pile is made a new stock once, and a lay-down ends the deal
     runs: bool
     twin_groups: bool
     meld_black_threes: bool

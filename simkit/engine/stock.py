@@ -8,7 +8,6 @@ from simkit.engine.melds import is_frozen
 from simkit.engine.records import copy
 from simkit.engine.state import (
     CAPTURES,
-    SHUFFLE_PILE,
     TURN_PILE,
     Position,
     Table,
@@ -18,13 +17,8 @@ from simkit.engine.state import (
 
 
 @inline
-def ends_in_lay_down(position: Position) -> bool:
-    return position.rules.stock_end == TURN_PILE or position.rules.stock_end == SHUFFLE_PILE
-
-
-@inline
 def can_renew(position: Position) -> bool:
-    return ends_in_lay_down(position) and not position.renewed and position.pile.size > 0
+    return position.rules.lay_down and not position.renewed and position.pile.size > 0
 
 
 @inline

@@ -27,7 +27,7 @@ from simkit.engine.state import (
     own_side,
     refuse,
 )
-from simkit.engine.stock import can_draw, draw, ends_in_lay_down, must_capture, pile_fault
+from simkit.engine.stock import can_draw, draw, must_capture, pile_fault
 
 
 @inline
@@ -116,7 +116,7 @@ def make_take(table: Table, take: int) -> None:
     position.turn.take = take
     if take == PILE or take == TOP:
         take_from_pile(position, take)
-    elif draw(table, position.rules.draw) > 0 if take == STOCK else ends_in_lay_down(position):
+    elif draw(table, position.rules.draw) > 0 if take == STOCK else position.rules.lay_down:
         position.phase = AFTER_TAKE
     else:
         # A refusal, or a draw of nothing but red threes.

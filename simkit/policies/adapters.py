@@ -12,13 +12,13 @@ from simkit.cards import NO_CARD
 from simkit.engine.bits import lowest_bit
 from simkit.engine.jit import Compiled
 from simkit.engine.plans.captures import can_capture
-from simkit.engine.play import Strategy
+from simkit.engine.play import Player, Strategy
 from simkit.engine.records import numba_type
 from simkit.engine.state import CAPTURES, NONE, PILE, SINGLE_DRAWS, STOCK, TOP, Position
 from simkit.engine.stock import can_draw, must_capture
 from simkit.engine.structs import get_field, get_item
 from simkit.policies.handles import view_of
-from simkit.policies.parameters import declared_by, scores_cards
+from simkit.policies.parameters import declared_by, is_advised, scores_cards
 
 _VALUES = Strategy.layout.kinds["values"]
 
@@ -62,17 +62,21 @@ def _score_cards(position: Position, strategy: Strategy) -> int:
     return best
 
 
-def _unpacker(kinds: list[type]) -> Any:
+def _unpacker(kinds: list[type], advised: bool) -> Any:
     """An intrinsic that reads a strategy's values as a tuple of these types."""
-    result = numba.types.Tuple([numba_type(kind) for kind in kinds])
+    numbers = [numba_type(kind) for kind in kinds]
+    result = numba.types.Tuple([Player.layout] * advised + numbers)
 
     def define(typing_context: Any, strategy: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             span = get_field(context, builder, Strategy.layout, args[0], "values")
             values = [
                 get_item(context, builder, kind(_VALUES, numba.int64), [span, cgutils.intp_t(place)])
-                for place, kind in enumerate(result)
+                for place, kind in enumerate(numbers)
             ]
+            if advised:
+                address = get_field(context, builder, Strategy.layout, args[0], "advisor")
+                values.insert(0, builder.inttoptr(address, cgutils.voidptr_t))
             return context.make_tuple(builder, result, values)
 
         return result(strategy), emit
@@ -98,6 +102,6 @@ def adapt(role: str, function: Callable[..., Any], compiled: Any, name: str) -> 
     """The part made of `function`, whose compiled form is `compiled`."""
     kinds = [parameter.kind for parameter in declared_by(function).values()]
     part = filled_in(
-        template_for(role, function), name, decide=compiled, parameters=_unpacker(kinds)
+        template_for(role, function), name, decide=compiled, parameters=_unpacker(kinds, is_advised(function))
     )
     return Compiled(part, inlined=False, guest=not isinstance(compiled, Compiled))

@@ -176,6 +176,16 @@ def _length(numbers: Any) -> Any:
     return None
 
 
+@overload(operator.truth, strict=False)
+def _any(numbers: Any) -> Any:
+    return (lambda numbers: _word_of(numbers) != 0) if isinstance(numbers, _NumbersType) else None
+
+
+@lower_builtin(bool, _NumbersType)
+def _lower_any(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return cgutils.is_not_null(builder, args[0])
+
+
 @overload(operator.contains, strict=False)
 def _contains(numbers: Any, number: Any) -> Any:
     if not isinstance(numbers, _NumbersType):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from simkit.text import FilePath, naming, parse_integer, parse_name, plain_name,
 
 FORMAT = 1
 MAX_POLICY_FILE_SIZE = 1_000_000
+TUNED = Path(__file__).parent / "tuned"
 
 
 def load_policy(text: FilePath, compiled: bool = True, rules: Rules | None = None) -> Policy:
@@ -29,7 +31,7 @@ def load_policy(text: FilePath, compiled: bool = True, rules: Rules | None = Non
     name = str(text).strip()
     base, settings = _split(name)
     with naming(f"the policy {name}"):
-        policy = with_settings(_base_policy(base, rules), settings)
+        policy = _set(_base_policy(base, rules), settings, Path(), rules)
     return replace(policy, name=name, compiled=compiled)
 
 
@@ -65,7 +67,7 @@ def _base_policy(base: str, rules: Rules | None) -> Policy:
         return replace(_base_policy(library.DEFAULT, rules), **parts)
     name = parse_name(base, library.POLICIES, "policy")
     named = library.POLICIES[name]
-    return Policy(name, *(_with_defaults(role, Part(getattr(named, role))) for role in ROLES))
+    return Policy(name, *(_part(role, getattr(named, role), Path(), rules) for role in ROLES))
 
 
 def _file_part(path: Path) -> Part:
@@ -76,11 +78,16 @@ def _with_defaults(role: str, part: Part) -> Part:
     return replace(part, parameters={name: p.default for name, p in declared(role, part).items()})
 
 
-def _part(role: str, name: object, folder: Path) -> Part:
+def _part(role: str, name: object, folder: Path, rules: Rules | None) -> Part:
     if unquoted(name).lower().endswith(".py"):
         return _with_defaults(role, _file_part(folder / unquoted(name)))
-    known = parse_name(name, library.strategies(role), f"{role} strategy")
-    return _with_defaults(role, Part(known))
+    known = parse_name(name, library.names(role), f"{role} strategy")
+    part = _with_defaults(role, Part(known))
+    if known != "expert" or rules is None:
+        return part
+    file = TUNED / f"{rules.game}-{rules.players}.toml"
+    tuned = tomllib.loads(file.read_text(encoding="utf-8"))["parameters"] if file.exists() else {}
+    return replace(part, parameters={k: tuned.get(k, v) for k, v in part.parameters.items()})
 
 
 def parameters_of(policy: Policy) -> dict[str, Parameter]:
@@ -94,14 +101,14 @@ def parameters_of(policy: Policy) -> dict[str, Parameter]:
 
 def with_settings(policy: Policy, settings: Mapping[str, object]) -> Policy:
     """The policy with other parts (`take`, `play`, `discard`) or other values of parameters."""
-    return _set(policy, settings, Path())
+    return _set(policy, settings, Path(), None)
 
 
-def _set(policy: Policy, settings: Mapping[str, object], folder: Path) -> Policy:
+def _set(policy: Policy, settings: Mapping[str, object], folder: Path, rules: Rules | None) -> Policy:
     parts = policy.parts
     for key, value in settings.items():
         if (role := plain_name(key)) in ROLES:
-            part = _part(role, value, folder)
+            part = _part(role, value, folder, rules)
             if (part.name, part.sources) != (parts[role].name, parts[role].sources):
                 parts[role] = part
     names = {plain_name(name): name for part in parts.values() for name in part.parameters}
@@ -128,7 +135,7 @@ def _read_policy_file(path: Path) -> Policy:
     parameters = settings.pop("parameters", {})
     if not isinstance(parameters, dict) or not settings.keys() & set(ROLES):
         raise InputError("a policy file names a take, a play or a discard, and then [parameters]")
-    return _set(_base_policy(library.DEFAULT, None), settings | parameters, path.parent)
+    return _set(_base_policy(library.DEFAULT, None), settings | parameters, path.parent, None)
 
 
 def save_policy(policy: Policy, path: FilePath, note: str = "") -> None:

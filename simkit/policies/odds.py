@@ -1,10 +1,11 @@
 """Counting cards: what the seat to move has not seen, and what the next seat may hold."""
 
 from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
-from simkit.engine.cardsets import copies, count, wild_count
+from simkit.engine.cardsets import count, wild_count
 from simkit.engine.jit import inline, routine
-from simkit.engine.state import TURN_PILE, Position
+from simkit.engine.state import Position
 from simkit.engine.turn import seat_after
+from simkit.engine.worlds import stock_is_public, unseen_copies
 
 
 @inline
@@ -18,17 +19,6 @@ def unseen_of_rank(position: Position, rank: int) -> int:
     hidden = position.hidden
     cards = hidden[4 * rank] + hidden[4 * rank + 1] + hidden[4 * rank + 2] + hidden[4 * rank + 3]
     return cards - count(position.hand.ranks, rank) + known_of_rank(position, position.seat, rank)
-
-
-@inline
-def unseen_of_card(position: Position, card: int) -> int:
-    own_secret = copies(position.hand, card) - position.seats[position.seat].known[card]
-    return position.hidden[card] - own_secret
-
-
-@inline
-def stock_is_public(position: Position) -> bool:
-    return position.renewed and position.rules.stock_end == TURN_PILE
 
 
 @inline
@@ -82,7 +72,7 @@ def _missing(position: Position, seat: int, card: int) -> int:
     """How many unseen copies must all be absent for a seat to lack a card. Far below 0: none."""
     if not 4 * FOUR <= card < 4 * ACE + 4:
         return 0
-    return -99 if position.seats[seat].known[card] else unseen_of_card(position, card)
+    return -99 if position.seats[seat].known[card] else unseen_copies(position, card)
 
 
 @inline

@@ -49,7 +49,12 @@ def _parse_float(given: object) -> float:
 def scores_cards(function: Callable[..., Any]) -> bool:
     """Whether a discard function takes a candidate card after the view."""
     arguments = inspect.signature(function).parameters.values()
-    return sum(argument.default is argument.empty for argument in arguments) == 2
+    return sum(a.default is a.empty for a in arguments) == 2 and not is_advised(function)
+
+
+def is_advised(function: Callable[..., Any]) -> bool:
+    """Whether a built-in strategy is given a player for its rollouts."""
+    return function.__module__ == "simkit.policies.search"
 
 
 def declared_by(function: Callable[..., Any]) -> dict[str, Parameter]:

@@ -1,5 +1,6 @@
 """From a policy, which is data, to a player: the record of addresses that the engine calls."""
 
+import functools
 import inspect
 import threading
 from typing import Any
@@ -11,6 +12,7 @@ from simkit.policies.adapters import adapt
 from simkit.policies.parameters import Parameter, declared_by
 from simkit.policies.policy import Part, Policy
 from simkit.policies.user_files import load_module, path_of
+from simkit.rules import Rules, load_rules
 
 _parts: dict[tuple[Any, ...], Any] = {}
 _lock = threading.RLock()
@@ -19,10 +21,9 @@ _lock = threading.RLock()
 def function_of(role: str, part: Part) -> Any:
     """The Python function behind a part. This runs a user's file."""
     if not part.sources:
-        strategy = library.strategies(role).get(part.name)
-        if strategy is None:
+        if part.name not in library.names(role):
             raise InputError(f"this version has no {role} strategy called {part.name}")
-        return strategy.function
+        return library.strategy(role, part.name).function
     function = getattr(load_module(part), role, None)
     function = getattr(function, "py_func", function)
     path = path_of(part, part.name)
@@ -55,7 +56,7 @@ def declared(role: str, part: Part) -> dict[str, Parameter]:
 def _machine_code(role: str, part: Part, compiled: bool) -> Any:
     function = function_of(role, part)
     if not part.sources:
-        return adapt(role, function, library.strategies(role)[part.name], f"{role}_{part.name}")
+        return adapt(role, function, library.strategy(role, part.name), f"{role}_{part.name}")
     from simkit.policies.guests import Uncompiled, compile_guest
 
     return compile_guest(role, function, part) if compiled else Uncompiled(role, function)
@@ -72,9 +73,21 @@ def _fill(strategy: Strategy, role: str, part: Part, compiled: bool) -> None:
         strategy.values[place] = part.parameters.get(name, parameter.default)
 
 
-def player_of(policy: Policy) -> Player:
+@functools.cache
+def _advisor(game: str, players: int) -> Player:
+    """Cached for good, since other records hold its address."""
+    from simkit.policies.loading import load_policy
+
+    rules = load_rules(game, players)
+    return player_of(load_policy("expert", rules=rules), rules)
+
+
+def player_of(policy: Policy, rules: Rules) -> Player:
     """Compiles, or loads from the cache, whatever this process has not yet used."""
     player = Player.new()
     for role, part in policy.parts.items():
         _fill(getattr(player, role), role, part, policy.compiled)
+        if part.name == "search":
+            with _lock:
+                getattr(player, role).advisor = _advisor(rules.game, rules.players).pointer
     return player

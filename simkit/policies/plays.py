@@ -83,8 +83,8 @@ def everything(view: View) -> None:
 @inline
 def _is_ending(view: View) -> bool:
     """Whether this turn may well be the last."""
-    last_stock = view.pile_turned or not view.rules.runs
-    if view.in_lay_down or (last_stock and view.stock_size < view.rules.draw * view.rules.players):
+    last_round = view.stock_size < view.rules.draw * view.rules.players
+    if view.in_lay_down or (last_round and not view.rules.lay_down):
         return True
     they_may_go_out = view.canastas(THEM) >= view.rules.canastas_to_go_out
     return they_may_go_out and view.cards_held(view.next_seat) <= 2

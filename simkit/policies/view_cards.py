@@ -1,6 +1,6 @@
 """What a seat knows of the cards: its hand, the pile, the stock and the other hands."""
 
-from simkit.cards import NO_CARD, TWO
+from simkit.cards import ACE, FOUR, NO_CARD, TWO
 from simkit.engine import hands
 from simkit.engine.bits import bit_count, lowest_bit
 from simkit.engine.cardsets import (
@@ -11,7 +11,9 @@ from simkit.engine.cardsets import (
     count,
     neighbours,
     points_of,
+    span,
     whole_rank,
+    whole_suit,
     wild_count,
 )
 from simkit.engine.jit import inline
@@ -19,6 +21,7 @@ from simkit.engine.melds import is_frozen
 from simkit.engine.plans.tabling import loosest_card
 from simkit.engine.state import SHUFFLE_PILE, own_side
 from simkit.engine.stock import can_draw
+from simkit.engine.worlds import stock_is_public, unseen_copies
 from simkit.policies import odds
 from simkit.policies.arguments import checked_card, checked_rank, checked_seat
 from simkit.policies.handles import Numbers, Ranks, Sight, numbers_of, position_of, ranks_of
@@ -82,6 +85,26 @@ class Hand(Sight):
             near = neighbours(near) & ~(1 << card)
         near &= position.hand.once | own_side(position).has.run_cards
         return bit_count(near) * int(position.rules.runs)
+
+    @inline
+    def samba_gap(self, card: int) -> int:
+        """The fewest cards that the hand and your open runs lack for a samba with this card in it,
+        or 9 if there can be none."""
+        position = position_of(self)
+        if not (position.rules.runs and hands.is_natural(checked_card(card))):
+            return 9
+        side, size = own_side(position), position.rules.canasta_size
+        suit_runs = side.has.runs & side.has.open if side.has.run_cards & whole_suit(card) else 0
+        lowest = max(card - 4 * (size - 1), 4 * FOUR + (card & 3))
+        most = 0
+        for low in range(lowest, min(card, 4 * (ACE - size + 1) + 3) + 1, 4):
+            window, cards, runs = span(low, size), position.hand.once | 1 << card, suit_runs
+            while runs:
+                run = side.melds[lowest_bit(runs)].cards
+                cards |= 0 if run & (~window | 1 << card) else run
+                runs &= runs - 1
+            most = max(most, bit_count(cards & window))
+        return size - most
 
     @inline
     def loosest(self, rank: int) -> int:
@@ -166,7 +189,7 @@ class Pile(Sight):
     def stock_card(self, depth: int) -> int:
         """The stock's card under `depth` others if a turned pile makes it known, or `NO_CARD`."""
         position = position_of(self)
-        if not (odds.stock_is_public(position) and 0 <= depth < position.stock_size):
+        if not (stock_is_public(position) and 0 <= depth < position.stock_size):
             return NO_CARD
         return position.turned.cards[position.stock_size - 1 - depth]
 
@@ -217,7 +240,7 @@ class Counting(Sight):
     @inline
     def unseen_copies(self, card: int) -> int:
         """How many copies of a card are unseen."""
-        return odds.unseen_of_card(position_of(self), checked_card(card))
+        return unseen_copies(position_of(self), checked_card(card))
 
     @property
     @inline

@@ -122,6 +122,13 @@ class Tabling(Sight):
             _check(position_of(self))
 
     @inline
+    def extend_run(self, card: int) -> bool:
+        """Add a card to the longest run that it fits, if there is one, and say so."""
+        position = _playing(self)
+        fits = (own_side(position).has.run_ends & position.hand.once) >> checked_card(card) & 1
+        return fits == 1 and self.spare_cards > 0 and tabling.extend_run_with(position, card)
+
+    @inline
     def extend_runs(self) -> None:
         """Add every card that fits a run."""
         tabling.extend_runs(_playing(self))

@@ -24,6 +24,7 @@ class RulesInForce(Handle, name="View.rules"):
     max_wilds = Field()
     largest_group = Field()
     runs = Field()
+    lay_down = Field()
     twin_groups = Field()
     meld_black_threes = Field()
     always_frozen = Field()

@@ -1,22 +1,98 @@
 """Writing what the seat to move knows as a position file."""
 
 import json
-from typing import Any
+from collections.abc import Iterable
 
-from simkit.cards import JOKER_CARD, RANK_NAMES, card_name
-from simkit.engine.cardsets import CARD_LIMIT, Cards
-from simkit.engine.convert import listed
-from simkit.engine.state import AFTER_TAKE, TURN_PILE, Position, Side
+from simkit.cards import JOKER, JOKER_CARD, RANK_POINTS, TWO, card_name
+from simkit.engine.cardsets import CARD_LIMIT
+from simkit.engine.convert import cards_of, listed
+from simkit.engine.state import AFTER_TAKE, NONE, Meld, Position
+from simkit.engine.worlds import FORGOTTEN
 from simkit.rules import Rules
 
 
-def cards_of(hand: Cards | Any) -> list[int]:
-    """A hand's cards in rising order."""
-    planes = (hand.once, hand.twice, hand.thrice)
-    cards = [card for card in range(CARD_LIMIT) for plane in planes if plane >> card & 1]
-    jokers = hand.ranks >> JOKER_CARD & 15
-    return sorted([card for card in cards if card != JOKER_CARD] + [JOKER_CARD] * jokers)
+def _line(cards: Iterable[int]) -> str:
+    return " ".join("?" if card == FORGOTTEN else card_name(card) for card in cards)
+
+
+def _melds(position: Position, rules: Rules) -> list[list[str]]:
+    """Ours and theirs. A meld keeps no suits or kinds of wild, but the cards' places do."""
+    tabled = {
+        card: (rules.jokers if card == JOKER_CARD else rules.decks)
+        - position.hidden[card]
+        - sum(position.seats[seat].known[card] for seat in range(rules.players))
+        - [*listed(position.pile), *_known_stock(position, rules)].count(card)
+        for card in (JOKER_CARD, *range(4 * TWO, CARD_LIMIT))
+    }
+    sides = [position.sides[(position.seat + step) % 2] for step in (0, 1)]
+    melds = [[s.melds[n] for n in range(s.has.laid) if s.has.live >> n & 1] for s in sides]
+    cards = [[_marked(meld, tabled) for meld in side] for side in melds]
+    for side, side_melds, side_cards in zip(sides, melds, cards, strict=True):
+        for meld, found in zip(side_melds, side_cards, strict=True):
+            found += _taken(list(found), meld.naturals - len(found), tabled)
+        naturals = sum(RANK_POINTS[card // 4] for found in side_cards for card in found)
+        wilds = sum(meld.wilds for meld in side_melds)
+        extra = side.has.points - naturals - wilds * RANK_POINTS[TWO]
+        jokers = extra // (RANK_POINTS[JOKER] - RANK_POINTS[TWO])
+        for meld, found in zip(side_melds, side_cards, strict=True):
+            here = min(jokers, meld.wilds)
+            jokers -= here
+            found += [JOKER_CARD] * here + _taken(range(4 * TWO, 4 * TWO + 4), meld.wilds - here, tabled)
+    return [[_line(found) for found in side] for side in cards]
+
+
+def _marked(meld: Meld, tabled: dict[int, int]) -> list[int]:
+    cards = [card for card in range(CARD_LIMIT) if meld.cards >> card & 1]
+    for card in cards:
+        tabled[card] -= 1
+    return cards
+
+
+def _taken(choices: Iterable[int], number: int, tabled: dict[int, int]) -> list[int]:
+    rank = next(iter(choices)) // 4
+    cards = []
+    for _ in range(number):
+        cards.append(max(range(4 * rank, 4 * rank + 4), key=tabled.__getitem__))
+        tabled[cards[-1]] -= 1
+    return cards
+
+
+def _known_stock(position: Position, rules: Rules) -> list[int]:
+    """Top first."""
+    turned = position.renewed and rules.stock_end == "turn_pile"
+    return listed(position.turned)[: position.stock_size][::-1] if turned else []
 
 
 def position_text(position: Position, rules: Rules) -> str:
-    return "hand = " + " ".join(map(card_name, cards_of(position.hand)))
+    seat = position.seat
+    ours, theirs = (position.sides[(seat + step) % 2].has for step in (0, 1))
+    others = [position.seats[(seat + step) % rules.players] for step in range(1, rules.players)]
+    known = [[c for c in range(CARD_LIMIT) for _ in range(other.known[c])] for other in others]
+    our_melds, their_melds = _melds(position, rules)
+    always = {
+        "game": rules.game,
+        "hand": _line(cards_of(position.hand)),
+        "drawn": position.phase == AFTER_TAKE and position.turn.take != NONE,
+        "pile": _line(listed(position.pile)),
+        "other_hands": [other.hand_size for other in others],
+    }
+    shuffled = position.renewed and rules.stock_end == "shuffle_pile"
+    if_any = {
+        "our_melds": our_melds,
+        "their_melds": their_melds,
+        "our_red_threes": ours.red_threes,
+        "their_red_threes": theirs.red_threes,
+        "known": [_line(cards) for cards in known] * any(known),
+        "totals": [ours.total, theirs.total] * any((ours.total, theirs.total)),
+        "pile_turned": position.renewed,
+        "stock": _line(_known_stock(position, rules)),
+        "shuffled": _line(listed(position.turned) * shuffled),
+        "idle_turns": position.idle_turns,
+        "lay_down_turns": position.lay_down_turns,
+        "concealed": bool(our_melds and rules.concealed_bonus and not position.seats[seat].has_played),
+    }
+    settings = always | {key: value for key, value in if_any.items() if value}
+    lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
+    if changes := rules.changes():
+        lines += ["", "[rules]", *(f"{key} = {json.dumps(v)}" for key, v in changes.items())]
+    return "\n".join(lines) + "\n"

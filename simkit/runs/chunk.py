@@ -18,7 +18,7 @@ from simkit.engine.convert import game_of
 from simkit.engine.play import Player
 from simkit.engine.rng import as_signed
 from simkit.engine.state import MAX_MELDS, Table
-from simkit.policies.loading import load_policy
+from simkit.policies.loading import load_policy, with_settings
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules import MAX_MATCH_DEALS
@@ -28,6 +28,7 @@ from simkit.runs.frames import frame
 
 BATCH_DEALS = 1 << 16
 SIGNATURE_DEALS = 300
+SIGNATURE_WORLDS = 16
 
 
 class Halted(Exception):
@@ -62,7 +63,7 @@ class Halt:
 
 
 def _players(cell: Cell) -> tuple[Player, Player]:
-    return player_of(cell.policies[0]), player_of(cell.policies[1])
+    return player_of(cell.policies[0], cell.rules), player_of(cell.policies[1], cell.rules)
 
 
 def prepare(cell: Cell) -> None:
@@ -120,15 +121,23 @@ def play_chunk(
     return {table: pl.concat(parts) if parts[1:] else parts[0] for table, parts in frames.items()}
 
 
-def _built_in(policy: Policy) -> Policy:
+def _for_signature(policy: Policy) -> Policy:
     """A user's parts are known by their source, so they give way to the default policy's."""
-    default = load_policy("club").parts
-    return replace(policy, **{role: default[role] for role, p in policy.parts.items() if p.sources})
+    if policy.runs_user_code:
+        default = load_policy("club").parts
+        policy = replace(policy, **{r: default[r] for r, p in policy.parts.items() if p.sources})
+    return with_settings(policy, {"worlds": SIGNATURE_WORLDS}) if _searches(policy) else policy
+
+
+def _searches(policy: Policy) -> bool:
+    return any(part.name == "search" for part in policy.parts.values())
 
 
 def signature(cell: Cell, deals: int = SIGNATURE_DEALS) -> str:
     """A hash of how the engine and the cell's built-in strategies play some fixed deals."""
-    one, other = (_built_in(p) if p.runs_user_code else p for p in cell.policies)
+    one, other = map(_for_signature, cell.policies)
+    if _searches(one) or _searches(other):
+        deals //= 50
     fixed = replace(cell, policies=(one, other), seed=0, matches=False)
     digest = hashlib.sha256()
     for batch in _batches(fixed, 0, deals, Halt()):

@@ -13,15 +13,16 @@ from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.policies.user_files import describe, place_of
 from simkit.positions.writing import position_text
+from simkit.rules import Rules
 from simkit.runs.cell import Cell
 
 
-def _raised_uncompiled(dealer: Dealer, policy: Policy) -> BaseException | None:
+def _raised_uncompiled(dealer: Dealer, policy: Policy, rules: Rules) -> BaseException | None:
     """Compiled exceptions carry no line, so make the same turn again in plain Python."""
     from simkit.policies.guests import raised
 
     raised.error = None
-    player = player_of(replace(policy, compiled=False))
+    player = player_of(replace(policy, compiled=False), rules)
     play_on(dealer.table, player, player, dealer.table.position.turns + 1)
     error: BaseException | None = raised.error
     return error
@@ -52,13 +53,14 @@ def diagnose(cell: Cell, job: Job, table: Table, error: BaseException | None) ->
     shown, when = position, "when it failed"
     if all(each.compiled for each in policies):
         dealer = Dealer(cell.rules, job)
-        for before in dealer.turns((player_of(policies[0]), player_of(policies[1]))):
+        one, other = (player_of(each, cell.rules) for each in policies)
+        for before in dealer.turns((one, other)):
             if before.turns == position.turns:
                 shown, when = before, "before that turn"
                 break
     text = position_text(shown, cell.rules)
     if error and shown is not position and policy.runs_user_code:
-        error = _raised_uncompiled(dealer, policy) or error
+        error = _raised_uncompiled(dealer, policy, cell.rules) or error
 
     deal = f"deal {job.index} of match {job.unit}" if cell.matches else f"deal {job.unit}"
     return PolicyError(

@@ -1,0 +1,96 @@
+"""Worlds: whole tables that agree with all that a seat knows, and are made from nothing else."""
+
+from typing import Annotated
+
+from simkit.cards import NO_CARD
+from simkit.engine.cardsets import CARD_LIMIT, Stack, copies, flag, pop, push, put, shuffle
+from simkit.engine.dealing import seed_streams
+from simkit.engine.hands import is_red_three
+from simkit.engine.jit import inline, routine
+from simkit.engine.records import Array, Int8, Record, clear, copy, scratch
+from simkit.engine.state import SHUFFLE_PILE, TURN_PILE, Position, Table
+
+FORGOTTEN = NO_CARD
+"""In a position that was typed in: a card of the pile, or of a turned pile, that is not known."""
+
+
+class _Tally(Record):
+    copies: Annotated[Array[Int8], 60]
+
+
+@inline
+def unseen_copies(position: Position, card: int) -> int:
+    own_secret = copies(position.hand, card) - position.seats[position.seat].known[card]
+    return position.hidden[card] - own_secret
+
+
+@inline
+def stock_is_public(position: Position) -> bool:
+    return position.renewed and position.rules.stock_end == TURN_PILE
+
+
+@inline
+def _stock_from_shuffled_pile(table: Table, unseen: Stack) -> None:
+    """Only cards that were in the pile can be in the stock that was made of it."""
+    position, allowed = table.position, scratch(_Tally)
+    clear(allowed)
+    for place in range(position.turned.size):
+        allowed.copies[position.turned.cards[place]] += 1
+    kept = 0
+    for place in range(unseen.size):
+        card = unseen.cards[place]
+        if allowed.copies[card] and table.stock.size < position.stock_size:
+            allowed.copies[card] -= 1
+            push(table.stock, card)
+        else:
+            unseen.cards[kept] = card
+            kept += 1
+    unseen.size = kept
+
+
+@inline
+def _recall(position: Position, stack: Stack, size: int, unseen: Stack) -> int:
+    """Put unseen cards in the place of forgotten ones. Returns their counts."""
+    ranks = 0
+    for place in range(size):
+        if stack.cards[place] == FORGOTTEN:
+            card = stack.cards[place] = pop(unseen)
+            position.hidden[card] -= 1
+            ranks += flag(card >> 2)
+    return ranks
+
+
+@routine
+def sample_world(table: Table, known: Position, key: int) -> None:
+    """Deal the unseen cards at random. The same `key` gives the same world."""
+    position, unseen = table.position, scratch(Stack)
+    copy(position, known)
+    seed_streams(table, key)
+    copy(position.stream, table.streams[position.seat])
+    table.halted = table.scripted = False
+    table.stock.size = unseen.size = 0
+    for card in range(CARD_LIMIT):
+        for _ in range(unseen_copies(position, card)):
+            push(table.stock if is_red_three(card) else unseen, card)
+    shuffle(unseen, table.shuffler)
+    if position.renewed and position.rules.stock_end == SHUFFLE_PILE:
+        _stock_from_shuffled_pile(table, unseen)
+
+    for seat in range(position.rules.players):
+        hand, public = table.hands[seat], position.seats[seat]
+        clear(hand)
+        if seat != position.seat:
+            for card in range(CARD_LIMIT if public.known_size else 0):
+                for _ in range(public.known[card]):
+                    put(hand, card)
+            while hand.size < public.hand_size:
+                put(hand, pop(unseen))
+    position.pile_ranks += _recall(position, position.pile, position.pile.size, unseen)
+
+    while unseen.size:
+        push(table.stock, pop(unseen))
+    shuffle(table.stock, table.shuffler)
+    if stock_is_public(position):
+        _recall(position, position.turned, position.stock_size, table.stock)
+        copy(table.stock, position.turned)
+        table.stock.size = position.stock_size

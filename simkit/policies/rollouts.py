@@ -1,0 +1,101 @@
+"""Candidate turns, and what they come to when a sampled world is played out."""
+
+from typing import Annotated
+
+from simkit.cards import NO_CARD
+from simkit.engine.jit import inline, routine
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.play import TO_THE_END, Player, ask, ask_discard, play_on
+from simkit.engine.records import Array, Int8, Record, copy, scratch
+from simkit.engine.rng import branch
+from simkit.engine.scoring import final_score
+from simkit.engine.script import make_moves
+from simkit.engine.state import AFTER_TAKE, MAX_MOVES, PILE, Position, Table, own_side
+from simkit.engine.turn import end_turn, make_take
+from simkit.engine.worlds import sample_world
+from simkit.policies.handles import view_of
+from simkit.view import View
+
+FREE = -2  # left to the player of the rollout
+WAYS_TO_PLAY = 7
+
+
+class Candidate(Record):
+    """The start of a turn, or all of it."""
+
+    take: int
+    moves_made: int
+    discard: int
+    outcome: int  # a hash of where the plays lead, by which to pass over twins
+    moves: Annotated[Array[Int8], MAX_MOVES]
+
+
+@inline
+def leave_free(candidate: Candidate) -> None:
+    candidate.take = candidate.moves_made = candidate.discard = FREE
+
+
+@routine
+def rollout(position: Position, candidate: Candidate, player: Player, key: int) -> int:
+    """The mover's margin at the end of the deal, in the world of `key`."""
+    table = scratch(Table)
+    sample_world(table, position, key)
+    world = table.position
+    # With part of the pile forgotten, a capture may be legal in some worlds only.
+    if candidate.take != FREE and (candidate.take != PILE or can_capture(world)):
+        make_take(table, candidate.take)
+    if candidate.moves_made != FREE and world.phase == AFTER_TAKE:
+        make_moves(world, candidate.moves, candidate.moves_made)
+        free = candidate.discard == FREE
+        end_turn(table, ask_discard(player, world) if free else candidate.discard)
+    if not play_on(table, player, player, TO_THE_END):
+        raise RuntimeError("a rollout made an illegal turn")
+    return final_score(table, position.seat & 1) - final_score(table, ~position.seat & 1)
+
+
+@routine
+def rollouts(
+    position: Position, candidate: Candidate, player: Player, key: int, first: int, into: Array[int]
+) -> None:
+    for place in range(len(into)):
+        into[place] = rollout(position, candidate, player, branch(key, first + place))
+
+
+@inline
+def _play_one_way(view: View, way: int) -> None:
+    """1 goes out, 2 tables only what it must, 3 only opens, 4 tables naturals, 5 canastas too."""
+    if (way == 1 and view.go_out()) or (way <= 2 and not view.capturing):
+        return
+    if not view.open() or way <= 3:
+        return
+    if way == 6:
+        view.table_everything()
+        return
+    view.extend_runs()
+    view.lay_runs()
+    for rank in view.playable_ranks:
+        view.table_rank(rank)
+    view.join_melds()
+    if way == 5:
+        view.finish_canastas()
+
+
+@routine
+def plan_plays(
+    position: Position, player: Player, way: int, candidate: Candidate, after: Position
+) -> None:
+    """After the take: one of the `WAYS_TO_PLAY`, of which the first is `player`'s own."""
+    copy(after, position)
+    if way:
+        _play_one_way(view_of(after), way)
+    else:
+        ask(player.play, after)
+    leave_free(candidate)
+    candidate.moves_made = after.turn.moves - position.turn.moves
+    for place in range(candidate.moves_made):
+        candidate.moves[place] = after.moves[position.turn.moves + place]
+    has, hand = own_side(after).has, after.hand
+    outcome = branch(branch(branch(hand.once, hand.ranks), has.canastas), has.run_cards)
+    candidate.outcome = branch(outcome, has.unfinished)
+    if not hand.size:
+        candidate.discard = NO_CARD

@@ -1,0 +1,168 @@
+"""From a typed position to the engine's, refusing one that can't arise."""
+
+from collections import Counter
+
+import numpy as np
+
+from simkit.cards import (
+    DIAMONDS,
+    HEARTS,
+    RANK_NAMES,
+    RED_THREE,
+    all_cards,
+    card_name,
+)
+from simkit.engine import faults
+from simkit.engine.cardsets import put
+from simkit.engine.convert import fill, game_of
+from simkit.engine.dealing import clear_table
+from simkit.engine.script import make_moves
+from simkit.engine.state import AFTER_TAKE, MELD, NONE, STOCK, TOP, Position, Table
+from simkit.engine.turn import begin_turn
+from simkit.engine.worlds import FORGOTTEN
+from simkit.errors import InputError
+from simkit.positions.sheet import ANY_SUIT, UNKNOWN, Cards, Sheet
+
+
+def build_position(sheet: Sheet) -> Position:
+    """Seat 0 is to move."""
+    rules = sheet.rules
+    left = _place_cards(sheet)
+    _check_seats(sheet)
+    table = Table.new()
+    position = table.position
+    clear_table(table, game_of(rules), *sheet.totals)
+    for side, whose in enumerate(("our", "their")):
+        _lay_melds(table, side, sheet.melds[side], whose)
+        position.sides[side].has.red_threes = sheet.red_threes[side]
+    for card in sheet.hand:
+        put(table.hands[0], card)
+    begin_turn(table, 0)
+
+    for card, copies in Counter(all_cards(rules.decks, rules.jokers)).items():
+        position.hidden[card] = min(left[card] + sheet.hand.count(card), copies)
+    known = [[], *sheet.known, *[[]] * rules.players]
+    for seat, size in enumerate((len(sheet.hand), *sheet.other_hands)):
+        public = position.seats[seat]
+        public.hand_size, public.known_size = size, len(known[seat])
+        public.has_played = bool(sheet.melds[seat % 2]) and not (seat == 0 and sheet.concealed)
+        for card in known[seat]:
+            public.known[card] += 1
+    fill(position.pile, [FORGOTTEN if card == UNKNOWN else card for card in sheet.pile])
+    position.pile_ranks = sum(1 << 4 * (card // 4) for card in sheet.pile if card != UNKNOWN)
+    _set_stock(sheet, position, left)
+    _set_phase(sheet, position)
+    return position
+
+
+def _place_cards(sheet: Sheet) -> Counter[int]:
+    """Give suits to cards that were typed without, and return the cards that are unseen."""
+    rules = sheet.rules
+    everything = Counter(all_cards(rules.decks, rules.jokers))
+    left = everything.copy()
+    held = [sheet.hand, *sheet.known, *sheet.melds[0], *sheet.melds[1]]
+    if any(UNKNOWN in cards for cards in held) or sheet.pile[-1:] == [UNKNOWN]:
+        raise InputError("`?` can stand only for a card in the stock or under the top of the pile")
+    if any(card // 4 == RED_THREE for cards in held for card in cards):
+        raise InputError("a red three is never held or melded: count it in our_red_threes")
+    places = [(cards, at) for cards in [*held, sheet.pile, sheet.stock] for at in range(len(cards))]
+    for cards, at in sorted(places, key=lambda place: place[0][place[1]]):
+        if cards[at] >= ANY_SUIT:
+            rank = (cards[at] - ANY_SUIT) // 4
+            if rules.runs:
+                raise InputError(f"the {RANK_NAMES[rank]} needs its suit, since this game has runs")
+            cards[at] = max(range(4 * rank, 4 * rank + 4), key=left.__getitem__)
+            if not left[cards[at]]:
+                raise InputError(f"there are more {RANK_NAMES[rank]}s than the game has")
+        if cards[at] != UNKNOWN:
+            left[cards[at]] -= 1
+            if left[cards[at]] < 0:
+                raise InputError(
+                    f"{card_name(cards[at])} is there too often: "
+                    f"the game has only {everything[cards[at]]}"
+                )
+    for _ in range(sum(sheet.red_threes)):
+        three = max((4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS), key=left.__getitem__)
+        if not left[three]:
+            raise InputError(f"the game has only {2 * rules.decks} red threes")
+        left[three] -= 1
+    return left
+
+
+def _check_seats(sheet: Sheet) -> None:
+    others = sheet.rules.players - 1
+    if len(sheet.other_hands) != others or len(sheet.known) > others:
+        raise InputError(f"other_hands and known are for the other seats, which number {others}")
+    if not sheet.hand or min(sheet.other_hands) < (0 if sheet.lay_down_turns else 1):
+        raise InputError("a hand is empty, so the deal would be over")
+    for size, cards in zip(sheet.other_hands, sheet.known, strict=False):
+        if len(cards) > size:
+            raise InputError(f"known: {len(cards)} cards don't fit in a hand of {size}")
+    if max(sheet.other_hands) > 165:
+        raise InputError("other_hands: a hand has more cards than the game")
+
+
+def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str) -> None:
+    """The engine's own checks judge each meld."""
+    position, has = table.position, table.position.sides[side].has
+    for meld in melds:
+        begin_turn(table, side)
+        for card in meld:
+            put(position.hand, card)
+        make_moves(position, np.array([*meld, MELD], np.int8), len(meld) + 1)
+        fault = position.fault or faults.EARLY_BLACK_THREES * position.turn.black_threes
+        if fault:
+            cards = " ".join(map(card_name, meld))
+            raise InputError(f"{whose} meld {cards} is impossible: {faults.REASONS[fault]}")
+    if melds:
+        has.opened_turn = 0
+        if has.points < has.minimum:
+            raise InputError(
+                f"{whose} melds come to {has.points} points, but at a total of {has.total:,} "
+                f"the opening minimum is {has.minimum}"
+            )
+
+
+def _set_stock(sheet: Sheet, position: Position, left: Counter[int]) -> None:
+    """The stock is whatever is nowhere else."""
+    secret = sum(sheet.other_hands) - sum(map(len, sheet.known)) + sheet.pile.count(UNKNOWN)
+    threes = sum(copies for card, copies in left.items() if card // 4 == RED_THREE)
+    if secret > left.total() - threes:
+        raise InputError(
+            f"the other hands and the pile need {secret} unseen cards, "
+            f"but only {left.total() - threes} are left that are not red threes"
+        )
+    position.stock_size = left.total() - secret + len(sheet.stock) - sheet.stock.count(UNKNOWN)
+    position.renewed = sheet.pile_turned
+    turned = sheet.pile_turned and sheet.rules.stock_end == "turn_pile"
+    shuffled = sheet.pile_turned and sheet.rules.stock_end == "shuffle_pile"
+    if sheet.pile_turned and not (turned or shuffled):
+        raise InputError("pile_turned: in this game the pile never becomes the stock")
+    if (sheet.stock and not turned) or (sheet.shuffled and not shuffled):
+        raise InputError("cards of the stock can be known only once the pile is turned")
+    if len(sheet.stock) > position.stock_size:
+        raise InputError(f"stock: only {position.stock_size} cards are left for it")
+    if turned:
+        cards = sheet.stock + [UNKNOWN] * (position.stock_size - len(sheet.stock))
+        fill(position.turned, [FORGOTTEN if card == UNKNOWN else card for card in cards[::-1]])
+    elif shuffled:
+        cards = [card for card in sheet.shuffled if 0 <= card < ANY_SUIT][:165]
+        fill(position.turned, cards or list(left.elements()))
+
+
+def _set_phase(sheet: Sheet, position: Position) -> None:
+    rules, empty = sheet.rules, position.stock_size == 0
+    can_renew = position.rules.lay_down and not sheet.pile_turned and bool(sheet.pile)
+    lays_down = position.rules.lay_down and empty and not can_renew
+    if sheet.idle_turns >= (rules.stall_turns if empty else 1):
+        raise InputError("idle_turns: they come only with an empty stock, and short of a stall")
+    if sheet.lay_down_turns >= (rules.players if lays_down else 1):
+        raise InputError("lay_down_turns: they come only with a spent stock, one for each seat")
+    position.idle_turns, position.lay_down_turns = sheet.idle_turns, sheet.lay_down_turns
+    if sheet.drawn and not sheet.lay_down_turns:
+        if len(sheet.hand) < 2:
+            raise InputError("after a draw the hand has two cards or more")
+        position.phase = AFTER_TAKE
+        position.turn.take = TOP if empty and rules.stock_end == "single_draws" else STOCK
+    elif lays_down:
+        position.phase, position.turn.take = AFTER_TAKE, NONE

@@ -1,0 +1,122 @@
+"""The sensible turns in a position, and their margins in sampled worlds."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.cards import NO_CARD, card_name
+from simkit.deal_log import Play
+from simkit.dealer import plays_of
+from simkit.engine.cardsets import CARD_LIMIT
+from simkit.engine.convert import cards_of, listed
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.rng import as_signed, branch
+from simkit.engine.state import AFTER_TAKE, NONE, PILE, STOCK, TAKES, TOP, Position, Table
+from simkit.engine.stock import can_draw, must_capture
+from simkit.engine.turn import take_from_pile
+from simkit.engine.worlds import FORGOTTEN, sample_world
+from simkit.policies.loading import load_policy
+from simkit.policies.players import player_of
+from simkit.policies.rollouts import FREE, WAYS_TO_PLAY, Candidate, plan_plays, rollouts
+from simkit.rules import Rules
+from simkit.transcript import cards_text, meld_name
+
+
+class Choice(NamedTuple):
+    """A turn, or a take that is left to `expert` to finish once its cards are seen."""
+
+    text: str
+    take: str | None
+    plays: tuple[Play, ...]
+    discard: str | None
+    candidate: Candidate
+
+
+class Chooser:
+    def __init__(self, position: Position, rules: Rules) -> None:
+        self.position, self.rules = position, rules
+        self.expert = player_of(load_policy("expert", rules=rules), rules)
+        # Plans are made in a sample world, so that no policy meets a forgotten card.
+        table = Table.new()
+        sample_world(table, position, 0)
+        self._filled = table.position
+
+    def choices(self) -> list[Choice]:
+        position = self._filled
+        if position.phase == AFTER_TAKE:
+            return list(self._after_take(position, None))
+        draws = can_draw(position)
+        choices = [_open_ended("draw from the stock", STOCK)] if draws else []
+        if not draws and not must_capture(position):
+            choices.append(_open_ended("take nothing, and end the deal", NONE))
+        lone = not draws and self.rules.stock_end == "single_draws" and position.pile.size > 0
+        if not (lone or can_capture(position)):
+            return choices
+        if not lone and FORGOTTEN in listed(self.position.pile):
+            return [*choices, _open_ended("capture the pile", PILE)]
+        take, taken = TOP if lone else PILE, position.copied()
+        take_from_pile(taken, take)
+        return [*choices, *self._after_take(taken, take)]
+
+    def _after_take(self, position: Position, take: int | None) -> Iterator[Choice]:
+        start = {None: [], PILE: ["capture the pile"], TOP: ["take the top card"]}[take]
+        outcomes = set()
+        for way in range(WAYS_TO_PLAY):
+            plan, after = Candidate.new(), Position.new()
+            plan_plays(position, self.expert, way, plan, after)
+            if plan.outcome in outcomes:
+                continue
+            outcomes.add(plan.outcome)
+            plan.take = FREE if take is None else take
+            plays = tuple(plays_of(cast(Any, plan.moves)[: plan.moves_made].tolist()))
+            told = [*start, *_told(plays, position)]
+            hand = [] if position.turn.take == NONE else cards_of(after.hand)
+            out = ["go out"] * (after.hand.size <= 1 and position.turn.take != NONE)
+            alike = {card if self.rules.runs else card // 4: card for card in reversed(hand)}
+            for card in sorted(alike.values()) or [NO_CARD]:
+                candidate = plan.copied()
+                candidate.discard = card
+                name = None if card == NO_CARD else card_name(card)
+                text = "; ".join([*told, *[f"discard {name}"] * bool(name), *out])
+                taken = None if take is None else TAKES[take]
+                yield Choice(text or "table nothing", taken, plays, name, candidate)
+
+    def margins(self, choice: Choice, seed: int, first: int, worlds: int) -> NDArray[np.int64]:
+        """Our score less theirs, in the worlds of these numbers. It releases the GIL."""
+        margins = np.empty(worlds, np.int64)
+        key = branch(as_signed(seed), 0)
+        rollouts(self.position, choice.candidate, self.expert, key, first, cast(Any, margins))
+        return margins
+
+
+def _open_ended(text: str, take: int) -> Choice:
+    candidate = Candidate.new()
+    candidate.take, candidate.moves_made, candidate.discard = take, FREE, FREE
+    return Choice(text, TAKES[take], (), None, candidate)
+
+
+def _told(plays: tuple[Play, ...], before: Position) -> Iterator[str]:
+    """Each meld that the plays leave changed, named as a player would name it."""
+    side = before.sides[before.seat % 2]
+    old = side.has.laid
+    added: dict[int, list[int]] = {}
+    joined = []
+    for play in plays:
+        if play.kind == "meld":
+            added[old + sum(number >= old for number in [*added, *joined])] = list(play.cards)
+        elif play.kind == "add":
+            added.setdefault(play.to, []).extend(play.cards)
+        else:
+            joined.append(play.source)
+            added.setdefault(play.to, []).extend(added.pop(play.source, []))
+
+    def name(number: int) -> str:
+        return meld_name([card for card in range(CARD_LIMIT) if side.melds[number].cards >> card & 1])
+
+    for number, cards in added.items():
+        names = cards_text(cards)
+        if cards:
+            yield f"meld {names}" if number >= old else f"add {names} to {name(number)}"
+    yield from (f"join {name(number)} on" for number in joined if number < old)

@@ -1,0 +1,140 @@
+"""Reading a position file. Only its form is checked here."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from simkit.deal_log import parse_card
+from simkit.errors import InputError
+from simkit.rule_file import parse_toml
+from simkit.rules import Rules, parse_totals, preset_rules
+from simkit.text import (
+    FilePath,
+    file_name,
+    naming,
+    parse_boolean,
+    parse_integer,
+    parse_integers,
+    parse_name,
+    quoted,
+    read_text,
+    unquoted,
+)
+
+FORMAT = 1
+MAX_POSITION_FILE_SIZE = 100_000
+UNKNOWN = -1
+ANY_SUIT = 64  # added to a card that was typed without its suit
+
+KEYS = (
+    "format", "game", "players", "rules", "hand", "drawn", "our_melds", "their_melds",
+    "our_red_threes", "their_red_threes", "pile", "pile_size", "other_hands", "known", "totals",
+    "pile_turned", "stock", "shuffled", "idle_turns", "lay_down_turns", "concealed",
+)  # fmt: skip
+
+T = TypeVar("T")
+Cards = list[int]
+
+
+class Sheet(NamedTuple):
+    """A position as typed. Pairs are ours and theirs; other seats go round from the next one."""
+
+    rules: Rules
+    hand: Cards
+    drawn: bool
+    melds: tuple[list[Cards], list[Cards]]
+    red_threes: tuple[int, int]
+    pile: Cards
+    other_hands: tuple[int, ...]
+    known: list[Cards]
+    totals: tuple[int, int]
+    pile_turned: bool
+    stock: Cards
+    shuffled: Cards
+    idle_turns: int
+    lay_down_turns: int
+    concealed: bool
+
+
+def read_sheet(path: FilePath) -> Sheet:
+    text = read_text(path, MAX_POSITION_FILE_SIZE)
+    with naming(file_name(path)):
+        return parse_sheet(text)
+
+
+def parse_sheet(text: str) -> Sheet:
+    table: dict[str, Any] = {}
+    for key, value in parse_toml(text).items():
+        if table.setdefault(name := parse_name(key, KEYS, "key"), value) is not value:
+            raise InputError(f"{name}: given twice")
+
+    def get(key: str, parse: Callable[[Any], T], default: T | None = None) -> T:
+        if key not in table:
+            if default is None:
+                raise InputError(f"a position needs `{key}`")
+            return default
+        with naming(key):
+            return parse(table[key])
+
+    if get("format", parse_integer, FORMAT) != FORMAT:
+        raise InputError(f"this version reads positions of format {FORMAT}")
+    other_hands = get("other_hands", parse_integers)
+    players = get("players", parse_integer, len(other_hands) + 1)
+    rules = preset_rules(get("game", unquoted), players, get("rules", _options, {}))
+    pile = get("pile", _cards, [])
+    pile_size = get("pile_size", _small, len(pile))
+    if pile_size < len(pile):
+        raise InputError(f"pile_size is {pile_size}, but the pile lists {len(pile)} cards")
+    return Sheet(
+        rules=rules,
+        hand=get("hand", _cards),
+        drawn=get("drawn", parse_boolean, False),
+        melds=(get("our_melds", _lists, []), get("their_melds", _lists, [])),
+        red_threes=(get("our_red_threes", _small, 0), get("their_red_threes", _small, 0)),
+        pile=[UNKNOWN] * (pile_size - len(pile)) + pile,
+        other_hands=other_hands,
+        known=get("known", lambda value: _lists(value, keep_empty=True), []),
+        totals=get("totals", parse_totals, (0, 0)),
+        pile_turned=get("pile_turned", parse_boolean, False),
+        stock=get("stock", _cards, []),
+        shuffled=get("shuffled", _cards, []),
+        idle_turns=get("idle_turns", _small, 0),
+        lay_down_turns=get("lay_down_turns", _small, 0),
+        concealed=get("concealed", parse_boolean, False),
+    )
+
+
+def _options(value: object) -> dict[str, object]:
+    if not isinstance(value, dict):
+        raise InputError("put the options that differ under a [rules] heading, at the end")
+    return value
+
+
+def _small(value: object) -> int:
+    if not 0 <= (number := parse_integer(value)) <= 165:
+        raise InputError(f"{quoted(value)} is out of range")
+    return number
+
+
+def _card(word: str) -> int:
+    if word in ("?", "??", "x", "X"):
+        return UNKNOWN
+    if re.fullmatch(r"[2-9TJQKA]|10", word, re.IGNORECASE):
+        return parse_card(word + "C") + ANY_SUIT
+    return parse_card(word)
+
+
+def _cards(value: object) -> Cards:
+    text = " ".join(map(unquoted, value)) if isinstance(value, list) else unquoted(value)
+    words = re.split(r"[\s,\[\]]+", text)
+    return [_card(word) for word in words if word.lower() not in ("", "none", "empty", "-")]
+
+
+def _lists(value: object, keep_empty: bool = False) -> list[Cards]:
+    """A list of melds, or one line of them parted by `|`, `;` or commas."""
+    if not isinstance(value, list):
+        text = unquoted(value).strip("[]")
+        # Commas part the melds only where spaces part the cards.
+        by_commas = not re.search(r"[|;]", text) and re.search(r"[^\s,]\s+[^\s,]", text)
+        value = re.split("," if by_commas else r"[|;]", text)
+    return [cards for cards in map(_cards, value) if cards or keep_empty]
