@@ -41,7 +41,9 @@ def transcript(log: DealLog | Mapping[str, object]) -> str:
             told.append(f"discards {card_name(turn.discard)}")
         lines.append(_wrapped(f"{number:4}  seat {turn.seat}  {'; '.join(told)}.", 14))
         if turn.plays and after.hands[turn.seat].size:
-            lines.append(_wrapped(f"{'':14}Holds {cards_text(cards_of(after.hands[turn.seat]))}.", 14))
+            lines.append(
+                _wrapped(f"{'':14}Holds {cards_text(cards_of(after.hands[turn.seat]))}.", 14)
+            )
     if tables[-1].position.phase == OVER:
         lines += _finish(log, tables[-1], melds)
     return "\n".join(lines)

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 from numba.extending import (
     NativeValue,
     intrinsic,
     lower_builtin,
+    lower_cast,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
@@ -41,6 +43,11 @@ class Span(types.Type):
         self.item, self.stride, self.label = item, stride, label
         super().__init__(f"{label}[{item}]")
 
+    def can_convert_to(self, typing_context: Any, other: Any) -> Any:
+        """A field's array may be passed to a function that takes any array of its items."""
+        fits = isinstance(other, Span) and other.item == self.item and not other.label
+        return Conversion.safe if fits else None
+
 
 register_model(Pointer)(models.OpaqueModel)
 register_model(Struct)(models.OpaqueModel)
@@ -50,6 +57,11 @@ register_model(Struct)(models.OpaqueModel)
 class _SpanModel(models.StructModel):
     def __init__(self, manager: Any, kind: Span) -> None:
         super().__init__(manager, kind, [("start", types.voidptr), ("length", types.int64)])
+
+
+@lower_cast(Span, Span)
+def _unlabel(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
+    return value
 
 
 def _span(builder: Any, start: Any, length: Any) -> Any:
@@ -168,7 +180,9 @@ def get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, Span, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     span = signature.args[0]
-    _store(context, builder, span.item, _item(context, builder, span, *args[:2]), span.label, args[2])
+    _store(
+        context, builder, span.item, _item(context, builder, span, *args[:2]), span.label, args[2]
+    )
 
 
 @lower_builtin(len, Span)

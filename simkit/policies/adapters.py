@@ -71,7 +71,9 @@ def _unpacker(kinds: list[type], advised: bool) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             span = get_field(context, builder, Strategy.layout, args[0], "values")
             values = [
-                get_item(context, builder, kind(_VALUES, numba.int64), [span, cgutils.intp_t(place)])
+                get_item(
+                    context, builder, kind(_VALUES, numba.int64), [span, cgutils.intp_t(place)]
+                )
                 for place, kind in enumerate(numbers)
             ]
             if advised:
@@ -102,6 +104,9 @@ def adapt(role: str, function: Callable[..., Any], compiled: Any, name: str) -> 
     """The part made of `function`, whose compiled form is `compiled`."""
     kinds = [parameter.kind for parameter in declared_by(function).values()]
     part = filled_in(
-        template_for(role, function), name, decide=compiled, parameters=_unpacker(kinds, is_advised(function))
+        template_for(role, function),
+        name,
+        decide=compiled,
+        parameters=_unpacker(kinds, is_advised(function)),
     )
     return Compiled(part, inlined=False, guest=not isinstance(compiled, Compiled))

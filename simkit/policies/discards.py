@@ -4,7 +4,6 @@ from typing import Annotated
 
 from simkit.engine.jit import inline
 from simkit.view import (
-    THEM,
     US,
     Between,
     View,
@@ -16,6 +15,7 @@ from simkit.view import (
 )
 
 WILD = 20.0  # as connections: a wild is worth more than any natural
+GIFT = 10.0  # the danger of a card that the next player can simply add to a meld
 
 
 @inline
@@ -140,9 +140,9 @@ def careful(
     rank, seat = rank_of(card), view.next_seat
     danger = view.unseen(rank) / (4 * view.rules.decks) + view.known(seat, rank)
     danger -= 0.5 * (view.thrown(seat, rank) > 0)
-    if not view.rules.always_frozen and view.has_group(THEM, rank):
-        danger += 2
-    return _plain(view, card) - caution * view.pile_size * max(danger, 0.0)
+    if not view.rules.always_frozen and view.capture_risk(card) == 1:
+        danger += GIFT
+    return _plain(view, card) - caution * (view.pile_size + 1) * max(danger, 0.0)
 
 
 STRATEGIES = (

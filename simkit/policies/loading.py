@@ -104,7 +104,9 @@ def with_settings(policy: Policy, settings: Mapping[str, object]) -> Policy:
     return _set(policy, settings, Path(), None)
 
 
-def _set(policy: Policy, settings: Mapping[str, object], folder: Path, rules: Rules | None) -> Policy:
+def _set(
+    policy: Policy, settings: Mapping[str, object], folder: Path, rules: Rules | None
+) -> Policy:
     parts = policy.parts
     for key, value in settings.items():
         if (role := plain_name(key)) in ROLES:

@@ -16,6 +16,9 @@ from simkit.view import (
     rank_of,
 )
 
+LEAD = 20_000  # as a limit on the lead, this means none
+WORTH_A_PAIR = 3  # cards in the pile, from which a pair is kept back to capture it
+
 
 @inline
 def _random_member(view: View, size: int, so_far: int, number: int) -> int:
@@ -81,13 +84,20 @@ def everything(view: View) -> None:
 
 
 @inline
+def _is_last_round(view: View) -> bool:
+    short = view.stock_size < view.rules.draw * view.rules.players
+    return view.in_lay_down or (short and not view.rules.lay_down)
+
+
+@inline
 def _is_ending(view: View) -> bool:
     """Whether this turn may well be the last."""
-    last_round = view.stock_size < view.rules.draw * view.rules.players
-    if view.in_lay_down or (last_round and not view.rules.lay_down):
+    if _is_last_round(view):
         return True
-    they_may_go_out = view.canastas(THEM) >= view.rules.canastas_to_go_out
-    return they_may_go_out and view.cards_held(view.next_seat) <= 2
+    needed = view.rules.canastas_to_go_out
+    if view.rules.players > 2:
+        return max(view.canastas(US), view.canastas(THEM)) >= needed
+    return view.canastas(THEM) >= needed and view.cards_held(view.next_seat) <= 2
 
 
 @inline
@@ -110,27 +120,23 @@ def sound(
     keep_pairs: Annotated[bool, "whether it keeps a pair back from a group, to capture"] = True,
     canasta_wilds: Annotated[int, Between(0, 6, "the most wilds that finish a canasta")] = 2,
     out_lead: Annotated[
-        int, Between(-20_000, 20_000, "the least lead on the table with which it goes out")
-    ] = -20_000,
+        int, Between(-LEAD, LEAD, "the least lead on the table with which it goes out")
+    ] = -LEAD,
     play_on_lead: Annotated[
-        int, Between(-20_000, 20_000, "the lead on the table from which it plays on instead")
-    ] = 20_000,
+        int, Between(-LEAD, LEAD, "the lead on the table from which it plays on instead")
+    ] = LEAD,
 ) -> None:
     """Builds runs and groups, keeps pairs and run material, and saves wilds for canastas."""
     ending = _is_ending(view)
-    if ending or (out_lead == -20_000 and play_on_lead == 20_000):
-        if view.go_out():
-            return
-    elif out_lead <= view.table_score(US) - view.table_score(THEM) < play_on_lead and view.go_out():
+    wants_out = out_lead == -LEAD and play_on_lead == LEAD
+    if not wants_out and view.can_go_out():
+        lead = view.table_score(US) - view.table_score(THEM)
+        wants_out = out_lead <= lead < play_on_lead or _is_last_round(view)
+    if wants_out and view.go_out():
         return
     waits = view.turn // view.rules.players + 1 < open_turn and not view.opened(US)
     if (waits and not ending and not view.capturing) or not view.open(21 if ending else open_wilds):
         return
-    if ending:
-        view.extend_runs()
-        view.table_everything()
-        return
-
     if runs_first:
         view.extend_runs()
         view.lay_runs(min_run)
@@ -143,14 +149,15 @@ def sound(
         elif not view.has_group(US, rank):
             view.table_rank(rank, naturals if naturals >= min_group else 0)
         else:
-            view.table_rank(
-                rank, naturals - 2 if keep_pairs and tabled and naturals >= 2 else naturals
-            )
+            keeps = keep_pairs and view.frozen and tabled > 0 and naturals >= 2 and view.pile_size >= WORTH_A_PAIR
+            view.table_rank(rank, naturals - 2 * keeps)
     if not runs_first:
         view.extend_runs()
         view.lay_runs(min_run)
     view.join_melds()
     view.finish_canastas(canasta_wilds)
+    if ending:
+        view.table_everything()
 
 
 STRATEGIES = (random, everything, sound)

@@ -6,7 +6,15 @@ from simkit.engine.cardsets import NATURALS, at_least, wild_count
 from simkit.engine.jit import inline, routine
 from simkit.engine.plans import captures, goals, tabling
 from simkit.engine.records import scratch
-from simkit.engine.state import AFTER_TAKE, BEFORE_TAKE, NO_LIMIT, Position, copy_for_plays, own_side, refuse
+from simkit.engine.state import (
+    AFTER_TAKE,
+    BEFORE_TAKE,
+    NO_LIMIT,
+    Position,
+    copy_for_plays,
+    own_side,
+    refuse,
+)
 from simkit.engine.turn import in_lay_down
 from simkit.policies.arguments import checked_card, checked_rank
 from simkit.policies.handles import Ranks, Sight, position_of, ranks_of

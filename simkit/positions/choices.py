@@ -113,7 +113,9 @@ def _told(plays: tuple[Play, ...], before: Position) -> Iterator[str]:
             added.setdefault(play.to, []).extend(added.pop(play.source, []))
 
     def name(number: int) -> str:
-        return meld_name([card for card in range(CARD_LIMIT) if side.melds[number].cards >> card & 1])
+        return meld_name(
+            [card for card in range(CARD_LIMIT) if side.melds[number].cards >> card & 1]
+        )
 
     for number, cards in added.items():
         names = cards_text(cards)

@@ -37,7 +37,9 @@ def _melds(position: Position, rules: Rules) -> list[list[str]]:
         for meld, found in zip(side_melds, side_cards, strict=True):
             here = min(jokers, meld.wilds)
             jokers -= here
-            found += [JOKER_CARD] * here + _taken(range(4 * TWO, 4 * TWO + 4), meld.wilds - here, tabled)
+            found += [JOKER_CARD] * here + _taken(
+                range(4 * TWO, 4 * TWO + 4), meld.wilds - here, tabled
+            )
     return [[_line(found) for found in side] for side in cards]
 
 
@@ -89,7 +91,9 @@ def position_text(position: Position, rules: Rules) -> str:
         "shuffled": _line(listed(position.turned) * shuffled),
         "idle_turns": position.idle_turns,
         "lay_down_turns": position.lay_down_turns,
-        "concealed": bool(our_melds and rules.concealed_bonus and not position.seats[seat].has_played),
+        "concealed": bool(
+            our_melds and rules.concealed_bonus and not position.seats[seat].has_played
+        ),
     }
     settings = always | {key: value for key, value in if_any.items() if value}
     lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]

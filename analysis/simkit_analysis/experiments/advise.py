@@ -117,7 +117,9 @@ def _ranked(choices: list[Choice], margins: NDArray[np.int64]) -> list[RankedTur
         cost = _interval(margins[order[0]] - margins[number], level)
         too_close = bool(number != order[0] and cost[1] <= 0)
         points = _interval(margins[number], LEVEL)
-        turns.append(RankedTurn(choice.text, choice.take, choice.discard, *points, *cost, too_close))
+        turns.append(
+            RankedTurn(choice.text, choice.take, choice.discard, *points, *cost, too_close)
+        )
     return turns
 
 

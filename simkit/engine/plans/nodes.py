@@ -73,7 +73,10 @@ def was_tried(search: Search) -> bool:
         clear(search.memo)
     node, hand = search.node, search.node.hand
     if search.going_out:
-        points, rest = 0, node.canastas << 8 | min(node.wild_room, search.wilds) << 1 | node.discards
+        points, rest = (
+            0,
+            node.canastas << 8 | min(node.wild_room, search.wilds) << 1 | node.discards,
+        )
     else:
         points = node.points
         rest = max(node.tabled + total(hand.ranks) + search.wilds - search.most_cards, 0)

@@ -29,7 +29,15 @@ from simkit.engine.plans.bounds import (
     wild_points,
 )
 from simkit.engine.plans.branches import offer_groups, offer_runs
-from simkit.engine.plans.nodes import MAX_NODES, MEMO_FROM, Node, Search, child, last_rank, was_tried
+from simkit.engine.plans.nodes import (
+    MAX_NODES,
+    MEMO_FROM,
+    Node,
+    Search,
+    child,
+    last_rank,
+    was_tried,
+)
 from simkit.engine.plans.tabling import play_cards, play_group
 from simkit.engine.records import clear, copy
 from simkit.engine.state import Options, Position, Side, own_side

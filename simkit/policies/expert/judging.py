@@ -16,7 +16,9 @@ def nearness(view: View, side: int, base: float, per_canasta: float, per_card: f
     fewest = 99
     for step in range(2 - int(side == THEM), view.rules.players, 2):
         seat = view.seat + step
-        fewest = min(fewest, view.cards_held(seat - view.rules.players * (seat >= view.rules.players)))
+        fewest = min(
+            fewest, view.cards_held(seat - view.rules.players * (seat >= view.rules.players))
+        )
     if fewest == 99:
         return 0.0
     lacking = max(view.rules.canastas_to_go_out - view.canastas(side), 0)

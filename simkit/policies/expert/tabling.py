@@ -144,7 +144,9 @@ def play(
             return
 
     hurry = threat + partner_hurry * nearness(view, US, threat_base, threat_canasta, threat_card)
-    dump = last or dump_base + 2 * hurry + dump_stock * (view.stock_size < 3 - 3 * rules.lay_down) > 0
+    dump = (
+        last or dump_base + 2 * hurry + dump_stock * (view.stock_size < 3 - 3 * rules.lay_down) > 0
+    )
     pile = min(view.pile_size, 16) / 8
     wilds = open_wilds_base + open_wilds_minimum * view.minimum(US) / 50 + 2 * hurry
     waits = open_base + open_threat * hurry + open_pile * pile < 0 and not view.opened(US)

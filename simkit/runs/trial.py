@@ -1,0 +1,63 @@
+"""Trying a policy out, for legality, repeatability and speed."""
+
+import time
+from collections.abc import Iterator
+
+import msgspec
+
+from simkit.policies.loading import load_policy
+from simkit.rules import Rules
+from simkit.runs import chunk
+from simkit.runs.cell import Cell
+from simkit.runs.jobs import local_threads
+from simkit.runs.pool import result_of
+from simkit.text import FilePath
+
+SECONDS = 0.3
+MOST_DEALS = 1 << 14
+LATE_TOTALS = (7000, 3000)
+
+
+class Trial(msgspec.Struct, frozen=True):
+    """Of `deals` legal deals. `speed` is in turns a second, as a share of `club`'s just then."""
+
+    game: str
+    players: int
+    deals: int
+    repeatable: bool
+    speed: float
+
+
+def _turns_a_second(cell: Cell, halt: chunk.Halt) -> tuple[float, int]:
+    """Doubles the deals until they take long enough to time."""
+    deals = 4
+    while True:
+        began = time.perf_counter()
+        turns = chunk.play_chunk(cell, 0, deals, halt=halt)["deals"]["turns"].cast(int).sum()
+        seconds = time.perf_counter() - began
+        if seconds > SECONDS or deals >= MOST_DEALS:
+            return float(turns) / seconds, deals
+        deals *= 4 if seconds < SECONDS / 8 else 2
+
+
+def _try(own: Cell, club: Cell, halt: chunk.Halt) -> Trial:
+    speed, deals = _turns_a_second(own, halt)
+    mixed = Cell(own.rules, (own.policies[0], club.policies[0]), 1, legs=2, totals=LATE_TOTALS)
+    units = max(deals // 8, 2)
+    whole = chunk.play_chunk(mixed, 0, units, halt=halt)["deals"].drop("deal")
+    later = chunk.play_chunk(mixed, units // 2, units, halt=halt)["deals"].drop("deal")
+    repeatable = whole.tail(later.height).equals(later)
+    share = speed / _turns_a_second(club, halt)[0]
+    return Trial(own.rules.game, own.rules.players, deals + 2 * units, repeatable, share)
+
+
+def check_policy(policy: FilePath, games: list[Rules], compiled: bool = True) -> Iterator[Trial]:
+    """Play a policy in each of these games. Raises `PolicyError` if it fails."""
+    for rules in games:
+        own, club = (
+            Cell(rules, (load_policy(name, compiled, rules),) * 2, 1) for name in (policy, "club")
+        )
+        with local_threads(1, (own,)) as pool:
+            pool.prepare(own)
+            pool.prepare(club)
+            yield result_of(pool.submit(_try, own, club, pool.halt))
