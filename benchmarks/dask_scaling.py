@@ -18,6 +18,18 @@ from simkit.text import parse_count
 from simkit_analysis.tables import LIGHT
 
 TARGET = 0.85
+WARM_UP_DEALS = 500_000  # enough jobs for every worker to load the engine
+
+
+def two_workers() -> LocalCluster:
+    no_dashboard = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(
+        dashboard_address="127.0.0.1:0",
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        scheduler_kwargs=no_dashboard,
+    )
 
 
 def speed(game: str, deals: int, scheduler: str | None) -> float:
@@ -36,19 +48,16 @@ def main() -> None:
     parser.add_argument("--rounds", type=parse_count, default=3)
     options = parser.parse_args()
 
-    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    no_dashboard = {"dashboard": False, "dashboard_address": loopback["dashboard_address"]}
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, scheduler_kwargs=no_dashboard, **loopback
-    ) as cluster:
-        places = None, cluster.scheduler_address
-        for place in places:  # every process loads the engine before the clock starts
-            speed(options.game, min(options.deals, 500_000), place)
-        ratios = []
-        for _ in range(options.rounds):
-            local, remote = (speed(options.game, options.deals, place) for place in places)
-            ratios.append(remote / local)
-            print(f"deals a second: {local:,.0f} on threads, {remote:,.0f} on Dask")
+    speed(options.game, WARM_UP_DEALS, None)
+    ratios = []
+    for _ in range(options.rounds):
+        # No cluster is up meanwhile: even an idle one takes some of the threads' time.
+        local = speed(options.game, options.deals, None)
+        with two_workers() as cluster:
+            speed(options.game, WARM_UP_DEALS, cluster.scheduler_address)
+            remote = speed(options.game, options.deals, cluster.scheduler_address)
+        ratios.append(remote / local)
+        print(f"deals a second: {local:,.0f} on threads, {remote:,.0f} on Dask")
     ratio = statistics.median(ratios)
     print(f"median: {ratio:.0%}; at least {TARGET:.0%}: {'met' if ratio >= TARGET else 'MISSED'}")
     sys.exit(ratio < TARGET)
