@@ -212,6 +212,14 @@ def test_rows_that_no_longer_come_out_the_same_are_not_added_to(tmp_path):
         resume(tmp_path, deals=20)
 
 
+def test_a_stored_parameter_out_of_its_range_is_refused(tmp_path):
+    simkit.run("manzana", "club:min_pile=2", deals=10, out=tmp_path)
+    with edited_manifest(tmp_path) as manifest:
+        manifest["cells"][0]["policies"][0]["take"]["parameters"]["min_pile"] = -5
+    with pytest.raises(InputError, match=r"min_pile .* out of range"):
+        resume(tmp_path)
+
+
 def test_tallies_of_another_meaning_are_not_added_to(tmp_path):
     older = FULL._replace(name="older")
     simkit.run("manzana", deals=10, out=tmp_path, reducer=older, summary_only=True)

@@ -10,10 +10,8 @@ from typing import Any
 import click
 
 from simkit.errors import InputError
+from simkit.runs.limits import MAX_SEED, MAX_THREADS
 from simkit.text import parse_count, parse_integer, plain_name, quoted
-
-MAX_SEED = 2**64 - 1
-MAX_THREADS = 1024
 
 
 class Parsed(click.ParamType[Any]):

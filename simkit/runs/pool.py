@@ -7,8 +7,7 @@ from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from simkit.errors import InputError
-
-MAX_THREADS = 1024
+from simkit.runs.limits import MAX_THREADS
 
 T = TypeVar("T")
 

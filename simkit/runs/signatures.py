@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from simkit.errors import InputError
+from simkit.policies.players import declared
 from simkit.runs import chunk
 from simkit.runs.cell import Cell
 from simkit.runs.folder import Run
@@ -13,6 +14,7 @@ from simkit.runs.manifest import PRODUCT, policy_files
 from simkit.runs.pace import Pace
 from simkit.runs.pool import in_order, result_of
 from simkit.runs.shards import read_shard
+from simkit.text import naming
 
 RECHECKED_UNITS = 200
 RECHECK_SECONDS = 0.05
@@ -47,6 +49,8 @@ def check_trusted(run: Run, trust: bool) -> None:
 
 def check_same_play(run: Run, numbers: Iterable[int], threads: Threads) -> None:
     numbers = list(numbers)
+    for number in numbers:
+        _check_parameters(run, run.cells[number])
     signatures = sign([run.cells[number] for number in numbers], threads)
     for number, now in zip(numbers, signatures, strict=True):
         if (then := run.manifest.cells[number].signature) != now:
@@ -72,6 +76,15 @@ def check_same_rows(run: Run, pace: Pace, threads: Threads) -> None:
                 f"The play of {_pairing(cell)} has changed, or a policy doesn't repeat itself: the "
                 f"first deals of {run.path} now come out differently. {_ONLY_REPORT}"
             )
+
+
+def _check_parameters(run: Run, cell: Cell) -> None:
+    """Compiled code trusts the ranges, and a manifest may have been edited."""
+    for policy in cell.policies:
+        for role, part in policy.parts.items():
+            for name, parameter in declared(role, part).items():
+                with naming(f"{run.path}: {name} of {policy.name}"):
+                    parameter.parse(part.parameters.get(name, parameter.default))
 
 
 def _pairing(cell: Cell) -> str:

@@ -8,11 +8,8 @@ import msgspec
 from simkit.errors import InputError
 from simkit.rules import MAX_TOTAL
 from simkit.runs.cell import Cell
+from simkit.runs.limits import MAX_CELLS, MAX_SEED, MAX_UNITS
 from simkit.text import parse_integer
-
-MAX_CELLS = 1000
-MAX_UNITS = 10**12 - 1
-MAX_SEED = 2**64 - 1
 
 Kind = Literal["run", "compare", "sweep"]
 
