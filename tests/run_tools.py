@@ -29,7 +29,7 @@ ENV = os.environ | {
 SMALL_SHARDS = """
 from simkit.runs import pace, writer
 from simkit_cli.main import main
-pace.MAX_JOB_DEALS, writer.CHECKPOINT_SECONDS = 500, 0
+pace.MAX_JOB_DEALS, writer.CHECKPOINT_SECONDS = 200, 0
 main()
 """
 

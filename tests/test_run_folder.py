@@ -13,7 +13,8 @@ import simkit
 from run_tools import ROOT, contents, edited_manifest, rows
 from simkit import InputError
 from simkit.runs.columns import TABLES
-from simkit_analysis import summary, write_report
+from simkit_analysis import write_report
+from simkit_analysis.tables import FULL
 
 KEPT = Path(__file__).with_name("format-1")
 
@@ -31,13 +32,14 @@ def test_format_1_opens_with_its_rows():
     assert (run.cells[0].rules.game, run.cells[0].rules.jokers) == ("samba", 4)
     assert "def discard" in run.cells[0].policies[0].discard.sources["mine.py"]
     assert deals["deal"].to_list() == list(range(11))
-    assert deals.select(pl.col("score_0", "score_1").sum()).row(0) == (20630, 17870)
-    assert (run.melds.collect().height, run.captures.collect().height) == (193, 30)
+    assert deals.select(pl.col("score_0", "score_1").sum()).row(0) == (19515, 19335)
+    assert (run.melds.collect().height, run.captures.collect().height) == (186, 26)
 
 
 def test_format_1_is_reported_from_rows_and_from_tallies(tmp_path):
-    assert_frame_equal(*(summary(KEPT / name).drop("run") for name in ("rows", "tallies")))
-    page = write_report(KEPT / "rows", KEPT / "tallies", out=tmp_path)
+    runs = [simkit.open_run(KEPT / name) for name in ("rows", "tallies")]
+    assert_frame_equal(*(run.tallies(FULL)[0] for run in runs))
+    page = write_report(*runs, out=tmp_path)
     assert "club:discard=mine.py" in page.read_text(encoding="utf-8")
 
 

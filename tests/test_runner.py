@@ -19,11 +19,11 @@ from simkit_analysis.tables import FULL, LIGHT
 
 
 @pytest.mark.parametrize(
-    ("game", "length"), [("manzana", {"deals": 400}), ("samba", {"matches": 20})]
+    ("game", "length"), [("manzana", {"deals": 400}), ("samba", {"matches": 60})]
 )
 def test_rows_are_equal_on_any_threads_and_shard_size(tmp_path, monkeypatch, game, length):
     whole = simkit.run(game, seed=1, threads=1, out=tmp_path / "1", **length)
-    for threads, deals in [(2, 97), (7, 23)]:
+    for threads, deals in [(2, 97), (7, 41)]:
         small_shards(monkeypatch, deals)
         cut = simkit.run(game, seed=1, threads=threads, out=tmp_path / str(threads), **length)
         assert len(cut.shards) > 1

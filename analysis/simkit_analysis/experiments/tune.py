@@ -16,10 +16,11 @@ from simkit.rules import Rules, parse_totals
 from simkit.runs.files import FolderError
 from simkit.runs.hooks import Progress
 from simkit.runs.jobs import local_threads
+from simkit.runs.limits import MAX_CELLS
 from simkit.runs.runner import explaining
 from simkit.runs.signatures import sign
 from simkit.runs.single import as_policy, game_words, rules_in_force, units_asked
-from simkit.runs.spec import MAX_CELLS, RunSpec, choose_seed
+from simkit.runs.spec import RunSpec, choose_seed
 from simkit.runs.writer import DEFAULT_PARENT, check_unused, locked, make_folder
 from simkit.text import parse_name
 from simkit_analysis.experiments.lineup import named_apart
