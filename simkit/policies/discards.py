@@ -132,7 +132,7 @@ def blend(
 def careful(
     view: View,
     card: int,
-    caution: Annotated[float, Between(0, 5, "how much it fears for each card in the pile")] = 0.1,
+    caution: Annotated[float, Between(0, 5, "how much it fears for each card in the pile")] = 0.3,
 ) -> float:
     """Throws a lonely card, but on a big pile a rank that is mostly seen or was just refused."""
     if not is_natural(card):
@@ -140,9 +140,10 @@ def careful(
     rank, seat = rank_of(card), view.next_seat
     danger = view.unseen(rank) / (4 * view.rules.decks) + view.known(seat, rank)
     danger -= 0.5 * (view.thrown(seat, rank) > 0)
+    gained = max(view.pile_size + 1 - view.rules.draw, 0)  # what a capture gains over a draw
     if not view.rules.always_frozen and view.capture_risk(card) == 1:
         danger += GIFT
-    return _plain(view, card) - caution * (view.pile_size + 1) * max(danger, 0.0)
+    return _plain(view, card) - caution * gained * max(danger, 0.0)
 
 
 STRATEGIES = (

@@ -21,7 +21,7 @@ def always(view: View) -> bool:
 @inline
 def worthwhile(
     view: View,
-    min_pile: Annotated[int, Between(1, 60, "the smallest pile worth capturing")] = 1,
+    min_pile: Annotated[int, Between(1, 60, "the smallest pile worth capturing")] = 3,
     capture_wilds: Annotated[
         int, Between(0, 21, "the most wilds that it spends on opening in order to capture")
     ] = 21,
