@@ -28,7 +28,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def transcript(log: DealLog | Mapping[str, object]) -> str:
+def transcript_of(log: DealLog | Mapping[str, object]) -> str:
     """Raises `InputError` if the deal is illegal."""
     log = log if isinstance(log, DealLog) else parse_log(log)
     tables = [table.copied() for table in tables_of(log)]

@@ -2,7 +2,12 @@
 
 import referee
 
+from simkit.dealer import Dealer
+from simkit.engine.kernel import Job
+from simkit.engine.rng import as_signed
+from simkit.engine.state import OVER
 from simkit.policies import load_policy
+from simkit.policies.players import player_of
 from simkit.rules import load_rules
 from simkit.runs.cell import Cell
 from simkit.runs.chunk import log_deal, play_chunk
@@ -29,3 +34,21 @@ def assert_refereed(cell, units):
         assert verdict.legal, (verdict, log)
         assert list(verdict.scores) == [row["score_0"], row["score_1"]]
         assert (verdict.end, len(log["turns"])) == (row["end"], row["turns"])
+
+
+def tables_of(cell, unit):
+    """One table, as it stands before each turn of a deal and at its end."""
+    job = Job.new()
+    job.seed, job.unit = as_signed(cell.seed), unit
+    job.totals[:] = cell.totals
+    dealer = Dealer(cell.rules, job)
+    for _ in dealer.turns([player_of(policy, cell.rules) for policy in cell.policies]):
+        yield dealer.table
+    assert not dealer.table.position.fault
+    yield dealer.table
+
+
+def positions_of(cell, units):
+    """The table before each turn of some deals."""
+    for unit in range(units):
+        yield from (table for table in tables_of(cell, unit) if table.position.phase != OVER)

@@ -10,7 +10,7 @@ from playing import TABLES, assert_refereed, cell_of, logs_of
 from referee.mutate import mutate, random_options
 
 from simkit.checker import check_deal
-from simkit.transcript import transcript
+from simkit.transcript import transcript_of
 
 CASES = Path(__file__).parent / "cases"
 
@@ -35,7 +35,7 @@ def test_illegal_cases_fail_at_their_turn():
 
 def test_a_transcript_tells_every_turn_and_both_scores():
     for log in cases("legal"):
-        text = transcript(log)
+        text = transcript_of(log)
         assert text.count("  seat ") == len(log["turns"])
         for side, score in enumerate(log["scores"]):
             assert f"Side {side} scores {score:,}" in text

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from simkit_analysis.experiments.advise import Advice, advise
     from simkit_analysis.experiments.compare import compare
     from simkit_analysis.experiments.comparison import Comparison
     from simkit_analysis.experiments.sweep import sweep
@@ -19,9 +20,11 @@ if TYPE_CHECKING:
     from simkit_analysis.tables.summary import summary
 
 __all__ = [
+    "Advice",
     "Comparison",
     "Sweep",
     "Tuning",
+    "advise",
     "chart",
     "compare",
     "resume",
@@ -34,9 +37,11 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Advice": "experiments.advise",
     "Comparison": "experiments.comparison",
     "Sweep": "experiments.sweep_table",
     "Tuning": "experiments.tuning",
+    "advise": "experiments.advise",
     "chart": "report.pieces",
     "compare": "experiments.compare",
     "resume": "resuming",

@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -35,7 +34,7 @@ class Commands(click.Group):
     """Imports a command only when it is needed, and turns its errors into one message."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if find_spec(f"simkit_cli.commands.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         name = parse_name(cmd_name, self.list_commands(ctx), "command")

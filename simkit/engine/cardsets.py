@@ -152,6 +152,13 @@ def copies(cards: Cards, card: int) -> int:
 
 
 @inline
+def copy_cards(target: Cards, source: Cards) -> None:
+    """Word by word: a wider load of words that were just stored would stall the processor."""
+    target.once, target.twice, target.thrice = source.once, source.twice, source.thrice
+    target.ranks, target.size = source.ranks, source.size
+
+
+@inline
 def put(cards: Cards, card: int) -> None:
     bit = 1 << card
     cards.thrice |= cards.twice & bit

@@ -7,6 +7,7 @@ from simkit.engine.cardsets import (
     Cards,
     Stack,
     copies,
+    copy_cards,
     count,
     flag,
     pop,
@@ -116,7 +117,7 @@ def deal(table: Table, first: int) -> None:
         for place in range(position.rules.hand_size):
             put(hand, table.stock.cards[table.stock.size - 1 - place])
         table.stock.size -= hand.size
-        copy(table.hands[seat], hand)
+        copy_cards(table.hands[seat], hand)
         position.seats[seat].hand_size = hand.size
     _turn_upcard(table)
     seat = first

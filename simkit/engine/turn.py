@@ -3,7 +3,7 @@
 from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.bits import lowest_bit
-from simkit.engine.cardsets import flag, pop, push, rank_points
+from simkit.engine.cardsets import copy_cards, flag, pop, push, rank_points
 from simkit.engine.hands import give_up, receive_openly
 from simkit.engine.jit import inline
 from simkit.engine.melds import is_canasta
@@ -41,7 +41,7 @@ def begin_turn(table: Table, seat: int) -> None:
     position = table.position
     position.seat = seat
     position.phase = BEFORE_TAKE
-    copy(position.hand, table.hands[seat])
+    copy_cards(position.hand, table.hands[seat])
     copy(position.stream, table.streams[seat])
     clear(position.turn)
     position.turn.top = NO_CARD
@@ -52,7 +52,7 @@ def begin_turn(table: Table, seat: int) -> None:
 @inline
 def put_hand_away(table: Table) -> None:
     position = table.position
-    copy(table.hands[position.seat], position.hand)
+    copy_cards(table.hands[position.seat], position.hand)
     copy(table.streams[position.seat], position.stream)
     position.seats[position.seat].hand_size = position.hand.size
 

@@ -76,7 +76,7 @@ def _fingerprint(value: Any) -> bytes:
 
 def _jit(function: FunctionType) -> Any:
     if function not in _registered:
-        compiled = numba.njit(function, boundscheck=True, no_cpython_wrapper=True, forceinline=True)
+        compiled = numba.njit(function, boundscheck=True, error_model="python", no_cpython_wrapper=True, forceinline=True)
         cpu_target.typing_context.insert_global(function, numba.types.Dispatcher(compiled))
         _registered[function] = compiled
     return _registered[function]
@@ -110,18 +110,28 @@ def _explain(error: Exception, role: str, function: Any, part: Part) -> str:
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     files = "|".join(re.escape(path_of(part, name)) for name in part.sources)
     place = re.search(rf"({files})(?: \(|\", line )(\d+)", text)
-    path, line = place.groups() if place else (path_of(part, part.name), None)
     noise = r"Failed in nopython|During:|File \"|Pass |\s*$"
     cause = next((row for row in text.splitlines() if not re.match(noise, row)), repr(error))
-    if "float(" in cause or "class 'float'" in cause or "class 'int'" in cause:
-        cause += "" if place else f". `{role}` must return a number on every path"
-    number = int(line or function.__code__.co_firstlineno)
+    path, number = (place[1], int(place[2])) if place else _place_by_name(cause, function, part)
+    if not place and re.search(r"class '(float|int|bool)'", cause):
+        cause = f"`{role}` must return a number on every path"
     source = linecache.getline(path, number).strip()
     return (
         f"{path}, line {number}:\n    {source}\nThis does not compile: {cause[:400]}\n"
         "Compiled code can use numbers, tuples, NumPy arrays, `math`, the view and its own "
         "functions. --uncompiled runs any Python, slowly."
     )
+
+
+def _place_by_name(cause: str, function: Any, part: Part) -> tuple[str, int]:
+    """Numba gives no line for an undefined name or an assignment to the view."""
+    if found := re.search(r"name '(\w+)' is not defined|lowering View(\.\w+) =", cause):
+        pattern = rf"^[^#]*\b{found[1]}\b" if found[1] else rf"{re.escape(found[2])}\s*\S?=[^=]"
+        for name, source in part.sources.items():
+            for number, line in enumerate(source.splitlines(), 1):
+                if re.search(pattern, line):
+                    return path_of(part, name), number
+    return function.__code__.co_filename, function.__code__.co_firstlineno
 
 
 _Part = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 
 from simkit.cards import JOKER, JOKER_CARD, RANK_POINTS, TWO, card_name
+from simkit.deal_log import in_hand_order
 from simkit.engine.cardsets import CARD_LIMIT
 from simkit.engine.convert import cards_of, listed
 from simkit.engine.state import AFTER_TAKE, NONE, Meld, Position
@@ -40,7 +41,7 @@ def _melds(position: Position, rules: Rules) -> list[list[str]]:
             found += [JOKER_CARD] * here + _taken(
                 range(4 * TWO, 4 * TWO + 4), meld.wilds - here, tabled
             )
-    return [[_line(found) for found in side] for side in cards]
+    return [[_line(in_hand_order(found)) for found in side] for side in cards]
 
 
 def _marked(meld: Meld, tabled: dict[int, int]) -> list[int]:

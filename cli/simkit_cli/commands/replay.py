@@ -46,7 +46,7 @@ def command(
     if deal is None and where is None:
         raise click.UsageError("Choose deals with --deal or --where.")
     from simkit.runs.replaying import replay
-    from simkit.transcript import transcript
+    from simkit.transcript import transcript_of
 
     shown = 0
     with playing.stoppable():
@@ -62,7 +62,7 @@ def command(
                 first, second = log["policies"]
                 gap = "\n" if shown else ""
                 output.print_text(f"{gap}Deal {log['deal']}: side 0 is {first}, side 1 is {second}")
-                output.print_text(transcript(log).rstrip())
+                output.print_text(transcript_of(log).rstrip())
             shown += 1
     if not shown:
         output.notice("No deal meets that condition.")

@@ -1,0 +1,225 @@
+"""How fast is it? Everything is measured side by side with a yardstick, in one run.
+
+    pip install -e '.[bench]'
+    python benchmarks/speed.py [--rounds 5] [--only one-core,cores,start,report]
+
+The yardstick is OpenSpiel's C++ gin rummy with uniform random bots, in turns (draws) a second.
+Each round measures everything once, and the medians over the rounds are shown. Linux only,
+since cores are limited by CPU affinity.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+CORES = sorted(os.sched_getaffinity(0))
+GAMES = {"samba": 300_000, "manzana": 1_000_000}  # deals in a timed run
+SECONDS = 0.5
+TARGETS = {
+    "samba greedy, kernel": 100,
+    "manzana greedy, kernel": 250,
+    "samba greedy, whole run": 75,
+    "manzana greedy, whole run": 130,
+}
+OWN_POLICY = """
+from simkit.view import points
+def discard(view, card):
+    return -points(card)
+"""
+FLOOR = """
+import numba, polars
+@numba.njit(cache=True)
+def kernel(x):
+    return x + 1
+kernel(1)
+"""
+
+Rate = Callable[[], tuple[float, float]]  # turns and deals a second
+
+
+def command(*words: object, cores: int = 1, cache: str = "") -> tuple[float, float]:
+    """Seconds and peak megabytes of a Python process on so many cores."""
+    began = time.perf_counter()
+    child = subprocess.Popen(
+        [sys.executable, *map(str, words)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | ({"SIMKIT_CACHE": cache} if cache else {}),
+        preexec_fn=lambda: os.sched_setaffinity(0, CORES[:cores]),
+    )
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"This failed: {words}")
+    return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
+
+
+def run(game: str, deals: int, policy: str = "greedy", **how: object) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as out:
+        words = ("run", game, "--policy", policy, "--deals", deals, "--seed", 1, "--out", out)
+        return command("-m", "simkit_cli", *words, **how)
+
+
+def timed(work: Callable[[int], tuple[int, int]]) -> Rate:
+    """`work` is given a fresh number each time, and returns its turns and deals."""
+
+    def rate() -> tuple[float, float]:
+        turns = deals = calls = 0
+        began = time.perf_counter()
+        while (seconds := time.perf_counter() - began) < SECONDS:
+            more_turns, more_deals = work(calls)
+            turns, deals, calls = turns + more_turns, deals + more_deals, calls + 1
+        return turns / seconds, deals / seconds
+
+    work(0)
+    return rate
+
+
+def yardstick() -> tuple[float, float]:
+    """Only `evaluate_bots` is timed: making a state takes longer than playing it."""
+    import pyspiel
+
+    game, draws = pyspiel.load_game("gin_rummy"), (52, 53)
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)]
+    seconds, turns, deals = 0.0, 0, 0
+    while seconds < SECONDS:
+        state = game.new_initial_state()
+        began = time.perf_counter()
+        pyspiel.evaluate_bots(state, bots, deals)
+        seconds += time.perf_counter() - began
+        turns += sum(step.player >= 0 and step.action in draws for step in state.full_history())
+        deals += 1
+    return turns / seconds, deals / seconds
+
+
+def contestants(folder: Path) -> dict[str, Rate]:
+    sys.path.insert(0, str(ROOT / "tests"))
+    import referee
+    from dealing_alone import deal_only
+    from playing import cell_of, logs_of
+
+    from simkit.runs.chunk import play_chunk
+
+    def kernel(game: str, policy: str) -> Rate:
+        cell = cell_of(game, one=policy)
+
+        def work(call: int) -> tuple[int, int]:
+            deals = play_chunk(cell, call * 20_000, (call + 1) * 20_000)["deals"]
+            return deals["turns"].cast(int).sum(), deals.height
+
+        return timed(work)
+
+    def whole_run(game: str, policy: str) -> Rate:
+        turns = play_chunk(cell_of(game, one=policy), 0, 100_000)["deals"]["turns"].mean()
+
+        def rate() -> tuple[float, float]:
+            deals = (GAMES[game] - 1) / (run(game, GAMES[game], policy)[0] - run(game, 1, policy)[0])
+            return deals * turns, deals
+
+        return rate
+
+    def refereed(game: str) -> Rate:
+        logs = [log for _, log in logs_of(cell_of(game, one="greedy"), 20)]
+        turns = sum(len(log["turns"]) for log in logs)
+        return timed(lambda _: (turns, sum(referee.judge(log).legal for log in logs)))
+
+    (folder / "mine.py").write_text(OWN_POLICY)
+    rates: dict[str, Rate] = {}
+    for game in GAMES:
+        rules = cell_of(game).rules
+        rates[f"{game}, shuffling and dealing alone"] = timed(lambda _, r=rules: (0, deal_only(r)))
+        for policy in ("greedy", "club", "expert", "random"):
+            rates[f"{game} {policy}, kernel"] = kernel(game, policy)
+        rates[f"{game} discard=lowest, kernel"] = kernel(game, "club:discard=lowest")
+        rates[f"{game} the same in a user's file"] = kernel(game, f"club:discard={folder}/mine.py")
+        for policy in ("greedy", "club"):
+            rates[f"{game} {policy}, whole run"] = whole_run(game, policy)
+        rates[f"{game}, the tests' Python referee"] = refereed(game)
+    return rates
+
+
+def one_core(rounds: int, folder: Path) -> None:
+    os.sched_setaffinity(0, CORES[:1])  # before Polars counts the cores
+    rates = contestants(folder)
+    seen: dict[str, list[tuple[float, float, float]]] = {}
+    for _ in range(rounds):
+        for number, (name, rate) in enumerate(rates.items()):
+            if number % 5 == 0:  # often, since a shared machine's speed drifts
+                gin = yardstick()
+                seen.setdefault("gin rummy, the yardstick", []).append((*gin, 1))
+            turns, deals = rate()
+            seen.setdefault(name, []).append((turns, deals, turns / gin[0]))
+    print(f"{'One core':40}{'turns/s':>12}{'deals/s':>12}{'× yardstick':>13}  (range)")
+    for name, figures in seen.items():
+        turns, deals, times = map(statistics.median, zip(*figures, strict=True))
+        ratios = [figure[2] for figure in figures]
+        spread = f"{times:13.3g}  ({min(ratios):.3g} to {max(ratios):.3g})" if turns else ""
+        target = f"  target {TARGETS[name]}" if name in TARGETS else ""
+        print(f"{name:40}{f'{turns:,.0f}' if turns else '':>12}{deals:12,.0f}{spread}{target}")
+
+
+def cores(rounds: int, folder: Path) -> None:
+    for game, deals in GAMES.items():
+        for count in sorted({2, len(CORES)} - {1}):
+            ratios, peak = [], 0.0
+            for _ in range(rounds):
+                one, many = (
+                    [run(game, size, cores=n) for size in (2 * deals, 1)] for n in (1, count)
+                )
+                ratios.append((one[0][0] - one[1][0]) / (many[0][0] - many[1][0]))
+                peak = max(peak, many[0][1])
+            print(
+                f"{game}, whole run: {count} cores give {statistics.median(ratios):.2f}× one "
+                f"({min(ratios):.2f} to {max(ratios):.2f}); peak memory {peak:.0f} MB"
+            )
+
+
+def start(rounds: int, folder: Path) -> None:
+    (folder / "floor.py").write_text(FLOOR)
+    every = len(CORES)
+    cold = run("manzana", 1000, "club", cores=every, cache=str(folder / "cache"))
+    print(f"First run, with the compile: {cold[0]:.1f} s and {cold[1]:.0f} MB")
+    jobs = {
+        "Importing Numba and Polars, with a one-line cached kernel": (folder / "floor.py",),
+        "simkit --help": ("-m", "simkit_cli", "--help"),
+    }
+    seconds: dict[str, list[float]] = {}
+    for _ in range(2 * rounds + 1):
+        for name, words in jobs.items():
+            seconds.setdefault(name, []).append(command(*words, cores=every)[0])
+        warm = run("manzana", 1000, "club", cores=every, cache=str(folder / "cache"))
+        seconds.setdefault("simkit run manzana --deals 1000, warm", []).append(warm[0])
+    for name, times in seconds.items():
+        print(f"{name}: {statistics.median(times):.2f} s")
+
+
+def report(rounds: int, folder: Path) -> None:
+    simkit, every = ("-m", "simkit_cli"), len(CORES)
+    command(*simkit, "run", "samba", "--deals", "1M", "--out", folder / "run", cores=every)
+    seconds, peak = command(*simkit, "report", folder / "run", cores=every)
+    print(f"A report on a million Samba deals: {seconds:.1f} s and {peak:.0f} MB")
+
+
+def main() -> None:
+    # Peak memory is inherited from a large parent, so the in-process measurements come last.
+    parts = {"start": start, "cores": cores, "report": report, "one-core": one_core}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only", default=",".join(parts))
+    options = parser.parse_args()
+    run("samba", 1, cores=len(CORES))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, part in parts.items():
+            if name in options.only.split(","):
+                part(options.rounds, Path(folder))
+                print(flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+"""Policies by name, and policies that users write."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from playing import assert_refereed, cell_of
+
+from simkit import InputError, PolicyError
+from simkit.policies import discard_strategies, load_policy, parameters_of, players, save_policy
+from simkit.positions.building import build_position
+from simkit.positions.sheet import parse_sheet
+from simkit.runs.cell import Cell
+from simkit.runs.chunk import play_chunk, signature
+from simkit_cli.main import main
+
+GUIDE = (Path(__file__).parents[1] / "docs/policies.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def simkit(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def scores(policy, compiled=True, deals=40):
+    rules = cell_of("manzana").rules
+    cell = Cell(rules, (load_policy(policy, compiled),) * 2, 1)
+    return play_chunk(cell, 0, deals)["deals"]["score_0"].to_list()
+
+
+def failure(source, compiled=True):
+    Path("mine.py").write_text(source)
+    with pytest.raises(PolicyError) as error:
+        scores("mine.py", compiled)
+    return str(error.value)
+
+
+def test_parts_and_parameters_are_swapped_one_at_a_time():
+    club, changed = load_policy("club"), load_policy("Club: Discard=safest, min-pile=4")
+    assert (changed.play, changed.discard.name) == (club.play, "safest")
+    assert changed.take.parameters == club.take.parameters | {"min_pile": 4}
+
+
+def test_a_parameter_changes_play_and_compiles_nothing():
+    usual = scores("club")
+    compiled = len(players._parts)
+    assert scores("club:min_pile=9") != usual
+    assert len(players._parts) == compiled
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("clubb", "did you mean club"),
+        ("club:discard=safe", "did you mean safest"),
+        ("club:minpile=4", "did you mean min_pile"),
+        ("club:min_pile=0", "out of range (1 to 60)"),
+        ("club:caution=nan", "out of range"),
+        ("club:min_pile=2.5", "not a whole number"),
+        ("club:safest", "NAME=VALUE"),
+        ("club:min_pile=2,min_pile=3", "twice"),
+        ("missing.py", "there is no file"),
+    ],
+)
+def test_a_wrong_name_or_setting_gets_its_cause(text, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        load_policy(text)
+
+
+def test_the_discard_strategies_all_differ_and_are_legal():
+    cells = [cell_of("samba", one=f"club:discard={name}") for name in discard_strategies()]
+    assert len(set(map(signature, cells))) == len(cells) >= 8
+    listing = simkit("policies").stdout
+    for cell, sentence in zip(cells, discard_strategies().values(), strict=True):
+        assert_refereed(cell, 5)
+        assert sentence in listing
+
+
+def test_a_saved_policy_loads_as_it_was():
+    policy = load_policy("club:discard=blend,risk_weight=1.25,keep_pairs=no")
+    save_policy(policy, "saved.toml", "two\nlines")
+    assert load_policy("saved.toml").parts == policy.parts
+
+
+def test_the_guide_runs_from_an_empty_file_to_a_verdict():
+    for name, source in re.findall(r"```python\n# (\S+\.py)\n(.*?)```", GUIDE, re.DOTALL):
+        Path(name).write_text(source)
+    commands = re.findall(r"^simkit (.+?)(?:  +#.*)?$", GUIDE, re.MULTILINE)
+    assert len(commands) >= 6
+    for command in commands:
+        result = simkit(*shlex.split(re.sub(r"--deals \d+k", "--deals 200", command)))
+        assert result.exit_code == 0, (command, result.output)
+    assert simkit("policies", "new", "starter.py").exit_code == 2
+    assert scores("whole.py") == scores("whole.py", compiled=False) != scores("club")
+
+
+def test_a_file_plays_like_the_built_in_that_it_copies():
+    Path("mine.py").write_text(
+        "from simkit.view import points\nimport helpers\n"
+        "def discard(view, card, sign=-1):\n    return helpers.times(sign, points(card))\n"
+    )
+    Path("helpers.py").write_text("def times(a, b):\n    return a * b\n")
+    assert scores("club:discard=mine.py") == scores("club:discard=lowest")
+    assert parameters_of(load_policy("mine.py"))["sign"].kind is int
+
+    Path("helpers.py").write_text("def times(a, b):\n    return -a * b\n")
+    assert scores("mine.py:sign=1") == scores("club:discard=lowest")
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "cause"),
+    [
+        ("    return (", 3, "never closed"),
+        ("    x = 1\n    return view.pile_sise", 4, "pile_sise"),
+        ("    return undefined(card)", 3, "undefined"),
+        ("    view.pile_size = 0\n    return 0", 3, "does not compile"),
+        ("    if view.turn == 3:\n        raise ValueError('tired')\n    return 0", 4, "tired"),
+        ("    return 1 // (3 - view.turn)", 3, "ZeroDivisionError"),
+        ("    return look(np.zeros(3), view.turn)\ndef look(a, i):\n    return a[i]", 5, "IndexError"),
+        ("    return view.held(card + 15)", 3, "no such rank"),
+    ],
+)
+def test_a_failing_file_gets_its_line(body, line, cause):
+    message = failure(f"import numpy as np\ndef discard(view, card):\n{body}\n")
+    assert f"mine.py, line {line}" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_an_illegal_play_gets_its_rule_line_and_position(compiled):
+    message = failure("def play(view):\n    view.pick(view.rarest_card)\n    view.lay()\n", compiled)
+    assert "deal 0 of seed 1, at seat 0, turn 0" in message
+    assert "mine.py, line 3" in message
+    assert "a meld needs three cards" in message
+    position = build_position(parse_sheet(message[message.index("game =") : message.index("To use")]))
+    assert position.hand.size == 7
+
+
+@pytest.mark.parametrize(
+    ("source", "rule"),
+    [
+        ("def discard(view):\n    return 1000\n", "not in the hand"),
+        ("def play(view):\n    pass\n", "first play"),
+        ("def take(view):\n    return view.open()\n", "before the take"),
+        ("def play(view):\n    view.open(0)\n    view.table_everything()\n", "minimum"),
+    ],
+)
+def test_every_turn_of_a_file_is_checked(source, rule):
+    assert rule in failure(source, compiled=False)
+
+
+def test_check_finds_play_that_does_not_repeat():
+    Path("mine.py").write_text("import random\ndef discard(view, card):\n    return random.random()\n")
+    result = simkit("policies", "check", "mine.py", "--game", "manzana", "--json")
+    assert result.exit_code == 1
+    assert json.loads(result.stdout)["trials"][0]["repeatable"] is False
