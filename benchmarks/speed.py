@@ -119,7 +119,9 @@ def contestants(folder: Path) -> dict[str, Rate]:
         turns = play_chunk(cell_of(game, one=policy), 0, 100_000)["deals"]["turns"].mean()
 
         def rate() -> tuple[float, float]:
-            deals = (GAMES[game] - 1) / (run(game, GAMES[game], policy)[0] - run(game, 1, policy)[0])
+            deals = (GAMES[game] - 1) / (
+                run(game, GAMES[game], policy)[0] - run(game, 1, policy)[0]
+            )
             return deals * turns, deals
 
         return rate

@@ -5,9 +5,9 @@ from typing import Any, cast
 
 from simkit.cards import NO_CARD, card_name
 from simkit.deal_log import FORMAT, Play, in_hand_order
+from simkit.engine.convert import game_of, listed
 from simkit.engine.dealing import deal
 from simkit.engine.kernel import Job, first_player, start_deal
-from simkit.engine.convert import game_of, listed
 from simkit.engine.play import Player, play_on
 from simkit.engine.scoring import final_score
 from simkit.engine.state import (
@@ -61,6 +61,7 @@ class Dealer:
 
     def __init__(self, rules: Rules, job: Job) -> None:
         game, self.table = game_of(rules), Table.new()
+        self.table.position.recording = True
         first = first_player(game, job)
         start_deal(self.table, game, job)
         pack = names(listed(self.table.stock))[::-1]

@@ -1,7 +1,6 @@
 """What the engine's tests share: cells, their logs, and the referee's word on them."""
 
 import referee
-
 from simkit.dealer import Dealer
 from simkit.engine.kernel import Job
 from simkit.engine.rng import as_signed

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from playing import TABLES, assert_refereed, cell_of, logs_of, positions_of
 
+from playing import TABLES, assert_refereed, cell_of, logs_of, positions_of
 from simkit import InputError
 from simkit.engine.convert import cards_of
 from simkit.engine.play import play_on
@@ -88,7 +88,10 @@ def test_search_takes_the_way_out_in_every_world():
 def test_search_plays_legally_and_departs_from_expert():
     cell = cell_of("manzana", one="search:worlds=32")
     assert_refereed(cell, 10)
-    logs = [[log["turns"] for _, log in logs_of(c, 10)] for c in (cell, cell_of("manzana", one="expert"))]
+    logs = [
+        [log["turns"] for _, log in logs_of(c, 10)]
+        for c in (cell, cell_of("manzana", one="expert"))
+    ]
     assert logs[0] != logs[1]
 
 
@@ -101,7 +104,10 @@ def test_any_position_can_be_written_and_read_back(game, players):
         text = position_text(position, cell.rules)
         built = build_position(parse_sheet(text))
         assert position_text(built, cell.rules) == text
-        assert (built.stock_size, cards_of(built.hand)) == (position.stock_size, cards_of(position.hand))
+        assert (built.stock_size, cards_of(built.hand)) == (
+            position.stock_size,
+            cards_of(position.hand),
+        )
         assert built.sides[0].has.points == position.sides[position.seat % 2].has.points
 
 
@@ -111,7 +117,9 @@ def test_advice_on_a_stored_turn_uses_only_what_the_seat_knew(tmp_path):
     advices = []
     for each in (log, twin):
         (tmp_path / "deal.json").write_text(json.dumps(each))
-        advices.append(advise(tmp_path / "deal.json", turn=5, seed=1, worlds=100, threads=len(advices) + 1))
+        advices.append(
+            advise(tmp_path / "deal.json", turn=5, seed=1, worlds=100, threads=len(advices) + 1)
+        )
     assert advices[0] == advices[1]
     assert len(advices[0].turns) > 1
 

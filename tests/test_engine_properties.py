@@ -7,13 +7,13 @@ from math import comb
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playing import TABLES, cell_of, positions_of, tables_of
-from referee.mutate import random_options
 from scipy.stats import chisquare
 
+from playing import TABLES, cell_of, positions_of, tables_of
+from referee.mutate import random_options
 from simkit.cards import ACE, JOKER_CARD, RED_THREE, all_cards
-from simkit.engine.convert import cards_of, fill, game_of, listed
 from simkit.engine.cardsets import put
+from simkit.engine.convert import cards_of, fill, game_of, listed
 from simkit.engine.kernel import Job, start_deal
 from simkit.engine.play import TO_THE_END, play_on
 from simkit.engine.scoring import final_score
@@ -82,7 +82,7 @@ def reshuffle_hidden(table, rng):
     stock = listed(table.stock)
     fixed = len(stock) if position.renewed else position.rules.draw + 2 * position.rules.decks
     free = [at for at, card in enumerate(stock[:-fixed]) if card // 4 != RED_THREE]
-    known = {s: Counter(dict(enumerate(position.seats[s].known.tolist()))) for s in others}
+    known = {s: Counter(cards_of(position.seats[s].known)) for s in others}
     secret = {s: list((Counter(cards_of(table.hands[s])) - known[s]).elements()) for s in others}
     pool = [stock[at] for at in free] + [card for cards in secret.values() for card in cards]
     rng.shuffle(pool)
@@ -128,7 +128,7 @@ def test_sampled_worlds_agree_with_all_that_the_seat_knows(options):
             hand = cards_of(world.hands[seat])
             assert len(hand) == table.hands[seat].size
             assert all(card // 4 != RED_THREE for card in hand)
-            assert all(hand.count(c) >= n for c, n in enumerate(position.seats[seat].known))
+            assert Counter(cards_of(position.seats[seat].known)) <= Counter(hand)
         if position.renewed:
             renewed += 1
             assert Counter(listed(world.stock)) <= Counter(listed(position.turned))
@@ -149,7 +149,9 @@ def test_play_goes_on_from_before_and_after_any_take():
             assert [final_score(twin, 0), final_score(twin, 1)] == [row["score_0"], row["score_1"]]
 
 
-@pytest.mark.parametrize(("better", "worse"), [("greedy", "random"), ("club", "greedy"), ("expert", "club")])
+@pytest.mark.parametrize(
+    ("better", "worse"), [("greedy", "random"), ("club", "greedy"), ("expert", "club")]
+)
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_each_policy_beats_the_last(game, players, better, worse):
     deals = play_chunk(cell_of(game, players, better, worse, legs=2), 0, 4000)["deals"]

@@ -5,10 +5,10 @@ import random
 from pathlib import Path
 
 import pytest
+
 import referee
 from playing import TABLES, assert_refereed, cell_of, logs_of
 from referee.mutate import mutate, random_options
-
 from simkit.checker import check_deal
 from simkit.transcript import transcript_of
 
@@ -61,7 +61,11 @@ def test_the_engine_and_the_referee_agree_on_mutated_logs():
             for _ in range(10):
                 mutant = mutate(log, rng)
                 ours, theirs = check_deal(mutant), referee.judge(mutant)
-                assert (ours.legal, ours.turn) == (theirs.legal, theirs.turn), (ours, theirs, mutant)
+                assert (ours.legal, ours.turn) == (theirs.legal, theirs.turn), (
+                    ours,
+                    theirs,
+                    mutant,
+                )
                 illegal += not ours.legal
     assert illegal > 2500
 

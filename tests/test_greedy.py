@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 import pytest
+
 from playing import TABLES, cell_of, logs_of
 from referee import Deal
 from referee.mutate import random_options

@@ -11,7 +11,6 @@ RULE_SETS = 150
 def play_random_rule_sets():
     from playing import assert_refereed, cell_of
     from referee.mutate import random_options
-
     from simkit.engine.cache import BOUNDSCHECK
     from simkit.policies import discard_strategies
     from simkit.policies.library import POLICIES

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from playing import assert_refereed, cell_of
 
+from playing import assert_refereed, cell_of
 from simkit import InputError, PolicyError
 from simkit.policies import discard_strategies, load_policy, parameters_of, players, save_policy
 from simkit.positions.building import build_position
@@ -123,7 +123,11 @@ def test_a_file_plays_like_the_built_in_that_it_copies():
         ("    view.pile_size = 0\n    return 0", 3, "does not compile"),
         ("    if view.turn == 3:\n        raise ValueError('tired')\n    return 0", 4, "tired"),
         ("    return 1 // (3 - view.turn)", 3, "ZeroDivisionError"),
-        ("    return look(np.zeros(3), view.turn)\ndef look(a, i):\n    return a[i]", 5, "IndexError"),
+        (
+            "    return look(np.zeros(3), view.turn)\ndef look(a, i):\n    return a[i]",
+            5,
+            "IndexError",
+        ),
         ("    return view.held(card + 15)", 3, "no such rank"),
     ],
 )
@@ -135,11 +139,15 @@ def test_a_failing_file_gets_its_line(body, line, cause):
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_an_illegal_play_gets_its_rule_line_and_position(compiled):
-    message = failure("def play(view):\n    view.pick(view.rarest_card)\n    view.lay()\n", compiled)
+    message = failure(
+        "def play(view):\n    view.pick(view.rarest_card)\n    view.lay()\n", compiled
+    )
     assert "deal 0 of seed 1, at seat 0, turn 0" in message
     assert "mine.py, line 3" in message
     assert "a meld needs three cards" in message
-    position = build_position(parse_sheet(message[message.index("game =") : message.index("To use")]))
+    position = build_position(
+        parse_sheet(message[message.index("game =") : message.index("To use")])
+    )
     assert position.hand.size == 7
 
 
@@ -157,7 +165,9 @@ def test_every_turn_of_a_file_is_checked(source, rule):
 
 
 def test_check_finds_play_that_does_not_repeat():
-    Path("mine.py").write_text("import random\ndef discard(view, card):\n    return random.random()\n")
+    Path("mine.py").write_text(
+        "import random\ndef discard(view, card):\n    return random.random()\n"
+    )
     result = simkit("policies", "check", "mine.py", "--game", "manzana", "--json")
     assert result.exit_code == 1
     assert json.loads(result.stdout)["trials"][0]["repeatable"] is False

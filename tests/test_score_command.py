@@ -31,9 +31,13 @@ def test_faults_name_the_turn_and_the_card():
         "illegal at turn 1: 4C is not in the hand": {"turns": turns},
         "illegal at turn 1: the log stops": {"turns": turns[:1]},
         "at turn 0: it is seat 0's turn": {"turns": [turns[0] | {"seat": 10**30}]},
-        "at turn 0: the side has no meld": {"turns": [turns[0] | {"plays": [{"join": -1, "to": 10**30}]}]},
+        "at turn 0: the side has no meld": {
+            "turns": [turns[0] | {"plays": [{"join": -1, "to": 10**30}]}]
+        },
         "illegal: the scores are [-470, -65]": {"scores": [0, 0]},
-        "illegal: the game has 2 of JK, and the log has 502": {"stock": LOG["stock"] + ["JK"] * 500},
+        "illegal: the game has 2 of JK, and the log has 502": {
+            "stock": LOG["stock"] + ["JK"] * 500
+        },
     }
     for message, change in faults.items():
         result = score("-", text=json.dumps(LOG | change))

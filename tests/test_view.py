@@ -6,9 +6,9 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+
 from playing import cell_of, logs_of
 from referee import Deal
-
 from simkit.cards import all_cards
 from simkit.checker import tables_of
 from simkit.deal_log import parse_card, parse_log
@@ -28,7 +28,9 @@ def test_the_view_holds_what_is_public():
     turned = 0
     for _, log in logs_of(cell, 3):
         deal, thrown = Deal(log), Counter()
-        for number, (table, turn) in enumerate(zip(tables_of(parse_log(log)), log["turns"], strict=False)):
+        for number, (table, turn) in enumerate(
+            zip(tables_of(parse_log(log)), log["turns"], strict=False)
+        ):
             view, hand = View(table.position.pointer), codes(deal.hand)
             assert (view.seat, view.turn, view.hand_size) == (deal.seat, number, len(hand))
             assert list(view.cards) == sorted(set(hand))
@@ -43,7 +45,9 @@ def test_the_view_holds_what_is_public():
                 known = Counter({card: view.known_copies(seat, card) for card in held})
                 assert known <= held
                 assert view.cards_held(seat) == held.total()
-                assert [view.thrown(seat, r) for r in range(15)] == [thrown[seat, r] for r in range(15)]
+                assert [view.thrown(seat, r) for r in range(15)] == [
+                    thrown[seat, r] for r in range(15)
+                ]
                 elsewhere += held - known
             assert Counter({c: view.unseen_copies(c) for c in set(all_cards(3, 6))}) == elsewhere
             assert view.unseen_total == elsewhere.total()

@@ -181,8 +181,7 @@ def remove(cards: Cards, card: int) -> None:
     cards.ranks -= flag(card >> 2)
     cards.size -= 1
     # The masks stop counting at three, and there may be nine jokers.
-    if count(cards.ranks, JOKER) < 3 or card != JOKER_CARD:
-        thin(cards, 1 << card)
+    thin(cards, 1 << card & ~(int(count(cards.ranks, JOKER) >= 3) << JOKER_CARD))
 
 
 @inline
@@ -190,6 +189,35 @@ def remove_naturals(cards: Cards, mask: int) -> None:
     thin(cards, mask)
     cards.ranks -= counts_of(mask)
     cards.size -= bit_count(mask)
+
+
+@inline
+def remove_rank(cards: Cards, rank: int) -> None:
+    others = ~whole_rank(rank)
+    cards.size -= count(cards.ranks, rank)
+    cards.once &= others
+    cards.twice &= others
+    cards.thrice &= others
+    cards.ranks &= others
+
+
+@inline
+def subtract(cards: Cards, part: Cards) -> None:
+    """Take out `part`, which is among the cards and has no jokers."""
+    once, twice, thrice = cards.once, cards.twice, cards.thrice
+    cards.once = once & ~part.once | twice & ~part.twice | thrice & ~part.thrice
+    cards.twice = twice & ~part.once | thrice & ~part.twice
+    cards.thrice = thrice & ~part.once
+    cards.ranks -= part.ranks
+    cards.size -= part.size
+
+
+@inline
+def copy_rank(target: Cards, source: Cards, rank: int) -> None:
+    mask = whole_rank(rank)
+    target.once, target.twice = source.once & mask, source.twice & mask
+    target.thrice, target.ranks = source.thrice & mask, source.ranks & mask
+    target.size = count(source.ranks, rank)
 
 
 @inline

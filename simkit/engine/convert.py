@@ -4,7 +4,7 @@ import functools
 from typing import Any, cast
 
 from simkit.cards import JOKER_CARD, all_cards
-from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack
+from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack, put
 from simkit.engine.dealing import Game
 from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Options
 from simkit.rules import Rules
@@ -36,7 +36,7 @@ def game_of(rules: Rules) -> Game:
     pack = all_cards(rules.decks, rules.jokers)
     fill(game.pack, pack)
     for card in pack:
-        game.copies[card] += 1
+        put(game.cards, card)
     game.opening_limits = len(rules.opening_from)
     for place, total in enumerate(rules.opening_from):
         game.opening_from[place] = total

@@ -2,22 +2,24 @@
 
 from typing import Annotated
 
-from simkit.cards import BLACK_THREE, DIAMONDS, HEARTS, RED_THREE
+from simkit.cards import BLACK_THREE, RED_THREE
 from simkit.engine.cardsets import (
     Cards,
     Stack,
-    copies,
     copy_cards,
+    copy_rank,
     count,
     flag,
     pop,
     push,
     put,
+    remove,
+    remove_rank,
     shuffle,
-    whole_rank,
+    subtract,
 )
 from simkit.engine.jit import inline, routine
-from simkit.engine.records import Array, Int8, Record, clear, copy, scratch
+from simkit.engine.records import Array, Record, clear, copy, scratch
 from simkit.engine.rng import branch
 from simkit.engine.state import COVERED_UPCARD, NO_UPCARD, Options, Table
 from simkit.engine.turn import begin_turn, seat_after
@@ -28,7 +30,7 @@ class Game(Record):
 
     rules: Options
     pack: Stack
-    copies: Annotated[Array[Int8], 60]  # by card
+    cards: Cards
     opening_limits: int
     opening_from: Annotated[Array[int], 7]
     opening_points: Annotated[Array[int], 8]
@@ -65,7 +67,7 @@ def clear_table(table: Table, game: Game, total_0: int, total_1: int) -> None:
     position.fault = position.turns = position.pile.size = position.pile_ranks = 0
     position.lay_down_turns = position.idle_turns = position.turned.size = 0
     position.renewed = position.concealed = False
-    copy(position.hidden, game.copies)
+    copy(position.hidden, game.cards)
     for side in range(2):
         has = position.sides[side].has
         clear(has)
@@ -84,7 +86,7 @@ def _turn_upcard(table: Table) -> None:
         card = pop(table.stock)
         push(position.pile, card)
         position.pile_ranks += flag(card >> 2)
-        position.hidden[card] -= 1
+        remove(position.hidden, card)
         if position.rules.upcard != COVERED_UPCARD or card >> 2 >= BLACK_THREE:
             break
 
@@ -95,14 +97,10 @@ def _replace_red_threes(table: Table, seat: int) -> None:
     while count(hand.ranks, RED_THREE):
         laid = count(hand.ranks, RED_THREE)
         position.sides[seat & 1].has.red_threes += laid
-        for suit in (DIAMONDS, HEARTS):
-            position.hidden[4 * RED_THREE + suit] -= copies(hand, 4 * RED_THREE + suit)
-        others = ~whole_rank(RED_THREE)
-        hand.once &= others
-        hand.twice &= others
-        hand.thrice &= others
-        hand.ranks &= others
-        hand.size -= laid
+        threes = scratch(Cards)
+        copy_rank(threes, hand, RED_THREE)
+        subtract(position.hidden, threes)
+        remove_rank(hand, RED_THREE)
         for _ in range(laid):
             put(hand, pop(table.stock))
 

@@ -2,8 +2,19 @@
 
 from simkit.cards import FOUR, NO_CARD, RED_THREE
 from simkit.engine import faults
-from simkit.engine.cardsets import CARD_LIMIT, count, points_of, put, remove
+from simkit.engine.cardsets import (
+    CARD_LIMIT,
+    Cards,
+    copy_rank,
+    count,
+    points_of,
+    put,
+    remove,
+    remove_rank,
+    subtract,
+)
 from simkit.engine.jit import inline
+from simkit.engine.records import scratch
 from simkit.engine.state import Position, own_side, refuse
 
 
@@ -28,8 +39,7 @@ def receive_openly(position: Position, card: int) -> None:
         own_side(position).has.red_threes += 1
     else:
         put(position.hand, card)
-        position.seats[position.seat].known[card] += 1
-        position.seats[position.seat].known_size += 1
+        put(position.seats[position.seat].known, card)
 
 
 @inline
@@ -39,12 +49,21 @@ def give_up(position: Position, card: int) -> bool:
         position.turn.lacking = position.turn.lacking if position.fault else card
         return refuse(position, faults.NOT_IN_HAND)
     remove(position.hand, card)
-    seat = position.seats[position.seat]
-    was_known = int(seat.known[card] > 0)
-    seat.known[card] -= was_known
-    seat.known_size -= was_known
-    position.hidden[card] -= 1 - was_known
+    known = position.seats[position.seat].known
+    remove(known if known.once >> card & 1 else position.hidden, card)
     return True
+
+
+@inline
+def give_up_rank(position: Position, rank: int) -> None:
+    """The same for all the hand's cards of a rank at once. Not for jokers."""
+    known, secret, seen = position.seats[position.seat].known, scratch(Cards), scratch(Cards)
+    copy_rank(secret, position.hand, rank)
+    copy_rank(seen, known, rank)
+    subtract(secret, seen)
+    subtract(position.hidden, secret)
+    remove_rank(known, rank)
+    remove_rank(position.hand, rank)
 
 
 @inline

@@ -8,16 +8,17 @@ from simkit.engine import faults
 from simkit.engine.bits import bit_count, lowest_bit
 from simkit.engine.cardsets import (
     WILDS,
+    copies,
     count,
     flag,
     is_one_rank,
     neighbours,
-    points_of,
+    rank_points,
     span,
-    total,
+    whole_rank,
     wild_count,
 )
-from simkit.engine.hands import give_up, receive_buried
+from simkit.engine.hands import give_up, give_up_rank, receive_buried
 from simkit.engine.jit import inline, routine
 from simkit.engine.state import (
     ADD,
@@ -157,8 +158,9 @@ def _reshape(
 
 @inline
 def _note_move(position: Position, move: int) -> None:
-    position.moves[position.turn.moves] = move
-    position.turn.moves += 1
+    if position.recording:
+        position.moves[position.turn.moves] = move
+        position.turn.moves += 1
 
 
 @inline
@@ -170,9 +172,26 @@ def is_meld(side: Side, number: int) -> bool:
 def pick(position: Position, card: int) -> None:
     """Take a card from the hand for the next play."""
     if give_up(position, card):
-        position.turn.picked |= 1 << card
-        position.turn.picked_ranks += flag(card >> 2)
+        turn, wild = position.turn, WILDS >> card & 1
+        turn.picked |= 1 << card
+        turn.picked_wilds += wild
+        turn.picked_naturals += 1 - wild
+        turn.picked_points += rank_points(card >> 2)
         _note_move(position, card)
+
+
+@inline
+def pick_rank(position: Position, rank: int) -> None:
+    """Pick all the hand's naturals of a rank, which is much quicker than one by one."""
+    turn, hand = position.turn, position.hand
+    turn.picked |= hand.once & whole_rank(rank)
+    turn.picked_naturals += count(hand.ranks, rank)
+    turn.picked_points += count(hand.ranks, rank) * rank_points(rank)
+    if position.recording:
+        for card in range(4 * rank, 4 * rank + 4):
+            for _ in range(copies(hand, card)):
+                _note_move(position, card)
+    give_up_rank(position, rank)
 
 
 @routine
@@ -181,8 +200,7 @@ def put_down(position: Position, number: int) -> bool:
     rules, turn, side = position.rules, position.turn, own_side(position)
     if position.fault:
         return False
-    picked_wilds = wild_count(turn.picked_ranks)
-    picked_naturals = total(turn.picked_ranks) - picked_wilds
+    picked_naturals, picked_wilds = turn.picked_naturals, turn.picked_wilds
     cards, naturals, wilds = turn.picked & ~WILDS, picked_naturals, picked_wilds
     if number != NEW_MELD:
         if not is_meld(side, number):
@@ -214,11 +232,10 @@ def put_down(position: Position, number: int) -> bool:
         _note_move(position, number)
     _reshape(rules, side, number, cards, naturals, wilds)
 
-    points = points_of(turn.picked_ranks)
-    side.has.points += points
-    turn.points += points
+    side.has.points += turn.picked_points
+    turn.points += turn.picked_points
     turn.plays += 1
-    turn.picked = turn.picked_ranks = 0
+    turn.picked = turn.picked_naturals = turn.picked_wilds = turn.picked_points = 0
     turn.top = NO_CARD
     if turn.buried and (not turn.opening or turn.points >= side.has.minimum):
         receive_buried(position)

@@ -6,7 +6,7 @@
 import ctypes
 import functools
 import typing
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import numba
 import numpy as np

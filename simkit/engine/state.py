@@ -100,10 +100,9 @@ class Side(Record):
 class Seat(Record):
     """What everybody knows of a seat."""
 
+    known: Cards  # seen going into the hand, and not seen leaving
     hand_size: Int16
-    known_size: Int16
     has_played: bool
-    known: Annotated[Array[Int8], 60]  # by card: seen going into the hand, and not seen leaving
     thrown: Annotated[Array[Int16], 15]  # by rank
 
 
@@ -121,7 +120,9 @@ class Turn(Record):
     points: int
     moves: int
     picked: int  # the mask of the cards picked for the next play
-    picked_ranks: int
+    picked_naturals: int
+    picked_wilds: int
+    picked_points: int
     lacking: int  # after the fault `NOT_IN_HAND`: the card
 
 
@@ -161,9 +162,10 @@ class Position(Record):
     idle_turns: int
     end: int
     concealed: bool
+    recording: bool  # whether `moves` is kept
     capture: Capture  # the latest
     pile: Stack
-    hidden: Annotated[Array[Int8], 60]  # by card: copies whose place is not public
+    hidden: Cards  # the cards whose place is not public
     sides: Annotated[Array[Side], 2]
     seats: Annotated[Array[Seat], MAX_SEATS]
     turned: Stack  # the pile as it lay once it was turned over, before any shuffle

@@ -1,7 +1,7 @@
 """Drawing from the stock, and which takes are left when it runs out."""
 
 from simkit.engine import faults
-from simkit.engine.cardsets import CARD_LIMIT, pop, push, put, shuffle
+from simkit.engine.cardsets import CARD_LIMIT, pop, push, put, remove, shuffle
 from simkit.engine.hands import is_natural, is_red_three, receive_openly, top_card
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import is_frozen
@@ -65,7 +65,7 @@ def _renew(table: Table) -> None:
     if position.rules.stock_end == TURN_PILE:
         return
     for place in range(stock.size):
-        position.hidden[stock.cards[place]] += 1
+        put(position.hidden, stock.cards[place])
     if not table.scripted:
         shuffle(stock, table.shuffler)
         copy(table.reshuffled, stock)
@@ -95,7 +95,7 @@ def draw(table: Table, wanted: int) -> int:
             receive_openly(position, card)
         elif is_red_three(card):
             own_side(position).has.red_threes += 1
-            position.hidden[card] -= 1
+            remove(position.hidden, card)
         else:
             put(position.hand, card)
     position.stock_size = table.stock.size

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from simkit.cards import NO_CARD
-from simkit.engine.cardsets import CARD_LIMIT, Stack, copies, flag, pop, push, put, shuffle
+from simkit.engine.bits import lowest_bit
+from simkit.engine.cardsets import Stack, copies, flag, pop, push, put, remove, shuffle
 from simkit.engine.dealing import seed_streams
 from simkit.engine.hands import is_red_three
 from simkit.engine.jit import inline, routine
@@ -20,8 +21,8 @@ class _Tally(Record):
 
 @inline
 def unseen_copies(position: Position, card: int) -> int:
-    own_secret = copies(position.hand, card) - position.seats[position.seat].known[card]
-    return position.hidden[card] - own_secret
+    own_secret = copies(position.hand, card) - copies(position.seats[position.seat].known, card)
+    return copies(position.hidden, card) - own_secret
 
 
 @inline
@@ -55,7 +56,7 @@ def _recall(position: Position, stack: Stack, size: int, unseen: Stack) -> int:
     for place in range(size):
         if stack.cards[place] == FORGOTTEN:
             card = stack.cards[place] = pop(unseen)
-            position.hidden[card] -= 1
+            remove(position.hidden, card)
             ranks += flag(card >> 2)
     return ranks
 
@@ -67,9 +68,12 @@ def sample_world(table: Table, known: Position, key: int) -> None:
     copy(position, known)
     seed_streams(table, key)
     copy(position.stream, table.streams[position.seat])
-    table.halted = table.scripted = False
+    table.halted = table.scripted = position.recording = False
     table.stock.size = unseen.size = 0
-    for card in range(CARD_LIMIT):
+    cards = position.hidden.once
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
         for _ in range(unseen_copies(position, card)):
             push(table.stock if is_red_three(card) else unseen, card)
     shuffle(unseen, table.shuffler)
@@ -80,9 +84,7 @@ def sample_world(table: Table, known: Position, key: int) -> None:
         hand, public = table.hands[seat], position.seats[seat]
         clear(hand)
         if seat != position.seat:
-            for card in range(CARD_LIMIT if public.known_size else 0):
-                for _ in range(public.known[card]):
-                    put(hand, card)
+            copy(hand, public.known)
             while hand.size < public.hand_size:
                 put(hand, pop(unseen))
     position.pile_ranks += _recall(position, position.pile, position.pile.size, unseen)

@@ -76,7 +76,13 @@ def _fingerprint(value: Any) -> bytes:
 
 def _jit(function: FunctionType) -> Any:
     if function not in _registered:
-        compiled = numba.njit(function, boundscheck=True, error_model="python", no_cpython_wrapper=True, forceinline=True)
+        compiled = numba.njit(
+            function,
+            boundscheck=True,
+            error_model="python",
+            no_cpython_wrapper=True,
+            forceinline=True,
+        )
         cpu_target.typing_context.insert_global(function, numba.types.Dispatcher(compiled))
         _registered[function] = compiled
     return _registered[function]

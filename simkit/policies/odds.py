@@ -2,40 +2,35 @@
 
 from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
 from simkit.engine.cardsets import count, wild_count
-from simkit.engine.jit import inline, routine
+from simkit.engine.jit import inline
 from simkit.engine.state import Position
 from simkit.engine.turn import seat_after
-from simkit.engine.worlds import stock_is_public, unseen_copies
+from simkit.engine.worlds import unseen_copies
 
 
 @inline
 def known_of_rank(position: Position, seat: int, rank: int) -> int:
-    known = position.seats[seat].known
-    return known[4 * rank] + known[4 * rank + 1] + known[4 * rank + 2] + known[4 * rank + 3]
+    return count(position.seats[seat].known.ranks, rank)
 
 
 @inline
 def unseen_of_rank(position: Position, rank: int) -> int:
-    hidden = position.hidden
-    cards = hidden[4 * rank] + hidden[4 * rank + 1] + hidden[4 * rank + 2] + hidden[4 * rank + 3]
-    return cards - count(position.hand.ranks, rank) + known_of_rank(position, position.seat, rank)
+    own_secret = position.hand.ranks - position.seats[position.seat].known.ranks
+    return count(position.hidden.ranks - own_secret, rank)
 
 
 @inline
 def secret_cards(position: Position, seat: int) -> int:
     """How many cards of another seat's hand were not seen going in."""
-    return position.seats[seat].hand_size - position.seats[seat].known_size
+    return position.seats[seat].hand_size - position.seats[seat].known.size
 
 
 @inline
 def unseen_cards(position: Position) -> int:
-    cards = 0 if stock_is_public(position) else position.stock_size
-    for seat in range(position.rules.players):
-        cards += secret_cards(position, seat) if seat != position.seat else 0
-    return cards
+    return position.hidden.size - position.hand.size + position.seats[position.seat].known.size
 
 
-@routine
+@inline
 def update_odds(position: Position) -> None:
     """Make `all_absent[n]` the chance that the next seat holds none of n given unseen cards."""
     unseen = unseen_cards(position) - unseen_of_rank(position, RED_THREE)
@@ -72,7 +67,7 @@ def _missing(position: Position, seat: int, card: int) -> int:
     """How many unseen copies must all be absent for a seat to lack a card. Far below 0: none."""
     if not 4 * FOUR <= card < 4 * ACE + 4:
         return 0
-    return -99 if position.seats[seat].known[card] else unseen_copies(position, card)
+    return -99 if position.seats[seat].known.once >> card & 1 else unseen_copies(position, card)
 
 
 @inline

@@ -149,7 +149,13 @@ def sound(
         elif not view.has_group(US, rank):
             view.table_rank(rank, naturals if naturals >= min_group else 0)
         else:
-            keeps = keep_pairs and view.frozen and tabled > 0 and naturals >= 2 and view.pile_size >= WORTH_A_PAIR
+            keeps = (
+                keep_pairs
+                and view.frozen
+                and tabled > 0
+                and naturals >= 2
+                and view.pile_size >= WORTH_A_PAIR
+            )
             view.table_rank(rank, naturals - 2 * keeps)
     if not runs_first:
         view.extend_runs()

@@ -86,6 +86,7 @@ def plan_plays(
 ) -> None:
     """After the take: one of the `WAYS_TO_PLAY`, of which the first is `player`'s own."""
     copy(after, position)
+    after.recording = True
     if way:
         _play_one_way(view_of(after), way)
     else:

@@ -224,7 +224,7 @@ class Counting(Sight):
     def known_copies(self, seat: int, card: int) -> int:
         """The same for one card."""
         position = position_of(self)
-        return position.seats[checked_seat(position, seat)].known[checked_card(card)]
+        return copies(position.seats[checked_seat(position, seat)].known, checked_card(card))
 
     @inline
     def thrown(self, seat: int, rank: int) -> int:

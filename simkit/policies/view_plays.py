@@ -2,9 +2,9 @@
 
 from simkit.cards import FOUR, NO_CARD
 from simkit.engine import faults, melds
-from simkit.engine.cardsets import NATURALS, at_least, wild_count
+from simkit.engine.cardsets import NATURALS, at_least, flag, wild_count
 from simkit.engine.jit import inline, routine
-from simkit.engine.plans import captures, goals, tabling
+from simkit.engine.plans import bounds, captures, goals, tabling
 from simkit.engine.records import scratch
 from simkit.engine.state import (
     AFTER_TAKE,
@@ -126,7 +126,7 @@ class Tabling(Sight):
     def table_rank(self, rank: int, most: int = NO_LIMIT) -> None:
         """Table up to `most` naturals of a rank, on its groups first and then as new ones."""
         if checked_rank(rank) >= FOUR:
-            tabling.table_rank(_playing(self), rank, most)
+            tabling.table_ranks(_playing(self), flag(rank), most)
             _check(position_of(self))
 
     @inline
@@ -159,7 +159,8 @@ class Tabling(Sight):
     def finish_canastas(self, max_wilds: int = NO_LIMIT) -> None:
         """Complete canastas with wilds, the nearest first, and with `max_wilds` at most on each."""
         position = _playing(self)
-        if wild_count(position.hand.ranks):
+        near = bounds.canasta_ranks(position.rules, own_side(position).has.unfinished)
+        if near and wild_count(position.hand.ranks):
             tabling.finish_canastas(position, max_wilds, tabling.spare_cards(position))
             _check(position)
 

@@ -39,15 +39,16 @@ def build_position(sheet: Sheet) -> Position:
         put(table.hands[0], card)
     begin_turn(table, 0)
 
-    for card, copies in Counter(all_cards(rules.decks, rules.jokers)).items():
-        position.hidden[card] = min(left[card] + sheet.hand.count(card), copies)
+    position.hidden.memory[:] = 0
+    for card in [*left.elements(), *sheet.hand]:
+        put(position.hidden, card)
     known = [[], *sheet.known, *[[]] * rules.players]
     for seat, size in enumerate((len(sheet.hand), *sheet.other_hands)):
         public = position.seats[seat]
-        public.hand_size, public.known_size = size, len(known[seat])
+        public.hand_size = size
         public.has_played = bool(sheet.melds[seat % 2]) and not (seat == 0 and sheet.concealed)
         for card in known[seat]:
-            public.known[card] += 1
+            put(public.known, card)
     fill(position.pile, [FORGOTTEN if card == UNKNOWN else card for card in sheet.pile])
     position.pile_ranks = sum(1 << 4 * (card // 4) for card in sheet.pile if card != UNKNOWN)
     _set_stock(sheet, position, left)

@@ -1,9 +1,10 @@
 """Writing what the seat to move knows as a position file."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 
-from simkit.cards import JOKER, JOKER_CARD, RANK_POINTS, TWO, card_name
+from simkit.cards import JOKER, JOKER_CARD, RANK_POINTS, TWO, all_cards, card_name
 from simkit.deal_log import in_hand_order
 from simkit.engine.cardsets import CARD_LIMIT
 from simkit.engine.convert import cards_of, listed
@@ -18,13 +19,11 @@ def _line(cards: Iterable[int]) -> str:
 
 def _melds(position: Position, rules: Rules) -> list[list[str]]:
     """Ours and theirs. A meld keeps no suits or kinds of wild, but the cards' places do."""
-    tabled = {
-        card: (rules.jokers if card == JOKER_CARD else rules.decks)
-        - position.hidden[card]
-        - sum(position.seats[seat].known[card] for seat in range(rules.players))
-        - [*listed(position.pile), *_known_stock(position, rules)].count(card)
-        for card in (JOKER_CARD, *range(4 * TWO, CARD_LIMIT))
-    }
+    tabled = Counter(all_cards(rules.decks, rules.jokers))
+    tabled.subtract([*cards_of(position.hidden), *listed(position.pile)])
+    tabled.subtract(_known_stock(position, rules))
+    for seat in range(rules.players):
+        tabled.subtract(cards_of(position.seats[seat].known))
     sides = [position.sides[(position.seat + step) % 2] for step in (0, 1)]
     melds = [[s.melds[n] for n in range(s.has.laid) if s.has.live >> n & 1] for s in sides]
     cards = [[_marked(meld, tabled) for meld in side] for side in melds]
@@ -70,7 +69,7 @@ def position_text(position: Position, rules: Rules) -> str:
     seat = position.seat
     ours, theirs = (position.sides[(seat + step) % 2].has for step in (0, 1))
     others = [position.seats[(seat + step) % rules.players] for step in range(1, rules.players)]
-    known = [[c for c in range(CARD_LIMIT) for _ in range(other.known[c])] for other in others]
+    known = [cards_of(other.known) for other in others]
     our_melds, their_melds = _melds(position, rules)
     always = {
         "game": rules.game,

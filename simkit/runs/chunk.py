@@ -6,27 +6,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
 from simkit.dealer import Dealer
 from simkit.engine import faults
-from simkit.engine.cardsets import MAX_CARDS
-from simkit.engine.kernel import CaptureRow, DealRow, Job, MeldRow, play_units
 from simkit.engine.convert import game_of
+from simkit.engine.kernel import Batch, Job, play_units
 from simkit.engine.play import Player
 from simkit.engine.rng import as_signed
-from simkit.engine.state import MAX_MELDS, Table
+from simkit.engine.state import Table
 from simkit.policies.loading import load_policy, with_settings
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules import MAX_MATCH_DEALS
 from simkit.runs.cell import Cell
 from simkit.runs.diagnosis import diagnose
-from simkit.runs.frames import frame
+from simkit.runs.frames import frames
 
-BATCH_DEALS = 1 << 16
 SIGNATURE_DEALS = 300
 SIGNATURE_WORLDS = 16
 
@@ -81,29 +78,22 @@ def _job(cell: Cell, unit: int, totals: tuple[int, int]) -> Job:
     return job
 
 
-def _batches(cell: Cell, start: int, stop: int, halt: Halt) -> Iterator[dict[str, Any]]:
-    """The kernel's rows, by table. Each batch overwrites the last."""
+def _fill(batch: Batch, cell: Cell, start: int, stop: int, halt: Halt) -> Iterator[None]:
+    """Fills the batch again and again, until the units are played."""
     game, players, job = game_of(cell.rules), _players(cell), _job(cell, start, cell.totals)
     job.stop = stop
-    size = min((stop - start) * cell.legs * (20 if cell.matches else 1) + 1, BATCH_DEALS)
-    deals = np.empty(size, DealRow.dtype)
-    melds = np.empty(size * 12 * cell.rules.decks + MAX_MELDS, MeldRow.dtype)
-    captures = np.empty(size * 6 * cell.rules.decks + MAX_CARDS, CaptureRow.dtype)
     with halt.table() as table:
+        table.position.recording = any(policy.runs_user_code for policy in cell.policies)
         while True:
             try:
-                played = play_units(table, game, job, *players, deals, melds, captures)
+                played = play_units(table, game, job, *players, batch)
             except Exception as error:  # whatever a user's compiled code raises
                 raise diagnose(cell, job, table, error) from None
             if table.position.fault == faults.HALTED:
                 raise Halted
             if not played:
                 raise diagnose(cell, job, table, None)
-            yield {
-                "deals": deals[: job.deals],
-                "melds": melds[: job.melds],
-                "captures": captures[: job.captures],
-            }
+            yield
             if job.unit >= stop:
                 return
 
@@ -112,13 +102,8 @@ def play_chunk(
     cell: Cell, start: int, stop: int, *, cell_number: int = 0, halt: Halt | None = None
 ) -> dict[str, pl.DataFrame]:
     """The tables of units `start` to `stop - 1`, with `deal` counted from 0."""
-    frames: dict[str, list[pl.DataFrame]] = {}
-    done = 0
-    for batch in _batches(cell, start, stop, halt or Halt()):
-        for table, rows in batch.items():
-            frames.setdefault(table, []).append(frame(table, rows, done, cell_number))
-        done += len(batch["deals"])
-    return {table: pl.concat(parts) if parts[1:] else parts[0] for table, parts in frames.items()}
+    batch = Batch.new()
+    return frames(batch, _fill(batch, cell, start, stop, halt or Halt()), cell_number)
 
 
 def _for_signature(policy: Policy) -> Policy:
@@ -139,12 +124,11 @@ def signature(cell: Cell, deals: int = SIGNATURE_DEALS) -> str:
     if _searches(one) or _searches(other):
         deals //= 50
     fixed = replace(cell, policies=(one, other), seed=0, matches=False)
-    digest = hashlib.sha256()
-    for batch in _batches(fixed, 0, deals, Halt()):
-        rows = batch["deals"]
-        for facts in (rows["turns"], rows["sides"]["parts"]["score"]):
-            digest.update(facts.astype("<i8").tobytes())
-    return digest.hexdigest()[:16]
+    rows = play_chunk(fixed, 0, deals)["deals"]
+    facts = [
+        rows[name].to_numpy().astype("<i8").tobytes() for name in ("turns", "score_0", "score_1")
+    ]
+    return hashlib.sha256(b"".join(facts)).hexdigest()[:16]
 
 
 def log_deal(

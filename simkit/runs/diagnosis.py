@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from simkit.dealer import Dealer, moves_of, plays_of
 from simkit.deal_log import play_text
+from simkit.dealer import Dealer, moves_of, plays_of
 from simkit.engine import faults
 from simkit.engine.kernel import Job
 from simkit.engine.play import play_on
-from simkit.engine.state import TAKES, BEFORE_TAKE, Table
+from simkit.engine.state import BEFORE_TAKE, TAKES, Table
 from simkit.errors import PolicyError
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy

@@ -1,6 +1,6 @@
 """Plain ways of tabling cards. None leaves the hand too small to end the turn."""
 
-from simkit.cards import JOKER, JOKER_CARD, NO_CARD, TWO
+from simkit.cards import BLACK_THREE, JOKER, JOKER_CARD, NO_CARD, TWO
 from simkit.engine import faults
 from simkit.engine.bits import bit_count, highest_bit, lowest_bit
 from simkit.engine.cardsets import (
@@ -24,10 +24,12 @@ from simkit.engine.melds import (
     length_of,
     may_start_group,
     pick,
+    pick_rank,
     put_down,
     wild_limit,
 )
-from simkit.engine.state import Meld, Options, Position, own_side, refuse
+from simkit.engine.plans.bounds import canasta_ranks
+from simkit.engine.state import NO_LIMIT, Meld, Options, Position, own_side, refuse
 from simkit.engine.turn import in_lay_down
 
 
@@ -85,8 +87,11 @@ def play_group(position: Position, number: int, rank: int, naturals: int, wilds:
     hand = position.hand
     if naturals + wilds > hand.size:
         return refuse(position, faults.NOT_IN_HAND)
-    for _ in range(naturals):
-        pick(position, loosest_card(position, hand, rank))
+    if naturals == count(hand.ranks, rank) and rank >= BLACK_THREE:
+        pick_rank(position, rank)
+    else:
+        for _ in range(naturals):
+            pick(position, loosest_card(position, hand, rank))
     for _ in range(wilds):
         pick(position, best_wild(hand) if wild_count(hand.ranks) else NO_CARD)
     return put_down(position, number)
@@ -105,8 +110,8 @@ def longest_open_group(position: Position, rank: int) -> int:
     return best
 
 
-@routine
-def table_rank(position: Position, rank: int, most: int) -> None:
+@inline
+def _table_rank(position: Position, rank: int, most: int) -> None:
     """Table up to `most` naturals of a rank: on its groups, longest first, and then as new ones."""
     rules, side = position.rules, own_side(position)
     left = min(min(most, count(position.hand.ranks, rank)), spare_cards(position))
@@ -122,24 +127,19 @@ def table_rank(position: Position, rank: int, most: int) -> None:
         left -= naturals
 
 
-@inline
-def table_ranks(position: Position, ranks: int) -> None:
-    """Table the flagged ranks, from the highest down."""
+@routine
+def table_ranks(position: Position, ranks: int, most: int) -> None:
+    """Table up to `most` naturals of each flagged rank, from the highest down."""
     while ranks:
         rank = highest_bit(ranks) >> 2
-        table_rank(position, rank, count(position.hand.ranks, rank))
+        _table_rank(position, rank, most)
         ranks &= ~whole_rank(rank)
 
 
 @inline
-def extend_groups(position: Position) -> None:
-    held = at_least(position.hand.ranks, 1)
-    table_ranks(position, held & own_side(position).has.open_ranks & NATURAL_RANKS)
-
-
-@inline
-def lay_groups(position: Position) -> None:
-    table_ranks(position, at_least(position.hand.ranks, 3) & NATURAL_RANKS)
+def _table_any(position: Position, ranks: int) -> None:
+    if ranks & NATURAL_RANKS:
+        table_ranks(position, ranks & NATURAL_RANKS, NO_LIMIT)
 
 
 @routine
@@ -261,15 +261,18 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
 @routine
 def table_everything(position: Position, soil_canastas: bool) -> None:
     """Play until no single meld or add is left that keeps enough cards to end the turn."""
-    extend_groups(position)
+    _table_any(position, at_least(position.hand.ranks, 1) & own_side(position).has.open_ranks)
     extend_runs(position)
-    lay_groups(position)
+    _table_any(position, at_least(position.hand.ranks, 3))
     lay_runs(position, 3)
     join_melds(position)
-    if wild_count(position.hand.ranks):
-        finish_canastas(position, position.rules.canasta_size, spare_cards(position))
-        lay_pairs(position)
-        shed_wilds(position, spare_cards(position), soil_canastas)
+    if wild_count(position.hand.ranks) and spare_cards(position) > 0:
+        if canasta_ranks(position.rules, own_side(position).has.unfinished):
+            finish_canastas(position, position.rules.canasta_size, spare_cards(position))
+        if at_least(position.hand.ranks, 2) & NATURAL_RANKS:
+            lay_pairs(position)
+        if wild_count(position.hand.ranks):
+            shed_wilds(position, spare_cards(position), soil_canastas)
         join_melds(position)
 
 
