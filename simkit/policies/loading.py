@@ -114,13 +114,14 @@ def _set(
             if (part.name, part.sources) != (parts[role].name, parts[role].sources):
                 parts[role] = part
     names = {plain_name(name): name for part in parts.values() for name in part.parameters}
-    for key, value in settings.items():
-        name = names.get(parse_name(key, [*names, *ROLES], "setting"), "")
-        for role, part in parts.items():
-            if name in part.parameters:
+    given = {names.get(parse_name(k, [*names, *ROLES], "setting")): v for k, v in settings.items()}
+    for role, part in parts.items():
+        values = dict(part.parameters)
+        for name, parameter in declared(role, part).items():
+            if name in given:
                 with naming(name):
-                    changed = {name: declared(role, part)[name].parse(value)}
-                parts[role] = replace(part, parameters=part.parameters | changed)
+                    values[name] = parameter.parse(given[name])
+        parts[role] = replace(part, parameters=values)
     return replace(policy, **parts)
 
 

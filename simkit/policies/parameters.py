@@ -1,5 +1,6 @@
 """A strategy's parameters: the arguments of its function that have defaults."""
 
+import functools
 import inspect
 import math
 import typing
@@ -57,6 +58,7 @@ def is_advised(function: Callable[..., Any]) -> bool:
     return function.__module__ == "simkit.policies.search"
 
 
+@functools.cache
 def declared_by(function: Callable[..., Any]) -> dict[str, Parameter]:
     hints = typing.get_type_hints(function, include_extras=True)
     return {

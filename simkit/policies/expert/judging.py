@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from simkit.engine.jit import inline
-from simkit.view import NO_CARD, THEM, US, Between, View
+from simkit.view import NO_CARD, RED_THREE, THEM, US, Between, View
 
 Weight = Annotated[float, Between(-4, 4)]
 Factor = Annotated[float, Between(0, 2)]
@@ -28,8 +28,9 @@ def nearness(view: View, side: int, base: float, per_canasta: float, per_card: f
 
 @inline
 def is_last_turn(view: View) -> bool:
-    last_round = view.stock_size < view.rules.draw * view.rules.players
-    return view.in_lay_down or (last_round and not view.rules.lay_down and view.rules.players > 2)
+    to_draw = view.stock_size - view.unseen(RED_THREE)
+    last_round = to_draw < view.rules.draw * view.rules.players
+    return view.in_lay_down or (last_round and not view.rules.lay_down)
 
 
 @inline

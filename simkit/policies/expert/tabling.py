@@ -70,6 +70,34 @@ def _longest_unfinished(view: View, rank: int) -> tuple[int, int, int]:
 
 
 @inline
+def _lay_pairs(view: View, base: float, per_wild: float, per_live: float) -> None:
+    while view.wilds and view.rules.max_wilds and view.spare_cards >= 3:
+        best, best_gain = 0, 0.0
+        for rank in view.ranks_with(2):
+            live = view.unseen(rank) / (2 * view.rules.decks)
+            gain = base + per_wild * view.wilds + per_live * live
+            new = view.can_start_group(rank) and not view.has_group(US, rank)
+            if gain > best_gain and view.held(rank) == 2 and new:
+                best, best_gain = rank, gain
+        if not best:
+            return
+        view.lay_group(best, 2, 1)
+
+
+@inline
+def _shed_wilds(view: View, base: float, per_wild: float, per_card: float) -> None:
+    while view.wilds and view.spare_cards > 0:
+        best, longest = -1, 0
+        for meld in view.melds(US):
+            length = view.meld_length(US, meld)
+            if longest < length < view.rules.canasta_size and view.wild_room(meld) > 0:
+                best, longest = meld, length
+        if best < 0 or base + per_wild * view.wilds + per_card * longest <= 0:
+            return
+        view.add_to_group(best, 0, 1)
+
+
+@inline
 def play(
     view: View,
     threat_base: Weight = 2.0,
@@ -77,7 +105,7 @@ def play(
     threat_card: Weight = 1.0,
     partner_hurry: Weight = 0.5,
     dump_base: Weight = -1.5,
-    dump_stock: Weight = 1.0,
+    dump_ready: Weight = 0.0,
     stay_base: Weight = -1.0,
     stay_threat: Weight = -2.0,
     stay_groups: Weight = 0.5,
@@ -94,6 +122,7 @@ def play(
     open_pile: Weight = 0.0,
     open_wilds_base: Weight = 0.8,
     open_wilds_minimum: Weight = 0.7,
+    open_wilds_plenty: Weight = 0.5,
     samba_reach: Weight = 0.0,
     samba_reserve: Weight = -0.5,
     samba_hurry: Weight = -1.0,
@@ -117,6 +146,16 @@ def play(
     wild_live: Weight = -1.0,
     wild_dirty: Weight = 1.0,
     wild_plenty: Weight = 0.3,
+    pair_base: Weight = -1.5,
+    pair_plenty: Weight = 0.6,
+    pair_live: Weight = 0.5,
+    pair_threat: Weight = 0.5,
+    pair_pile: Weight = -0.5,
+    pair_ready: Weight = 0.5,
+    shed_base: Weight = -2.5,
+    shed_plenty: Weight = 0.5,
+    shed_near: Weight = 0.5,
+    shed_threat: Weight = 0.5,
 ) -> None:
     """Holds melds back while that pays, builds sambas, and goes out or plays on by the score."""
     rules = view.rules
@@ -144,11 +183,10 @@ def play(
             return
 
     hurry = threat + partner_hurry * nearness(view, US, threat_base, threat_canasta, threat_card)
-    dump = (
-        last or dump_base + 2 * hurry + dump_stock * (view.stock_size < 3 - 3 * rules.lay_down) > 0
-    )
+    dump = last or dump_base + 2 * hurry + dump_ready * is_ready(view) > 0
     pile = min(view.pile_size, 16) / 8
     wilds = open_wilds_base + open_wilds_minimum * view.minimum(US) / 50 + 2 * hurry
+    wilds += open_wilds_plenty * view.wilds
     waits = open_base + open_threat * hurry + open_pile * pile < 0 and not view.opened(US)
     if waits and not dump and not view.capturing and not view.ranks_with(rules.canasta_size):
         return
@@ -199,5 +237,10 @@ def play(
         view.extend_runs()
         view.lay_runs()
     view.join_melds()
+
+    # Spare wilds start groups for a partner to build on, or bring long ones nearer a canasta.
+    pair = pair_base + pair_threat * hurry + pair_pile * pile + pair_ready * ready
+    _lay_pairs(view, pair, pair_plenty, pair_live)
+    _shed_wilds(view, shed_base + shed_threat * hurry, shed_plenty, shed_near / half)
     if dump:
         view.table_everything()
