@@ -100,10 +100,10 @@ def yardstick() -> tuple[float, float]:
 
 def contestants(folder: Path) -> dict[str, Rate]:
     sys.path.insert(0, str(ROOT / "tests"))
-    import referee
     from dealing_alone import deal_only
-    from playing import cell_of, logs_of
 
+    import referee
+    from playing import cell_of, logs_of
     from simkit.runs.chunk import play_chunk
 
     def kernel(game: str, policy: str) -> Rate:

@@ -49,7 +49,7 @@ def _folder(name: str) -> Path | None:
             _prune(root)
         os.utime(folder)
     except OSError:
-        return folder if os.path.isdir(folder) else None
+        return folder if os.access(folder, os.R_OK) else None
     return folder
 
 

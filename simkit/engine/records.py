@@ -6,7 +6,7 @@
 import ctypes
 import functools
 import typing
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
 import numba
 import numpy as np
@@ -23,14 +23,12 @@ Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
 
 
-class Array(Generic[T]):
+class Array(Protocol[T]):
     """An array with no negative indices. Within a record it is `Annotated` with its length."""
 
-    if typing.TYPE_CHECKING:
-
-        def __getitem__(self, index: int) -> T: ...
-        def __setitem__(self, index: int, value: T) -> None: ...
-        def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
 
 
 class _RecordClass(type):
@@ -72,7 +70,7 @@ class Record(metaclass=_RecordClass):
     def at(cls, address: int) -> Self:
         """The record that compiled code holds at an address."""
         memory = (ctypes.c_char * cls.dtype.itemsize).from_address(address)
-        return cls(np.frombuffer(memory, cls.dtype))
+        return cls(np.frombuffer(memoryview(memory), cls.dtype))
 
     def copied(self) -> Self:
         twin = self.new()
@@ -81,10 +79,10 @@ class Record(metaclass=_RecordClass):
 
 
 class _Records:
-    def __init__(self, kind: type[Record], memory: Any) -> None:
+    def __init__(self, kind: Any, memory: Any) -> None:
         self.kind, self.memory = kind, memory
 
-    def __getitem__(self, index: int) -> Record:
+    def __getitem__(self, index: int) -> Any:
         return self.kind(self.memory[index : index + 1])
 
 

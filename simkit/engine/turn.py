@@ -114,7 +114,7 @@ def make_take(table: Table, take: int) -> None:
         refuse(position, fault)
         return
     position.turn.take = take
-    if take == PILE or take == TOP:
+    if take in (PILE, TOP):
         take_from_pile(position, take)
     elif draw(table, position.rules.draw) > 0 if take == STOCK else position.rules.lay_down:
         position.phase = AFTER_TAKE

@@ -1,4 +1,4 @@
-"""What to discard. Most score each card in the hand: the highest goes, and on a tie the lowest card."""
+"""What to discard. Most score each card: the highest goes, and on a tie the lowest card."""
 
 from typing import Annotated
 

@@ -6,8 +6,8 @@ So a policy can neither reach hidden cards nor change the table except by checke
 import inspect
 import operator
 import typing
-from collections.abc import Iterator
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from numba.core import cgutils, imputils, types
 from numba.core.typing import templates
@@ -25,6 +25,8 @@ from simkit.engine.bits import bit_count
 from simkit.engine.jit import Compiled
 from simkit.engine.state import Options, Position
 from simkit.engine.structs import Pointer, get_field
+
+T = TypeVar("T")
 
 _CLASSES: dict[str, type] = {}
 
@@ -63,7 +65,7 @@ class _Members(templates.AttributeTemplate):
         if isinstance(member, Field):
             return Options.layout.kinds[name]
         if isinstance(member, Part):
-            return member.handle.layout
+            return cast(Any, member.handle).layout
         if isinstance(member, property) and isinstance(member.fget, Compiled):
             return member.fget.signature.return_type
         return _method_type(kind, member) if isinstance(member, Compiled) else None
@@ -92,24 +94,24 @@ def _lower_member(context: Any, builder: Any, kind: Any, value: Any, name: str) 
     return member.fget.lower(context, builder, member.fget.signature, [value])
 
 
-class Field:
+class Field(Generic[T]):
     """An option of the rules in force, as an attribute."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, handle: Handle, owner: type) -> Any:
-        return getattr(Position.at(handle.pointer).rules, self.name) if handle else self
+    def __get__(self, handle: Handle, owner: type) -> T:
+        return cast(T, getattr(Position.at(handle.pointer).rules, self.name) if handle else self)
 
 
-class Part:
+class Part(Generic[T]):
     """An attribute that is the same position through another handle."""
 
-    def __init__(self, handle: type[Handle]) -> None:
+    def __init__(self, handle: Callable[[int], T]) -> None:
         self.handle = handle
 
-    def __get__(self, handle: Handle, owner: type) -> Any:
-        return self.handle(handle.pointer) if handle else self
+    def __get__(self, handle: Handle, owner: type) -> T:
+        return self.handle(handle.pointer) if handle else cast(T, self)
 
 
 class _NumbersType(types.IterableType):
@@ -228,8 +230,8 @@ class Sight(Handle, name="View"):
     """The base of `View`'s parts."""
 
 
-position_of: typing.Callable[[Sight], Position] = _recast(Position.layout)
-view_of: typing.Callable[[Position], Any] = _recast(Sight.layout)
-numbers_of: typing.Callable[[int], Numbers] = _recast(Numbers.layout)
-ranks_of: typing.Callable[[int], Ranks] = _recast(Ranks.layout)
+position_of: Callable[[Sight], Position] = _recast(Position.layout)
+view_of: Callable[[Position], Any] = _recast(Sight.layout)
+numbers_of: Callable[[int], Numbers] = _recast(Numbers.layout)
+ranks_of: Callable[[int], Ranks] = _recast(Ranks.layout)
 _word_of = _recast(types.int64)

@@ -67,7 +67,8 @@ def _base_policy(base: str, rules: Rules | None) -> Policy:
         return replace(_base_policy(library.DEFAULT, rules), **parts)
     name = parse_name(base, library.POLICIES, "policy")
     named = library.POLICIES[name]
-    return Policy(name, *(_part(role, getattr(named, role), Path(), rules) for role in ROLES))
+    take, play, discard = (_part(role, getattr(named, role), Path(), rules) for role in ROLES)
+    return Policy(name, take, play, discard)
 
 
 def _file_part(path: Path) -> Part:

@@ -1,4 +1,4 @@
-"""The search player: it plays out each choice in many worlds, and leaves `expert`'s only on evidence.
+"""The search player: it plays out each choice, and leaves `expert`'s only on evidence.
 
 Every candidate meets the same worlds, so luck mostly cancels in its difference from `expert`'s
 choice. Candidates are dropped as soon as that difference shows them to be poor.

@@ -1,4 +1,4 @@
-"""What to take. Each is asked only when it has the choice, and true means the pile's card or cards."""
+"""What to take. Each is asked only when it has the choice, and true takes from the pile."""
 
 from typing import Annotated
 

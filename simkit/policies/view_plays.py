@@ -178,7 +178,7 @@ class Plays(Sight):
 
     @inline
     def lay_group(self, rank: int, naturals: int, wilds: int = 0) -> None:
-        """Lay a new group. It takes jokers before twos, and the suits that runs would miss least."""
+        """Lay a new group, of jokers before twos and of the suits that runs would miss least."""
         tabling.play_group(_playing(self), melds.NEW_MELD, checked_rank(rank), naturals, wilds)
         _check(position_of(self))
 

@@ -87,7 +87,7 @@ class Chooser:
         """Our score less theirs, in the worlds of these numbers. It releases the GIL."""
         margins = np.empty(worlds, np.int64)
         key = branch(as_signed(seed), 0)
-        rollouts(self.position, choice.candidate, self.expert, key, first, cast(Any, margins))
+        rollouts(self.position, choice.candidate, self.expert, key, first, margins)
         return margins
 
 
@@ -102,7 +102,7 @@ def _told(plays: tuple[Play, ...], before: Position) -> Iterator[str]:
     side = before.sides[before.seat % 2]
     old = side.has.laid
     added: dict[int, list[int]] = {}
-    joined = []
+    joined: list[int] = []
     for play in plays:
         if play.kind == "meld":
             added[old + sum(number >= old for number in [*added, *joined])] = list(play.cards)

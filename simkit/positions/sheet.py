@@ -80,8 +80,10 @@ def parse_sheet(text: str) -> Sheet:
         raise InputError(f"this version reads positions of format {FORMAT}")
     other_hands = get("other_hands", parse_integers)
     players = get("players", parse_integer, len(other_hands) + 1)
-    rules = preset_rules(get("game", unquoted), players, get("rules", _options, {}))
-    pile = get("pile", _cards, [])
+    rules = preset_rules(
+        get("game", unquoted), players, get("rules", _options, dict[str, object]())
+    )
+    pile = get("pile", _cards, Cards())
     pile_size = get("pile_size", _small, len(pile))
     if pile_size < len(pile):
         raise InputError(f"pile_size is {pile_size}, but the pile lists {len(pile)} cards")

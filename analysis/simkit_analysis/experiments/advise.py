@@ -128,8 +128,8 @@ def _verdict(turns: list[RankedTurn]) -> str:
     if not others:
         return f"There is only one turn: {best.text}."
     if close := [turn for turn in others if turn.too_close]:
-        rivals = "the next one" if len(close) == 1 else f"{len(close)} others"
-        return f"Too close to call: the best turn tried is to {best.text}, but {rivals} may be as good."
+        rivals = "another" if len(close) == 1 else f"{len(close)} others"
+        return f"Too close to call. The best tried is to {best.text}, but {rivals} may be as good."
     second = others[0]
     return (
         f"The best turn is to {best.text}. The next best costs {second.cost:,.0f} points "

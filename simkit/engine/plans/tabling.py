@@ -240,7 +240,7 @@ def lay_pairs(position: Position) -> None:
 
 @routine
 def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
-    """Put up to `spare` wilds on the longest groups with room; on clean canastas last, if at all."""
+    """Put up to `spare` wilds on the longest groups with room, and on clean canastas last."""
     rules, side = position.rules, own_side(position)
     for _ in range(min(spare, wild_count(position.hand.ranks))):
         best, best_merit = NEW_MELD, 0
