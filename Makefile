@@ -1,6 +1,7 @@
 # Needs Python 3.11 or later. To choose one: make demo PYTHON=python3.12
 PYTHON ?= python3
 VENV ?= .venv
+PYTEST_ARGS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BIN := $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check $(PIP_ARGS) --editable
 

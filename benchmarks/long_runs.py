@@ -6,11 +6,10 @@ The rows of the long run need several gigabytes in DIR, which are freed afterwar
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
+
+from measuring import simkit
 
 from simkit.text import parse_count
 
@@ -21,16 +20,8 @@ MEMORY_LIMIT_MB = 500
 def measure(deals: int, options: argparse.Namespace) -> tuple[float, float]:
     """Seconds and peak megabytes of one whole `simkit run`."""
     with tempfile.TemporaryDirectory(dir=options.folder) as out:
-        command = [sys.executable, "-m", "simkit_cli", "run", "manzana", "--policy", "greedy"]
-        command += ["--deals", str(deals), "--seed", "1", "--out", out]
-        command += ["--summary-only"] * options.summary_only
-        began = time.perf_counter()
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - began
-    if status:
-        sys.exit("The run failed.")
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+        words = ["run", "manzana", "--policy", "greedy", "--deals", deals, "--seed", 1]
+        return simkit(*words, "--out", out, *["--summary-only"] * options.summary_only)
 
 
 def main() -> None:

@@ -7,28 +7,16 @@ gigabyte in DIR, which is freed afterwards.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
+
+from measuring import simkit
 
 from simkit.text import parse_count
 
 TIME_LIMIT = 30
 MEMORY_LIMIT_MB = 1000
 FLAT = 1.15
-
-
-def simkit(*words: str) -> tuple[float, float]:
-    """Seconds and peak megabytes of one whole command."""
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "simkit_cli", *words]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit(f"simkit {words[0]} failed.")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return time.perf_counter() - began, megabytes
 
 
 def measure(deals: int, folder: str | None) -> tuple[float, float]:

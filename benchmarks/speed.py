@@ -11,15 +11,15 @@ since cores are limited by CPU affinity.
 import argparse
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from measuring import CORES, python, simkit
+
 ROOT = Path(__file__).parents[1]
-CORES = sorted(os.sched_getaffinity(0))
 GAMES = {"samba": 300_000, "manzana": 1_000_000}  # deals in a timed run
 SECONDS = 0.5
 TARGETS = {
@@ -44,26 +44,12 @@ kernel(1)
 Rate = Callable[[], tuple[float, float]]  # turns and deals a second
 
 
-def command(*words: object, cores: int = 1, cache: str = "") -> tuple[float, float]:
-    """Seconds and peak megabytes of a Python process on so many cores."""
-    began = time.perf_counter()
-    child = subprocess.Popen(
-        [sys.executable, *map(str, words)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | ({"SIMKIT_CACHE": cache} if cache else {}),
-        preexec_fn=lambda: os.sched_setaffinity(0, CORES[:cores]),
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"This failed: {words}")
-    return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
-
-
-def run(game: str, deals: int, policy: str = "greedy", **how: object) -> tuple[float, float]:
+def run(
+    game: str, deals: int, policy: str = "greedy", cores: int = 1, cache: str = ""
+) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as out:
         words = ("run", game, "--policy", policy, "--deals", deals, "--seed", 1, "--out", out)
-        return command("-m", "simkit_cli", *words, **how)
+        return simkit(*words, cores=cores, cache=cache)
 
 
 def timed(work: Callable[[int], tuple[int, int]]) -> Rate:
@@ -194,7 +180,7 @@ def start(rounds: int, folder: Path) -> None:
     seconds: dict[str, list[float]] = {}
     for _ in range(2 * rounds + 1):
         for name, words in jobs.items():
-            seconds.setdefault(name, []).append(command(*words, cores=every)[0])
+            seconds.setdefault(name, []).append(python(*words)[0])
         warm = run("manzana", 1000, "club", cores=every, cache=str(folder / "cache"))
         seconds.setdefault("simkit run manzana --deals 1000, warm", []).append(warm[0])
     for name, times in seconds.items():
@@ -202,9 +188,8 @@ def start(rounds: int, folder: Path) -> None:
 
 
 def report(rounds: int, folder: Path) -> None:
-    simkit, every = ("-m", "simkit_cli"), len(CORES)
-    command(*simkit, "run", "samba", "--deals", "1M", "--out", folder / "run", cores=every)
-    seconds, peak = command(*simkit, "report", folder / "run", cores=every)
+    simkit("run", "samba", "--deals", "1M", "--out", folder / "run")
+    seconds, peak = simkit("report", folder / "run")
     print(f"A report on a million Samba deals: {seconds:.1f} s and {peak:.0f} MB")
 
 

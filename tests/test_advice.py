@@ -42,6 +42,7 @@ WAY_OUT = """
 game = "manzana"
 hand = "K K K K 5"
 drawn = true
+our_melds = ["Q Q Q"]
 their_melds = ["A A A A"]
 other_hands = [2]
 known = ["2C JK"]
@@ -73,7 +74,7 @@ def test_a_discard_that_gives_a_canasta_away_is_found(tmp_path):
 def test_going_out_is_advised_at_its_exact_worth(tmp_path):
     best = advice_on(WAY_OUT, tmp_path).turns[0]
     assert best.text == "meld KC KD KH KS; discard 5C; go out"
-    assert best.points == best.low == (40 + 500 + 200) - (80 + 500 - 70)
+    assert best.points == best.low == (30 + 40 + 500 + 200) - (80 + 500 - 70)
 
 
 def test_search_takes_the_way_out_in_every_world():
@@ -124,6 +125,21 @@ def test_advice_on_a_stored_turn_uses_only_what_the_seat_knew(tmp_path):
     assert len(advices[0].turns) > 1
 
 
+def test_a_forgotten_card_never_freezes_the_pile(tmp_path):
+    text = """
+        game = "classic"
+        hand = "K 5 9 9 2 4"
+        our_melds = ["Q Q Q Q Q Q"]
+        their_melds = ["A A A"]
+        other_hands = [8, 8, 8]
+        pile = "Q"
+        pile_size = 30
+    """
+    assert {turn.take for turn in advice_on(text, tmp_path).turns} == {"stock", "pile"}
+    frozen = text.replace('pile = "Q"', 'pile = "JK Q"')
+    assert {turn.take for turn in advice_on(frozen, tmp_path).turns} == {"stock"}
+
+
 @pytest.mark.parametrize("game", ["manzana", "samba"])
 def test_the_examples_get_ranked_advice(game):
     file = str(EXAMPLES / f"position-{game}.toml")
@@ -145,6 +161,10 @@ def test_the_examples_get_ranked_advice(game):
         ("other_hands = [2, 2]", "2 players"),
         ("our_red_threes = 3", "only 2 red threes"),
         ('pile = "5 ?"', "top of the pile"),
+        ("our_melds = []", "from 7 cards to 5"),
+        ("totals = [10000, 0]", "match would be over"),
+        ('pile = "3H 5"', "never discarded"),
+        ("stock_size = 3", "the other cards leave 40"),
         ('hnad = "5"', "did you mean hand"),
     ],
 )

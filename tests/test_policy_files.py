@@ -10,7 +10,14 @@ from click.testing import CliRunner
 
 from playing import assert_refereed, cell_of
 from simkit import InputError, PolicyError
-from simkit.policies import discard_strategies, load_policy, parameters_of, players, save_policy
+from simkit.policies import (
+    discard_strategies,
+    load_policy,
+    parameters_of,
+    players,
+    save_policy,
+    user_files,
+)
 from simkit.positions.building import build_position
 from simkit.positions.sheet import parse_sheet
 from simkit.runs.cell import Cell
@@ -89,6 +96,26 @@ def test_a_saved_policy_loads_as_it_was():
     assert load_policy("saved.toml").parts == policy.parts
 
 
+def test_a_name_that_a_built_in_part_also_has_stays_apart():
+    Path("mine.py").write_text("def discard(view, card, min_pile=99):\n    return card\n")
+    policy = load_policy("mine.py:min_pile=70,take.min_pile=5")
+    assert (policy.discard.parameters, policy.take.parameters["min_pile"]) == ({"min_pile": 70}, 5)
+    save_policy(policy, "saved.toml")
+    assert load_policy("saved.toml").parts == policy.parts
+
+
+def test_values_read_from_a_data_file_are_never_cached_stale():
+    Path("mine.py").write_text(
+        "import json\nfrom simkit.view import points\nA, B, C = json.load(open('weights.json'))\n"
+        "def discard(view, card):\n    return (A + B - 2 * C) * points(card)\n"
+    )
+    for weights, as_lowest in (("[1, 0, 0]", False), ("[1, 0, 1]", True)):
+        Path("weights.json").write_text(weights)
+        players._parts.clear()  # as in a new process
+        user_files._loaded.clear()
+        assert (scores("mine.py") == scores("club:discard=lowest")) == as_lowest
+
+
 def test_the_guide_runs_from_an_empty_file_to_a_verdict():
     for name, source in re.findall(r"```python\n# (\S+\.py)\n(.*?)```", GUIDE, re.DOTALL):
         Path(name).write_text(source)
@@ -128,6 +155,10 @@ def test_a_file_plays_like_the_built_in_that_it_copies():
             5,
             "IndexError",
         ),
+        ("    x = 1\n    return view.known(card)", 4, "view.known: missing"),
+        ("    return view.cards[0]", 3, "not []"),
+        ("    return view.pile_size()", 3, "drop its brackets"),
+        ("    return deep(card)\ndef deep(n):\n    return deep(n + 1)", 4, "calls itself"),
         ("    return view.held(card + 15)", 3, "no such rank"),
     ],
 )

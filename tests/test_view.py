@@ -71,7 +71,7 @@ def test_the_risk_of_a_discard_is_the_share_of_hands_that_capture_it(known, froz
     sheet = parse_sheet(
         f'game = "samba"\nhand = "8H 5S AD"\nother_hands = [3]\nknown = ["{known}"]\n'
         'their_melds = ["KS KD KC JK"]\n'
-        f"[rules]\ndecks = 1\njokers = 2\nalways_frozen = {frozen}"
+        f"[rules]\ndecks = 1\nhand_size = 3\njokers = 2\nalways_frozen = {frozen}"
     )
     position = build_position(sheet)
     view = View(position.pointer)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from simkit.cards import NO_CARD
 from simkit.engine.bits import lowest_bit
-from simkit.engine.cardsets import Stack, copies, flag, pop, push, put, remove, shuffle
+from simkit.engine.cardsets import WILDS, Stack, copies, flag, pop, push, put, remove, shuffle
 from simkit.engine.dealing import seed_streams
 from simkit.engine.hands import is_red_three
 from simkit.engine.jit import inline, routine
@@ -50,12 +50,19 @@ def _stock_from_shuffled_pile(table: Table, unseen: Stack) -> None:
 
 
 @inline
-def _recall(position: Position, stack: Stack, size: int, unseen: Stack) -> int:
-    """Put unseen cards in the place of forgotten ones. Returns their counts."""
+def _recall(position: Position, stack: Stack, size: int, unseen: Stack, no_wilds: bool) -> int:
+    """Put unseen cards in the place of forgotten ones. Returns their counts.
+
+    Nobody forgets the wild that froze a pile, so where that matters a forgotten card is none.
+    """
     ranks = 0
     for place in range(size):
         if stack.cards[place] == FORGOTTEN:
-            card = stack.cards[place] = pop(unseen)
+            found = unseen.size - 1
+            while no_wilds and found and WILDS >> unseen.cards[found] & 1:
+                found -= 1
+            card = stack.cards[place] = unseen.cards[found]
+            unseen.cards[found] = pop(unseen)
             remove(position.hidden, card)
             ranks += flag(card >> 2)
     return ranks
@@ -79,6 +86,12 @@ def sample_world(table: Table, known: Position, key: int) -> None:
     shuffle(unseen, table.shuffler)
     if position.renewed and position.rules.stock_end == SHUFFLE_PILE:
         _stock_from_shuffled_pile(table, unseen)
+    to_deal = unseen.size
+    position.pile_ranks += _recall(
+        position, position.pile, position.pile.size, unseen, not position.rules.always_frozen
+    )
+    if unseen.size != to_deal:
+        shuffle(unseen, table.shuffler)  # the wilds that were passed over lie on top
 
     for seat in range(position.rules.players):
         hand, public = table.hands[seat], position.seats[seat]
@@ -87,12 +100,11 @@ def sample_world(table: Table, known: Position, key: int) -> None:
             copy(hand, public.known)
             while hand.size < public.hand_size:
                 put(hand, pop(unseen))
-    position.pile_ranks += _recall(position, position.pile, position.pile.size, unseen)
 
     while unseen.size:
         push(table.stock, pop(unseen))
     shuffle(table.stock, table.shuffler)
     if stock_is_public(position):
-        _recall(position, position.turned, position.stock_size, table.stock)
+        _recall(position, position.turned, position.stock_size, table.stock, False)
         copy(table.stock, position.turned)
         table.stock.size = position.stock_size

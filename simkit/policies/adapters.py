@@ -35,9 +35,10 @@ def _take(position: Position, strategy: Strategy) -> int:
             take = TOP
         elif position.rules.stock_end == CAPTURES and must_capture(position):
             return PILE
-    if (take == TOP or can_capture(position)) and decide(view_of(position), *parameters(strategy)):
-        return take
-    return otherwise
+    if take != TOP and not can_capture(position):
+        return otherwise
+    # `float` refuses the None of a forgotten `return`.
+    return take if float(decide(view_of(position), *parameters(strategy))) else otherwise
 
 
 def _play(position: Position, strategy: Strategy) -> int:

@@ -1,10 +1,9 @@
 """Making a user's function a part: compiled with bounds checks, or left as plain Python."""
 
 import ctypes
+import dis
 import hashlib
-import linecache
 import logging
-import re
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -21,9 +20,9 @@ from simkit.engine.play import Strategy
 from simkit.engine.state import Position
 from simkit.errors import PolicyError
 from simkit.policies import adapters
+from simkit.policies.complaints import explain
 from simkit.policies.parameters import declared_by
 from simkit.policies.policy import Part
-from simkit.policies.user_files import path_of
 from simkit.view import View
 
 _LIBRARIES = ("simkit", "numpy", "numba", "math", "cmath", "operator", "random", "builtins")
@@ -40,23 +39,40 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(constant)
 
 
-def _reached(value: Any, names: list[str], seen: dict[int, Any]) -> None:
-    """Collect the user's functions and constants that compiled code would freeze in."""
+def _reached(value: Any, names: list[str], callers: tuple[Any, ...]) -> Iterator[Any]:
+    """The user's functions and constants that compiled code would freeze in, in a fixed order."""
     value = getattr(value, "py_func", value)
     home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-    if id(value) in seen or (home or "").partition(".")[0] in _LIBRARIES:
+    if (home or "").partition(".")[0] in _LIBRARIES:
         return
-    seen[id(value)] = value
+    if any(value is caller for caller in callers):
+        if isinstance(value, FunctionType):  # compiled, it would crash where the stack ran out
+            raise PolicyError(
+                f"{value.__code__.co_filename}, line {value.__code__.co_firstlineno}: "
+                f"`{value.__name__}` calls itself. Use a loop, or run it --uncompiled."
+            )
+        return
+    yield value
     if isinstance(value, FunctionType):
         names = sorted(set(_names_in(value.__code__)))
-        found = [value.__globals__[name] for name in names if name in value.__globals__]
+        used = _globals_in(value.__code__)
+        found = [value.__globals__[n] for n in names if n in used and n in value.__globals__]
         found += [*(value.__defaults__ or ()), *(c.cell_contents for c in value.__closure__ or ())]
+        callers = tuple(caller for caller in callers if not isinstance(caller, ModuleType))
     elif isinstance(value, ModuleType):
         found = [vars(value)[name] for name in names if name in vars(value)]
+        found = [each for each in found if not any(each is caller for caller in callers[-1:])]
     else:
         found = list(value) if isinstance(value, tuple) else []
     for other in found:
-        _reached(other, names, seen)
+        yield from _reached(other, names, (*callers, value))
+
+
+def _globals_in(code: CodeType) -> set[str]:
+    inner = [_globals_in(each) for each in code.co_consts if isinstance(each, CodeType)]
+    return {
+        step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"
+    }.union(*inner)
 
 
 def _fingerprint(value: Any) -> bytes:
@@ -90,12 +106,10 @@ def _jit(function: FunctionType) -> Any:
 
 def compile_guest(role: str, function: Any, part: Part) -> Compiled:
     function = getattr(function, "py_func", function)
-    seen: dict[int, Any] = {}
-    _reached(function, [], seen)
     digest = hashlib.sha256(repr(sorted(part.sources.items())).encode())
     digest.update(repr([p.kind for p in declared_by(function).values()]).encode())
-    for value in seen.values():
-        digest.update(_fingerprint(value))
+    for value in _reached(function, [], ()):
+        digest.update(hashlib.sha256(_fingerprint(value)).digest())
         if isinstance(value, FunctionType):
             _jit(value)
     compiled = adapters.adapt(role, function, _jit(function), f"{role}_{digest.hexdigest()[:20]}")
@@ -107,37 +121,8 @@ def compile_guest(role: str, function: Any, part: Part) -> Compiled:
             warnings.simplefilter("ignore", numba.NumbaWarning)
             compiled.dispatcher  # noqa: B018
     except Exception as error:  # Numba's errors have no one base class
-        raise PolicyError(_explain(error, role, function, part)) from error
+        raise PolicyError(explain(error, role, function, part)) from error
     return compiled
-
-
-def _explain(error: Exception, role: str, function: Any, part: Part) -> str:
-    """Numba's long complaint, cut down to the user's line and the cause."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    files = "|".join(re.escape(path_of(part, name)) for name in part.sources)
-    place = re.search(rf"({files})(?: \(|\", line )(\d+)", text)
-    noise = r"Failed in nopython|During:|File \"|Pass |\s*$"
-    cause = next((row for row in text.splitlines() if not re.match(noise, row)), repr(error))
-    path, number = (place[1], int(place[2])) if place else _place_by_name(cause, function, part)
-    if not place and re.search(r"class '(float|int|bool)'", cause):
-        cause = f"`{role}` must return a number on every path"
-    source = linecache.getline(path, number).strip()
-    return (
-        f"{path}, line {number}:\n    {source}\nThis does not compile: {cause[:400]}\n"
-        "Compiled code can use numbers, tuples, NumPy arrays, `math`, the view and its own "
-        "functions. --uncompiled runs any Python, slowly."
-    )
-
-
-def _place_by_name(cause: str, function: Any, part: Part) -> tuple[str, int]:
-    """Numba gives no line for an undefined name or an assignment to the view."""
-    if found := re.search(r"name '(\w+)' is not defined|lowering View(\.\w+) =", cause):
-        pattern = rf"^[^#]*\b{found[1]}\b" if found[1] else rf"{re.escape(found[2])}\s*\S?=[^=]"
-        for name, source in part.sources.items():
-            for number, line in enumerate(source.splitlines(), 1):
-                if re.search(pattern, line):
-                    return path_of(part, name), number
-    return function.__code__.co_filename, function.__code__.co_firstlineno
 
 
 _Part = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)

@@ -9,7 +9,7 @@ import typing
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from numba.core import cgutils, imputils, types
+from numba.core import cgutils, errors, imputils, types
 from numba.core.typing import templates
 from numba.extending import (
     box,
@@ -77,7 +77,10 @@ def _method_type(kind: Any, method: Compiled) -> Any:
 
         def generic(self, args: Any, keywords: Any) -> Any:
             signature = method.signature.as_method()
-            signature.pysig.bind(*args, **keywords)
+            try:
+                signature.pysig.bind(*args, **keywords)
+            except TypeError as error:
+                raise errors.TypingError(f"view.{method.function.__name__}: {error}") from None
             return signature
 
     return types.BoundFunction(Method, kind)

@@ -3,7 +3,7 @@
 import json
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -65,6 +65,8 @@ def _base_policy(base: str, rules: Rules | None) -> Policy:
             raise PolicyError(f"{base} has no function called take, play or discard")
         parts = {role: _with_defaults(role, file) for role in roles}
         return replace(_base_policy(library.DEFAULT, rules), **parts)
+    if plain_name(base) not in library.POLICIES and Path(f"{base}.py").is_file():
+        raise InputError(f"a policy file is named with its ending: {base}.py")
     name = parse_name(base, library.POLICIES, "policy")
     named = library.POLICIES[name]
     take, play, discard = (_part(role, getattr(named, role), Path(), rules) for role in ROLES)
@@ -91,12 +93,24 @@ def _part(role: str, name: object, folder: Path, rules: Rules | None) -> Part:
     return replace(part, parameters={k: tuned.get(k, v) for k, v in part.parameters.items()})
 
 
+def _slots(parts: Mapping[str, Part]) -> Iterator[tuple[str, str, str, Parameter]]:
+    """Each parameter's key, role and name. A key is the name, or `role.name` if that is taken.
+
+    A user's parts come first. Parts share a key only if they declare its parameter alike.
+    """
+    owners: dict[str, object] = {}
+    for role, part in sorted(parts.items(), key=lambda item: not item[1].sources):
+        for name, parameter in declared(role, part).items():
+            identity = bool(part.sources), parameter
+            shared = owners.setdefault(name, identity) == identity and name not in ROLES
+            yield name if shared else f"{role}.{name}", role, name, parameter
+
+
 def parameters_of(policy: Policy) -> dict[str, Parameter]:
-    """Each parameter with its range and its value. Parts that use one name share its value."""
+    """Each parameter with its range and its value."""
     return {
-        name: parameter._replace(value=part.parameters.get(name, parameter.default))
-        for role, part in policy.parts.items()
-        for name, parameter in declared(role, part).items()
+        key: parameter._replace(value=policy.parts[role].parameters.get(name, parameter.default))
+        for key, role, name, parameter in _slots(policy.parts)
     }
 
 
@@ -114,15 +128,15 @@ def _set(
             part = _part(role, value, folder, rules)
             if (part.name, part.sources) != (parts[role].name, parts[role].sources):
                 parts[role] = part
-    names = {plain_name(name): name for part in parts.values() for name in part.parameters}
-    given = {names.get(parse_name(k, [*names, *ROLES], "setting")): v for k, v in settings.items()}
-    for role, part in parts.items():
-        values = dict(part.parameters)
-        for name, parameter in declared(role, part).items():
-            if name in given:
-                with naming(name):
-                    values[name] = parameter.parse(given[name])
-        parts[role] = replace(part, parameters=values)
+    slots = list(_slots(parts))
+    keys = [*(plain_name(slot[0]) for slot in slots), *ROLES]
+    given = {parse_name(key, keys, "setting"): value for key, value in settings.items()}
+    values = {role: dict(part.parameters) for role, part in parts.items()}
+    for key, role, name, parameter in slots:
+        if plain_name(key) in given:
+            with naming(key):
+                values[role][name] = parameter.parse(given[plain_name(key)])
+    parts = {role: replace(part, parameters=values[role]) for role, part in parts.items()}
     return replace(policy, **parts)
 
 
@@ -152,5 +166,7 @@ def save_policy(policy: Policy, path: FilePath, note: str = "") -> None:
             name = Path(os.path.relpath(Path(part.folder, name), Path(path).parent)).as_posix()
         lines.append(f"{role} = {json.dumps(name, ensure_ascii=False)}")
     lines += ["", "[parameters]"]
-    lines += [f"{name} = {json.dumps(p.value)}" for name, p in parameters_of(policy).items()]
+    for key, parameter in parameters_of(policy).items():
+        bare = key.isascii() and key.isidentifier()
+        lines.append(f"{key if bare else json.dumps(key)} = {json.dumps(parameter.value)}")
     Path(path).write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import math
+import types
 import typing
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -60,12 +61,13 @@ def is_advised(function: Callable[..., Any]) -> bool:
 
 @functools.cache
 def declared_by(function: Callable[..., Any]) -> dict[str, Parameter]:
-    hints = typing.get_type_hints(function, include_extras=True)
-    return {
-        name: _declared(name, argument.default, hints.get(name))
-        for name, argument in inspect.signature(function).parameters.items()
-        if argument.default is not argument.empty
-    }
+    arguments = inspect.signature(function).parameters.values()
+    defaults = {a.name: a.default for a in arguments if a.default is not a.empty}
+    # Only the parameters' hints, since the view's may name what only a type checker imports.
+    written = {name: hint for name, hint in function.__annotations__.items() if name in defaults}
+    holder = types.SimpleNamespace(__annotations__=written)
+    hints = typing.get_type_hints(holder, function.__globals__, include_extras=True)
+    return {name: _declared(name, default, hints.get(name)) for name, default in defaults.items()}
 
 
 def _declared(name: str, default: Any, hint: Any) -> Parameter:

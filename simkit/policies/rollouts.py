@@ -13,11 +13,13 @@ from simkit.engine.script import make_moves
 from simkit.engine.state import AFTER_TAKE, MAX_MOVES, PILE, Position, Table, own_side
 from simkit.engine.turn import end_turn, make_take
 from simkit.engine.worlds import sample_world
+from simkit.policies.expert.judging import kept_for_samba
 from simkit.policies.handles import view_of
 from simkit.view import View
 
 FREE = -2  # left to the player of the rollout
-WAYS_TO_PLAY = 7
+WAYS_TO_PLAY = 8
+USUAL, GO_OUT, NOTHING, OPEN, NATURALS, CANASTAS, SPARE_RUNS, EVERYTHING = range(WAYS_TO_PLAY)
 
 
 class Candidate(Record):
@@ -63,20 +65,20 @@ def rollouts(
 
 @inline
 def _play_one_way(view: View, way: int) -> None:
-    """1 goes out, 2 tables only what it must, 3 only opens, 4 tables naturals, 5 canastas too."""
-    if (way == 1 and view.go_out()) or (way <= 2 and not view.capturing):
+    if (way == GO_OUT and view.go_out()) or (way <= NOTHING and not view.capturing):
         return
-    if not view.open() or way <= 3:
+    if not view.open() or way <= OPEN:
         return
-    if way == 6:
+    if way == EVERYTHING:
         view.table_everything()
         return
     view.extend_runs()
     view.lay_runs()
     for rank in view.playable_ranks:
-        view.table_rank(rank)
+        kept = kept_for_samba(view, rank, view.rules.canasta_size / 2) if way == SPARE_RUNS else 0
+        view.table_rank(rank, view.held(rank) - kept)
     view.join_melds()
-    if way == 5:
+    if way != NATURALS:
         view.finish_canastas()
 
 
@@ -87,7 +89,7 @@ def plan_plays(
     """After the take: one of the `WAYS_TO_PLAY`, of which the first is `player`'s own."""
     copy(after, position)
     after.recording = True
-    if way:
+    if way != USUAL:
         _play_one_way(view_of(after), way)
     else:
         ask(player.play, after)

@@ -28,7 +28,7 @@ Worlds = Annotated[int, Between(1, 100_000, "the most worlds that it samples for
 Evidence = Annotated[
     float, Between(0, 5, "the standard errors by which a choice must beat expert's")
 ]
-WORLDS, EVIDENCE = 512, 1.25
+WORLDS, EVIDENCE = 128, 1.25
 
 
 class Entry(Record):

@@ -66,6 +66,9 @@ def _place_cards(sheet: Sheet) -> Counter[int]:
         raise InputError("`?` can stand only for a card in the stock or under the top of the pile")
     if any(card // 4 == RED_THREE for cards in held for card in cards):
         raise InputError("a red three is never held or melded: count it in our_red_threes")
+    turned_up = {"none": 0, "any": 1, "covered": len(sheet.pile) - 1}[rules.upcard]
+    if any(card // 4 == RED_THREE for card in sheet.pile[max(turned_up, 0) :]):
+        raise InputError("a red three is never discarded, so it can't lie there in the pile")
     places = [(cards, at) for cards in [*held, sheet.pile, sheet.stock] for at in range(len(cards))]
     for cards, at in sorted(places, key=lambda place: place[0][place[1]]):
         if cards[at] >= ANY_SUIT:
@@ -101,6 +104,15 @@ def _check_seats(sheet: Sheet) -> None:
             raise InputError(f"known: {len(cards)} cards don't fit in a hand of {size}")
     if max(sheet.other_hands) > 165:
         raise InputError("other_hands: a hand has more cards than the game")
+    dealt = sheet.rules.hand_size
+    for seat, size in enumerate((len(sheet.hand), *sheet.other_hands)):
+        if size < dealt and not sheet.melds[seat % 2]:
+            raise InputError(
+                f"{('our', 'their')[seat % 2]} side has no meld, "
+                f"so a hand can't have gone from {dealt} cards to {size}"
+            )
+    if max(sheet.totals) >= sheet.rules.target and sheet.totals[0] != sheet.totals[1]:
+        raise InputError(f"totals: the match would be over, since {sheet.rules.target:,} wins it")
 
 
 def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str) -> None:
@@ -134,6 +146,10 @@ def _set_stock(sheet: Sheet, position: Position, left: Counter[int]) -> None:
             f"but only {left.total() - threes} are left that are not red threes"
         )
     position.stock_size = left.total() - secret + len(sheet.stock) - sheet.stock.count(UNKNOWN)
+    if sheet.stock_size not in (UNKNOWN, position.stock_size):
+        raise InputError(
+            f"stock_size is {sheet.stock_size}, but the other cards leave {position.stock_size}"
+        )
     position.renewed = sheet.pile_turned
     turned = sheet.pile_turned and sheet.rules.stock_end == "turn_pile"
     shuffled = sheet.pile_turned and sheet.rules.stock_end == "shuffle_pile"

@@ -23,6 +23,8 @@ from simkit.policies.rollouts import FREE, WAYS_TO_PLAY, Candidate, plan_plays, 
 from simkit.rules import Rules
 from simkit.transcript import cards_text, meld_name
 
+NO_TARGET = 1 << 40
+
 
 class Choice(NamedTuple):
     """A turn, or a take that is left to `expert` to finish once its cards are seen."""
@@ -36,11 +38,12 @@ class Choice(NamedTuple):
 
 class Chooser:
     def __init__(self, position: Position, rules: Rules) -> None:
-        self.position, self.rules = position, rules
+        self.position, self.rules = position.copied(), rules
+        self.position.rules.target = NO_TARGET  # the question is this deal's points
         self.expert = player_of(load_policy("expert", rules=rules), rules)
         # Plans are made in a sample world, so that no policy meets a forgotten card.
         table = Table.new()
-        sample_world(table, position, 0)
+        sample_world(table, self.position, 0)
         self._filled = table.position
 
     def choices(self) -> list[Choice]:
@@ -102,14 +105,14 @@ def _told(plays: tuple[Play, ...], before: Position) -> Iterator[str]:
     side = before.sides[before.seat % 2]
     old = side.has.laid
     added: dict[int, list[int]] = {}
-    joined: list[int] = []
+    joined: dict[int, int] = {}
     for play in plays:
         if play.kind == "meld":
             added[old + sum(number >= old for number in [*added, *joined])] = list(play.cards)
         elif play.kind == "add":
             added.setdefault(play.to, []).extend(play.cards)
         else:
-            joined.append(play.source)
+            joined[play.source] = play.to
             added.setdefault(play.to, []).extend(added.pop(play.source, []))
 
     def name(number: int) -> str:
@@ -121,4 +124,7 @@ def _told(plays: tuple[Play, ...], before: Position) -> Iterator[str]:
         names = cards_text(cards)
         if cards:
             yield f"meld {names}" if number >= old else f"add {names} to {name(number)}"
-    yield from (f"join {name(number)} on" for number in joined if number < old)
+    for source, target in joined.items():
+        if min(source, target) < old:
+            one, other = (name(n) if n < old else "the new meld" for n in (source, target))
+            yield f"join {one} to {other}"

@@ -29,7 +29,7 @@ ANY_SUIT = 64  # added to a card that was typed without its suit
 KEYS = (
     "format", "game", "players", "rules", "hand", "drawn", "our_melds", "their_melds",
     "our_red_threes", "their_red_threes", "pile", "pile_size", "other_hands", "known", "totals",
-    "pile_turned", "stock", "shuffled", "idle_turns", "lay_down_turns", "concealed",
+    "pile_turned", "stock", "stock_size", "shuffled", "idle_turns", "lay_down_turns", "concealed",
 )  # fmt: skip
 
 T = TypeVar("T")
@@ -50,6 +50,7 @@ class Sheet(NamedTuple):
     totals: tuple[int, int]
     pile_turned: bool
     stock: Cards
+    stock_size: int  # as counted, or `UNKNOWN`
     shuffled: Cards
     idle_turns: int
     lay_down_turns: int
@@ -99,6 +100,7 @@ def parse_sheet(text: str) -> Sheet:
         totals=get("totals", parse_totals, (0, 0)),
         pile_turned=get("pile_turned", parse_boolean, False),
         stock=get("stock", _cards, []),
+        stock_size=get("stock_size", _small, UNKNOWN),
         shuffled=get("shuffled", _cards, []),
         idle_turns=get("idle_turns", _small, 0),
         lay_down_turns=get("lay_down_turns", _small, 0),
@@ -139,4 +141,7 @@ def _lists(value: object, keep_empty: bool = False) -> list[Cards]:
         # Commas part the melds only where spaces part the cards.
         by_commas = not re.search(r"[|;]", text) and re.search(r"[^\s,]\s+[^\s,]", text)
         value = re.split("," if by_commas else r"[|;]", text)
-    return [cards for cards in map(_cards, value) if cards or keep_empty]
+    lists = [cards for cards in map(_cards, value) if cards or keep_empty]
+    if not keep_empty and len(lists) > 2 and all(len(cards) == 1 for cards in lists):
+        raise InputError('write each meld as one item, as in ["Q Q Q", "5 5 JK"]')
+    return lists

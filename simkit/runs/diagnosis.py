@@ -1,5 +1,7 @@
 """Saying where and why a policy failed: the line, the deal, the rule and the position."""
 
+from bdb import BdbQuit
+
 from msgspec.structs import replace
 
 from simkit.deal_log import play_text
@@ -15,6 +17,11 @@ from simkit.policies.user_files import describe, place_of
 from simkit.positions.writing import position_text
 from simkit.rules import Rules
 from simkit.runs.cell import Cell
+
+_HINTS = {
+    faults.TOP_NOT_PLAYED: " After a capture, `view.open()` makes that play.",
+    faults.NOT_IN_HAND: " Note that `discard(view)` returns a card, `discard(view, card)` a score.",
+}
 
 
 def _raised_uncompiled(dealer: Dealer, policy: Policy, rules: Rules) -> BaseException | None:
@@ -33,7 +40,7 @@ def _cause(policy: Policy, fault: int, error: BaseException | None) -> str:
     if fault and fault != faults.POLICY_RAISED:
         places = [place_of(error, part) for part in parts if error]
         place = max(places, key=len) + "\n" if places else ""
-        return f"{place}The turn is illegal: {faults.REASONS[fault]}."
+        return f"{place}The turn is illegal: {faults.REASONS[fault]}.{_HINTS.get(fault, '')}"
     if not parts or error is None:
         return f"{type(error).__name__}: {error}"
     return max((describe(error, part) for part in parts), key=len)
@@ -47,6 +54,8 @@ def diagnose(cell: Cell, job: Job, table: Table, error: BaseException | None) ->
     policies = cell.policies[::-1] if job.leg else cell.policies
     policy = policies[position.seat & 1]
     error = error or (None if policy.compiled else getattr(raised, "error", None))
+    if isinstance(error, BdbQuit):
+        return PolicyError("the debugger was quit")
     so_far = [f"take {TAKES[position.turn.take]}"] if position.phase != BEFORE_TAKE else []
     so_far += [play_text(play) for play in plays_of(moves_of(position))]
 

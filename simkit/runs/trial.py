@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 import msgspec
+from msgspec.structs import replace
 
 from simkit.policies.loading import load_policy
 from simkit.rules import Rules
@@ -15,6 +16,7 @@ from simkit.text import FilePath
 
 SECONDS = 0.3
 MOST_DEALS = 1 << 14
+PLAIN_UNITS = 20
 LATE_TOTALS = (7000, 3000)
 
 
@@ -47,6 +49,10 @@ def _try(own: Cell, club: Cell, halt: chunk.Halt) -> Trial:
     whole = chunk.play_chunk(mixed, 0, units, halt=halt)["deals"].drop("deal")
     later = chunk.play_chunk(mixed, units // 2, units, halt=halt)["deals"].drop("deal")
     repeatable = whole.tail(later.height).equals(later)
+    # Python raises where compiled code plays on, as for a variable that was never set.
+    plain = replace(mixed, policies=(replace(own.policies[0], compiled=False), club.policies[0]))
+    first = chunk.play_chunk(plain, 0, min(units, PLAIN_UNITS), halt=halt)["deals"].drop("deal")
+    repeatable &= whole.head(first.height).equals(first)
     share = speed / _turns_a_second(club, halt)[0]
     return Trial(own.rules.game, own.rules.players, deals + 2 * units, repeatable, share)
 

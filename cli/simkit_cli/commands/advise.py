@@ -66,5 +66,6 @@ def command(
     output.print_text(
         f"\nPoints are our score less theirs for this deal, with expert playing every seat after "
         f"this turn.\n95% intervals from {advice.worlds:,} worlds, seed {advice.seed}. "
-        f"Shown are the best {len(advice.turns)} of {advice.considered} turns."
+        + f"Shown are the best {len(rows)} of {advice.considered} turns."
+        * (advice.considered > len(rows))
     )

@@ -96,6 +96,8 @@ def check(
     from simkit.rules import GAMES, load_rules
     from simkit.runs.trial import check_policy
 
+    if players is not None and not game:
+        raise click.UsageError("--players needs --game.")
     games = [load_rules(name, players, changes) for name in ([game] if game else GAMES)]
     with playing.stoppable():
         trials = list(check_policy(file, games, not uncompiled))
@@ -112,7 +114,7 @@ def check(
         )
     if not all(trial.repeatable for trial in trials):
         output.notice(
-            "The same deal was played in two ways. Take random numbers from view.random(), "
-            "and keep nothing from one call to the next."
+            "The same deal was played in two ways, the second time perhaps uncompiled. Take random "
+            "numbers from view.random(), and keep nothing from one call to the next."
         )
         raise click.exceptions.Exit(NOT_REPEATABLE)

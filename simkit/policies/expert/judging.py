@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from simkit.engine.jit import inline
-from simkit.view import NO_CARD, RED_THREE, THEM, US, Between, View
+from simkit.view import NO_CARD, RED_THREE, THEM, US, Between, View, card_of
 
 Weight = Annotated[float, Between(-4, 4)]
 Factor = Annotated[float, Between(0, 2)]
@@ -53,6 +53,16 @@ def exposed_threes(view: View, side: int) -> int:
     cover = view.rules.red_three_cover
     covered = view.canastas(side) >= cover if cover else view.opened(side)
     return 0 if covered else view.red_threes(side)
+
+
+@inline
+def kept_for_samba(view: View, rank: int, reach: float) -> int:
+    """How many cards of a rank are within `reach` cards of a samba."""
+    cards = 0
+    for suit in range(4 * int(view.rules.runs)):
+        card = card_of(rank, suit)
+        cards += int(view.copies(card) > 0 and view.samba_gap(card) <= reach)
+    return cards
 
 
 @inline

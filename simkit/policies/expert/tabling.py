@@ -6,6 +6,7 @@ from simkit.policies.expert.judging import (
     exposed_threes,
     is_last_turn,
     is_ready,
+    kept_for_samba,
     nearness,
     prospects,
 )
@@ -15,17 +16,22 @@ CARD_IN_HAND = 10  # points: what an unseen card is taken to cost its holder
 
 
 @inline
+def _other_cards(view: View, side: int) -> int:
+    """The cards in a side's hands, but for the mover's own."""
+    cards = 0
+    for seat in range((view.seat + side) % 2, view.rules.players, 2):
+        cards += view.cards_held(seat) if seat != view.seat else 0
+    return cards
+
+
+@inline
 def _match_verdict(view: View) -> int:
     """1 if going out now wins the match, -1 if it loses it, and otherwise 0."""
     ours = view.total(US) + view.table_score(US) + view.hand_points + view.rules.going_out_bonus
     if not is_ready(view):
         ours += view.rules.dirty_bonus + 2 * view.rules.red_three_points * exposed_threes(view, US)
-    theirs = view.total(THEM) + view.table_score(THEM)
-    for seat in range(view.rules.players):
-        if (seat - view.seat) % 2:
-            theirs -= CARD_IN_HAND * view.cards_held(seat)
-        elif seat != view.seat:
-            ours -= CARD_IN_HAND * view.cards_held(seat)
+    ours -= CARD_IN_HAND * _other_cards(view, US)
+    theirs = view.total(THEM) + view.table_score(THEM) - CARD_IN_HAND * _other_cards(view, THEM)
     if max(ours, theirs) < view.rules.target:
         return 0
     return 1 if ours > theirs else -1
@@ -48,15 +54,6 @@ def _build_sambas(view: View, reach: float) -> None:
                         view.pick(card + 4 * step)
                     view.lay()
                 view.join_melds()
-
-
-@inline
-def _reserved(view: View, rank: int, reach: float) -> int:
-    cards = 0
-    for suit in range(4 * int(view.rules.runs)):
-        card = card_of(rank, suit)
-        cards += int(view.copies(card) > 0 and view.samba_gap(card) <= reach)
-    return cards
 
 
 @inline
@@ -114,6 +111,7 @@ def play(
     stay_their_runs: Weight = -1.5,
     stay_their_threes: Weight = -0.5,
     stay_their_hand: Weight = 0.0,
+    stay_partner_hand: Weight = 0.5,
     stay_hand: Weight = 0.3,
     stay_stock: Weight = 0.3,
     stay_pile: Weight = 0.0,
@@ -173,7 +171,8 @@ def play(
             + stay_their_groups * their_groups
             + stay_their_runs * their_runs
             + stay_their_threes * exposed_threes(view, THEM)
-            + stay_their_hand * view.cards_held(view.next_seat) / 8
+            + stay_their_hand * _other_cards(view, THEM) / (4 * rules.players)
+            + stay_partner_hand * _other_cards(view, US) / 8
             + stay_hand * view.hand_size / 8
             + stay_stock * (stock - 2)
             + stay_pile * min(view.pile_size, 16) / 8
@@ -201,7 +200,9 @@ def play(
         if view.held(rank) < 3 and not view.has_group(US, rank):
             continue
         meld, length, meld_wilds = _longest_unfinished(view, rank)
-        free = view.held(rank) - _reserved(view, rank, half + samba_reserve + samba_hurry * hurry)
+        free = view.held(rank) - kept_for_samba(
+            view, rank, half + samba_reserve + samba_hurry * hurry
+        )
         short = rules.canasta_size - length - free
         live = view.unseen(rank) / (2 * rules.decks)
         finish = short <= 0
