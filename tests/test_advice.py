@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from playing import TABLES, assert_refereed, cell_of, logs_of, positions_of
 from simkit import InputError
+from simkit.engine.cardsets import put
 from simkit.engine.convert import cards_of
 from simkit.engine.play import play_on
 from simkit.engine.state import OVER, Table
@@ -96,6 +97,17 @@ def test_search_plays_legally_and_departs_from_expert():
     assert logs[0] != logs[1]
 
 
+def suitless(line):
+    return re.sub("[CDHS]", "", line[0])
+
+
+def own_and_unseen(position):
+    cards = position.hidden.copied()
+    for card in cards_of(position.seats[position.seat].known):
+        put(cards, card)
+    return cards
+
+
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_any_position_can_be_written_and_read_back(game, players):
     options = {"canastas_to_go_out": 4}
@@ -104,7 +116,14 @@ def test_any_position_can_be_written_and_read_back(game, players):
         position = table.position
         text = position_text(position, cell.rules)
         built = build_position(parse_sheet(text))
-        assert position_text(built, cell.rules) == text
+        # A group keeps no suits, so two groups of a rank may share theirs out differently.
+        again, once = (
+            re.sub(r".*_melds.*", suitless, t) for t in (position_text(built, cell.rules), text)
+        )
+        assert again == once
+        assert [c for c in cards_of(built.hidden) if c > 3] == [
+            c for c in cards_of(own_and_unseen(position)) if c > 3
+        ]
         assert (built.stock_size, cards_of(built.hand)) == (
             position.stock_size,
             cards_of(position.hand),

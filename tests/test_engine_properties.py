@@ -161,7 +161,12 @@ def test_each_policy_beats_the_last(game, players, better, worse):
 
 
 # `greedy` and `club` never change their play. The others change only on purpose.
-SIGNATURES = {}
+SIGNATURES = {
+    "random": "0d9c25f4 5c10c44b 90c83b15 f986cb80 68540ed9 a433d774",
+    "greedy": "ca62d9b7 ee60c85f 5ad481c1 2287b66c d5d1ac51 a6870497",
+    "club": "8a22e7b6 219a3e15 a6b99fa5 a83ff702 e900ab25 0a57d3dc",
+    "expert": "cde064a3 5cbb9504 8f9519c1 a135d781 3e0c1f02 0e1e463a",
+}
 
 
 @pytest.mark.parametrize("policy", POLICIES)

@@ -156,6 +156,7 @@ def test_a_file_plays_like_the_built_in_that_it_copies():
             "IndexError",
         ),
         ("    x = 1\n    return view.known(card)", 4, "view.known: missing"),
+        ("    pass", 2, "must return a number"),
         ("    return view.cards[0]", 3, "not []"),
         ("    return view.pile_size()", 3, "drop its brackets"),
         ("    return deep(card)\ndef deep(n):\n    return deep(n + 1)", 4, "calls itself"),

@@ -37,8 +37,8 @@ def _take(position: Position, strategy: Strategy) -> int:
             return PILE
     if take != TOP and not can_capture(position):
         return otherwise
-    # `float` refuses the None of a forgotten `return`.
-    return take if float(decide(view_of(position), *parameters(strategy))) else otherwise
+    # The product refuses the None of a forgotten `return`.
+    return take if 1.0 * decide(view_of(position), *parameters(strategy)) else otherwise
 
 
 def _play(position: Position, strategy: Strategy) -> int:
@@ -54,7 +54,7 @@ def _score_cards(position: Position, strategy: Strategy) -> int:
     best, best_score = NO_CARD, 0.0
     cards, values = position.hand.once, parameters(strategy)
     while cards:
-        score = float(decide(view_of(position), lowest_bit(cards), *values))
+        score = 1.0 * decide(view_of(position), lowest_bit(cards), *values)
         if score != score:
             raise ValueError("a card's score is not a number (NaN)")
         if (score > best_score) | (best == NO_CARD):

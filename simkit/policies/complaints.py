@@ -45,7 +45,7 @@ def explain(error: Exception, role: str, function: Any, part: Part) -> str:
         cause,
     )
     path, number = (place[1], int(place[2])) if place else _place_by_name(cause, function, part)
-    if not place and re.search(r"class '(float|int|bool)'", cause):
+    if not place and re.search(r"class 'int'|function mul", text):
         cause = f"`{role}` must return a number on every path"
     source = linecache.getline(path, number).strip()
     return (

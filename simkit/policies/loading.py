@@ -89,7 +89,7 @@ def _part(role: str, name: object, folder: Path, rules: Rules | None) -> Part:
     if known != "expert" or rules is None:
         return part
     file = TUNED / f"{rules.game}-{rules.players}.toml"
-    tuned = tomllib.loads(file.read_text(encoding="utf-8"))["parameters"] if file.exists() else {}
+    tuned = tomllib.loads(file.read_text(encoding="utf-8"))["parameters"]
     return replace(part, parameters={k: tuned.get(k, v) for k, v in part.parameters.items()})
 
 
