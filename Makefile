@@ -4,11 +4,16 @@ VENV ?= .venv
 PYTEST_ARGS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BIN := $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check $(PIP_ARGS) --editable
+SCALE ?= 1
 
-.PHONY: demo test lint
+.PHONY: demo results test lint
 
 demo: $(VENV)/installed
 	$(BIN)/simkit run samba --deals 1M --seed 1 --report
+
+# One study alone: make results STUDIES=sayings. A quick trial: make results SCALE=0.01
+results: $(VENV)/installed
+	$(BIN)/python -m results.scripts --scale $(SCALE) $(STUDIES)
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
