@@ -8,16 +8,16 @@ from simkit_analysis import Comparison, chart
 
 HABITS = {
     "random": "any card",
-    "lowest": "the fewest points",
-    "highest": "the most points",
-    "rarest": "its least-held rank",
+    "lowest": "the cheapest card",
+    "highest": "the dearest card, but no wild",
+    "rarest": "the least-held rank",
     "loneliest": "the least connected card",
     "copycat": "what the next player threw",
-    "safest": "the least likely capture",
+    "safest": "the card least likely to be captured",
     "bait": "one of three of a kind",
-    "blocker": "a block on a big pile",
-    "blend": "weighs use against risk",
-    "careful": "lonely, or safe on a big pile",
+    "blocker": "black threes and wilds on big piles",
+    "blend": "a card’s use weighed against its risk",
+    "careful": "a loose card, safer as the pile grows",
 }
 FIELD = "round robin"
 ARENAS = {
@@ -56,9 +56,7 @@ def make(study: Study) -> None:
 
     label = pl.format("{}: {}", "policy", pl.col("policy").replace_strict(HABITS))
     ranking = ratings.filter(arena=FIELD).with_columns(label=label)
-    axis = (
-        "Points a deal against the other strategies, with 95% intervals. All else is club’s play."
-    )
+    axis = "Points a deal against the other strategies, all else being equal, with 95% intervals"
     study.save_chart("ranking", bars(ranking, "What should you discard?", axis))
     for game, field in fields.items():
         study.save_chart(f"parts_{game.lower()}", chart("margin_parts", field.run))

@@ -11,8 +11,8 @@ from simkit_analysis import chart, table
 PILOT = 2000
 """Matches that show how many more it takes to reach the deals."""
 DEALS = {
-    ("Manzana", 2): {"club": 7_500_000, "expert": 2_500_000},
-    **{("Samba", players): {"club": 2_300_000, "expert": 1_050_000} for players in (2, 4, 6)},
+    ("Manzana", 2): {"club": 9_200_000, "expert": 800_000},
+    **{("Samba", players): {"club": 2_950_000, "expert": 400_000} for players in (2, 4, 6)},
 }
 FIGURES = {
     "scores": ["score"],

@@ -18,7 +18,7 @@ READINGS = (
     *(("samba", players, "stock_end", "turn_pile,shuffle_pile,captures") for players in (2, 4, 6)),
 )
 SAMBAS = {"Preset": "samba", "American": "examples/american-samba.toml"}
-DEALS = {"club": 150_000, "expert": 80_000}
+DEALS = {"club": 50_000, "expert": 40_000}
 _FIRST_SIDE = 1 - 2 * (pl.col("first") % 2)
 MEASURES = {
     ("A side’s score", "points"): (pl.col("score_0") + pl.col("score_1")) / 2,

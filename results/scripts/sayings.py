@@ -12,7 +12,7 @@ from simkit_analysis import Comparison
 MATTERS = {"Manzana": 10, "Samba": 25}
 """Points a deal. Anything less is too small to matter."""
 OPPONENTS = ("greedy", "club", "expert")
-PAIRS = {"Manzana": 100_000, "Samba": 70_000}
+PAIRS = {"Manzana": 60_000, "Samba": 35_000}
 
 CLUB = "club:min_pile=3"  # club itself, under a name that `--against club` doesn't claim
 PLAIN = "club:discard=loneliest"
