@@ -118,10 +118,10 @@ def most_points(rules: Options, side: Side, node: Node, jokers: int, wilds: int)
         cards = run_material(rules, hand.once, node.run_cards) & ~(15 * groups)
         naturals += counts_of(cards) + counts_of(cards & hand.twice)
     points = node.points + points_of(naturals)
-    if not wilds or not rules.max_wilds:
+    if not wilds:
         return points
 
-    pairs = at_least(ranks, 2) & ~groups & NATURAL_RANKS
+    pairs = at_least(ranks, 2) & ~groups & NATURAL_RANKS if rules.max_wilds else 0
     homes = total(ranks >> 1 & 7 * (groups & NATURAL_RANKS)) if rules.twin_groups else 0
     homes = max(homes, bit_count(at_least(ranks, 3))) + bit_count(node.melds & ~side.has.runs)
     for _ in range(min(wilds - node.wilds, bit_count(pairs))):
