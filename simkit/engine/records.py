@@ -144,13 +144,12 @@ def _typeof_record_class(kind: type[Record], context: Any) -> Any:
 if typing.TYPE_CHECKING:
 
     def scratch(kind: type[T]) -> T: ...
-    def record_at(kind: type[T], address: int) -> T: ...
     def copy(target: T, source: T) -> None: ...
     def copy_until(target: T, source: T, field: str) -> None: ...
     def clear(record: object) -> None: ...
 
 else:
-    from simkit.engine.structs import clear, copy, copy_until, record_at, scratch
+    from simkit.engine.structs import clear, copy, copy_until, scratch
 
 __all__ = [
     "Array",
@@ -162,6 +161,5 @@ __all__ = [
     "copy",
     "copy_until",
     "numba_type",
-    "record_at",
     "scratch",
 ]

@@ -210,14 +210,6 @@ def scratch(typing_context: Any, kind: Any) -> Any:
 
 
 @intrinsic
-def record_at(typing_context: Any, kind: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[1], cgutils.voidptr_t)
-
-    return kind.instance_type(kind, types.int64), emit
-
-
-@intrinsic
 def copy(typing_context: Any, target: Any, source: Any) -> Any:
     """Copy a record, or an array within one."""
 
