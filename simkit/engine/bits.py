@@ -43,3 +43,19 @@ times = _binary(lambda builder, left, right: builder.mul(left, right))
 times_high = _binary(_high_half)
 shift_down = _binary(lambda builder, word, places: builder.lshr(word, places))
 remainder = _binary(lambda builder, left, right: builder.urem(left, right))
+is_below = _binary(
+    lambda builder, left, right: builder.zext(builder.icmp_unsigned("<", left, right), _WORD)
+)
+
+
+def _rarely(typing_context: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        nothing = ir.FunctionType(ir.VoidType(), [])
+        marker = builder.module.declare_intrinsic("llvm.sideeffect", fnty=nothing)
+        set.add(builder.call(marker, []).attributes, "cold")  # llvmlite's own `add` refuses it
+
+    return types.none(), emit
+
+
+rarely: Callable[[], None] = intrinsic(_rarely)
+"""Does nothing, but tells the optimiser to keep this branch out of the usual path's way."""

@@ -7,10 +7,10 @@ Three kinds of word share that layout. A *mask* has bit `card` set for each card
 from typing import Annotated
 
 from simkit.cards import ACE, BLACK_THREE, FOUR, JOKER, JOKER_CARD, RANK_POINTS, TWO
-from simkit.engine.bits import bit_count, lowest_bit, shift_down, times, times_high
+from simkit.engine.bits import bit_count, lowest_bit, rarely, shift_down, times, times_high
 from simkit.engine.jit import inline
 from simkit.engine.records import Array, Int8, Record
-from simkit.engine.rng import Stream, below, fair_word
+from simkit.engine.rng import Stream, fair_word
 
 MAX_CARDS = 168  # three packs and nine jokers, rounded up to whole words
 CARD_LIMIT = 4 * ACE + 4
@@ -180,8 +180,10 @@ def thin(cards: Cards, mask: int) -> None:
 def remove(cards: Cards, card: int) -> None:
     cards.ranks -= flag(card >> 2)
     cards.size -= 1
-    # The masks stop counting at three, and there may be nine jokers.
-    thin(cards, 1 << card & ~(int(count(cards.ranks, JOKER) >= 3) << JOKER_CARD))
+    thin(cards, 1 << card)
+    if count(cards.ranks, JOKER) >= 3:  # the masks stop counting at three
+        rarely()
+        cards.thrice |= 1 << JOKER_CARD
 
 
 @inline
@@ -202,25 +204,6 @@ def remove_rank(cards: Cards, rank: int) -> None:
 
 
 @inline
-def subtract(cards: Cards, part: Cards) -> None:
-    """Take out `part`, which is among the cards and has no jokers."""
-    once, twice, thrice = cards.once, cards.twice, cards.thrice
-    cards.once = once & ~part.once | twice & ~part.twice | thrice & ~part.thrice
-    cards.twice = twice & ~part.once | thrice & ~part.twice
-    cards.thrice = thrice & ~part.once
-    cards.ranks -= part.ranks
-    cards.size -= part.size
-
-
-@inline
-def copy_rank(target: Cards, source: Cards, rank: int) -> None:
-    mask = whole_rank(rank)
-    target.once, target.twice = source.once & mask, source.twice & mask
-    target.thrice, target.ranks = source.thrice & mask, source.ranks & mask
-    target.size = count(source.ranks, rank)
-
-
-@inline
 def push(stack: Stack, card: int) -> None:
     stack.cards[stack.size] = card
     stack.size += 1
@@ -233,8 +216,11 @@ def pop(stack: Stack) -> int:
 
 
 @inline
-def _swap(stack: Stack, one: int, other: int) -> None:
+def _settle(stack: Stack, size: int, word: int) -> int:
+    """Swap any of the lowest `size` cards to the top of them. Returns what is left of the word."""
+    one, other = size - 1, times_high(word, size)
     stack.cards[one], stack.cards[other] = stack.cards[other], stack.cards[one]
+    return times(word, size)
 
 
 @inline
@@ -243,10 +229,9 @@ def shuffle(stack: Stack, stream: Stream) -> None:
     size = stack.size
     while size > 4:
         word = fair_word(stream, size * (size - 1) * (size - 2) * (size - 3))
-        for _ in range(4):
-            _swap(stack, size - 1, times_high(word, size))
-            word = times(word, size)
-            size -= 1
+        word = _settle(stack, size - 1, _settle(stack, size, word))
+        _settle(stack, size - 3, _settle(stack, size - 2, word))
+        size -= 4
     while size > 1:
-        _swap(stack, size - 1, below(stream, size))
+        _settle(stack, size, fair_word(stream, size))
         size -= 1

@@ -4,7 +4,8 @@ import functools
 from typing import Any, cast
 
 from simkit.cards import JOKER_CARD, all_cards
-from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack, put
+from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack
+from simkit.engine.census import Census, enter
 from simkit.engine.dealing import Game
 from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Options
 from simkit.rules import Rules
@@ -36,7 +37,7 @@ def game_of(rules: Rules) -> Game:
     pack = all_cards(rules.decks, rules.jokers)
     fill(game.pack, pack)
     for card in pack:
-        put(game.cards, card)
+        enter(game.cards, card)
     game.opening_limits = len(rules.opening_from)
     for place, total in enumerate(rules.opening_from):
         game.opening_from[place] = total
@@ -50,3 +51,8 @@ def cards_of(hand: Cards) -> list[int]:
     masks = (hand.once, hand.twice, hand.thrice)
     cards = [c for c in range(CARD_LIMIT) for mask in masks if mask >> c & 1 and c != JOKER_CARD]
     return sorted(cards + [JOKER_CARD] * (hand.ranks >> JOKER_CARD & 15))
+
+
+def counted_in(census: Census) -> list[int]:
+    """Its cards in rising order."""
+    return [card for card in range(CARD_LIMIT) for _ in range(census.copies[card])]

@@ -7,17 +7,15 @@ from simkit.engine.cardsets import (
     Cards,
     Stack,
     copy_cards,
-    copy_rank,
     count,
     flag,
     pop,
     push,
     put,
-    remove,
     remove_rank,
     shuffle,
-    subtract,
 )
+from simkit.engine.census import Census, strike, strike_rank
 from simkit.engine.jit import inline, routine
 from simkit.engine.records import Array, Record, clear, copy, scratch
 from simkit.engine.rng import branch
@@ -30,7 +28,7 @@ class Game(Record):
 
     rules: Options
     pack: Stack
-    cards: Cards
+    cards: Census
     opening_limits: int
     opening_from: Annotated[Array[int], 7]
     opening_points: Annotated[Array[int], 8]
@@ -48,12 +46,12 @@ def opening_minimum(game: Game, total: int) -> int:
 def seed_streams(table: Table, key: int) -> None:
     table.shuffler.state = branch(key, 0)
     for seat in range(table.position.rules.players):
-        table.streams[seat].state = branch(key, 1 + seat)
+        table.position.streams[seat].state = branch(key, 1 + seat)
 
 
 @inline
 def shuffle_pack(table: Table, game: Game, seed: int, unit: int, index: int) -> None:
-    copy(table.position.rules, game.rules)
+    table.position.rules.players = game.rules.players
     seed_streams(table, branch(branch(branch(seed, 0), unit), index))
     copy(table.stock, game.pack)
     shuffle(table.stock, table.shuffler)
@@ -86,7 +84,7 @@ def _turn_upcard(table: Table) -> None:
         card = pop(table.stock)
         push(position.pile, card)
         position.pile_ranks += flag(card >> 2)
-        remove(position.hidden, card)
+        strike(position.hidden, card)
         if position.rules.upcard != COVERED_UPCARD or card >> 2 >= BLACK_THREE:
             break
 
@@ -97,9 +95,7 @@ def _replace_red_threes(table: Table, seat: int) -> None:
     while count(hand.ranks, RED_THREE):
         laid = count(hand.ranks, RED_THREE)
         position.sides[seat & 1].has.red_threes += laid
-        threes = scratch(Cards)
-        copy_rank(threes, hand, RED_THREE)
-        subtract(position.hidden, threes)
+        strike_rank(position.seats[seat].known, position.hidden, hand, RED_THREE)
         remove_rank(hand, RED_THREE)
         for _ in range(laid):
             put(hand, pop(table.stock))

@@ -2,19 +2,10 @@
 
 from simkit.cards import FOUR, NO_CARD, RED_THREE
 from simkit.engine import faults
-from simkit.engine.cardsets import (
-    CARD_LIMIT,
-    Cards,
-    copy_rank,
-    count,
-    points_of,
-    put,
-    remove,
-    remove_rank,
-    subtract,
-)
-from simkit.engine.jit import inline
-from simkit.engine.records import scratch
+from simkit.engine.bits import rarely
+from simkit.engine.cardsets import CARD_LIMIT, count, points_of, put, remove, remove_rank
+from simkit.engine.census import enter, strike, strike_rank
+from simkit.engine.jit import inline, routine
 from simkit.engine.state import Position, own_side, refuse
 
 
@@ -36,33 +27,34 @@ def top_card(position: Position) -> int:
 @inline
 def receive_openly(position: Position, card: int) -> None:
     if is_red_three(card):
+        rarely()
         own_side(position).has.red_threes += 1
     else:
         put(position.hand, card)
-        put(position.seats[position.seat].known, card)
+        enter(position.seats[position.seat].known, card)
 
 
 @inline
-def give_up(position: Position, card: int) -> bool:
+def holds(position: Position, card: int) -> bool:
+    """Whether the card is in the hand. If not, that is a fault."""
+    if 0 <= card < CARD_LIMIT and position.hand.once >> card & 1:
+        return True
+    position.turn.lacking = position.turn.lacking if position.fault else card
+    return refuse(position, faults.NOT_IN_HAND)
+
+
+@inline
+def give_up(position: Position, card: int) -> None:
     """Take a card from the hand, for all to see."""
-    if not (0 <= card < CARD_LIMIT and position.hand.once >> card & 1):
-        position.turn.lacking = position.turn.lacking if position.fault else card
-        return refuse(position, faults.NOT_IN_HAND)
     remove(position.hand, card)
     known = position.seats[position.seat].known
-    remove(known if known.once >> card & 1 else position.hidden, card)
-    return True
+    strike(known if known.copies[card] else position.hidden, card)
 
 
 @inline
 def give_up_rank(position: Position, rank: int) -> None:
     """The same for all the hand's cards of a rank at once. Not for jokers."""
-    known, secret, seen = position.seats[position.seat].known, scratch(Cards), scratch(Cards)
-    copy_rank(secret, position.hand, rank)
-    copy_rank(seen, known, rank)
-    subtract(secret, seen)
-    subtract(position.hidden, secret)
-    remove_rank(known, rank)
+    strike_rank(position.seats[position.seat].known, position.hidden, position.hand, rank)
     remove_rank(position.hand, rank)
 
 
@@ -74,7 +66,7 @@ def buried_to_come(position: Position) -> int:
     return position.pile.size - count(position.pile_ranks, RED_THREE)
 
 
-@inline
+@routine
 def receive_buried(position: Position) -> None:
     own_side(position).has.captured_points += points_of(position.pile_ranks)
     for place in range(position.pile.size):

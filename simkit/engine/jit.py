@@ -48,6 +48,29 @@ class _Fragment(codegen.JITCodeLibrary):
         self._finalized = True
 
 
+class _Routine(codegen.JITCodeLibrary):
+    """Loops here turn a few times at most, so unrolling and vectorising them only adds code."""
+
+    def _optimize_final_module(self) -> None:
+        tuning = llvmlite.binding.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+        builder = llvmlite.binding.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+    def _get_module_for_linking(self) -> Any:
+        """Nothing links to a routine, so the cache keeps only the names that it defines."""
+        defined = (*self._final_module.functions, *self._final_module.global_variables)
+        names = [symbol.name for symbol in defined if symbol.name and not symbol.is_declaration]
+        return llvmlite.binding.parse_assembly("".join(f'@"{n}" = global i8 0\n' for n in names))
+
+
+class _RoutineCompiler(compiler.Compiler):
+    def __init__(self, typing_context: Any, context: Any, library: Any, *rest: Any) -> None:
+        library = _Routine(context.codegen(), "routine")
+        library.enable_object_caching()
+        super().__init__(typing_context, context, library, *rest)
+
+
 class Compiled:
     """A function that both Python and compiled code can call, compiled on first use."""
 
@@ -109,6 +132,7 @@ class Compiled:
             error_model="numpy",
             no_cfunc_wrapper=True,
             _nrt=self.guest,
+            pipeline_class=compiler.Compiler if self.guest else _RoutineCompiler,
         )
         dispatcher._cache = cache = cache_for(self.function)
         cached = cache.load_overload(self.signature, dispatcher.targetctx)

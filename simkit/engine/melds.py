@@ -1,42 +1,12 @@
-"""What a meld may be, and the three plays: meld, add and join.
+"""What a meld may be, and how a side's melds grow."""
 
-A meld or an add is made by picking cards from the hand one by one, and then putting them down.
-"""
-
-from simkit.cards import BLACK_THREE, FOUR, NO_CARD, RED_THREE
+from simkit.cards import BLACK_THREE, FOUR, RED_THREE
 from simkit.engine import faults
 from simkit.engine.bits import bit_count, lowest_bit
-from simkit.engine.cardsets import (
-    WILDS,
-    copies,
-    count,
-    flag,
-    is_one_rank,
-    neighbours,
-    rank_points,
-    span,
-    whole_rank,
-    wild_count,
-)
-from simkit.engine.hands import give_up, give_up_rank, receive_buried
-from simkit.engine.jit import inline, routine
-from simkit.engine.state import (
-    ADD,
-    BY_ADD,
-    BY_PAIR,
-    BY_RUN,
-    BY_WILD,
-    JOIN,
-    MAX_MELDS,
-    MELD,
-    NO_LIMIT,
-    Meld,
-    Options,
-    Position,
-    Side,
-    own_side,
-    refuse,
-)
+from simkit.engine.cardsets import count, flag, is_one_rank, neighbours, span, wild_count
+from simkit.engine.jit import inline
+from simkit.engine.records import clear
+from simkit.engine.state import MAX_MELDS, NO_LIMIT, Meld, Options, Position, Side
 
 NEW_MELD = -1
 
@@ -99,54 +69,63 @@ def shape_fault(rules: Options, cards: int, naturals: int, wilds: int) -> int:
 
 
 @inline
-def _capture_fault(position: Position, number: int, naturals: int, wilds: int) -> int:
-    """Why the picked cards may not be a capture's first play, or 0. Notes how it was made."""
-    picked = position.turn.picked
-    if not picked >> position.turn.top & 1:
-        return faults.TOP_NOT_PLAYED
-    one_rank = is_one_rank(picked & ~WILDS)
-    if one_rank and naturals >= 3:
-        position.capture.by = BY_PAIR
-    elif number != NEW_MELD:
-        position.capture.by = BY_ADD
-    else:
-        position.capture.by = BY_WILD if one_rank else BY_RUN
-    if position.capture.by == BY_RUN:
-        return 0 if position.rules.capture_with_run else faults.NO_RUN_CAPTURE
-    if not is_frozen(position):
-        return 0
-    if wilds:
-        return faults.WILD_ON_FROZEN
-    return 0 if position.capture.by == BY_PAIR else faults.FROZEN_NEEDS_PAIR
+def join_fault(rules: Options, one: Meld, other: Meld) -> int:
+    cards = one.cards | other.cards
+    return shape_fault(rules, cards, one.naturals + other.naturals, one.wilds + other.wilds)
 
 
 @inline
-def _count_meld(rules: Options, side: Side, meld: Meld, sign: int) -> None:
-    finished = int(is_canasta(rules, meld))
-    side.has.canastas += sign * finished
-    side.has.unfinished += (
-        sign * (1 - finished) * int(is_one_rank(meld.cards)) * (meld.naturals * flag(meld.rank))
-    )
+def is_meld(side: Side, number: int) -> bool:
+    return 0 <= number < MAX_MELDS and side.has.live >> number & 1 == 1
 
 
 @inline
-def _reshape(
-    rules: Options, side: Side, number: int, cards: int, naturals: int, wilds: int
+def number_for(side: Side, number: int) -> int:
+    """A meld's number, or for `NEW_MELD` that of an empty one, which the caller fills."""
+    has = side.has
+    clear(side.melds[has.laid])
+    chosen = has.laid if number == NEW_MELD else number
+    has.laid += int(number == NEW_MELD)
+    has.live |= 1 << chosen
+    return chosen
+
+
+@inline
+def _count_group(
+    rules: Options, side: Side, rank: int, naturals: int, length: int, sign: int
 ) -> None:
-    """Store a meld's new shape, and bring the side's summary of its melds up to date."""
+    finished = (length >= rules.canasta_size) & (rank != BLACK_THREE)
+    side.has.canastas += sign * int(finished)
+    side.has.unfinished += sign * (0 if finished else naturals) * flag(rank)
+
+
+@inline
+def grow_group(
+    rules: Options, side: Side, number: int, rank: int, cards: int, naturals: int, wilds: int
+) -> None:
+    """Put naturals (a mask and its number of cards) and wilds on a group, with no checks."""
     has, meld, bit = side.has, side.melds[number], 1 << number
-    rank = lowest_bit(cards) >> 2
-    meld.cards, meld.rank, meld.naturals, meld.wilds = cards, rank, naturals, wilds
-    _count_meld(rules, side, meld, 1)
-    has.live |= bit
-    if is_one_rank(cards):
-        has.groups[rank] |= bit
-        has.open = has.open & ~bit | bit * int(naturals + wilds < rules.largest_group)
-        is_open = int(has.groups[rank] & has.open != 0)
-        has.open_ranks = has.open_ranks & ~flag(rank) | is_open * flag(rank)
-        return
+    _count_group(rules, side, rank, meld.naturals, length_of(meld), -1)
+    naturals, wilds = meld.naturals + naturals, meld.wilds + wilds
+    meld.cards, meld.rank, meld.naturals, meld.wilds = meld.cards | cards, rank, naturals, wilds
+    _count_group(rules, side, rank, naturals, naturals + wilds, 1)
+    has.groups[rank] |= bit
+    has.open |= bit
+    has.open_ranks |= flag(rank)
+    if naturals + wilds >= rules.largest_group:
+        has.open -= bit
+        has.open_ranks -= 0 if has.groups[rank] & has.open else flag(rank)
+
+
+@inline
+def grow_run(rules: Options, side: Side, number: int, cards: int) -> None:
+    has, meld, bit = side.has, side.melds[number], 1 << number
+    meld.cards |= cards
+    meld.rank, meld.naturals = lowest_bit(meld.cards) >> 2, bit_count(meld.cards)
+    is_samba = int(meld.naturals >= rules.canasta_size)
+    has.canastas += is_samba
     has.runs |= bit
-    has.open = has.open & ~bit | bit * int(naturals < rules.canasta_size)
+    has.open = (has.open | bit) - bit * is_samba
     has.run_cards = has.run_ends = 0
     runs = has.runs & has.open
     while runs:
@@ -157,128 +136,16 @@ def _reshape(
 
 
 @inline
-def _note_move(position: Position, move: int) -> None:
-    if position.recording:
-        position.moves[position.turn.moves] = move
-        position.turn.moves += 1
-
-
-@inline
-def is_meld(side: Side, number: int) -> bool:
-    return 0 <= number < MAX_MELDS and side.has.live >> number & 1 == 1
-
-
-@inline
-def pick(position: Position, card: int) -> None:
-    """Take a card from the hand for the next play."""
-    if give_up(position, card):
-        turn, wild = position.turn, WILDS >> card & 1
-        turn.picked |= 1 << card
-        turn.picked_wilds += wild
-        turn.picked_naturals += 1 - wild
-        turn.picked_points += rank_points(card >> 2)
-        _note_move(position, card)
-
-
-@inline
-def pick_rank(position: Position, rank: int) -> None:
-    """Pick all the hand's naturals of a rank, which is much quicker than one by one."""
-    turn, hand = position.turn, position.hand
-    turn.picked |= hand.once & whole_rank(rank)
-    turn.picked_naturals += count(hand.ranks, rank)
-    turn.picked_points += count(hand.ranks, rank) * rank_points(rank)
-    if position.recording:
-        for card in range(4 * rank, 4 * rank + 4):
-            for _ in range(copies(hand, card)):
-                _note_move(position, card)
-    give_up_rank(position, rank)
-
-
-@routine
-def put_down(position: Position, number: int) -> bool:
-    """Add the picked cards to a meld, or lay them as a `NEW_MELD`."""
-    rules, turn, side = position.rules, position.turn, own_side(position)
-    if position.fault:
-        return False
-    picked_naturals, picked_wilds = turn.picked_naturals, turn.picked_wilds
-    cards, naturals, wilds = turn.picked & ~WILDS, picked_naturals, picked_wilds
-    if number != NEW_MELD:
-        if not is_meld(side, number):
-            return refuse(position, faults.NO_SUCH_MELD)
-        if not turn.picked:
-            return refuse(position, faults.NOTHING_ADDED)
-        meld = side.melds[number]
-        cards, naturals, wilds = cards | meld.cards, naturals + meld.naturals, wilds + meld.wilds
-
-    fault = shape_fault(rules, cards, naturals, wilds)
-    if turn.top != NO_CARD and not fault:
-        fault = _capture_fault(position, number, picked_naturals, picked_wilds)
-    if fault:
-        return refuse(position, fault)
-
-    if number == NEW_MELD:
-        rank = lowest_bit(cards) >> 2
-        if not may_start_group(rules, side, rank) and is_one_rank(cards):
-            return refuse(position, faults.TWIN_GROUP)
-        turn.black_threes |= rank == BLACK_THREE
-        number = side.has.laid
-        side.has.laid += 1
-        side.melds[number].joins = 0
-        _note_move(position, MELD)
+def merge(rules: Options, side: Side, source: int, target: int) -> None:
+    has, gone, others = side.has, side.melds[source], ~(1 << source)
+    is_run = has.runs & ~others
+    has.live &= others
+    has.open &= others
+    has.runs &= others
+    has.groups[gone.rank] &= others
+    side.melds[target].joins += gone.joins + 1
+    if is_run:
+        grow_run(rules, side, target, gone.cards)
     else:
-        turn.touched_old_meld |= number < turn.first_new_meld
-        _count_meld(rules, side, side.melds[number], -1)
-        _note_move(position, ADD)
-        _note_move(position, number)
-    _reshape(rules, side, number, cards, naturals, wilds)
-
-    side.has.points += turn.picked_points
-    turn.points += turn.picked_points
-    turn.plays += 1
-    turn.picked = turn.picked_naturals = turn.picked_wilds = turn.picked_points = 0
-    turn.top = NO_CARD
-    if turn.buried and (not turn.opening or turn.points >= side.has.minimum):
-        receive_buried(position)
-    return True
-
-
-@inline
-def join_fault(rules: Options, one: Meld, other: Meld) -> int:
-    cards = one.cards | other.cards
-    return shape_fault(rules, cards, one.naturals + other.naturals, one.wilds + other.wilds)
-
-
-@routine
-def join(position: Position, source: int, target: int) -> bool:
-    """Move meld `source` into meld `target`."""
-    rules, turn, side = position.rules, position.turn, own_side(position)
-    if position.fault:
-        return False
-    if turn.top != NO_CARD:
-        return refuse(position, faults.TOP_NOT_PLAYED)
-    if not (is_meld(side, source) and is_meld(side, target)):
-        return refuse(position, faults.NO_SUCH_MELD)
-    if source == target:
-        return refuse(position, faults.SELF_JOIN)
-    gone, kept = side.melds[source], side.melds[target]
-    fault = join_fault(rules, gone, kept)
-    if fault:
-        return refuse(position, fault)
-
-    _count_meld(rules, side, gone, -1)
-    _count_meld(rules, side, kept, -1)
-    others = ~(1 << source)
-    side.has.live &= others
-    side.has.open &= others
-    side.has.runs &= others
-    side.has.groups[gone.rank] &= others
-    kept.joins += gone.joins + 1
-    naturals, wilds = gone.naturals + kept.naturals, gone.wilds + kept.wilds
-    _reshape(rules, side, target, gone.cards | kept.cards, naturals, wilds)
-
-    turn.touched_old_meld |= min(source, target) < turn.first_new_meld
-    turn.plays += 1
-    _note_move(position, JOIN)
-    _note_move(position, source)
-    _note_move(position, target)
-    return True
+        _count_group(rules, side, gone.rank, gone.naturals, length_of(gone), -1)
+        grow_group(rules, side, target, gone.rank, gone.cards, gone.naturals, gone.wilds)

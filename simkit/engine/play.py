@@ -8,12 +8,29 @@ from numba.extending import intrinsic
 
 from simkit.cards import NO_CARD
 from simkit.engine import faults
+from simkit.engine.bits import rarely
 from simkit.engine.jit import emit_call, inline, routine
+from simkit.engine.plans.captures import can_capture
 from simkit.engine.records import Array, Record
-from simkit.engine.state import AFTER_TAKE, BEFORE_TAKE, OVER, Position, Table, refuse
-from simkit.engine.turn import end_turn, in_lay_down, make_take
+from simkit.engine.state import (
+    AFTER_TAKE,
+    BEFORE_TAKE,
+    CAPTURES,
+    NONE,
+    OVER,
+    PILE,
+    SINGLE_DRAWS,
+    STOCK,
+    TOP,
+    Position,
+    Table,
+    refuse,
+)
+from simkit.engine.stock import can_draw, must_capture
+from simkit.engine.turn import end_turn, in_lay_down, take_cards
 
 MAX_PARAMETERS = 64
+TO_THE_END = 1 << 30
 
 
 class Strategy(Record):
@@ -54,8 +71,25 @@ def ask(strategy: Strategy, position: Position) -> int:
 
 
 @inline
+def ask_take(player: Player, position: Position) -> int:
+    """A legal take. The player is asked only if there is a choice."""
+    otherwise, from_pile = STOCK, PILE
+    if not can_draw(position):
+        rarely()
+        otherwise = NONE
+        if position.rules.stock_end == SINGLE_DRAWS and position.pile.size:
+            from_pile = TOP
+        elif position.rules.stock_end == CAPTURES and must_capture(position):
+            return PILE
+    if from_pile == PILE and not can_capture(position):
+        return otherwise
+    return from_pile if ask(player.take, position) else otherwise
+
+
+@inline
 def ask_discard(player: Player, position: Position) -> int:
     if position.fault or position.hand.size == 0 or in_lay_down(position):
+        rarely()
         return NO_CARD
     return ask(player.discard, position)
 
@@ -72,13 +106,10 @@ def play_on(table: Table, player_0: Player, player_1: Player, until_turn: int) -
             return refuse(position, faults.HALTED)
         player = player_1 if position.seat & 1 else player_0
         if position.phase == BEFORE_TAKE:
-            take = ask(player.take, position)
+            take = ask_take(player, position)
             if not position.fault:
-                make_take(table, take)
+                take_cards(table, take)
         if position.phase == AFTER_TAKE and not position.fault:
             ask(player.play, position)
             end_turn(table, ask_discard(player, position))
     return not position.fault
-
-
-TO_THE_END = 1 << 30

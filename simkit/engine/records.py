@@ -147,9 +147,10 @@ if typing.TYPE_CHECKING:
     def copy(target: T, source: T) -> None: ...
     def copy_until(target: T, source: T, field: str) -> None: ...
     def clear(record: object) -> None: ...
+    def in_fours(array: Array[int]) -> Array[int]: ...
 
 else:
-    from simkit.engine.structs import clear, copy, copy_until, scratch
+    from simkit.engine.structs import clear, copy, copy_until, in_fours, scratch
 
 __all__ = [
     "Array",
@@ -160,6 +161,7 @@ __all__ = [
     "clear",
     "copy",
     "copy_until",
+    "in_fours",
     "numba_type",
     "scratch",
 ]

@@ -1,6 +1,6 @@
 """Random streams (splitmix64), each a function of (seed, unit, index, stream) alone."""
 
-from simkit.engine.bits import plus, remainder, shift_down, times, times_high
+from simkit.engine.bits import is_below, plus, rarely, remainder, shift_down, times, times_high
 from simkit.engine.jit import inline
 from simkit.engine.records import Record
 
@@ -39,7 +39,10 @@ def fair_word(stream: Stream, outcomes: int) -> int:
     while True:
         word = next_word(stream)
         rest = times(word, outcomes)
-        if not 0 <= rest < outcomes or rest >= remainder(-outcomes, outcomes):
+        if not is_below(rest, outcomes):
+            return word
+        rarely()
+        if rest >= remainder(-outcomes, outcomes):
             return word
 
 

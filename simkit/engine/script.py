@@ -3,7 +3,8 @@
 from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.jit import routine
-from simkit.engine.melds import NEW_MELD, join, pick, put_down
+from simkit.engine.melds import NEW_MELD
+from simkit.engine.plays import join, pick, put_down
 from simkit.engine.records import Array, Int8
 from simkit.engine.state import ADD, AFTER_TAKE, JOIN, MELD, OVER, Position, Table, refuse
 from simkit.engine.turn import end_turn, make_take

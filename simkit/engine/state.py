@@ -2,7 +2,9 @@
 
 from typing import Annotated
 
+from simkit.engine.bits import rarely
 from simkit.engine.cardsets import Cards, Stack
+from simkit.engine.census import Census
 from simkit.engine.jit import inline, routine
 from simkit.engine.records import Array, Int8, Int16, Record, copy, copy_until
 from simkit.engine.rng import Stream
@@ -100,7 +102,7 @@ class Side(Record):
 class Seat(Record):
     """What everybody knows of a seat."""
 
-    known: Cards  # seen going into the hand, and not seen leaving
+    known: Census  # seen going into the hand, and not seen leaving
     hand_size: Int16
     has_played: bool
     thrown: Annotated[Array[Int16], 15]  # by rank
@@ -153,7 +155,6 @@ class Position(Record):
     fault: int
     turns: int
     hand: Cards
-    stream: Stream
     turn: Turn
     stock_size: int
     pile_ranks: int
@@ -165,9 +166,10 @@ class Position(Record):
     recording: bool  # whether `moves` is kept
     capture: Capture  # the latest
     pile: Stack
-    hidden: Cards  # the cards whose place is not public
+    hidden: Census  # the cards whose place is not public
     sides: Annotated[Array[Side], 2]
     seats: Annotated[Array[Seat], MAX_SEATS]
+    streams: Annotated[Array[Stream], MAX_SEATS]
     turned: Stack  # the pile as it lay once it was turned over, before any shuffle
     odds: Odds
     last_moves: int  # how many of `moves` the last turn left there
@@ -178,7 +180,6 @@ class Position(Record):
 class Table(Record):
     position: Position
     hands: Annotated[Array[Cards], MAX_SEATS]  # the moving seat's is `position.hand`
-    streams: Annotated[Array[Stream], MAX_SEATS]
     stock: Stack
     shuffler: Stream
     scripted: bool  # whether a shuffled pile must come out as `reshuffled`
@@ -190,6 +191,11 @@ class Table(Record):
 @inline
 def own_side(position: Position) -> Side:
     return position.sides[position.seat & 1]
+
+
+@inline
+def own_stream(position: Position) -> Stream:
+    return position.streams[position.seat]
 
 
 @routine
@@ -208,6 +214,7 @@ def copy_for_plays(target: Position, source: Position) -> None:
 @inline
 def refuse(position: Position, fault: int) -> bool:
     """Note the first rule that is broken. Always false, so that checks can return it."""
+    rarely()
     if not position.fault:
         position.fault = fault
     return False

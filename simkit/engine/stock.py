@@ -1,8 +1,10 @@
 """Drawing from the stock, and which takes are left when it runs out."""
 
 from simkit.engine import faults
-from simkit.engine.cardsets import CARD_LIMIT, pop, push, put, remove, shuffle
-from simkit.engine.hands import is_natural, is_red_three, receive_openly, top_card
+from simkit.engine.bits import rarely
+from simkit.engine.cardsets import CARD_LIMIT, pop, push, put, shuffle
+from simkit.engine.census import enter, strike
+from simkit.engine.hands import is_natural, is_red_three, top_card
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import is_frozen
 from simkit.engine.records import copy
@@ -65,7 +67,7 @@ def _renew(table: Table) -> None:
     if position.rules.stock_end == TURN_PILE:
         return
     for place in range(stock.size):
-        put(position.hidden, stock.cards[place])
+        enter(position.hidden, stock.cards[place])
     if not table.scripted:
         shuffle(stock, table.shuffler)
         copy(table.reshuffled, stock)
@@ -81,22 +83,33 @@ def _renew(table: Table) -> None:
 
 
 @inline
-def draw(table: Table, wanted: int) -> int:
-    """Draw until `wanted` cards are in the hand or none is left. Returns how many came."""
+def stock_is_public(position: Position) -> bool:
+    return position.renewed and position.rules.stock_end == TURN_PILE
+
+
+@inline
+def draw(table: Table) -> bool:
+    """Draw until the turn's cards are in the hand or none is left. Says whether any came."""
     position = table.position
-    before = position.hand.size
-    while position.hand.size < before + wanted:
+    wanted = position.rules.draw
+    while True:
         if not table.stock.size:
+            rarely()
             if not can_renew(position):
-                break
+                return wanted < position.rules.draw
             _renew(table)
         card = pop(table.stock)
-        if position.renewed and position.rules.stock_end == TURN_PILE:
-            receive_openly(position, card)
-        elif is_red_three(card):
+        position.stock_size = table.stock.size
+        if is_red_three(card):
+            rarely()
             own_side(position).has.red_threes += 1
-            remove(position.hidden, card)
-        else:
-            put(position.hand, card)
-    position.stock_size = table.stock.size
-    return position.hand.size - before
+            if not stock_is_public(position):
+                strike(position.hidden, card)
+            continue
+        put(position.hand, card)
+        if stock_is_public(position):
+            rarely()
+            enter(position.seats[position.seat].known, card)
+        wanted -= 1
+        if not wanted:
+            return True

@@ -232,6 +232,17 @@ def copy_until(typing_context: Any, target: Any, source: Any, field: Any) -> Any
 
 
 @intrinsic
+def in_fours(typing_context: Any, array: Any) -> Any:
+    """An array of bytes as one of 32-bit words, the first byte of each being its lowest."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        length = builder.lshr(builder.extract_value(args[0], 1), cgutils.intp_t(2))
+        return _span(builder, builder.extract_value(args[0], 0), length)
+
+    return Span(types.int32, 4, array.label)(array), emit
+
+
+@intrinsic
 def clear(typing_context: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.memset(builder, *_extent(builder, record, args[0]), 0)

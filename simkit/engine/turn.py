@@ -2,9 +2,9 @@
 
 from simkit.cards import NO_CARD
 from simkit.engine import faults
-from simkit.engine.bits import lowest_bit
+from simkit.engine.bits import lowest_bit, rarely
 from simkit.engine.cardsets import copy_cards, flag, pop, push, rank_points
-from simkit.engine.hands import give_up, receive_openly
+from simkit.engine.hands import give_up, holds, receive_openly
 from simkit.engine.jit import inline
 from simkit.engine.melds import is_canasta
 from simkit.engine.records import clear, copy
@@ -42,7 +42,6 @@ def begin_turn(table: Table, seat: int) -> None:
     position.seat = seat
     position.phase = BEFORE_TAKE
     copy_cards(position.hand, table.hands[seat])
-    copy(position.stream, table.streams[seat])
     clear(position.turn)
     position.turn.top = NO_CARD
     position.turn.opening = own_side(position).has.opened_turn < 0
@@ -53,7 +52,6 @@ def begin_turn(table: Table, seat: int) -> None:
 def put_hand_away(table: Table) -> None:
     position = table.position
     copy_cards(table.hands[position.seat], position.hand)
-    copy(table.streams[position.seat], position.stream)
     position.seats[position.seat].hand_size = position.hand.size
 
 
@@ -106,23 +104,28 @@ def take_from_pile(position: Position, take: int) -> None:
 
 
 @inline
-def make_take(table: Table, take: int) -> None:
-    """Afterwards the phase is `AFTER_TAKE`, unless the take was illegal or ended the turn."""
+def take_cards(table: Table, take: int) -> None:
+    """Make a legal take. Afterwards the phase is `AFTER_TAKE`, unless it ended the turn."""
     position = table.position
-    fault = _take_fault(position, take)
-    if fault:
-        refuse(position, fault)
-        return
     position.turn.take = take
     if take in (PILE, TOP):
         take_from_pile(position, take)
-    elif draw(table, position.rules.draw) > 0 if take == STOCK else position.rules.lay_down:
+    elif draw(table) if take == STOCK else position.rules.lay_down:
         position.phase = AFTER_TAKE
     else:
-        # A refusal, or a draw of nothing but red threes.
+        rarely()  # a refusal, or a draw of nothing but red threes
         _close_turn(table, NO_CARD)
         if take == NONE or position.rules.stock_end == CAPTURES:
             _end_deal(position, STOCK_ENDED)
+
+
+@inline
+def make_take(table: Table, take: int) -> None:
+    fault = _take_fault(table.position, take)
+    if fault:
+        refuse(table.position, fault)
+    else:
+        take_cards(table, take)
 
 
 @inline
@@ -154,7 +157,7 @@ def _plays_fault(position: Position, goes_out: bool) -> int:
     if turn.black_threes and not goes_out:
         return faults.EARLY_BLACK_THREES
     waived = position.concealed and turn.take == STOCK
-    if turn.opening and turn.plays and turn.points < has.minimum and not waived:
+    if turn.opening & (turn.plays > 0) & (turn.points < has.minimum) and not waived:
         return faults.OPENING_TOO_SMALL
     return 0
 
@@ -162,11 +165,14 @@ def _plays_fault(position: Position, goes_out: bool) -> int:
 @inline
 def _make_discard(position: Position, card: int) -> bool:
     if in_lay_down(position):
+        rarely()
         return card == NO_CARD or refuse(position, faults.LAY_DOWN_DISCARD)
     if card == NO_CARD:
+        rarely()
         return position.hand.size == 0 or refuse(position, faults.NO_DISCARD)
-    if not give_up(position, card):
+    if not holds(position, card):
         return False
+    give_up(position, card)
     push(position.pile, card)
     position.pile_ranks += flag(card >> 2)
     position.seats[position.seat].thrown[card >> 2] += 1
@@ -174,42 +180,53 @@ def _make_discard(position: Position, card: int) -> bool:
 
 
 @inline
+def _note_plays(table: Table) -> None:
+    position = table.position
+    has = own_side(position).has
+    position.seats[position.seat].has_played = True
+    position.idle_turns = 0
+    has.opened_turn = position.turns if position.turn.opening else has.opened_turn
+    # Written whether or not there was a capture, which is quicker than asking.
+    captures = position.sides[0].has.captures + position.sides[1].has.captures
+    copy(table.captures[captures], position.capture)
+    has.captures += int(position.turn.take == PILE)
+
+
+@inline
+def _stock_ends_deal(position: Position) -> bool:
+    """After a turn that took the top card alone, or nothing."""
+    position.idle_turns += int(position.turn.take == TOP and not position.turn.plays)
+    position.lay_down_turns += int(in_lay_down(position))
+    if position.idle_turns == position.rules.stall_turns:
+        _end_deal(position, STALLED)
+    elif position.lay_down_turns == position.rules.players:
+        _end_deal(position, STOCK_ENDED)
+    return position.phase == OVER
+
+
+@inline
 def end_turn(table: Table, discard: int) -> None:
     """Discard a card or `NO_CARD`, judge the turn as a whole, and pass to the next seat."""
     position = table.position
-    turn, has = position.turn, own_side(position).has
-    if turn.top != NO_CARD:
-        refuse(position, faults.TOP_NOT_PLAYED)
-    if turn.picked:
-        refuse(position, faults.NOT_PUT_DOWN)
-    if position.fault or not _make_discard(position, discard):
+    turn = position.turn
+    if position.fault | turn.picked | turn.top - NO_CARD:
+        refuse(position, faults.TOP_NOT_PLAYED if turn.top != NO_CARD else faults.NOT_PUT_DOWN)
+        return
+    if not _make_discard(position, discard):
         return
     goes_out = position.hand.size == 0 and not in_lay_down(position)
+    if goes_out:
+        rarely()
+        position.concealed = _is_concealed(position)
     if goes_out or turn.plays:
-        position.concealed = goes_out and _is_concealed(position)
         fault = _plays_fault(position, goes_out)
         if fault:
             refuse(position, fault)
             return
     if turn.plays:
-        position.seats[position.seat].has_played = True
-        position.idle_turns = 0
-        if turn.opening:
-            has.opened_turn = position.turns
-        if turn.take == PILE:
-            captures = position.sides[0].has.captures + position.sides[1].has.captures
-            copy(table.captures[captures], position.capture)
-            has.captures += 1
-    elif turn.take == TOP:
-        position.idle_turns += 1
-    position.lay_down_turns += int(in_lay_down(position))
+        _note_plays(table)
     _close_turn(table, discard)
-
     if goes_out:
         _end_deal(position, WENT_OUT)
-    elif position.idle_turns == position.rules.stall_turns:
-        _end_deal(position, STALLED)
-    elif position.lay_down_turns == position.rules.players:
-        _end_deal(position, STOCK_ENDED)
-    else:
+    elif turn.take in (STOCK, PILE) or not _stock_ends_deal(position):
         begin_turn(table, seat_after(position, position.seat))

@@ -1,39 +1,29 @@
 """Worlds: whole tables that agree with all that a seat knows, and are made from nothing else."""
 
-from typing import Annotated
-
 from simkit.cards import NO_CARD
-from simkit.engine.bits import lowest_bit
-from simkit.engine.cardsets import WILDS, Stack, copies, flag, pop, push, put, remove, shuffle
+from simkit.engine.cardsets import CARD_LIMIT, WILDS, Stack, copies, flag, pop, push, put, shuffle
+from simkit.engine.census import Census, strike
 from simkit.engine.dealing import seed_streams
 from simkit.engine.hands import is_red_three
 from simkit.engine.jit import inline, routine
-from simkit.engine.records import Array, Int8, Record, clear, copy, scratch
-from simkit.engine.state import SHUFFLE_PILE, TURN_PILE, Position, Table
+from simkit.engine.records import clear, copy, scratch
+from simkit.engine.state import SHUFFLE_PILE, Position, Table
+from simkit.engine.stock import stock_is_public
 
 FORGOTTEN = NO_CARD
 """In a position that was typed in: a card of the pile, or of a turned pile, that is not known."""
 
 
-class _Tally(Record):
-    copies: Annotated[Array[Int8], 60]
-
-
 @inline
 def unseen_copies(position: Position, card: int) -> int:
-    own_secret = copies(position.hand, card) - copies(position.seats[position.seat].known, card)
-    return copies(position.hidden, card) - own_secret
-
-
-@inline
-def stock_is_public(position: Position) -> bool:
-    return position.renewed and position.rules.stock_end == TURN_PILE
+    own_secret = copies(position.hand, card) - position.seats[position.seat].known.copies[card]
+    return position.hidden.copies[card] - own_secret
 
 
 @inline
 def _stock_from_shuffled_pile(table: Table, unseen: Stack) -> None:
     """Only cards that were in the pile can be in the stock that was made of it."""
-    position, allowed = table.position, scratch(_Tally)
+    position, allowed = table.position, scratch(Census)
     clear(allowed)
     for place in range(position.turned.size):
         allowed.copies[position.turned.cards[place]] += 1
@@ -63,7 +53,7 @@ def _recall(position: Position, stack: Stack, size: int, unseen: Stack, no_wilds
                 found -= 1
             card = stack.cards[place] = unseen.cards[found]
             unseen.cards[found] = pop(unseen)
-            remove(position.hidden, card)
+            strike(position.hidden, card)
             ranks += flag(card >> 2)
     return ranks
 
@@ -74,13 +64,9 @@ def sample_world(table: Table, known: Position, key: int) -> None:
     position, unseen = table.position, scratch(Stack)
     copy(position, known)
     seed_streams(table, key)
-    copy(position.stream, table.streams[position.seat])
     table.halted = table.scripted = position.recording = False
     table.stock.size = unseen.size = 0
-    cards = position.hidden.once
-    while cards:
-        card = lowest_bit(cards)
-        cards &= cards - 1
+    for card in range(CARD_LIMIT):
         for _ in range(unseen_copies(position, card)):
             push(table.stock if is_red_three(card) else unseen, card)
     shuffle(unseen, table.shuffler)
@@ -97,7 +83,9 @@ def sample_world(table: Table, known: Position, key: int) -> None:
         hand, public = table.hands[seat], position.seats[seat]
         clear(hand)
         if seat != position.seat:
-            copy(hand, public.known)
+            for card in range(CARD_LIMIT if public.known.ranks else 0):
+                for _ in range(public.known.copies[card]):
+                    put(hand, card)
             while hand.size < public.hand_size:
                 put(hand, pop(unseen))
 

@@ -11,11 +11,9 @@ from numba.extending import intrinsic
 from simkit.cards import NO_CARD
 from simkit.engine.bits import lowest_bit
 from simkit.engine.jit import Compiled
-from simkit.engine.plans.captures import can_capture
 from simkit.engine.play import Player, Strategy
 from simkit.engine.records import numba_type
-from simkit.engine.state import CAPTURES, NONE, PILE, SINGLE_DRAWS, STOCK, TOP, Position
-from simkit.engine.stock import can_draw, must_capture
+from simkit.engine.state import Position
 from simkit.engine.structs import get_field, get_item
 from simkit.policies.handles import view_of
 from simkit.policies.parameters import declared_by, is_advised, scores_cards
@@ -28,17 +26,8 @@ parameters: Any = None
 
 
 def _take(position: Position, strategy: Strategy) -> int:
-    otherwise, take = STOCK, PILE
-    if not can_draw(position):
-        otherwise = NONE
-        if position.rules.stock_end == SINGLE_DRAWS and position.pile.size:
-            take = TOP
-        elif position.rules.stock_end == CAPTURES and must_capture(position):
-            return PILE
-    if take != TOP and not can_capture(position):
-        return otherwise
     # The product refuses the None of a forgotten `return`.
-    return take if 1.0 * decide(view_of(position), *parameters(strategy)) else otherwise
+    return 1 if 1.0 * decide(view_of(position), *parameters(strategy)) else 0
 
 
 def _play(position: Position, strategy: Strategy) -> int:

@@ -1,7 +1,7 @@
 """Counting cards: what the seat to move has not seen, and what the next seat may hold."""
 
 from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
-from simkit.engine.cardsets import count, wild_count
+from simkit.engine.cardsets import count, total, wild_count
 from simkit.engine.jit import inline
 from simkit.engine.state import Position
 from simkit.engine.turn import seat_after
@@ -14,20 +14,25 @@ def known_of_rank(position: Position, seat: int, rank: int) -> int:
 
 
 @inline
-def unseen_of_rank(position: Position, rank: int) -> int:
+def _unseen_ranks(position: Position) -> int:
     own_secret = position.hand.ranks - position.seats[position.seat].known.ranks
-    return count(position.hidden.ranks - own_secret, rank)
+    return position.hidden.ranks - own_secret
+
+
+@inline
+def unseen_of_rank(position: Position, rank: int) -> int:
+    return count(_unseen_ranks(position), rank)
 
 
 @inline
 def secret_cards(position: Position, seat: int) -> int:
     """How many cards of another seat's hand were not seen going in."""
-    return position.seats[seat].hand_size - position.seats[seat].known.size
+    return position.seats[seat].hand_size - total(position.seats[seat].known.ranks)
 
 
 @inline
 def unseen_cards(position: Position) -> int:
-    return position.hidden.size - position.hand.size + position.seats[position.seat].known.size
+    return total(_unseen_ranks(position))
 
 
 @inline
@@ -67,7 +72,7 @@ def _missing(position: Position, seat: int, card: int) -> int:
     """How many unseen copies must all be absent for a seat to lack a card. Far below 0: none."""
     if not 4 * FOUR <= card < 4 * ACE + 4:
         return 0
-    return -99 if position.seats[seat].known.once >> card & 1 else unseen_copies(position, card)
+    return -99 if position.seats[seat].known.copies[card] else unseen_copies(position, card)
 
 
 @inline

@@ -14,7 +14,7 @@ from simkit.engine.play import Player, ask
 from simkit.engine.records import Array, Record, scratch
 from simkit.engine.rng import branch, next_word
 from simkit.engine.script import make_moves
-from simkit.engine.state import NONE, PILE, SINGLE_DRAWS, STOCK, TOP, Position
+from simkit.engine.state import NONE, PILE, SINGLE_DRAWS, STOCK, TOP, Position, own_stream
 from simkit.engine.stock import can_draw
 from simkit.policies.handles import position_of
 from simkit.policies.rollouts import WAYS_TO_PLAY, Candidate, leave_free, plan_plays, rollout
@@ -73,7 +73,7 @@ def _leader(race: Race, worlds: int, evidence: float) -> tuple[int, float]:
 @routine
 def _run(position: Position, race: Race, advisor: Player, worlds: int, evidence: float) -> int:
     """The number of the winner. The first entry is `expert`'s choice."""
-    key, running, look = next_word(position.stream), race.size - 1, FIRST_LOOK
+    key, running, look = next_word(own_stream(position)), race.size - 1, FIRST_LOOK
     for world in range(1, worlds + 1):
         if not running:
             return 0
@@ -103,7 +103,7 @@ def take(
     position, race = position_of(view), scratch(Race)
     otherwise = STOCK if can_draw(position) else NONE
     from_pile = TOP if otherwise == NONE and position.rules.stock_end == SINGLE_DRAWS else PILE
-    usual = ask(advisor.take, position)
+    usual = from_pile if ask(advisor.take, position) else otherwise
     race.size = 0
     _enter(race).take = usual
     _enter(race).take = from_pile + otherwise - usual

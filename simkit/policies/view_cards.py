@@ -18,10 +18,10 @@ from simkit.engine.cardsets import (
 )
 from simkit.engine.jit import inline
 from simkit.engine.melds import is_frozen
-from simkit.engine.plans.tabling import loosest_card
+from simkit.engine.plans.laying import loosest_card
 from simkit.engine.state import SHUFFLE_PILE, own_side
-from simkit.engine.stock import can_draw
-from simkit.engine.worlds import stock_is_public, unseen_copies
+from simkit.engine.stock import can_draw, stock_is_public
+from simkit.engine.worlds import unseen_copies
 from simkit.policies import odds
 from simkit.policies.arguments import checked_card, checked_rank, checked_seat
 from simkit.policies.handles import Numbers, Ranks, Sight, numbers_of, position_of, ranks_of
@@ -224,7 +224,7 @@ class Counting(Sight):
     def known_copies(self, seat: int, card: int) -> int:
         """The same for one card."""
         position = position_of(self)
-        return copies(position.seats[checked_seat(position, seat)].known, checked_card(card))
+        return position.seats[checked_seat(position, seat)].known.copies[checked_card(card)]
 
     @inline
     def thrown(self, seat: int, rank: int) -> int:

@@ -1,10 +1,11 @@
 """The plays that a policy can make through its view."""
 
 from simkit.cards import FOUR, NO_CARD
-from simkit.engine import faults, melds
+from simkit.engine import faults, melds, plays
+from simkit.engine.bits import rarely
 from simkit.engine.cardsets import NATURALS, at_least, flag, wild_count
 from simkit.engine.jit import inline, routine
-from simkit.engine.plans import bounds, captures, goals, tabling
+from simkit.engine.plans import bounds, captures, goals, laying, tabling
 from simkit.engine.records import scratch
 from simkit.engine.state import (
     AFTER_TAKE,
@@ -36,6 +37,7 @@ def _playing(view: Sight) -> Position:
 @inline
 def _check(position: Position) -> None:
     if position.fault:
+        rarely()
         raise IllegalPlayError
 
 
@@ -179,7 +181,7 @@ class Plays(Sight):
     @inline
     def lay_group(self, rank: int, naturals: int, wilds: int = 0) -> None:
         """Lay a new group, of jokers before twos and of the suits that runs would miss least."""
-        tabling.play_group(_playing(self), melds.NEW_MELD, checked_rank(rank), naturals, wilds)
+        laying.play_group(_playing(self), melds.NEW_MELD, checked_rank(rank), naturals, wilds)
         _check(position_of(self))
 
     @inline
@@ -188,31 +190,31 @@ class Plays(Sight):
         position = _playing(self)
         side = own_side(position)
         rank = side.melds[meld].rank if melds.is_meld(side, meld) else 0
-        tabling.play_group(position, _meld_number(meld), rank, naturals * int(rank > 0), wilds)
+        laying.play_group(position, _meld_number(meld), rank, naturals * int(rank > 0), wilds)
         _check(position)
 
     @inline
     def pick(self, card: int) -> None:
         """Take a card from your hand for the next `lay()` or `add()`."""
-        melds.pick(_playing(self), checked_card(card))
+        plays.pick(_playing(self), checked_card(card))
         _check(position_of(self))
 
     @inline
     def lay(self) -> None:
         """Lay the picked cards as a new meld."""
-        melds.put_down(_playing(self), melds.NEW_MELD)
+        plays.put_down(_playing(self), melds.NEW_MELD)
         _check(position_of(self))
 
     @inline
     def add(self, meld: int) -> None:
         """Add the picked cards to one of your melds."""
-        melds.put_down(_playing(self), _meld_number(meld))
+        plays.put_down(_playing(self), _meld_number(meld))
         _check(position_of(self))
 
     @inline
     def join(self, source: int, target: int) -> None:
         """Move one of your melds into another."""
-        melds.join(_playing(self), source, target)
+        plays.join(_playing(self), source, target)
         _check(position_of(self))
 
     @inline

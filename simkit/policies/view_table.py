@@ -8,7 +8,7 @@ from simkit.engine.melds import is_meld, length_of
 from simkit.engine.records import scratch
 from simkit.engine.rng import below, fraction
 from simkit.engine.scoring import Score, score_table
-from simkit.engine.state import HISTORY, Meld, PastTurn, Position
+from simkit.engine.state import HISTORY, Meld, PastTurn, Position, own_stream
 from simkit.engine.turn import seat_after
 from simkit.policies.arguments import checked_card, checked_rank, side_number, side_of
 from simkit.policies.handles import Field, Handle, Numbers, Part, Sight, numbers_of, position_of
@@ -109,14 +109,14 @@ class Seats(Sight):
     @inline
     def random(self) -> float:
         """A number from 0 up to 1, from your seat's own seeded stream."""
-        return fraction(position_of(self).stream)
+        return fraction(own_stream(position_of(self)))
 
     @inline
     def random_below(self, limit: int) -> int:
         """A whole number from 0 to `limit` - 1, from the same stream."""
         if limit < 1:
             raise ValueError("the limit must be 1 or more")
-        return below(position_of(self).stream, limit)
+        return below(own_stream(position_of(self)), limit)
 
 
 class Sides(Sight):

@@ -14,6 +14,7 @@ from simkit.cards import (
 )
 from simkit.engine import faults
 from simkit.engine.cardsets import put
+from simkit.engine.census import enter
 from simkit.engine.convert import fill, game_of
 from simkit.engine.dealing import clear_table
 from simkit.engine.script import make_moves
@@ -41,14 +42,14 @@ def build_position(sheet: Sheet) -> Position:
 
     position.hidden.memory[:] = 0
     for card in [*left.elements(), *sheet.hand]:
-        put(position.hidden, card)
+        enter(position.hidden, card)
     known = [[], *sheet.known, *[[]] * rules.players]
     for seat, size in enumerate((len(sheet.hand), *sheet.other_hands)):
         public = position.seats[seat]
         public.hand_size = size
         public.has_played = bool(sheet.melds[seat % 2]) and not (seat == 0 and sheet.concealed)
         for card in known[seat]:
-            put(public.known, card)
+            enter(public.known, card)
     fill(position.pile, [FORGOTTEN if card == UNKNOWN else card for card in sheet.pile])
     position.pile_ranks = sum(1 << 4 * (card // 4) for card in sheet.pile if card != UNKNOWN)
     _set_stock(sheet, position, left)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from simkit.cards import JOKER, JOKER_CARD, RANK_POINTS, TWO, all_cards, card_name
 from simkit.deal_log import in_hand_order
 from simkit.engine.cardsets import CARD_LIMIT
-from simkit.engine.convert import cards_of, listed
+from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.state import AFTER_TAKE, NONE, Meld, Position
 from simkit.engine.worlds import FORGOTTEN
 from simkit.rules import Rules
@@ -20,10 +20,10 @@ def _line(cards: Iterable[int]) -> str:
 def _melds(position: Position, rules: Rules) -> list[list[str]]:
     """Ours and theirs. A meld keeps no suits or kinds of wild, but the cards' places do."""
     tabled = Counter(all_cards(rules.decks, rules.jokers))
-    tabled.subtract([*cards_of(position.hidden), *listed(position.pile)])
+    tabled.subtract([*counted_in(position.hidden), *listed(position.pile)])
     tabled.subtract(_known_stock(position, rules))
     for seat in range(rules.players):
-        tabled.subtract(cards_of(position.seats[seat].known))
+        tabled.subtract(counted_in(position.seats[seat].known))
     sides = [position.sides[(position.seat + step) % 2] for step in (0, 1)]
     melds = [[s.melds[n] for n in range(s.has.laid) if s.has.live >> n & 1] for s in sides]
     cards = [[_marked(meld, tabled) for meld in side] for side in melds]
@@ -69,7 +69,7 @@ def position_text(position: Position, rules: Rules) -> str:
     seat = position.seat
     ours, theirs = (position.sides[(seat + step) % 2].has for step in (0, 1))
     others = [position.seats[(seat + step) % rules.players] for step in range(1, rules.players)]
-    known = [cards_of(other.known) for other in others]
+    known = [counted_in(other.known) for other in others]
     our_melds, their_melds = _melds(position, rules)
     always = {
         "game": rules.game,

@@ -19,12 +19,13 @@ from simkit.engine.cardsets import (
 )
 from simkit.engine.hands import buried_to_come, is_red_three, top_card
 from simkit.engine.jit import inline, routine
-from simkit.engine.melds import NEW_MELD, is_frozen, length_of, may_start_group, pick
+from simkit.engine.melds import NEW_MELD, is_frozen, length_of, may_start_group
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded
 from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out, points_to_open
+from simkit.engine.plans.laying import best_wild, loosest_card, play_cards
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, carry_out, root
-from simkit.engine.plans.tabling import best_wild, loosest_card, play_cards
+from simkit.engine.plays import pick
 from simkit.engine.records import Array, Record, copy, scratch
 from simkit.engine.state import NO_LIMIT, PILE, Position, copy_for_plays, own_side
 from simkit.engine.stock import pile_fault

@@ -20,7 +20,7 @@ from simkit.engine.cardsets import (
     wild_count,
 )
 from simkit.engine.jit import inline, routine
-from simkit.engine.melds import NEW_MELD, join
+from simkit.engine.melds import NEW_MELD
 from simkit.engine.plans.bounds import (
     most_points,
     reaches_canastas,
@@ -29,6 +29,7 @@ from simkit.engine.plans.bounds import (
     wild_points,
 )
 from simkit.engine.plans.branches import offer_groups, offer_runs
+from simkit.engine.plans.laying import build_group, play_cards
 from simkit.engine.plans.nodes import (
     MAX_NODES,
     MEMO_FROM,
@@ -38,7 +39,7 @@ from simkit.engine.plans.nodes import (
     last_rank,
     was_tried,
 )
-from simkit.engine.plans.tabling import play_cards, play_group
+from simkit.engine.plays import join
 from simkit.engine.records import clear, copy
 from simkit.engine.state import Options, Position, Side, own_side
 
@@ -198,13 +199,13 @@ def carry_out(position: Position, search: Search) -> None:
         if step.is_run:
             continue
         if not step.melds:
-            play_group(position, NEW_MELD, step.rank, step.naturals, step.wilds)
+            build_group(position, NEW_MELD, step.rank, step.naturals, step.wilds)
             continue
         target, others = lowest_bit(step.melds), step.melds & step.melds - 1
         if step.naturals:
-            play_group(position, target, step.rank, step.naturals, 0)
+            build_group(position, target, step.rank, step.naturals, 0)
         while others:
             join(position, lowest_bit(others), target)
             others &= others - 1
         if step.wilds:
-            play_group(position, target, step.rank, 0, step.wilds)
+            build_group(position, target, step.rank, 0, step.wilds)

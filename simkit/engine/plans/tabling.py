@@ -1,14 +1,10 @@
 """Plain ways of tabling cards. None leaves the hand too small to end the turn."""
 
-from simkit.cards import BLACK_THREE, JOKER, JOKER_CARD, NO_CARD, TWO
-from simkit.engine import faults
 from simkit.engine.bits import bit_count, highest_bit, lowest_bit
 from simkit.engine.cardsets import (
     NATURAL_RANKS,
-    Cards,
     at_least,
     count,
-    in_runs,
     neighbours,
     run_starts,
     span,
@@ -19,17 +15,15 @@ from simkit.engine.jit import inline, routine
 from simkit.engine.melds import (
     NEW_MELD,
     is_canasta,
-    join,
     join_fault,
     length_of,
     may_start_group,
-    pick,
-    pick_rank,
-    put_down,
     wild_limit,
 )
 from simkit.engine.plans.bounds import canasta_ranks
-from simkit.engine.state import NO_LIMIT, Meld, Options, Position, own_side, refuse
+from simkit.engine.plans.laying import build_group, play_cards
+from simkit.engine.plays import join
+from simkit.engine.state import NO_LIMIT, Meld, Options, Position, own_side
 from simkit.engine.turn import in_lay_down
 
 
@@ -49,52 +43,6 @@ def wild_room(rules: Options, meld: Meld) -> int:
     """How many more wilds a group can take."""
     by_rule = wild_limit(rules, meld.rank, meld.naturals) - meld.wilds
     return min(by_rule, rules.largest_group - length_of(meld))
-
-
-@inline
-def best_wild(hand: Cards) -> int:
-    return JOKER_CARD if count(hand.ranks, JOKER) else lowest_bit(hand.once & whole_rank(TWO))
-
-
-@inline
-def loosest_card(position: Position, hand: Cards, rank: int) -> int:
-    """The card of a rank that runs would miss least, or `NO_CARD`."""
-    cards = hand.once & whole_rank(rank)
-    if not cards:
-        return NO_CARD
-    if position.rules.runs:
-        run_cards = own_side(position).has.run_cards
-        wanted = in_runs(hand.once | run_cards) & ~hand.twice
-        if cards & ~wanted:
-            cards &= ~wanted
-            near = neighbours(hand.once) & ~hand.twice
-            cards = cards & ~near if cards & ~near else cards
-    return lowest_bit(cards)
-
-
-@routine
-def play_cards(position: Position, number: int, cards: int) -> bool:
-    """Put one copy of each card of a mask on a meld, or down as a `NEW_MELD`."""
-    while cards:
-        pick(position, lowest_bit(cards))
-        cards &= cards - 1
-    return put_down(position, number)
-
-
-@routine
-def play_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> bool:
-    """Put naturals and wilds (jokers first) on a group, or down as a `NEW_MELD`."""
-    hand = position.hand
-    if naturals + wilds > hand.size:
-        return refuse(position, faults.NOT_IN_HAND)
-    if naturals == count(hand.ranks, rank) and rank >= BLACK_THREE:
-        pick_rank(position, rank)
-    else:
-        for _ in range(naturals):
-            pick(position, loosest_card(position, hand, rank))
-    for _ in range(wilds):
-        pick(position, best_wild(hand) if wild_count(hand.ranks) else NO_CARD)
-    return put_down(position, number)
 
 
 @inline
@@ -123,7 +71,7 @@ def _table_rank(position: Position, rank: int, most: int) -> None:
             naturals = min(left, rules.largest_group)
         else:
             return
-        play_group(position, number, rank, naturals, 0)
+        build_group(position, number, rank, naturals, 0)
         left -= naturals
 
 
@@ -222,8 +170,9 @@ def finish_canastas(position: Position, most_each: int, spare: int) -> None:
             if 0 < short < fewest and short <= wild_room(rules, meld):
                 best, fewest = lowest_bit(groups), short
             groups &= groups - 1
-        if best == NEW_MELD or not play_group(position, best, 0, 0, fewest):
+        if best == NEW_MELD or position.fault:
             return
+        build_group(position, best, side.melds[best].rank, 0, fewest)
         spare -= fewest
 
 
@@ -234,7 +183,7 @@ def lay_pairs(position: Position) -> None:
     while pairs and wild_count(position.hand.ranks) and spare_cards(position) >= 3:
         rank = highest_bit(pairs) >> 2
         if may_start_group(position.rules, own_side(position), rank):
-            play_group(position, NEW_MELD, rank, 2, 1)
+            build_group(position, NEW_MELD, rank, 2, 1)
         pairs &= ~whole_rank(rank)
 
 
@@ -255,7 +204,7 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
             groups &= groups - 1
         if best == NEW_MELD:
             return
-        play_group(position, best, 0, 0, 1)
+        build_group(position, best, side.melds[best].rank, 0, 1)
 
 
 @routine

@@ -1,0 +1,171 @@
+"""The three plays: meld, add and join.
+
+A meld or an add is made by picking cards from the hand one by one, and then putting them down.
+"""
+
+from simkit.cards import BLACK_THREE, NO_CARD
+from simkit.engine import faults
+from simkit.engine.bits import lowest_bit, rarely
+from simkit.engine.cardsets import WILDS, copies, is_one_rank, rank_points
+from simkit.engine.hands import give_up, holds, receive_buried
+from simkit.engine.jit import inline, routine
+from simkit.engine.melds import (
+    NEW_MELD,
+    grow_group,
+    grow_run,
+    is_frozen,
+    is_meld,
+    join_fault,
+    may_start_group,
+    merge,
+    number_for,
+    shape_fault,
+)
+from simkit.engine.state import (
+    ADD,
+    BY_ADD,
+    BY_PAIR,
+    BY_RUN,
+    BY_WILD,
+    JOIN,
+    MELD,
+    Position,
+    own_side,
+    refuse,
+)
+
+
+@inline
+def _capture_fault(position: Position, number: int, naturals: int, wilds: int) -> int:
+    """Why the picked cards may not be a capture's first play, or 0. Notes how it was made."""
+    picked = position.turn.picked
+    if not picked >> position.turn.top & 1:
+        return faults.TOP_NOT_PLAYED
+    one_rank = is_one_rank(picked & ~WILDS)
+    if one_rank and naturals >= 3:
+        position.capture.by = BY_PAIR
+    elif number != NEW_MELD:
+        position.capture.by = BY_ADD
+    else:
+        position.capture.by = BY_WILD if one_rank else BY_RUN
+    if position.capture.by == BY_RUN:
+        return 0 if position.rules.capture_with_run else faults.NO_RUN_CAPTURE
+    if not is_frozen(position):
+        return 0
+    if wilds:
+        return faults.WILD_ON_FROZEN
+    return 0 if position.capture.by == BY_PAIR else faults.FROZEN_NEEDS_PAIR
+
+
+@inline
+def note_move(position: Position, move: int) -> None:
+    if position.recording:
+        rarely()
+        position.moves[position.turn.moves] = move
+        position.turn.moves += 1
+
+
+@inline
+def note_rank(position: Position, rank: int) -> None:
+    """Note all the hand's cards of a rank as moves."""
+    if position.recording:
+        rarely()
+        for card in range(4 * rank, 4 * rank + 4):
+            for _ in range(copies(position.hand, card)):
+                note_move(position, card)
+
+
+@inline
+def pick(position: Position, card: int) -> None:
+    """Take a card from the hand for the next play."""
+    if holds(position, card):
+        give_up(position, card)
+        turn, wild = position.turn, WILDS >> card & 1
+        turn.picked |= 1 << card
+        turn.picked_wilds += wild
+        turn.picked_naturals += 1 - wild
+        turn.picked_points += rank_points(card >> 2)
+        note_move(position, card)
+
+
+@inline
+def count_play(position: Position, number: int, rank: int, points: int) -> None:
+    """What follows from a meld or an add, once its cards are on the table."""
+    turn, has = position.turn, own_side(position).has
+    if position.recording:
+        rarely()
+        note_move(position, MELD if number == NEW_MELD else ADD)
+        if number != NEW_MELD:
+            note_move(position, number)
+    turn.touched_old_meld |= (number != NEW_MELD) & (number < turn.first_new_meld)
+    turn.black_threes |= rank == BLACK_THREE
+    has.points += points
+    turn.points += points
+    turn.plays += 1
+    if turn.buried and (not turn.opening or turn.points >= has.minimum):
+        receive_buried(position)
+
+
+@routine
+def put_down(position: Position, number: int) -> bool:
+    """Add the picked cards to a meld, or lay them as a `NEW_MELD`."""
+    rules, turn, side = position.rules, position.turn, own_side(position)
+    if position.fault:
+        return False
+    cards, naturals, wilds = turn.picked & ~WILDS, turn.picked_naturals, turn.picked_wilds
+    whole, all_naturals, all_wilds = cards, naturals, wilds
+    if number != NEW_MELD:
+        if not is_meld(side, number):
+            return refuse(position, faults.NO_SUCH_MELD)
+        if not turn.picked:
+            return refuse(position, faults.NOTHING_ADDED)
+        meld = side.melds[number]
+        whole, all_naturals, all_wilds = (
+            cards | meld.cards,
+            naturals + meld.naturals,
+            wilds + meld.wilds,
+        )
+
+    fault = shape_fault(rules, whole, all_naturals, all_wilds)
+    if turn.top != NO_CARD and not fault:
+        fault = _capture_fault(position, number, naturals, wilds)
+    if fault:
+        return refuse(position, fault)
+
+    rank = lowest_bit(whole) >> 2
+    if not is_one_rank(whole):
+        grow_run(rules, side, number_for(side, number), cards)
+    elif number != NEW_MELD or may_start_group(rules, side, rank):
+        grow_group(rules, side, number_for(side, number), rank, cards, naturals, wilds)
+    else:
+        return refuse(position, faults.TWIN_GROUP)
+    points = turn.picked_points
+    turn.picked = turn.picked_naturals = turn.picked_wilds = turn.picked_points = 0
+    turn.top = NO_CARD
+    count_play(position, number, rank, points)
+    return True
+
+
+@routine
+def join(position: Position, source: int, target: int) -> bool:
+    """Move meld `source` into meld `target`."""
+    rules, turn, side = position.rules, position.turn, own_side(position)
+    if position.fault:
+        return False
+    if turn.top != NO_CARD:
+        return refuse(position, faults.TOP_NOT_PLAYED)
+    if not (is_meld(side, source) and is_meld(side, target)):
+        return refuse(position, faults.NO_SUCH_MELD)
+    if source == target:
+        return refuse(position, faults.SELF_JOIN)
+    fault = join_fault(rules, side.melds[source], side.melds[target])
+    if fault:
+        return refuse(position, fault)
+
+    merge(rules, side, source, target)
+    turn.touched_old_meld |= min(source, target) < turn.first_new_meld
+    turn.plays += 1
+    note_move(position, JOIN)
+    note_move(position, source)
+    note_move(position, target)
+    return True
