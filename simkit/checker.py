@@ -108,8 +108,8 @@ def _reason(fault: int, turn: Turn, table: Table) -> str:
     if fault == faults.WRONG_SEAT:
         return f"it is seat {position.seat}'s turn, not seat {turn.seat}'s"
     if fault == faults.OPENING_TOO_SMALL:
-        minimum = position.sides[position.seat & 1].has.minimum
-        return f"{reason}: {position.turn.points} points of {minimum}"
+        has = position.sides[position.seat & 1].has
+        return f"{reason}: {has.points} points of {has.minimum}"
     if fault == faults.NOT_IN_HAND:
         return f"{card_name(position.turn.lacking)} is not in the hand"
     if fault in faults.OF_A_PLAY and position.turn.plays < len(turn.plays):

@@ -77,12 +77,20 @@ class Compiled:
     routines: typing.ClassVar[list["Compiled"]] = []
     _announced = False
 
-    def __init__(self, function: Callable[..., Any], *, inlined: bool, guest: bool = False) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        *,
+        inlined: bool,
+        guest: bool = False,
+        raises: bool = True,
+    ) -> None:
         """A `guest` calls a user's code, which may allocate and is never trusted."""
         functools.update_wrapper(self, function)
         self.function = function
         self.inlined = inlined
         self.guest = guest
+        self.raises = raises
         self.symbol = f"{function.__module__}.{function.__qualname__}"
         self._earlier = len(Compiled.routines)
         self._register()
@@ -141,6 +149,9 @@ class Compiled:
         else:
             self.announce()
             dispatcher.compile(self.signature)
+            if not self.raises and _can_raise(dispatcher):
+                cache.flush()
+                raise TypeError(f"{self.symbol} can raise, so it must be a `raising_routine`")
         dispatcher.disable_compile()
         llvmlite.binding.add_symbol(self.symbol, _address(dispatcher))
         return dispatcher
@@ -182,7 +193,9 @@ class Compiled:
             return context.call_internal(builder, self._fragment.fndesc, signature, args)
         kind = context.call_conv.get_function_type(signature.return_type, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
-        return emit_call(context, builder, callee, signature, args)
+        return (emit_call if self.raises else _emit_plain_call)(
+            context, builder, callee, signature, args
+        )
 
 
 def _unboxable(value: Any, kind: Any) -> Any:
@@ -206,16 +219,39 @@ def emit_call(context: Any, builder: Any, callee: ir.Value, signature: Any, args
     return result
 
 
+def _emit_plain_call(
+    context: Any, builder: Any, callee: ir.Value, signature: Any, args: Any
+) -> Any:
+    """The same with no room for an exception, and no test for one."""
+    result, exception = callee.function_type.args[:2]
+    slot = cgutils.alloca_once(builder, result.pointee, zfill=False)
+    values = context.get_arg_packer(signature.args).as_arguments(builder, args)
+    builder.call(callee, [slot, exception(ir.Undefined), *values])
+    return context.get_returned_value(builder, signature.return_type, builder.load(slot))
+
+
 def _address(dispatcher: Any) -> int:
     (result,) = dispatcher.overloads.values()
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _can_raise(dispatcher: Any) -> bool:
+    """Whether the optimised code still touches the argument that an exception is put in."""
+    (result,) = dispatcher.overloads.values()
+    _, exception, *_ = result.library.get_function(result.fndesc.llvm_func_name).arguments
+    return b"readnone" not in b" ".join(exception.attributes)
 
 
 def inline(function: F) -> F:
     return cast(F, Compiled(function, inlined=True))
 
 
-def routine(function: F) -> F:
-    compiled = Compiled(function, inlined=False)
+def routine(function: F, *, raises: bool = BOUNDSCHECK) -> F:
+    compiled = Compiled(function, inlined=False, raises=raises)
     Compiled.routines.append(compiled)
     return cast(F, compiled)
+
+
+def raising_routine(function: F) -> F:
+    """A routine that may raise, as any may that calls a policy. Calling it costs a little more."""
+    return routine(function, raises=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 from simkit.engine.bits import bit_count, lowest_bit
 from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.dealing import Game, clear_table, deal, shuffle_pack
-from simkit.engine.jit import inline, routine
+from simkit.engine.jit import inline, raising_routine, routine
 from simkit.engine.melds import length_of
 from simkit.engine.play import TO_THE_END, Player, play_on
 from simkit.engine.records import Array, Int8, Int16, Int32, Record, copy, scratch
@@ -170,7 +170,7 @@ def _next_deal(game: Game, job: Job) -> None:
             job.unit += 1
 
 
-@routine
+@raising_routine
 def play_units(table: Table, game: Game, job: Job, one: Player, other: Player, to: Batch) -> bool:
     """Play until `job.stop`, or until the batch might not hold another deal. False on a fault."""
     to.deals.rows = to.melds.rows = to.captures.rows = 0

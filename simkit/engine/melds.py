@@ -82,21 +82,13 @@ def is_meld(side: Side, number: int) -> bool:
 @inline
 def number_for(side: Side, number: int) -> int:
     """A meld's number, or for `NEW_MELD` that of an empty one, which the caller fills."""
-    has = side.has
-    clear(side.melds[has.laid])
-    chosen = has.laid if number == NEW_MELD else number
-    has.laid += int(number == NEW_MELD)
-    has.live |= 1 << chosen
-    return chosen
-
-
-@inline
-def _count_group(
-    rules: Options, side: Side, rank: int, naturals: int, length: int, sign: int
-) -> None:
-    finished = (length >= rules.canasta_size) & (rank != BLACK_THREE)
-    side.has.canastas += sign * int(finished)
-    side.has.unfinished += sign * (0 if finished else naturals) * flag(rank)
+    if number == NEW_MELD:
+        number = side.has.laid
+        clear(side.melds[number])
+        side.has.laid += 1
+        side.has.live |= 1 << number
+        side.has.open |= 1 << number
+    return number
 
 
 @inline
@@ -104,16 +96,24 @@ def grow_group(
     rules: Options, side: Side, number: int, rank: int, cards: int, naturals: int, wilds: int
 ) -> None:
     """Put naturals (a mask and its number of cards) and wilds on a group, with no checks."""
-    has, meld, bit = side.has, side.melds[number], 1 << number
-    _count_group(rules, side, rank, meld.naturals, length_of(meld), -1)
-    naturals, wilds = meld.naturals + naturals, meld.wilds + wilds
-    meld.cards, meld.rank, meld.naturals, meld.wilds = meld.cards | cards, rank, naturals, wilds
-    _count_group(rules, side, rank, naturals, naturals + wilds, 1)
-    has.groups[rank] |= bit
-    has.open |= bit
+    has, meld = side.has, side.melds[number]
+    before = length_of(meld)
+    length = before + naturals + wilds
+    meld.rank = rank
+    meld.cards |= cards
+    meld.naturals += naturals
+    meld.wilds += wilds
+    has.groups[rank] |= 1 << number
     has.open_ranks |= flag(rank)
-    if naturals + wilds >= rules.largest_group:
-        has.open -= bit
+    has.unfinished += naturals * flag(rank)
+    if length < rules.canasta_size:
+        return
+    if rank != BLACK_THREE:
+        is_new = before < rules.canasta_size
+        has.canastas += int(is_new)
+        has.unfinished -= (meld.naturals if is_new else naturals) * flag(rank)
+    if length >= rules.largest_group:
+        has.open &= ~(1 << number)
         has.open_ranks -= 0 if has.groups[rank] & has.open else flag(rank)
 
 
@@ -125,7 +125,7 @@ def grow_run(rules: Options, side: Side, number: int, cards: int) -> None:
     is_samba = int(meld.naturals >= rules.canasta_size)
     has.canastas += is_samba
     has.runs |= bit
-    has.open = (has.open | bit) - bit * is_samba
+    has.open -= bit * is_samba
     has.run_cards = has.run_ends = 0
     runs = has.runs & has.open
     while runs:
@@ -147,5 +147,7 @@ def merge(rules: Options, side: Side, source: int, target: int) -> None:
     if is_run:
         grow_run(rules, side, target, gone.cards)
     else:
-        _count_group(rules, side, gone.rank, gone.naturals, length_of(gone), -1)
+        finished = is_canasta(rules, gone)
+        has.canastas -= int(finished)
+        has.unfinished -= 0 if finished else gone.naturals * flag(gone.rank)
         grow_group(rules, side, target, gone.rank, gone.cards, gone.naturals, gone.wilds)

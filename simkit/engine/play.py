@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.bits import rarely
-from simkit.engine.jit import emit_call, inline, routine
+from simkit.engine.jit import emit_call, inline, raising_routine
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.records import Array, Record
 from simkit.engine.state import (
@@ -94,7 +94,7 @@ def ask_discard(player: Player, position: Position) -> int:
     return ask(player.discard, position)
 
 
-@routine
+@raising_routine
 def play_on(table: Table, player_0: Player, player_1: Player, until_turn: int) -> bool:
     """Play from before or after a take, to the deal's end or to the start of `until_turn`.
 

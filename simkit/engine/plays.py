@@ -3,7 +3,7 @@
 A meld or an add is made by picking cards from the hand one by one, and then putting them down.
 """
 
-from simkit.cards import BLACK_THREE, NO_CARD
+from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.bits import lowest_bit, rarely
 from simkit.engine.cardsets import WILDS, copies, is_one_rank, rank_points
@@ -65,14 +65,12 @@ def note_move(position: Position, move: int) -> None:
         position.turn.moves += 1
 
 
-@inline
+@routine
 def note_rank(position: Position, rank: int) -> None:
     """Note all the hand's cards of a rank as moves."""
-    if position.recording:
-        rarely()
-        for card in range(4 * rank, 4 * rank + 4):
-            for _ in range(copies(position.hand, card)):
-                note_move(position, card)
+    for card in range(4 * rank, 4 * rank + 4):
+        for _ in range(copies(position.hand, card)):
+            note_move(position, card)
 
 
 @inline
@@ -89,20 +87,18 @@ def pick(position: Position, card: int) -> None:
 
 
 @inline
-def count_play(position: Position, number: int, rank: int, points: int) -> None:
-    """What follows from a meld or an add, once its cards are on the table."""
+def count_play(position: Position, asked: int, number: int, points: int) -> None:
+    """What follows once cards are on meld `number`. `asked` is the same, or `NEW_MELD`."""
     turn, has = position.turn, own_side(position).has
     if position.recording:
         rarely()
-        note_move(position, MELD if number == NEW_MELD else ADD)
-        if number != NEW_MELD:
+        note_move(position, MELD if asked == NEW_MELD else ADD)
+        if asked != NEW_MELD:
             note_move(position, number)
-    turn.touched_old_meld |= (number != NEW_MELD) & (number < turn.first_new_meld)
-    turn.black_threes |= rank == BLACK_THREE
-    has.points += points
-    turn.points += points
+    turn.touched |= 1 << number
     turn.plays += 1
-    if turn.buried and (not turn.opening or turn.points >= has.minimum):
+    has.points += points
+    if turn.buried and (not turn.opening or has.points >= has.minimum):
         receive_buried(position)
 
 
@@ -133,16 +129,19 @@ def put_down(position: Position, number: int) -> bool:
         return refuse(position, fault)
 
     rank = lowest_bit(whole) >> 2
-    if not is_one_rank(whole):
-        grow_run(rules, side, number_for(side, number), cards)
-    elif number != NEW_MELD or may_start_group(rules, side, rank):
-        grow_group(rules, side, number_for(side, number), rank, cards, naturals, wilds)
-    else:
+    is_group = is_one_rank(whole)
+    if is_group and number == NEW_MELD and not may_start_group(rules, side, rank):
         return refuse(position, faults.TWIN_GROUP)
+
+    grown = number_for(side, number)
+    if is_group:
+        grow_group(rules, side, grown, rank, cards, naturals, wilds)
+    else:
+        grow_run(rules, side, grown, cards)
     points = turn.picked_points
     turn.picked = turn.picked_naturals = turn.picked_wilds = turn.picked_points = 0
     turn.top = NO_CARD
-    count_play(position, number, rank, points)
+    count_play(position, number, grown, points)
     return True
 
 
@@ -163,7 +162,7 @@ def join(position: Position, source: int, target: int) -> bool:
         return refuse(position, fault)
 
     merge(rules, side, source, target)
-    turn.touched_old_meld |= min(source, target) < turn.first_new_meld
+    turn.touched |= 1 << source | 1 << target
     turn.plays += 1
     note_move(position, JOIN)
     note_move(position, source)

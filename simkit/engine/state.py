@@ -115,11 +115,9 @@ class Turn(Record):
     top: int  # a captured top card, until the first play
     buried: bool  # whether captured cards wait in the pile
     opening: bool  # whether the side had not opened before this turn
-    touched_old_meld: bool
-    black_threes: bool
+    touched: int  # the melds that were played on
     first_new_meld: int
     plays: int
-    points: int
     moves: int
     picked: int  # the mask of the cards picked for the next play
     picked_naturals: int

@@ -1,6 +1,6 @@
 """A turn from its take to its discard, and the ways in which a deal ends."""
 
-from simkit.cards import NO_CARD
+from simkit.cards import BLACK_THREE, NO_CARD
 from simkit.engine import faults
 from simkit.engine.bits import lowest_bit, rarely
 from simkit.engine.cardsets import copy_cards, flag, pop, push, rank_points
@@ -136,12 +136,10 @@ def in_lay_down(position: Position) -> bool:
 @inline
 def _is_concealed(position: Position) -> bool:
     """Whether going out now is concealed."""
-    if not position.rules.concealed_bonus or position.turn.touched_old_meld:
+    if not position.rules.concealed_bonus or position.seats[position.seat].has_played:
         return False
-    if position.seats[position.seat].has_played:
-        return False
-    side = own_side(position)
-    melds = side.has.live >> position.turn.first_new_meld << position.turn.first_new_meld
+    side, old = own_side(position), (1 << position.turn.first_new_meld) - 1
+    melds = 0 if position.turn.touched & old else side.has.live & ~old
     while melds:
         if is_canasta(position.rules, side.melds[lowest_bit(melds)]):
             return True
@@ -154,10 +152,10 @@ def _plays_fault(position: Position, goes_out: bool) -> int:
     turn, has = position.turn, own_side(position).has
     if goes_out and has.canastas < position.rules.canastas_to_go_out:
         return faults.TOO_FEW_CANASTAS
-    if turn.black_threes and not goes_out:
+    if has.groups[BLACK_THREE] and not goes_out:
         return faults.EARLY_BLACK_THREES
     waived = position.concealed and turn.take == STOCK
-    if turn.opening & (turn.plays > 0) & (turn.points < has.minimum) and not waived:
+    if turn.opening & (turn.plays > 0) & (has.points < has.minimum) and not waived:
         return faults.OPENING_TOO_SMALL
     return 0
 

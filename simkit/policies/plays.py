@@ -79,7 +79,7 @@ def random(view: View) -> None:
 @inline
 def everything(view: View) -> None:
     """Goes out when it can, and otherwise tables whatever it can."""
-    if not view.go_out() and view.open():
+    if view.might_play and not view.go_out() and view.open():
         view.table_everything(True)
 
 
@@ -127,6 +127,8 @@ def sound(
     ] = LEAD,
 ) -> None:
     """Builds runs and groups, keeps pairs and run material, and saves wilds for canastas."""
+    if not view.might_play:
+        return
     ending = _is_ending(view)
     wants_out = out_lead == -LEAD and play_on_lead == LEAD
     if not wants_out and view.can_go_out():

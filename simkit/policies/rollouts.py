@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from simkit.cards import NO_CARD
-from simkit.engine.jit import inline, routine
+from simkit.engine.jit import inline, raising_routine
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.play import TO_THE_END, Player, ask, ask_discard, play_on
 from simkit.engine.records import Array, Int8, Record, copy, scratch
@@ -37,7 +37,7 @@ def leave_free(candidate: Candidate) -> None:
     candidate.take = candidate.moves_made = candidate.discard = FREE
 
 
-@routine
+@raising_routine
 def rollout(position: Position, candidate: Candidate, player: Player, key: int) -> int:
     """The mover's margin at the end of the deal, in the world of `key`."""
     table = scratch(Table)
@@ -55,7 +55,7 @@ def rollout(position: Position, candidate: Candidate, player: Player, key: int) 
     return final_score(table, position.seat & 1) - final_score(table, ~position.seat & 1)
 
 
-@routine
+@raising_routine
 def rollouts(
     position: Position, candidate: Candidate, player: Player, key: int, first: int, into: Array[int]
 ) -> None:
@@ -82,7 +82,7 @@ def _play_one_way(view: View, way: int) -> None:
         view.finish_canastas()
 
 
-@routine
+@raising_routine
 def plan_plays(
     position: Position, player: Player, way: int, candidate: Candidate, after: Position
 ) -> None:

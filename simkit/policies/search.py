@@ -9,7 +9,7 @@ from typing import Annotated
 
 from simkit.engine.bits import lowest_bit
 from simkit.engine.cardsets import whole_rank
-from simkit.engine.jit import inline, routine
+from simkit.engine.jit import inline, raising_routine
 from simkit.engine.play import Player, ask
 from simkit.engine.records import Array, Record, scratch
 from simkit.engine.rng import branch, next_word
@@ -70,7 +70,7 @@ def _leader(race: Race, worlds: int, evidence: float) -> tuple[int, float]:
     return best, best_gain
 
 
-@routine
+@raising_routine
 def _run(position: Position, race: Race, advisor: Player, worlds: int, evidence: float) -> int:
     """The number of the winner. The first entry is `expert`'s choice."""
     key, running, look = next_word(own_stream(position)), race.size - 1, FIRST_LOOK

@@ -112,6 +112,12 @@ class Tabling(Sight):
 
     @property
     @inline
+    def might_play(self) -> bool:
+        """False only if you have no meld, add or join to make: a quick way past most turns."""
+        return tabling.might_play(position_of(self))
+
+    @property
+    @inline
     def spare_cards(self) -> int:
         """How many cards you can table without going out."""
         return tabling.spare_cards(position_of(self))

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from simkit.cards import (
+    BLACK_THREE,
     DIAMONDS,
     HEARTS,
     RANK_NAMES,
@@ -124,7 +125,7 @@ def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str) -> None:
         for card in meld:
             put(position.hand, card)
         make_moves(position, np.array([*meld, MELD], np.int8), len(meld) + 1)
-        fault = position.fault or faults.EARLY_BLACK_THREES * position.turn.black_threes
+        fault = position.fault or faults.EARLY_BLACK_THREES * bool(has.groups[BLACK_THREE])
         if fault:
             cards = " ".join(map(card_name, meld))
             raise InputError(f"{whose} meld {cards} is impossible: {faults.REASONS[fault]}")

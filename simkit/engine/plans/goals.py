@@ -18,7 +18,8 @@ def points_to_open(position: Position) -> int:
     turn = position.turn
     if not turn.opening:
         return 0
-    return max(own_side(position).has.minimum - turn.points, int(turn.plays == 0))
+    has = own_side(position).has
+    return max(has.minimum - has.points, int(turn.plays == 0))
 
 
 @inline

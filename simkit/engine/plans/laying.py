@@ -63,14 +63,24 @@ def play_group(position: Position, number: int, rank: int, naturals: int, wilds:
 
 
 @inline
-def _hand_over(position: Position, card: int) -> int:
+def _hand_over(position: Position, card: int) -> None:
     give_up(position, card)
     note_move(position, card)
-    return card
 
 
 @routine
-def build_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> None:
+def _hand_over_some(position: Position, rank: int, naturals: int) -> int:
+    """Returns their mask."""
+    cards = 0
+    for _ in range(naturals):
+        card = loosest_card(position, position.hand, rank)
+        _hand_over(position, card)
+        cards |= 1 << card
+    return cards
+
+
+@inline
+def build(position: Position, number: int, rank: int, naturals: int, wilds: int) -> None:
     """The same as `play_group`, for a play that was planned to fit both the hand and the meld.
 
     That is not checked again, unless the play is a capture's first or cards were picked before.
@@ -81,14 +91,30 @@ def build_group(position: Position, number: int, rank: int, naturals: int, wilds
         play_group(position, number, rank, naturals, wilds)
         return
     cards, points = 0, naturals * rank_points(rank)
-    if naturals == count(hand.ranks, rank):
+    if naturals and naturals == count(hand.ranks, rank):
         cards = hand.once & whole_rank(rank)
-        note_rank(position, rank)
+        if position.recording:
+            rarely()
+            note_rank(position, rank)
         give_up_rank(position, rank)
-    else:
-        for _ in range(naturals):
-            cards |= 1 << _hand_over(position, loosest_card(position, hand, rank))
+    elif naturals:
+        rarely()
+        cards = _hand_over_some(position, rank, naturals)
     for _ in range(wilds):
-        points += rank_points(_hand_over(position, best_wild(hand)) >> 2)
-    grow_group(position.rules, side, number_for(side, number), rank, cards, naturals, wilds)
-    count_play(position, number, rank, points)
+        wild = best_wild(hand)
+        _hand_over(position, wild)
+        points += rank_points(wild >> 2)
+    grown = number_for(side, number)
+    grow_group(position.rules, side, grown, rank, cards, naturals, wilds)
+    count_play(position, number, grown, points)
+
+
+@routine
+def build_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> None:
+    build(position, number, rank, naturals, wilds)
+
+
+@routine
+def add_wilds(position: Position, number: int, wilds: int) -> None:
+    if number >= 0:  # always, but the optimiser can't know
+        build(position, number, own_side(position).melds[number].rank, 0, wilds)

@@ -98,7 +98,7 @@ def _is_done(rules: Options, search: Search) -> bool:
 
 @inline
 def _next_rank(rules: Options, side: Side, search: Search) -> int:
-    """The rank to settle next, or 0 if none in the hand is worth it."""
+    """The rank to settle next: one in the hand that is worth it, or else a group's, or 0."""
     node = search.node
     held = at_least(node.hand.ranks, 1)
     rank = last_rank(search)
@@ -114,7 +114,10 @@ def _next_rank(rules: Options, side: Side, search: Search) -> int:
         ranks |= at_least(counts_of(run_material(rules, node.hand.once, node.run_cards)), 1)
         if search.wilds > node.wilds:
             ranks |= at_least(node.hand.ranks, 2) & NATURAL_RANKS
-    return highest_bit(ranks) >> 2 if ranks else 0
+    if ranks:
+        return highest_bit(ranks) >> 2
+    groups = node.melds & ~side.has.runs
+    return side.melds[lowest_bit(groups)].rank if groups else 0
 
 
 @inline
@@ -132,8 +135,6 @@ def _branch(rules: Options, side: Side, search: Search) -> None:
             cards -= card
         return
     rank = _next_rank(rules, side, search)
-    if not rank and node.melds & ~side.has.runs:
-        rank = side.melds[lowest_bit(node.melds & ~side.has.runs)].rank
     if rank:
         if material & whole_rank(rank):
             child(search).run_rank = rank

@@ -2,7 +2,10 @@
 
 from simkit.engine.bits import bit_count, highest_bit, lowest_bit
 from simkit.engine.cardsets import (
+    BLACK_THREES,
     NATURAL_RANKS,
+    NATURALS,
+    WILDS,
     at_least,
     count,
     neighbours,
@@ -21,9 +24,9 @@ from simkit.engine.melds import (
     wild_limit,
 )
 from simkit.engine.plans.bounds import canasta_ranks
-from simkit.engine.plans.laying import build_group, play_cards
+from simkit.engine.plans.laying import add_wilds, build, build_group, play_cards
 from simkit.engine.plays import join
-from simkit.engine.state import NO_LIMIT, Meld, Options, Position, own_side
+from simkit.engine.state import NO_LIMIT, Holdings, Meld, Options, Position, own_side
 from simkit.engine.turn import in_lay_down
 
 
@@ -49,12 +52,13 @@ def wild_room(rules: Options, meld: Meld) -> int:
 def longest_open_group(position: Position, rank: int) -> int:
     """Its number, or `NEW_MELD`."""
     side = own_side(position)
-    best, groups = NEW_MELD, side.has.groups[rank] & side.has.open
-    while groups:
-        number = lowest_bit(groups)
-        if best == NEW_MELD or length_of(side.melds[number]) > length_of(side.melds[best]):
-            best = number
-        groups &= groups - 1
+    groups = side.has.groups[rank] & side.has.open
+    if not groups:
+        return NEW_MELD
+    best = lowest_bit(groups)
+    while groups := groups & groups - 1:
+        if length_of(side.melds[lowest_bit(groups)]) > length_of(side.melds[best]):
+            best = lowest_bit(groups)
     return best
 
 
@@ -71,7 +75,7 @@ def _table_rank(position: Position, rank: int, most: int) -> None:
             naturals = min(left, rules.largest_group)
         else:
             return
-        build_group(position, number, rank, naturals, 0)
+        build(position, number, rank, naturals, 0)
         left -= naturals
 
 
@@ -146,14 +150,17 @@ def _join_a_pair(position: Position, melds: int) -> bool:
 
 
 @inline
+def _might_join(has: Holdings) -> bool:
+    twins = bit_count(has.open & ~has.runs) > bit_count(has.open_ranks)
+    return twins | (has.run_cards & has.run_ends != 0)
+
+
+@inline
 def join_melds(position: Position) -> None:
     """Make every join of two unfinished melds that the rules allow."""
     has = own_side(position).has
-    while has.run_cards & has.run_ends or bit_count(has.open & ~has.runs) > bit_count(
-        has.open_ranks
-    ):
-        if not _join_a_pair(position, has.open):
-            return
+    while _might_join(has) and _join_a_pair(position, has.open):
+        pass
 
 
 @routine
@@ -172,7 +179,7 @@ def finish_canastas(position: Position, most_each: int, spare: int) -> None:
             groups &= groups - 1
         if best == NEW_MELD or position.fault:
             return
-        build_group(position, best, side.melds[best].rank, 0, fewest)
+        add_wilds(position, best, fewest)
         spare -= fewest
 
 
@@ -204,7 +211,7 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
             groups &= groups - 1
         if best == NEW_MELD:
             return
-        build_group(position, best, side.melds[best].rank, 0, 1)
+        add_wilds(position, best, 1)
 
 
 @routine
@@ -220,7 +227,7 @@ def table_everything(position: Position, soil_canastas: bool) -> None:
             finish_canastas(position, position.rules.canasta_size, spare_cards(position))
         if at_least(position.hand.ranks, 2) & NATURAL_RANKS:
             lay_pairs(position)
-        if wild_count(position.hand.ranks):
+        if position.hand.once & WILDS:
             shed_wilds(position, spare_cards(position), soil_canastas)
         join_melds(position)
 
@@ -233,3 +240,15 @@ def can_table_any(position: Position) -> bool:
     found |= at_least(hand.ranks, 3) & NATURAL_RANKS
     found |= run_starts(hand.once, 3) * int(position.rules.runs)
     return found != 0 and spare_cards(position) > 0
+
+
+@inline
+def might_play(position: Position) -> bool:
+    """False only if the seat has no meld, add or join to make, and so can't open or go out."""
+    rules, hand, has = position.rules, position.hand, own_side(position).has
+    pairs = at_least(hand.ranks & (NATURALS | BLACK_THREES), 2)
+    found = hand.once & 15 * has.open_ranks | pairs & at_least(hand.ranks, 3)
+    found |= (has.open | pairs) * int(hand.once & WILDS != 0)
+    if rules.runs | rules.twin_groups:
+        found |= hand.once & has.run_ends | run_starts(hand.once, 3) | int(_might_join(has))
+    return found != 0

@@ -156,6 +156,8 @@ def play(
     shed_threat: Weight = 0.5,
 ) -> None:
     """Holds melds back while that pays, builds sambas, and goes out or plays on by the score."""
+    if not view.might_play:
+        return
     rules = view.rules
     threat = nearness(view, THEM, threat_base, threat_canasta, threat_card)
     stock = min(view.stock_size / (rules.draw * rules.players), 8) / 4
