@@ -7,10 +7,18 @@ Three kinds of word share that layout. A *mask* has bit `card` set for each card
 from typing import Annotated
 
 from simkit.cards import ACE, BLACK_THREE, FOUR, JOKER, JOKER_CARD, RANK_POINTS, TWO
-from simkit.engine.bits import bit_count, lowest_bit, rarely, shift_down, times, times_high
+from simkit.engine.bits import (
+    bit_count,
+    is_below,
+    lowest_bit,
+    rarely,
+    shift_down,
+    times,
+    times_high,
+)
 from simkit.engine.jit import inline
 from simkit.engine.records import Array, Int8, Record
-from simkit.engine.rng import Stream, fair_word
+from simkit.engine.rng import Stream, fair_word, is_unfair, next_word
 
 MAX_CARDS = 168  # three packs and nine jokers, rounded up to whole words
 CARD_LIMIT = 4 * ACE + 4
@@ -85,6 +93,13 @@ def total(counts: int) -> int:
 def at_least(counts: int, least: int) -> int:
     """Flags of the ranks with `least` cards or more, for `least` from 1 to 8."""
     return ((counts & 7 * ALL_RANKS) + (8 - least) * ALL_RANKS | counts) >> 3 & ALL_RANKS
+
+
+@inline
+def ranks_in(word: int) -> int:
+    """Flags of the ranks that a mask or counts have any card of."""
+    word |= word >> 2
+    return (word | word >> 1) & ALL_RANKS
 
 
 @inline
@@ -228,7 +243,12 @@ def shuffle(stack: Stack, stream: Stream) -> None:
     """Fisher and Yates's shuffle, with four of its choices cut from each random word."""
     size = stack.size
     while size > 4:
-        word = fair_word(stream, size * (size - 1) * (size - 2) * (size - 3))
+        word = next_word(stream)
+        rest = times(times(times(times(word, size), size - 1), size - 2), size - 3)
+        if is_below(rest, MAX_CARDS**4):
+            rarely()
+            if is_unfair(word, size * (size - 1) * (size - 2) * (size - 3)):
+                continue
         word = _settle(stack, size - 1, _settle(stack, size, word))
         _settle(stack, size - 3, _settle(stack, size - 2, word))
         size -= 4

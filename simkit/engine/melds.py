@@ -104,12 +104,14 @@ def grow_group(
     meld.naturals += naturals
     meld.wilds += wilds
     has.groups[rank] |= 1 << number
+    has.soiled |= int(wilds > 0) << number
     has.open_ranks |= flag(rank)
     has.unfinished += naturals * flag(rank)
     if length < rules.canasta_size:
         return
     if rank != BLACK_THREE:
         is_new = before < rules.canasta_size
+        has.finished |= 1 << number
         has.canastas += int(is_new)
         has.unfinished -= (meld.naturals if is_new else naturals) * flag(rank)
     if length >= rules.largest_group:
@@ -124,6 +126,7 @@ def grow_run(rules: Options, side: Side, number: int, cards: int) -> None:
     meld.rank, meld.naturals = lowest_bit(meld.cards) >> 2, bit_count(meld.cards)
     is_samba = int(meld.naturals >= rules.canasta_size)
     has.canastas += is_samba
+    has.finished |= bit * is_samba
     has.runs |= bit
     has.open -= bit * is_samba
     has.run_cards = has.run_ends = 0
@@ -142,6 +145,7 @@ def merge(rules: Options, side: Side, source: int, target: int) -> None:
     has.live &= others
     has.open &= others
     has.runs &= others
+    has.finished &= others
     has.groups[gone.rank] &= others
     side.melds[target].joins += gone.joins + 1
     if is_run:

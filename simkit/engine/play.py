@@ -13,7 +13,6 @@ from simkit.engine.jit import emit_call, inline, raising_routine
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.records import Array, Record
 from simkit.engine.state import (
-    AFTER_TAKE,
     BEFORE_TAKE,
     CAPTURES,
     NONE,
@@ -101,15 +100,14 @@ def play_on(table: Table, player_0: Player, player_1: Player, until_turn: int) -
     False means that `table.position.fault` says what went wrong.
     """
     position = table.position
-    while position.phase != OVER and position.turns < until_turn and not position.fault:
+    while not position.fault and position.phase != OVER and position.turns < until_turn:
         if table.halted:
             return refuse(position, faults.HALTED)
         player = player_1 if position.seat & 1 else player_0
         if position.phase == BEFORE_TAKE:
             take = ask_take(player, position)
-            if not position.fault:
-                take_cards(table, take)
-        if position.phase == AFTER_TAKE and not position.fault:
-            ask(player.play, position)
-            end_turn(table, ask_discard(player, position))
+            if position.fault or not take_cards(table, take):
+                continue
+        ask(player.play, position)
+        end_turn(table, ask_discard(player, position))
     return not position.fault

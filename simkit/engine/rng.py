@@ -34,16 +34,19 @@ def next_word(stream: Stream) -> int:
 
 
 @inline
+def is_unfair(word: int, outcomes: int) -> bool:
+    """Whether to reject a word, so that the rest scale to equally likely outcomes (Lemire)."""
+    rest = times(word, outcomes)
+    return is_below(rest, outcomes) == 1 and rest < remainder(-outcomes, outcomes)
+
+
+@inline
 def fair_word(stream: Stream, outcomes: int) -> int:
-    """A word that scales to `outcomes` equally likely values (Lemire's rejection method)."""
-    while True:
-        word = next_word(stream)
-        rest = times(word, outcomes)
-        if not is_below(rest, outcomes):
-            return word
+    word = next_word(stream)
+    while is_unfair(word, outcomes):
         rarely()
-        if rest >= remainder(-outcomes, outcomes):
-            return word
+        word = next_word(stream)
+    return word
 
 
 @inline

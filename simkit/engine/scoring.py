@@ -1,9 +1,8 @@
 """The score of a deal."""
 
-from simkit.engine.bits import lowest_bit
+from simkit.engine.bits import bit_count
 from simkit.engine.cardsets import points_of
 from simkit.engine.jit import inline, routine
-from simkit.engine.melds import is_canasta
 from simkit.engine.records import Int8, Int16, Int32, Record, scratch
 from simkit.engine.state import OVER, WENT_OUT, Holdings, Options, Position, Table
 
@@ -27,20 +26,13 @@ def red_three_score(rules: Options, has: Holdings) -> int:
     return points if covered else -points
 
 
-@routine
+@inline
 def score_table(position: Position, number: int, parts: Score) -> None:
     """All of a side's score that everybody can see, which is all but its hands."""
     rules, side = position.rules, position.sides[number]
-    clean = dirty = sambas = 0
-    melds = side.has.live if side.has.canastas else 0
-    while melds:
-        meld = side.melds[lowest_bit(melds)]
-        finished = int(is_canasta(rules, meld))
-        is_run = side.has.runs >> lowest_bit(melds) & 1
-        sambas += finished & is_run
-        dirty += finished & int(meld.wilds > 0)
-        clean += finished & ~is_run & int(meld.wilds == 0)
-        melds &= melds - 1
+    sambas = bit_count(side.has.finished & side.has.runs)
+    dirty = bit_count(side.has.finished & side.has.soiled)
+    clean = side.has.canastas - sambas - dirty
     parts.clean, parts.dirty, parts.sambas = clean, dirty, sambas
     parts.table_points = side.has.points
     parts.red_threes = side.has.red_threes

@@ -79,6 +79,8 @@ class Holdings(Record):
     live: int  # the melds that were not joined away
     open: int  # those that can take another card
     runs: int
+    finished: int  # canastas and sambas
+    soiled: int  # those with a wild
     groups: Annotated[Array[int], 15]  # by rank
     open_ranks: int  # flags of the ranks with an open group
     unfinished: int  # counts of the naturals in groups that are not yet canastas

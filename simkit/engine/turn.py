@@ -104,8 +104,8 @@ def take_from_pile(position: Position, take: int) -> None:
 
 
 @inline
-def take_cards(table: Table, take: int) -> None:
-    """Make a legal take. Afterwards the phase is `AFTER_TAKE`, unless it ended the turn."""
+def take_cards(table: Table, take: int) -> bool:
+    """Make a legal take, and say whether the turn goes on."""
     position = table.position
     position.turn.take = take
     if take in (PILE, TOP):
@@ -117,6 +117,8 @@ def take_cards(table: Table, take: int) -> None:
         _close_turn(table, NO_CARD)
         if take == NONE or position.rules.stock_end == CAPTURES:
             _end_deal(position, STOCK_ENDED)
+        return False
+    return True
 
 
 @inline

@@ -15,6 +15,7 @@ from simkit.engine.cardsets import (
     in_runs,
     points_of,
     rank_points,
+    ranks_in,
     run_starts,
     total,
     whole_rank,
@@ -43,8 +44,7 @@ def stranded(rules: Options, side: Side, hand: Cards, run_cards: int, wilds: int
     threes = count(ranks, BLACK_THREE)
     cards = 0 if threes >= 3 and rules.meld_black_threes else threes
     helped = side.has.open_ranks | at_least(ranks, 3)
-    if rules.runs:
-        helped |= at_least(counts_of(run_material(rules, hand.once, run_cards)), 1)
+    helped |= ranks_in(run_material(rules, hand.once, run_cards))
     short = ranks & 15 * (NATURAL_RANKS & ~helped)
     cards += bit_count(short & ALL_RANKS)
     usable = wilds if rules.max_wilds else 0

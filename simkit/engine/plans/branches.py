@@ -14,7 +14,7 @@ from simkit.engine.cardsets import (
 )
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import is_canasta, wild_limit
-from simkit.engine.plans.nodes import Search, child, child_with_step, last_rank
+from simkit.engine.plans.nodes import Node, Search, child, take_step
 from simkit.engine.state import Options, Side
 
 
@@ -55,7 +55,8 @@ def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int)
                 cards = whole & ~tabled
                 wanted = runs & base != 0 and runs != base if base else cards >> card & 1 == 1
                 if wanted and bit_count(tabled) == tabled_length and not cards & ~node.hand.once:
-                    plan = child_with_step(search, runs)
+                    plan = child(search)
+                    take_step(plan, runs)
                     plan.step.is_run, plan.step.cards, plan.step.rank = True, cards, 0
                     remove_naturals(plan.hand, cards)
                     plan.run_cards = _cards_of(side, plan.melds & side.has.runs)[0]
@@ -68,10 +69,10 @@ def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int)
 
 
 @inline
-def _offer_group(
-    search: Search, groups: int, rank: int, naturals: int, wilds: int, room: int, canastas: int
+def settle_group(
+    plan: Node, groups: int, rank: int, naturals: int, wilds: int, room: int, canastas: int
 ) -> None:
-    plan = child_with_step(search, groups)
+    take_step(plan, groups)
     step = plan.step
     step.is_run, step.rank, step.naturals, step.wilds = False, rank, naturals, wilds
     plan.hand.ranks -= naturals * flag(rank)
@@ -110,7 +111,22 @@ def _offer_sizes(rules: Options, side: Side, search: Search, rank: int, groups: 
             for_canasta = wilds == short and node.canastas < rules.canastas_to_go_out
             if wilds == owed or for_canasta or not search.going_out:
                 gain = int(wilds >= short) - canastas
-                _offer_group(search, groups, rank, naturals, wilds, room, gain)
+                settle_group(child(search), groups, rank, naturals, wilds, room, gain)
+
+
+@inline
+def may_leave_out(search: Search, node: Node, rank: int) -> bool:
+    """An opening can do without any rank, and a way out without one card, its discard."""
+    if not search.going_out:
+        return True
+    is_single = count(node.hand.ranks, rank) == 1
+    return is_single and node.discards > 0 and rank_points(rank) <= search.points
+
+
+@inline
+def may_lay_group(rules: Options, side: Side, node: Node, rank: int) -> bool:
+    has_group = side.has.groups[rank] != 0 or node.step.rank == rank
+    return (rules.twin_groups or not has_group) and (rank != BLACK_THREE or rules.meld_black_threes)
 
 
 @routine
@@ -132,12 +148,9 @@ def offer_groups(rules: Options, side: Side, search: Search, rank: int) -> None:
             joined = joined - rest & rest
 
     node.unfinished &= others
-    held = count(node.hand.ranks, rank)
-    discardable = held == 1 and node.discards > 0 and rank_points(rank) <= search.points
-    if discardable or not search.going_out:
+    if may_leave_out(search, node, rank):
         plan = child(search)
         plan.hand.ranks &= others
         plan.discards = 0
-    has_group = side.has.groups[rank] != 0 or last_rank(search) == rank
-    if (rules.twin_groups or not has_group) and (rank != BLACK_THREE or rules.meld_black_threes):
+    if may_lay_group(rules, side, node, rank):
         _offer_sizes(rules, side, search, rank, 0)

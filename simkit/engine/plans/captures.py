@@ -5,22 +5,28 @@ from typing import Annotated
 from simkit.cards import JOKER, NO_CARD, RED_THREE
 from simkit.engine.bits import bit_count, highest_bit, lowest_bit
 from simkit.engine.cardsets import (
+    BLACK_THREES,
     NATURALS,
     Cards,
+    at_least,
+    copy_cards,
     count,
+    flag,
     in_runs,
+    points_of,
     put,
     remove,
     run_starts,
     span,
+    total,
     whole_rank,
     whole_suit,
     wild_count,
 )
-from simkit.engine.hands import buried_to_come, is_red_three, top_card
+from simkit.engine.hands import buried_to_come, top_card
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import NEW_MELD, is_frozen, length_of, may_start_group
-from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded
+from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded, wild_points
 from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out, points_to_open
 from simkit.engine.plans.laying import best_wild, loosest_card, play_cards
 from simkit.engine.plans.nodes import Node, Search
@@ -41,6 +47,7 @@ class FirstPlay(Record):
 
 
 class FirstPlays(Record):
+    every_suit: bool  # whether pairs that differ only in their suits are wanted
     size: int
     plays: Annotated[Array[FirstPlay], 128]
 
@@ -57,18 +64,26 @@ def _offer_pair(found: FirstPlays, meld: int, one: int, other: int) -> None:
     _offer(found, meld, 1 << one | 1 << other, one if one == other else NO_CARD)
 
 
+@inline
+def _loosest_pair(position: Position, hand: Cards, rank: int) -> tuple[int, int]:
+    if count(hand.ranks, rank) == 2:
+        cards = hand.once & whole_rank(rank)
+        return lowest_bit(cards), highest_bit(cards)
+    rest = scratch(Cards)
+    copy(rest, hand)
+    one = loosest_card(position, rest, rank)
+    remove(rest, one)
+    return one, loosest_card(position, rest, rank)
+
+
 @routine
 def _offer_naturals(
     position: Position, hand: Cards, top: int, meld: int, found: FirstPlays
 ) -> None:
     """The pair that runs would miss least, and then, where suits matter, every other."""
-    rest = scratch(Cards)
-    copy(rest, hand)
-    one = loosest_card(position, rest, top >> 2)
-    remove(rest, one)
-    other = loosest_card(position, rest, top >> 2)
+    one, other = _loosest_pair(position, hand, top >> 2)
     _offer_pair(found, meld, one, other)
-    cards = hand.once & whole_rank(top >> 2) if position.rules.runs else 0
+    cards = hand.once & whole_rank(top >> 2) if found.every_suit else 0
     while cards and count(hand.ranks, top >> 2) > 2:
         low = lowest_bit(cards)
         cards &= cards - 1
@@ -143,7 +158,7 @@ def _make_first_play(position: Position, play: FirstPlay) -> None:
 @inline
 def _list_first_plays(position: Position, found: FirstPlays) -> None:
     hand = scratch(Cards)
-    copy(hand, position.hand)
+    copy_cards(hand, position.hand)
     remove(hand, position.turn.top)
     _first_plays(position, hand, position.turn.top, is_frozen(position), found)
 
@@ -152,6 +167,7 @@ def _list_first_plays(position: Position, found: FirstPlays) -> None:
 def capture_and_stay(position: Position, most_wilds: int) -> bool:
     """Make the first play, and open if need be, so that the turn can end with a discard."""
     found, trial = scratch(FirstPlays), scratch(Position)
+    found.every_suit = position.rules.runs and position.turn.opening
     _list_first_plays(position, found)
     keep = max(2 - buried_to_come(position), 0)
     for wilds in range(min(most_wilds, wild_count(position.hand.ranks)) + 1):
@@ -174,9 +190,10 @@ def _might_empty_the_pile(position: Position) -> bool:
     rules, side, node = position.rules, own_side(position), scratch(Node)
     root(position, node, True)
     wilds = wild_count(position.hand.ranks) + wild_count(position.pile_ranks)
-    for place in range(position.pile.size):
-        if not is_red_three(position.pile.cards[place]):
-            put(node.hand, position.pile.cards[place])
+    ranks = node.hand.ranks + (position.pile_ranks & (NATURALS | BLACK_THREES))
+    for place in range(position.pile.size if rules.runs else 0):
+        put(node.hand, position.pile.cards[place])
+    node.hand.ranks = ranks
     if stranded(rules, side, node.hand, node.run_cards, wilds) > 1:
         return False
     node.hand.ranks &= NATURALS
@@ -190,6 +207,7 @@ def capture_and_go_out(position: Position) -> bool:
         return False
     found, search = scratch(FirstPlays), scratch(Search)
     entered, opened = scratch(Position), scratch(Position)
+    found.every_suit = position.rules.runs
     _list_first_plays(position, found)
     for place in range(found.size):
         copy_for_plays(entered, position)
@@ -205,8 +223,32 @@ def capture_and_go_out(position: Position) -> bool:
     return False
 
 
+@inline
+def _is_plain_capture(position: Position, most_wilds: int) -> bool:
+    """Whether a pair takes the pile as a new group, and any opening needs only whole groups."""
+    rules, side, hand = position.rules, own_side(position), position.hand
+    rank = top_card(position) >> 2
+    if count(hand.ranks, rank) < 2 or not may_start_group(rules, side, rank):
+        return False
+    cards = hand.size + position.pile.size - count(position.pile_ranks, RED_THREE)
+    if not position.turn.opening:
+        return cards - 3 >= 2
+    ranks = hand.ranks + flag(rank) & NATURALS
+    groups = at_least(ranks, 3)
+    naturals = ranks & 15 * groups
+    wilds = min(min(most_wilds, wild_count(hand.ranks)), rules.max_wilds * bit_count(groups))
+    points = points_of(naturals) + wild_points(count(hand.ranks, JOKER), wilds)
+    if at_least(naturals, min(rules.largest_group - rules.max_wilds + 1, 8)):
+        return False  # a group might be too long
+    return points >= side.has.minimum and cards - total(naturals) - wilds >= 2
+
+
 @routine
 def _search_for_capture(position: Position, most_wilds: int) -> bool:
+    if pile_fault(position):
+        return False
+    if _is_plain_capture(position, most_wilds):
+        return True
     top, hand = top_card(position), position.hand
     if position.turn.opening:
         node = scratch(Node)
@@ -220,6 +262,7 @@ def _search_for_capture(position: Position, most_wilds: int) -> bool:
             return False
     else:
         found = scratch(FirstPlays)
+        found.every_suit = False
         _first_plays(position, hand, top, is_frozen(position), found)
         buried = position.pile.size - 1 - count(position.pile_ranks, RED_THREE)
         for place in range(found.size):
@@ -236,10 +279,10 @@ def _search_for_capture(position: Position, most_wilds: int) -> bool:
 @inline
 def can_capture_with(position: Position, most_wilds: int) -> bool:
     """Whether a whole legal turn starts with the pile, spending so many wilds on an opening."""
-    if pile_fault(position):
+    if not position.pile.size:
         return False
     top, hand = top_card(position), position.hand
-    found = count(hand.ranks, top >> 2) >> 1
+    found = count(hand.ranks & NATURALS, top >> 2) >> 1
     if position.rules.capture_with_run:
         found |= in_runs(hand.once | 1 << top) >> top & 1
     return (found != 0 or not is_frozen(position)) and _search_for_capture(position, most_wilds)

@@ -6,6 +6,7 @@ from simkit.engine.jit import inline, routine
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, begin, carry_out, root
+from simkit.engine.plans.straight import go_straight
 from simkit.engine.plans.tabling import finish_canastas, shed_wilds
 from simkit.engine.records import scratch
 from simkit.engine.state import NO_LIMIT, STOCK, Position, own_side
@@ -39,23 +40,18 @@ def begin_opening(position: Position, search: Search, keep: int, black_threes: b
 
 
 @routine
-def find_opening(position: Position, search: Search, keep: int, most_wilds: int) -> bool:
-    """The opening with the fewest wilds among those that leave `keep` cards in the hand."""
-    for wilds in range(min(most_wilds, wild_count(position.hand.ranks)) + 1):
+def make_opening(position: Position, keep: int, most_wilds: int) -> bool:
+    """Open with the fewest wilds, among the openings that leave `keep` cards in the hand."""
+    search, most_wilds = scratch(Search), min(most_wilds, wild_count(position.hand.ranks))
+    for wilds in range(most_wilds + 1):
+        if wilds < most_wilds and not might_open(position, wilds):
+            continue
         begin_opening(position, search, keep, False)
         search.wilds = wilds
-        if advance(position, search):
+        if go_straight(position, search) or advance(position, search):
+            carry_out(position, search)
             return True
     return False
-
-
-@routine
-def make_opening(position: Position, keep: int, most_wilds: int) -> bool:
-    search = scratch(Search)
-    if not find_opening(position, search, keep, most_wilds):
-        return False
-    carry_out(position, search)
-    return True
 
 
 @inline
@@ -79,22 +75,18 @@ def _dearest_discard(position: Position) -> int:
 
 
 @routine
-def find_way_out(position: Position, search: Search) -> bool:
-    begin(position, search, True, True)
-    search.points = _dearest_discard(position)
-    return search.points >= 0 and advance(position, search)
-
-
-@routine
 def make_way_out(position: Position) -> bool:
     """Table all the hand, or all but a last discard, if that can be done."""
     search = scratch(Search)
-    if not find_way_out(position, search):
+    begin(position, search, True, True)
+    search.points = _dearest_discard(position)
+    if search.points < 0 or not (go_straight(position, search) or advance(position, search)):
         return False
     carry_out(position, search)
     if wild_count(position.hand.ranks):
         finish_canastas(position, NO_LIMIT, NO_LIMIT)
         shed_wilds(position, NO_LIMIT, False)
+    if wild_count(position.hand.ranks):
         # A last wild is better discarded than put on a clean canasta.
         shed_wilds(position, position.hand.size - 1, True)
         shed_wilds(position, int(points_of(position.hand.ranks) > search.points), True)

@@ -41,7 +41,7 @@ class Node(Record):
     run_rank: int  # if not 0, only plans that put a card of this rank in a run follow
     steps: int
     stepped: bool  # whether `step` is new in this node
-    step: Step
+    step: Step  # the latest
 
 
 class Search(Record):
@@ -59,12 +59,6 @@ class Search(Record):
     remembers: bool
 
 
-@inline
-def last_rank(search: Search) -> int:
-    """The rank of the group that the current plan settled last, or 0."""
-    return search.path[search.node.steps - 1].rank if search.node.steps else 0
-
-
 @routine
 def was_tried(search: Search) -> bool:
     """Whether the same cards were left to settle before, by a plan with as many points."""
@@ -80,7 +74,7 @@ def was_tried(search: Search) -> bool:
     else:
         points = node.points
         rest = max(node.tabled + total(hand.ranks) + search.wilds - search.most_cards, 0)
-    key = branch(node.melds, rest << 16 | node.wilds << 8 | node.run_rank << 4 | last_rank(search))
+    key = branch(node.melds, rest << 16 | node.wilds << 8 | node.run_rank << 4 | node.step.rank)
     key = branch(branch(branch(branch(key, hand.once), hand.twice), hand.thrice), hand.ranks)
     slot = key & MEMO - 1
     if search.memo[slot] >> 12 == key >> 12 and search.memo[slot] & MEMO - 1 >= points:
@@ -101,10 +95,8 @@ def child(search: Search) -> Node:
 
 
 @inline
-def child_with_step(search: Search, melds: int) -> Node:
-    node = child(search)
+def take_step(node: Node, melds: int) -> None:
     node.stepped = True
     node.steps += 1
     node.step.melds = melds
     node.melds &= ~melds
-    return node

@@ -5,17 +5,11 @@ into groups. `advance` stops at each plan that reaches the goal, and can be call
 """
 
 from simkit.cards import JOKER
-from simkit.engine.bits import highest_bit, lowest_bit
+from simkit.engine.bits import lowest_bit
 from simkit.engine.cardsets import (
     BLACK_THREES,
-    JOKER_POINTS,
-    NATURAL_RANKS,
     NATURALS,
-    TWO_POINTS,
-    at_least,
     count,
-    counts_of,
-    flag,
     whole_rank,
     wild_count,
 )
@@ -26,7 +20,6 @@ from simkit.engine.plans.bounds import (
     reaches_canastas,
     run_material,
     stranded,
-    wild_points,
 )
 from simkit.engine.plans.branches import offer_groups, offer_runs
 from simkit.engine.plans.laying import build_group, play_cards
@@ -36,9 +29,9 @@ from simkit.engine.plans.nodes import (
     Node,
     Search,
     child,
-    last_rank,
     was_tried,
 )
+from simkit.engine.plans.order import is_done, next_rank
 from simkit.engine.plays import join
 from simkit.engine.records import clear, copy
 from simkit.engine.state import Options, Position, Side, own_side
@@ -83,44 +76,6 @@ def _is_hopeless(rules: Options, side: Side, search: Search) -> bool:
 
 
 @inline
-def _is_done(rules: Options, search: Search) -> bool:
-    node = search.node
-    if not search.going_out:
-        return node.points + wild_points(search.jokers, node.wilds) >= search.points
-    cheapest_wild = TWO_POINTS if search.wilds > search.jokers else JOKER_POINTS
-    left_over = node.discards * int(cheapest_wild <= search.points)
-    return (
-        not node.hand.ranks
-        and node.canastas >= rules.canastas_to_go_out
-        and node.wild_room + left_over >= search.wilds
-    )
-
-
-@inline
-def _next_rank(rules: Options, side: Side, search: Search) -> int:
-    """The rank to settle next: one in the hand that is worth it, or else a group's, or 0."""
-    node = search.node
-    held = at_least(node.hand.ranks, 1)
-    rank = last_rank(search)
-    if held & flag(rank) or side.has.groups[rank] & node.melds:
-        return rank
-    triples = at_least(node.hand.ranks, 3)
-    if search.going_out:
-        # The hardest cards first, so that a bad plan fails early.
-        singles = held & ~at_least(node.hand.ranks, 2)
-        ranks = singles if singles else held & ~triples if held & ~triples else held
-    else:
-        ranks = triples | held & side.has.open_ranks
-        ranks |= at_least(counts_of(run_material(rules, node.hand.once, node.run_cards)), 1)
-        if search.wilds > node.wilds:
-            ranks |= at_least(node.hand.ranks, 2) & NATURAL_RANKS
-    if ranks:
-        return highest_bit(ranks) >> 2
-    groups = node.melds & ~side.has.runs
-    return side.melds[lowest_bit(groups)].rank if groups else 0
-
-
-@inline
 def _branch(rules: Options, side: Side, search: Search) -> None:
     node = search.node
     material = run_material(rules, node.hand.once, node.run_cards)
@@ -134,7 +89,7 @@ def _branch(rules: Options, side: Side, search: Search) -> None:
             node.hand.thrice &= ~card
             cards -= card
         return
-    rank = _next_rank(rules, side, search)
+    rank = next_rank(rules, side, search, node)
     if rank:
         if material & whole_rank(rank):
             child(search).run_rank = rank
@@ -158,7 +113,7 @@ def advance(position: Position, search: Search) -> bool:
             copy(search.path[node.steps - 1], node.step)
         if _is_hopeless(rules, side, search):
             continue
-        if _is_done(rules, search):
+        if is_done(rules, search, node):
             return True
         if search.visited < MEMO_FROM or not was_tried(search):
             _branch(rules, side, search)

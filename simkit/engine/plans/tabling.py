@@ -9,6 +9,7 @@ from simkit.engine.cardsets import (
     at_least,
     count,
     neighbours,
+    ranks_in,
     run_starts,
     span,
     whole_rank,
@@ -163,24 +164,36 @@ def join_melds(position: Position) -> None:
         pass
 
 
+@inline
+def _ranked(merit: int, number: int) -> int:
+    """A meld as one integer, so that `max` finds the best, and on a tie the first, with no jump."""
+    return merit << 6 | 63 - number
+
+
+@inline
+def _winner(ranked: int) -> tuple[int, int]:
+    return ranked >> 6, 63 - (ranked & 63)
+
+
 @routine
 def finish_canastas(position: Position, most_each: int, spare: int) -> None:
     """Spend up to `spare` wilds on canastas, the nearest first and `most_each` on any one."""
     rules, side = position.rules, own_side(position)
     spare = min(spare, wild_count(position.hand.ranks))
-    while spare > 0:
-        best, fewest = NEW_MELD, min(most_each, spare) + 1
-        groups = side.has.open & ~side.has.runs
+    while spare > 0 and not position.fault:
+        most, best = min(most_each, spare), 0
+        groups = side.has.open & ~side.has.runs & ~side.has.finished
         while groups:
             meld = side.melds[lowest_bit(groups)]
             short = rules.canasta_size - length_of(meld)
-            if 0 < short < fewest and short <= wild_room(rules, meld):
-                best, fewest = lowest_bit(groups), short
+            fits = (short > 0) & (short <= min(most, wild_room(rules, meld)))
+            best = max(best, _ranked(length_of(meld) * int(fits), lowest_bit(groups)))
             groups &= groups - 1
-        if best == NEW_MELD or position.fault:
+        length, number = _winner(best)
+        if not length:
             return
-        add_wilds(position, best, fewest)
-        spare -= fewest
+        add_wilds(position, number, rules.canasta_size - length)
+        spare -= rules.canasta_size - length
 
 
 @routine
@@ -199,25 +212,23 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
     """Put up to `spare` wilds on the longest groups with room, and on clean canastas last."""
     rules, side = position.rules, own_side(position)
     for _ in range(min(spare, wild_count(position.hand.ranks))):
-        best, best_merit = NEW_MELD, 0
-        groups = side.has.open & ~side.has.runs
+        best, groups = 0, side.has.open & ~side.has.runs
         while groups:
             meld = side.melds[lowest_bit(groups)]
-            merit = 2 + length_of(meld)
-            if is_canasta(rules, meld):
-                merit = 2 if meld.wilds else int(soil_canastas)
-            if merit > best_merit and wild_room(rules, meld) > 0:
-                best, best_merit = lowest_bit(groups), merit
+            as_canasta = 2 if meld.wilds else int(soil_canastas)
+            merit = as_canasta if is_canasta(rules, meld) else 2 + length_of(meld)
+            best = max(best, _ranked(merit * int(wild_room(rules, meld) > 0), lowest_bit(groups)))
             groups &= groups - 1
-        if best == NEW_MELD:
+        merit, number = _winner(best)
+        if not merit:
             return
-        add_wilds(position, best, 1)
+        add_wilds(position, number, 1)
 
 
 @routine
 def table_everything(position: Position, soil_canastas: bool) -> None:
     """Play until no single meld or add is left that keeps enough cards to end the turn."""
-    _table_any(position, at_least(position.hand.ranks, 1) & own_side(position).has.open_ranks)
+    _table_any(position, ranks_in(position.hand.ranks) & own_side(position).has.open_ranks)
     extend_runs(position)
     _table_any(position, at_least(position.hand.ranks, 3))
     lay_runs(position, 3)
@@ -236,9 +247,10 @@ def table_everything(position: Position, soil_canastas: bool) -> None:
 def can_table_any(position: Position) -> bool:
     """False only if an opened side has no meld or add to make: a quick test for most turns."""
     hand, has = position.hand, own_side(position).has
-    found = hand.once & (15 * has.open_ranks | has.run_ends) | wild_count(hand.ranks)
-    found |= at_least(hand.ranks, 3) & NATURAL_RANKS
-    found |= run_starts(hand.once, 3) * int(position.rules.runs)
+    found = hand.once & (15 * has.open_ranks | has.run_ends | WILDS)
+    if not found:
+        found = at_least(hand.ranks, 3) & NATURAL_RANKS
+        found |= run_starts(hand.once, 3) * int(position.rules.runs)
     return found != 0 and spare_cards(position) > 0
 
 
@@ -246,9 +258,11 @@ def can_table_any(position: Position) -> bool:
 def might_play(position: Position) -> bool:
     """False only if the seat has no meld, add or join to make, and so can't open or go out."""
     rules, hand, has = position.rules, position.hand, own_side(position).has
-    pairs = at_least(hand.ranks & (NATURALS | BLACK_THREES), 2)
-    found = hand.once & 15 * has.open_ranks | pairs & at_least(hand.ranks, 3)
-    found |= (has.open | pairs) * int(hand.once & WILDS != 0)
+    if hand.once & (15 * has.open_ranks | has.run_ends):
+        return True
+    # With a wild, a pair will do for a new group, and so will any group that is open.
+    wild = int(hand.once & WILDS != 0)
+    found = at_least(hand.ranks & (NATURALS | BLACK_THREES), 3 - wild) | has.open * wild
     if rules.runs | rules.twin_groups:
-        found |= hand.once & has.run_ends | run_starts(hand.once, 3) | int(_might_join(has))
+        found |= run_starts(hand.once, 3) | int(_might_join(has))
     return found != 0

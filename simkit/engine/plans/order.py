@@ -1,0 +1,44 @@
+"""The order in which a search settles the ranks, and when it has a plan."""
+
+from simkit.engine.bits import highest_bit, lowest_bit
+from simkit.engine.cardsets import JOKER_POINTS, NATURAL_RANKS, TWO_POINTS, at_least, flag, ranks_in
+from simkit.engine.jit import inline
+from simkit.engine.plans.bounds import run_material, wild_points
+from simkit.engine.plans.nodes import Node, Search
+from simkit.engine.state import Options, Side
+
+
+@inline
+def is_done(rules: Options, search: Search, node: Node) -> bool:
+    if not search.going_out:
+        return node.points + wild_points(search.jokers, node.wilds) >= search.points
+    cheapest_wild = TWO_POINTS if search.wilds > search.jokers else JOKER_POINTS
+    left_over = node.discards * int(cheapest_wild <= search.points)
+    return (
+        not node.hand.ranks
+        and node.canastas >= rules.canastas_to_go_out
+        and node.wild_room + left_over >= search.wilds
+    )
+
+
+@inline
+def next_rank(rules: Options, side: Side, search: Search, node: Node) -> int:
+    """The rank to settle next: one in the hand that is worth it, or else a group's, or 0."""
+    held = ranks_in(node.hand.ranks)
+    rank = node.step.rank
+    if held & flag(rank) or side.has.groups[rank] & node.melds:
+        return rank
+    triples = at_least(node.hand.ranks, 3)
+    if search.going_out:
+        # The hardest cards first, so that a bad plan fails early.
+        singles = held & ~at_least(node.hand.ranks, 2)
+        ranks = singles if singles else held & ~triples if held & ~triples else held
+    else:
+        ranks = triples | held & side.has.open_ranks
+        ranks |= ranks_in(run_material(rules, node.hand.once, node.run_cards))
+        if search.wilds > node.wilds:
+            ranks |= at_least(node.hand.ranks, 2) & NATURAL_RANKS
+    if ranks:
+        return highest_bit(ranks) >> 2
+    groups = node.melds & ~side.has.runs
+    return side.melds[lowest_bit(groups)].rank if groups else 0

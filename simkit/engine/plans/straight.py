@@ -1,0 +1,63 @@
+"""The search's first try, made with no bounds and no way back: most plans are found by it.
+
+Each rank goes whole into one group, or is left out. Where this finds a plan, the search would
+have found the same one.
+"""
+
+from simkit.cards import BLACK_THREE
+from simkit.engine.bits import lowest_bit
+from simkit.engine.cardsets import count, whole_rank
+from simkit.engine.jit import inline
+from simkit.engine.melds import is_canasta, wild_limit
+from simkit.engine.plans.branches import may_lay_group, may_leave_out, settle_group
+from simkit.engine.plans.nodes import Node, Search
+from simkit.engine.plans.order import is_done, next_rank
+from simkit.engine.records import copy, scratch
+from simkit.engine.state import Options, Position, Side, own_side
+
+
+@inline
+def _settle(rules: Options, side: Side, search: Search, node: Node, rank: int) -> bool:
+    """False if the search's first choice for this rank is any other, or if there is none."""
+    groups, held = side.has.groups[rank] & node.melds, count(node.hand.ranks, rank)
+    if groups & groups - 1:
+        return False
+    naturals, length, canastas = held, held, 0
+    if groups:
+        meld = side.melds[lowest_bit(groups)]
+        naturals, length = held + meld.naturals, held + meld.naturals + meld.wilds
+        canastas = int(is_canasta(rules, meld))
+    room = wild_limit(rules, rank, naturals) - (length - naturals)
+    room = min(min(room, rules.largest_group - length), search.wilds)
+    if room < 0:
+        return False
+
+    owed, most = max(3 - length, 0), min(room, search.wilds - node.wilds)
+    if naturals < 2 or owed > most or not (groups or may_lay_group(rules, side, node, rank)):
+        may = may_leave_out(search, node, rank)
+        node.hand.ranks &= ~whole_rank(rank)
+        node.discards = 0
+        return may
+    short = rules.canasta_size - length if rank != BLACK_THREE else room + 1
+    wilds = most
+    if search.going_out:
+        for_canasta = (owed <= short) & (short <= most) & (node.canastas < rules.canastas_to_go_out)
+        wilds = short if for_canasta else owed
+    settle_group(node, groups, rank, held, wilds, room, int(wilds >= short) - canastas)
+    step = search.path[node.steps - 1]
+    step.melds, step.is_run, step.rank, step.naturals, step.wilds = groups, False, rank, held, wilds
+    return True
+
+
+@inline
+def go_straight(position: Position, search: Search) -> bool:
+    """After `begin`. If this finds no plan, the search can still go ahead."""
+    rules, side, node = position.rules, own_side(position), scratch(Node)
+    copy(node, search.stack[0])
+    node.hand.once = 0  # no runs
+    while not is_done(rules, search, node):
+        rank = next_rank(rules, side, search, node)
+        if not rank or not _settle(rules, side, search, node, rank):
+            return False
+    search.node.steps = node.steps
+    return search.going_out or node.tabled + node.wilds <= search.most_cards
