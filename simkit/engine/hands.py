@@ -5,7 +5,7 @@ from simkit.engine import faults
 from simkit.engine.bits import rarely
 from simkit.engine.cardsets import CARD_LIMIT, count, points_of, put, remove, remove_rank
 from simkit.engine.census import enter, strike, strike_rank
-from simkit.engine.jit import inline, routine
+from simkit.engine.jit import inline
 from simkit.engine.state import Position, own_side, refuse
 
 
@@ -66,7 +66,7 @@ def buried_to_come(position: Position) -> int:
     return position.pile.size - count(position.pile_ranks, RED_THREE)
 
 
-@routine
+@inline
 def receive_buried(position: Position) -> None:
     own_side(position).has.captured_points += points_of(position.pile_ranks)
     for place in range(position.pile.size):

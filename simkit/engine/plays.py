@@ -6,7 +6,7 @@ A meld or an add is made by picking cards from the hand one by one, and then put
 from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.bits import lowest_bit, rarely
-from simkit.engine.cardsets import WILDS, copies, is_one_rank, rank_points
+from simkit.engine.cardsets import WILDS, is_one_rank, rank_points
 from simkit.engine.hands import give_up, holds, receive_buried
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import (
@@ -30,6 +30,7 @@ from simkit.engine.state import (
     JOIN,
     MELD,
     Position,
+    Side,
     own_side,
     refuse,
 )
@@ -58,19 +59,11 @@ def _capture_fault(position: Position, number: int, naturals: int, wilds: int) -
 
 
 @inline
-def note_move(position: Position, move: int) -> None:
+def _note_move(position: Position, move: int) -> None:
     if position.recording:
         rarely()
         position.moves[position.turn.moves] = move
         position.turn.moves += 1
-
-
-@routine
-def note_rank(position: Position, rank: int) -> None:
-    """Note all the hand's cards of a rank as moves."""
-    for card in range(4 * rank, 4 * rank + 4):
-        for _ in range(copies(position.hand, card)):
-            note_move(position, card)
 
 
 @inline
@@ -83,23 +76,14 @@ def pick(position: Position, card: int) -> None:
         turn.picked_wilds += wild
         turn.picked_naturals += 1 - wild
         turn.picked_points += rank_points(card >> 2)
-        note_move(position, card)
+        _note_move(position, card)
 
 
 @inline
-def count_play(position: Position, asked: int, number: int, points: int) -> None:
-    """What follows once cards are on meld `number`. `asked` is the same, or `NEW_MELD`."""
-    turn, has = position.turn, own_side(position).has
-    if position.recording:
-        rarely()
-        note_move(position, MELD if asked == NEW_MELD else ADD)
-        if asked != NEW_MELD:
-            note_move(position, number)
-    turn.touched |= 1 << number
-    turn.plays += 1
-    has.points += points
-    if turn.buried and (not turn.opening or has.points >= has.minimum):
-        receive_buried(position)
+def count_play(position: Position, side: Side, number: int, points: int) -> None:
+    position.turn.touched |= 1 << number
+    position.turn.plays += 1
+    side.has.points += points
 
 
 @routine
@@ -138,10 +122,14 @@ def put_down(position: Position, number: int) -> bool:
         grow_group(rules, side, grown, rank, cards, naturals, wilds)
     else:
         grow_run(rules, side, grown, cards)
-    points = turn.picked_points
+    count_play(position, side, grown, turn.picked_points)
+    _note_move(position, MELD if number == NEW_MELD else ADD)
+    if number != NEW_MELD:
+        _note_move(position, number)
     turn.picked = turn.picked_naturals = turn.picked_wilds = turn.picked_points = 0
     turn.top = NO_CARD
-    count_play(position, number, grown, points)
+    if turn.buried and (not turn.opening or side.has.points >= side.has.minimum):
+        receive_buried(position)
     return True
 
 
@@ -162,9 +150,9 @@ def join(position: Position, source: int, target: int) -> bool:
         return refuse(position, fault)
 
     merge(rules, side, source, target)
-    turn.touched |= 1 << source | 1 << target
-    turn.plays += 1
-    note_move(position, JOIN)
-    note_move(position, source)
-    note_move(position, target)
+    turn.touched |= 1 << source
+    count_play(position, side, target, 0)
+    _note_move(position, JOIN)
+    _note_move(position, source)
+    _note_move(position, target)
     return True

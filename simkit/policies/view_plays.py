@@ -3,7 +3,7 @@
 from simkit.cards import FOUR, NO_CARD
 from simkit.engine import faults, melds, plays
 from simkit.engine.bits import rarely
-from simkit.engine.cardsets import NATURALS, at_least, flag, wild_count
+from simkit.engine.cardsets import NATURALS, at_least, wild_count
 from simkit.engine.jit import inline, routine
 from simkit.engine.plans import bounds, captures, goals, laying, tabling
 from simkit.engine.records import scratch
@@ -133,8 +133,9 @@ class Tabling(Sight):
     @inline
     def table_rank(self, rank: int, most: int = NO_LIMIT) -> None:
         """Table up to `most` naturals of a rank, on its groups first and then as new ones."""
-        if checked_rank(rank) >= FOUR:
-            tabling.table_ranks(_playing(self), flag(rank), most)
+        position = _playing(self)
+        if checked_rank(rank) >= FOUR and most > 0:
+            tabling.table_rank(position, rank, most)
             _check(position_of(self))
 
     @inline

@@ -78,12 +78,13 @@ def _job(cell: Cell, unit: int, totals: tuple[int, int]) -> Job:
     return job
 
 
-def _fill(batch: Batch, cell: Cell, start: int, stop: int, halt: Halt) -> Iterator[None]:
-    """Fills the batch again and again, until the units are played."""
+def _fill(batch: Batch, cell: Cell, start: int, stop: int, halt: Halt) -> Iterator[float]:
+    """Fills the batch again and again, and gives the share of the units begun each time."""
     game, players, job = game_of(cell.rules), _players(cell), _job(cell, start, cell.totals)
     job.stop = stop
     with halt.table() as table:
-        table.position.recording = any(policy.runs_user_code for policy in cell.policies)
+        # `diagnose` plays a failed turn again to see its moves, unless that would repeat prints.
+        table.position.recording = not cell.compiled
         while True:
             try:
                 played = play_units(table, game, job, *players, batch)
@@ -93,9 +94,10 @@ def _fill(batch: Batch, cell: Cell, start: int, stop: int, halt: Halt) -> Iterat
                 raise Halted
             if not played:
                 raise diagnose(cell, job, table, None)
-            yield
             if job.unit >= stop:
-                return
+                break
+            yield (job.unit + 0.5 - start) / (stop - start)
+    yield 1
 
 
 def play_chunk(

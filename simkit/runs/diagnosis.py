@@ -1,6 +1,7 @@
 """Saying where and why a policy failed: the line, the deal, the rule and the position."""
 
 from bdb import BdbQuit
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -8,8 +9,8 @@ from simkit.deal_log import play_text
 from simkit.dealer import Dealer, moves_of, plays_of
 from simkit.engine import faults
 from simkit.engine.kernel import Job
-from simkit.engine.play import play_on
-from simkit.engine.state import BEFORE_TAKE, TAKES, Table
+from simkit.engine.play import Player, play_on
+from simkit.engine.state import BEFORE_TAKE, TAKES, Position, Table
 from simkit.errors import PolicyError
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
@@ -35,6 +36,14 @@ def _raised_uncompiled(dealer: Dealer, policy: Policy, rules: Rules) -> BaseExce
     return error
 
 
+def _after_the_turn(table: Table, one: Player, other: Player) -> Position:
+    """Where a copy of the table stands once its next turn has failed."""
+    twin = table.copied()
+    with suppress(Exception):  # whatever a user's compiled code raises
+        play_on(twin, one, other, twin.position.turns + 1)
+    return twin.position
+
+
 def _cause(policy: Policy, fault: int, error: BaseException | None) -> str:
     parts = [part for part in policy.parts.values() if part.sources]
     if fault and fault != faults.POLICY_RAISED:
@@ -56,17 +65,18 @@ def diagnose(cell: Cell, job: Job, table: Table, error: BaseException | None) ->
     error = error or (None if policy.compiled else getattr(raised, "error", None))
     if isinstance(error, BdbQuit):
         return PolicyError("the debugger was quit")
-    so_far = [f"take {TAKES[position.turn.take]}"] if position.phase != BEFORE_TAKE else []
-    so_far += [play_text(play) for play in plays_of(moves_of(position))]
 
-    shown, when = position, "when it failed"
-    if all(each.compiled for each in policies):
+    shown, failed, when = position, position, "when it failed"
+    if cell.compiled:
         dealer = Dealer(cell.rules, job)
         one, other = (player_of(each, cell.rules) for each in policies)
         for before in dealer.turns((one, other)):
             if before.turns == position.turns:
                 shown, when = before, "before that turn"
+                failed = _after_the_turn(dealer.table, one, other)
                 break
+    so_far = [f"take {TAKES[failed.turn.take]}"] if failed.phase != BEFORE_TAKE else []
+    so_far += [play_text(play) for play in plays_of(moves_of(failed))]
     text = position_text(shown, cell.rules)
     if error and shown is not position and policy.runs_user_code:
         error = _raised_uncompiled(dealer, policy, cell.rules) or error

@@ -9,14 +9,47 @@ import polars as pl
 from simkit.engine.kernel import MISSING, Batch
 from simkit.runs.columns import SIDE_COLUMNS, TABLES
 
+SPARE_ROOM = 1.1
 _MAY_BE_MISSING = ("out_seat", "opened_turn_0", "opened_turn_1")
 
 
-def _values(columns: Any, name: str, cell: int) -> Any:
+class _Rows:
+    """One table's columns, gathered from each filling of the batch."""
+
+    def __init__(self, source: Any, table: str) -> None:
+        self._source, self._table, self._rows = source, table, 0
+        self._from = {name: _values(source, name) for name in TABLES[table] if name != "cell"}
+        self._to = {name: values[:0] for name, values in self._from.items()}
+
+    def gather(self, share: float) -> None:
+        """`share` of the work is done, which tells how much room all the rows will need."""
+        start, rows = self._rows, self._source.rows
+        stop = self._rows = start + rows
+        if stop > len(self._to["deal"]):
+            room = stop if share == 1 else int(SPARE_ROOM * stop / share)
+            for name, old in self._to.items():
+                self._to[name] = np.empty(room, old.dtype)
+                self._to[name][:start] = old[:start]
+        for name, values in self._from.items():
+            self._to[name][start:stop] = values[:rows]
+
+    def frame(self, cell: int) -> pl.DataFrame:
+        values = self._to | {
+            "cell": np.full(self._rows * ("cell" in TABLES[self._table]), cell, np.int16)
+        }
+        return pl.DataFrame(
+            [
+                _series(name, values[name][: self._rows], column.dtype)
+                for name, column in TABLES[self._table].items()
+            ]
+        )
+
+
+def _values(columns: Any, name: str) -> Any:
     stem, _, side = name.rpartition("_")
-    if stem in SIDE_COLUMNS:
-        return getattr(columns.sides[int(side)], stem)
-    return np.full(len(columns.deal), cell, np.int16) if name == "cell" else getattr(columns, name)
+    return (
+        getattr(columns.sides[int(side)], stem) if stem in SIDE_COLUMNS else getattr(columns, name)
+    )
 
 
 def _series(name: str, values: Any, dtype: pl.DataType) -> pl.Series:
@@ -26,23 +59,10 @@ def _series(name: str, values: Any, dtype: pl.DataType) -> pl.Series:
     return series.set(pl.Series(values == MISSING), None) if name in _MAY_BE_MISSING else series
 
 
-def frames(batch: Batch, fillings: Iterable[None], cell: int) -> dict[str, pl.DataFrame]:
-    """The tables of all that `batch` holds at each of its `fillings`."""
-    columns = {
-        table: {name: (_values(getattr(batch, table), name, cell), list[Any]()) for name in names}
-        for table, names in TABLES.items()
-    }
-    for _ in fillings:
-        for table, named in columns.items():
-            rows = getattr(batch, table).rows
-            for values, pieces in named.values():
-                pieces.append(values[:rows].copy())
-    return {
-        table: pl.DataFrame(
-            [
-                _series(name, np.concatenate(pieces), TABLES[table][name].dtype)
-                for name, (_, pieces) in named.items()
-            ]
-        )
-        for table, named in columns.items()
-    }
+def frames(batch: Batch, fillings: Iterable[float], cell: int) -> dict[str, pl.DataFrame]:
+    """The tables of all that `batch` holds at each of its `fillings`, each the share now done."""
+    tables = {table: _Rows(getattr(batch, table), table) for table in TABLES}
+    for share in fillings:
+        for rows in tables.values():
+            rows.gather(share)
+    return {table: rows.frame(cell) for table, rows in tables.items()}

@@ -1,6 +1,6 @@
 """The choices at a node of the search. Those that are offered last are tried first."""
 
-from simkit.cards import ACE, BLACK_THREE, FOUR
+from simkit.cards import BLACK_THREE
 from simkit.engine.bits import bit_count, lowest_bit
 from simkit.engine.cardsets import (
     count,
@@ -9,8 +9,10 @@ from simkit.engine.cardsets import (
     points_of,
     rank_points,
     remove_naturals,
+    run_starts,
     span,
     whole_rank,
+    whole_suit,
 )
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import is_canasta, wild_limit
@@ -38,16 +40,26 @@ def _cards_of(side: Side, runs: int) -> tuple[int, int]:
     return cards, length
 
 
+@inline
+def _starts_through(cards: int, card: int, length: int) -> int:
+    """Where the runs of a length begin that lie within a mask and pass through `card`."""
+    below = (2 << card) - (1 << max(card - 4 * (length - 1), 0))
+    return run_starts(cards, length) & whole_suit(card) & below
+
+
 @routine
 def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int) -> None:
     """Every run through `card`: from the hand if `base` is 0, else from the run in `base`."""
     node = search.node
     reach = node.hand.once | node.run_cards
-    for length in range(rules.canasta_size, 2, -1):
-        for low in range(card - 4 * (length - 1), card + 1, 4):
-            if low >> 2 < FOUR or (low >> 2) + length - 1 > ACE or span(low, length) & ~reach:
-                continue
-            whole = span(low, length)
+    longest = 3
+    while longest <= rules.canasta_size and _starts_through(reach, card, longest):
+        longest += 1
+    for length in range(longest - 1, 2, -1):
+        starts = _starts_through(reach, card, length)
+        while starts:
+            whole = span(lowest_bit(starts), length)
+            starts &= starts - 1
             within = _runs_within(side, node.melds & side.has.runs, whole)
             runs = 0
             while True:

@@ -2,7 +2,7 @@
 
 from simkit.cards import JOKER, JOKER_CARD, NO_CARD, TWO
 from simkit.engine import faults
-from simkit.engine.bits import lowest_bit, rarely
+from simkit.engine.bits import lowest_bit
 from simkit.engine.cardsets import (
     Cards,
     count,
@@ -14,9 +14,9 @@ from simkit.engine.cardsets import (
 )
 from simkit.engine.hands import give_up, give_up_rank
 from simkit.engine.jit import inline, routine
-from simkit.engine.melds import grow_group, number_for
-from simkit.engine.plays import count_play, note_move, note_rank, pick, put_down
-from simkit.engine.state import Position, own_side, refuse
+from simkit.engine.melds import NEW_MELD, grow_group, number_for
+from simkit.engine.plays import count_play, pick, put_down
+from simkit.engine.state import Position, Side, own_side, refuse
 
 
 @inline
@@ -63,58 +63,43 @@ def play_group(position: Position, number: int, rank: int, naturals: int, wilds:
 
 
 @inline
-def _hand_over(position: Position, card: int) -> None:
-    give_up(position, card)
-    note_move(position, card)
-
-
-@routine
-def _hand_over_some(position: Position, rank: int, naturals: int) -> int:
-    """Returns their mask."""
-    cards = 0
-    for _ in range(naturals):
-        card = loosest_card(position, position.hand, rank)
-        _hand_over(position, card)
-        cards |= 1 << card
-    return cards
+def needs_checks(position: Position) -> bool:
+    """Whether even a planned play must go card by card through the rules' checks."""
+    return (position.fault | position.turn.picked != 0) | position.turn.buried | position.recording
 
 
 @inline
-def build(position: Position, number: int, rank: int, naturals: int, wilds: int) -> None:
-    """The same as `play_group`, for a play that was planned to fit both the hand and the meld.
-
-    That is not checked again, unless the play is a capture's first or cards were picked before.
-    """
-    turn, hand, side = position.turn, position.hand, own_side(position)
-    if position.fault | turn.picked | turn.top - NO_CARD:
-        rarely()
-        play_group(position, number, rank, naturals, wilds)
-        return
+def put_whole(
+    position: Position, side: Side, number: int, rank: int, naturals: int, wilds: int
+) -> None:
+    """`play_group` with no checks, and with all the hand's `naturals` of the rank or none."""
     cards, points = 0, naturals * rank_points(rank)
-    if naturals and naturals == count(hand.ranks, rank):
-        cards = hand.once & whole_rank(rank)
-        if position.recording:
-            rarely()
-            note_rank(position, rank)
+    if naturals:
+        cards = position.hand.once & whole_rank(rank)
         give_up_rank(position, rank)
-    elif naturals:
-        rarely()
-        cards = _hand_over_some(position, rank, naturals)
     for _ in range(wilds):
-        wild = best_wild(hand)
-        _hand_over(position, wild)
+        wild = best_wild(position.hand)
+        give_up(position, wild)
         points += rank_points(wild >> 2)
-    grown = number_for(side, number)
-    grow_group(position.rules, side, grown, rank, cards, naturals, wilds)
-    count_play(position, number, grown, points)
+    number = number_for(side, number)
+    grow_group(position.rules, side, number, rank, cards, naturals, wilds)
+    count_play(position, side, number, points)
 
 
 @routine
 def build_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> None:
-    build(position, number, rank, naturals, wilds)
+    """`play_group` for a play that was planned to fit both the hand and the meld."""
+    if needs_checks(position) or 0 < naturals < count(position.hand.ranks, rank):
+        play_group(position, number, rank, naturals, wilds)
+    else:
+        put_whole(position, own_side(position), number, rank, naturals, wilds)
 
 
 @routine
 def add_wilds(position: Position, number: int, wilds: int) -> None:
-    if number >= 0:  # always, but the optimiser can't know
-        build(position, number, own_side(position).melds[number].rank, 0, wilds)
+    """The same for wilds alone, which is quicker still."""
+    side = own_side(position)
+    if needs_checks(position) or number == NEW_MELD:
+        play_group(position, number, 0, 0, wilds)
+    else:
+        put_whole(position, side, number, side.melds[number].rank, 0, wilds)

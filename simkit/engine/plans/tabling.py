@@ -1,6 +1,6 @@
 """Plain ways of tabling cards. None leaves the hand too small to end the turn."""
 
-from simkit.engine.bits import bit_count, highest_bit, lowest_bit
+from simkit.engine.bits import bit_count, highest_bit, lowest_bit, rarely
 from simkit.engine.cardsets import (
     BLACK_THREES,
     NATURAL_RANKS,
@@ -8,6 +8,7 @@ from simkit.engine.cardsets import (
     WILDS,
     at_least,
     count,
+    flag,
     neighbours,
     ranks_in,
     run_starts,
@@ -25,9 +26,9 @@ from simkit.engine.melds import (
     wild_limit,
 )
 from simkit.engine.plans.bounds import canasta_ranks
-from simkit.engine.plans.laying import add_wilds, build, build_group, play_cards
+from simkit.engine.plans.laying import add_wilds, build_group, needs_checks, play_cards, put_whole
 from simkit.engine.plays import join
-from simkit.engine.state import NO_LIMIT, Holdings, Meld, Options, Position, own_side
+from simkit.engine.state import NO_LIMIT, Holdings, Meld, Options, Position, Side, own_side
 from simkit.engine.turn import in_lay_down
 
 
@@ -63,7 +64,7 @@ def longest_open_group(position: Position, rank: int) -> int:
     return best
 
 
-@inline
+@routine
 def _table_rank(position: Position, rank: int, most: int) -> None:
     """Table up to `most` naturals of a rank: on its groups, longest first, and then as new ones."""
     rules, side = position.rules, own_side(position)
@@ -76,23 +77,43 @@ def _table_rank(position: Position, rank: int, most: int) -> None:
             naturals = min(left, rules.largest_group)
         else:
             return
-        build(position, number, rank, naturals, 0)
+        build_group(position, number, rank, naturals, 0)
         left -= naturals
 
 
-@routine
-def table_ranks(position: Position, ranks: int, most: int) -> None:
-    """Table up to `most` naturals of each flagged rank, from the highest down."""
-    while ranks:
-        rank = highest_bit(ranks) >> 2
-        _table_rank(position, rank, most)
-        ranks &= ~whole_rank(rank)
+@inline
+def _table_whole(position: Position, side: Side, rank: int, most: int) -> bool:
+    """The usual case of `_table_rank`, where one play takes all the rank. False in any other."""
+    rules, held = position.rules, count(position.hand.ranks, rank)
+    groups = side.has.groups[rank] & side.has.open
+    if needs_checks(position) or not 0 < held <= min(most, position.hand.size - 2):
+        return False
+    if not groups:
+        fits = 3 <= held <= rules.largest_group and may_start_group(rules, side, rank)
+        number = NEW_MELD
+    else:
+        number = lowest_bit(groups)
+        fits = groups == 1 << number and length_of(side.melds[number]) + held <= rules.largest_group
+    if fits:
+        put_whole(position, side, number, rank, held, 0)
+    return fits
 
 
 @inline
-def _table_any(position: Position, ranks: int) -> None:
-    if ranks & NATURAL_RANKS:
-        table_ranks(position, ranks & NATURAL_RANKS, NO_LIMIT)
+def _table_ranks(position: Position, ranks: int, most: int) -> None:
+    """Table up to `most` naturals of each flagged rank, from the highest down."""
+    side = own_side(position)
+    while ranks:
+        rank = highest_bit(ranks) >> 2
+        if not _table_whole(position, side, rank, most):
+            rarely()
+            _table_rank(position, rank, most)
+        ranks -= flag(rank)
+
+
+@routine
+def table_rank(position: Position, rank: int, most: int) -> None:
+    _table_ranks(position, flag(rank), most)
 
 
 @routine
@@ -182,7 +203,10 @@ def finish_canastas(position: Position, most_each: int, spare: int) -> None:
     spare = min(spare, wild_count(position.hand.ranks))
     while spare > 0 and not position.fault:
         most, best = min(most_each, spare), 0
-        groups = side.has.open & ~side.has.runs & ~side.has.finished
+        groups, ranks = 0, canasta_ranks(rules, side.has.unfinished)
+        while ranks:
+            groups |= side.has.groups[lowest_bit(ranks) >> 2] & ~side.has.finished
+            ranks &= ranks - 1
         while groups:
             meld = side.melds[lowest_bit(groups)]
             short = rules.canasta_size - length_of(meld)
@@ -228,15 +252,16 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
 @routine
 def table_everything(position: Position, soil_canastas: bool) -> None:
     """Play until no single meld or add is left that keeps enough cards to end the turn."""
-    _table_any(position, ranks_in(position.hand.ranks) & own_side(position).has.open_ranks)
+    open_ranks = own_side(position).has.open_ranks & NATURAL_RANKS
+    _table_ranks(position, ranks_in(position.hand.ranks) & open_ranks, NO_LIMIT)
     extend_runs(position)
-    _table_any(position, at_least(position.hand.ranks, 3))
+    _table_ranks(position, at_least(position.hand.ranks, 3) & NATURAL_RANKS, NO_LIMIT)
     lay_runs(position, 3)
     join_melds(position)
     if wild_count(position.hand.ranks) and spare_cards(position) > 0:
         if canasta_ranks(position.rules, own_side(position).has.unfinished):
             finish_canastas(position, position.rules.canasta_size, spare_cards(position))
-        if at_least(position.hand.ranks, 2) & NATURAL_RANKS:
+        if position.hand.once & WILDS and at_least(position.hand.ranks, 2) & NATURAL_RANKS:
             lay_pairs(position)
         if position.hand.once & WILDS:
             shed_wilds(position, spare_cards(position), soil_canastas)
