@@ -27,8 +27,11 @@ class _Rows:
         stop = self._rows = start + rows
         if stop > len(self._to["deal"]):
             room = stop if share == 1 else int(SPARE_ROOM * stop / share)
+            # One block, since the system is slow to hand out many small ones afresh.
+            columns = [(name, old.dtype, (room,)) for name, old in self._to.items()]
+            block = np.empty((), np.dtype(columns, align=True))
             for name, old in self._to.items():
-                self._to[name] = np.empty(room, old.dtype)
+                self._to[name] = block[name]
                 self._to[name][:start] = old[:start]
         for name, values in self._from.items():
             self._to[name][start:stop] = values[:rows]
