@@ -9,16 +9,13 @@ from typing import Annotated
 from simkit.cards import ACE, BLACK_THREE, FOUR, JOKER, JOKER_CARD, RANK_POINTS, TWO
 from simkit.engine.bits import (
     bit_count,
-    is_below,
     lowest_bit,
     rarely,
     shift_down,
     times,
-    times_high,
 )
 from simkit.engine.jit import inline
 from simkit.engine.records import Array, Int8, Record
-from simkit.engine.rng import Stream, fair_word, is_unfair, next_word
 
 MAX_CARDS = 168  # three packs and nine jokers, rounded up to whole words
 CARD_LIMIT = 4 * ACE + 4
@@ -228,30 +225,3 @@ def push(stack: Stack, card: int) -> None:
 def pop(stack: Stack) -> int:
     stack.size -= 1
     return stack.cards[stack.size]
-
-
-@inline
-def _settle(stack: Stack, size: int, word: int) -> int:
-    """Swap any of the lowest `size` cards to the top of them. Returns what is left of the word."""
-    one, other = size - 1, times_high(word, size)
-    stack.cards[one], stack.cards[other] = stack.cards[other], stack.cards[one]
-    return times(word, size)
-
-
-@inline
-def shuffle(stack: Stack, stream: Stream) -> None:
-    """Fisher and Yates's shuffle, with four of its choices cut from each random word."""
-    size = stack.size
-    while size > 4:
-        word = next_word(stream)
-        rest = times(times(times(times(word, size), size - 1), size - 2), size - 3)
-        if is_below(rest, MAX_CARDS**4):
-            rarely()
-            if is_unfair(word, size * (size - 1) * (size - 2) * (size - 3)):
-                continue
-        word = _settle(stack, size - 1, _settle(stack, size, word))
-        _settle(stack, size - 3, _settle(stack, size - 2, word))
-        size -= 4
-    while size > 1:
-        _settle(stack, size, fair_word(stream, size))
-        size -= 1

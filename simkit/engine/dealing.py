@@ -13,12 +13,12 @@ from simkit.engine.cardsets import (
     push,
     put,
     remove_rank,
-    shuffle,
 )
 from simkit.engine.census import Census, strike, strike_rank
 from simkit.engine.jit import inline, routine
 from simkit.engine.records import Array, Record, clear, copy, scratch
 from simkit.engine.rng import branch
+from simkit.engine.shuffling import shuffle_some
 from simkit.engine.state import COVERED_UPCARD, NO_UPCARD, Options, Table
 from simkit.engine.turn import begin_turn, seat_after
 
@@ -50,11 +50,15 @@ def seed_streams(table: Table, key: int) -> None:
 
 
 @inline
-def shuffle_pack(table: Table, game: Game, seed: int, unit: int, index: int) -> None:
-    table.position.rules.players = game.rules.players
-    seed_streams(table, branch(branch(branch(seed, 0), unit), index))
+def shuffle_pack(table: Table, game: Game, key: int, draws: int) -> None:
+    """Shuffle all that the deal itself could use, and enough for so many draws."""
+    rules = game.rules
+    seed_streams(table, key)
     copy(table.stock, game.pack)
-    shuffle(table.stock, table.shuffler)
+    cards = rules.players * rules.hand_size + 6 * rules.decks + rules.jokers + 1
+    table.unshuffled = shuffle_some(
+        table.stock, table.shuffler, game.pack.size, cards + draws * rules.draw
+    )
 
 
 @routine

@@ -9,11 +9,12 @@ from simkit.engine.jit import inline, raising_routine, routine
 from simkit.engine.melds import length_of
 from simkit.engine.play import TO_THE_END, Player, play_on
 from simkit.engine.records import Array, Int8, Int16, Int32, Record, copy, scratch
+from simkit.engine.rng import branch
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import MAX_MELDS, WENT_OUT, Table
 
 MISSING = -1
-
+USUAL_DRAWS = 14
 
 # Not powers of two, which would put all the columns in the same few cache lines.
 DEALS, MELDS, CAPTURES = 4160, 66_624, 33_344
@@ -97,9 +98,9 @@ class Job(Record):
 
 
 @routine
-def start_deal(table: Table, game: Game, job: Job) -> None:
-    shuffle_pack(table, game, job.seed, job.unit, job.index)
+def start_deal(table: Table, game: Game, job: Job, draws: int = MAX_CARDS) -> None:
     clear_table(table, game, job.totals[0], job.totals[1])
+    shuffle_pack(table, game, branch(branch(branch(job.seed, 0), job.unit), job.index), draws)
 
 
 @inline
@@ -181,7 +182,7 @@ def play_units(table: Table, game: Game, job: Job, one: Player, other: Player, t
         and to.captures.rows + MAX_CARDS <= CAPTURES
     ):
         first = first_player(game, job)
-        start_deal(table, game, job)
+        start_deal(table, game, job, USUAL_DRAWS)
         deal(table, first)
         if not play_on(table, other if job.leg else one, one if job.leg else other, TO_THE_END):
             return False

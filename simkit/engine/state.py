@@ -181,6 +181,7 @@ class Table(Record):
     position: Position
     hands: Annotated[Array[Cards], MAX_SEATS]  # the moving seat's is `position.hand`
     stock: Stack
+    unshuffled: int  # cards at the bottom of the stock that are shuffled only if play gets there
     shuffler: Stream
     scripted: bool  # whether a shuffled pile must come out as `reshuffled`
     reshuffled: Stack

@@ -2,12 +2,13 @@
 
 from simkit.engine import faults
 from simkit.engine.bits import rarely
-from simkit.engine.cardsets import CARD_LIMIT, pop, push, put, shuffle
+from simkit.engine.cardsets import CARD_LIMIT, pop, push, put
 from simkit.engine.census import enter, strike
 from simkit.engine.hands import is_natural, is_red_three, top_card
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import is_frozen
 from simkit.engine.records import copy
+from simkit.engine.shuffling import shuffle, shuffle_some
 from simkit.engine.state import (
     CAPTURES,
     TURN_PILE,
@@ -93,11 +94,14 @@ def draw(table: Table) -> bool:
     position = table.position
     wanted = position.rules.draw
     while True:
-        if not table.stock.size:
+        if table.stock.size == table.unshuffled:
             rarely()
-            if not can_renew(position):
+            if table.unshuffled:
+                table.unshuffled = shuffle_some(table.stock, table.shuffler, table.unshuffled, 16)
+            elif can_renew(position):
+                _renew(table)
+            else:
                 return wanted < position.rules.draw
-            _renew(table)
         card = pop(table.stock)
         position.stock_size = table.stock.size
         if is_red_three(card):

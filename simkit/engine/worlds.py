@@ -1,12 +1,13 @@
 """Worlds: whole tables that agree with all that a seat knows, and are made from nothing else."""
 
 from simkit.cards import NO_CARD
-from simkit.engine.cardsets import CARD_LIMIT, WILDS, Stack, copies, flag, pop, push, put, shuffle
+from simkit.engine.cardsets import CARD_LIMIT, WILDS, Stack, copies, flag, pop, push, put
 from simkit.engine.census import Census, strike
 from simkit.engine.dealing import seed_streams
 from simkit.engine.hands import is_red_three
 from simkit.engine.jit import inline, routine
 from simkit.engine.records import clear, copy, scratch
+from simkit.engine.shuffling import shuffle
 from simkit.engine.state import SHUFFLE_PILE, Position, Table
 from simkit.engine.stock import stock_is_public
 
@@ -65,7 +66,7 @@ def sample_world(table: Table, known: Position, key: int) -> None:
     copy(position, known)
     seed_streams(table, key)
     table.halted = table.scripted = position.recording = False
-    table.stock.size = unseen.size = 0
+    table.stock.size = table.unshuffled = unseen.size = 0
     for card in range(CARD_LIMIT):
         for _ in range(unseen_copies(position, card)):
             push(table.stock if is_red_three(card) else unseen, card)
