@@ -48,6 +48,19 @@ is_below = _binary(
 )
 
 
+def _either(typing_context: Any, condition: Any, one: Any, other: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        choice = builder.select(*args)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.int64(types.boolean, types.int64, types.int64), emit
+
+
+either: Callable[[bool, int, int], int] = intrinsic(_either)
+"""`one if condition else other` with no jump, for where the processor would often guess wrong."""
+
+
 def _rarely(typing_context: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         nothing = ir.FunctionType(ir.VoidType(), [])

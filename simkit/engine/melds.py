@@ -2,7 +2,7 @@
 
 from simkit.cards import BLACK_THREE, FOUR, RED_THREE
 from simkit.engine import faults
-from simkit.engine.bits import bit_count, lowest_bit
+from simkit.engine.bits import bit_count, either, lowest_bit
 from simkit.engine.cardsets import count, flag, is_one_rank, neighbours, span, wild_count
 from simkit.engine.jit import inline
 from simkit.engine.records import clear
@@ -23,9 +23,8 @@ def is_canasta(rules: Options, meld: Meld) -> bool:
 
 @inline
 def wild_limit(rules: Options, rank: int, naturals: int) -> int:
-    if rank == BLACK_THREE:
-        return 0
-    return NO_LIMIT if naturals >= rules.naturals_for_any_wilds else rules.max_wilds
+    limit = either(naturals >= rules.naturals_for_any_wilds, NO_LIMIT, rules.max_wilds)
+    return either(rank == BLACK_THREE, 0, limit)
 
 
 @inline
@@ -113,7 +112,7 @@ def grow_group(
         is_new = before < rules.canasta_size
         has.finished |= 1 << number
         has.canastas += int(is_new)
-        has.unfinished -= (meld.naturals if is_new else naturals) * flag(rank)
+        has.unfinished -= either(is_new, meld.naturals, naturals) * flag(rank)
     if length >= rules.largest_group:
         has.open &= ~(1 << number)
         has.open_ranks -= 0 if has.groups[rank] & has.open else flag(rank)

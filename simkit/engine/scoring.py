@@ -1,6 +1,6 @@
 """The score of a deal."""
 
-from simkit.engine.bits import bit_count
+from simkit.engine.bits import bit_count, either
 from simkit.engine.cardsets import points_of
 from simkit.engine.jit import inline, routine
 from simkit.engine.records import Int8, Int16, Int32, Record, scratch
@@ -21,9 +21,9 @@ class Score(Record):
 @inline
 def red_three_score(rules: Options, has: Holdings) -> int:
     all_of_them = has.red_threes == 2 * rules.decks
-    points = rules.all_red_threes if all_of_them else has.red_threes * rules.red_three_points
+    points = either(all_of_them, rules.all_red_threes, has.red_threes * rules.red_three_points)
     covered = has.canastas >= rules.red_three_cover if rules.red_three_cover else has.live != 0
-    return points if covered else -points
+    return either(covered, points, -points)
 
 
 @inline
@@ -44,8 +44,9 @@ def score_table(position: Position, number: int, parts: Score) -> None:
         + dirty * rules.dirty_bonus
         + sambas * rules.samba_bonus
     )
-    if position.phase == OVER and position.end == WENT_OUT and position.seat & 1 == number:
-        parts.score += rules.going_out_bonus + int(position.concealed) * rules.concealed_bonus
+    went_out = (position.phase == OVER) & (position.end == WENT_OUT) & (position.seat & 1 == number)
+    bonus = rules.going_out_bonus + int(position.concealed) * rules.concealed_bonus
+    parts.score += either(went_out, bonus, 0)
 
 
 @inline

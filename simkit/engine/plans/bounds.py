@@ -1,7 +1,7 @@
 """Quick and optimistic tests that rule out most hands, and most branches of a search."""
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.bits import bit_count, highest_bit, lowest_bit
+from simkit.engine.bits import bit_count, either, highest_bit, lowest_bit
 from simkit.engine.cardsets import (
     ALL_RANKS,
     BLACK_THREES,
@@ -42,7 +42,7 @@ def stranded(rules: Options, side: Side, hand: Cards, run_cards: int, wilds: int
     """At least this many cards of the hand can't be tabled."""
     ranks = hand.ranks & (15 * NATURAL_RANKS | BLACK_THREES)
     threes = count(ranks, BLACK_THREE)
-    cards = 0 if threes >= 3 and rules.meld_black_threes else threes
+    cards = either((threes >= 3) & rules.meld_black_threes, 0, threes)
     helped = side.has.open_ranks | at_least(ranks, 3)
     helped |= ranks_in(run_material(rules, hand.once, run_cards))
     short = ranks & 15 * (NATURAL_RANKS & ~helped)

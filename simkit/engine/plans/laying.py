@@ -1,9 +1,10 @@
 """Single melds and adds, with the cards that the hand would miss least."""
 
-from simkit.cards import JOKER, JOKER_CARD, NO_CARD, TWO
+from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.bits import lowest_bit
 from simkit.engine.cardsets import (
+    WILDS,
     Cards,
     count,
     in_runs,
@@ -21,7 +22,7 @@ from simkit.engine.state import Position, Side, own_side, refuse
 
 @inline
 def best_wild(hand: Cards) -> int:
-    return JOKER_CARD if count(hand.ranks, JOKER) else lowest_bit(hand.once & whole_rank(TWO))
+    return lowest_bit(hand.once & WILDS)  # the joker is the lowest
 
 
 @inline
@@ -89,7 +90,7 @@ def put_whole(
 @routine
 def build_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> None:
     """`play_group` for a play that was planned to fit both the hand and the meld."""
-    if needs_checks(position) or 0 < naturals < count(position.hand.ranks, rank):
+    if needs_checks(position) | (naturals > 0) & (naturals < count(position.hand.ranks, rank)):
         play_group(position, number, rank, naturals, wilds)
     else:
         put_whole(position, own_side(position), number, rank, naturals, wilds)

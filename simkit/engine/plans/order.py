@@ -1,6 +1,6 @@
 """The order in which a search settles the ranks, and when it has a plan."""
 
-from simkit.engine.bits import highest_bit, lowest_bit
+from simkit.engine.bits import either, highest_bit, lowest_bit
 from simkit.engine.cardsets import JOKER_POINTS, NATURAL_RANKS, TWO_POINTS, at_least, flag, ranks_in
 from simkit.engine.jit import inline
 from simkit.engine.plans.bounds import run_material, wild_points
@@ -15,9 +15,9 @@ def is_done(rules: Options, search: Search, node: Node) -> bool:
     cheapest_wild = TWO_POINTS if search.wilds > search.jokers else JOKER_POINTS
     left_over = node.discards * int(cheapest_wild <= search.points)
     return (
-        not node.hand.ranks
-        and node.canastas >= rules.canastas_to_go_out
-        and node.wild_room + left_over >= search.wilds
+        (node.hand.ranks == 0)
+        & (node.canastas >= rules.canastas_to_go_out)
+        & (node.wild_room + left_over >= search.wilds)
     )
 
 
@@ -32,12 +32,12 @@ def next_rank(rules: Options, side: Side, search: Search, node: Node) -> int:
     if search.going_out:
         # The hardest cards first, so that a bad plan fails early.
         singles = held & ~at_least(node.hand.ranks, 2)
-        ranks = singles if singles else held & ~triples if held & ~triples else held
+        ranks = either(held & ~triples != 0, held & ~triples, held)
+        ranks = either(singles != 0, singles, ranks)
     else:
         ranks = triples | held & side.has.open_ranks
         ranks |= ranks_in(run_material(rules, node.hand.once, node.run_cards))
-        if search.wilds > node.wilds:
-            ranks |= at_least(node.hand.ranks, 2) & NATURAL_RANKS
+        ranks |= either(search.wilds > node.wilds, at_least(node.hand.ranks, 2) & NATURAL_RANKS, 0)
     if ranks:
         return highest_bit(ranks) >> 2
     groups = node.melds & ~side.has.runs

@@ -147,7 +147,7 @@ def _play_run(position: Position, runs: int, cards: int) -> None:
 @routine
 def carry_out(position: Position, search: Search) -> None:
     """Runs go first, since they need particular suits."""
-    for place in range(search.node.steps):
+    for place in range(search.node.steps if search.visited else 0):  # else it went straight
         if search.path[place].is_run:
             _play_run(position, search.path[place].melds, search.path[place].cards)
     for place in range(search.node.steps):

@@ -5,7 +5,7 @@ have found the same one.
 """
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.bits import lowest_bit
+from simkit.engine.bits import either, lowest_bit
 from simkit.engine.cardsets import count, whole_rank
 from simkit.engine.jit import inline
 from simkit.engine.melds import is_canasta, wild_limit
@@ -38,11 +38,11 @@ def _settle(rules: Options, side: Side, search: Search, node: Node, rank: int) -
         node.hand.ranks &= ~whole_rank(rank)
         node.discards = 0
         return may
-    short = rules.canasta_size - length if rank != BLACK_THREE else room + 1
+    short = either(rank != BLACK_THREE, rules.canasta_size - length, room + 1)
     wilds = most
     if search.going_out:
         for_canasta = (owed <= short) & (short <= most) & (node.canastas < rules.canastas_to_go_out)
-        wilds = short if for_canasta else owed
+        wilds = either(for_canasta, short, owed)
     settle_group(node, groups, rank, held, wilds, room, int(wilds >= short) - canastas)
     step = search.path[node.steps - 1]
     step.melds, step.is_run, step.rank, step.naturals, step.wilds = groups, False, rank, held, wilds

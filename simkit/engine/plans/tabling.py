@@ -1,6 +1,6 @@
 """Plain ways of tabling cards. None leaves the hand too small to end the turn."""
 
-from simkit.engine.bits import bit_count, highest_bit, lowest_bit, rarely
+from simkit.engine.bits import bit_count, either, highest_bit, lowest_bit, rarely
 from simkit.engine.cardsets import (
     BLACK_THREES,
     NATURAL_RANKS,
@@ -239,8 +239,8 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
         best, groups = 0, side.has.open & ~side.has.runs
         while groups:
             meld = side.melds[lowest_bit(groups)]
-            as_canasta = 2 if meld.wilds else int(soil_canastas)
-            merit = as_canasta if is_canasta(rules, meld) else 2 + length_of(meld)
+            as_canasta = either(meld.wilds > 0, 2, int(soil_canastas))
+            merit = either(is_canasta(rules, meld), as_canasta, 2 + length_of(meld))
             best = max(best, _ranked(merit * int(wild_room(rules, meld) > 0), lowest_bit(groups)))
             groups &= groups - 1
         merit, number = _winner(best)
