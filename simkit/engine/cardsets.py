@@ -158,9 +158,8 @@ def is_one_rank(mask: int) -> bool:
 
 @inline
 def copies(cards: Cards, card: int) -> int:
-    if card == JOKER_CARD:
-        return count(cards.ranks, JOKER)
-    return (cards.once >> card & 1) + (cards.twice >> card & 1) + (cards.thrice >> card & 1)
+    in_masks = (cards.once >> card & 1) + (cards.twice >> card & 1) + (cards.thrice >> card & 1)
+    return count(cards.ranks, JOKER) if card == JOKER_CARD else in_masks
 
 
 @inline

@@ -1,5 +1,6 @@
 """What the engine calls for each part: a template, compiled around one strategy function."""
 
+import math
 import types
 from collections.abc import Callable
 from typing import Any
@@ -8,8 +9,7 @@ import numba
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from simkit.cards import NO_CARD
-from simkit.engine.bits import lowest_bit
+from simkit.engine.bits import either, lowest_bit
 from simkit.engine.jit import Compiled
 from simkit.engine.play import Player, Strategy
 from simkit.engine.records import numba_type
@@ -40,14 +40,14 @@ def _choose_card(position: Position, strategy: Strategy) -> int:
 
 
 def _score_cards(position: Position, strategy: Strategy) -> int:
-    best, best_score = NO_CARD, 0.0
     cards, values = position.hand.once, parameters(strategy)
+    best, best_score = lowest_bit(cards), -math.inf
     while cards:
         score = 1.0 * decide(view_of(position), lowest_bit(cards), *values)
         if score != score:
             raise ValueError("a card's score is not a number (NaN)")
-        if (score > best_score) | (best == NO_CARD):
-            best, best_score = lowest_bit(cards), score
+        best = either(score > best_score, lowest_bit(cards), best)
+        best_score = max(score, best_score)
         cards &= cards - 1
     return best
 

@@ -142,6 +142,7 @@ class Uncompiled:
                 kind(value) for kind, value in zip(kinds, strategy.values, strict=False)
             ],
             view_of=lambda position: View(position.pointer),
+            either=lambda condition, one, other: one if condition else other,
             lowest_bit=lambda word: int(word & -word).bit_length() - 1,
         )
         self.callback = _Part(self._call)

@@ -105,7 +105,7 @@ def _kept_for_runs(view: View, rank: int, reach: int) -> int:
     kept = 0
     for suit in range(4 * int(view.rules.runs)):
         card = card_of(rank, suit)
-        kept += int(view.copies(card) > 0 and view.run_gap(US, card) <= reach)
+        kept += (view.copies(card) > 0) & (view.run_gap(US, card) <= reach)
     return kept
 
 

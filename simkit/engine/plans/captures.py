@@ -76,7 +76,7 @@ def _loosest_pair(position: Position, hand: Cards, rank: int) -> tuple[int, int]
     return one, loosest_card(position, rest, rank)
 
 
-@routine
+@inline
 def _offer_naturals(
     position: Position, hand: Cards, top: int, meld: int, found: FirstPlays
 ) -> None:
@@ -113,7 +113,7 @@ def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) ->
                 _offer(found, number, gap, NO_CARD)
 
 
-@routine
+@inline
 def _first_plays(
     position: Position, hand: Cards, top: int, frozen: bool, found: FirstPlays
 ) -> None:
@@ -147,7 +147,7 @@ def _cards_used(play: FirstPlay) -> int:
     return bit_count(play.cards) + int(play.again != NO_CARD)
 
 
-@routine
+@inline
 def _make_first_play(position: Position, play: FirstPlay) -> None:
     pick(position, position.turn.top)
     if play.again != NO_CARD:

@@ -96,7 +96,7 @@ def build_group(position: Position, number: int, rank: int, naturals: int, wilds
         put_whole(position, own_side(position), number, rank, naturals, wilds)
 
 
-@routine
+@inline
 def add_wilds(position: Position, number: int, wilds: int) -> None:
     """The same for wilds alone, which is quicker still."""
     side = own_side(position)

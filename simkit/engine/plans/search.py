@@ -144,7 +144,7 @@ def _play_run(position: Position, runs: int, cards: int) -> None:
         play_cards(position, target, cards)
 
 
-@routine
+@inline
 def carry_out(position: Position, search: Search) -> None:
     """Runs go first, since they need particular suits."""
     for place in range(search.node.steps if search.visited else 0):  # else it went straight

@@ -116,7 +116,7 @@ def table_rank(position: Position, rank: int, most: int) -> None:
     _table_ranks(position, flag(rank), most)
 
 
-@routine
+@inline
 def extend_run_with(position: Position, card: int) -> bool:
     """Add a card to the longest run that it extends."""
     side = own_side(position)
@@ -196,7 +196,7 @@ def _winner(ranked: int) -> tuple[int, int]:
     return ranked >> 6, 63 - (ranked & 63)
 
 
-@routine
+@inline
 def finish_canastas(position: Position, most_each: int, spare: int) -> None:
     """Spend up to `spare` wilds on canastas, the nearest first and `most_each` on any one."""
     rules, side = position.rules, own_side(position)
@@ -220,7 +220,7 @@ def finish_canastas(position: Position, most_each: int, spare: int) -> None:
         spare -= rules.canasta_size - length
 
 
-@routine
+@inline
 def lay_pairs(position: Position) -> None:
     """Lay each natural pair with a wild, from the highest down."""
     pairs = at_least(position.hand.ranks, 2) & NATURAL_RANKS if position.rules.max_wilds else 0
@@ -231,7 +231,7 @@ def lay_pairs(position: Position) -> None:
         pairs &= ~whole_rank(rank)
 
 
-@routine
+@inline
 def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
     """Put up to `spare` wilds on the longest groups with room, and on clean canastas last."""
     rules, side = position.rules, own_side(position)
