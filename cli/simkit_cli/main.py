@@ -1,5 +1,7 @@
 """The `simkit` command: its table of subcommands, and how any of them ends."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -28,6 +30,7 @@ COMMANDS = (
 )
 
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+GC_THRESHOLD = 100_000
 
 
 class Commands(click.Group):
@@ -66,3 +69,6 @@ class Commands(click.Group):
 @click.version_option(__version__, message="simkit %(version)s")
 def main() -> None:
     """Play millions of Samba and Canasta deals, and compare strategies and house rules."""
+    # Numba makes millions of objects that last, and searching them for cycles slows every start.
+    gc.set_threshold(GC_THRESHOLD)
+    atexit.register(gc.freeze)

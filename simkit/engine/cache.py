@@ -18,6 +18,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 BOUNDSCHECK = os.environ.get("SIMKIT_BOUNDSCHECK", "0") not in ("", "0")
 KEEP_FOLDERS = 8
@@ -90,8 +91,10 @@ class _Cache(caching.FunctionCache):
         super().__init__(function)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba's own method first imports all that it could compile, which takes half a second.
+        rtsys.initialize(target_context)
         try:
-            return super().load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # unpickling a torn file can raise anything
             with contextlib.suppress(OSError):
                 self.flush()

@@ -142,6 +142,8 @@ class Compiled:
             _nrt=self.guest,
             pipeline_class=compiler.Compiler if self.guest else _RoutineCompiler,
         )
+        if self.guest:
+            dispatcher.targetctx.refresh()  # for whatever part of Numba it may call
         dispatcher._cache = cache = cache_for(self.function)
         cached = cache.load_overload(self.signature, dispatcher.targetctx)
         if cached:

@@ -1,5 +1,6 @@
 """The kernel's columns as Polars frames."""
 
+import functools
 from collections.abc import Iterable
 from typing import Any
 
@@ -57,9 +58,18 @@ def _values(columns: Any, name: str) -> Any:
 
 def _series(name: str, values: Any, dtype: pl.DataType) -> pl.Series:
     if isinstance(dtype, pl.Enum):
-        return pl.Series(name, values.view(np.uint8)).cat.to(dtype, strict=False)
+        return pl.DataFrame({name: values}).select(_named(dtype).alias(name)).to_series()
     series = pl.Series(name, values)
     return series.set(pl.Series(values == MISSING), None) if name in _MAY_BE_MISSING else series
+
+
+@functools.cache
+def _named(kinds: pl.Enum) -> pl.Expr:
+    """A choice for each kind is several times as quick as converting the codes with `cat.to`."""
+    column = pl.lit(None, kinds)
+    for code, kind in enumerate(kinds.categories):
+        column = pl.when(pl.first() == code).then(pl.lit(kind, kinds)).otherwise(column)
+    return column
 
 
 def frames(batch: Batch, fillings: Iterable[float], cell: int) -> dict[str, pl.DataFrame]:
