@@ -1,5 +1,6 @@
 """The floor for speed.py: shuffling and dealing, with no play."""
 
+from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.convert import game_of
 from simkit.engine.dealing import Game, deal
 from simkit.engine.jit import routine
@@ -14,7 +15,7 @@ DEALS = 50_000
 def _deal_all(table: Table, game: Game, job: Job) -> int:
     for unit in range(DEALS):
         job.unit = unit
-        start_deal(table, game, job)
+        start_deal(table, game, job, MAX_CARDS)
         deal(table, 0)
     return DEALS
 

@@ -20,7 +20,8 @@ from pathlib import Path
 from measuring import CORES, python, simkit
 
 ROOT = Path(__file__).parents[1]
-GAMES = {"samba": 300_000, "manzana": 1_000_000}  # deals in a timed run
+GAMES = {"samba": 1_000_000, "manzana": 2_500_000}  # deals in a timed run
+CHUNK = 50_000  # deals in a timed call of the kernel: half of what a run gives it at a time
 SECONDS = 0.5
 TARGETS = {
     "samba greedy, kernel": 100,
@@ -74,7 +75,7 @@ def yardstick() -> tuple[float, float]:
     game, draws = pyspiel.load_game("gin_rummy"), (52, 53)
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)]
     seconds, turns, deals = 0.0, 0, 0
-    while seconds < SECONDS:
+    while seconds < SECONDS / 2:
         state = game.new_initial_state()
         began = time.perf_counter()
         pyspiel.evaluate_bots(state, bots, deals)
@@ -96,7 +97,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
         cell = cell_of(game, one=policy)
 
         def work(call: int) -> tuple[int, int]:
-            deals = play_chunk(cell, call * 20_000, (call + 1) * 20_000)["deals"]
+            deals = play_chunk(cell, call * CHUNK, (call + 1) * CHUNK)["deals"]
             return deals["turns"].cast(int).sum(), deals.height
 
         return timed(work)
@@ -137,12 +138,12 @@ def one_core(rounds: int, folder: Path) -> None:
     rates = contestants(folder)
     seen: dict[str, list[tuple[float, float, float]]] = {}
     for _ in range(rounds):
-        for number, (name, rate) in enumerate(rates.items()):
-            if number % 5 == 0:  # often, since a shared machine's speed drifts
-                gin = yardstick()
-                seen.setdefault("gin rummy, the yardstick", []).append((*gin, 1))
-            turns, deals = rate()
-            seen.setdefault(name, []).append((turns, deals, turns / gin[0]))
+        after = yardstick()
+        for name, rate in rates.items():
+            # On both sides of each figure, since a shared machine's speed drifts.
+            before, (turns, deals), after = after, rate(), yardstick()
+            seen.setdefault("gin rummy, the yardstick", []).append((*after, 1))
+            seen.setdefault(name, []).append((turns, deals, 2 * turns / (before[0] + after[0])))
     print(f"{'One core':40}{'turns/s':>12}{'deals/s':>12}{'× yardstick':>13}  (range)")
     for name, figures in seen.items():
         turns, deals, times = map(statistics.median, zip(*figures, strict=True))
