@@ -111,7 +111,7 @@ def _reason(fault: int, turn: Turn, table: Table) -> str:
         has = position.sides[position.seat & 1].has
         return f"{reason}: {has.points} points of {has.minimum}"
     if fault == faults.NOT_IN_HAND:
-        return f"{card_name(position.turn.lacking)} is not in the hand"
+        return f"{card_name(position.lacking)} is not in the hand"
     if fault in faults.OF_A_PLAY and position.turn.plays < len(turn.plays):
         return f"{reason} (in {play_text(turn.plays[position.turn.plays])})"
     return reason

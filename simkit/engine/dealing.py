@@ -15,7 +15,7 @@ from simkit.engine.cardsets import (
     remove_rank,
 )
 from simkit.engine.census import Census, strike, strike_rank
-from simkit.engine.jit import inline, routine
+from simkit.engine.jit import inline
 from simkit.engine.records import Array, Record, clear, copy, scratch
 from simkit.engine.rng import branch
 from simkit.engine.shuffling import shuffle_some
@@ -61,7 +61,7 @@ def shuffle_pack(table: Table, game: Game, key: int, draws: int) -> None:
     )
 
 
-@routine
+@inline
 def clear_table(table: Table, game: Game, total_0: int, total_1: int) -> None:
     """No card anywhere but in `table.stock`."""
     position = table.position
@@ -105,7 +105,7 @@ def _replace_red_threes(table: Table, seat: int) -> None:
             put(hand, pop(table.stock))
 
 
-@routine
+@inline
 def deal(table: Table, first: int) -> None:
     """Deal `table.stock` on a cleared table: whole hands in seat order, then the upcard."""
     position = table.position

@@ -39,7 +39,7 @@ def holds(position: Position, card: int) -> bool:
     """Whether the card is in the hand. If not, that is a fault."""
     if 0 <= card < CARD_LIMIT and position.hand.once >> card & 1:
         return True
-    position.turn.lacking = position.turn.lacking if position.fault else card
+    position.lacking = position.lacking if position.fault else card
     return refuse(position, faults.NOT_IN_HAND)
 
 

@@ -52,7 +52,7 @@ class _Routine(codegen.JITCodeLibrary):
     """Loops here turn a few times at most, so unrolling and vectorising them only adds code."""
 
     def _optimize_final_module(self) -> None:
-        tuning = llvmlite.binding.create_pipeline_tuning_options(speed_level=3)
+        tuning = llvmlite.binding.create_pipeline_tuning_options(speed_level=2)
         tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
         builder = llvmlite.binding.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)

@@ -5,7 +5,7 @@ from typing import Annotated
 from simkit.engine.bits import bit_count, lowest_bit
 from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.dealing import Game, clear_table, deal, shuffle_pack
-from simkit.engine.jit import inline, raising_routine, routine
+from simkit.engine.jit import inline, raising_routine
 from simkit.engine.melds import length_of
 from simkit.engine.play import TO_THE_END, Player, play_on
 from simkit.engine.records import Array, Int8, Int16, Int32, Record, copy, scratch
@@ -97,7 +97,7 @@ class Job(Record):
     deal: int  # from 0, within this job
 
 
-@routine
+@inline
 def start_deal(table: Table, game: Game, job: Job, draws: int = MAX_CARDS) -> None:
     clear_table(table, game, job.totals[0], job.totals[1])
     shuffle_pack(table, game, branch(branch(branch(job.seed, 0), job.unit), job.index), draws)

@@ -67,8 +67,8 @@ class Options(Record):
 class Meld(Record):
     cards: int  # the mask of its naturals
     rank: Int8  # a run's lowest
-    naturals: Int8
-    wilds: Int8
+    naturals: Int16
+    wilds: Int16
     joins: Int8
 
 
@@ -81,7 +81,6 @@ class Holdings(Record):
     runs: int
     finished: int  # canastas and sambas
     soiled: int  # those with a wild
-    groups: Annotated[Array[int], 15]  # by rank
     open_ranks: int  # flags of the ranks with an open group
     unfinished: int  # counts of the naturals in groups that are not yet canastas
     run_cards: int  # the mask of the cards in open runs
@@ -94,6 +93,7 @@ class Holdings(Record):
     total: int
     minimum: int
     opened_turn: int  # -1 until it opens
+    groups: Annotated[Array[int], 15]  # by rank
 
 
 class Side(Record):
@@ -113,19 +113,18 @@ class Seat(Record):
 class Turn(Record):
     """The turn in progress."""
 
-    take: int
-    top: int  # a captured top card, until the first play
+    take: Int8
+    top: Int8  # a captured top card, until the first play
     buried: bool  # whether captured cards wait in the pile
     opening: bool  # whether the side had not opened before this turn
+    first_new_meld: Int16
+    plays: Int16
     touched: int  # the melds that were played on
-    first_new_meld: int
-    plays: int
-    moves: int
     picked: int  # the mask of the cards picked for the next play
-    picked_naturals: int
-    picked_wilds: int
-    picked_points: int
-    lacking: int  # after the fault `NOT_IN_HAND`: the card
+    picked_naturals: Int16
+    picked_wilds: Int16
+    picked_points: Int16
+    moves: Int16
 
 
 class PastTurn(Record):
@@ -149,19 +148,20 @@ class Odds(Record):
 
 
 class Position(Record):
-    rules: Options
     seat: int
     phase: int
     fault: int
-    turns: int
     hand: Cards
     turn: Turn
+    rules: Options
+    turns: int
     stock_size: int
     pile_ranks: int
     renewed: bool
     lay_down_turns: int
     idle_turns: int
     end: int
+    lacking: int  # after the fault `NOT_IN_HAND`: the card
     concealed: bool
     recording: bool  # whether `moves` is kept
     capture: Capture  # the latest

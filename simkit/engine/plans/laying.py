@@ -41,7 +41,7 @@ def loosest_card(position: Position, hand: Cards, rank: int) -> int:
     return lowest_bit(cards)
 
 
-@routine
+@inline
 def play_cards(position: Position, number: int, cards: int) -> bool:
     """Put one copy of each card of a mask on a meld, or down as a `NEW_MELD`."""
     while cards:
@@ -87,7 +87,7 @@ def put_whole(
     count_play(position, side, number, points)
 
 
-@routine
+@inline
 def build_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> None:
     """`play_group` for a play that was planned to fit both the hand and the meld."""
     if needs_checks(position) | (naturals > 0) & (naturals < count(position.hand.ranks, rank)):
