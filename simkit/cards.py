@@ -16,6 +16,9 @@ SUIT_SYMBOLS = "♣♦♥♠"
 RANK_NAMES = ("3", "JK", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 RANK_POINTS = (0, 50, 20, 5, 5, 5, 5, 5, 10, 10, 10, 10, 10, 10, 20)
 
+TAKES = ("stock", "pile", "top", "none")
+ENDS = ("out", "stock", "stalled")
+
 PACK = (
     *(4 * RED_THREE + suit for suit in (DIAMONDS, HEARTS)),
     *range(4 * TWO, 4 * TWO + 4),

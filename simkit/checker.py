@@ -7,7 +7,7 @@ from itertools import chain
 import msgspec
 import numpy as np
 
-from simkit.cards import NO_CARD, all_cards, card_name
+from simkit.cards import ENDS, NO_CARD, TAKES, all_cards, card_name
 from simkit.deal_log import DealLog, Turn, parse_log, play_text
 from simkit.engine import faults
 from simkit.engine.cardsets import MAX_CARDS
@@ -15,7 +15,7 @@ from simkit.engine.convert import fill, game_of
 from simkit.engine.dealing import clear_table, deal
 from simkit.engine.scoring import final_score
 from simkit.engine.script import make_turn
-from simkit.engine.state import ADD, ENDS, JOIN, MAX_MELDS, MELD, OVER, TAKES, Table
+from simkit.engine.state import ADD, JOIN, MAX_MELDS, MELD, OVER, Table
 from simkit.errors import InputError
 
 

@@ -6,7 +6,17 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from simkit.cards import JOKER, JOKER_CARD, PACK, SUIT_NAMES, SUIT_SYMBOLS, TWO, card_name
+from simkit.cards import (
+    ENDS,
+    JOKER,
+    JOKER_CARD,
+    PACK,
+    SUIT_NAMES,
+    SUIT_SYMBOLS,
+    TAKES,
+    TWO,
+    card_name,
+)
 from simkit.errors import InputError
 from simkit.json_lines import read_json_values
 from simkit.rules import Rules, parse_totals, preset_rules
@@ -22,8 +32,6 @@ from simkit.text import (
 
 FORMAT = 1
 MAX_LOG_SIZE = 4_000_000
-TAKES = ("stock", "pile", "top", "none")
-ENDS = ("out", "stock", "stalled")
 
 T = TypeVar("T")
 

@@ -3,24 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
-from simkit.cards import NO_CARD, card_name
+from simkit.cards import ENDS, NO_CARD, TAKES, card_name
 from simkit.deal_log import FORMAT, Play, in_hand_order
 from simkit.engine.convert import game_of, listed
 from simkit.engine.dealing import deal
 from simkit.engine.kernel import Job, first_player, start_deal
 from simkit.engine.play import Player, play_on
 from simkit.engine.scoring import final_score
-from simkit.engine.state import (
-    ENDS,
-    HISTORY,
-    JOIN,
-    MELD,
-    OVER,
-    SHUFFLE_PILE,
-    TAKES,
-    Position,
-    Table,
-)
+from simkit.engine.state import HISTORY, JOIN, MELD, OVER, SHUFFLE_PILE, Position, Table
 from simkit.rules import Rules
 
 

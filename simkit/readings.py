@@ -1,22 +1,18 @@
 """The † readings: what this program decides where a game's sources are silent or unclear."""
 
-from typing import TYPE_CHECKING
-
 from simkit.presets import preset
-
-if TYPE_CHECKING:
-    from simkit.rules import Rules
+from simkit.rules import Rules
 
 
-def option_readings(rules: "Rules") -> dict[str, str]:
+def option_readings(rules: Rules) -> dict[str, str]:
     """The options that stand at a preset's † value, each with its sentence."""
     idle = {*rules.changes(), *(["stall_turns"] if rules.stock_end != "single_draws" else [])}
     return {name: text for name, text in preset(rules.game).readings.items() if name not in idle}
 
 
-def readings(rules: "Rules") -> list[str]:
+def readings(rules: Rules) -> list[str]:
     """The † readings that bear on play under these rules, a sentence each."""
-    renews = rules.stock_end in ("turn_pile", "shuffle_pile")
+    renews = rules.lay_down
     single_draws = rules.stock_end == "single_draws"
     free_wilds = rules.after_canasta == "any"
     general = {

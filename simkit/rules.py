@@ -10,7 +10,6 @@ import msgspec
 from simkit.errors import InputError
 from simkit.option import Option, Value, options_of
 from simkit.presets import GAMES, preset
-from simkit.readings import readings
 from simkit.rule_file import read_rule_file
 from simkit.text import (
     FilePath,
@@ -22,20 +21,6 @@ from simkit.text import (
     plain_name,
     quoted,
 )
-
-__all__ = [
-    "GAMES",
-    "MAX_MATCH_DEALS",
-    "MAX_OPENING_LIMITS",
-    "MAX_TOTAL",
-    "OPTIONS",
-    "Rules",
-    "load_rules",
-    "parse_options",
-    "parse_totals",
-    "preset_rules",
-    "readings",
-]
 
 MAX_MATCH_DEALS = 200
 MAX_OPENING_LIMITS = 7
@@ -106,6 +91,11 @@ class Rules(msgspec.Struct, frozen=True):
         _check_wilds(self)
         _check_opening(self)
         _check_enough_cards(self)
+
+    @property
+    def lay_down(self) -> bool:
+        """Whether the pile becomes a new stock once, and a lay-down ends the deal."""
+        return self.stock_end in ("turn_pile", "shuffle_pile")
 
     def changes(self) -> dict[str, Value]:
         """The options that differ from the game's preset for this many players."""

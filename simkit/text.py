@@ -213,7 +213,12 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def listed(items: Iterable[object]) -> str:
+def listed(items: Iterable[object], word: str = "or") -> str:
     """`2, 4 or 6`."""
-    *others, last = map(str, items)
-    return f"{', '.join(others)} or {last}" if others else last
+    texts = list(map(str, items))
+    return f" {word} ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 deal`, `2,000 deals`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

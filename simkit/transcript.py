@@ -4,13 +4,14 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from simkit.cards import RED_THREE, TWO, card_name
+from simkit.cards import BLACK_THREE, ENDS, RED_THREE, TWO, card_name
 from simkit.checker import tables_of
 from simkit.deal_log import DealLog, Turn, in_hand_order, parse_log
 from simkit.engine.convert import cards_of, listed
 from simkit.engine.scoring import Score, score_side
-from simkit.engine.state import ENDS, OVER, Table
+from simkit.engine.state import OVER, Table
 from simkit.presets import preset
+from simkit.text import counted
 
 WIDTH = 100
 _ENDINGS = {"stock": "The stock has run out.", "stalled": "The deal has stalled."}
@@ -22,10 +23,6 @@ def cards_text(cards: Iterable[int]) -> str:
 
 def _wrapped(text: str, indent: int) -> str:
     return textwrap.fill(text, WIDTH, subsequent_indent=" " * indent)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def transcript_of(log: DealLog | Mapping[str, object]) -> str:
@@ -71,7 +68,7 @@ def _start(log: DealLog, table: Table) -> Iterator[str]:
 def _take(turn: Turn, before: Table, after: Table) -> str:
     pile = listed(before.position.pile)
     if turn.take == "pile":
-        return f"captures {_count(len(pile), 'card')} ({' '.join(map(card_name, pile[::-1]))})"
+        return f"captures {counted(len(pile), 'card')} ({' '.join(map(card_name, pile[::-1]))})"
     if turn.take == "top":
         return f"takes the top card, {card_name(pile[-1])}"
     if turn.take == "none":
@@ -98,7 +95,7 @@ def meld_name(cards: list[int]) -> str:
 
 def _bonus(cards: list[int], log: DealLog) -> str:
     ranks = {card // 4 for card in cards}
-    if len(cards) < log.rules.canasta_size or ranks == {TWO + 1}:
+    if len(cards) < log.rules.canasta_size or ranks == {BLACK_THREE}:
         return ""
     if min(ranks) <= TWO:
         return " (dirty canasta)"
@@ -132,10 +129,10 @@ def _finish(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) -> I
         score_side(table, side, score)
         parts = {
             "cards on the table": score.table_points,
-            _count(score.clean, "clean canasta"): score.clean * rules.clean_bonus,
-            _count(score.dirty, "dirty canasta"): score.dirty * rules.dirty_bonus,
-            _count(score.sambas, "samba"): score.sambas * rules.samba_bonus,
-            _count(score.red_threes, "red three"): score.red_three_points,
+            counted(score.clean, "clean canasta"): score.clean * rules.clean_bonus,
+            counted(score.dirty, "dirty canasta"): score.dirty * rules.dirty_bonus,
+            counted(score.sambas, "samba"): score.sambas * rules.samba_bonus,
+            counted(score.red_threes, "red three"): score.red_three_points,
             "cards in hand": -score.hand_points,
         }
         parts["going out"] = score.score - sum(parts.values())

@@ -9,8 +9,7 @@ from click.testing import CliRunner
 
 from playing import TABLES, assert_refereed, cell_of, logs_of, positions_of
 from simkit import InputError
-from simkit.engine.cardsets import put
-from simkit.engine.convert import cards_of
+from simkit.engine.convert import cards_of, counted_in
 from simkit.engine.play import play_on
 from simkit.engine.state import OVER, Table
 from simkit.engine.worlds import sample_world
@@ -102,10 +101,7 @@ def suitless(line):
 
 
 def own_and_unseen(position):
-    cards = position.hidden.copied()
-    for card in cards_of(position.seats[position.seat].known):
-        put(cards, card)
-    return cards
+    return sorted(counted_in(position.hidden) + counted_in(position.seats[position.seat].known))
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
@@ -121,8 +117,8 @@ def test_any_position_can_be_written_and_read_back(game, players):
             re.sub(r".*_melds.*", suitless, t) for t in (position_text(built, cell.rules), text)
         )
         assert again == once
-        assert [c for c in cards_of(built.hidden) if c > 3] == [
-            c for c in cards_of(own_and_unseen(position)) if c > 3
+        assert [c for c in counted_in(built.hidden) if c > 3] == [
+            c for c in own_and_unseen(position) if c > 3
         ]
         assert (built.stock_size, cards_of(built.hand)) == (
             position.stock_size,

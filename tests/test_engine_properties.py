@@ -13,14 +13,14 @@ from playing import TABLES, cell_of, positions_of, tables_of
 from referee.mutate import random_options
 from simkit.cards import ACE, JOKER_CARD, RED_THREE, all_cards
 from simkit.engine.cardsets import put
-from simkit.engine.convert import cards_of, fill, game_of, listed
+from simkit.engine.convert import cards_of, counted_in, fill, game_of, listed
 from simkit.engine.kernel import Job, start_deal
 from simkit.engine.play import TO_THE_END, play_on
 from simkit.engine.scoring import final_score
 from simkit.engine.state import OVER, STOCK, Table
-from simkit.engine.stock import can_draw
+from simkit.engine.stock import can_draw, stock_is_public
 from simkit.engine.turn import make_take
-from simkit.engine.worlds import sample_world, stock_is_public
+from simkit.engine.worlds import sample_world
 from simkit.policies.players import player_of
 from simkit.runs.chunk import play_chunk, signature
 
@@ -82,7 +82,7 @@ def reshuffle_hidden(table, rng):
     stock = listed(table.stock)
     fixed = len(stock) if position.renewed else position.rules.draw + 2 * position.rules.decks
     free = [at for at, card in enumerate(stock[:-fixed]) if card // 4 != RED_THREE]
-    known = {s: Counter(cards_of(position.seats[s].known)) for s in others}
+    known = {s: Counter(counted_in(position.seats[s].known)) for s in others}
     secret = {s: list((Counter(cards_of(table.hands[s])) - known[s]).elements()) for s in others}
     pool = [stock[at] for at in free] + [card for cards in secret.values() for card in cards]
     rng.shuffle(pool)
@@ -128,7 +128,7 @@ def test_sampled_worlds_agree_with_all_that_the_seat_knows(options):
             hand = cards_of(world.hands[seat])
             assert len(hand) == table.hands[seat].size
             assert all(card // 4 != RED_THREE for card in hand)
-            assert Counter(cards_of(position.seats[seat].known)) <= Counter(hand)
+            assert Counter(counted_in(position.seats[seat].known)) <= Counter(hand)
         if position.renewed:
             renewed += 1
             assert Counter(listed(world.stock)) <= Counter(listed(position.turned))

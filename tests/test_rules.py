@@ -7,8 +7,10 @@ import pytest
 
 from referee.options import PLAYERS, has_enough_cards, rules_for
 from simkit import InputError, Rules, load_rules, rules_toml
+from simkit.presets import GAMES
+from simkit.readings import readings
 from simkit.rule_sheet import option_rows
-from simkit.rules import GAMES, OPTIONS, readings
+from simkit.rules import OPTIONS
 
 ROOT = Path(__file__).parents[1]
 TABLES = [(game, players) for game in PLAYERS for players in PLAYERS[game]]

@@ -9,10 +9,9 @@ import pytest
 
 from playing import cell_of, logs_of
 from referee import Deal
-from simkit.cards import all_cards
+from simkit.cards import TAKES, all_cards
 from simkit.checker import tables_of
 from simkit.deal_log import parse_card, parse_log
-from simkit.engine.state import TAKES
 from simkit.policies.manual import view_members
 from simkit.positions.building import build_position
 from simkit.positions.sheet import parse_sheet

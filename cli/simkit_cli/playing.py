@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import click
 
 from simkit.errors import SimkitError
-from simkit_cli import output
+from simkit_cli import options, output
 from simkit_cli.main import BAD_INPUT, INTERRUPTED
 
 if TYPE_CHECKING:
@@ -38,6 +38,26 @@ report_option = click.option(  # report: bool
 trust_option = click.option(  # trust: bool
     "--trust", is_flag=True, help="Run the policy files kept in the folder. They are code."
 )
+
+
+def run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of every command that plays into a new run folder."""
+    in_order = (
+        options.players_option,
+        options.rule_option,
+        options.seed_option,
+        options.totals_option,
+        options.threads_option,
+        scheduler_option,
+        options.out_option,
+        summary_only_option,
+        report_option,
+        options.uncompiled_option,
+        options.json_option,
+    )
+    for option in reversed(in_order):
+        command = option(command)
+    return command
 
 
 def typed_command(seed: int) -> str:

@@ -28,7 +28,6 @@ def game_of(rules: Rules) -> Game:
         "stock_end": STOCK_ENDS.index(rules.stock_end),
         "largest_group": rules.canasta_size if rules.after_canasta == "closed" else NO_LIMIT,
         "naturals_for_any_wilds": rules.canasta_size - rules.max_wilds if any_wilds else NO_LIMIT,
-        "lay_down": rules.stock_end in ("turn_pile", "shuffle_pile"),
         "capture_with_run": rules.capture_with_run and rules.runs,
     }
     game = Game.new()

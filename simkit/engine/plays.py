@@ -86,6 +86,15 @@ def count_play(position: Position, side: Side, number: int, points: int) -> None
     side.has.points += points
 
 
+@inline
+def advance_capture(position: Position, side: Side) -> None:
+    """After a play any top card is down, and buried cards come once the side has its minimum."""
+    turn = position.turn
+    turn.top = NO_CARD
+    if turn.buried and (not turn.opening or side.has.points >= side.has.minimum):
+        receive_buried(position)
+
+
 @routine
 def put_down(position: Position, number: int) -> bool:
     """Add the picked cards to a meld, or lay them as a `NEW_MELD`."""
@@ -127,9 +136,7 @@ def put_down(position: Position, number: int) -> bool:
     if number != NEW_MELD:
         _note_move(position, number)
     turn.picked = turn.picked_naturals = turn.picked_wilds = turn.picked_points = 0
-    turn.top = NO_CARD
-    if turn.buried and (not turn.opening or side.has.points >= side.has.minimum):
-        receive_buried(position)
+    advance_capture(position, side)
     return True
 
 

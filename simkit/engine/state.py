@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from simkit.cards import ENDS, TAKES
 from simkit.engine.bits import rarely
 from simkit.engine.cardsets import Cards, Stack
 from simkit.engine.census import Census
@@ -19,10 +20,8 @@ UPCARDS = ("none", "any", "covered")
 NO_UPCARD, ANY_UPCARD, COVERED_UPCARD = range(3)
 STOCK_ENDS = ("turn_pile", "shuffle_pile", "single_draws", "captures")
 TURN_PILE, SHUFFLE_PILE, SINGLE_DRAWS, CAPTURES = range(4)
-TAKES = ("stock", "pile", "top", "none")
-STOCK, PILE, TOP, NONE = range(4)
-ENDS = ("out", "stock", "stalled")
-WENT_OUT, STOCK_ENDED, STALLED = range(3)
+STOCK, PILE, TOP, NONE = range(len(TAKES))
+WENT_OUT, STOCK_ENDED, STALLED = range(len(ENDS))
 BY_PAIR, BY_RUN, BY_WILD, BY_ADD = range(4)
 
 BEFORE_TAKE, AFTER_TAKE, OVER = range(3)
@@ -56,7 +55,7 @@ class Options(Record):
     going_out_bonus: int
     concealed_bonus: int
     target: int
-    lay_down: bool  # whether the pile is made a new stock once, and a lay-down ends the deal
+    lay_down: bool
     runs: bool
     twin_groups: bool
     meld_black_threes: bool

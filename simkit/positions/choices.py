@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.cards import NO_CARD, card_name
+from simkit.cards import NO_CARD, TAKES, card_name
 from simkit.deal_log import Play
 from simkit.dealer import plays_of
 from simkit.engine.cardsets import CARD_LIMIT
 from simkit.engine.convert import cards_of, listed
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.rng import as_signed, branch
-from simkit.engine.state import AFTER_TAKE, NONE, PILE, STOCK, TAKES, TOP, Position, Table
+from simkit.engine.state import AFTER_TAKE, NONE, PILE, STOCK, TOP, Position, Table
 from simkit.engine.stock import can_draw, must_capture
 from simkit.engine.turn import take_from_pile
 from simkit.engine.worlds import FORGOTTEN, sample_world

@@ -3,9 +3,10 @@
 from itertools import islice
 from pathlib import Path
 
+from simkit.cards import TAKES
 from simkit.checker import tables_of
 from simkit.deal_log import DealLog, parse_log, read_logs
-from simkit.engine.state import TAKES, Position
+from simkit.engine.state import Position
 from simkit.engine.turn import make_take
 from simkit.errors import InputError
 from simkit.positions.building import build_position

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-END = pl.Enum(["out", "stock", "stalled"])
+from simkit.cards import ENDS, SUIT_NAMES
+
+END = pl.Enum(ENDS)
 MELD_KIND = pl.Enum(["group", "run"])
-SUIT = pl.Enum(["C", "D", "H", "S"])
+SUIT = pl.Enum(list(SUIT_NAMES))
 CAPTURED_BY = pl.Enum(["pair", "run", "wild", "add"])
 
 

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from simkit.cards import TAKES
 from simkit.deal_log import play_text
 from simkit.dealer import Dealer, moves_of, plays_of
 from simkit.engine import faults
 from simkit.engine.kernel import Job
 from simkit.engine.play import Player, play_on
-from simkit.engine.state import BEFORE_TAKE, TAKES, Position, Table
+from simkit.engine.state import BEFORE_TAKE, Position, Table
 from simkit.errors import PolicyError
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy

@@ -171,7 +171,7 @@ def _extended(run: Run, deals: int | None, matches: int | None) -> Run:
             f"{run.path} is already a run of {max(run.spec.units):,} {counted}, and can only "
             f"grow. --{counted} is the new total, not a number to add."
         )
-    command = re.sub(r" --(deals|matches|precision|max-\w+)[ =]\S+", "", run.manifest.command)
+    command = re.sub(r" --(deals|matches|precision)[ =]\S+", "", run.manifest.command)
     manifest = msgspec.structs.replace(
         run.manifest.with_units(spec.units),
         stopping_rule=False,

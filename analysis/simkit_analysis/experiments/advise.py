@@ -1,7 +1,6 @@
 """Advice on a position: the sensible turns, ranked by playing each out in the same worlds."""
 
 import math
-import secrets
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -14,6 +13,7 @@ from simkit.positions.choices import Choice, Chooser
 from simkit.positions.sources import find_position
 from simkit.positions.writing import position_text
 from simkit.runs.pool import count_threads
+from simkit.runs.spec import choose_seed
 from simkit.text import FilePath
 from simkit_analysis.stats.intervals import LEVEL, student_quantile
 
@@ -63,7 +63,7 @@ def advise(
     """Rank the turns of a position file, or of a `turn` of a `deal` in a run folder or a log."""
     if not MIN_WORLDS <= worlds <= MAX_WORLDS:
         raise InputError(f"worlds must be from {MIN_WORLDS} to {MAX_WORLDS:,}, not {worlds:,}")
-    seed = secrets.randbits(32) if seed is None else seed
+    seed = choose_seed(seed)
     position, rules = find_position(source, deal, turn, drawn, trust)
     chooser = Chooser(position, rules)
     choices = finalists = chooser.choices()

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from simkit.text import counted
 from simkit_analysis.experiments import verdicts
 from simkit_analysis.experiments.comparison import Comparison
 from simkit_analysis.stats.intervals import Estimate
-from simkit_analysis.tables.numbers import Shown, counted, show
+from simkit_analysis.tables.numbers import Shown, show
 
 MOST_CYCLES = 5
 _NAME = 16

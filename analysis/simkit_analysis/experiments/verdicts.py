@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from simkit.text import listed
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import win_rate
 from simkit_analysis.stats.ranking import Place
@@ -77,4 +78,4 @@ def too_soon(played: int, pairings: int) -> str:
 def _joined(names: Sequence[str]) -> str:
     if len(names) > 4:
         names = [*names[:3], f"{len(names) - 3} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return listed(names, "and")

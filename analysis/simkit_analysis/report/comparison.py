@@ -7,12 +7,11 @@ from simkit_analysis.charts import comparison as charts
 from simkit_analysis.experiments import comparison_text as text
 from simkit_analysis.experiments.comparison import Comparison
 from simkit_analysis.report.sections import Chart, Section, Table
-from simkit_analysis.tables import Tallies
 
 _OVERLAP = "Tiers go by the differences between ratings, so intervals in two tiers may overlap."
 
 
-def sections(run: Run, _tallies: Tallies) -> list[Section]:
+def sections(run: Run) -> list[Section]:
     comparison = Comparison(run)
     pairs = _table("pairs", comparison.pairs, text.pairs(comparison), len(run.cells) > 10)
     if comparison.ranking.is_empty():

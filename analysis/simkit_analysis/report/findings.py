@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from simkit.text import listed
 from simkit_analysis.stats import intervals
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.catalogue import Frames
@@ -57,10 +58,6 @@ def _say(figure: Row | Estimate, noun: str = "", signed: bool = False) -> str:
     return " ".join(word for word in (text.value, noun, interval) if word)
 
 
-def _and(phrases: list[str]) -> str:
-    return " and ".join([", ".join(phrases[:-1]), phrases[-1]] if phrases[1:] else phrases)
-
-
 def _contrast(frames: Frames, table: str, name: str, what: str) -> Iterator[str]:
     rows = frames.pooled(table).filter(name=name).drop_nulls("value")
     if len(rows) > 3:
@@ -69,7 +66,7 @@ def _contrast(frames: Frames, table: str, name: str, what: str) -> Iterator[str]
         yield f"{what} runs from {ends[0]} to {ends[1]}."
     elif len(rows):
         each = [f"{_say(row)} for {row['subject']}" for row in rows.iter_rows(named=True)]
-        yield f"{what} is {_and(each)}."
+        yield f"{what} is {listed(each, 'and')}."
 
 
 def _margin(frames: Frames) -> Iterator[str]:
@@ -78,16 +75,12 @@ def _margin(frames: Frames) -> Iterator[str]:
         return
     margin = intervals.mean(sides[0].tallies.margin("score", sides[0].members[0][0]))
     ahead, behind = sorted(sides, key=lambda side: side.side, reverse=margin.value < 0)
-    lead = _say(margin if margin.value >= 0 else _negated(margin), "points")
+    lead = _say(margin if margin.value >= 0 else margin.times(-1), "points")
     if margin.low > 0 or margin.high < 0:
         yield f"{ahead.label} outscores {behind.label} by {lead} a deal."
     else:
         yield f"{ahead.label} is {lead} a deal ahead of {behind.label}, which may be chance."
     yield from _contrast(frames, "match_wins", "wins", "The share of matches won")
-
-
-def _negated(estimate: Estimate) -> Estimate:
-    return Estimate(-estimate.value, -estimate.high, -estimate.low)
 
 
 def _score(frames: Frames) -> Iterator[str]:
@@ -104,7 +97,7 @@ def _play(frames: Frames) -> Iterator[str]:
     nouns = {"clean": "clean canastas", "dirty": "dirty canastas", "sambas": "sambas"}
     made = [(bonuses[name], noun) for name, noun in nouns.items() if name in bonuses]
     if any(row["count"] for row, _ in made):
-        yield f"In a deal, a side makes {_and([_say(row, noun) for row, noun in made])}."
+        yield f"In a deal, a side makes {listed((_say(*each) for each in made), 'and')}."
     else:
         yield "No canasta was made."
     if captures["captures"]["count"]:
@@ -127,7 +120,7 @@ def _first_player(frames: Frames) -> Iterator[str]:
     if margin.low > 0:
         yield f"The side that moves first ends {_say(margin, 'points')} a deal ahead."
     elif margin.high < 0:
-        behind = _say(_negated(margin), "points")
+        behind = _say(margin.times(-1), "points")
         yield f"The side that moves first ends {behind} a deal behind."
     elif margin.high - margin.low < float("inf"):
         lead = _say(margin, "points", signed=True)

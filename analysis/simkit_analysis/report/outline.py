@@ -95,7 +95,7 @@ def special_sections(subjects: Subjects) -> Iterator[Section]:
         if run.spec.kind not in SPECIAL_SECTIONS:
             continue
         name = subjects.names[number]
-        for section in resolve_name(SPECIAL_SECTIONS[run.spec.kind])(run, subjects.tallies[number]):
+        for section in resolve_name(SPECIAL_SECTIONS[run.spec.kind])(run):
             if len(subjects.runs) == 1:
                 yield section
                 continue

@@ -15,7 +15,7 @@ SPECIAL_SECTIONS: dict[str, str] = {
     "compare": "simkit_analysis.report.comparison:sections",
     "sweep": "simkit_analysis.report.sweep:sections",
 }
-"""By a run's kind, `module:function` of a `(run: Run, tallies: Tallies) -> list[Section]`.
+"""By a run's kind, `module:function` of a `(run: Run) -> list[Section]`.
 
 Its sections, and their findings, come before those that every run has.
 """

@@ -9,12 +9,11 @@ from simkit.runs.folder import Run
 from simkit_analysis.charts.sweep import sweep_chart
 from simkit_analysis.experiments.sweep_table import HEADLINES, Measure, Sweep
 from simkit_analysis.report.sections import Chart, Section, Table
-from simkit_analysis.tables import Tallies
 
 _LONG = 12
 
 
-def sections(run: Run, _tallies: Tallies) -> list[Section]:
+def sections(run: Run) -> list[Section]:
     sweep = Sweep(run)
     first, second = (policy.name for policy in run.cells[0].policies)
     groups: dict[tuple[str, str], list[Measure]] = {}

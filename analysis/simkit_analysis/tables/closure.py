@@ -22,7 +22,7 @@ def mean_turns(table: Subject) -> Figure:
 
 def closure(table: Subject) -> Iterator[Figure]:
     yield from endings(table)
-    if table.rules.stock_end in ("turn_pile", "shuffle_pile"):
+    if table.rules.lay_down:
         turned = table.moments("pile_turned")
         yield figure("pile_turned", "The pile becomes a new stock", SHARE, turned)
     yield mean_turns(table)

@@ -47,8 +47,7 @@ class Figure(NamedTuple):
 
     def times(self, points: int) -> "Figure":
         """What these events are worth."""
-        value, *ends = (number * points for number in self.estimate)
-        worth = Estimate(value + 0.0, min(ends) + 0.0, max(ends) + 0.0)
+        worth = self.estimate.times(points)
         return self._replace(unit="points", estimate=worth, count=self.count * points)
 
 

@@ -52,8 +52,3 @@ def show(
 def _decimals(step: float) -> int:
     """Enough decimals to show a difference of this size."""
     return min(max(math.ceil(-math.log10(step)), 0), _MOST_DECIMALS) if step else 0
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 deal`, `2,000 deals`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -7,10 +7,10 @@ import polars as pl
 from simkit.option import value_text
 from simkit.runs.folder import Run
 from simkit.runs.spec import RunSpec
+from simkit.text import counted
 from simkit_analysis.tables import closure, melds, scores
 from simkit_analysis.tables.figures import Figure, figure, tidy
 from simkit_analysis.tables.measures import owners
-from simkit_analysis.tables.numbers import counted
 from simkit_analysis.tables.subjects import RunLike, Subject, Subjects, game_title, policy_names
 from simkit_analysis.tables.tallying import LIGHT
 

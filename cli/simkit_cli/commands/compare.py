@@ -33,17 +33,7 @@ if TYPE_CHECKING:
     metavar="POINTS",
     help="Play until every margin is known to within this many points a deal.",
 )
-@options.players_option
-@options.rule_option
-@options.seed_option
-@options.totals_option
-@options.threads_option
-@playing.scheduler_option
-@options.out_option
-@playing.summary_only_option
-@playing.report_option
-@options.uncompiled_option
-@options.json_option
+@playing.run_options
 def command(
     game: str,
     policies: tuple[str, ...],

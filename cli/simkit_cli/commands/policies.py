@@ -93,7 +93,8 @@ def check(
     as_json: bool,
 ) -> None:
     """Try the policy in FILE for legality, repeatability and speed. It runs the file's code."""
-    from simkit.rules import GAMES, load_rules
+    from simkit.presets import GAMES
+    from simkit.rules import load_rules
     from simkit.runs.trial import check_policy
 
     if players is not None and not game:

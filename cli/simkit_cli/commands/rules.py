@@ -26,8 +26,9 @@ def command(
     GAME is manzana, samba, classic or a TOML rule file. Without it, the three games are set
     side by side.
     """
+    from simkit.presets import GAMES
     from simkit.rule_sheet import rules_toml
-    from simkit.rules import GAMES, load_rules
+    from simkit.rules import load_rules
 
     options.at_most_one(toml=as_toml, json=as_json)
     if game is None:
@@ -49,8 +50,8 @@ def command(
 
 
 def _data(rules: "Rules") -> dict[str, object]:
+    from simkit.readings import readings
     from simkit.rule_sheet import option_rows
-    from simkit.rules import readings
 
     return {
         "game": rules.game,
@@ -63,8 +64,8 @@ def _data(rules: "Rules") -> dict[str, object]:
 
 def _print_game(rules: "Rules") -> None:
     from simkit.presets import preset
+    from simkit.readings import readings
     from simkit.rule_sheet import option_rows
-    from simkit.rules import readings
 
     output.print_table(
         ["option", "value", "meaning (range)"],

@@ -12,20 +12,10 @@ if TYPE_CHECKING:
 
 @click.command("run")
 @options.game_argument
-@options.players_option
 @options.policy_option
 @options.deals_option
 @options.matches_option
-@options.seed_option
-@options.rule_option
-@options.totals_option
-@options.threads_option
-@playing.scheduler_option
-@options.out_option
-@playing.summary_only_option
-@playing.report_option
-@options.uncompiled_option
-@options.json_option
+@playing.run_options
 def command(
     changes: dict[str, str],
     seed: int | None,

@@ -48,17 +48,7 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
     "--deals", type=options.COUNT, help="Deals for each setting (20,000); pairs, with two policies."
 )
 @options.matches_option
-@options.players_option
-@options.rule_option
-@options.seed_option
-@options.totals_option
-@options.threads_option
-@playing.scheduler_option
-@options.out_option
-@playing.summary_only_option
-@playing.report_option
-@options.uncompiled_option
-@options.json_option
+@playing.run_options
 def command(
     changes: dict[str, str],
     seed: int | None,

@@ -1,184 +1,80 @@
 """Whether the pile can be captured, and the plays that complete a capture."""
 
-from typing import Annotated
-
-from simkit.cards import JOKER, NO_CARD, RED_THREE
-from simkit.engine.bits import bit_count, highest_bit, lowest_bit
+from simkit.cards import JOKER, RED_THREE
+from simkit.engine.bits import bit_count, lowest_bit
 from simkit.engine.cardsets import (
     BLACK_THREES,
     NATURALS,
-    Cards,
     at_least,
-    copy_cards,
     count,
     flag,
     in_runs,
     points_of,
     put,
-    remove,
-    run_starts,
-    span,
     total,
-    whole_rank,
-    whole_suit,
     wild_count,
 )
 from simkit.engine.hands import buried_to_come, top_card
 from simkit.engine.jit import inline, routine
 from simkit.engine.melds import NEW_MELD, is_frozen, length_of, may_start_group
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded, wild_points
+from simkit.engine.plans.first_plays import (
+    FirstPlays,
+    cards_used,
+    first_plays,
+    list_first_plays,
+    make_first_play,
+)
 from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out, points_to_open
-from simkit.engine.plans.laying import best_wild, loosest_card, play_cards
+from simkit.engine.plans.laying import put_whole
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, carry_out, root
-from simkit.engine.plays import pick
-from simkit.engine.records import Array, Record, copy, scratch
-from simkit.engine.state import NO_LIMIT, PILE, Position, copy_for_plays, own_side
+from simkit.engine.plays import advance_capture
+from simkit.engine.records import scratch
+from simkit.engine.state import BY_PAIR, NO_LIMIT, PILE, Position, copy_for_plays, own_side
 from simkit.engine.stock import pile_fault
 from simkit.engine.turn import take_from_pile
 
 
-class FirstPlay(Record):
-    """The top card with the least that goes with it. More can always be added afterwards."""
-
-    meld: int
-    cards: int  # a mask, which may repeat the top card
-    again: int  # a second copy of one of `cards`, or `NO_CARD`
-
-
-class FirstPlays(Record):
-    every_suit: bool  # whether pairs that differ only in their suits are wanted
-    size: int
-    plays: Annotated[Array[FirstPlay], 128]
-
-
 @inline
-def _offer(found: FirstPlays, meld: int, cards: int, again: int) -> None:
-    play = found.plays[found.size]
-    play.meld, play.cards, play.again = meld, cards, again
-    found.size += 1
-
-
-@inline
-def _offer_pair(found: FirstPlays, meld: int, one: int, other: int) -> None:
-    _offer(found, meld, 1 << one | 1 << other, one if one == other else NO_CARD)
-
-
-@inline
-def _loosest_pair(position: Position, hand: Cards, rank: int) -> tuple[int, int]:
-    if count(hand.ranks, rank) == 2:
-        cards = hand.once & whole_rank(rank)
-        return lowest_bit(cards), highest_bit(cards)
-    rest = scratch(Cards)
-    copy(rest, hand)
-    one = loosest_card(position, rest, rank)
-    remove(rest, one)
-    return one, loosest_card(position, rest, rank)
-
-
-@inline
-def _offer_naturals(
-    position: Position, hand: Cards, top: int, meld: int, found: FirstPlays
-) -> None:
-    """The pair that runs would miss least, and then, where suits matter, every other."""
-    one, other = _loosest_pair(position, hand, top >> 2)
-    _offer_pair(found, meld, one, other)
-    cards = hand.once & whole_rank(top >> 2) if found.every_suit else 0
-    while cards and count(hand.ranks, top >> 2) > 2:
-        low = lowest_bit(cards)
-        cards &= cards - 1
-        partners = cards | hand.twice & 1 << low
-        while partners:
-            if 1 << low | partners & -partners != 1 << one | 1 << other:
-                _offer_pair(found, meld, low, lowest_bit(partners))
-            partners &= partners - 1
-
-
-@inline
-def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) -> None:
-    """On a pile that is not frozen: the top card on a group, or on a run that it can reach."""
-    side = own_side(position)
-    melds = side.has.open & (side.has.groups[top >> 2] | side.has.runs)
-    while melds:
-        number = lowest_bit(melds)
-        melds &= melds - 1
-        run = side.melds[number].cards
-        if not side.has.runs >> number & 1:
-            _offer(found, number, 0, NO_CARD)
-        elif run & whole_suit(top) and not run >> top & 1:
-            ends = run | 1 << top
-            length = (highest_bit(ends) - lowest_bit(ends)) // 4 + 1
-            gap = span(lowest_bit(ends), length) & ~ends
-            if length <= position.rules.canasta_size and not gap & ~hand.once:
-                _offer(found, number, gap, NO_CARD)
-
-
-@inline
-def _first_plays(
-    position: Position, hand: Cards, top: int, frozen: bool, found: FirstPlays
-) -> None:
-    """Every first play, best first. `hand` does not hold the top card."""
-    rules, side, rank = position.rules, own_side(position), top >> 2
-    held = count(hand.ranks, rank)
-    found.size = 0
-    if not frozen:
-        _offer_adds(position, hand, top, found)
-    groups = side.has.groups[rank] & side.has.open if frozen and held >= 2 else 0
-    while groups:
-        if length_of(side.melds[lowest_bit(groups)]) + 3 <= rules.largest_group:
-            _offer_naturals(position, hand, top, lowest_bit(groups), found)
-        groups &= groups - 1
-    if held >= 2 and may_start_group(rules, side, rank):
-        _offer_naturals(position, hand, top, NEW_MELD, found)
-    if rules.capture_with_run:
-        starts = run_starts(hand.once | 1 << top, 3) & span(top - 8, 3)
-        while starts:
-            _offer(found, NEW_MELD, span(highest_bit(starts), 3) & ~(1 << top), NO_CARD)
-            starts &= ~(1 << highest_bit(starts))
-    if not frozen and rules.max_wilds and wild_count(hand.ranks):
-        cards = hand.once & whole_rank(rank) if may_start_group(rules, side, rank) else 0
-        while cards:
-            _offer_pair(found, NEW_MELD, lowest_bit(cards), best_wild(hand))
-            cards &= cards - 1
-
-
-@inline
-def _cards_used(play: FirstPlay) -> int:
-    return bit_count(play.cards) + int(play.again != NO_CARD)
-
-
-@inline
-def _make_first_play(position: Position, play: FirstPlay) -> None:
-    pick(position, position.turn.top)
-    if play.again != NO_CARD:
-        pick(position, play.again)
-    play_cards(position, play.meld, play.cards)
-
-
-@inline
-def _list_first_plays(position: Position, found: FirstPlays) -> None:
-    hand = scratch(Cards)
-    copy_cards(hand, position.hand)
-    remove(hand, position.turn.top)
-    _first_plays(position, hand, position.turn.top, is_frozen(position), found)
+def _capture_with_only_pair(position: Position, keep: int) -> bool:
+    """The usual first play of a side that has opened, made without listing the others."""
+    rules, turn, side = position.rules, position.turn, own_side(position)
+    rank = turn.top >> 2
+    if turn.opening or count(position.hand.ranks, rank) != 3 or not is_frozen(position):
+        return False
+    if position.fault or turn.picked or position.recording or position.hand.size - 3 < keep:
+        return False
+    groups = side.has.groups[rank] & side.has.open
+    number = lowest_bit(groups) if groups else NEW_MELD
+    if groups and length_of(side.melds[number]) + 3 > rules.largest_group:
+        return False
+    if not groups and not may_start_group(rules, side, rank):
+        return False
+    put_whole(position, side, number, rank, 3, 0)
+    position.capture.by = BY_PAIR
+    advance_capture(position, side)
+    return True
 
 
 @routine
 def capture_and_stay(position: Position, most_wilds: int) -> bool:
     """Make the first play, and open if need be, so that the turn can end with a discard."""
+    keep = max(2 - buried_to_come(position), 0)
+    if _capture_with_only_pair(position, keep):
+        return True
     found, trial = scratch(FirstPlays), scratch(Position)
     found.every_suit = position.rules.runs and position.turn.opening
-    _list_first_plays(position, found)
-    keep = max(2 - buried_to_come(position), 0)
+    list_first_plays(position, found)
     for wilds in range(min(most_wilds, wild_count(position.hand.ranks)) + 1):
         for place in range(found.size):
-            if position.hand.size - 1 - _cards_used(found.plays[place]) < keep:
+            if position.hand.size - 1 - cards_used(found.plays[place]) < keep:
                 continue
             if not position.turn.opening:
-                _make_first_play(position, found.plays[place])
+                make_first_play(position, found.plays[place])
                 return True
             copy_for_plays(trial, position)
-            _make_first_play(trial, found.plays[place])
+            make_first_play(trial, found.plays[place])
             if not points_to_open(trial) or make_opening(trial, keep, wilds):
                 copy_for_plays(position, trial)
                 return True
@@ -208,10 +104,10 @@ def capture_and_go_out(position: Position) -> bool:
     found, search = scratch(FirstPlays), scratch(Search)
     entered, opened = scratch(Position), scratch(Position)
     found.every_suit = position.rules.runs
-    _list_first_plays(position, found)
+    list_first_plays(position, found)
     for place in range(found.size):
         copy_for_plays(entered, position)
-        _make_first_play(entered, found.plays[place])
+        make_first_play(entered, found.plays[place])
         begin_opening(entered, search, 0, True)
         while advance(entered, search):
             copy_for_plays(opened, entered)
@@ -263,10 +159,10 @@ def _search_for_capture(position: Position, most_wilds: int) -> bool:
     else:
         found = scratch(FirstPlays)
         found.every_suit = False
-        _first_plays(position, hand, top, is_frozen(position), found)
+        first_plays(position, hand, top, is_frozen(position), found)
         buried = position.pile.size - 1 - count(position.pile_ranks, RED_THREE)
         for place in range(found.size):
-            if hand.size - _cards_used(found.plays[place]) + buried >= 2:
+            if hand.size - cards_used(found.plays[place]) + buried >= 2:
                 return True
         if not found.size:
             return False
