@@ -22,6 +22,7 @@ from simkit.engine.stock import can_draw, stock_is_public
 from simkit.engine.turn import make_take
 from simkit.engine.worlds import sample_world
 from simkit.policies.players import player_of
+from simkit.runs import frames
 from simkit.runs.chunk import play_chunk, signature
 
 POLICIES = ["random", "greedy", "club", "expert"]
@@ -173,3 +174,10 @@ SIGNATURES = {
 def test_play_is_as_it_was(policy):
     now = [signature(cell_of(game, players, policy), 3000)[:8] for game, players in TABLES]
     assert " ".join(now) == SIGNATURES[policy]
+
+
+def test_a_chunk_that_outgrows_its_room_keeps_every_row(monkeypatch):
+    cell = cell_of("manzana", one="greedy")
+    roomy = play_chunk(cell, 0, 20_000)
+    monkeypatch.setattr(frames, "SPARE_ROOM", 0.3)
+    assert all(table.equals(roomy[name]) for name, table in play_chunk(cell, 0, 20_000).items())

@@ -93,16 +93,16 @@ def draw_all(sections):
 @pytest.mark.filterwarnings("error")
 def test_one_deal_and_a_mirror_still_give_charts():
     lone = compare("manzana", ["club", "greedy"], against="random", deals=1)
-    assert draw_all(comparison_page.sections(lone.run, None)) == 3
+    assert draw_all(comparison_page.sections(lone.run)) == 3
     mirror = compare("manzana", ["club", "club"], deals=5)
-    assert draw_all(comparison_page.sections(mirror.run, None)) == 4
-    assert draw_all(sweep_page.sections(sweep("manzana", {"jokers": "2"}, deals=1).run, None)) == 2
+    assert draw_all(comparison_page.sections(mirror.run)) == 4
+    assert draw_all(sweep_page.sections(sweep("manzana", {"jokers": "2"}, deals=1).run)) == 2
 
 
 def test_a_stopped_comparison_gives_no_verdict_on_pairings_not_played():
     with pytest.raises(KeyboardInterrupt):
         compare("manzana", field(3), deals=10, out="c", threads=1, progress=stop_after(10))
-    [section] = comparison_page.sections(open_run("c"), None)
+    [section] = comparison_page.sections(open_run("c"))
     assert section.findings == ["There is no verdict yet: 1 of 3 pairings have been played."]
 
 

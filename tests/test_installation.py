@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from simkit.engine import cache
+from simkit.engine.jit import Compiled
 
 ROOT = Path(__file__).parents[1]
 ASK = """
@@ -75,3 +76,15 @@ def test_only_old_cache_folders_beyond_the_newest_are_pruned(tmp_path):
     cache._prune(tmp_path)
     kept = {f"compiled-{age}" for age in range(cache.KEEP_FOLDERS + 1)}
     assert {path.name for path in tmp_path.iterdir()} == kept | {"other"}
+
+
+def test_a_routine_that_can_raise_must_say_so():
+    """Its callers would pass over the exception, and play on with a value that was never set."""
+
+    def picky(number: int) -> int:
+        if number < 0:
+            raise ValueError
+        return number
+
+    with pytest.raises(TypeError, match="must be a `raising_routine`"):
+        Compiled(picky, inlined=False, raises=False)(1)

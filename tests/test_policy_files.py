@@ -1,6 +1,7 @@
 """Policies by name, and policies that users write."""
 
 import json
+import random
 import re
 import shlex
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from playing import assert_refereed, cell_of
+from referee.mutate import random_options
 from simkit import InputError, PolicyError
 from simkit.policies import (
     discard_strategies,
@@ -203,3 +205,33 @@ def test_check_finds_play_that_does_not_repeat():
     result = simkit("policies", "check", "mine.py", "--game", "manzana", "--json")
     assert result.exit_code == 1
     assert json.loads(result.stdout)["trials"][0]["repeatable"] is False
+
+
+JUMBLE = """
+def play(view):
+    if (view.random_below(2) and view.go_out()) or not view.open(view.random_below(4)):
+        return
+    for _ in range(view.random_below(9)):
+        kind, number = view.random_below(6), view.random_below(17) - 2
+        if kind == 0:
+            view.table_rank(view.random_below(15), number)
+        elif kind == 1:
+            view.finish_canastas(number)
+        elif kind == 2:
+            view.lay_runs(number)
+        elif kind == 3:
+            view.extend_runs()
+        elif kind == 4:
+            view.join_melds()
+        elif number < 3:
+            view.table_everything(number > 0)
+"""
+
+
+def test_the_views_tabling_is_legal_in_any_order_and_alike_with_and_without_checks():
+    """Rows come from the kernel, which trusts planned plays, and logs from checked ones."""
+    Path("jumble.py").write_text(JUMBLE)
+    rng = random.Random(4)
+    for seed in range(120):
+        game, players, options = random_options(rng)
+        assert_refereed(cell_of(game, players, "jumble.py", "greedy", options, seed), 4)

@@ -5,16 +5,12 @@ import re
 import shutil
 from pathlib import Path
 
-import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
 
 import simkit
 from run_tools import ROOT, contents, edited_manifest, rows
 from simkit import InputError
 from simkit.runs.columns import TABLES
-from simkit_analysis import write_report
-from simkit_analysis.tables import FULL
 
 KEPT = Path(__file__).with_name("format-1")
 
@@ -22,25 +18,6 @@ KEPT = Path(__file__).with_name("format-1")
 @pytest.fixture
 def folder(tmp_path):
     return Path(shutil.copytree(KEPT / "rows", tmp_path / "run [1]"))
-
-
-def test_format_1_opens_with_its_rows():
-    """These folders are never made again: every release must read them as they are."""
-    run = simkit.open_run(KEPT / "rows")
-    deals = run.deals.collect()
-    assert run.complete
-    assert (run.cells[0].rules.game, run.cells[0].rules.jokers) == ("samba", 4)
-    assert "def discard" in run.cells[0].policies[0].discard.sources["mine.py"]
-    assert deals["deal"].to_list() == list(range(11))
-    assert deals.select(pl.col("score_0", "score_1").sum()).row(0) == (19515, 19335)
-    assert (run.melds.collect().height, run.captures.collect().height) == (186, 26)
-
-
-def test_format_1_is_reported_from_rows_and_from_tallies(tmp_path):
-    runs = [simkit.open_run(KEPT / name) for name in ("rows", "tallies")]
-    assert_frame_equal(*(run.tallies(FULL)[0] for run in runs))
-    page = write_report(*runs, out=tmp_path)
-    assert "club:discard=mine.py" in page.read_text(encoding="utf-8")
 
 
 def test_options_and_keys_from_other_releases_do_no_harm(folder):

@@ -82,6 +82,12 @@ class Goals(Sight):
         """Whether this is your turn of the lay-down, which has no discard."""
         return in_lay_down(position_of(self))
 
+    @property
+    @inline
+    def might_play(self) -> bool:
+        """False only if you have no meld, add or join to make: a quick way past most turns."""
+        return tabling.might_play(position_of(self))
+
     @inline
     def open(self, max_wilds: int = NO_LIMIT) -> bool:
         """Complete a capture. Otherwise, if your side has yet to open, do so with the fewest wilds
@@ -109,12 +115,6 @@ class Goals(Sight):
 
 class Tabling(Sight):
     """Tabling, once `open()` is true. These do what they can, and always leave you two cards."""
-
-    @property
-    @inline
-    def might_play(self) -> bool:
-        """False only if you have no meld, add or join to make: a quick way past most turns."""
-        return tabling.might_play(position_of(self))
 
     @property
     @inline

@@ -27,7 +27,7 @@ class _Rows:
         start, rows = self._rows, self._source.rows
         stop = self._rows = start + rows
         if stop > len(self._to["deal"]):
-            room = stop if share == 1 else int(SPARE_ROOM * stop / share)
+            room = stop if share == 1 else max(stop, int(SPARE_ROOM * stop / share))
             # One block, since the system is slow to hand out many small ones afresh.
             columns = [(name, old.dtype, (room,)) for name, old in self._to.items()]
             block = np.empty((), np.dtype(columns, align=True))

@@ -136,7 +136,9 @@ def _is_plain_capture(position: Position, most_wilds: int) -> bool:
     points = points_of(naturals) + wild_points(count(hand.ranks, JOKER), wilds)
     if at_least(naturals, min(rules.largest_group - rules.max_wilds + 1, 8)):
         return False  # a group might be too long
-    return points >= side.has.minimum and cards - total(naturals) - wilds >= 2
+    # With room for the pairs too, the search's first try is sure to find an opening.
+    tabled = total(ranks & 15 * at_least(ranks, 2)) + wilds
+    return points >= side.has.minimum and cards - tabled >= 2
 
 
 @routine

@@ -1,0 +1,59 @@
+"""All that a program can be written against: Python names, the view, commands and flags.
+
+After adding to it, record the additions: python tests/surface.py > tests/released.txt
+"""
+
+import inspect
+from importlib import import_module
+
+import click
+
+from simkit.policies.catalogue import catalogue
+from simkit.policies.manual import view_members
+from simkit.policies.view_table import RulesInForce
+from simkit_cli.main import main
+
+MODULES = ("simkit", "simkit.policies", "simkit.view", "simkit_analysis")
+
+
+def python_names():
+    for module in map(import_module, MODULES):
+        for name in module.__all__:
+            value, path = getattr(module, name), f"{module.__name__}.{name}"
+            yield f"{path} = {value}" if isinstance(value, int) else path
+            if inspect.isfunction(value):
+                for place, argument in enumerate(inspect.signature(value).parameters.values()):
+                    where = "" if argument.kind is argument.KEYWORD_ONLY else f"{place}: "
+                    yield f"{path}({where}{argument.name})"
+            elif inspect.isclass(value) and name != "View":
+                members = {*vars(value), *getattr(value, "__annotations__", ())}
+                yield from (f"{path}.{each}" for each in sorted(members) if each[0] != "_")
+
+
+def policy_names():
+    calls = (call for _, members in view_members() for call, _ in members)
+    yield from (call for call in calls if call != "view.rules.NAME")
+    yield from (f"view.rules.{n}" for n in vars(RulesInForce) if not n.startswith(("_", "layout")))
+    listing = catalogue()
+    yield from (f"policy {name}" for name in listing.pop("policies"))
+    for role, strategies in listing.items():
+        for name, strategy in strategies.items():
+            yield f"{role}={name}"
+            yield from (f"{role}={name},{parameter}" for parameter in strategy["parameters"])
+
+
+def flags(command=main, words="simkit"):
+    yield words
+    options = (option for option in command.params if isinstance(option, click.Option))
+    yield from sorted(f"{words} {flag}" for option in options for flag in option.opts)
+    if isinstance(command, click.Group):
+        for name in command.list_commands(None):
+            yield from flags(command.get_command(None, name), f"{words} {name}")
+
+
+def surface():
+    return [*python_names(), *policy_names(), *flags()]
+
+
+if __name__ == "__main__":
+    print("\n".join(surface()))
