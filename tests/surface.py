@@ -11,12 +11,14 @@ import click
 from simkit.policies.catalogue import catalogue
 from simkit.policies.manual import view_members
 from simkit.policies.view_table import RulesInForce
+from simkit_analysis.tables import FULL
 from simkit_cli.main import main
 
 MODULES = ("simkit", "simkit.policies", "simkit.view", "simkit_analysis")
 
 
 def python_names():
+    yield f"simkit_analysis.tables.FULL = {FULL.name}"
     for module in map(import_module, MODULES):
         for name in module.__all__:
             value, path = getattr(module, name), f"{module.__name__}.{name}"

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from playing import assert_refereed, cell_of
 from referee.mutate import random_options
-from simkit import InputError, PolicyError
+from simkit import InputError, PolicyError, check_policy, load_rules
 from simkit.policies import (
     discard_strategies,
     load_policy,
@@ -19,6 +19,7 @@ from simkit.policies import (
     players,
     save_policy,
     user_files,
+    with_settings,
 )
 from simkit.positions.building import build_position
 from simkit.positions.sheet import parse_sheet
@@ -40,7 +41,7 @@ def simkit(*arguments):
 
 def scores(policy, compiled=True, deals=40):
     rules = cell_of("manzana").rules
-    cell = Cell(rules, (load_policy(policy, compiled),) * 2, 1)
+    cell = Cell(rules, (load_policy(policy, compiled=compiled),) * 2, 1)
     return play_chunk(cell, 0, deals)["deals"]["score_0"].to_list()
 
 
@@ -235,3 +236,20 @@ def test_the_views_tabling_is_legal_in_any_order_and_alike_with_and_without_chec
     for seed in range(120):
         game, players, options = random_options(rng)
         assert_refereed(cell_of(game, players, "jumble.py", "greedy", options, seed), 4)
+
+
+def test_expert_has_its_tuned_weights_however_it_is_named_or_is_refused():
+    rules = load_rules("manzana")
+    tuned = load_policy("expert", rules).discard
+    Path("short.toml").write_text('discard = "expert"')
+    save_policy(load_policy("expert", rules), "whole.toml")
+    assert load_policy("short.toml", rules).discard == load_policy("whole.toml").discard == tuned
+    assert with_settings(load_policy("club"), {"discard": "expert"}, rules).discard == tuned
+    for text in ("expert", "club:discard=expert", "short.toml"):
+        with pytest.raises(InputError, match="weights for each table"):
+            load_policy(text)
+
+
+def test_a_policy_is_checked_from_python_by_a_games_name():
+    (trial,) = check_policy("greedy", "manzana")
+    assert (trial.game, trial.repeatable) == ("manzana", True)

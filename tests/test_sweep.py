@@ -10,6 +10,7 @@ from polars.testing import assert_frame_equal
 
 from run_tools import stop_after
 from simkit import run
+from simkit.policies import load_policy
 from simkit_analysis import Sweep, compare, resume, sweep
 from simkit_analysis.experiments.grid import values_of
 from simkit_cli.main import main
@@ -104,3 +105,8 @@ def test_a_bad_grid_is_refused_before_any_play(words, cause, tmp_path):
     assert done.exit_code == 2
     assert cause in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_varied_part_of_expert_plays_with_its_tuned_weights(tmp_path):
+    (cell,) = sweep("manzana", {"discard": "expert"}, deals=1, out=tmp_path / "s").run.cells
+    assert cell.policies[0].discard == load_policy("expert", cell.rules).discard

@@ -23,10 +23,10 @@ MAX_POLICY_FILE_SIZE = 1_000_000
 TUNED = Path(__file__).parent / "tuned"
 
 
-def load_policy(text: FilePath, compiled: bool = True, rules: Rules | None = None) -> Policy:
+def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = True) -> Policy:
     """The policy meant by `club`, `club:discard=safest,min_pile=4`, `mine.py` or `tuned.toml`.
 
-    A policy that is tuned for each game takes its parameters for `rules`. A `.py` file is run.
+    `expert` is tuned for each table, so its parts need the `rules`. A `.py` file is run.
     """
     name = str(text).strip()
     base, settings = _split(name)
@@ -57,7 +57,7 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
 def _base_policy(base: str, rules: Rules | None) -> Policy:
     suffix = Path(base).suffix.lower()
     if suffix == ".toml":
-        return _read_policy_file(Path(base))
+        return _read_policy_file(Path(base), rules)
     if suffix == ".py":
         file = _file_part(Path(base))
         roles = [role for role in ROLES if hasattr(load_module(file), role)]
@@ -86,8 +86,10 @@ def _part(role: str, name: object, folder: Path, rules: Rules | None) -> Part:
         return _with_defaults(role, _file_part(folder / unquoted(name)))
     known = parse_name(name, library.names(role), f"{role} strategy")
     part = _with_defaults(role, Part(known))
-    if known != "expert" or rules is None:
+    if known != "expert":
         return part
+    if rules is None:
+        return Part(known)  # of use only if every weight is then given, as in a saved policy
     file = TUNED / f"{rules.game}-{rules.players}.toml"
     tuned = tomllib.loads(file.read_text(encoding="utf-8"))["parameters"]
     return replace(part, parameters={k: tuned.get(k, v) for k, v in part.parameters.items()})
@@ -114,9 +116,11 @@ def parameters_of(policy: Policy) -> dict[str, Parameter]:
     }
 
 
-def with_settings(policy: Policy, settings: Mapping[str, object]) -> Policy:
+def with_settings(
+    policy: Policy, settings: Mapping[str, object], rules: Rules | None = None
+) -> Policy:
     """The policy with other parts (`take`, `play`, `discard`) or other values of parameters."""
-    return _set(policy, settings, Path(), None)
+    return _set(policy, settings, Path(), rules)
 
 
 def _set(
@@ -136,6 +140,8 @@ def _set(
         if plain_name(key) in given:
             with naming(key):
                 values[role][name] = parameter.parse(given[plain_name(key)])
+        elif rules is None and parts[role].name == "expert" and name not in values[role]:
+            raise InputError("expert has weights for each table: pass rules=load_rules(...)")
     parts = {role: replace(part, parameters=values[role]) for role, part in parts.items()}
     return replace(policy, **parts)
 
@@ -145,7 +151,7 @@ def discard_strategies() -> dict[str, str]:
     return {name: library.sentence(f) for name, f in library.strategies("discard").items()}
 
 
-def _read_policy_file(path: Path) -> Policy:
+def _read_policy_file(path: Path, rules: Rules | None) -> Policy:
     table = parse_toml(read_text(path, MAX_POLICY_FILE_SIZE))
     settings = {plain_name(key): value for key, value in table.items()}
     if (number := parse_integer(settings.pop("format", FORMAT))) != FORMAT:
@@ -153,7 +159,7 @@ def _read_policy_file(path: Path) -> Policy:
     parameters = settings.pop("parameters", {})
     if not isinstance(parameters, dict) or not settings.keys() & set(ROLES):
         raise InputError("a policy file names a take, a play or a discard, and then [parameters]")
-    return _set(_base_policy(library.DEFAULT, None), settings | parameters, path.parent, None)
+    return _set(_base_policy(library.DEFAULT, rules), settings | parameters, path.parent, rules)
 
 
 def save_policy(policy: Policy, path: FilePath, note: str = "") -> None:

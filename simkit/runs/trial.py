@@ -1,13 +1,14 @@
 """Trying a policy out, for legality, repeatability and speed."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import msgspec
 from msgspec.structs import replace
 
 from simkit.policies.loading import load_policy
-from simkit.rules import Rules
+from simkit.presets import GAMES
+from simkit.rules import Rules, load_rules
 from simkit.runs import chunk
 from simkit.runs.cell import Cell
 from simkit.runs.jobs import local_threads
@@ -57,13 +58,19 @@ def _try(own: Cell, club: Cell, halt: chunk.Halt) -> Trial:
     return Trial(own.rules.game, own.rules.players, deals + 2 * units, repeatable, share)
 
 
-def check_policy(policy: FilePath, games: list[Rules], compiled: bool = True) -> Iterator[Trial]:
+def check_policy(
+    policy: FilePath, games: Iterable[FilePath | Rules] = GAMES, *, compiled: bool = True
+) -> list[Trial]:
     """Play a policy in each of these games. Raises `PolicyError` if it fails."""
-    for rules in games:
+    trials = []
+    for game in [games] if isinstance(games, str) else games:
+        rules = game if isinstance(game, Rules) else load_rules(game)
         own, club = (
-            Cell(rules, (load_policy(name, compiled, rules),) * 2, 1) for name in (policy, "club")
+            Cell(rules, (load_policy(name, rules, compiled=compiled),) * 2, 1)
+            for name in (policy, "club")
         )
         with local_threads(1, (own,)) as pool:
             pool.prepare(own)
             pool.prepare(club)
-            yield result_of(pool.submit(_try, own, club, pool.halt))
+            trials.append(result_of(pool.submit(_try, own, club, pool.halt)))
+    return trials

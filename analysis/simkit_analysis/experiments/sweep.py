@@ -7,8 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-import msgspec
-
 from simkit.errors import InputError
 from simkit.option import value_text
 from simkit.policies import parameters_of, with_settings
@@ -84,7 +82,9 @@ def sweep(
             changes = fixed | {knob.name: value for knob, value in chosen if knob.policy is None}
             size = changes.pop("players", players)
             in_force = rules_in_force(game, None if size is None else parse_integer(size), changes)
-            sides = _sides([as_policy(policy, in_force, compiled) for policy in named], chosen)
+            sides = _sides(
+                [as_policy(policy, in_force, compiled) for policy in named], chosen, in_force
+            )
         cell = Cell(in_force, (sides[0], sides[-1]), seed, len(named), matches is not None, totals)
         setting = {knob.key: _value(knob, value, cell) for knob, value in chosen}
         cells[_label(setting)] = cell, setting
@@ -132,11 +132,11 @@ def _knobs(vary: Mapping[str, str | Iterable[object]], policies: list[Policy]) -
     return knobs
 
 
-def _sides(policies: list[Policy], chosen: list[tuple[Knob, object]]) -> list[Policy]:
+def _sides(policies: list[Policy], chosen: list[tuple[Knob, object]], rules: Rules) -> list[Policy]:
     sides = []
     for number, policy in enumerate(policies):
         settings: dict[str, Any] = {k.name: value for k, value in chosen if k.policy == number}
-        sides.append(msgspec.structs.replace(with_settings(policy, settings), name=policy.name))
+        sides.append(with_settings(policy, settings, rules))
     return named_apart(sides)
 
 

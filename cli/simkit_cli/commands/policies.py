@@ -101,7 +101,7 @@ def check(
         raise click.UsageError("--players needs --game.")
     games = [load_rules(name, players, changes) for name in ([game] if game else GAMES)]
     with playing.stoppable():
-        trials = list(check_policy(file, games, not uncompiled))
+        trials = check_policy(file, games, compiled=not uncompiled)
     if as_json:
         output.print_json({"trials": trials})
     else:
