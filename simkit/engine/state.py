@@ -147,6 +147,8 @@ class Odds(Record):
 
 
 class Position(Record):
+    """What every turn touches comes first, where an instruction reaches it in fewer bytes."""
+
     seat: int
     phase: int
     fault: int
