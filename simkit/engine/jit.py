@@ -195,9 +195,8 @@ class Compiled:
             return context.call_internal(builder, self._fragment.fndesc, signature, args)
         kind = context.call_conv.get_function_type(signature.return_type, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
-        return (emit_call if self.raises else _emit_plain_call)(
-            context, builder, callee, signature, args
-        )
+        emit = emit_call if self.raises else _emit_plain_call
+        return emit(context, builder, callee, signature, args)
 
 
 def _unboxable(value: Any, kind: Any) -> Any:
@@ -224,7 +223,7 @@ def emit_call(context: Any, builder: Any, callee: ir.Value, signature: Any, args
 def _emit_plain_call(
     context: Any, builder: Any, callee: ir.Value, signature: Any, args: Any
 ) -> Any:
-    """The same with no room for an exception, and no test for one."""
+    """Call a routine that can't raise: with no room for an exception, and no test for one."""
     result, exception = callee.function_type.args[:2]
     slot = cgutils.alloca_once(builder, result.pointee, zfill=False)
     values = context.get_arg_packer(signature.args).as_arguments(builder, args)

@@ -38,22 +38,20 @@ class _Rows:
             self._to[name][start:stop] = values[:rows]
 
     def frame(self, cell: int) -> pl.DataFrame:
-        values = self._to | {
-            "cell": np.full(self._rows * ("cell" in TABLES[self._table]), cell, np.int16)
-        }
-        return pl.DataFrame(
-            [
-                _series(name, values[name][: self._rows], column.dtype)
-                for name, column in TABLES[self._table].items()
-            ]
-        )
+        def values(name: str) -> Any:
+            if name == "cell":
+                return np.full(self._rows, cell, np.int16)
+            return self._to[name][: self._rows]
+
+        columns = TABLES[self._table].items()
+        return pl.DataFrame([_series(name, values(name), column.dtype) for name, column in columns])
 
 
 def _values(columns: Any, name: str) -> Any:
     stem, _, side = name.rpartition("_")
-    return (
-        getattr(columns.sides[int(side)], stem) if stem in SIDE_COLUMNS else getattr(columns, name)
-    )
+    if stem in SIDE_COLUMNS:
+        return getattr(columns.sides[int(side)], stem)
+    return getattr(columns, name)
 
 
 def _series(name: str, values: Any, dtype: pl.DataType) -> pl.Series:

@@ -66,7 +66,8 @@ def play_group(position: Position, number: int, rank: int, naturals: int, wilds:
 @inline
 def needs_checks(position: Position) -> bool:
     """Whether even a planned play must go card by card through the rules' checks."""
-    return (position.fault | position.turn.picked != 0) | position.turn.buried | position.recording
+    under_way = position.fault | position.turn.picked != 0
+    return under_way | position.turn.buried | position.recording
 
 
 @inline
