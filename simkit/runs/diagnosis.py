@@ -50,7 +50,9 @@ def _cause(policy: Policy, fault: int, error: BaseException | None) -> str:
     if fault and fault != faults.POLICY_RAISED:
         places = [place_of(error, part) for part in parts if error]
         place = max(places, key=len) + "\n" if places else ""
-        return f"{place}The turn is illegal: {faults.REASONS[fault]}.{_HINTS.get(fault, '')}"
+        in_a_play = fault == faults.NOT_IN_HAND and error is not None
+        hint = "" if in_a_play else _HINTS.get(fault, "")
+        return f"{place}The turn is illegal: {faults.REASONS[fault]}.{hint}"
     if not parts or error is None:
         return f"{type(error).__name__}: {error}"
     return max((describe(error, part) for part in parts), key=len)
