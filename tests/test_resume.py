@@ -148,7 +148,7 @@ def test_damage_is_named_and_played_again(tmp_path, monkeypatch, cause):
     whole, hurt = (play_run(three_cells(10, matches=True), tmp_path / name) for name in "ab")
     DAMAGE[cause](hurt.path)
     with pytest.raises(InputError, match=f"is damaged: .*{cause}.*simkit resume"):
-        list(simkit.open_run(hurt.path).iter_shards())
+        simkit.open_run(hurt.path).tallies(LIGHT)
     told = []
     simkit.resume(hurt.path, progress=lambda done, wanted: told.append(done))
     assert 20 <= told[0] < told[-1] == 30

@@ -9,7 +9,7 @@ import pytest
 
 from playing import cell_of, logs_of
 from referee import Deal
-from simkit.cards import TAKES, all_cards
+from simkit.cards import RANK_POINTS, TAKES, TWO, all_cards
 from simkit.checker import tables_of
 from simkit.deal_log import parse_card, parse_log
 from simkit.policies.manual import view_members
@@ -54,9 +54,16 @@ def test_the_view_holds_what_is_public():
                 melds = deal.sides[(deal.seat + side) % 2].melds
                 lengths = {meld: view.meld_length(side, meld) for meld in view.melds(side)}
                 assert lengths == {n: len(meld.cards) for n, meld in melds.items()}
+                for n, meld in melds.items():
+                    ranks = [card // 4 for card in codes(meld.cards)]
+                    assert view.meld_rank(side, n) == min(rank for rank in ranks if rank > TWO)
+            assert view.pile_points == sum(RANK_POINTS[card // 4] for card in codes(deal.pile))
             if number:
                 last = log["turns"][number - 1]
                 assert (view.past_seat(1), TAKES[view.past_take(1)]) == (last["seat"], last["take"])
+                assert view.past_tabled(1) == ("plays" in last)
+                thrown_last = parse_card(last["discard"]) if "discard" in last else NO_CARD
+                assert view.past_discard(1) == thrown_last
 
             deal.play(turn)
             if "discard" in turn:
@@ -85,6 +92,23 @@ def test_the_risk_of_a_discard_is_the_share_of_hands_that_capture_it(known, froz
             return alike >= 2 or with_wild or any(run[at] and run[at + 1] for at in range(3))
 
         assert view.capture_risk(card) == pytest.approx(sum(map(captures, hands)) / len(hands))
+
+
+def test_the_view_knows_what_a_shuffled_pile_held():
+    options = {"canastas_to_go_out": 5, "stock_end": "shuffle_pile"}
+    logs = (log for _, log in logs_of(cell_of("samba", 4, "club:min_pile=60", None, options), 9))
+    log = next(log for log in logs if "reshuffled" in log)
+    *_, table = tables_of(parse_log(log))
+    view = View(table.position.pointer)
+    shuffled = Counter({card: view.shuffled_in(card) for card in all_cards(3, 6)})
+    assert shuffled == Counter(codes(log["reshuffled"]))
+
+
+def test_the_loosest_card_is_the_one_that_no_run_needs():
+    sheet = 'game = "samba"\nhand = "7C 8C 9C 8D 9D 8S"\nother_hands = [6]\n[rules]\nhand_size = 6'
+    position = build_position(parse_sheet(sheet))
+    view = View(position.pointer)
+    assert [view.loosest(rank) for rank in (8, 9, 10)] == [*codes(["8S", "9D"]), NO_CARD]
 
 
 def test_the_manual_lists_every_member():

@@ -88,12 +88,6 @@ class Run:
         """One row for each capture of the pile."""
         return self._scan("captures")
 
-    def iter_shards(self) -> Iterator[tuple[int, Tables]]:
-        """Each shard's cell number and tables, in order, checked against their checksums."""
-        self._need_rows()
-        for first, shard in numbered(self.shards):
-            yield shard.cell, shifted(read_shard(self.path, shard), first - shard.first_deal)
-
     def tallies(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
         """The merged tallies by cell number, without the cells that have played nothing yet.
 
