@@ -253,3 +253,23 @@ def test_expert_has_its_tuned_weights_however_it_is_named_or_is_refused():
 def test_a_policy_is_checked_from_python_by_a_games_name():
     (trial,) = check_policy("greedy", "manzana")
     assert (trial.game, trial.repeatable) == ("manzana", True)
+
+
+@pytest.mark.parametrize(
+    ("source", "told"),
+    [
+        ("def take(view):\n    if view.pile_size > 3:\n        return True", "`take`, at line 1"),
+        ("def discard(view, card):\n    if card > 30:\n        return 1", "on every path"),
+        ("def take(view):\n    return view.can_capture", "without its brackets"),
+        ("def play(view):\n    view.open()\n    view.go_out", "line 3: `view.go_out` alone"),
+        ("def take(view):\n    return view.hand_sise > 3", "Did you mean view.hand_size?"),
+    ],
+)
+def test_an_ordinary_slip_is_named(source, told):
+    assert told in failure(source)
+
+
+def test_a_misspelt_part_is_mentioned(caplog):
+    Path("mine.py").write_text("def take(view):\n    return True\ndef discards(view):\n    pass")
+    assert load_policy("mine.py").discard.name == "careful"
+    assert "has `discards` but no `discard`" in caplog.text

@@ -161,7 +161,8 @@ class Compiled:
     def announce(self) -> None:
         if not Compiled._announced:
             Compiled._announced = True
-            what = "the engine" if self.symbol.startswith("simkit.engine") else "the policies"
+            has_engine = any("_dispatcher" in vars(each) for each in Compiled.routines)
+            what = "a part not used before" if has_engine else "the engine"
             logging.getLogger("simkit").info(
                 "Compiling %s to machine code. This is done once and then cached.", what
             )

@@ -1,11 +1,13 @@
 """Numba's complaints about a user's function, put so that they need no knowledge of Numba."""
 
+import difflib
 import linecache
 import re
 from typing import Any
 
 from simkit.policies.policy import Part
 from simkit.policies.user_files import path_of
+from simkit.view import View
 
 _PLAINLY = (
     (r"(view\.\w+: .+)", r"\1"),
@@ -16,6 +18,7 @@ _PLAINLY = (
         r"Invalid use of (int64|float64|bool|numbers|ranks) with",
         "this is a value: drop its brackets",
     ),
+    (r"Untyped global name 'card_name'", "`card_name` works only with --uncompiled"),
     (r"yield in a closure", "write the generator as a `for` loop, or put it in [ ]"),
     (
         r"Cannot determine Numba type of <class '(dict|list|set)|reflected (list|set)",
@@ -45,9 +48,13 @@ def explain(error: Exception, role: str, function: Any, part: Part) -> str:
         cause,
     )
     path, number = (place[1], int(place[2])) if place else _place_by_name(cause, function, part)
-    if not place and re.search(r"class 'int'|function mul", text):
+    if not place and re.search(r"class 'int'|function mul", text) and "BoundFunction" not in text:
         cause = f"`{role}` must return a number on every path"
     source = linecache.getline(path, number).strip()
+    if unknown := re.search(r"Unknown attribute '(\w+)' of type View\b(?!\.)", text):
+        nearest = difflib.get_close_matches(unknown[1], dir(View), n=1)
+        hint = f"Did you mean view.{nearest[0]}?" if nearest else "See `simkit policies view`."
+        return f"{path}, line {number}:\n    {source}\nThe view has no `{unknown[1]}`. {hint}"
     return (
         f"{path}, line {number}:\n    {source}\nThis does not compile: {cause[:400]}\n"
         "Compiled code can use numbers, tuples, NumPy arrays, `math`, the view and its own "

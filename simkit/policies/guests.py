@@ -128,6 +128,16 @@ def compile_guest(role: str, function: Any, part: Part) -> Compiled:
 _Part = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
 
 
+def _answering(role: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    def answer(*arguments: Any) -> Any:
+        if (result := function(*arguments)) is None:
+            line = function.__code__.co_firstlineno
+            raise TypeError(f"`{role}`, at line {line}, must return a value on every path")
+        return result
+
+    return answer
+
+
 class Uncompiled:
     """A Python function behind the same kind of address as a compiled part."""
 
@@ -137,7 +147,7 @@ class Uncompiled:
         self.part = adapters.filled_in(
             adapters.template_for(role, function),
             role,
-            decide=function,
+            decide=function if role == "play" else _answering(role, function),
             parameters=lambda strategy: [
                 kind(value) for kind, value in zip(kinds, strategy.values, strict=False)
             ],

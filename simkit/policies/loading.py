@@ -1,10 +1,14 @@
 """Policies from their names, settings and files."""
 
+import difflib
+import functools
 import json
+import logging
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from types import ModuleType
 
 from msgspec.structs import replace
 
@@ -63,6 +67,7 @@ def _base_policy(base: str, rules: Rules | None) -> Policy:
         roles = [role for role in ROLES if hasattr(load_module(file), role)]
         if not roles:
             raise PolicyError(f"{base} has no function called take, play or discard")
+        _mention_near_misses(base, load_module(file))
         parts = {role: _with_defaults(role, file) for role in roles}
         return replace(_base_policy(library.DEFAULT, rules), **parts)
     if plain_name(base) not in library.POLICIES and Path(f"{base}.py").is_file():
@@ -71,6 +76,18 @@ def _base_policy(base: str, rules: Rules | None) -> Policy:
     named = library.POLICIES[name]
     take, play, discard = (_part(role, getattr(named, role), Path(), rules) for role in ROLES)
     return Policy(name, take, play, discard)
+
+
+@functools.cache
+def _mention_near_misses(file: str, module: ModuleType) -> None:
+    """A misspelt part would quietly give way to the default policy's."""
+    functions = [name for name, value in vars(module).items() if callable(value)]
+    for role in (role for role in ROLES if role not in functions):
+        for name in functions:
+            if difflib.SequenceMatcher(None, role, name.lower()).ratio() > 0.8:
+                logging.getLogger("simkit").warning(
+                    "%s has `%s` but no `%s`, so %s's is used.", file, name, role, library.DEFAULT
+                )
 
 
 def _file_part(path: Path) -> Part:

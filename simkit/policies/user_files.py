@@ -33,10 +33,22 @@ def read_sources(path: Path) -> dict[str, str]:
             tree = ast.parse(sources[name], str(path.parent / name))
         except SyntaxError as error:
             raise PolicyError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+        _check_brackets(tree, path.parent / name)
         for module in _imported(tree, PurePosixPath(name).parent.parts):
             for depth in range(1, len(module) + 1):
                 waiting += [f for f in _files_of(module[:depth]) if (path.parent / f).is_file()]
     return sources
+
+
+def _check_brackets(tree: ast.AST, path: Path) -> None:
+    """A line that is only `view.go_out` would compile, and do nothing."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Expr(ast.Attribute(ast.Name("view"), name)):
+                raise PolicyError(
+                    f"{path}, line {node.lineno}: `view.{name}` alone does nothing. "
+                    "A method needs its brackets."
+                )
 
 
 def _imported(tree: ast.AST, package: tuple[str, ...]) -> list[list[str]]:

@@ -45,7 +45,6 @@ def _charts(sweep: Sweep, name: str, title: str, measures: list[Measure]) -> Ite
         return
     for measure in measures:
         figure = sweep_chart(sweep, measure.name)
-        figure.axes[0].set_title("", loc="left")  # the page has its own
         yield Chart(f"sweep_{measure.name}", measure.label, figure, _reach(sweep, measure))
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from simkit.runs.folder import Run
 
 
-@click.command("run")
+@click.command("run", context_settings={"allow_extra_args": True})
 @options.game_argument
 @options.policy_option
 @options.deals_option
@@ -29,6 +29,8 @@ def command(
     GAME is manzana, samba, classic or a rule file. 100,000 deals are played unless you give a
     number, into a new folder under results/runs/ unless you name one.
     """
+    if extra := click.get_current_context().args:
+        raise click.UsageError(f"Got more than a game. For a policy, write --policy {extra[0]}")
     options.at_most_one(deals=others["deals"], matches=others["matches"])
     from simkit.runs.single import run
     from simkit.runs.spec import choose_seed
