@@ -94,7 +94,7 @@ class Job(Record):
     leg: int
     index: int
     totals: Annotated[Array[int], 2]
-    deal: int  # from 0, within this job
+    deal: int
 
 
 @inline

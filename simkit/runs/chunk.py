@@ -78,10 +78,12 @@ def _job(cell: Cell, unit: int, totals: tuple[int, int]) -> Job:
     return job
 
 
-def _fill(batch: Batch, cell: Cell, start: int, stop: int, halt: Halt) -> Iterator[float]:
+def _fill(
+    batch: Batch, cell: Cell, start: int, stop: int, first_deal: int, halt: Halt
+) -> Iterator[float]:
     """Fills the batch again and again, and gives the share of the units begun each time."""
     game, players, job = game_of(cell.rules), _players(cell), _job(cell, start, cell.totals)
-    job.stop = stop
+    job.stop, job.deal = stop, first_deal
     with halt.table() as table:
         # `diagnose` plays a failed turn again to see its moves, unless that would repeat prints.
         table.position.recording = not cell.compiled
@@ -101,11 +103,17 @@ def _fill(batch: Batch, cell: Cell, start: int, stop: int, halt: Halt) -> Iterat
 
 
 def play_chunk(
-    cell: Cell, start: int, stop: int, *, cell_number: int = 0, halt: Halt | None = None
+    cell: Cell,
+    start: int,
+    stop: int,
+    *,
+    cell_number: int = 0,
+    first_deal: int = 0,
+    halt: Halt | None = None,
 ) -> dict[str, pl.DataFrame]:
-    """The tables of units `start` to `stop - 1`, with `deal` counted from 0."""
+    """The tables of units `start` to `stop - 1`, with `deal` counted from `first_deal`."""
     batch = Batch.new()
-    return frames(batch, _fill(batch, cell, start, stop, halt or Halt()), cell_number)
+    return frames(batch, _fill(batch, cell, start, stop, first_deal, halt or Halt()), cell_number)
 
 
 def _for_signature(policy: Policy) -> Policy:

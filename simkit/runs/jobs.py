@@ -12,7 +12,7 @@ from simkit.runs import chunk
 from simkit.runs.cell import Cell
 from simkit.runs.hooks import Reducer, Tables
 from simkit.runs.pool import count_threads, result_of
-from simkit.runs.shards import encode, shifted
+from simkit.runs.shards import encode
 
 
 class Job(NamedTuple):
@@ -47,14 +47,21 @@ class Workers(NamedTuple):
 
 def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
     began = time.perf_counter()
-    tables = chunk.play_chunk(job.cell, job.start, job.stop, cell_number=job.number, halt=halt)
+    tables = chunk.play_chunk(
+        job.cell,
+        job.start,
+        job.stop,
+        cell_number=job.number,
+        first_deal=job.first_deal or 0,
+        halt=halt,
+    )
     deals = tables["deals"].height
     tally = job.reducer.tally(tables, job.cell) if job.reducer else None
     files = {}
     if not job.keep_rows:
         tables = {}
     elif job.first_deal is not None:
-        tables, files = {}, encode(shifted(tables, job.first_deal))
+        tables, files = {}, encode(tables)
     return Played(job, deals, time.perf_counter() - began, tally, tables, files)
 
 
