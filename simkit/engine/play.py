@@ -70,16 +70,20 @@ def ask(strategy: Strategy, position: Position) -> int:
 
 
 @inline
+def takes_on_offer(position: Position) -> tuple[int, int]:
+    """The take from the pile, if the hand allows it, and the take that leaves the pile alone."""
+    if can_draw(position):
+        return PILE, STOCK
+    rarely()
+    return TOP if position.rules.stock_end == SINGLE_DRAWS and position.pile.size else PILE, NONE
+
+
+@inline
 def ask_take(player: Player, position: Position) -> int:
     """A legal take. The player is asked only if there is a choice."""
-    otherwise, from_pile = STOCK, PILE
-    if not can_draw(position):
-        rarely()
-        otherwise = NONE
-        if position.rules.stock_end == SINGLE_DRAWS and position.pile.size:
-            from_pile = TOP
-        elif position.rules.stock_end == CAPTURES and must_capture(position):
-            return PILE
+    from_pile, otherwise = takes_on_offer(position)
+    if otherwise == NONE and position.rules.stock_end == CAPTURES and must_capture(position):
+        return PILE
     if from_pile == PILE and not can_capture(position):
         return otherwise
     return from_pile if ask(player.take, position) else otherwise

@@ -10,12 +10,11 @@ from typing import Annotated
 from simkit.engine.bits import lowest_bit
 from simkit.engine.cardsets import whole_rank
 from simkit.engine.jit import inline, raising_routine
-from simkit.engine.play import Player, ask
+from simkit.engine.play import Player, ask, takes_on_offer
 from simkit.engine.records import Array, Record, scratch
 from simkit.engine.rng import branch, next_word
 from simkit.engine.script import make_moves
-from simkit.engine.state import NONE, PILE, SINGLE_DRAWS, STOCK, TOP, Position, own_stream
-from simkit.engine.stock import can_draw
+from simkit.engine.state import Position, own_stream
 from simkit.policies.handles import position_of
 from simkit.policies.rollouts import WAYS_TO_PLAY, Candidate, leave_free, plan_plays, rollout
 from simkit.view import Between, View
@@ -101,8 +100,7 @@ def take(
 ) -> bool:
     """Plays out both takes."""
     position, race = position_of(view), scratch(Race)
-    otherwise = STOCK if can_draw(position) else NONE
-    from_pile = TOP if otherwise == NONE and position.rules.stock_end == SINGLE_DRAWS else PILE
+    from_pile, otherwise = takes_on_offer(position)
     usual = from_pile if ask(advisor.take, position) else otherwise
     race.size = 0
     _enter(race).take = usual

@@ -11,6 +11,7 @@ from simkit.engine.cardsets import (
     count,
     neighbours,
     points_of,
+    ranks_in,
     span,
     whole_rank,
     whole_suit,
@@ -40,7 +41,7 @@ class Hand(Sight):
     @inline
     def ranks(self) -> Ranks:
         """The natural ranks in it."""
-        return ranks_of(at_least(position_of(self).hand.ranks & NATURALS, 1))
+        return ranks_of(ranks_in(position_of(self).hand.ranks & NATURALS))
 
     @property
     @inline
@@ -121,7 +122,7 @@ class Hand(Sight):
         if not ranks:
             twos = hand.once & whole_rank(TWO)
             return lowest_bit(twos if twos else hand.once) if hand.size else NO_CARD
-        held = at_least(ranks, 1)
+        held = ranks_in(ranks)
         while not held & ~at_least(ranks, 2):
             ranks -= held
         return lowest_bit(hand.once & 15 * (held & ~at_least(ranks, 2)))

@@ -3,7 +3,7 @@
 from simkit.cards import FOUR, NO_CARD
 from simkit.engine import faults, melds, plays
 from simkit.engine.bits import rarely
-from simkit.engine.cardsets import NATURALS, at_least, wild_count
+from simkit.engine.cardsets import NATURALS, at_least, ranks_in, wild_count
 from simkit.engine.jit import inline, routine
 from simkit.engine.plans import bounds, captures, goals, laying, tabling
 from simkit.engine.records import scratch
@@ -128,7 +128,7 @@ class Tabling(Sight):
         """The ranks that you could add to a group, or lay as three naturals."""
         position = position_of(self)
         ranks = position.hand.ranks & NATURALS
-        return ranks_of(at_least(ranks, 3) | at_least(ranks, 1) & own_side(position).has.open_ranks)
+        return ranks_of(at_least(ranks, 3) | ranks_in(ranks) & own_side(position).has.open_ranks)
 
     @inline
     def table_rank(self, rank: int, most: int = NO_LIMIT) -> None:

@@ -1,7 +1,7 @@
 """Whether the pile can be captured, and the plays that complete a capture."""
 
 from simkit.cards import JOKER, RED_THREE
-from simkit.engine.bits import bit_count, lowest_bit
+from simkit.engine.bits import bit_count
 from simkit.engine.cardsets import (
     BLACK_THREES,
     NATURALS,
@@ -16,7 +16,7 @@ from simkit.engine.cardsets import (
 )
 from simkit.engine.hands import buried_to_come, top_card
 from simkit.engine.jit import inline, routine
-from simkit.engine.melds import NEW_MELD, is_frozen, length_of, may_start_group
+from simkit.engine.melds import is_frozen, may_start_group
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded, wild_points
 from simkit.engine.plans.first_plays import (
     FirstPlays,
@@ -26,7 +26,7 @@ from simkit.engine.plans.first_plays import (
     make_first_play,
 )
 from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out, points_to_open
-from simkit.engine.plans.laying import put_whole
+from simkit.engine.plans.laying import NO_HOME, only_home, put_whole
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, carry_out, root
 from simkit.engine.plays import advance_capture
@@ -45,11 +45,8 @@ def _capture_with_only_pair(position: Position, keep: int) -> bool:
         return False
     if position.fault or turn.picked or position.recording or position.hand.size - 3 < keep:
         return False
-    groups = side.has.groups[rank] & side.has.open
-    number = lowest_bit(groups) if groups else NEW_MELD
-    if groups and length_of(side.melds[number]) + 3 > rules.largest_group:
-        return False
-    if not groups and not may_start_group(rules, side, rank):
+    number = only_home(rules, side, rank, 3)
+    if number == NO_HOME:
         return False
     put_whole(position, side, number, rank, 3, 0)
     position.capture.by = BY_PAIR

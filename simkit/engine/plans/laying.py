@@ -15,9 +15,11 @@ from simkit.engine.cardsets import (
 )
 from simkit.engine.hands import give_up, give_up_rank
 from simkit.engine.jit import inline, routine
-from simkit.engine.melds import NEW_MELD, grow_group, number_for
+from simkit.engine.melds import NEW_MELD, grow_group, length_of, may_start_group, number_for
 from simkit.engine.plays import count_play, pick, put_down
-from simkit.engine.state import Position, Side, own_side, refuse
+from simkit.engine.state import Options, Position, Side, own_side, refuse
+
+NO_HOME = -2
 
 
 @inline
@@ -68,6 +70,18 @@ def needs_checks(position: Position) -> bool:
     """Whether even a planned play must go card by card through the rules' checks."""
     under_way = position.fault | position.turn.picked != 0
     return under_way | position.turn.buried | position.recording
+
+
+@inline
+def only_home(rules: Options, side: Side, rank: int, naturals: int) -> int:
+    """The rank's one open group, or else `NEW_MELD`, if that takes them all. If not, `NO_HOME`."""
+    groups = side.has.groups[rank] & side.has.open
+    if not groups:
+        fits = 3 <= naturals <= rules.largest_group and may_start_group(rules, side, rank)
+        return NEW_MELD if fits else NO_HOME
+    number = lowest_bit(groups)
+    fits = groups == 1 << number and length_of(side.melds[number]) + naturals <= rules.largest_group
+    return number if fits else NO_HOME
 
 
 @inline

@@ -26,7 +26,15 @@ from simkit.engine.melds import (
     wild_limit,
 )
 from simkit.engine.plans.bounds import canasta_ranks
-from simkit.engine.plans.laying import add_wilds, build_group, needs_checks, play_cards, put_whole
+from simkit.engine.plans.laying import (
+    NO_HOME,
+    add_wilds,
+    build_group,
+    needs_checks,
+    only_home,
+    play_cards,
+    put_whole,
+)
 from simkit.engine.plays import join
 from simkit.engine.state import NO_LIMIT, Holdings, Meld, Options, Position, Side, own_side
 from simkit.engine.turn import in_lay_down
@@ -84,19 +92,14 @@ def _table_rank(position: Position, rank: int, most: int) -> None:
 @inline
 def _table_whole(position: Position, side: Side, rank: int, most: int) -> bool:
     """The usual case of `_table_rank`, where one play takes all the rank. False in any other."""
-    rules, held = position.rules, count(position.hand.ranks, rank)
-    groups = side.has.groups[rank] & side.has.open
+    held = count(position.hand.ranks, rank)
     if needs_checks(position) or not 0 < held <= min(most, position.hand.size - 2):
         return False
-    if not groups:
-        fits = 3 <= held <= rules.largest_group and may_start_group(rules, side, rank)
-        number = NEW_MELD
-    else:
-        number = lowest_bit(groups)
-        fits = groups == 1 << number and length_of(side.melds[number]) + held <= rules.largest_group
-    if fits:
-        put_whole(position, side, number, rank, held, 0)
-    return fits
+    number = only_home(position.rules, side, rank, held)
+    if number == NO_HOME:
+        return False
+    put_whole(position, side, number, rank, held, 0)
+    return True
 
 
 @inline
