@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check $(PIP_ARGS) --editable
 SCALE ?= 1
 
-.PHONY: demo results test lint
+.PHONY: demo results test quick lint
 
 demo: $(VENV)/installed
 	$(BIN)/simkit run samba --deals 1M --seed 1 --report
@@ -17,6 +17,9 @@ results: $(VENV)/installed
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+quick: $(VENV)/installed-dev
+	$(BIN)/python -m pytest $(PYTEST_ARGS) -m "not slow"
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

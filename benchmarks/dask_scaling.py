@@ -14,7 +14,7 @@ import time
 from distributed import LocalCluster
 
 import simkit
-from simkit.text import parse_count
+from simkit.inputs.values import parse_count
 from simkit_analysis.tables import LIGHT
 
 TARGET = 0.85

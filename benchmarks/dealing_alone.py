@@ -2,23 +2,24 @@
 
 from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.convert import game_of
-from simkit.engine.dealing import Game, deal
-from simkit.engine.jit import routine
-from simkit.engine.kernel import Job, start_deal
-from simkit.engine.state import Table
-from simkit.rules import Rules
+from simkit.engine.dealing import deal
+from simkit.engine.kernel import start_deal
+from simkit.engine.matches import Schedule
+from simkit.engine.state import Game, Table
+from simkit.native.jit import routine
+from simkit.rules.ruleset import Rules
 
 DEALS = 50_000
 
 
 @routine
-def _deal_all(table: Table, game: Game, job: Job) -> int:
+def _deal_all(table: Table, game: Game, schedule: Schedule) -> int:
     for unit in range(DEALS):
-        job.unit = unit
-        start_deal(table, game, job, MAX_CARDS)
+        schedule.unit = unit
+        start_deal(table, game, schedule, MAX_CARDS)
         deal(table, 0)
     return DEALS
 
 
 def deal_only(rules: Rules) -> int:
-    return _deal_all(Table.new(), game_of(rules), Job.new())
+    return _deal_all(Table.new(), game_of(rules), Schedule.new())

@@ -11,7 +11,7 @@ import tempfile
 
 from measuring import simkit
 
-from simkit.text import parse_count
+from simkit.inputs.values import parse_count
 
 FLAT = 1.15
 MEMORY_LIMIT_MB = 500

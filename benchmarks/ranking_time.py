@@ -9,7 +9,7 @@ import argparse
 import tempfile
 import time
 
-from simkit.runs.chunk import play_chunk
+from simkit.runs.workers.chunk import play_chunk
 from simkit_analysis import compare
 from simkit_analysis.experiments.pair_tally import pair_tally
 

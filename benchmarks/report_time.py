@@ -12,7 +12,7 @@ import tempfile
 
 from measuring import simkit
 
-from simkit.text import parse_count
+from simkit.inputs.values import parse_count
 
 TIME_LIMIT = 30
 MEMORY_LIMIT_MB = 1000

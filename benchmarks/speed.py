@@ -91,7 +91,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
 
     import referee
     from playing import cell_of, logs_of
-    from simkit.runs.chunk import play_chunk
+    from simkit.runs.workers.chunk import play_chunk
 
     def kernel(game: str, policy: str) -> Rate:
         cell = cell_of(game, one=policy)

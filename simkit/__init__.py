@@ -7,16 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from simkit.checker import Verdict, check_deal
     from simkit.errors import InputError, PolicyError, SimkitError
-    from simkit.rule_sheet import rules_toml
-    from simkit.rules import Rules, load_rules
-    from simkit.runs.folder import Run, open_run
+    from simkit.logs.checking import Verdict, check_deal
+    from simkit.logs.transcript import transcript_of
+    from simkit.rules.rule_sheet import rules_toml
+    from simkit.rules.ruleset import Rules, load_rules
+    from simkit.runs.policy_check import check_policy
     from simkit.runs.replaying import replay
     from simkit.runs.runner import resume
     from simkit.runs.single import run
-    from simkit.runs.trial import check_policy
-    from simkit.transcript import transcript_of
+    from simkit.runs.store.folder import Run, open_run
 
 __version__ = "0.1.0"
 
@@ -41,19 +41,19 @@ __all__ = [
 _HOMES = {
     "InputError": "simkit.errors",
     "PolicyError": "simkit.errors",
-    "Rules": "simkit.rules",
-    "Run": "simkit.runs.folder",
+    "Rules": "simkit.rules.ruleset",
+    "Run": "simkit.runs.store.folder",
     "SimkitError": "simkit.errors",
-    "Verdict": "simkit.checker",
-    "check_deal": "simkit.checker",
-    "check_policy": "simkit.runs.trial",
-    "load_rules": "simkit.rules",
-    "open_run": "simkit.runs.folder",
+    "Verdict": "simkit.logs.checking",
+    "check_deal": "simkit.logs.checking",
+    "check_policy": "simkit.runs.policy_check",
+    "load_rules": "simkit.rules.ruleset",
+    "open_run": "simkit.runs.store.folder",
     "replay": "simkit.runs.replaying",
     "resume": "simkit.runs.runner",
-    "rules_toml": "simkit.rule_sheet",
+    "rules_toml": "simkit.rules.rule_sheet",
     "run": "simkit.runs.single",
-    "transcript_of": "simkit.transcript",
+    "transcript_of": "simkit.logs.transcript",
 }
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name

@@ -27,9 +27,26 @@ PACK = (
 )
 
 
+def rank_of(card: int) -> int:
+    return card >> 2
+
+
+def suit_of(card: int) -> int:
+    return card & 3
+
+
+def side_of(seat: int) -> int:
+    return seat & 1
+
+
+def other_side(seat: int) -> int:
+    """The side that plays against a seat."""
+    return ~seat & 1
+
+
 def card_name(card: int) -> str:
     """The card as a deal log spells it: `10S`, `QD`, `JK`."""
-    return "JK" if card == JOKER_CARD else RANK_NAMES[card // 4] + SUIT_NAMES[card % 4]
+    return "JK" if card == JOKER_CARD else RANK_NAMES[rank_of(card)] + SUIT_NAMES[suit_of(card)]
 
 
 def all_cards(decks: int, jokers: int) -> list[int]:

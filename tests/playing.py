@@ -1,15 +1,15 @@
 """What the engine's tests share: cells, their logs, and the referee's word on them."""
 
 import referee
-from simkit.dealer import Dealer
-from simkit.engine.kernel import Job
+from simkit.engine.matches import Schedule
 from simkit.engine.rng import as_signed
 from simkit.engine.state import OVER
+from simkit.logs.recording import Dealer
 from simkit.policies import load_policy
 from simkit.policies.players import player_of
-from simkit.rules import load_rules
+from simkit.rules.ruleset import load_rules
 from simkit.runs.cell import Cell
-from simkit.runs.chunk import log_deal, play_chunk
+from simkit.runs.workers.chunk import log_deal, play_chunk
 
 TABLES = [("manzana", 2), ("samba", 2), ("samba", 4), ("samba", 6), ("classic", 2), ("classic", 4)]
 
@@ -37,10 +37,10 @@ def assert_refereed(cell, units):
 
 def tables_of(cell, unit):
     """One table, as it stands before each turn of a deal and at its end."""
-    job = Job.new()
-    job.seed, job.unit = as_signed(cell.seed), unit
-    job.totals[:] = cell.totals
-    dealer = Dealer(cell.rules, job)
+    schedule = Schedule.new()
+    schedule.seed, schedule.unit = as_signed(cell.seed), unit
+    schedule.totals[:] = cell.totals
+    dealer = Dealer(cell.rules, schedule)
     for _ in dealer.turns([player_of(policy, cell.rules) for policy in cell.policies]):
         yield dealer.table
     assert not dealer.table.position.fault

@@ -14,10 +14,10 @@ from polars.testing import assert_frame_equal
 
 from simkit import load_rules
 from simkit.policies import load_policy
-from simkit.runs import pace
 from simkit.runs.cell import Cell
 from simkit.runs.columns import TABLES
 from simkit.runs.spec import RunSpec
+from simkit.runs.workers import job_sizes
 from simkit_cli.main import main
 
 ROOT = Path(__file__).parents[1]
@@ -27,9 +27,10 @@ ENV = os.environ | {
 
 # The command line with small shards, so that a short run has many moments to be stopped at.
 SMALL_SHARDS = """
-from simkit.runs import pace, writer
+from simkit.runs.store import writer
+from simkit.runs.workers import job_sizes
 from simkit_cli.main import main
-pace.MAX_JOB_DEALS, writer.CHECKPOINT_SECONDS = 200, 0
+job_sizes.MAX_JOB_DEALS, writer.CHECKPOINT_SECONDS = 200, 0
 main()
 """
 
@@ -44,7 +45,7 @@ def cli(*arguments):
 
 
 def small_shards(monkeypatch, deals):
-    monkeypatch.setattr(pace, "MAX_JOB_DEALS", deals)
+    monkeypatch.setattr(job_sizes, "MAX_JOB_DEALS", deals)
 
 
 def three_cells(units, matches=False):

@@ -9,8 +9,8 @@ from importlib import import_module
 import click
 
 from simkit.policies.catalogue import catalogue
-from simkit.policies.manual import view_members
-from simkit.policies.view_table import RulesInForce
+from simkit.policies.user.manual import view_members
+from simkit.view.table import RulesInForce
 from simkit_analysis.tables import FULL
 from simkit_cli.main import main
 

@@ -41,6 +41,7 @@ def test_a_run_of_club_and_greedy_replays_to_the_same_log():
     assert simkit.check_deal(log).scores == tuple(log["scores"])
 
 
+@pytest.mark.slow
 def test_a_run_is_reported_from_rows_and_from_tallies(tmp_path):
     runs = [simkit.open_run(KEPT / name) for name in ("rows", "tallies")]
     assert_frame_equal(*(run.tallies(FULL)[0] for run in runs))
@@ -48,6 +49,7 @@ def test_a_run_is_reported_from_rows_and_from_tallies(tmp_path):
     assert "club:discard=mine.py" in page.read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_comparison_and_a_sweep_are_read_and_reported(tmp_path):
     comparison, sweep = Comparison(KEPT / "comparison"), Sweep(KEPT / "sweep")
     assert comparison.pairs["margin"].to_list() == pytest.approx([25, 844.1026, 663.75])

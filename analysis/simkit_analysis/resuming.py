@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 
 from simkit.runs import runner
-from simkit.runs.folder import Run, without_shards
 from simkit.runs.hooks import Progress, Reducer, StoppingRule
+from simkit.runs.store.folder import Run, without_shards
 from simkit_analysis.tables import FULL, LIGHT
 
 

@@ -11,7 +11,7 @@ import click
 
 from simkit import __version__
 from simkit.errors import SimkitError
-from simkit.text import parse_name
+from simkit.inputs.values import parse_name
 from simkit_cli import output
 
 # In the order of --help. Each is the `command` of its module in simkit_cli/commands/.

@@ -10,8 +10,9 @@ from typing import Any
 import click
 
 from simkit.errors import InputError
+from simkit.inputs.messages import quoted
+from simkit.inputs.values import parse_count, parse_integer, plain_name
 from simkit.runs.limits import MAX_SEED, MAX_THREADS
-from simkit.text import parse_count, parse_integer, plain_name, quoted
 
 
 class Parsed(click.ParamType[Any]):
@@ -52,7 +53,7 @@ def at_most_one(**given: object) -> None:
 
 
 def _totals(value: object) -> tuple[int, int]:
-    from simkit.rules import parse_totals
+    from simkit.rules.ruleset import parse_totals
 
     return parse_totals(value)
 

@@ -18,7 +18,7 @@ from simkit_cli import options, output
 from simkit_cli.main import BAD_INPUT, INTERRUPTED
 
 if TYPE_CHECKING:
-    from simkit.runs.folder import Run
+    from simkit.runs.store.folder import Run
 
 LINE_SECONDS = 10
 HALT_SECONDS = 0.3

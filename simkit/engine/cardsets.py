@@ -7,15 +7,10 @@ Three kinds of word share that layout. A *mask* has bit `card` set for each card
 from typing import Annotated
 
 from simkit.cards import ACE, BLACK_THREE, FOUR, JOKER, JOKER_CARD, RANK_POINTS, TWO
-from simkit.engine.bits import (
-    bit_count,
-    lowest_bit,
-    rarely,
-    shift_down,
-    times,
-)
-from simkit.engine.jit import inline
-from simkit.engine.records import Array, Int8, Record
+from simkit.engine.cards_and_sides import rank_of, suit_of
+from simkit.native.bits import bit_at, bit_count, highest_bit, lowest_bit, rarely, shift_down, times
+from simkit.native.jit import inline
+from simkit.native.records import Array, Int8, Record
 
 MAX_CARDS = 168  # three packs and nine jokers, rounded up to whole words
 CARD_LIMIT = 4 * ACE + 4
@@ -66,8 +61,23 @@ def whole_rank(rank: int) -> int:
 
 
 @inline
+def whole_ranks(flags: int) -> int:
+    return 15 * flags
+
+
+@inline
+def lowest_rank(word: int) -> int:
+    return rank_of(lowest_bit(word))
+
+
+@inline
+def highest_rank(word: int) -> int:
+    return rank_of(highest_bit(word))
+
+
+@inline
 def whole_suit(card: int) -> int:
-    return NATURAL_RANKS << (card & 3)
+    return NATURAL_RANKS << suit_of(card)
 
 
 @inline
@@ -153,12 +163,12 @@ def neighbours(mask: int) -> int:
 
 @inline
 def is_one_rank(mask: int) -> bool:
-    return mask >> (lowest_bit(mask) & ~3) < 16
+    return mask >> 4 * lowest_rank(mask) < 16
 
 
 @inline
 def copies(cards: Cards, card: int) -> int:
-    in_masks = (cards.once >> card & 1) + (cards.twice >> card & 1) + (cards.thrice >> card & 1)
+    in_masks = bit_at(cards.once, card) + bit_at(cards.twice, card) + bit_at(cards.thrice, card)
     return count(cards.ranks, JOKER) if card == JOKER_CARD else in_masks
 
 
@@ -175,7 +185,7 @@ def put(cards: Cards, card: int) -> None:
     cards.thrice |= cards.twice & bit
     cards.twice |= cards.once & bit
     cards.once |= bit
-    cards.ranks += flag(card >> 2)
+    cards.ranks += flag(rank_of(card))
     cards.size += 1
 
 
@@ -189,7 +199,7 @@ def thin(cards: Cards, mask: int) -> None:
 
 @inline
 def remove(cards: Cards, card: int) -> None:
-    cards.ranks -= flag(card >> 2)
+    cards.ranks -= flag(rank_of(card))
     cards.size -= 1
     thin(cards, 1 << card)
     if count(cards.ranks, JOKER) >= 3:  # the masks stop counting at three

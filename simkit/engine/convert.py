@@ -3,12 +3,11 @@
 import functools
 from typing import Any, cast
 
-from simkit.cards import JOKER_CARD, all_cards
-from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack
-from simkit.engine.census import Census, enter
-from simkit.engine.dealing import Game
-from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Options
-from simkit.rules import Rules
+from simkit.cards import JOKER, JOKER_CARD, all_cards
+from simkit.engine.card_counts import CardCounts, enter
+from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack, count
+from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Game, Options
+from simkit.rules.ruleset import Rules
 
 
 def fill(stack: Stack, cards: list[int]) -> None:
@@ -45,13 +44,18 @@ def game_of(rules: Rules) -> Game:
     return game
 
 
+def members(word: int) -> list[int]:
+    """The cards of a mask, or the numbers in a set of melds, in rising order."""
+    return [place for place in range(word.bit_length()) if word >> place & 1]
+
+
 def cards_of(hand: Cards) -> list[int]:
     """A hand's cards in rising order."""
     masks = (hand.once, hand.twice, hand.thrice)
-    cards = [c for c in range(CARD_LIMIT) for mask in masks if mask >> c & 1 and c != JOKER_CARD]
-    return sorted(cards + [JOKER_CARD] * (hand.ranks >> JOKER_CARD & 15))
+    cards = [card for mask in masks for card in members(mask) if card != JOKER_CARD]
+    return sorted(cards + [JOKER_CARD] * count(hand.ranks, JOKER))
 
 
-def counted_in(census: Census) -> list[int]:
+def counted_in(counted: CardCounts) -> list[int]:
     """Its cards in rising order."""
-    return [card for card in range(CARD_LIMIT) for _ in range(census.copies[card])]
+    return [card for card in range(CARD_LIMIT) for _ in range(counted.copies[card])]

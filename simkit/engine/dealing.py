@@ -1,11 +1,10 @@
 """From a pack to the first turn."""
 
-from typing import Annotated
-
 from simkit.cards import BLACK_THREE, RED_THREE
+from simkit.engine.card_counts import strike, strike_rank
+from simkit.engine.cards_and_sides import rank_of, side_of
 from simkit.engine.cardsets import (
     Cards,
-    Stack,
     copy_cards,
     count,
     flag,
@@ -14,32 +13,13 @@ from simkit.engine.cardsets import (
     put,
     remove_rank,
 )
-from simkit.engine.census import Census, strike, strike_rank
-from simkit.engine.jit import inline
-from simkit.engine.records import Array, Record, clear, copy, scratch
+from simkit.engine.opening import opening_minimum
 from simkit.engine.rng import branch
 from simkit.engine.shuffling import shuffle_some
-from simkit.engine.state import COVERED_UPCARD, NO_UPCARD, Options, Table
-from simkit.engine.turn import begin_turn, seat_after
-
-
-class Game(Record):
-    """All that is the same in every deal."""
-
-    rules: Options
-    pack: Stack
-    cards: Census
-    opening_limits: int
-    opening_from: Annotated[Array[int], 7]
-    opening_points: Annotated[Array[int], 8]
-
-
-@inline
-def opening_minimum(game: Game, total: int) -> int:
-    reached = 0
-    while reached < game.opening_limits and total >= game.opening_from[reached]:
-        reached += 1
-    return game.opening_points[reached]
+from simkit.engine.state import COVERED_UPCARD, NO_UPCARD, Game, Table, seat_after
+from simkit.engine.turn import begin_turn
+from simkit.native.jit import inline
+from simkit.native.records import clear, copy, scratch
 
 
 @inline
@@ -87,9 +67,9 @@ def _turn_upcard(table: Table) -> None:
     while position.rules.upcard != NO_UPCARD:
         card = pop(table.stock)
         push(position.pile, card)
-        position.pile_ranks += flag(card >> 2)
+        position.pile_ranks += flag(rank_of(card))
         strike(position.hidden, card)
-        if position.rules.upcard != COVERED_UPCARD or card >> 2 >= BLACK_THREE:
+        if position.rules.upcard != COVERED_UPCARD or rank_of(card) >= BLACK_THREE:
             break
 
 
@@ -98,7 +78,7 @@ def _replace_red_threes(table: Table, seat: int) -> None:
     position, hand = table.position, table.hands[seat]
     while count(hand.ranks, RED_THREE):
         laid = count(hand.ranks, RED_THREE)
-        position.sides[seat & 1].has.red_threes += laid
+        position.sides[side_of(seat)].has.red_threes += laid
         strike_rank(position.seats[seat].known, position.hidden, hand, RED_THREE)
         remove_rank(hand, RED_THREE)
         for _ in range(laid):

@@ -2,16 +2,18 @@
 
 from typing import Annotated
 
-from simkit.engine.bits import bit_count, lowest_bit
+from simkit.engine.cards_and_sides import suit_of
 from simkit.engine.cardsets import MAX_CARDS
-from simkit.engine.dealing import Game, clear_table, deal, shuffle_pack
-from simkit.engine.jit import inline, raising_routine
+from simkit.engine.dealing import clear_table, deal, shuffle_pack
+from simkit.engine.matches import Schedule, first_player, next_deal
 from simkit.engine.melds import length_of
-from simkit.engine.play import TO_THE_END, Player, play_on
-from simkit.engine.records import Array, Int8, Int16, Int32, Record, copy, scratch
 from simkit.engine.rng import branch
 from simkit.engine.scoring import Score, score_side
-from simkit.engine.state import MAX_MELDS, WENT_OUT, Table
+from simkit.engine.state import MAX_MELDS, WENT_OUT, Game, Table
+from simkit.engine.turn_loop import TO_THE_END, Player, play_on
+from simkit.native.bits import bit_at, bit_count, either, lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int8, Int16, Int32, Record, scratch
 
 MISSING = -1
 USUAL_DRAWS = 14
@@ -82,44 +84,31 @@ class Batch(Record):
     captures: CaptureColumns
 
 
-class Job(Record):
-    """What to play, and how far play has got. After a fault it names the deal."""
-
-    seed: int
-    legs: int
-    most_deals: int  # in a leg: 1, or the length at which a match is given up
-    starting_totals: Annotated[Array[int], 2]
-    stop: int
-    unit: int
-    leg: int
-    index: int
-    totals: Annotated[Array[int], 2]
-    deal: int
+@inline
+def start_deal(table: Table, game: Game, schedule: Schedule, draws: int = MAX_CARDS) -> None:
+    clear_table(table, game, schedule.totals[0], schedule.totals[1])
+    shuffle_pack(
+        table, game, branch(branch(branch(schedule.seed, 0), schedule.unit), schedule.index), draws
+    )
 
 
 @inline
-def start_deal(table: Table, game: Game, job: Job, draws: int = MAX_CARDS) -> None:
-    clear_table(table, game, job.totals[0], job.totals[1])
-    shuffle_pack(table, game, branch(branch(branch(job.seed, 0), job.unit), job.index), draws)
-
-
-@inline
-def first_player(game: Game, job: Job) -> int:
-    return (job.unit + job.index) % game.rules.players
-
-
-@inline
-def _write_deal(table: Table, job: Job, first: int, to: DealColumns) -> None:
+def _write_deal(table: Table, schedule: Schedule, first: int, to: DealColumns) -> None:
     position, row, parts = table.position, to.rows, scratch(Score)
     to.rows += 1
-    to.deal[row], to.unit[row], to.leg[row], to.index[row] = job.deal, job.unit, job.leg, job.index
+    to.deal[row], to.unit[row], to.leg[row], to.index[row] = (
+        schedule.deal,
+        schedule.unit,
+        schedule.leg,
+        schedule.index,
+    )
     to.first[row], to.turns[row], to.end[row] = first, position.turns, position.end
     to.out_seat[row] = position.seat if position.end == WENT_OUT else MISSING
     to.concealed[row], to.pile_turned[row] = position.concealed, position.renewed
     for number in range(2):
         has, side = position.sides[number].has, to.sides[number]
         score_side(table, number, parts)
-        job.totals[number] += parts.score
+        schedule.totals[number] += parts.score
         side.total[row], side.score[row] = has.total, parts.score
         side.table_points[row], side.hand_points[row] = has.points, parts.hand_points
         side.clean[row], side.dirty[row], side.sambas[row] = parts.clean, parts.dirty, parts.sambas
@@ -131,63 +120,52 @@ def _write_deal(table: Table, job: Job, first: int, to: DealColumns) -> None:
 
 
 @inline
-def _write_melds(table: Table, job: Job, to: MeldColumns) -> None:
+def _write_melds(table: Table, schedule: Schedule, to: MeldColumns) -> None:
     for number in range(2):
         side = table.position.sides[number]
         melds = side.has.live
         while melds:
             meld, row = side.melds[lowest_bit(melds)], to.rows
-            is_run = side.has.runs >> lowest_bit(melds) & 1
-            to.deal[row], to.side[row], to.kind[row] = job.deal, number, is_run
+            run = bit_at(side.has.runs, lowest_bit(melds))
+            to.deal[row], to.side[row], to.kind[row] = schedule.deal, number, run
             to.rank[row], to.length[row] = meld.rank, length_of(meld)
-            to.suit[row] = lowest_bit(meld.cards) & 3 | is_run - 1  # `MISSING` for a group
+            to.suit[row] = either(run == 1, suit_of(lowest_bit(meld.cards)), MISSING)
             to.wilds[row], to.joins[row] = meld.wilds, meld.joins
             to.rows += 1
-            melds &= melds - 1
+            melds = without_lowest(melds)
 
 
 @inline
-def _write_captures(table: Table, job: Job, to: CaptureColumns) -> None:
+def _write_captures(table: Table, schedule: Schedule, to: CaptureColumns) -> None:
     sides = table.position.sides
     for place in range(sides[0].has.captures + sides[1].has.captures):
         capture, row = table.captures[place], to.rows
-        to.deal[row], to.side[row] = job.deal, capture.side
+        to.deal[row], to.side[row] = schedule.deal, capture.side
         to.size[row], to.by[row] = capture.size, capture.by
         to.rows += 1
 
 
-@inline
-def _next_deal(game: Game, job: Job) -> None:
-    total_0, total_1 = job.totals[0], job.totals[1]
-    decided = max(total_0, total_1) >= game.rules.target and total_0 != total_1
-    job.deal += 1
-    job.index += 1
-    if job.index == job.most_deals or decided:
-        copy(job.totals, job.starting_totals)
-        job.index = 0
-        job.leg += 1
-        if job.leg == job.legs:
-            job.leg = 0
-            job.unit += 1
-
-
-@raising_routine
-def play_units(table: Table, game: Game, job: Job, one: Player, other: Player, to: Batch) -> bool:
-    """Play until `job.stop`, or until the batch might not hold another deal. False on a fault."""
+@routine
+def play_units(
+    table: Table, game: Game, schedule: Schedule, one: Player, other: Player, to: Batch
+) -> bool:
+    """Play until `schedule.stop`, or until the batch might overflow. False on a fault."""
     to.deals.rows = to.melds.rows = to.captures.rows = 0
     while (
-        job.unit < job.stop
+        schedule.unit < schedule.stop
         and to.deals.rows < DEALS
         and to.melds.rows + MAX_MELDS <= MELDS
         and to.captures.rows + MAX_CARDS <= CAPTURES
     ):
-        first = first_player(game, job)
-        start_deal(table, game, job, USUAL_DRAWS)
+        first = first_player(game, schedule)
+        start_deal(table, game, schedule, USUAL_DRAWS)
         deal(table, first)
-        if not play_on(table, other if job.leg else one, one if job.leg else other, TO_THE_END):
+        if not play_on(
+            table, other if schedule.leg else one, one if schedule.leg else other, TO_THE_END
+        ):
             return False
-        _write_deal(table, job, first, to.deals)
-        _write_melds(table, job, to.melds)
-        _write_captures(table, job, to.captures)
-        _next_deal(game, job)
+        _write_deal(table, schedule, first, to.deals)
+        _write_melds(table, schedule, to.melds)
+        _write_captures(table, schedule, to.captures)
+        next_deal(game, schedule)
     return True

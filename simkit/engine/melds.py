@@ -1,12 +1,20 @@
 """What a meld may be, and how a side's melds grow."""
 
-from simkit.cards import BLACK_THREE, FOUR, RED_THREE
+from simkit.cards import BLACK_THREE, FOUR
 from simkit.engine import faults
-from simkit.engine.bits import bit_count, either, lowest_bit
-from simkit.engine.cardsets import count, flag, is_one_rank, neighbours, span, wild_count
-from simkit.engine.jit import inline
-from simkit.engine.records import clear
-from simkit.engine.state import MAX_MELDS, NO_LIMIT, Meld, Options, Position, Side
+from simkit.engine.cards_and_sides import rank_of
+from simkit.engine.cardsets import (
+    flag,
+    is_one_rank,
+    lowest_rank,
+    neighbours,
+    span,
+    whole_ranks,
+)
+from simkit.engine.state import MAX_MELDS, NO_LIMIT, Holdings, Meld, Options, Side
+from simkit.native.bits import bit_count, contains, either, lowest_bit, without_lowest
+from simkit.native.jit import inline
+from simkit.native.records import clear
 
 NEW_MELD = -1
 
@@ -33,15 +41,6 @@ def may_start_group(rules: Options, side: Side, rank: int) -> bool:
 
 
 @inline
-def is_frozen(position: Position) -> bool:
-    return (
-        position.rules.always_frozen
-        or position.turn.opening
-        or wild_count(position.pile_ranks) + count(position.pile_ranks, RED_THREE) > 0
-    )
-
-
-@inline
 def shape_fault(rules: Options, cards: int, naturals: int, wilds: int) -> int:
     """Why these naturals (a mask and its number of cards) and wilds are no meld, or 0."""
     if naturals + wilds < 3:
@@ -49,7 +48,7 @@ def shape_fault(rules: Options, cards: int, naturals: int, wilds: int) -> int:
     if naturals < 2:
         return faults.TOO_FEW_NATURALS
     lowest = lowest_bit(cards)
-    rank = lowest >> 2
+    rank = rank_of(lowest)
     if is_one_rank(cards):
         if rank == BLACK_THREE and not rules.meld_black_threes:
             return faults.NO_BLACK_THREES
@@ -75,7 +74,18 @@ def join_fault(rules: Options, one: Meld, other: Meld) -> int:
 
 @inline
 def is_meld(side: Side, number: int) -> bool:
-    return 0 <= number < MAX_MELDS and side.has.live >> number & 1 == 1
+    return 0 <= number < MAX_MELDS and contains(side.has.live, number)
+
+
+@inline
+def is_run(side: Side, number: int) -> bool:
+    return contains(side.has.runs, number)
+
+
+@inline
+def fitting_cards(has: Holdings) -> int:
+    """The mask of the naturals that could be added to a meld alone."""
+    return whole_ranks(has.open_ranks) | has.run_ends
 
 
 @inline
@@ -122,7 +132,7 @@ def grow_group(
 def grow_run(rules: Options, side: Side, number: int, cards: int) -> None:
     has, meld, bit = side.has, side.melds[number], 1 << number
     meld.cards |= cards
-    meld.rank, meld.naturals = lowest_bit(meld.cards) >> 2, bit_count(meld.cards)
+    meld.rank, meld.naturals = lowest_rank(meld.cards), bit_count(meld.cards)
     is_samba = int(meld.naturals >= rules.canasta_size)
     has.canastas += is_samba
     has.finished |= bit * is_samba
@@ -134,20 +144,20 @@ def grow_run(rules: Options, side: Side, number: int, cards: int) -> None:
         run = side.melds[lowest_bit(runs)].cards
         has.run_cards |= run
         has.run_ends |= neighbours(run) & ~run
-        runs &= runs - 1
+        runs = without_lowest(runs)
 
 
 @inline
 def merge(rules: Options, side: Side, source: int, target: int) -> None:
     has, gone, others = side.has, side.melds[source], ~(1 << source)
-    is_run = has.runs & ~others
+    was_run = has.runs & ~others
     has.live &= others
     has.open &= others
     has.runs &= others
     has.finished &= others
     has.groups[gone.rank] &= others
     side.melds[target].joins += gone.joins + 1
-    if is_run:
+    if was_run:
         grow_run(rules, side, target, gone.cards)
     else:
         finished = is_canasta(rules, gone)

@@ -5,15 +5,14 @@ A meld or an add is made by picking cards from the hand one by one, and then put
 
 from simkit.cards import NO_CARD
 from simkit.engine import faults
-from simkit.engine.bits import lowest_bit, rarely
-from simkit.engine.cardsets import WILDS, is_one_rank, rank_points
-from simkit.engine.hands import give_up, holds, receive_buried
-from simkit.engine.jit import inline, routine
+from simkit.engine.capturing import advance_capture, first_play_fault
+from simkit.engine.cards_and_sides import rank_of
+from simkit.engine.cardsets import WILDS, is_one_rank, lowest_rank, rank_points
+from simkit.engine.hands import give_up, holds
 from simkit.engine.melds import (
     NEW_MELD,
     grow_group,
     grow_run,
-    is_frozen,
     is_meld,
     join_fault,
     may_start_group,
@@ -23,10 +22,6 @@ from simkit.engine.melds import (
 )
 from simkit.engine.state import (
     ADD,
-    BY_ADD,
-    BY_PAIR,
-    BY_RUN,
-    BY_WILD,
     JOIN,
     MELD,
     Position,
@@ -34,28 +29,8 @@ from simkit.engine.state import (
     own_side,
     refuse,
 )
-
-
-@inline
-def _capture_fault(position: Position, number: int, naturals: int, wilds: int) -> int:
-    """Why the picked cards may not be a capture's first play, or 0. Notes how it was made."""
-    picked = position.turn.picked
-    if not picked >> position.turn.top & 1:
-        return faults.TOP_NOT_PLAYED
-    one_rank = is_one_rank(picked & ~WILDS)
-    if one_rank and naturals >= 3:
-        position.capture.by = BY_PAIR
-    elif number != NEW_MELD:
-        position.capture.by = BY_ADD
-    else:
-        position.capture.by = BY_WILD if one_rank else BY_RUN
-    if position.capture.by == BY_RUN:
-        return 0 if position.rules.capture_with_run else faults.NO_RUN_CAPTURE
-    if not is_frozen(position):
-        return 0
-    if wilds:
-        return faults.WILD_ON_FROZEN
-    return 0 if position.capture.by == BY_PAIR else faults.FROZEN_NEEDS_PAIR
+from simkit.native.bits import bit_at, rarely
+from simkit.native.jit import inline, routine
 
 
 @inline
@@ -71,11 +46,11 @@ def pick(position: Position, card: int) -> None:
     """Take a card from the hand for the next play."""
     if holds(position, card):
         give_up(position, card)
-        turn, wild = position.turn, WILDS >> card & 1
+        turn, wild = position.turn, bit_at(WILDS, card)
         turn.picked |= 1 << card
         turn.picked_wilds += wild
         turn.picked_naturals += 1 - wild
-        turn.picked_points += rank_points(card >> 2)
+        turn.picked_points += rank_points(rank_of(card))
         _note_move(position, card)
 
 
@@ -84,15 +59,6 @@ def count_play(position: Position, side: Side, number: int, points: int) -> None
     position.turn.touched |= 1 << number
     position.turn.plays += 1
     side.has.points += points
-
-
-@inline
-def advance_capture(position: Position, side: Side) -> None:
-    """After a play any top card is down, and buried cards come once the side has its minimum."""
-    turn = position.turn
-    turn.top = NO_CARD
-    if turn.buried and (not turn.opening or side.has.points >= side.has.minimum):
-        receive_buried(position)
 
 
 @routine
@@ -117,11 +83,11 @@ def put_down(position: Position, number: int) -> bool:
 
     fault = shape_fault(rules, whole, all_naturals, all_wilds)
     if turn.top != NO_CARD and not fault:
-        fault = _capture_fault(position, number, naturals, wilds)
+        fault = first_play_fault(position, number, naturals, wilds)
     if fault:
         return refuse(position, fault)
 
-    rank = lowest_bit(whole) >> 2
+    rank = lowest_rank(whole)
     is_group = is_one_rank(whole)
     if is_group and number == NEW_MELD and not may_start_group(rules, side, rank):
         return refuse(position, faults.TWIN_GROUP)

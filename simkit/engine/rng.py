@@ -1,8 +1,8 @@
 """Random streams (splitmix64), each a function of (seed, unit, index, stream) alone."""
 
-from simkit.engine.bits import is_below, plus, rarely, remainder, shift_down, times, times_high
-from simkit.engine.jit import inline
-from simkit.engine.records import Record
+from simkit.native.bits import is_below, plus, rarely, remainder, shift_down, times, times_high
+from simkit.native.jit import inline
+from simkit.native.records import Record
 
 
 def as_signed(word: int) -> int:

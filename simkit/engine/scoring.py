@@ -1,10 +1,11 @@
 """The score of a deal."""
 
-from simkit.engine.bits import bit_count, either
+from simkit.engine.cards_and_sides import side_of
 from simkit.engine.cardsets import points_of
-from simkit.engine.jit import inline, routine
-from simkit.engine.records import Int8, Int16, Int32, Record, scratch
 from simkit.engine.state import OVER, WENT_OUT, Holdings, Options, Position, Table
+from simkit.native.bits import bit_count, either
+from simkit.native.jit import inline, routine
+from simkit.native.records import Int8, Int16, Int32, Record, scratch
 
 
 class Score(Record):
@@ -44,7 +45,9 @@ def score_table(position: Position, number: int, parts: Score) -> None:
         + dirty * rules.dirty_bonus
         + sambas * rules.samba_bonus
     )
-    went_out = (position.phase == OVER) & (position.end == WENT_OUT) & (position.seat & 1 == number)
+    went_out = (
+        (position.phase == OVER) & (position.end == WENT_OUT) & (side_of(position.seat) == number)
+    )
     bonus = rules.going_out_bonus + int(position.concealed) * rules.concealed_bonus
     parts.score += either(went_out, bonus, 0)
 

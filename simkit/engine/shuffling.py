@@ -1,9 +1,9 @@
 """Fisher and Yates's shuffle, from the top down, with four choices cut from each random word."""
 
-from simkit.engine.bits import is_below, rarely, times, times_high
 from simkit.engine.cardsets import MAX_CARDS, Stack
-from simkit.engine.jit import inline, routine
 from simkit.engine.rng import Stream, fair_word, is_unfair, next_word
+from simkit.native.bits import is_below, rarely, times, times_high
+from simkit.native.jit import inline, routine
 
 
 @inline

@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from simkit.cards import ENDS, TAKES
-from simkit.engine.bits import rarely
+from simkit.engine.card_counts import CardCounts
+from simkit.engine.cards_and_sides import side_of
 from simkit.engine.cardsets import Cards, Stack
-from simkit.engine.census import Census
-from simkit.engine.jit import inline, routine
-from simkit.engine.records import Array, Int8, Int16, Record, copy, copy_until
 from simkit.engine.rng import Stream
+from simkit.native.bits import rarely
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int8, Int16, Record, copy, copy_until
 
 MAX_SEATS = 6
 MAX_MELDS = 56  # every meld that is laid uses up three cards
@@ -103,7 +104,7 @@ class Side(Record):
 class Seat(Record):
     """What everybody knows of a seat."""
 
-    known: Census  # seen going into the hand, and not seen leaving
+    known: CardCounts  # seen going into the hand, and not seen leaving
     hand_size: Int16
     has_played: bool
     thrown: Annotated[Array[Int16], 15]  # by rank
@@ -140,7 +141,7 @@ class Capture(Record):
 
 
 class Odds(Record):
-    """A memo for counting cards. See `policies.odds`."""
+    """A memo for counting cards. See `view.odds`."""
 
     key: int
     all_absent: Annotated[Array[float], 48]
@@ -167,7 +168,7 @@ class Position(Record):
     recording: bool  # whether `moves` is kept
     capture: Capture  # the latest
     pile: Stack
-    hidden: Census  # the cards whose place is not public
+    hidden: CardCounts  # the cards whose place is not public
     sides: Annotated[Array[Side], 2]
     seats: Annotated[Array[Seat], MAX_SEATS]
     streams: Annotated[Array[Stream], MAX_SEATS]
@@ -192,7 +193,7 @@ class Table(Record):
 
 @inline
 def own_side(position: Position) -> Side:
-    return position.sides[position.seat & 1]
+    return position.sides[side_of(position.seat)]
 
 
 @inline
@@ -220,3 +221,25 @@ def refuse(position: Position, fault: int) -> bool:
     if not position.fault:
         position.fault = fault
     return False
+
+
+class Game(Record):
+    """All that is the same in every deal."""
+
+    rules: Options
+    pack: Stack
+    cards: CardCounts
+    opening_limits: int
+    opening_from: Annotated[Array[int], 7]
+    opening_points: Annotated[Array[int], 8]
+
+
+@inline
+def seat_after(position: Position, seat: int) -> int:
+    return 0 if seat + 1 == position.rules.players else seat + 1
+
+
+@inline
+def end_deal(position: Position, end: int) -> None:
+    position.phase = OVER
+    position.end = end

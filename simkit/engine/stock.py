@@ -1,22 +1,33 @@
-"""Drawing from the stock, and which takes are left when it runs out."""
+"""When the stock runs out: renewing it, the takes that are left, and the end of the deal."""
 
 from simkit.engine import faults
-from simkit.engine.bits import rarely
+from simkit.engine.capturing import is_frozen, pile_fault, top_fits_a_meld
+from simkit.engine.card_counts import enter, strike
+from simkit.engine.cards_and_sides import (
+    is_red_three,
+)
 from simkit.engine.cardsets import CARD_LIMIT, pop, push, put
-from simkit.engine.census import enter, strike
-from simkit.engine.hands import is_natural, is_red_three, top_card
-from simkit.engine.jit import inline, routine
-from simkit.engine.melds import is_frozen
-from simkit.engine.records import copy
 from simkit.engine.shuffling import shuffle, shuffle_some
 from simkit.engine.state import (
     CAPTURES,
+    NONE,
+    OVER,
+    PILE,
+    SINGLE_DRAWS,
+    STALLED,
+    STOCK,
+    STOCK_ENDED,
+    TOP,
     TURN_PILE,
     Position,
     Table,
+    end_deal,
     own_side,
     refuse,
 )
+from simkit.native.bits import rarely
+from simkit.native.jit import inline, routine
+from simkit.native.records import copy
 
 
 @inline
@@ -30,29 +41,17 @@ def can_draw(position: Position) -> bool:
 
 
 @inline
-def pile_fault(position: Position) -> int:
-    """Why the seat may not capture, whatever cards it holds, or 0."""
+def capture_fault(position: Position) -> int:
+    """`pile_fault`, but a spent stock ends the captures too, unless they are what ends the deal."""
     if not can_draw(position) and position.rules.stock_end != CAPTURES:
         return faults.STOCK_SPENT
-    if not position.pile.size:
-        return faults.EMPTY_PILE
-    if not is_natural(top_card(position)):
-        return faults.PILE_BLOCKED
-    if position.hand.size == 1 and position.pile.size == 1:
-        return faults.ONE_ON_ONE
-    return 0
-
-
-@inline
-def top_fits_a_meld(position: Position) -> bool:
-    has = own_side(position).has
-    return (15 * has.open_ranks | has.run_ends) >> top_card(position) & 1 == 1
+    return pile_fault(position)
 
 
 @inline
 def must_capture(position: Position) -> bool:
     """With the stock empty. Adding the top card alone always leaves two cards to end the turn."""
-    return not pile_fault(position) and not is_frozen(position) and top_fits_a_meld(position)
+    return not capture_fault(position) and not is_frozen(position) and top_fits_a_meld(position)
 
 
 @routine
@@ -117,3 +116,44 @@ def draw(table: Table) -> bool:
         wanted -= 1
         if not wanted:
             return True
+
+
+@inline
+def in_lay_down(position: Position) -> bool:
+    return position.turn.take == NONE
+
+
+@inline
+def take_fault(position: Position, take: int) -> int:
+    if take == STOCK:
+        return 0 if can_draw(position) else faults.NOTHING_TO_DRAW
+    if take == PILE:
+        return capture_fault(position)
+    if take == TOP:
+        if position.rules.stock_end != SINGLE_DRAWS or position.stock_size:
+            return faults.NO_TOP
+        return 0 if position.pile.size else faults.EMPTY_PILE
+    if can_draw(position):
+        return faults.MUST_TAKE
+    return faults.MUST_CAPTURE if must_capture(position) else 0
+
+
+@inline
+def stock_ends_deal(position: Position) -> bool:
+    """After a turn that took the top card alone, or nothing."""
+    position.idle_turns += int(position.turn.take == TOP and not position.turn.plays)
+    position.lay_down_turns += int(in_lay_down(position))
+    if position.idle_turns == position.rules.stall_turns:
+        end_deal(position, STALLED)
+    elif position.lay_down_turns == position.rules.players:
+        end_deal(position, STOCK_ENDED)
+    return position.phase == OVER
+
+
+@inline
+def takes_on_offer(position: Position) -> tuple[int, int]:
+    """The take from the pile, if the hand allows it, and the take that leaves the pile alone."""
+    if can_draw(position):
+        return PILE, STOCK
+    rarely()
+    return TOP if position.rules.stock_end == SINGLE_DRAWS and position.pile.size else PILE, NONE

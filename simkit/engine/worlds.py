@@ -1,15 +1,15 @@
 """Worlds: whole tables that agree with all that a seat knows, and are made from nothing else."""
 
 from simkit.cards import NO_CARD
-from simkit.engine.cardsets import CARD_LIMIT, WILDS, Stack, copies, flag, pop, push, put
-from simkit.engine.census import Census, strike
+from simkit.engine.card_counts import CardCounts, strike
+from simkit.engine.cards_and_sides import is_red_three, is_wild, rank_of
+from simkit.engine.cardsets import CARD_LIMIT, Stack, copies, flag, pop, push, put
 from simkit.engine.dealing import seed_streams
-from simkit.engine.hands import is_red_three
-from simkit.engine.jit import inline, routine
-from simkit.engine.records import clear, copy, scratch
 from simkit.engine.shuffling import shuffle
 from simkit.engine.state import SHUFFLE_PILE, Position, Table
 from simkit.engine.stock import stock_is_public
+from simkit.native.jit import inline, routine
+from simkit.native.records import clear, copy, scratch
 
 FORGOTTEN = NO_CARD
 """In a position that was typed in: a card of the pile, or of a turned pile, that is not known."""
@@ -24,7 +24,7 @@ def unseen_copies(position: Position, card: int) -> int:
 @inline
 def _stock_from_shuffled_pile(table: Table, unseen: Stack) -> None:
     """Only cards that were in the pile can be in the stock that was made of it."""
-    position, allowed = table.position, scratch(Census)
+    position, allowed = table.position, scratch(CardCounts)
     clear(allowed)
     for place in range(position.turned.size):
         allowed.copies[position.turned.cards[place]] += 1
@@ -50,12 +50,12 @@ def _recall(position: Position, stack: Stack, size: int, unseen: Stack, no_wilds
     for place in range(size):
         if stack.cards[place] == FORGOTTEN:
             found = unseen.size - 1
-            while no_wilds and found and WILDS >> unseen.cards[found] & 1:
+            while no_wilds and found and is_wild(unseen.cards[found]):
                 found -= 1
             card = stack.cards[place] = unseen.cards[found]
             unseen.cards[found] = pop(unseen)
             strike(position.hidden, card)
-            ranks += flag(card >> 2)
+            ranks += flag(rank_of(card))
     return ranks
 
 

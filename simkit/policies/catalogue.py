@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from simkit.policies import library
 from simkit.policies.parameters import declared_by
 from simkit.policies.policy import ROLES
+from simkit.strategies import library
 
 
 def _described(role: str, name: str) -> dict[str, Any]:

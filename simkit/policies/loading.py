@@ -5,7 +5,6 @@ import functools
 import json
 import logging
 import os
-import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
@@ -13,18 +12,20 @@ from types import ModuleType
 from msgspec.structs import replace
 
 from simkit.errors import InputError, PolicyError
-from simkit.policies import library
+from simkit.inputs.messages import naming
+from simkit.inputs.text import FilePath, read_text
+from simkit.inputs.toml import parse_toml
+from simkit.inputs.values import parse_integer, parse_name, plain_name, unquoted
+from simkit.policies.built_in import built_in_part, built_in_policy, with_defaults
+from simkit.policies.functions import declared
 from simkit.policies.parameters import Parameter
-from simkit.policies.players import declared
 from simkit.policies.policy import ROLES, Part, Policy
-from simkit.policies.user_files import load_module, read_sources
-from simkit.rule_file import parse_toml
-from simkit.rules import Rules
-from simkit.text import FilePath, naming, parse_integer, parse_name, plain_name, read_text, unquoted
+from simkit.policies.user.files import load_module, read_sources
+from simkit.rules.ruleset import Rules
+from simkit.strategies import library
 
 FORMAT = 1
 MAX_POLICY_FILE_SIZE = 1_000_000
-TUNED = Path(__file__).parent / "tuned"
 
 
 def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = True) -> Policy:
@@ -68,14 +69,11 @@ def _base_policy(base: str, rules: Rules | None) -> Policy:
         if not roles:
             raise PolicyError(f"{base} has no function called take, play or discard")
         _mention_near_misses(base, load_module(file))
-        parts = {role: _with_defaults(role, file) for role in roles}
+        parts = {role: with_defaults(role, file) for role in roles}
         return replace(_base_policy(library.DEFAULT, rules), **parts)
     if plain_name(base) not in library.POLICIES and Path(f"{base}.py").is_file():
         raise InputError(f"a policy file is named with its ending: {base}.py")
-    name = parse_name(base, library.POLICIES, "policy")
-    named = library.POLICIES[name]
-    take, play, discard = (_part(role, getattr(named, role), Path(), rules) for role in ROLES)
-    return Policy(name, take, play, discard)
+    return built_in_policy(parse_name(base, library.POLICIES, "policy"), rules)
 
 
 @functools.cache
@@ -94,22 +92,10 @@ def _file_part(path: Path) -> Part:
     return Part(path.name, sources=read_sources(path), folder=str(path.parent))
 
 
-def _with_defaults(role: str, part: Part) -> Part:
-    return replace(part, parameters={name: p.default for name, p in declared(role, part).items()})
-
-
 def _part(role: str, name: object, folder: Path, rules: Rules | None) -> Part:
     if unquoted(name).lower().endswith(".py"):
-        return _with_defaults(role, _file_part(folder / unquoted(name)))
-    known = parse_name(name, library.names(role), f"{role} strategy")
-    part = _with_defaults(role, Part(known))
-    if known != "expert":
-        return part
-    if rules is None:
-        return Part(known)  # of use only if every weight is then given, as in a saved policy
-    file = TUNED / f"{rules.game}-{rules.players}.toml"
-    tuned = tomllib.loads(file.read_text(encoding="utf-8"))["parameters"]
-    return replace(part, parameters={k: tuned.get(k, v) for k, v in part.parameters.items()})
+        return with_defaults(role, _file_part(folder / unquoted(name)))
+    return built_in_part(role, parse_name(name, library.names(role), f"{role} strategy"), rules)
 
 
 def _slots(parts: Mapping[str, Part]) -> Iterator[tuple[str, str, str, Parameter]]:

@@ -9,18 +9,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from simkit.errors import InputError, PolicyError
-from simkit.text import parse_boolean, parse_integer, quoted, unquoted
+from simkit.inputs.messages import quoted
+from simkit.inputs.values import parse_boolean, parse_integer, unquoted
+from simkit.native.records import Record
+from simkit.view import Between
 
 Value = bool | int | float
 MAX_WHOLE = 10**9
-
-
-class Between(NamedTuple):
-    """A parameter's range and meaning: `caution: Annotated[float, Between(0, 10)] = 2.0`."""
-
-    low: float
-    high: float
-    meaning: str = ""
 
 
 class Parameter(NamedTuple):
@@ -51,12 +46,13 @@ def _parse_float(given: object) -> float:
 def scores_cards(function: Callable[..., Any]) -> bool:
     """Whether a discard function takes a candidate card after the view."""
     arguments = inspect.signature(function).parameters.values()
-    return sum(a.default is a.empty for a in arguments) == 2 and not is_advised(function)
+    return sum(a.default is a.empty for a in arguments) == 2 and not aid_of(function)
 
 
-def is_advised(function: Callable[..., Any]) -> bool:
-    """Whether a built-in strategy is given a player for its rollouts."""
-    return function.__module__ == "simkit.policies.search"
+def aid_of(function: Callable[..., Any]) -> type | None:
+    """The kind of record that a built-in strategy takes after its view, if it takes one."""
+    hints = function.__annotations__.values()
+    return next((h for h in hints if isinstance(h, type) and issubclass(h, Record)), None)
 
 
 @functools.cache

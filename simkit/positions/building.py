@@ -12,16 +12,18 @@ from simkit.cards import (
     RED_THREE,
     all_cards,
     card_name,
+    rank_of,
+    side_of,
 )
 from simkit.engine import faults
+from simkit.engine.card_counts import enter
 from simkit.engine.cardsets import put
-from simkit.engine.census import enter
 from simkit.engine.convert import fill, game_of
 from simkit.engine.dealing import clear_table
-from simkit.engine.script import make_moves
 from simkit.engine.state import AFTER_TAKE, MELD, NONE, STOCK, TOP, Position, Table
 from simkit.engine.turn import begin_turn
 from simkit.engine.worlds import FORGOTTEN
+from simkit.engine.written_turns import make_moves
 from simkit.errors import InputError
 from simkit.positions.sheet import ANY_SUIT, UNKNOWN, Cards, Sheet
 
@@ -48,11 +50,11 @@ def build_position(sheet: Sheet) -> Position:
     for seat, size in enumerate((len(sheet.hand), *sheet.other_hands)):
         public = position.seats[seat]
         public.hand_size = size
-        public.has_played = bool(sheet.melds[seat % 2]) and not (seat == 0 and sheet.concealed)
+        public.has_played = bool(sheet.melds[side_of(seat)]) and not (seat == 0 and sheet.concealed)
         for card in known[seat]:
             enter(public.known, card)
     fill(position.pile, [FORGOTTEN if card == UNKNOWN else card for card in sheet.pile])
-    position.pile_ranks = sum(1 << 4 * (card // 4) for card in sheet.pile if card != UNKNOWN)
+    position.pile_ranks = sum(1 << 4 * (rank_of(card)) for card in sheet.pile if card != UNKNOWN)
     _set_stock(sheet, position, left)
     _set_phase(sheet, position)
     return position
@@ -66,15 +68,15 @@ def _place_cards(sheet: Sheet) -> Counter[int]:
     held = [sheet.hand, *sheet.known, *sheet.melds[0], *sheet.melds[1]]
     if any(UNKNOWN in cards for cards in held) or sheet.pile[-1:] == [UNKNOWN]:
         raise InputError("`?` can stand only for a card in the stock or under the top of the pile")
-    if any(card // 4 == RED_THREE for cards in held for card in cards):
+    if any(rank_of(card) == RED_THREE for cards in held for card in cards):
         raise InputError("a red three is never held or melded: count it in our_red_threes")
     turned_up = {"none": 0, "any": 1, "covered": len(sheet.pile) - 1}[rules.upcard]
-    if any(card // 4 == RED_THREE for card in sheet.pile[max(turned_up, 0) :]):
+    if any(rank_of(card) == RED_THREE for card in sheet.pile[max(turned_up, 0) :]):
         raise InputError("a red three is never discarded, so it can't lie there in the pile")
     places = [(cards, at) for cards in [*held, sheet.pile, sheet.stock] for at in range(len(cards))]
     for cards, at in sorted(places, key=lambda place: place[0][place[1]]):
         if cards[at] >= ANY_SUIT:
-            rank = (cards[at] - ANY_SUIT) // 4
+            rank = rank_of(cards[at] - ANY_SUIT)
             if rules.runs:
                 raise InputError(f"the {RANK_NAMES[rank]} needs its suit, since this game has runs")
             cards[at] = max(range(4 * rank, 4 * rank + 4), key=left.__getitem__)
@@ -108,9 +110,9 @@ def _check_seats(sheet: Sheet) -> None:
         raise InputError("other_hands: a hand has more cards than the game")
     dealt = sheet.rules.hand_size
     for seat, size in enumerate((len(sheet.hand), *sheet.other_hands)):
-        if size < dealt and not sheet.melds[seat % 2]:
+        if size < dealt and not sheet.melds[side_of(seat)]:
             raise InputError(
-                f"{('our', 'their')[seat % 2]} side has no meld, "
+                f"{('our', 'their')[side_of(seat)]} side has no meld, "
                 f"so a hand can't have gone from {dealt} cards to {size}"
             )
     if max(sheet.totals) >= sheet.rules.target and sheet.totals[0] != sheet.totals[1]:
@@ -141,7 +143,7 @@ def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str) -> None:
 def _set_stock(sheet: Sheet, position: Position, left: Counter[int]) -> None:
     """The stock is whatever is nowhere else."""
     secret = sum(sheet.other_hands) - sum(map(len, sheet.known)) + sheet.pile.count(UNKNOWN)
-    threes = sum(copies for card, copies in left.items() if card // 4 == RED_THREE)
+    threes = sum(copies for card, copies in left.items() if rank_of(card) == RED_THREE)
     if secret > left.total() - threes:
         raise InputError(
             f"the other hands and the pile need {secret} unseen cards, "

@@ -6,22 +6,21 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.cards import NO_CARD, TAKES, card_name
-from simkit.deal_log import Play
-from simkit.dealer import plays_of
-from simkit.engine.cardsets import CARD_LIMIT
-from simkit.engine.convert import cards_of, listed
+from simkit.cards import NO_CARD, TAKES, card_name, rank_of, side_of
+from simkit.engine.capturing import take_from_pile
+from simkit.engine.convert import cards_of, listed, members
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.rng import as_signed, branch
 from simkit.engine.state import AFTER_TAKE, NONE, PILE, STOCK, TOP, Position, Table
 from simkit.engine.stock import can_draw, must_capture
-from simkit.engine.turn import take_from_pile
 from simkit.engine.worlds import FORGOTTEN, sample_world
+from simkit.logs.reading import Play
+from simkit.logs.recording import plays_of
+from simkit.logs.transcript import cards_text, meld_name
 from simkit.policies.loading import load_policy
 from simkit.policies.players import player_of
-from simkit.policies.rollouts import FREE, WAYS_TO_PLAY, Candidate, plan_plays, rollouts
-from simkit.rules import Rules
-from simkit.transcript import cards_text, meld_name
+from simkit.rules.ruleset import Rules
+from simkit.strategies.rollouts import FREE, WAYS_TO_PLAY, Candidate, plan_plays, rollouts
 
 NO_TARGET = 1 << 40
 
@@ -77,7 +76,7 @@ class Chooser:
             told = [*start, *_told(plays, position)]
             hand = [] if position.turn.take == NONE else cards_of(after.hand)
             out = ["go out"] * (after.hand.size <= 1 and position.turn.take != NONE)
-            alike = {card if self.rules.runs else card // 4: card for card in reversed(hand)}
+            alike = {card if self.rules.runs else rank_of(card): card for card in reversed(hand)}
             for card in sorted(alike.values()) or [NO_CARD]:
                 candidate = plan.copied()
                 candidate.discard = card
@@ -102,7 +101,7 @@ def _open_ended(text: str, take: int) -> Choice:
 
 def _told(plays: tuple[Play, ...], before: Position) -> Iterator[str]:
     """Each meld that the plays leave changed, named as a player would name it."""
-    side = before.sides[before.seat % 2]
+    side = before.sides[side_of(before.seat)]
     old = side.has.laid
     added: dict[int, list[int]] = {}
     joined: dict[int, int] = {}
@@ -116,9 +115,7 @@ def _told(plays: tuple[Play, ...], before: Position) -> Iterator[str]:
             added.setdefault(play.to, []).extend(added.pop(play.source, []))
 
     def name(number: int) -> str:
-        return meld_name(
-            [card for card in range(CARD_LIMIT) if side.melds[number].cards >> card & 1]
-        )
+        return meld_name(members(side.melds[number].cards))
 
     for number, cards in added.items():
         names = cards_text(cards)

@@ -4,22 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from simkit.deal_log import parse_card
 from simkit.errors import InputError
-from simkit.rule_file import parse_toml
-from simkit.rules import Rules, parse_totals, preset_rules
-from simkit.text import (
-    FilePath,
-    file_name,
-    naming,
-    parse_boolean,
-    parse_integer,
-    parse_integers,
-    parse_name,
-    quoted,
-    read_text,
-    unquoted,
-)
+from simkit.inputs.messages import naming, quoted
+from simkit.inputs.text import FilePath, file_name, read_text
+from simkit.inputs.toml import parse_toml
+from simkit.inputs.values import parse_boolean, parse_integer, parse_integers, parse_name, unquoted
+from simkit.logs.reading import parse_card
+from simkit.rules.ruleset import Rules, parse_totals, preset_rules
 
 FORMAT = 1
 MAX_POSITION_FILE_SIZE = 100_000

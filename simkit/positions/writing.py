@@ -4,13 +4,21 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 
-from simkit.cards import JOKER, JOKER_CARD, RANK_POINTS, TWO, all_cards, card_name
-from simkit.deal_log import in_hand_order
-from simkit.engine.cardsets import CARD_LIMIT
-from simkit.engine.convert import cards_of, counted_in, listed
+from simkit.cards import (
+    JOKER,
+    JOKER_CARD,
+    RANK_POINTS,
+    TWO,
+    all_cards,
+    card_name,
+    rank_of,
+    side_of,
+)
+from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.state import AFTER_TAKE, NONE, Meld, Position
 from simkit.engine.worlds import FORGOTTEN
-from simkit.rules import Rules
+from simkit.logs.reading import in_hand_order
+from simkit.rules.ruleset import Rules
 
 
 def _line(cards: Iterable[int]) -> str:
@@ -24,13 +32,13 @@ def _melds(position: Position, rules: Rules) -> list[list[str]]:
     tabled.subtract(_known_stock(position, rules))
     for seat in range(rules.players):
         tabled.subtract(counted_in(position.seats[seat].known))
-    sides = [position.sides[(position.seat + step) % 2] for step in (0, 1)]
-    melds = [[s.melds[n] for n in range(s.has.laid) if s.has.live >> n & 1] for s in sides]
+    sides = [position.sides[side_of(position.seat + step)] for step in (0, 1)]
+    melds = [[s.melds[n] for n in members(s.has.live)] for s in sides]
     cards = [[_marked(meld, tabled) for meld in side] for side in melds]
     for side, side_melds, side_cards in zip(sides, melds, cards, strict=True):
         for meld, found in zip(side_melds, side_cards, strict=True):
             found += _taken(list(found), meld.naturals - len(found), tabled)
-        naturals = sum(RANK_POINTS[card // 4] for found in side_cards for card in found)
+        naturals = sum(RANK_POINTS[rank_of(card)] for found in side_cards for card in found)
         wilds = sum(meld.wilds for meld in side_melds)
         extra = side.has.points - naturals - wilds * RANK_POINTS[TWO]
         jokers = extra // (RANK_POINTS[JOKER] - RANK_POINTS[TWO])
@@ -44,14 +52,14 @@ def _melds(position: Position, rules: Rules) -> list[list[str]]:
 
 
 def _marked(meld: Meld, tabled: dict[int, int]) -> list[int]:
-    cards = [card for card in range(CARD_LIMIT) if meld.cards >> card & 1]
+    cards = members(meld.cards)
     for card in cards:
         tabled[card] -= 1
     return cards
 
 
 def _taken(choices: Iterable[int], number: int, tabled: dict[int, int]) -> list[int]:
-    rank = next(iter(choices)) // 4
+    rank = rank_of(next(iter(choices)))
     cards = []
     for _ in range(number):
         cards.append(max(range(4 * rank, 4 * rank + 4), key=tabled.__getitem__))
@@ -67,7 +75,7 @@ def _known_stock(position: Position, rules: Rules) -> list[int]:
 
 def position_text(position: Position, rules: Rules) -> str:
     seat = position.seat
-    ours, theirs = (position.sides[(seat + step) % 2].has for step in (0, 1))
+    ours, theirs = (position.sides[side_of(seat + step)].has for step in (0, 1))
     others = [position.seats[(seat + step) % rules.players] for step in range(1, rules.players)]
     known = [counted_in(other.known) for other in others]
     our_melds, their_melds = _melds(position, rules)

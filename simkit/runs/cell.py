@@ -3,7 +3,7 @@
 import msgspec
 
 from simkit.policies.policy import Policy
-from simkit.rules import Rules
+from simkit.rules.ruleset import Rules
 
 
 class Cell(msgspec.Struct, frozen=True):

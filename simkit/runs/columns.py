@@ -1,10 +1,12 @@
 """The tables that a run stores: each column's name, type and meaning."""
 
+import io
 from typing import NamedTuple
 
 import polars as pl
 
 from simkit.cards import ENDS, SUIT_NAMES
+from simkit.runs.hooks import Tables
 
 END = pl.Enum(ENDS)
 MELD_KIND = pl.Enum(["group", "run"])
@@ -84,3 +86,12 @@ TABLES = {
 
 def schema(table: str) -> pl.Schema:
     return pl.Schema({name: column.dtype for name, column in TABLES[table].items()})
+
+
+def encode(tables: Tables) -> dict[str, bytes]:
+    files = {}
+    for name, table in tables.items():
+        buffer = io.BytesIO()
+        table.write_parquet(buffer, compression="snappy", statistics=False)
+        files[name] = buffer.getvalue()
+    return files

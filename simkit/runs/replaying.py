@@ -9,14 +9,14 @@ from typing import Any
 import polars as pl
 
 from simkit.errors import InputError
-from simkit.runs import chunk
+from simkit.inputs.values import parse_name
 from simkit.runs.columns import TABLES
-from simkit.runs.folder import Run, open_run
-from simkit.runs.jobs import local_threads
 from simkit.runs.pool import result_of
-from simkit.runs.shards import numbered, read_files, read_shard
 from simkit.runs.signatures import check_same_play, check_trusted
-from simkit.text import parse_name
+from simkit.runs.store.folder import Run, open_run
+from simkit.runs.store.shards import numbered, read_files, read_shard
+from simkit.runs.workers import chunk
+from simkit.runs.workers.jobs import local_threads
 
 Row = dict[str, Any]
 

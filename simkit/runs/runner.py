@@ -12,26 +12,26 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.runs.cell import Cell
-from simkit.runs.cluster import ClusterError, dask_workers
-from simkit.runs.files import FolderError, resume_command
-from simkit.runs.filling import Crew, fill
-from simkit.runs.folder import Run, without_shards
+from simkit.runs.completing import Crew, fill
+from simkit.runs.disk_space import check_space
 from simkit.runs.hooks import Progress, Reducer, StoppingRule
-from simkit.runs.jobs import Job, Threads, Workers, local_threads
-from simkit.runs.manifest import (
+from simkit.runs.signatures import check_same_play, check_same_rows, check_trusted, sign
+from simkit.runs.spec import RunSpec
+from simkit.runs.store.files import FolderError, resume_command
+from simkit.runs.store.folder import Run, without_shards
+from simkit.runs.store.manifest import (
     MANIFEST,
     describe,
     read_manifest,
     write_manifest,
     write_policy_files,
 )
-from simkit.runs.pace import Pace
-from simkit.runs.shards import Shard, gaps, read_files, read_index
-from simkit.runs.signatures import check_same_play, check_same_rows, check_trusted, sign
-from simkit.runs.space import check_space
-from simkit.runs.spec import RunSpec
-from simkit.runs.tallies import Tallies
-from simkit.runs.writer import DEFAULT_PARENT, check_unused, locked, make_folder
+from simkit.runs.store.shards import Shard, gaps, read_files, read_index
+from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, locked, make_folder
+from simkit.runs.tallies import RunningTallies
+from simkit.runs.workers.cluster import ClusterError, dask_workers
+from simkit.runs.workers.job_sizes import Pace
+from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
 
 MANY_SHARDS = 100
 
@@ -137,7 +137,7 @@ def tally_cells(
 ) -> list[pl.DataFrame]:
     """Each cell's tally of its first `units` units, with nothing stored. The seed is shared."""
     spec = RunSpec("run", tuple(cells), (units,) * len(cells))
-    tallies = Tallies(reducer)
+    tallies = RunningTallies(reducer)
     with local_threads(threads, spec.cells) as pool:
         for cell in cells:
             pool.prepare(cell)

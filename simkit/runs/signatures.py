@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from simkit.errors import InputError
-from simkit.policies.players import declared
-from simkit.runs import chunk
+from simkit.inputs.messages import naming
+from simkit.policies.functions import declared
 from simkit.runs.cell import Cell
-from simkit.runs.folder import Run
-from simkit.runs.jobs import Job, Threads
-from simkit.runs.manifest import PRODUCT, policy_files
-from simkit.runs.pace import Pace
 from simkit.runs.pool import in_order, result_of
-from simkit.runs.shards import read_shard
-from simkit.text import naming
+from simkit.runs.store.folder import Run
+from simkit.runs.store.manifest import PRODUCT, policy_files
+from simkit.runs.store.shards import read_shard
+from simkit.runs.workers import chunk
+from simkit.runs.workers.job_sizes import Pace
+from simkit.runs.workers.jobs import Job, Threads
 
 RECHECKED_UNITS = 200
 RECHECK_SECONDS = 0.05

@@ -6,10 +6,10 @@ from typing import Any, Literal
 import msgspec
 
 from simkit.errors import InputError
-from simkit.rules import MAX_TOTAL
+from simkit.inputs.values import parse_integer
+from simkit.rules.ruleset import MAX_TOTAL
 from simkit.runs.cell import Cell
 from simkit.runs.limits import MAX_CELLS, MAX_SEED, MAX_UNITS
-from simkit.text import parse_integer
 
 Kind = Literal["run", "compare", "sweep"]
 

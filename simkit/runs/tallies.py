@@ -9,7 +9,7 @@ from simkit.runs.hooks import Reducer
 BATCH = 8  # a merge costs much the same for two tallies as for eight
 
 
-class Tallies:
+class RunningTallies:
     def __init__(self, reducer: Reducer) -> None:
         self.reducer = reducer
         self._parts: dict[int, list[pl.DataFrame]] = defaultdict(list)

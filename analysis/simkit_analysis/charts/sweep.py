@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 from numpy.typing import NDArray
 
-from simkit.text import parse_name
+from simkit.inputs.values import parse_name
 from simkit_analysis.charts import style
 from simkit_analysis.charts.grid import heat_map
 from simkit_analysis.experiments.grid import setting_text

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.errors import InputError
+from simkit.inputs.text import FilePath
 from simkit.positions.choices import Choice, Chooser
-from simkit.positions.sources import find_position
 from simkit.positions.writing import position_text
 from simkit.runs.pool import count_threads
 from simkit.runs.spec import choose_seed
-from simkit.text import FilePath
+from simkit_analysis.experiments.position_sources import find_position
 from simkit_analysis.stats.intervals import LEVEL, student_quantile
 
 WORLDS = 8000

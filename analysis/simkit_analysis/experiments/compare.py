@@ -10,14 +10,14 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
-from simkit.rules import Rules, parse_totals
+from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.cell import Cell
-from simkit.runs.folder import Run
 from simkit.runs.hooks import Progress, Reducer, StoppingRule, Tables
 from simkit.runs.limits import MAX_UNITS
 from simkit.runs.runner import play_run
 from simkit.runs.single import game_words, rules_in_force, units_asked
 from simkit.runs.spec import RunSpec, choose_seed
+from simkit.runs.store.folder import Run
 from simkit_analysis.experiments.comparison import Comparison, Design, design_of
 from simkit_analysis.experiments.lineup import line_up
 from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums, pair_tally

@@ -10,9 +10,9 @@ import msgspec
 import polars as pl
 
 from simkit.errors import InputError
-from simkit.runs.files import FolderError
-from simkit.runs.folder import Run, open_run
-from simkit.runs.manifest import MANIFEST
+from simkit.runs.store.files import FolderError
+from simkit.runs.store.folder import Run, open_run
+from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.experiments import verdicts
 from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums, margin_parts
 from simkit_analysis.stats import ranking

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from simkit.text import counted
+from simkit.inputs.messages import counted
 from simkit_analysis.experiments import verdicts
 from simkit_analysis.experiments.comparison import Comparison
 from simkit_analysis.stats.intervals import Estimate

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import islice
 
 from simkit.errors import InputError
-from simkit.text import quoted
+from simkit.inputs.messages import quoted
 
 MAX_SETTINGS = 400
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from simkit.errors import InputError
 from simkit.policies import discard_strategies, with_settings
 from simkit.policies.policy import Policy
-from simkit.rules import Rules
+from simkit.rules.ruleset import Rules
 from simkit.runs.single import as_policy
 
 MAX_POLICIES = 40

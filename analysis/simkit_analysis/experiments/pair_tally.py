@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.rules import Rules
+from simkit.rules.ruleset import Rules
 from simkit.runs.cell import Cell
 from simkit.runs.hooks import Reducer, Tables
 from simkit_analysis.stats.intervals import Moments

@@ -8,17 +8,18 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from simkit.errors import InputError
-from simkit.option import value_text
+from simkit.inputs.messages import naming
+from simkit.inputs.values import parse_integer, parse_name, plain_name
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import ROLES, Policy
-from simkit.rules import OPTIONS, Rules, parse_totals
+from simkit.rules.option import value_text
+from simkit.rules.ruleset import OPTIONS, Rules, parse_totals
 from simkit.runs.cell import Cell
-from simkit.runs.folder import Run
 from simkit.runs.hooks import Progress, Reducer
 from simkit.runs.runner import play_run
 from simkit.runs.single import as_policy, game_words, rules_in_force, units_asked
 from simkit.runs.spec import RunSpec, choose_seed
-from simkit.text import naming, parse_integer, parse_name, plain_name
+from simkit.runs.store.folder import Run
 from simkit_analysis.experiments.grid import MAX_SETTINGS, setting_text, values_of
 from simkit_analysis.experiments.lineup import named_apart
 from simkit_analysis.experiments.sweep_table import Sweep

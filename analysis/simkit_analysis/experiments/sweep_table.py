@@ -9,9 +9,9 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.runs.cell import Cell
-from simkit.runs.files import FolderError
-from simkit.runs.folder import Run, open_run
-from simkit.runs.manifest import MANIFEST
+from simkit.runs.store.files import FolderError
+from simkit.runs.store.folder import Run, open_run
+from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.experiments.grid import setting_text
 from simkit_analysis.stats.intervals import Estimate, Moments, mean, rate, share
 from simkit_analysis.tables import BOTH, LIGHT, Tallies

@@ -10,19 +10,19 @@ from pathlib import Path
 import msgspec
 
 from simkit.errors import InputError
+from simkit.inputs.values import parse_name
 from simkit.policies import parameters_of
 from simkit.policies.policy import Policy
-from simkit.rules import Rules, parse_totals
-from simkit.runs.files import FolderError
+from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.hooks import Progress
-from simkit.runs.jobs import local_threads
 from simkit.runs.limits import MAX_CELLS
 from simkit.runs.runner import explaining
 from simkit.runs.signatures import sign
 from simkit.runs.single import as_policy, game_words, rules_in_force, units_asked
 from simkit.runs.spec import RunSpec, choose_seed
-from simkit.runs.writer import DEFAULT_PARENT, check_unused, locked, make_folder
-from simkit.text import parse_name
+from simkit.runs.store.files import FolderError
+from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, locked, make_folder
+from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.experiments.lineup import named_apart
 from simkit_analysis.experiments.tuning import POLICY_FILE, Tuner, Tuning, cells_of
 from simkit_analysis.experiments.tuning_record import (

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from simkit.policies import parameters_of, save_policy, with_settings
 from simkit.policies.policy import Policy
 from simkit.runs.cell import Cell
-from simkit.runs.files import inside
 from simkit.runs.hooks import Progress
 from simkit.runs.runner import tally_cells
+from simkit.runs.store.files import inside
 from simkit_analysis.experiments import verdicts
 from simkit_analysis.experiments.evolution import Evolution, Settings, axis_of
 from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import msgspec
 
+from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
-from simkit.rules import Rules, preset_rules
-from simkit.runs.files import FolderError, write_whole
-from simkit.text import read_text
+from simkit.rules.ruleset import Rules, preset_rules
+from simkit.runs.store.files import FolderError, write_whole
 
 RECORD = "tuning.json"
 FORMAT = 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from simkit.text import listed
+from simkit.inputs.messages import listed
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import win_rate
 from simkit_analysis.stats.ranking import Place

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from simkit.runs.folder import Run
+from simkit.runs.store.folder import Run
 from simkit_analysis.charts import comparison as charts
 from simkit_analysis.experiments import comparison_text as text
 from simkit_analysis.experiments.comparison import Comparison

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from simkit.text import listed
+from simkit.inputs.messages import listed
 from simkit_analysis.stats import intervals
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.catalogue import Frames

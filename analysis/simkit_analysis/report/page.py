@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from simkit.errors import InputError
-from simkit.runs.files import inside, write_whole
+from simkit.runs.store.files import inside, write_whole
 from simkit_analysis.report import files
 from simkit_analysis.report.findings import findings
 from simkit_analysis.report.outline import common_sections, special_sections

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from simkit.errors import InputError
-from simkit.text import parse_name
+from simkit.inputs.values import parse_name
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.subjects import RunLike, Subjects
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from simkit.policies.policy import Part
-from simkit.readings import readings
-from simkit.rule_sheet import option_rows
-from simkit.runs.folder import Run
+from simkit.rules.readings import readings
+from simkit.rules.rule_sheet import option_rows
+from simkit.runs.store.folder import Run
 from simkit_analysis.tables.subjects import policy_names
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from simkit.runs.folder import Run
+from simkit.runs.store.folder import Run
 from simkit_analysis.charts.sweep import sweep_chart
 from simkit_analysis.experiments.sweep_table import HEADLINES, Measure, Sweep
 from simkit_analysis.report.sections import Chart, Section, Table

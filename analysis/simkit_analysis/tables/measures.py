@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from simkit.rules import Rules
+from simkit.rules.ruleset import Rules
 from simkit.runs.cell import Cell
 
 _Number = TypeVar("_Number", int, pl.Series)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from simkit.cards import BLACK_THREE, RANK_NAMES
-from simkit.rules import Rules
-from simkit.text import counted
+from simkit.inputs.messages import counted
+from simkit.rules.ruleset import Rules
 from simkit_analysis.tables.figures import RATE, SHARE, Figure, figure
 from simkit_analysis.tables.subjects import Subject
 

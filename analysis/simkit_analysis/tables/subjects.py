@@ -7,12 +7,12 @@ from functools import cached_property
 
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
-from simkit.presets import preset
-from simkit.rules import Rules
+from simkit.rules.presets import preset
+from simkit.rules.ruleset import Rules
 from simkit.runs.cell import Cell
-from simkit.runs.files import resume_command
-from simkit.runs.folder import Run, open_run
 from simkit.runs.hooks import Reducer
+from simkit.runs.store.files import resume_command
+from simkit.runs.store.folder import Run, open_run
 from simkit_analysis.stats.intervals import Moments
 from simkit_analysis.tables.measures import BOTH, TABLE, owners
 from simkit_analysis.tables.tallies import Tallies

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from simkit.option import value_text
-from simkit.runs.folder import Run
+from simkit.inputs.messages import counted
+from simkit.rules.option import value_text
 from simkit.runs.spec import RunSpec
-from simkit.text import counted
+from simkit.runs.store.folder import Run
 from simkit_analysis.tables import closure, melds, scores
 from simkit_analysis.tables.figures import Figure, figure, tidy
 from simkit_analysis.tables.measures import owners

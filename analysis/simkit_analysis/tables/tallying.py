@@ -11,7 +11,7 @@ from simkit.runs.hooks import Reducer
 from simkit_analysis.tables import measures, reduce
 from simkit_analysis.tables.measures import BOTH, KEYS, SCHEMA, SUMS, TABLE
 from simkit_analysis.tables.reduce import Row
-from simkit_analysis.tables.shard import Shard
+from simkit_analysis.tables.unit_rows import UnitRows
 
 _WAYS = CAPTURED_BY.categories.to_list()
 
@@ -40,7 +40,7 @@ def tally(tables: Mapping[str, pl.DataFrame], cell: Cell) -> pl.DataFrame:
     """All that a report needs to know of some whole units of one cell."""
     if tables["deals"].is_empty():
         return SCHEMA.to_frame()
-    shard = Shard(tables["deals"], cell)
+    shard = UnitRows(tables["deals"], cell)
     melds, captures = shard.locate(tables["melds"]), shard.locate(tables["captures"])
     _add_to_deals(shard, melds, captures)
     shares = [f"{part.measure}/score" for part in measures.score_parts(cell.rules)]
@@ -60,7 +60,7 @@ def light_tally(tables: Mapping[str, pl.DataFrame], cell: Cell) -> pl.DataFrame:
     """The few rows of `tally` that a run's summary needs, from the deals table alone."""
     if tables["deals"].is_empty():
         return SCHEMA.to_frame()
-    shard = Shard(tables["deals"], cell)
+    shard = UnitRows(tables["deals"], cell)
     return _stamp(_totals(shard, _SUMMARY_SIDE, _SUMMARY_TABLE), shard)
 
 
@@ -84,7 +84,7 @@ def _fold(frames: list[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(frames).group_by(KEYS).agg(pl.col(SUMS).sum())
 
 
-def _stamp(rows: Iterable[Row], shard: Shard) -> pl.DataFrame:
+def _stamp(rows: Iterable[Row], shard: UnitRows) -> pl.DataFrame:
     columns = list(zip(*rows, strict=True))
     columns.insert(0, (shard.deals["cell"][0],) * len(columns[0]))
     return pl.DataFrame(
@@ -95,7 +95,7 @@ def _stamp(rows: Iterable[Row], shard: Shard) -> pl.DataFrame:
     )
 
 
-def _totals(shard: Shard, side: list[str], table: list[str]) -> Iterator[Row]:
+def _totals(shard: UnitRows, side: list[str], table: list[str]) -> Iterator[Row]:
     if shard.cell.matches:
         side, table = side + _MATCH_SIDE, table + _MATCH_TABLE
     first, second = (shard.units(owner, side) for owner in (0, 1))
@@ -105,7 +105,7 @@ def _totals(shard: Shard, side: list[str], table: list[str]) -> Iterator[Row]:
     yield from reduce.totals(shard.units(TABLE, table), TABLE, table)
 
 
-def _add_to_deals(shard: Shard, melds: pl.DataFrame, captures: pl.DataFrame) -> None:
+def _add_to_deals(shard: UnitRows, melds: pl.DataFrame, captures: pl.DataFrame) -> None:
     """Give each deal the sums of its melds and captures that the deals table lacks."""
     canasta = melds["length"] >= shard.cell.rules.canasta_size
     joined = melds["row", "side", "joins"].filter(canasta & (melds["joins"] > 0))
@@ -116,7 +116,7 @@ def _add_to_deals(shard: Shard, melds: pl.DataFrame, captures: pl.DataFrame) -> 
         shard.add_sums(some, {f"by_{way}": ones, f"cards_by_{way}": some["size"]})
 
 
-def _meld_shapes(shard: Shard, melds: pl.DataFrame) -> Iterator[Row]:
+def _meld_shapes(shard: UnitRows, melds: pl.DataFrame) -> Iterator[Row]:
     is_run, common = melds["kind"] == "run", ["unit", "owner", "rank", "length"]
     groups = melds[[*common, "wilds"]].filter(~is_run)
     runs = melds[[*common, "suit"]].filter(is_run)
@@ -132,7 +132,7 @@ def _meld_shapes(shard: Shard, melds: pl.DataFrame) -> Iterator[Row]:
         yield from reduce.counts(measure, shard.keyed(rows, key))
 
 
-def _sides(shard: Shard) -> Iterator[Row]:
+def _sides(shard: UnitRows) -> Iterator[Row]:
     sides = shard.sides("score", "red_threes", "uncovered", "minimum", "opened", "opening_turn")
     score, band = sides["score"], measures.SCORE_BAND
     signed_threes = sides["red_threes"] * (1 - 2 * sides["uncovered"].cast(pl.Int8))
@@ -150,7 +150,7 @@ def _sides(shard: Shard) -> Iterator[Row]:
         yield from reduce.ratios(["facing", "met", "met/facing", "met_in/met"], by_minimum)
 
 
-def _endings(shard: Shard) -> Iterator[Row]:
+def _endings(shard: UnitRows) -> Iterator[Row]:
     deals = shard.deals["unit", "turns", "out_seat", "first"]
     out = deals.filter(deals["out_seat"].is_not_null())
     place = (out["out_seat"] - out["first"]) % shard.cell.rules.players
@@ -159,7 +159,7 @@ def _endings(shard: Shard) -> Iterator[Row]:
     yield from reduce.counts("out_place", shard.keyed(out, place))
 
 
-def _matches(shard: Shard) -> Iterator[Row]:
+def _matches(shard: UnitRows) -> Iterator[Row]:
     ends = shard.deals["unit", "index"].filter(shard.deals["last"])
     legs = pl.Series(np.full(len(shard.base), shard.cell.legs))
     lengths = shard.keyed(ends, ends["index"] + 1)._replace(base=legs)
@@ -175,7 +175,7 @@ def _matches(shard: Shard) -> Iterator[Row]:
     yield from reduce.ratios(["leads", "kept/leads"], leads)
 
 
-def _margins(shard: Shard) -> Iterator[Row]:
+def _margins(shard: UnitRows) -> Iterator[Row]:
     """The margin in blocks of units, keyed by the checkpoint that ends them."""
     first, second = (shard.units(owner, ["score"]) for owner in (0, 1))
     numbers, checkpoints = shard.unit_numbers, pl.Series(measures.CHECKPOINTS)

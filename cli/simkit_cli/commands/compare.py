@@ -7,7 +7,7 @@ import click
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit.runs.folder import Run
+    from simkit.runs.store.folder import Run
     from simkit_analysis.experiments.comparison import Comparison
 
 

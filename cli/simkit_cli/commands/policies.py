@@ -54,7 +54,7 @@ def _rows(name: str, strategy: dict[str, Any]) -> list[tuple[str, str]]:
 @options.json_option
 def new(file: str, as_json: bool) -> None:
     """Write a working policy to FILE, for you to change."""
-    from simkit.policies.manual import write_starter
+    from simkit.policies.user.manual import write_starter
 
     write_starter(file)
     if as_json:
@@ -67,7 +67,7 @@ def new(file: str, as_json: bool) -> None:
 @options.json_option
 def view(as_json: bool) -> None:
     """List all that a policy can ask of its view, and do with it."""
-    from simkit.policies.manual import view_members
+    from simkit.policies.user.manual import view_members
 
     if as_json:
         output.print_json({heading: dict(members) for heading, members in view_members()})
@@ -93,9 +93,9 @@ def check(
     as_json: bool,
 ) -> None:
     """Try the policy in FILE for legality, repeatability and speed. It runs the file's code."""
-    from simkit.presets import GAMES
-    from simkit.rules import load_rules
-    from simkit.runs.trial import check_policy
+    from simkit.rules.presets import GAMES
+    from simkit.rules.ruleset import load_rules
+    from simkit.runs.policy_check import check_policy
 
     if players is not None and not game:
         raise click.UsageError("--players needs --game.")

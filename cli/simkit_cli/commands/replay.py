@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from simkit.errors import InputError
-from simkit.text import parse_integer, quoted
+from simkit.inputs.messages import quoted
+from simkit.inputs.values import parse_integer
 from simkit_cli import options, output, playing
 
 
@@ -45,8 +46,8 @@ def command(
     options.at_most_one(deal=deal, where=where)
     if deal is None and where is None:
         raise click.UsageError("Choose deals with --deal or --where.")
+    from simkit.logs.transcript import transcript_of
     from simkit.runs.replaying import replay
-    from simkit.transcript import transcript_of
 
     shown = 0
     with playing.stoppable():

@@ -30,7 +30,7 @@ def command(
     Plays whatever DIR lacks or has damaged, and gives exactly the rows of an unbroken run.
     """
     options.at_most_one(deals=deals, matches=matches)
-    from simkit.runs.folder import without_shards
+    from simkit.runs.store.folder import without_shards
     from simkit_analysis.experiments.tuning_record import RECORD
     from simkit_analysis.resuming import resume
 

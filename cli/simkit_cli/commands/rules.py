@@ -7,7 +7,7 @@ import click
 from simkit_cli import options, output
 
 if TYPE_CHECKING:
-    from simkit.rules import Rules
+    from simkit.rules.ruleset import Rules
 
 DAGGER = "† The program's reading, where the game's sources are silent or unclear"
 
@@ -26,9 +26,9 @@ def command(
     GAME is manzana, samba, classic or a TOML rule file. Without it, the three games are set
     side by side.
     """
-    from simkit.presets import GAMES
-    from simkit.rule_sheet import rules_toml
-    from simkit.rules import load_rules
+    from simkit.rules.presets import GAMES
+    from simkit.rules.rule_sheet import rules_toml
+    from simkit.rules.ruleset import load_rules
 
     options.at_most_one(toml=as_toml, json=as_json)
     if game is None:
@@ -50,8 +50,8 @@ def command(
 
 
 def _data(rules: "Rules") -> dict[str, object]:
-    from simkit.readings import readings
-    from simkit.rule_sheet import option_rows
+    from simkit.rules.readings import readings
+    from simkit.rules.rule_sheet import option_rows
 
     return {
         "game": rules.game,
@@ -63,9 +63,9 @@ def _data(rules: "Rules") -> dict[str, object]:
 
 
 def _print_game(rules: "Rules") -> None:
-    from simkit.presets import preset
-    from simkit.readings import readings
-    from simkit.rule_sheet import option_rows
+    from simkit.rules.presets import preset
+    from simkit.rules.readings import readings
+    from simkit.rules.rule_sheet import option_rows
 
     output.print_table(
         ["option", "value", "meaning (range)"],
@@ -80,7 +80,7 @@ def _print_game(rules: "Rules") -> None:
 
 
 def _print_games(games: list["Rules"]) -> None:
-    from simkit.rule_sheet import option_rows
+    from simkit.rules.rule_sheet import option_rows
 
     output.print_table(
         ["option", *(rules.game for rules in games)],

@@ -15,11 +15,11 @@ def command(file: str, as_json: bool) -> None:
 
     Exits with 0 if every deal is legal, with 1 if not, and with 2 if FILE can't be read.
     """
-    from simkit.deal_log import read_logs
+    from simkit.logs.reading import read_logs
 
     deals = illegal = 0
     for line, log in read_logs(file):
-        from simkit.checker import check_deal  # a file that isn't a log need not wait for Numba
+        from simkit.logs.checking import check_deal
 
         verdict = check_deal(log)
         deals += 1

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from simkit.text import plain_name, quoted
+from simkit.inputs.messages import quoted
+from simkit.inputs.values import plain_name
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit.runs.folder import Run
+    from simkit.runs.store.folder import Run
 
 
 def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, str]:

@@ -1,28 +1,33 @@
 """Quick and optimistic tests that rule out most hands, and most branches of a search."""
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.bits import bit_count, either, highest_bit, lowest_bit
 from simkit.engine.cardsets import (
     ALL_RANKS,
     BLACK_THREES,
     JOKER_POINTS,
     NATURAL_RANKS,
+    NATURALS,
     TWO_POINTS,
     Cards,
     at_least,
     count,
     counts_of,
+    highest_rank,
     in_runs,
+    lowest_rank,
     points_of,
     rank_points,
     ranks_in,
     run_starts,
     total,
     whole_rank,
+    whole_ranks,
+    whole_suit,
 )
-from simkit.engine.jit import inline, routine
 from simkit.engine.plans.nodes import Node
 from simkit.engine.state import NO_LIMIT, Options, Side
+from simkit.native.bits import bit_count, either, lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
 
 
 @inline
@@ -40,12 +45,12 @@ def run_material(rules: Options, hand: int, run_cards: int) -> int:
 @inline
 def stranded(rules: Options, side: Side, hand: Cards, run_cards: int, wilds: int) -> int:
     """At least this many cards of the hand can't be tabled."""
-    ranks = hand.ranks & (15 * NATURAL_RANKS | BLACK_THREES)
+    ranks = hand.ranks & (NATURALS | BLACK_THREES)
     threes = count(ranks, BLACK_THREE)
     cards = either((threes >= 3) & rules.meld_black_threes, 0, threes)
     helped = side.has.open_ranks | at_least(ranks, 3)
     helped |= ranks_in(run_material(rules, hand.once, run_cards))
-    short = ranks & 15 * (NATURAL_RANKS & ~helped)
+    short = ranks & whole_ranks(NATURAL_RANKS & ~helped)
     cards += bit_count(short & ALL_RANKS)
     usable = wilds if rules.max_wilds else 0
     return cards + 2 * max(0, bit_count(short & 2 * ALL_RANKS) - usable)
@@ -55,7 +60,7 @@ def stranded(rules: Options, side: Side, hand: Cards, run_cards: int, wilds: int
 def _most_sambas(rules: Options, side: Side, node: Node, starts: int) -> int:
     sambas = 0
     while starts:
-        suit = NATURAL_RANKS << (lowest_bit(starts) & 3)
+        suit = whole_suit(lowest_bit(starts))
         starts &= ~suit
         hand = node.hand
         cards = bit_count(hand.once & suit) + bit_count(hand.twice & suit)
@@ -63,7 +68,7 @@ def _most_sambas(rules: Options, side: Side, node: Node, starts: int) -> int:
         runs = node.melds & side.has.runs
         while runs:
             cards += bit_count(side.melds[lowest_bit(runs)].cards & suit)
-            runs &= runs - 1
+            runs = without_lowest(runs)
         sambas += cards // rules.canasta_size
     return sambas
 
@@ -71,7 +76,7 @@ def _most_sambas(rules: Options, side: Side, node: Node, starts: int) -> int:
 @inline
 def canasta_ranks(rules: Options, naturals: int) -> int:
     """Flags of the ranks with enough naturals for a canasta."""
-    return at_least(naturals & 15 * NATURAL_RANKS, rules.canasta_size - rules.max_wilds)
+    return at_least(naturals & NATURALS, rules.canasta_size - rules.max_wilds)
 
 
 @inline
@@ -88,13 +93,13 @@ def reaches_canastas(rules: Options, side: Side, node: Node, wilds: int) -> bool
     ranks = canasta_ranks(rules, naturals)
     prices = 0  # a byte for each price in wilds, counting the canastas to be had for it
     while ranks:
-        rank = lowest_bit(ranks) >> 2
-        ranks &= ranks - 1
+        rank = lowest_rank(ranks)
+        ranks = without_lowest(ranks)
         cards = left = count(naturals, rank)
         groups = side.has.groups[rank] & node.melds
         while groups:
             cards += side.melds[lowest_bit(groups)].wilds
-            groups &= groups - 1
+            groups = without_lowest(groups)
         while left >= rules.canasta_size - rules.max_wilds:
             prices += 1 << 8 * min(max(rules.canasta_size - cards, 0), 6)
             cards = max(cards - rules.canasta_size, 0)
@@ -113,9 +118,9 @@ def most_points(rules: Options, side: Side, node: Node, jokers: int, wilds: int)
     """The most that a plan for an opening could come to, with `wilds` wilds in all."""
     ranks, hand = node.hand.ranks, node.hand
     groups = at_least(ranks, 3) | side.has.open_ranks
-    naturals = ranks & 15 * groups
+    naturals = ranks & whole_ranks(groups)
     if rules.runs:
-        cards = run_material(rules, hand.once, node.run_cards) & ~(15 * groups)
+        cards = run_material(rules, hand.once, node.run_cards) & ~(whole_ranks(groups))
         naturals += counts_of(cards) + counts_of(cards & hand.twice)
     points = node.points + points_of(naturals)
     if not wilds:
@@ -125,7 +130,7 @@ def most_points(rules: Options, side: Side, node: Node, jokers: int, wilds: int)
     homes = total(ranks >> 1 & 7 * (groups & NATURAL_RANKS)) if rules.twin_groups else 0
     homes = max(homes, bit_count(at_least(ranks, 3))) + bit_count(node.melds & ~side.has.runs)
     for _ in range(min(wilds - node.wilds, bit_count(pairs))):
-        rank = highest_bit(pairs) >> 2
+        rank = highest_rank(pairs)
         pairs &= ~whole_rank(rank)
         points += 2 * rank_points(rank)
         homes += 1

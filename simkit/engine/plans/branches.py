@@ -1,7 +1,6 @@
 """The choices at a node of the search. Those that are offered last are tried first."""
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.bits import bit_count, lowest_bit
 from simkit.engine.cardsets import (
     count,
     counts_of,
@@ -14,10 +13,11 @@ from simkit.engine.cardsets import (
     whole_rank,
     whole_suit,
 )
-from simkit.engine.jit import inline, routine
 from simkit.engine.melds import is_canasta, wild_limit
 from simkit.engine.plans.nodes import Node, Search, child, take_step
 from simkit.engine.state import Options, Side
+from simkit.native.bits import bit_count, contains, lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
 
 
 @inline
@@ -25,7 +25,7 @@ def _runs_within(side: Side, runs: int, cards: int) -> int:
     found = 0
     while runs:
         found |= (runs & -runs) * int(side.melds[lowest_bit(runs)].cards & ~cards == 0)
-        runs &= runs - 1
+        runs = without_lowest(runs)
     return found
 
 
@@ -36,7 +36,7 @@ def _cards_of(side: Side, runs: int) -> tuple[int, int]:
     while runs:
         cards |= side.melds[lowest_bit(runs)].cards
         length += side.melds[lowest_bit(runs)].naturals
-        runs &= runs - 1
+        runs = without_lowest(runs)
     return cards, length
 
 
@@ -59,13 +59,13 @@ def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int)
         starts = _starts_through(reach, card, length)
         while starts:
             whole = span(lowest_bit(starts), length)
-            starts &= starts - 1
+            starts = without_lowest(starts)
             within = _runs_within(side, node.melds & side.has.runs, whole)
             runs = 0
             while True:
                 tabled, tabled_length = _cards_of(side, runs)
                 cards = whole & ~tabled
-                wanted = runs & base != 0 and runs != base if base else cards >> card & 1 == 1
+                wanted = runs & base != 0 and runs != base if base else contains(cards, card)
                 if wanted and bit_count(tabled) == tabled_length and not cards & ~node.hand.once:
                     plan = child(search)
                     take_step(plan, runs)
@@ -106,7 +106,7 @@ def _offer_sizes(rules: Options, side: Side, search: Search, rank: int, groups: 
         tabled += meld.naturals
         tabled_wilds += meld.wilds
         canastas += int(is_canasta(rules, meld))
-        melds &= melds - 1
+        melds = without_lowest(melds)
     if tabled_wilds > rules.max_wilds and bit_count(groups) > 2:
         return  # the groups might not join two at a time
 

@@ -1,7 +1,14 @@
 """Whether the pile can be captured, and the plays that complete a capture."""
 
 from simkit.cards import JOKER, RED_THREE
-from simkit.engine.bits import bit_count
+from simkit.engine.capturing import (
+    advance_capture,
+    buried_to_come,
+    is_frozen,
+    take_from_pile,
+    top_card,
+)
+from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.cardsets import (
     BLACK_THREES,
     NATURALS,
@@ -12,11 +19,11 @@ from simkit.engine.cardsets import (
     points_of,
     put,
     total,
+    whole_ranks,
     wild_count,
 )
-from simkit.engine.hands import buried_to_come, top_card
-from simkit.engine.jit import inline, routine
-from simkit.engine.melds import is_frozen, may_start_group
+from simkit.engine.melds import may_start_group
+from simkit.engine.opening import points_to_open
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded, wild_points
 from simkit.engine.plans.first_plays import (
     FirstPlays,
@@ -25,22 +32,22 @@ from simkit.engine.plans.first_plays import (
     list_first_plays,
     make_first_play,
 )
-from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out, points_to_open
+from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out
 from simkit.engine.plans.laying import NO_HOME, only_home, put_whole
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, carry_out, root
-from simkit.engine.plays import advance_capture
-from simkit.engine.records import scratch
 from simkit.engine.state import BY_PAIR, NO_LIMIT, PILE, Position, copy_for_plays, own_side
-from simkit.engine.stock import pile_fault
-from simkit.engine.turn import take_from_pile
+from simkit.engine.stock import capture_fault
+from simkit.native.bits import bit_at, bit_count
+from simkit.native.jit import inline, routine
+from simkit.native.records import scratch
 
 
 @inline
 def _capture_with_only_pair(position: Position, keep: int) -> bool:
     """The usual first play of a side that has opened, made without listing the others."""
     rules, turn, side = position.rules, position.turn, own_side(position)
-    rank = turn.top >> 2
+    rank = rank_of(turn.top)
     if turn.opening or count(position.hand.ranks, rank) != 3 or not is_frozen(position):
         return False
     if position.fault or turn.picked or position.recording or position.hand.size - 3 < keep:
@@ -120,7 +127,7 @@ def capture_and_go_out(position: Position) -> bool:
 def _is_plain_capture(position: Position, most_wilds: int) -> bool:
     """Whether a pair takes the pile as a new group, and any opening needs only whole groups."""
     rules, side, hand = position.rules, own_side(position), position.hand
-    rank = top_card(position) >> 2
+    rank = rank_of(top_card(position))
     if count(hand.ranks, rank) < 2 or not may_start_group(rules, side, rank):
         return False
     cards = hand.size + position.pile.size - count(position.pile_ranks, RED_THREE)
@@ -128,19 +135,19 @@ def _is_plain_capture(position: Position, most_wilds: int) -> bool:
         return cards - 3 >= 2
     ranks = hand.ranks + flag(rank) & NATURALS
     groups = at_least(ranks, 3)
-    naturals = ranks & 15 * groups
+    naturals = ranks & whole_ranks(groups)
     wilds = min(min(most_wilds, wild_count(hand.ranks)), rules.max_wilds * bit_count(groups))
     points = points_of(naturals) + wild_points(count(hand.ranks, JOKER), wilds)
     if at_least(naturals, min(rules.largest_group - rules.max_wilds + 1, 8)):
         return False  # a group might be too long
     # With room for the pairs too, the search's first try is sure to find an opening.
-    tabled = total(ranks & 15 * at_least(ranks, 2)) + wilds
+    tabled = total(ranks & whole_ranks(at_least(ranks, 2))) + wilds
     return points >= side.has.minimum and cards - tabled >= 2
 
 
 @routine
 def _search_for_capture(position: Position, most_wilds: int) -> bool:
-    if pile_fault(position):
+    if capture_fault(position):
         return False
     if _is_plain_capture(position, most_wilds):
         return True
@@ -177,9 +184,9 @@ def can_capture_with(position: Position, most_wilds: int) -> bool:
     if not position.pile.size:
         return False
     top, hand = top_card(position), position.hand
-    found = count(hand.ranks & NATURALS, top >> 2) >> 1
+    found = count(hand.ranks & NATURALS, rank_of(top)) >> 1
     if position.rules.capture_with_run:
-        found |= in_runs(hand.once | 1 << top) >> top & 1
+        found |= bit_at(in_runs(hand.once | 1 << top), top)
     return (found != 0 or not is_frozen(position)) and _search_for_capture(position, most_wilds)
 
 

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from simkit.cards import NO_CARD
-from simkit.engine.bits import bit_count, highest_bit, lowest_bit
+from simkit.engine.capturing import is_frozen
+from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.cardsets import (
     Cards,
     copy_cards,
@@ -15,12 +16,13 @@ from simkit.engine.cardsets import (
     whole_suit,
     wild_count,
 )
-from simkit.engine.jit import inline
-from simkit.engine.melds import NEW_MELD, is_frozen, length_of, may_start_group
+from simkit.engine.melds import NEW_MELD, is_run, length_of, may_start_group
 from simkit.engine.plans.laying import best_wild, loosest_card, play_cards
 from simkit.engine.plays import pick
-from simkit.engine.records import Array, Record, copy, scratch
 from simkit.engine.state import Position, own_side
+from simkit.native.bits import bit_count, contains, highest_bit, lowest_bit, without_lowest
+from simkit.native.jit import inline
+from simkit.native.records import Array, Record, copy, scratch
 
 
 class FirstPlay(Record):
@@ -66,31 +68,31 @@ def _offer_naturals(
     position: Position, hand: Cards, top: int, meld: int, found: FirstPlays
 ) -> None:
     """The pair that runs would miss least, and then, where suits matter, every other."""
-    one, other = _loosest_pair(position, hand, top >> 2)
+    one, other = _loosest_pair(position, hand, rank_of(top))
     _offer_pair(found, meld, one, other)
-    cards = hand.once & whole_rank(top >> 2) if found.every_suit else 0
-    while cards and count(hand.ranks, top >> 2) > 2:
+    cards = hand.once & whole_rank(rank_of(top)) if found.every_suit else 0
+    while cards and count(hand.ranks, rank_of(top)) > 2:
         low = lowest_bit(cards)
-        cards &= cards - 1
+        cards = without_lowest(cards)
         partners = cards | hand.twice & 1 << low
         while partners:
             if 1 << low | partners & -partners != 1 << one | 1 << other:
                 _offer_pair(found, meld, low, lowest_bit(partners))
-            partners &= partners - 1
+            partners = without_lowest(partners)
 
 
 @inline
 def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) -> None:
     """On a pile that is not frozen: the top card on a group, or on a run that it can reach."""
     side = own_side(position)
-    melds = side.has.open & (side.has.groups[top >> 2] | side.has.runs)
+    melds = side.has.open & (side.has.groups[rank_of(top)] | side.has.runs)
     while melds:
         number = lowest_bit(melds)
-        melds &= melds - 1
+        melds = without_lowest(melds)
         run = side.melds[number].cards
-        if not side.has.runs >> number & 1:
+        if not is_run(side, number):
             _offer(found, number, 0, NO_CARD)
-        elif run & whole_suit(top) and not run >> top & 1:
+        elif run & whole_suit(top) and not contains(run, top):
             ends = run | 1 << top
             length = (highest_bit(ends) - lowest_bit(ends)) // 4 + 1
             gap = span(lowest_bit(ends), length) & ~ends
@@ -101,7 +103,7 @@ def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) ->
 @inline
 def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: FirstPlays) -> None:
     """Every first play, best first. `hand` does not hold the top card."""
-    rules, side, rank = position.rules, own_side(position), top >> 2
+    rules, side, rank = position.rules, own_side(position), rank_of(top)
     held = count(hand.ranks, rank)
     found.size = 0
     if not frozen:
@@ -110,7 +112,7 @@ def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: 
     while groups:
         if length_of(side.melds[lowest_bit(groups)]) + 3 <= rules.largest_group:
             _offer_naturals(position, hand, top, lowest_bit(groups), found)
-        groups &= groups - 1
+        groups = without_lowest(groups)
     if held >= 2 and may_start_group(rules, side, rank):
         _offer_naturals(position, hand, top, NEW_MELD, found)
     if rules.capture_with_run:
@@ -122,7 +124,7 @@ def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: 
         cards = hand.once & whole_rank(rank) if may_start_group(rules, side, rank) else 0
         while cards:
             _offer_pair(found, NEW_MELD, lowest_bit(cards), best_wild(hand))
-            cards &= cards - 1
+            cards = without_lowest(cards)
 
 
 @inline

@@ -2,25 +2,16 @@
 
 from simkit.cards import JOKER
 from simkit.engine.cardsets import count, points_of, wild_count
-from simkit.engine.jit import inline, routine
+from simkit.engine.opening import points_to_open
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, begin, carry_out, root
 from simkit.engine.plans.straight import go_straight
 from simkit.engine.plans.tabling import finish_canastas, shed_wilds
-from simkit.engine.records import scratch
 from simkit.engine.state import NO_LIMIT, STOCK, Position, own_side
-from simkit.engine.turn import in_lay_down
-
-
-@inline
-def points_to_open(position: Position) -> int:
-    """What the side must still table in this turn if it tables anything: 0 once it has opened."""
-    turn = position.turn
-    if not turn.opening:
-        return 0
-    has = own_side(position).has
-    return max(has.minimum - has.points, int(turn.plays == 0))
+from simkit.engine.stock import in_lay_down
+from simkit.native.jit import inline, routine
+from simkit.native.records import scratch
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from simkit.cards import NO_CARD
 from simkit.engine import faults
-from simkit.engine.bits import lowest_bit
+from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.cardsets import (
     WILDS,
     Cards,
@@ -14,10 +14,11 @@ from simkit.engine.cardsets import (
     wild_count,
 )
 from simkit.engine.hands import give_up, give_up_rank
-from simkit.engine.jit import inline, routine
 from simkit.engine.melds import NEW_MELD, grow_group, length_of, may_start_group, number_for
 from simkit.engine.plays import count_play, pick, put_down
 from simkit.engine.state import Options, Position, Side, own_side, refuse
+from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
 
 NO_HOME = -2
 
@@ -48,7 +49,7 @@ def play_cards(position: Position, number: int, cards: int) -> bool:
     """Put one copy of each card of a mask on a meld, or down as a `NEW_MELD`."""
     while cards:
         pick(position, lowest_bit(cards))
-        cards &= cards - 1
+        cards = without_lowest(cards)
     return put_down(position, number)
 
 
@@ -96,7 +97,7 @@ def put_whole(
     for _ in range(wilds):
         wild = best_wild(position.hand)
         give_up(position, wild)
-        points += rank_points(wild >> 2)
+        points += rank_points(rank_of(wild))
     number = number_for(side, number)
     grow_group(position.rules, side, number, rank, cards, naturals, wilds)
     count_play(position, side, number, points)

@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from simkit.engine.cardsets import Cards, total
-from simkit.engine.jit import inline, routine
-from simkit.engine.records import Array, Int8, Record, clear, copy
 from simkit.engine.rng import branch
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int8, Record, clear, copy
 
 MAX_NODES = 50_000  # a search gives up here, so that no house rule can stall a run
 MAX_WAITING = 400

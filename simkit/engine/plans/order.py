@@ -1,11 +1,19 @@
 """The order in which a search settles the ranks, and when it has a plan."""
 
-from simkit.engine.bits import either, highest_bit, lowest_bit
-from simkit.engine.cardsets import JOKER_POINTS, NATURAL_RANKS, TWO_POINTS, at_least, flag, ranks_in
-from simkit.engine.jit import inline
+from simkit.engine.cardsets import (
+    JOKER_POINTS,
+    NATURAL_RANKS,
+    TWO_POINTS,
+    at_least,
+    flag,
+    highest_rank,
+    ranks_in,
+)
 from simkit.engine.plans.bounds import run_material, wild_points
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.state import Options, Side
+from simkit.native.bits import either, lowest_bit
+from simkit.native.jit import inline
 
 
 @inline
@@ -39,6 +47,6 @@ def next_rank(rules: Options, side: Side, search: Search, node: Node) -> int:
         ranks |= ranks_in(run_material(rules, node.hand.once, node.run_cards))
         ranks |= either(search.wilds > node.wilds, at_least(node.hand.ranks, 2) & NATURAL_RANKS, 0)
     if ranks:
-        return highest_bit(ranks) >> 2
+        return highest_rank(ranks)
     groups = node.melds & ~side.has.runs
     return side.melds[lowest_bit(groups)].rank if groups else 0

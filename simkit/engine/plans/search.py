@@ -5,36 +5,18 @@ into groups. `advance` stops at each plan that reaches the goal, and can be call
 """
 
 from simkit.cards import JOKER
-from simkit.engine.bits import lowest_bit
-from simkit.engine.cardsets import (
-    BLACK_THREES,
-    NATURALS,
-    count,
-    whole_rank,
-    wild_count,
-)
-from simkit.engine.jit import inline, routine
+from simkit.engine.cardsets import BLACK_THREES, NATURALS, count, whole_rank, wild_count
 from simkit.engine.melds import NEW_MELD
-from simkit.engine.plans.bounds import (
-    most_points,
-    reaches_canastas,
-    run_material,
-    stranded,
-)
+from simkit.engine.plans.bounds import most_points, reaches_canastas, run_material, stranded
 from simkit.engine.plans.branches import offer_groups, offer_runs
 from simkit.engine.plans.laying import build_group, play_cards
-from simkit.engine.plans.nodes import (
-    MAX_NODES,
-    MEMO_FROM,
-    Node,
-    Search,
-    child,
-    was_tried,
-)
+from simkit.engine.plans.nodes import MAX_NODES, MEMO_FROM, Node, Search, child, was_tried
 from simkit.engine.plans.order import is_done, next_rank
 from simkit.engine.plays import join
-from simkit.engine.records import clear, copy
 from simkit.engine.state import Options, Position, Side, own_side
+from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.records import clear, copy
 
 
 @inline
@@ -130,7 +112,7 @@ def _play_run(position: Position, runs: int, cards: int) -> None:
         while rest:
             if side.melds[lowest_bit(rest)].rank < side.melds[lowest].rank:
                 lowest = lowest_bit(rest)
-            rest &= rest - 1
+            rest = without_lowest(rest)
         runs &= ~(1 << lowest)
         if target == NEW_MELD:
             target = lowest
@@ -157,11 +139,11 @@ def carry_out(position: Position, search: Search) -> None:
         if not step.melds:
             build_group(position, NEW_MELD, step.rank, step.naturals, step.wilds)
             continue
-        target, others = lowest_bit(step.melds), step.melds & step.melds - 1
+        target, others = lowest_bit(step.melds), without_lowest(step.melds)
         if step.naturals:
             build_group(position, target, step.rank, step.naturals, 0)
         while others:
             join(position, lowest_bit(others), target)
-            others &= others - 1
+            others = without_lowest(others)
         if step.wilds:
             build_group(position, target, step.rank, 0, step.wilds)

@@ -5,22 +5,22 @@ have found the same one.
 """
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.bits import either, lowest_bit
 from simkit.engine.cardsets import count, whole_rank
-from simkit.engine.jit import inline
 from simkit.engine.melds import is_canasta, wild_limit
 from simkit.engine.plans.branches import may_lay_group, may_leave_out, settle_group
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.order import is_done, next_rank
-from simkit.engine.records import copy, scratch
 from simkit.engine.state import Options, Position, Side, own_side
+from simkit.native.bits import either, lowest_bit, without_lowest
+from simkit.native.jit import inline
+from simkit.native.records import copy, scratch
 
 
 @inline
 def _settle(rules: Options, side: Side, search: Search, node: Node, rank: int) -> bool:
     """False if the search's first choice for this rank is any other, or if there is none."""
     groups, held = side.has.groups[rank] & node.melds, count(node.hand.ranks, rank)
-    if groups & groups - 1:
+    if without_lowest(groups):
         return False
     naturals, length, canastas = held, held, 0
     if groups:

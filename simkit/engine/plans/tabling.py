@@ -1,6 +1,5 @@
 """Plain ways of tabling cards. None leaves the hand too small to end the turn."""
 
-from simkit.engine.bits import bit_count, either, highest_bit, lowest_bit, rarely
 from simkit.engine.cardsets import (
     BLACK_THREES,
     NATURAL_RANKS,
@@ -9,6 +8,8 @@ from simkit.engine.cardsets import (
     at_least,
     count,
     flag,
+    highest_rank,
+    lowest_rank,
     neighbours,
     ranks_in,
     run_starts,
@@ -16,10 +17,12 @@ from simkit.engine.cardsets import (
     whole_rank,
     wild_count,
 )
-from simkit.engine.jit import inline, routine
+from simkit.engine.going_out import cards_to_keep
 from simkit.engine.melds import (
     NEW_MELD,
+    fitting_cards,
     is_canasta,
+    is_run,
     join_fault,
     length_of,
     may_start_group,
@@ -37,13 +40,16 @@ from simkit.engine.plans.laying import (
 )
 from simkit.engine.plays import join
 from simkit.engine.state import NO_LIMIT, Holdings, Meld, Options, Position, Side, own_side
-from simkit.engine.turn import in_lay_down
-
-
-@inline
-def cards_to_keep(position: Position) -> int:
-    """Unless it goes out, a seat needs one card to discard and one to hold."""
-    return 0 if in_lay_down(position) else 2
+from simkit.native.bits import (
+    bit_count,
+    contains,
+    either,
+    highest_bit,
+    lowest_bit,
+    rarely,
+    without_lowest,
+)
+from simkit.native.jit import inline, routine
 
 
 @inline
@@ -66,7 +72,8 @@ def longest_open_group(position: Position, rank: int) -> int:
     if not groups:
         return NEW_MELD
     best = lowest_bit(groups)
-    while groups := groups & groups - 1:
+    while without_lowest(groups):
+        groups = without_lowest(groups)
         if length_of(side.melds[lowest_bit(groups)]) > length_of(side.melds[best]):
             best = lowest_bit(groups)
     return best
@@ -107,7 +114,7 @@ def _table_ranks(position: Position, ranks: int, most: int) -> None:
     """Table up to `most` naturals of each flagged rank, from the highest down."""
     side = own_side(position)
     while ranks:
-        rank = highest_bit(ranks) >> 2
+        rank = highest_rank(ranks)
         if not _table_whole(position, side, rank, most):
             rarely()
             _table_rank(position, rank, most)
@@ -127,10 +134,10 @@ def extend_run_with(position: Position, card: int) -> bool:
     while runs:
         number = lowest_bit(runs)
         run = side.melds[number]
-        fits = (neighbours(run.cards) & ~run.cards) >> card & 1
+        fits = contains(neighbours(run.cards) & ~run.cards, card)
         if fits and (best == NEW_MELD or run.naturals > side.melds[best].naturals):
             best = number
-        runs &= runs - 1
+        runs = without_lowest(runs)
     return best != NEW_MELD and play_cards(position, best, 1 << card)
 
 
@@ -162,15 +169,15 @@ def _join_a_pair(position: Position, melds: int) -> bool:
     rules, side = position.rules, own_side(position)
     while melds:
         target = lowest_bit(melds)
-        melds &= melds - 1
+        melds = without_lowest(melds)
         kept = side.melds[target]
-        alike = side.has.runs if side.has.runs >> target & 1 else side.has.groups[kept.rank]
+        alike = side.has.runs if is_run(side, target) else side.has.groups[kept.rank]
         others = melds & alike
         while others and not is_canasta(rules, kept):
             gone = side.melds[lowest_bit(others)]
             if not is_canasta(rules, gone) and not join_fault(rules, gone, kept):
                 return join(position, lowest_bit(others), target)
-            others &= others - 1
+            others = without_lowest(others)
     return False
 
 
@@ -208,14 +215,14 @@ def finish_canastas(position: Position, most_each: int, spare: int) -> None:
         most, best = min(most_each, spare), 0
         groups, ranks = 0, canasta_ranks(rules, side.has.unfinished)
         while ranks:
-            groups |= side.has.groups[lowest_bit(ranks) >> 2] & ~side.has.finished
-            ranks &= ranks - 1
+            groups |= side.has.groups[lowest_rank(ranks)] & ~side.has.finished
+            ranks = without_lowest(ranks)
         while groups:
             meld = side.melds[lowest_bit(groups)]
             short = rules.canasta_size - length_of(meld)
             fits = (short > 0) & (short <= min(most, wild_room(rules, meld)))
             best = max(best, _ranked(length_of(meld) * int(fits), lowest_bit(groups)))
-            groups &= groups - 1
+            groups = without_lowest(groups)
         length, number = _winner(best)
         if not length:
             return
@@ -228,7 +235,7 @@ def lay_pairs(position: Position) -> None:
     """Lay each natural pair with a wild, from the highest down."""
     pairs = at_least(position.hand.ranks, 2) & NATURAL_RANKS if position.rules.max_wilds else 0
     while pairs and wild_count(position.hand.ranks) and spare_cards(position) >= 3:
-        rank = highest_bit(pairs) >> 2
+        rank = highest_rank(pairs)
         if may_start_group(position.rules, own_side(position), rank):
             build_group(position, NEW_MELD, rank, 2, 1)
         pairs &= ~whole_rank(rank)
@@ -245,7 +252,7 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
             as_canasta = either(meld.wilds > 0, 2, int(soil_canastas))
             merit = either(is_canasta(rules, meld), as_canasta, 2 + length_of(meld))
             best = max(best, _ranked(merit * int(wild_room(rules, meld) > 0), lowest_bit(groups)))
-            groups &= groups - 1
+            groups = without_lowest(groups)
         merit, number = _winner(best)
         if not merit:
             return
@@ -275,7 +282,7 @@ def table_everything(position: Position, soil_canastas: bool) -> None:
 def can_table_any(position: Position) -> bool:
     """False only if an opened side has no meld or add to make: a quick test for most turns."""
     hand, has = position.hand, own_side(position).has
-    found = hand.once & (15 * has.open_ranks | has.run_ends | WILDS)
+    found = hand.once & (fitting_cards(has) | WILDS)
     if not found:
         found = at_least(hand.ranks, 3) & NATURAL_RANKS
         found |= run_starts(hand.once, 3) * int(position.rules.runs)
@@ -286,7 +293,7 @@ def can_table_any(position: Position) -> bool:
 def might_play(position: Position) -> bool:
     """False only if the seat has no meld, add or join to make, and so can't open or go out."""
     rules, hand, has = position.rules, position.hand, own_side(position).has
-    if hand.once & (15 * has.open_ranks | has.run_ends):
+    if hand.once & (fitting_cards(has)):
         return True
     # With a wild, a pair will do for a new group, and so will any group that is open.
     wild = int(hand.once & WILDS != 0)

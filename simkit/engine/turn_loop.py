@@ -1,0 +1,89 @@
+"""Playing on from any position, with a player for each side."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from simkit.cards import NO_CARD
+from simkit.engine import faults
+from simkit.engine.cards_and_sides import side_of
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.state import (
+    BEFORE_TAKE,
+    CAPTURES,
+    NONE,
+    OVER,
+    PILE,
+    Position,
+    Table,
+    refuse,
+)
+from simkit.engine.stock import in_lay_down, must_capture, takes_on_offer
+from simkit.engine.turn import end_turn, take_cards
+from simkit.native.addresses import caller_of
+from simkit.native.bits import rarely
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Record
+
+MAX_PARAMETERS = 64
+TO_THE_END = 1 << 30
+
+
+class Strategy(Record):
+    """One part of a policy: a compiled `(Position, Strategy) -> int`, and its parameters."""
+
+    address: int
+    aid: int  # the address of a record that it works with, such as a `Player` for rollouts
+    values: Annotated[Array[float], MAX_PARAMETERS]
+
+
+class Player(Record):
+    take: Strategy
+    play: Strategy
+    discard: Strategy
+
+
+_call: Callable[[int, tuple[Position, Strategy]], int] = caller_of(int, Position, Strategy)
+
+
+@inline
+def ask(strategy: Strategy, position: Position) -> int:
+    return _call(strategy.address, (position, strategy))
+
+
+@inline
+def ask_take(player: Player, position: Position) -> int:
+    """A legal take. The player is asked only if there is a choice."""
+    from_pile, otherwise = takes_on_offer(position)
+    if otherwise == NONE and position.rules.stock_end == CAPTURES and must_capture(position):
+        return PILE
+    if from_pile == PILE and not can_capture(position):
+        return otherwise
+    return from_pile if ask(player.take, position) else otherwise
+
+
+@inline
+def ask_discard(player: Player, position: Position) -> int:
+    if position.fault or position.hand.size == 0 or in_lay_down(position):
+        rarely()
+        return NO_CARD
+    return ask(player.discard, position)
+
+
+@routine
+def play_on(table: Table, player_0: Player, player_1: Player, until_turn: int) -> bool:
+    """Play from before or after a take, to the deal's end or to the start of `until_turn`.
+
+    False means that `table.position.fault` says what went wrong.
+    """
+    position = table.position
+    while not position.fault and position.phase != OVER and position.turns < until_turn:
+        if table.halted:
+            return refuse(position, faults.HALTED)
+        player = player_1 if side_of(position.seat) else player_0
+        if position.phase == BEFORE_TAKE:
+            take = ask_take(player, position)
+            if position.fault or not take_cards(table, take):
+                continue
+        ask(player.play, position)
+        end_turn(table, ask_discard(player, position))
+    return not position.fault

@@ -1,0 +1,1 @@
+"""Reading what users save and type: text, numbers, names, TOML and JSON."""

@@ -1,0 +1,71 @@
+"""Streaming the JSON values of a file, whether each has a line or is spread over many."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from simkit.errors import InputError
+from simkit.inputs.messages import naming, quoted
+from simkit.inputs.text import FilePath, file_name, read_lines
+
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+
+
+def read_json_values(path: FilePath, limit: int) -> Iterator[tuple[int, object]]:
+    """Each value, of at most `limit` characters, with the number of its first line."""
+    for start, text in _stretches(path, limit):
+        with naming(f"{file_name(path)}, line {start}"):
+            value = _parse(text, start, limit)
+        yield start, value
+
+
+def _stretches(path: FilePath, limit: int) -> Iterator[tuple[int, str]]:
+    """Runs of lines that end where their brackets close, or on passing the limit."""
+    lines: list[str] = []
+    start = size = depth = 0
+    for number, line in enumerate(read_lines(path, limit), 1):
+        if not lines:
+            if not line.strip():
+                continue
+            start, size, depth = number, 0, 0
+        lines.append(line.replace("\N{NO-BREAK SPACE}", " "))
+        size += len(line)
+        bare = _STRING.sub("", line)
+        depth += bare.count("{") + bare.count("[") - bare.count("}") - bare.count("]")
+        if depth <= 0 or size > limit:
+            yield start, "".join(lines)
+            lines = []
+    if lines:
+        yield start, "".join(lines)
+
+
+def _parse(text: str, start: int, limit: int) -> object:
+    too_long = InputError(f"what starts here is longer than the limit of {limit:,} characters")
+    body = text.rstrip()
+    try:
+        value = json.loads(body, object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        if error.pos < len(body):
+            place = f"line {start + error.lineno - 1}, column {error.colno}"
+            found = quoted(body[error.pos : error.pos + 20])
+            cause = error.msg.removesuffix(" at")
+            raise InputError(f"bad JSON: {cause} at {place}, where it reads {found}") from None
+        if len(text) > limit:
+            raise too_long from None
+        raise InputError("bad JSON: it stops before its brackets are closed") from None
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        raise InputError("bad JSON: it is nested too deeply, or a number is too long") from None
+    if len(text) > limit:
+        raise too_long
+    return value
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """JSON would keep the last of two equal keys without a word."""
+    fields: dict[str, object] = {}
+    for key, value in pairs:
+        if fields.setdefault(key, value) is not value:
+            raise InputError(f"the key {quoted(key)} is given twice")
+    return fields

@@ -1,0 +1,37 @@
+"""Putting users' values and counts into messages."""
+
+import reprlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from simkit.errors import InputError
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Put `place` before the message of any `InputError` from within."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def quoted(value: object) -> str:
+    """A user's value for a message: short, and with control characters spelt out."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    if value is None:
+        return "null"
+    text = repr(value[:60]) if isinstance(value, str) else reprlib.repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def listed(items: Iterable[object], word: str = "or") -> str:
+    """`2, 4 or 6`."""
+    texts = list(map(str, items))
+    return f" {word} ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 deal`, `2,000 deals`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Deal logs: reading, checking, recording and telling them."""

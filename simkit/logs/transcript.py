@@ -1,0 +1,142 @@
+"""A deal log told the way a card player would tell it."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from simkit.cards import BLACK_THREE, ENDS, RED_THREE, TWO, card_name, rank_of, side_of
+from simkit.engine.convert import cards_of, listed
+from simkit.engine.scoring import Score, score_side
+from simkit.engine.state import OVER, Table
+from simkit.inputs.messages import counted
+from simkit.logs.checking import tables_of
+from simkit.logs.reading import DealLog, Turn, in_hand_order, parse_log
+from simkit.rules.presets import preset
+
+WIDTH = 100
+_ENDINGS = {"stock": "The stock has run out.", "stalled": "The deal has stalled."}
+
+
+def cards_text(cards: Iterable[int]) -> str:
+    return " ".join(map(card_name, in_hand_order(cards)))
+
+
+def _wrapped(text: str, indent: int) -> str:
+    return textwrap.fill(text, WIDTH, subsequent_indent=" " * indent)
+
+
+def transcript_of(log: DealLog | Mapping[str, object]) -> str:
+    """Raises `InputError` if the deal is illegal."""
+    log = log if isinstance(log, DealLog) else parse_log(log)
+    tables = [table.copied() for table in tables_of(log)]
+    melds: tuple[list[list[int]], ...] = ([], [])
+    lines = list(_start(log, tables[0]))
+    for number, turn in enumerate(log.turns):
+        before, after = tables[number : number + 2]
+        told = [_take(turn, before, after), *_plays(turn, melds[side_of(turn.seat)], log)]
+        if turn.discard is not None:
+            told.append(f"discards {card_name(turn.discard)}")
+        lines.append(_wrapped(f"{number:4}  seat {turn.seat}  {'; '.join(told)}.", 14))
+        if turn.plays and after.hands[turn.seat].size:
+            lines.append(
+                _wrapped(f"{'':14}Holds {cards_text(cards_of(after.hands[turn.seat]))}.", 14)
+            )
+    if tables[-1].position.phase == OVER:
+        lines += _finish(log, tables[-1], melds)
+    return "\n".join(lines)
+
+
+def _start(log: DealLog, table: Table) -> Iterator[str]:
+    rules = log.rules
+    changes = "".join(f", {name} = {value}" for name, value in rules.changes().items())
+    yield _wrapped(f"{preset(rules.game).title} for {rules.players} players{changes}.", 0)
+    for side in (0, 1):
+        seats = ", ".join(map(str, range(side, rules.players, 2)))
+        minimum = table.position.sides[side].has.minimum
+        yield (
+            f"Side {side} (seat{'s' * (rules.players > 2)} {seats}) has {log.totals[side]:,}, "
+            f"and needs {minimum} to open."
+        )
+    yield ""
+    for seat, dealt in enumerate(log.hands):
+        held = cards_of(table.hands[seat])
+        threes = cards_text(card for card in dealt if rank_of(card) == RED_THREE)
+        yield _wrapped(f"Seat {seat}: {cards_text(held)}{threes and f'  (dealt {threes})'}", 8)
+    yield f"Pile: {' '.join(map(card_name, log.pile)) or 'empty'}\n\nturn"
+
+
+def _take(turn: Turn, before: Table, after: Table) -> str:
+    pile = listed(before.position.pile)
+    if turn.take == "pile":
+        return f"captures {counted(len(pile), 'card')} ({' '.join(map(card_name, pile[::-1]))})"
+    if turn.take == "top":
+        return f"takes the top card, {card_name(pile[-1])}"
+    if turn.take == "none":
+        return "takes nothing"
+    used = [card for play in turn.plays for card in play.cards]
+    used += [] if turn.discard is None else [turn.discard]
+    drawn = Counter(cards_of(after.hands[turn.seat]) + used)
+    drawn.subtract(cards_of(before.hands[turn.seat]))
+    told = f"draws {cards_text(drawn.elements()) or 'no card'}"
+    side = side_of(turn.seat)
+    threes = after.position.sides[side].has.red_threes - before.position.sides[side].has.red_threes
+    if threes:
+        told += f" and lays out {'a red three' if threes == 1 else f'{threes} red threes'}"
+    if after.position.renewed != before.position.renewed:
+        told = f"makes the pile of {len(pile)} a new stock, {told}"
+    return told
+
+
+def meld_name(cards: list[int]) -> str:
+    naturals = sorted(card for card in cards if rank_of(card) > TWO)
+    low, high = card_name(naturals[0]), card_name(naturals[-1])
+    return f"the {low[:-1]}s" if rank_of(naturals[0]) == rank_of(naturals[-1]) else f"{low}-{high}"
+
+
+def _bonus(cards: list[int], log: DealLog) -> str:
+    ranks = {rank_of(card) for card in cards}
+    if len(cards) < log.rules.canasta_size or ranks == {BLACK_THREE}:
+        return ""
+    if min(ranks) <= TWO:
+        return " (dirty canasta)"
+    return " (clean canasta)" if len(ranks) == 1 else " (samba)"
+
+
+def _plays(turn: Turn, melds: list[list[int]], log: DealLog) -> Iterator[str]:
+    for play in turn.plays:
+        if play.kind == "meld":
+            melds.append(list(play.cards))
+            yield f"melds {cards_text(play.cards)}{_bonus(melds[-1], log)}"
+            continue
+        meld = melds[play.to]
+        name, was = meld_name(meld), _bonus(meld, log)
+        if play.kind == "add":
+            told = f"adds {cards_text(play.cards)} to {name}"
+            meld += play.cards
+        else:
+            told = f"joins {cards_text(melds[play.source])} to {name}"
+            meld += melds[play.source]
+            melds[play.source] = []
+        yield told + ("" if _bonus(meld, log) == was else _bonus(meld, log))
+
+
+def _finish(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) -> Iterator[str]:
+    position, rules = table.position, log.rules
+    out = f"Seat {position.seat} goes out{' concealed' * position.concealed}."
+    yield "\n" + _ENDINGS.get(ENDS[position.end], out)
+    for side in (0, 1):
+        score = Score.new()
+        score_side(table, side, score)
+        parts = {
+            "cards on the table": score.table_points,
+            counted(score.clean, "clean canasta"): score.clean * rules.clean_bonus,
+            counted(score.dirty, "dirty canasta"): score.dirty * rules.dirty_bonus,
+            counted(score.sambas, "samba"): score.sambas * rules.samba_bonus,
+            counted(score.red_threes, "red three"): score.red_three_points,
+            "cards in hand": -score.hand_points,
+        }
+        parts["going out"] = score.score - sum(parts.values())
+        yield f"\nSide {side} scores {score.score:,}"
+        yield from (f"  {points:+7,}  {name}" for name, points in parts.items() if points)
+        tabled = " | ".join(cards_text(meld) for meld in melds[side] if meld)
+        yield _wrapped(f"  Melds: {tabled or 'none'}", 9)

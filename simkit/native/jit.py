@@ -1,0 +1,220 @@
+"""The decorators that own every Numba option. Signatures come from the annotations.
+
+`@inline` functions are melted into their callers. A `@routine` becomes machine code once, is
+cached, and is called by its address, so a new policy compiles only itself. Both can be
+called from Python, and both return plain ints there.
+"""
+
+import functools
+import inspect
+import logging
+import typing
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import llvmlite.binding
+import numba
+from llvmlite import ir
+from numba.core import cgutils, codegen, compiler, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
+
+from simkit.native.cache import BOUNDSCHECK, cache_for
+from simkit.native.records import numba_type
+from simkit.native.structs import Pointer, Span
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Fragment(codegen.JITCodeLibrary):
+    """Code that is only ever linked into other code.
+
+    Numba would optimise each helper with all its callees and emit machine code that nobody
+    calls, which makes the first compile a quarter longer.
+    """
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                manager, builder = self._codegen._function_pass_manager()
+                manager.run(function, builder)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Routine(codegen.JITCodeLibrary):
+    """Code that is called by its address alone. Loading less of it saves a tenth of each start."""
+
+    def _get_module_for_linking(self) -> Any:
+        """Nothing links to a routine, so the cache keeps only the names that it defines."""
+        defined = (*self._final_module.functions, *self._final_module.global_variables)
+        names = [symbol.name for symbol in defined if symbol.name and not symbol.is_declaration]
+        return llvmlite.binding.parse_assembly("".join(f'@"{n}" = global i8 0\n' for n in names))
+
+
+class _RoutineCompiler(compiler.Compiler):
+    def __init__(self, typing_context: Any, context: Any, library: Any, *rest: Any) -> None:
+        library = _Routine(context.codegen(), "routine")
+        library.enable_object_caching()
+        super().__init__(typing_context, context, library, *rest)
+
+
+class Compiled:
+    """A function that both Python and compiled code can call, compiled on first use."""
+
+    routines: typing.ClassVar[list["Compiled"]] = []
+    _announced = False
+
+    def __init__(
+        self, function: Callable[..., Any], *, inlined: bool, calls_user: bool = False
+    ) -> None:
+        """A user's code may allocate and is never trusted, so its caller is compiled in full."""
+        functools.update_wrapper(self, function)
+        self.function = function
+        self.inlined = inlined
+        self.calls_user = calls_user
+        self.symbol = f"{function.__module__}.{function.__qualname__}"
+        self._earlier = len(Compiled.routines)
+        self._register()
+
+    @functools.cached_property
+    def signature(self) -> Any:
+        hints = typing.get_type_hints(self.function, include_extras=True)
+        written = inspect.signature(self.function)
+        hints["self"] = self.function.__globals__.get(self.function.__qualname__.split(".")[0])
+        arguments = (numba_type(hints[name]) for name in written.parameters)
+        return numba_type(hints["return"])(*arguments).replace(pysig=written)
+
+    @property
+    def dispatcher(self) -> Any:
+        if "_dispatcher" not in self.__dict__:
+            with global_compiler_lock:
+                if "_dispatcher" not in self.__dict__:
+                    self._dispatcher = self._load()
+        return self._dispatcher
+
+    @property
+    def address(self) -> int:
+        return _address(self.dispatcher)
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        if keywords or len(args) != len(self.signature.args):
+            bound = self.signature.pysig.bind(*args, **keywords)
+            bound.apply_defaults()
+            args = bound.args
+        return self._entry(*map(_unboxable, args, self.signature.args))
+
+    @functools.cached_property
+    def _entry(self) -> Any:
+        return next(iter(self.dispatcher.overloads.values())).entry_point
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return self if instance is None else functools.partial(self, instance)
+
+    def _load(self) -> Any:
+        # Cached code names the routines that it calls, and those were all defined before it.
+        for earlier in Compiled.routines[: self._earlier]:
+            earlier.dispatcher  # noqa: B018
+        dispatcher = numba.njit(
+            self.function,
+            nogil=True,
+            boundscheck=BOUNDSCHECK,
+            error_model="numpy",
+            no_cfunc_wrapper=True,
+            _nrt=self.calls_user,
+            pipeline_class=compiler.Compiler if self.calls_user else _RoutineCompiler,
+        )
+        if self.calls_user:
+            dispatcher.targetctx.refresh()  # for whatever part of Numba it may call
+        dispatcher._cache = cache = cache_for(self.function)
+        cached = cache.load_overload(self.signature, dispatcher.targetctx)
+        if cached:
+            dispatcher.add_overload(cached)
+        else:
+            self.announce()
+            dispatcher.compile(self.signature)
+        dispatcher.disable_compile()
+        llvmlite.binding.add_symbol(self.symbol, _address(dispatcher))
+        return dispatcher
+
+    def announce(self) -> None:
+        if not Compiled._announced:
+            Compiled._announced = True
+            has_engine = any("_dispatcher" in vars(each) for each in Compiled.routines)
+            what = "a part not used before" if has_engine else "the engine"
+            logging.getLogger("simkit").info(
+                "Compiling %s to machine code. This is done once and then cached.", what
+            )
+
+    @functools.cached_property
+    def _fragment(self) -> Any:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.forceinline = True
+        flags.boundscheck = BOUNDSCHECK
+        flags.error_model = "numpy"
+        context = cpu_target.target_context
+        library = _Fragment(context.codegen(), self.symbol)
+        return compiler.compile_internal(
+            cpu_target.typing_context, context, library, self.function,
+            self.signature.args, self.signature.return_type, flags, {},
+        )  # fmt: skip
+
+    def _register(self) -> None:
+        def typer(*args: Any, **keywords: Any) -> Any:
+            return self.signature
+
+        typer.pysig = inspect.signature(self.function)  # type: ignore[attr-defined]
+        type_callable(self)(lambda context: typer)
+        lower_builtin(self, types.VarArg(types.Any))(self.lower)
+
+    def lower(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        """Emit a call of this function into the code that Numba is building."""
+        if self.inlined:
+            context.add_linking_libs([self._fragment.library])
+            return context.call_internal(builder, self._fragment.fndesc, signature, args)
+        kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+        callee = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
+        return emit_call(context, builder, callee, signature, args)
+
+
+def _unboxable(value: Any, kind: Any) -> Any:
+    """Compiled code takes a record or an array on trust, so its type is checked here."""
+    if isinstance(kind, Span):
+        if value.itemsize != kind.stride or not value.flags.c_contiguous:
+            raise TypeError(f"expected {kind}, not an array of {value.dtype}")
+        return value.ctypes.data, len(value)
+    if isinstance(kind, Pointer) and getattr(value, "layout", None) != kind:
+        raise TypeError(f"expected {kind}, not {type(value).__name__}")
+    return value
+
+
+def emit_call(context: Any, builder: Any, callee: ir.Value, signature: Any, args: Any) -> Any:
+    """Call by Numba's own convention, so that an exception in the callee travels up."""
+    status, result = context.call_conv.call_function(
+        builder, callee, signature.return_type, signature.args, args
+    )
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return result
+
+
+def _address(dispatcher: Any) -> int:
+    (result,) = dispatcher.overloads.values()
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def inline(function: F) -> F:
+    return cast(F, Compiled(function, inlined=True))
+
+
+def routine(function: F) -> F:
+    compiled = Compiled(function, inlined=False)
+    Compiled.routines.append(compiled)
+    return cast(F, compiled)

@@ -1,0 +1,34 @@
+"""The built-in parts and policies, as data."""
+
+import tomllib
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from simkit.policies.functions import declared
+from simkit.policies.policy import ROLES, Part, Policy
+from simkit.rules.ruleset import Rules
+from simkit.strategies import library
+
+TUNED = Path(library.__file__).parent / "expert" / "tuned"
+
+
+def with_defaults(role: str, part: Part) -> Part:
+    return replace(part, parameters={name: p.default for name, p in declared(role, part).items()})
+
+
+def built_in_part(role: str, name: str, rules: Rules | None) -> Part:
+    part = with_defaults(role, Part(name))
+    if name != "expert":
+        return part
+    if rules is None:
+        return Part(name)  # of use only if every weight is then given, as in a saved policy
+    file = TUNED / f"{rules.game}-{rules.players}.toml"
+    tuned = tomllib.loads(file.read_text(encoding="utf-8"))["parameters"]
+    return replace(part, parameters={k: tuned.get(k, v) for k, v in part.parameters.items()})
+
+
+def built_in_policy(name: str, rules: Rules | None) -> Policy:
+    named = library.POLICIES[name]
+    take, play, discard = (built_in_part(role, getattr(named, role), rules) for role in ROLES)
+    return Policy(name, take, play, discard)

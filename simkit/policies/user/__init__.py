@@ -1,0 +1,1 @@
+"""Users' policy files: reading, compiling and explaining them."""

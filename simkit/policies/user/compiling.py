@@ -1,0 +1,147 @@
+"""Making a user's function a part: compiled with bounds checks, or left as plain Python."""
+
+import dis
+import hashlib
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from simkit.engine import faults
+from simkit.engine.state import Position
+from simkit.engine.turn_loop import Strategy
+from simkit.errors import PolicyError
+from simkit.native.addresses import Callback
+from simkit.native.jit import Compiled
+from simkit.native.user_code import compile_on_call, compile_quietly
+from simkit.policies import adapters
+from simkit.policies.parameters import declared_by
+from simkit.policies.policy import Part
+from simkit.policies.user.complaints import explain
+from simkit.view import View
+
+_LIBRARIES = ("simkit", "numpy", "numba", "math", "cmath", "operator", "random", "builtins")
+
+raised = threading.local()
+"""`raised.error` is the last exception from an uncompiled part in this thread."""
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def _reached(value: Any, names: list[str], callers: tuple[Any, ...]) -> Iterator[Any]:
+    """The user's functions and constants that compiled code would freeze in, in a fixed order."""
+    value = getattr(value, "py_func", value)
+    home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+    if (home or "").partition(".")[0] in _LIBRARIES:
+        return
+    if any(value is caller for caller in callers):
+        if isinstance(value, FunctionType):  # compiled, it would crash where the stack ran out
+            raise PolicyError(
+                f"{value.__code__.co_filename}, line {value.__code__.co_firstlineno}: "
+                f"`{value.__name__}` calls itself. Use a loop, or run it --uncompiled."
+            )
+        return
+    yield value
+    if isinstance(value, FunctionType):
+        names = sorted(set(_names_in(value.__code__)))
+        used = _globals_in(value.__code__)
+        found = [value.__globals__[n] for n in names if n in used and n in value.__globals__]
+        found += [*(value.__defaults__ or ()), *(c.cell_contents for c in value.__closure__ or ())]
+        callers = tuple(caller for caller in callers if not isinstance(caller, ModuleType))
+    elif isinstance(value, ModuleType):
+        found = [vars(value)[name] for name in names if name in vars(value)]
+        found = [each for each in found if not any(each is caller for caller in callers[-1:])]
+    else:
+        found = list(value) if isinstance(value, tuple) else []
+    for other in found:
+        yield from _reached(other, names, (*callers, value))
+
+
+def _globals_in(code: CodeType) -> set[str]:
+    inner = [_globals_in(each) for each in code.co_consts if isinstance(each, CodeType)]
+    return {
+        step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"
+    }.union(*inner)
+
+
+def _fingerprint(value: Any) -> bytes:
+    if isinstance(value, FunctionType):
+        value = value.__code__
+    if isinstance(value, CodeType):
+        constants = b"".join(map(_fingerprint, value.co_consts))
+        return value.co_code + repr(value.co_names).encode() + constants
+    if isinstance(value, np.ndarray):
+        return repr((value.dtype, value.shape)).encode() + value.tobytes()
+    if isinstance(value, type):
+        return repr(getattr(value, "__members__", "")).encode()
+    return (
+        repr(value).encode() if isinstance(value, int | float | str | tuple | np.generic) else b""
+    )
+
+
+def compile_part(role: str, function: Any, part: Part) -> Compiled:
+    function = getattr(function, "py_func", function)
+    digest = hashlib.sha256(repr(sorted(part.sources.items())).encode())
+    digest.update(repr([p.kind for p in declared_by(function).values()]).encode())
+    for value in _reached(function, [], ()):
+        digest.update(hashlib.sha256(_fingerprint(value)).digest())
+        if isinstance(value, FunctionType):
+            compile_on_call(value)
+    compiled = adapters.adapt(
+        role, function, compile_on_call(function), f"{role}_{digest.hexdigest()[:20]}"
+    )
+    compiled.announce = lambda: logging.getLogger("simkit").info(  # type: ignore[method-assign]
+        "Compiling the %s part of %s.", role, part.name
+    )
+    try:
+        compile_quietly(compiled)
+    except Exception as error:  # Numba's errors have no one base class
+        raise PolicyError(explain(error, role, function, part)) from error
+    return compiled
+
+
+def _answering(role: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    def answer(*arguments: Any) -> Any:
+        if (result := function(*arguments)) is None:
+            line = function.__code__.co_firstlineno
+            raise TypeError(f"`{role}`, at line {line}, must return a value on every path")
+        return result
+
+    return answer
+
+
+class Uncompiled:
+    """A Python function behind the same kind of address as a compiled part."""
+
+    def __init__(self, role: str, function: Callable[..., Any]) -> None:
+        function = getattr(function, "py_func", function)
+        kinds = [parameter.kind for parameter in declared_by(function).values()]
+        self.part = adapters.filled_in(
+            adapters.template_for(role, function),
+            role,
+            decide=function if role == "play" else _answering(role, function),
+            parameters=lambda aid, values: [
+                kind(value) for kind, value in zip(kinds, values, strict=False)
+            ],
+            view_of=lambda position: View(position.pointer),
+            either=lambda condition, one, other: one if condition else other,
+            lowest_bit=lambda word: int(word & -word).bit_length() - 1,
+        )
+        self.callback = Callback(self._call)
+        self.address = self.callback.address
+
+    def _call(self, position: int, strategy: int) -> int:
+        try:
+            return int(max(-2, min(self.part(Position.at(position), Strategy.at(strategy)), 99)))
+        except BaseException as error:
+            raised.error = error
+            Position.at(position).fault = Position.at(position).fault or faults.POLICY_RAISED
+            return 0

@@ -1,0 +1,155 @@
+"""Reading a user's policy file with the files that it imports, and running them from their text."""
+
+import ast
+import builtins
+import functools
+import hashlib
+import linecache
+import sys
+import traceback
+from pathlib import Path, PurePosixPath
+from types import ModuleType
+from typing import Any
+
+from simkit.errors import InputError, PolicyError
+from simkit.inputs.text import read_text
+from simkit.policies.policy import Part
+
+MAX_FILES = 50
+
+
+def read_sources(path: Path) -> dict[str, str]:
+    """The text of a file and of those beside it that it imports, by relative path."""
+    sources: dict[str, str] = {}
+    waiting = [path.name]
+    while waiting:
+        name = waiting.pop()
+        if name in sources:
+            continue
+        if len(sources) == MAX_FILES:
+            raise InputError(f"{path} imports more than the limit of {MAX_FILES} files")
+        sources[name] = read_text(path.parent / name)
+        try:
+            tree = ast.parse(sources[name], str(path.parent / name))
+        except SyntaxError as error:
+            raise PolicyError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+        _check_brackets(tree, path.parent / name)
+        for module in _imported(tree, PurePosixPath(name).parent.parts):
+            for depth in range(1, len(module) + 1):
+                waiting += [f for f in _files_of(module[:depth]) if (path.parent / f).is_file()]
+    return sources
+
+
+def _check_brackets(tree: ast.AST, path: Path) -> None:
+    """A line that is only `view.go_out` would compile, and do nothing."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Expr(ast.Attribute(ast.Name("view"), name)):
+                raise PolicyError(
+                    f"{path}, line {node.lineno}: `view.{name}` alone does nothing. "
+                    "A method needs its brackets."
+                )
+
+
+def _imported(tree: ast.AST, package: tuple[str, ...]) -> list[list[str]]:
+    modules = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules += [alias.name.split(".") for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = [*package[: len(package) + 1 - node.level]] if node.level else []
+            base += node.module.split(".") if node.module else []
+            modules += [[*base, alias.name] for alias in node.names]
+    return [module for module in modules if module[0] != "simkit"]
+
+
+def _files_of(module: list[str]) -> tuple[str, str]:
+    return "/".join(module) + ".py", "/".join([*module, "__init__.py"])
+
+
+def path_of(part: Part, name: str) -> str:
+    return str(Path(part.folder) / name)
+
+
+class _Program:
+    """One policy's modules. They are private, so two policies may each have a `helpers.py`."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        text = repr((part.name, sorted(part.sources.items())))
+        self.prefix = "simkit_policy_" + hashlib.sha256(text.encode()).hexdigest()[:16]
+        self.modules: dict[str, ModuleType] = {}
+
+    def run(self, dotted: str, file: str | None) -> ModuleType:
+        module = self.modules[dotted] = ModuleType(f"{self.prefix}.{dotted}")
+        sys.modules[module.__name__] = module
+        if file:
+            source, path = self.part.sources[file], path_of(self.part, file)
+            linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
+            package = PurePosixPath(file).parent.parts
+            importer = functools.partial(self._import, package)
+            vars(module).update(
+                __file__=path, __builtins__=vars(builtins) | {"__import__": importer}
+            )
+            exec(compile(source, path, "exec"), vars(module))
+        return module
+
+    def _local(self, names: list[str]) -> ModuleType | None:
+        dotted = ".".join(names)
+        if dotted not in self.modules:
+            file = next((file for file in _files_of(names) if file in self.part.sources), None)
+            folder = "/".join([*names, ""])
+            if not file and not any(name.startswith(folder) for name in self.part.sources):
+                return None
+            parent = self._local(names[:-1]) if names else None
+            if dotted not in self.modules:
+                self.run(dotted, file)
+            if parent:
+                setattr(parent, names[-1], self.modules[dotted])
+        return self.modules[dotted]
+
+    def _import(
+        self,
+        package: tuple[str, ...],
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Any = (),
+        level: int = 0,
+    ) -> Any:
+        names = [*(package[: len(package) + 1 - level] if level else ()), *name.split(".")]
+        names = [word for word in names if word]
+        module = self._local(names) if names[:1] != ["simkit"] else None
+        if module is None:
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        for member in fromlist or ():
+            if not hasattr(module, member):
+                self._local([*names, member])
+        return module if fromlist else self._local(names[:1])
+
+
+_loaded: dict[tuple[Any, ...], ModuleType] = {}
+
+
+def load_module(part: Part) -> ModuleType:
+    """Run a part's file, once in each process."""
+    key = (part.name, part.folder, *sorted(part.sources.items()))
+    if key not in _loaded:
+        try:
+            _loaded[key] = _Program(part).run(PurePosixPath(part.name).stem, part.name)
+        except (Exception, SystemExit) as error:
+            raise PolicyError(describe(error, part)) from error
+    return _loaded[key]
+
+
+def describe(error: BaseException, part: Part) -> str:
+    """An exception, and the last line of the user's own that it passed through."""
+    return f"{place_of(error, part)}\n{type(error).__name__}: {error}"
+
+
+def place_of(error: BaseException, part: Part) -> str:
+    paths = {path_of(part, name) for name in part.sources}
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in paths]
+    if not frames:
+        return f"{path_of(part, part.name)}:"
+    return f"{frames[-1].filename}, line {frames[-1].lineno}:\n    {frames[-1].line}"

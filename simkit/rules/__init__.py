@@ -1,0 +1,1 @@
+"""The options of a game, the three presets, and rule files."""

@@ -1,0 +1,43 @@
+"""The † readings: what this program decides where a game's sources are silent or unclear."""
+
+from simkit.rules.presets import preset
+from simkit.rules.ruleset import Rules
+
+
+def option_readings(rules: Rules) -> dict[str, str]:
+    """The options that stand at a preset's † value, each with its sentence."""
+    idle = {*rules.changes(), *(["stall_turns"] if rules.stock_end != "single_draws" else [])}
+    return {name: text for name, text in preset(rules.game).readings.items() if name not in idle}
+
+
+def readings(rules: Rules) -> list[str]:
+    """The † readings that bear on play under these rules, a sentence each."""
+    renews = rules.lay_down
+    single_draws = rules.stock_end == "single_draws"
+    free_wilds = rules.after_canasta == "any"
+    general = {
+        "The first card of the pile stays, even a wild or a three.": rules.upcard == "any",
+        "The wilds in a group may outnumber its naturals.": rules.max_wilds > 2 or free_wilds,
+        f"A group needs {rules.canasta_size - rules.max_wilds} naturals before it takes "
+        "any number of wilds.": free_wilds,
+        "A wild added to a clean canasta makes it dirty.": (
+            free_wilds or (rules.after_canasta == "grows" and rules.max_wilds > 0)
+        ),
+        "Only the points of the tabled cards count towards an opening.": True,
+        "A player who doesn't go out must keep a card after discarding.": True,
+        "A wild or a black three blocks the pile only while it lies on top.": True,
+        "The top card and the pair that captures it may go onto a group already tabled.": True,
+        "A red three that comes with a captured pile is not replaced.": rules.upcard != "none",
+        "The stock is renewed as soon as a card is needed, even within a draw.": renews,
+        "The pile becomes the new stock unshuffled.": rules.stock_end == "turn_pile",
+        "A draw from a stock that can't be renewed may bring fewer cards.": renews,
+        "When nothing can be drawn, every player has one turn to lay cards down.": renews,
+        "The opening minimum still applies in the lay-down.": renews,
+        "A hand emptied in the lay-down earns no bonus for going out.": renews,
+        "With no stock left, any top card of the pile may be drawn.": single_draws,
+        "A deal in which single draws lead to no play ends as stalled.": single_draws,
+        "A draw that brings nothing but red threes ends the turn.": True,
+        "In a match, the first turn passes to the next seat with each deal.": True,
+        "A match that is level at or above the target goes on for another deal.": True,
+    }
+    return [*option_readings(rules).values(), *(text for text, holds in general.items() if holds)]

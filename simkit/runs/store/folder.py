@@ -1,0 +1,176 @@
+"""Opening a run folder. Nothing here plays a deal or runs a user's code."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+
+import polars as pl
+
+from simkit.runs.cell import Cell
+from simkit.runs.columns import schema
+from simkit.runs.hooks import Reducer, Tables
+from simkit.runs.pool import count_threads, in_order
+from simkit.runs.spec import RunSpec
+from simkit.runs.store.files import FolderError
+from simkit.runs.store.manifest import Manifest, read_manifest, stored_spec
+from simkit.runs.store.shards import (
+    INDEX,
+    TALLIES,
+    Shard,
+    check_sizes,
+    damaged,
+    gaps,
+    numbered,
+    read_index,
+    read_shard,
+    shifted,
+)
+from simkit.runs.tallies import RunningTallies
+
+BATCH_DEALS = 60_000
+MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run:
+    """A run, comparison or sweep as it lies in its folder, finished or not."""
+
+    path: Path
+    manifest: Manifest
+    spec: RunSpec
+    shards: tuple[Shard, ...]
+    _tallies: dict[str, dict[int, pl.DataFrame]] = field(default_factory=dict)
+    _read: dict[tuple[int, int], Tables] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        state = "" if self.complete else ", partial"
+        return f"<Run {self.path}: {self.deal_count:,} deals{state}>"
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return self.spec.cells
+
+    @property
+    def complete(self) -> bool:
+        return self.manifest.complete
+
+    @property
+    def summary_only(self) -> bool:
+        return self.manifest.summary_only
+
+    @property
+    def deal_count(self) -> int:
+        return sum(shard.deals for shard in self.shards)
+
+    @property
+    def units_played(self) -> tuple[int, ...]:
+        """For each cell. In a partial run these fall short of `spec.units`."""
+        units = [0] * len(self.cells)
+        for shard in self.shards:
+            units[shard.cell] += shard.stop - shard.start
+        return tuple(units)
+
+    @property
+    def deals(self) -> pl.LazyFrame:
+        """One row for each deal."""
+        return self._scan("deals")
+
+    @property
+    def melds(self) -> pl.LazyFrame:
+        """One row for each meld on the table at the end of a deal."""
+        return self._scan("melds")
+
+    @property
+    def captures(self) -> pl.LazyFrame:
+        """One row for each capture of the pile."""
+        return self._scan("captures")
+
+    def tallies(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
+        """The merged tallies by cell number, without the cells that have played nothing yet.
+
+        They are made shard by shard in flat memory, unless the runner has just made them.
+        A summary-only folder gives the ones that it stored.
+        """
+        if reducer.name not in self._tallies:
+            tallies = RunningTallies(reducer)
+            threads = min(count_threads(None), MAX_READERS)
+            pool = ThreadPoolExecutor(threads)
+            try:
+                futures = (pool.submit(self._tally, batch, reducer) for batch in self._batches())
+                for cell, tally in in_order(futures, lambda: 2 * threads):
+                    tallies.add(cell, tally)
+            finally:
+                pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't have to wait
+            self._tallies[reducer.name] = tallies.by_cell()
+        return self._tallies[reducer.name]
+
+    def has_tallies(self, reducer: Reducer) -> bool:
+        """Whether `tallies(reducer)` would read no rows."""
+        return self.summary_only or reducer.name in self._tallies
+
+    def _batches(self) -> Iterator[list[tuple[int, Shard]]]:
+        """Numbered shards, with a cell's small ones together, since a tally has a fixed cost."""
+        for _, shards in groupby(numbered(self.shards), lambda at: at[1].cell):
+            for _, batch in groupby(shards, lambda at: (at[0] + at[1].deals // 2) // BATCH_DEALS):
+                yield list(batch)
+
+    def _tally(self, batch: list[tuple[int, Shard]], reducer: Reducer) -> tuple[int, pl.DataFrame]:
+        cell = batch[0][1].cell
+        parts = [self._read.get(shard.place) or read_shard(self.path, shard) for _, shard in batch]
+        if self.summary_only:
+            return cell, pl.concat(part[TALLIES] for part in parts)
+        moves = (first - shard.first_deal for first, shard in batch)
+        parts = list(map(shifted, parts, moves))
+        tables = {
+            name: pl.concat([part[name] for part in parts], rechunk=True) for name in parts[0]
+        }
+        return cell, reducer.tally(tables, self.cells[cell])
+
+    def _scan(self, table: str) -> pl.LazyFrame:
+        self._need_rows()
+        scans = []
+        for shift, group in groupby(numbered(self.shards), lambda at: at[0] - at[1].first_deal):
+            paths = [self.path.absolute() / shard.file(table) for _, shard in group]
+            scan = pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+            scans.append(scan.with_columns(pl.col("deal") + shift) if shift else scan)
+        return pl.concat(scans) if scans else pl.LazyFrame(schema=schema(table))
+
+    def _need_rows(self) -> None:
+        if self.summary_only:
+            raise FolderError(
+                f"{self.path} was played with --summary-only, so it has tallies but no rows. "
+                "The same seed without that option gives the same deals, with their rows."
+            )
+
+
+def without_shards(folder: Path) -> Run:
+    """What a folder was asked to hold, whatever has become of its shards."""
+    manifest = read_manifest(folder)
+    return Run(folder, manifest, stored_spec(folder, manifest), ())
+
+
+def open_run(folder: str | os.PathLike[str]) -> Run:
+    """Open a run folder, finished or not. A missing, foreign or damaged one raises an error."""
+    path = Path(folder)
+    while True:
+        run = without_shards(path)
+        shards = read_index(path, run.manifest)
+        try:
+            return _checked(run, shards)
+        except FolderError:
+            if read_index(path, run.manifest) == shards:  # or else a writer has just moved on
+                raise
+
+
+def _checked(run: Run, shards: list[Shard]) -> Run:
+    if run.complete and (missing := gaps(shards, run.spec.units)):
+        cell, start, stop = missing[0]
+        raise damaged(run.path, f"{INDEX} lacks units {start:,} to {stop - 1:,} of cell {cell}")
+    for shard in shards:
+        check_sizes(run.path, shard)
+    # Read now, because a run that is still going replaces its tallies every second.
+    read = {shard.place: read_shard(run.path, shard) for shard in shards if run.summary_only}
+    return replace(run, shards=tuple(shards), _read=read)

@@ -1,0 +1,238 @@
+"""`manifest.json`: what a run folder was asked to hold, readable without running anything."""
+
+import hashlib
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import msgspec
+
+from simkit import __version__
+from simkit.errors import InputError
+from simkit.policies.policy import Part, Policy
+from simkit.rules.ruleset import preset_rules
+from simkit.runs.cell import Cell
+from simkit.runs.spec import Kind, RunSpec
+from simkit.runs.store.files import FolderError, inside, write_whole
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+PRODUCT = "canasta-simkit"
+MAX_MANIFEST_BYTES = 50_000_000
+
+
+class StoredPart(msgspec.Struct, frozen=True, omit_defaults=True):
+    name: str
+    parameters: dict[str, bool | int | float] = {}
+    files: dict[str, str] = {}
+    """The SHA-256 of each of the user's files, by its path within `folder`."""
+    folder: str = ""
+    """Where in the run folder those files are."""
+
+
+class StoredPolicy(msgspec.Struct, frozen=True):
+    name: str
+    take: StoredPart
+    play: StoredPart
+    discard: StoredPart
+    compiled: bool = True
+
+
+class StoredCell(msgspec.Struct, frozen=True):
+    game: str
+    players: int
+    rules: dict[str, Any]
+    """Every option. One that a later release adds takes its value from the game's preset."""
+    policies: tuple[StoredPolicy, StoredPolicy]
+    totals: tuple[int, int]
+    units: int
+    signature: str
+    label: str = ""
+    settings: dict[str, Any] = {}
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    product: str = PRODUCT
+    kind: Kind
+    complete: bool = False
+    command: str
+    seed: int
+    legs: int
+    matches: bool
+    stopping_rule: bool = False
+    """Whether a stopping rule decides how many units the cells get."""
+    tallies: str | None = None
+    """The name of the reducer whose tallies the folder keeps in place of rows, if it does."""
+    versions: dict[str, str]
+    experiment: dict[str, Any] = {}
+    cells: tuple[StoredCell, ...]
+
+    @property
+    def summary_only(self) -> bool:
+        return self.tallies is not None
+
+    def with_units(self, units: tuple[int, ...]) -> "Manifest":
+        pairs = zip(self.cells, units, strict=True)
+        cells = tuple(msgspec.structs.replace(cell, units=count) for cell, count in pairs)
+        return msgspec.structs.replace(self, cells=cells, complete=False)
+
+
+def describe(
+    spec: RunSpec, signatures: list[str], command: str, tallies: str | None, stopping_rule: bool
+) -> Manifest:
+    """The manifest of a run that is about to start."""
+    cells = []
+    for number, cell in enumerate(spec.cells):
+        options = msgspec.to_builtins(cell.rules)
+        first, second = map(_stored_policy, cell.policies)
+        cells.append(
+            StoredCell(
+                game=options.pop("game"),
+                players=options.pop("players"),
+                rules=options,
+                policies=(first, second),
+                totals=cell.totals,
+                units=spec.units[number],
+                signature=signatures[number],
+                label=spec.labels[number] if spec.labels else "",
+                settings=spec.settings[number] if spec.settings else {},
+            )
+        )
+    return Manifest(
+        kind=spec.kind,
+        command=command.encode(errors="replace").decode(),
+        seed=spec.seed,
+        legs=spec.cells[0].legs,
+        matches=spec.matches,
+        stopping_rule=stopping_rule,
+        tallies=tallies,
+        versions=_versions(),
+        experiment=spec.experiment,
+        cells=tuple(cells),
+    )
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    text = msgspec.json.format(msgspec.json.encode(manifest), indent=2)
+    write_whole(folder, MANIFEST, text + b"\n", sync=True)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        if not folder.is_dir():
+            cause = "is a file, not a run folder" if folder.exists() else "does not exist"
+            raise FolderError(f"{folder} {cause}.")
+        if not path.is_file():
+            raise FolderError(f"{folder} is not a run folder: it has no {MANIFEST}.")
+        if path.stat().st_size > MAX_MANIFEST_BYTES:
+            raise FolderError(f"{folder} is not a run folder: its {MANIFEST} is far too large.")
+        data = msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+        number = data.get("format") if isinstance(data, dict) else None
+        if not isinstance(number, int) or data.get("product") != PRODUCT:
+            raise FolderError(f"{folder} is not a run folder: its {MANIFEST} is not {PRODUCT}'s.")
+        if number > FORMAT:
+            raise FolderError(
+                f"{folder} is in format {number}, which is newer than this release reads "
+                f"(format {FORMAT}). Upgrade {PRODUCT} to open it."
+            )
+        return msgspec.convert(data, Manifest)
+    except OSError as error:
+        raise FolderError(f"Can't read {path}: {error.strerror}.") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise FolderError(f"{path} is damaged: {error}.") from error
+
+
+def stored_spec(folder: Path, manifest: Manifest) -> RunSpec:
+    """The spec that a manifest describes. The users' files are read as text, never run."""
+    try:
+        return RunSpec(
+            kind=manifest.kind,
+            cells=tuple(_cell(folder, manifest, cell) for cell in manifest.cells),
+            units=tuple(cell.units for cell in manifest.cells),
+            labels=tuple(cell.label for cell in manifest.cells),
+            settings=tuple(cell.settings for cell in manifest.cells),
+            experiment=manifest.experiment,
+        )
+    except InputError as error:
+        raise FolderError(f"{folder / MANIFEST} can't be used. {error}") from error
+
+
+def write_policy_files(folder: Path, spec: RunSpec) -> None:
+    files = {
+        f"{_stored_part(part).folder}/{name}": text
+        for cell in spec.cells
+        for policy in cell.policies
+        for part in policy.parts.values()
+        for name, text in part.sources.items()
+    }
+    for name, text in files.items():
+        write_whole(folder, name, text.encode(), sync=True)
+
+
+def policy_files(manifest: Manifest, spec: RunSpec) -> dict[str, bool]:
+    """Each user's file that the folder names, and whether it still is what it was."""
+    return {
+        f"{kept.folder}/{name}": _digest(part.sources[name]) == digest
+        for stored, cell in zip(manifest.cells, spec.cells, strict=True)
+        for before, policy in zip(stored.policies, cell.policies, strict=True)
+        for role, part in policy.parts.items()
+        for kept in [getattr(before, role)]
+        for name, digest in kept.files.items()
+    }
+
+
+def _cell(folder: Path, manifest: Manifest, stored: StoredCell) -> Cell:
+    first, second = (
+        Policy(
+            policy.name,
+            _part(folder, policy.take),
+            _part(folder, policy.play),
+            _part(folder, policy.discard),
+            policy.compiled,
+        )
+        for policy in stored.policies
+    )
+    rules = preset_rules(stored.game, stored.players, stored.rules)
+    return Cell(
+        rules, (first, second), manifest.seed, manifest.legs, manifest.matches, stored.totals
+    )
+
+
+def _part(folder: Path, stored: StoredPart) -> Part:
+    if not stored.files:
+        return Part(stored.name, stored.parameters)
+    if stored.name not in stored.files:
+        raise InputError(f"The policy file {stored.name!r} is not among its own files.")
+    sources = {}
+    for name in stored.files:
+        if PurePosixPath(name).is_absolute() or ".." in name.replace("\\", "/").split("/"):
+            raise InputError(f"The policy file {name!r} leads out of the folder.")
+        path = inside(folder, f"{stored.folder}/{name}")
+        # A lost or altered file stops play, through `policy_files`, but never a report.
+        sources[name] = path.read_bytes().decode(errors="replace") if path.is_file() else ""
+    return Part(stored.name, stored.parameters, sources, str((folder / stored.folder).absolute()))
+
+
+def _stored_policy(policy: Policy) -> StoredPolicy:
+    take, play, discard = map(_stored_part, policy.parts.values())
+    return StoredPolicy(policy.name, take, play, discard, policy.compiled)
+
+
+def _stored_part(part: Part) -> StoredPart:
+    files = {name: _digest(text) for name, text in sorted(part.sources.items())}
+    # Two policies may each have their own `mine.py`.
+    folder = f"policies/{_digest(repr(files))[:12]}" if files else ""
+    return StoredPart(part.name, part.parameters, files, folder)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.replace("\r\n", "\n").encode()).hexdigest()
+
+
+def _versions() -> dict[str, str]:
+    import platform
+    from importlib.metadata import version
+
+    libraries = {library: version(library) for library in ("numba", "numpy", "polars")}
+    return {PRODUCT: __version__, "python": platform.python_version()} | libraries

@@ -1,0 +1,150 @@
+"""Shards: whole units of one cell, a Parquet file for each table, listed in `shards.jsonl`.
+
+A shard exists once its line is in that list, and the line is written after its files.
+"""
+
+import contextlib
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+import polars as pl
+
+from simkit.runs.columns import TABLES
+from simkit.runs.hooks import Tables
+from simkit.runs.store.files import FolderError, inside, resume_command
+from simkit.runs.store.manifest import Manifest
+
+INDEX = "shards.jsonl"
+TALLIES = "tallies"
+FILE_NAME = re.compile(r"\d+-\d+-deals-\d+-\d+\.parquet")
+
+
+class StoredFile(msgspec.Struct, frozen=True):
+    size: int
+    crc32: int
+
+
+class Shard(msgspec.Struct, frozen=True):
+    """Units `start` to `stop - 1` of a cell."""
+
+    cell: int
+    start: int
+    stop: int
+    deals: int
+    first_deal: int
+    """The number that its first deal has in its files."""
+    files: dict[str, StoredFile] = {}
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.cell, self.start
+
+    @property
+    def end(self) -> tuple[int, int]:
+        """The place of the shard that follows on."""
+        return self.cell, self.stop
+
+    def file(self, table: str) -> str:
+        # Names sort in the order of the deals, and a rewritten shard never takes its old name.
+        deals = f"{self.first_deal}-{self.first_deal + self.deals - 1}"
+        return f"{table}/{self.cell:03}-{self.start:012}-deals-{deals}.parquet"
+
+
+def shifted(tables: Tables, by: int) -> Tables:
+    """The same rows, with `by` added to every deal's number."""
+    if by == 0:
+        return tables
+    return {name: table.with_columns(table["deal"] + by) for name, table in tables.items()}
+
+
+def numbered(shards: Iterable[Shard]) -> Iterator[tuple[int, Shard]]:
+    """Each shard with the true number of its first deal.
+
+    That differs from `first_deal` only while an earlier cell has grown and the run is unfinished.
+    """
+    deal = 0
+    for shard in shards:
+        yield deal, shard
+        deal += shard.deals
+
+
+def gaps(shards: Iterable[Shard], units: tuple[int, ...]) -> list[tuple[int, int, int]]:
+    """(cell, start, stop) for every stretch of units that the sorted `shards` don't hold."""
+    reached, found = [0] * len(units), []
+    for shard in shards:
+        found.append((shard.cell, reached[shard.cell], shard.start))
+        reached[shard.cell] = shard.stop
+    found += [(cell, reached[cell], stop) for cell, stop in enumerate(units)]
+    return sorted((cell, start, stop) for cell, start, stop in found if start < stop)
+
+
+def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
+    """The listed shards in order, less any whose line is torn or makes no sense."""
+    path = inside(folder, INDEX)
+    try:
+        lines = path.read_bytes().splitlines() if path.is_file() else []
+    except OSError as error:
+        raise FolderError(f"Can't read {path}: {error.strerror}.") from error
+    latest = {}
+    for line in lines:
+        with contextlib.suppress(msgspec.DecodeError, UnicodeError):
+            shard = msgspec.json.decode(line, type=Shard)
+            latest[shard.place] = shard
+    tables = {TALLIES} if manifest.summary_only else set(TABLES)
+    for table in tables:
+        inside(folder, table)
+    shards, reached = [], (0, 0)
+    for place, shard in sorted(latest.items()):
+        if (
+            reached <= place
+            and shard.cell < len(manifest.cells)
+            and 0 <= shard.start < shard.stop <= manifest.cells[shard.cell].units
+            and set(shard.files) == tables
+        ):
+            shards.append(shard)
+            reached = shard.end
+    return shards
+
+
+def read_shard(folder: Path, shard: Shard) -> Tables:
+    """A shard's tables, as stored."""
+    try:
+        return {name: pl.read_parquet(data) for name, data in read_files(folder, shard).items()}
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise damaged(folder, f"{shard.file('*')} can't be read as Parquet") from error
+
+
+def read_files(folder: Path, shard: Shard) -> dict[str, bytes]:
+    check_sizes(folder, shard)
+    files = {}
+    for table, stored in shard.files.items():
+        name = shard.file(table)
+        try:
+            files[table] = (folder / name).read_bytes()
+        except OSError as error:
+            raise damaged(folder, f"{name} can't be read ({error.strerror})") from error
+        if zlib.crc32(files[table]) != stored.crc32:
+            raise damaged(folder, f"{name} has changed since it was written")
+    return files
+
+
+def check_sizes(folder: Path, shard: Shard) -> None:
+    for table, stored in shard.files.items():
+        name = shard.file(table)
+        try:
+            size = inside(folder, name).stat().st_size
+        except FileNotFoundError:
+            raise damaged(folder, f"{name} is missing") from None
+        except OSError as error:
+            raise damaged(folder, f"{name} can't be read ({error.strerror})") from error
+        if size != stored.size:
+            raise damaged(folder, f"{name} has {size:,} bytes in place of {stored.size:,}")
+
+
+def damaged(folder: Path, cause: str) -> FolderError:
+    return FolderError(
+        f"{folder} is damaged: {cause}. To play that part again: {resume_command(folder)}"
+    )

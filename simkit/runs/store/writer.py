@@ -1,0 +1,137 @@
+"""Writing a run folder, so that it is sound wherever the writing stops."""
+
+import os
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import filelock
+import msgspec
+import polars as pl
+
+from simkit.runs.columns import TABLES, encode
+from simkit.runs.hooks import Reducer
+from simkit.runs.store.files import SCRATCH, FolderError, inside, write_whole
+from simkit.runs.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
+
+LOCK = ".lock"
+DEFAULT_PARENT = Path("results", "runs")
+CHECKPOINT_SECONDS = 1.0
+MAX_TALLIED_DEALS = 100_000_000
+"""In one file of tallies: as much as one damaged file can cost."""
+
+
+def check_unused(folder: Path) -> None:
+    if folder.is_dir() and all(path.name in (LOCK, SCRATCH) for path in folder.iterdir()):
+        return
+    if os.path.lexists(folder):
+        raise FolderError(
+            f"{folder} already exists, and a run never overwrites anything. Name a new folder."
+        )
+
+
+def make_folder(out: Path | None, kind: str, game: str) -> Path:
+    """`out`, or else a new folder named after the game and the time."""
+    if out is not None:
+        out.mkdir(parents=True, exist_ok=True)
+        return out
+    DEFAULT_PARENT.mkdir(parents=True, exist_ok=True)
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{kind}-{game}"
+    folder, number = DEFAULT_PARENT / stem, 1
+    while True:
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            number += 1
+            folder = DEFAULT_PARENT / f"{stem}-{number}"
+        else:
+            return folder
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Be the folder's only writer. The system lifts the lock when the process ends."""
+    lock = filelock.FileLock(inside(folder, LOCK))
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise FolderError(f"Another process is writing {folder}. Let it end, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class ShardWriter:
+    """Adds shards to a locked folder that holds `shards` so far."""
+
+    def __init__(self, folder: Path, shards: list[Shard]) -> None:
+        self.folder = folder
+        self._shards = {shard.place: shard for shard in shards}
+        self.tidy()
+
+    @property
+    def shards(self) -> list[Shard]:
+        return [shard for _, shard in sorted(self._shards.items())]
+
+    def deals_before(self, place: tuple[int, int]) -> int:
+        return sum(shard.deals for other, shard in self._shards.items() if other < place)
+
+    def add(self, shard: Shard, files: dict[str, bytes], *, sync: bool = False) -> None:
+        """Store a shard, in place of any that starts at the same unit."""
+        stored = {table: StoredFile(len(data), zlib.crc32(data)) for table, data in files.items()}
+        shard = msgspec.structs.replace(shard, files=stored)
+        for table, data in files.items():
+            write_whole(self.folder, shard.file(table), data, sync=sync)
+        with (self.folder / INDEX).open("ab") as index:
+            index.write(msgspec.json.encode(shard) + b"\n")
+            if sync:
+                index.flush()
+                os.fsync(index.fileno())
+        old = self._shards.get(shard.place)
+        self._shards[shard.place] = shard
+        if old and old.file("") != shard.file(""):
+            for table in old.files:
+                (self.folder / old.file(table)).unlink(missing_ok=True)
+
+    def tidy(self) -> None:
+        """Drop the lines and the files that an interruption or a rewrite left over."""
+        listed = {shard.file(table) for shard in self._shards.values() for table in shard.files}
+        for table in (*TABLES, TALLIES):
+            for path in inside(self.folder, table).glob("*.parquet"):
+                if FILE_NAME.fullmatch(path.name) and f"{table}/{path.name}" not in listed:
+                    path.unlink()
+        lines = msgspec.json.Encoder().encode_lines(self.shards)
+        write_whole(self.folder, INDEX, lines, sync=True)
+
+
+class TallyWriter:
+    """Gathers jobs' tallies, and every second folds them into the shard that they continue."""
+
+    def __init__(self, writer: ShardWriter, reducer: Reducer) -> None:
+        self._writer, self._reducer = writer, reducer
+        self._waiting: list[tuple[Shard, pl.DataFrame]] = []
+        self._saved_at = time.monotonic()
+
+    def add(self, shard: Shard, tally: pl.DataFrame) -> None:
+        if self._waiting and self._waiting[-1][0].end != shard.place:
+            self.save()
+        self._waiting.append((shard, tally))
+        if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
+            self.save()
+
+    def save(self) -> None:
+        parts, self._waiting = self._waiting, []
+        if not parts:
+            return
+        old = next((shard for shard in self._writer.shards if shard.end == parts[0][0].place), None)
+        if old and old.deals < MAX_TALLIED_DEALS:
+            parts.insert(0, (old, read_shard(self._writer.folder, old)[TALLIES]))
+        deals = sum(shard.deals for shard, _ in parts)
+        whole = msgspec.structs.replace(parts[0][0], stop=parts[-1][0].stop, deals=deals)
+        merged = self._reducer.merge([tally for _, tally in parts])
+        # Synced, because it replaces the only copy of the earlier tallies.
+        self._writer.add(whole, encode({TALLIES: merged}), sync=True)
+        self._saved_at = time.monotonic()

@@ -1,0 +1,1 @@
+"""Playing jobs, on threads or on a Dask cluster."""

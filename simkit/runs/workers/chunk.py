@@ -1,0 +1,163 @@
+"""Playing a range of a cell's units: where runs meet the compiled engine."""
+
+import hashlib
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import polars as pl
+from msgspec.structs import replace
+
+from simkit.engine import faults
+from simkit.engine.convert import game_of
+from simkit.engine.kernel import Batch, play_units
+from simkit.engine.matches import Schedule
+from simkit.engine.rng import as_signed
+from simkit.engine.state import Table
+from simkit.engine.turn_loop import Player
+from simkit.logs.recording import Dealer
+from simkit.policies.loading import load_policy, with_settings
+from simkit.policies.players import player_of
+from simkit.policies.policy import Policy
+from simkit.rules.ruleset import MAX_MATCH_DEALS
+from simkit.runs.cell import Cell
+from simkit.runs.workers.diagnosis import diagnose
+from simkit.runs.workers.frames import frames
+
+SIGNATURE_DEALS = 300
+SIGNATURE_WORLDS = 16
+
+
+class Halted(Exception):
+    """Play was stopped on request."""
+
+
+class Halt:
+    """Stops the chunks that were given it, within a turn."""
+
+    def __init__(self) -> None:
+        self._tables: dict[int, Table] = {}
+        self._lock = threading.Lock()
+        self._is_set = False
+
+    def set(self) -> None:
+        with self._lock:
+            self._is_set = True
+            for table in self._tables.values():
+                table.halted = True
+
+    @contextmanager
+    def table(self) -> Iterator[Table]:
+        table = Table.new()
+        with self._lock:
+            table.halted = self._is_set
+            self._tables[id(table)] = table
+        try:
+            yield table
+        finally:
+            with self._lock:
+                del self._tables[id(table)]
+
+
+def _players(cell: Cell) -> tuple[Player, Player]:
+    return player_of(cell.policies[0], cell.rules), player_of(cell.policies[1], cell.rules)
+
+
+def prepare(cell: Cell) -> None:
+    """Compile or load all that the cell needs."""
+    play_units.dispatcher  # type: ignore[attr-defined]  # noqa: B018
+    _players(cell)
+
+
+def _schedule(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
+    schedule = Schedule.new()
+    schedule.seed, schedule.legs, schedule.unit = as_signed(cell.seed), cell.legs, unit
+    schedule.most_deals = MAX_MATCH_DEALS if cell.matches else 1
+    for side in (0, 1):
+        schedule.starting_totals[side], schedule.totals[side] = cell.totals[side], totals[side]
+    return schedule
+
+
+def _fill(
+    batch: Batch, cell: Cell, start: int, stop: int, first_deal: int, halt: Halt
+) -> Iterator[float]:
+    """Fills the batch again and again, and gives the share of the units begun each time."""
+    game, players, schedule = (
+        game_of(cell.rules),
+        _players(cell),
+        _schedule(cell, start, cell.totals),
+    )
+    schedule.stop, schedule.deal = stop, first_deal
+    with halt.table() as table:
+        # `diagnose` plays a failed turn again to see its moves, unless that would repeat prints.
+        table.position.recording = not cell.compiled
+        while True:
+            try:
+                played = play_units(table, game, schedule, *players, batch)
+            except Exception as error:  # whatever a user's compiled code raises
+                raise diagnose(cell, schedule, table, error) from None
+            if table.position.fault == faults.HALTED:
+                raise Halted
+            if not played:
+                raise diagnose(cell, schedule, table, None)
+            if schedule.unit >= stop:
+                break
+            yield (schedule.unit + 0.5 - start) / (stop - start)
+    yield 1
+
+
+def play_chunk(
+    cell: Cell,
+    start: int,
+    stop: int,
+    *,
+    cell_number: int = 0,
+    first_deal: int = 0,
+    halt: Halt | None = None,
+) -> dict[str, pl.DataFrame]:
+    """The tables of units `start` to `stop - 1`, with `deal` counted from `first_deal`."""
+    batch = Batch.new()
+    return frames(batch, _fill(batch, cell, start, stop, first_deal, halt or Halt()), cell_number)
+
+
+def _for_signature(policy: Policy) -> Policy:
+    """A user's parts are known by their source, so they give way to the default policy's."""
+    if policy.runs_user_code:
+        default = load_policy("club").parts
+        policy = replace(policy, **{r: default[r] for r, p in policy.parts.items() if p.sources})
+    return with_settings(policy, {"worlds": SIGNATURE_WORLDS}) if _searches(policy) else policy
+
+
+def _searches(policy: Policy) -> bool:
+    return any(part.name == "search" for part in policy.parts.values())
+
+
+def signature(cell: Cell, deals: int = SIGNATURE_DEALS) -> str:
+    """A hash of how the engine and the cell's built-in strategies play some fixed deals."""
+    one, other = map(_for_signature, cell.policies)
+    if _searches(one) or _searches(other):
+        deals //= 50
+    fixed = replace(cell, policies=(one, other), seed=0, matches=False)
+    rows = play_chunk(fixed, 0, deals)["deals"]
+    facts = [
+        rows[name].to_numpy().astype("<i8").tobytes() for name in ("turns", "score_0", "score_1")
+    ]
+    return hashlib.sha256(b"".join(facts)).hexdigest()[:16]
+
+
+def log_deal(
+    cell: Cell, unit: int, leg: int, index: int, totals: tuple[int, int]
+) -> dict[str, Any]:
+    """One deal played again, as a deal log."""
+    schedule, players = _schedule(cell, unit, totals), _players(cell)
+    schedule.leg, schedule.index = leg, index
+    dealer = Dealer(cell.rules, schedule)
+    try:
+        for _ in dealer.turns((players[leg], players[1 - leg])):
+            pass
+    except Exception as error:  # whatever a user's compiled code raises
+        raise diagnose(cell, schedule, dealer.table, error) from None
+    if dealer.table.position.fault:
+        raise diagnose(cell, schedule, dealer.table, None)
+    return dealer.log

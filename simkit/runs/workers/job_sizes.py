@@ -1,0 +1,77 @@
+"""Cutting units into jobs by time, since a deal takes from microseconds to seconds."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+from simkit.runs.pool import result_of
+from simkit.runs.spec import RunSpec
+from simkit.runs.workers.jobs import Job, Played, Threads, play_job
+
+JOB_SECONDS = 0.5
+"""Long enough to hide a shard's fixed costs, and short enough to lose little to a kill."""
+SHORTEST_JOB_SECONDS = 0.1
+TRIAL_UNITS = (1, 32, 1024)
+TRIAL_SECONDS = 0.03
+QUICK_DEAL_SECONDS = 0.0002
+MAX_JOB_DEALS = 120_000
+MIN_JOB_DEALS = 15_000
+DEALS_IN_MEMORY = 240_000
+"""Over all threads, unless there are so many that each would get under `MIN_JOB_DEALS`."""
+
+Stretch = tuple[int, int, int]
+"""A cell's number, a first unit, and the unit after the last."""
+
+
+class Pace:
+    """How long a unit of each cell takes and how many deals it has, by the latest job."""
+
+    def __init__(self, spec: RunSpec, threads: Threads) -> None:
+        self._seconds: dict[int, float] = {}
+        self._deals: dict[int, float] = {}
+        self._max_deals = min(MAX_JOB_DEALS, max(MIN_JOB_DEALS, DEALS_IN_MEMORY // threads.count))
+        quick: dict[object, Played] = {}
+        for number, (cell, units) in enumerate(zip(spec.cells, spec.units, strict=True)):
+            if not cell.compiled:  # a trial would repeat its prints and breakpoints
+                self._seconds[number], self._deals[number] = JOB_SECONDS, 1
+                continue
+            # Parameters change a quick policy's pace little, but a searching one's a lot.
+            parts = [part.name for policy in cell.policies for part in policy.parts.values()]
+            kin = cell.rules, *parts
+            job = Job(cell, number, 0, units, keep_rows=False)
+            trial = quick.get(kin) or result_of(threads.submit(_trial, job, threads))
+            if trial.seconds < QUICK_DEAL_SECONDS * trial.deals:
+                quick[kin] = trial
+            self.note(trial._replace(job=job._replace(stop=trial.job.stop)))
+
+    def note(self, played: Played) -> None:
+        units = played.job.stop - played.job.start
+        self._seconds[played.job.number] = max(played.seconds, 1e-6) / units
+        self._deals[played.job.number] = played.deals / units
+
+    def units_in(self, cell: int, seconds: float) -> int:
+        """How many units of a cell one job should get, to take about that long."""
+        by_time, by_memory = seconds / self._seconds[cell], self._max_deals / self._deals[cell]
+        return math.ceil(min(by_time, by_memory))
+
+    def cut(self, stretches: Sequence[Stretch], slots: Callable[[], int]) -> Iterator[Stretch]:
+        """The stretches in pieces of a job's size, smaller near the end so that none ends alone."""
+        for place, (cell, start, stop) in enumerate(stretches):
+            later = sum((to - at) * self._seconds[c] for c, at, to in stretches[place + 1 :])
+            while start < stop:
+                share = (later + (stop - start) * self._seconds[cell]) / slots()
+                size = self.units_in(cell, min(JOB_SECONDS, max(SHORTEST_JOB_SECONDS, share)))
+                rest = stop - start - size
+                if rest < size / 2 and rest * self._seconds[cell] < SHORTEST_JOB_SECONDS / 2:
+                    size = stop - start
+                yield cell, start, start + size
+                start += size
+
+
+def _trial(whole: Job, threads: Threads) -> Played:
+    """Time ever more of a cell's first units. Fixed costs make the fewest look slowest."""
+    for units in TRIAL_UNITS:
+        played = play_job(whole._replace(stop=min(units, whole.stop)), threads.halt)
+        fits_one_job = played.seconds * whole.stop / played.job.stop < JOB_SECONDS
+        if fits_one_job or played.seconds > TRIAL_SECONDS or played.deals > TRIAL_UNITS[-1] / 2:
+            break
+    return played

@@ -1,0 +1,96 @@
+"""A job plays one shard, and is the same on a local thread as on a Dask worker."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import polars as pl
+
+from simkit.runs.cell import Cell
+from simkit.runs.columns import encode
+from simkit.runs.hooks import Reducer, Tables
+from simkit.runs.pool import count_threads, result_of
+from simkit.runs.workers import chunk
+
+
+class Job(NamedTuple):
+    cell: Cell
+    number: int
+    start: int
+    stop: int
+    reducer: Reducer | None = None
+    keep_rows: bool = True
+    first_deal: int | None = None
+    """Given, the rows come back numbered and encoded. Matches learn it too late for that."""
+    signature: str = ""
+    """How the cell is meant to play, for a worker on another machine to check."""
+
+
+class Played(NamedTuple):
+    job: Job
+    deals: int
+    seconds: float
+    tally: pl.DataFrame | None
+    tables: Tables
+    files: dict[str, bytes]
+
+
+class Workers(NamedTuple):
+    """The one seam that local threads and a Dask cluster both sit behind."""
+
+    submit: Callable[[Job], Future[Played]]
+    slots: Callable[[], int]
+    """How many jobs can be played at once just now."""
+
+
+def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
+    began = time.perf_counter()
+    tables = chunk.play_chunk(
+        job.cell,
+        job.start,
+        job.stop,
+        cell_number=job.number,
+        first_deal=job.first_deal or 0,
+        halt=halt,
+    )
+    deals = tables["deals"].height
+    tally = job.reducer.tally(tables, job.cell) if job.reducer else None
+    files = {}
+    if not job.keep_rows:
+        tables = {}
+    elif job.first_deal is not None:
+        tables, files = {}, encode(tables)
+    return Played(job, deals, time.perf_counter() - began, tally, tables, files)
+
+
+class Threads(ThreadPoolExecutor):
+    """This machine's threads. The main thread never plays, so that it can hear Ctrl-C."""
+
+    def __init__(self, threads: int | None) -> None:
+        self.count = count_threads(threads)
+        self.halt = chunk.Halt()
+        super().__init__(self.count, thread_name_prefix="simkit")
+
+    def prepare(self, cell: Cell) -> None:
+        """Compile or load what a cell needs. LLVM would keep the main thread deaf for seconds."""
+        result_of(self.submit(chunk.prepare, cell))
+
+    @property
+    def workers(self) -> Workers:
+        return Workers(lambda job: self.submit(play_job, job, self.halt), lambda: self.count)
+
+
+@contextmanager
+def local_threads(threads: int | None, cells: tuple[Cell, ...]) -> Iterator[Threads]:
+    # An uncompiled policy holds the GIL, and its prints and breakpoints should come in order.
+    if threads is None and not all(cell.compiled for cell in cells):
+        threads = 1
+    pool = Threads(threads)
+    try:
+        yield pool
+    finally:
+        pool.halt.set()
+        # Waiting would never end if a policy never returns.
+        pool.shutdown(wait=False, cancel_futures=True)

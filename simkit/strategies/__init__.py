@@ -1,0 +1,1 @@
+"""The built-in strategies, and the players that are made of them."""

@@ -1,0 +1,39 @@
+"""What to take. Each is asked only when it has the choice, and true takes from the pile."""
+
+from typing import Annotated
+
+from simkit.native.jit import inline
+from simkit.view import US, Between, View, is_natural, is_wild, rank_of
+
+
+@inline
+def random(view: View) -> bool:
+    """Tosses a coin."""
+    return view.random_below(2) == 1
+
+
+@inline
+def always(view: View) -> bool:
+    """Captures whenever it can, and never ends a deal by refusing the top card."""
+    return True
+
+
+@inline
+def worthwhile(
+    view: View,
+    min_pile: Annotated[int, Between(1, 60, "the smallest pile worth capturing")] = 3,
+    capture_wilds: Annotated[
+        int, Between(0, 21, "the most wilds that it spends on opening in order to capture")
+    ] = 21,
+) -> bool:
+    """Captures a pile that is big enough, and takes a lone top card only if it can use it."""
+    if not view.can_draw and not view.can_capture():
+        top = view.top_card
+        fits = view.has_group(US, rank_of(top)) or view.run_gap(US, top) == 0
+        return is_wild(top) or (is_natural(top) and (fits or view.held(rank_of(top)) >= 2))
+    if view.pile_size < min_pile:
+        return False
+    return view.opened(US) or view.wilds <= capture_wilds or view.can_capture(capture_wilds)
+
+
+STRATEGIES = (random, always, worthwhile)

@@ -1,0 +1,112 @@
+"""Counting cards: what the seat to move has not seen, and what the next seat may hold."""
+
+from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
+from simkit.engine.capturing import pile_is_spoilt
+from simkit.engine.cards_and_sides import rank_of, side_of
+from simkit.engine.cardsets import count, total
+from simkit.engine.melds import fitting_cards
+from simkit.engine.state import Position, seat_after
+from simkit.engine.worlds import unseen_copies
+from simkit.native.bits import contains
+from simkit.native.jit import inline
+
+
+@inline
+def known_of_rank(position: Position, seat: int, rank: int) -> int:
+    return count(position.seats[seat].known.ranks, rank)
+
+
+@inline
+def _unseen_ranks(position: Position) -> int:
+    own_secret = position.hand.ranks - position.seats[position.seat].known.ranks
+    return position.hidden.ranks - own_secret
+
+
+@inline
+def unseen_of_rank(position: Position, rank: int) -> int:
+    return count(_unseen_ranks(position), rank)
+
+
+@inline
+def secret_cards(position: Position, seat: int) -> int:
+    """How many cards of another seat's hand were not seen going in."""
+    return position.seats[seat].hand_size - total(position.seats[seat].known.ranks)
+
+
+@inline
+def unseen_cards(position: Position) -> int:
+    return total(_unseen_ranks(position))
+
+
+@inline
+def update_odds(position: Position) -> None:
+    """Make `all_absent[n]` the chance that the next seat holds none of n given unseen cards."""
+    unseen = unseen_cards(position) - unseen_of_rank(position, RED_THREE)
+    held = secret_cards(position, seat_after(position, position.seat))
+    rules, odds = position.rules, position.odds
+    most = 7 * rules.decks + (0 if rules.always_frozen else 4 * rules.decks + rules.jokers)
+    key = (unseen * 256 + held) * 256 + most
+    if odds.key != key:
+        odds.key = key
+        chance = 1.0
+        for cards in range(most + 1):
+            odds.all_absent[cards] = chance
+            chance *= max(unseen - held - cards, 0) / max(unseen - cards, 1)
+
+
+@inline
+def _no_group(position: Position, lacking: int, alike: int, wilds: int, absent: int) -> float:
+    """The chance that `absent` given cards are not held, and no naturals for a group either.
+
+    The next seat is `lacking` cards short of a pair, and `alike` are unseen. If it holds any
+    of `wilds` unseen wilds, then one card short will do.
+    """
+    table = position.odds.all_absent
+    if lacking <= 0 or absent < 0:
+        return 0.0
+    if lacking == 1:
+        return table[absent + alike + wilds]
+    just_one = table[max(absent + alike - 1, 0) + wilds] - table[absent + alike + wilds]
+    return table[absent + alike] + alike * just_one
+
+
+@inline
+def _missing(position: Position, seat: int, card: int) -> int:
+    """How many unseen copies must all be absent for a seat to lack a card. Far below 0: none."""
+    if not 4 * FOUR <= card < 4 * ACE + 4:
+        return 0
+    return -99 if position.seats[seat].known.copies[card] else unseen_copies(position, card)
+
+
+@inline
+def capture_chance(position: Position, card: int, by_run: bool) -> float:
+    """The chance that the next seat holds a first play for `card`. Needs `update_odds`.
+
+    It is exact if that seat is as likely to hold any unseen card as any other.
+    """
+    rank, seat = rank_of(card), seat_after(position, position.seat)
+    if rank < FOUR:
+        return 0.0
+    theirs = position.sides[side_of(seat)].has
+    lacking, alike = 2 - known_of_rank(position, seat, rank), unseen_of_rank(position, rank)
+    wilds = 0
+    if not (position.rules.always_frozen or pile_is_spoilt(position) or theirs.opened_turn < 0):
+        if contains(fitting_cards(theirs), card):
+            return 1.0
+        if position.rules.max_wilds:
+            wilds = unseen_of_rank(position, JOKER) + unseen_of_rank(position, TWO)
+            if known_of_rank(position, seat, JOKER) + known_of_rank(position, seat, TWO):
+                lacking, wilds = lacking - 1, 0
+    if not (by_run and position.rules.capture_with_run):
+        return 1.0 - _no_group(position, lacking, alike, wilds, 0)
+
+    # With a, b, card, c, d in a row there is no run if b and c, b and d, or a and c are absent.
+    a, b = _missing(position, seat, card - 8), _missing(position, seat, card - 4)
+    c, d = _missing(position, seat, card + 4), _missing(position, seat, card + 8)
+    return 1.0 - (
+        _no_group(position, lacking, alike, wilds, b + c)
+        + _no_group(position, lacking, alike, wilds, b + d)
+        + _no_group(position, lacking, alike, wilds, a + c)
+        - _no_group(position, lacking, alike, wilds, b + c + d)
+        - _no_group(position, lacking, alike, wilds, a + b + c)
+    )

@@ -1,0 +1,79 @@
+"""The compiled-code cache, in copies of the package that are edited or can't be written to."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from simkit.native import cache
+
+ROOT = Path(__file__).parents[2]
+ASK = """
+import logging
+logging.basicConfig(level="INFO")
+from simkit.engine.rng import branch
+print(branch(1, 2))
+"""
+
+
+@pytest.fixture
+def install(tmp_path):
+    folder = tmp_path / "site"
+    for package in ("simkit", "cli/simkit_cli"):
+        target = folder / Path(package).name
+        shutil.copytree(ROOT / package, target, ignore=shutil.ignore_patterns("__pycache__"))
+    return folder
+
+
+def python(install, cache_folder, *arguments):
+    env = os.environ | {"PYTHONPATH": str(install), "SIMKIT_CACHE": str(cache_folder)}
+    command = [sys.executable, "-B", *arguments]
+    return subprocess.run(command, env=env, cwd=install, capture_output=True, text=True, check=True)
+
+
+@pytest.mark.slow
+def test_an_edit_to_a_callee_in_another_file_is_never_served_stale(install, tmp_path):
+    first, again = (python(install, tmp_path / "cache", "-c", ASK) for _ in range(2))
+    assert "Compiling the engine" in first.stderr
+    assert (again.stdout, again.stderr) == (first.stdout, "")
+
+    for file in (tmp_path / "cache").rglob("*.nbc"):
+        file.write_bytes(file.read_bytes()[:100])
+    assert python(install, tmp_path / "cache", "-c", ASK).stdout == first.stdout
+
+    callee = install / "simkit/native/bits.py"
+    stamp = callee.stat()
+    callee.write_text(callee.read_text().replace("builder.add(left", "builder.sub(left"))
+    os.utime(callee, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    assert python(install, tmp_path / "cache", "-c", ASK).stdout != first.stdout
+
+
+@pytest.mark.slow
+def test_a_read_only_install_runs_with_nowhere_to_cache(install, tmp_path):
+    log = (ROOT / "tests/cases/legal.jsonl").read_text().splitlines()[0]
+    (tmp_path / "deal.json").write_text(log)
+    files = sorted(install.rglob("*"))
+    for path in files:
+        path.chmod(0o555)
+    nowhere = tmp_path / "deal.json" / "cache"  # not even root can make a folder in a file
+    done = python(install, nowhere, "-m", "simkit_cli", "score", "../deal.json", "--json")
+    assert json.loads(done.stdout)["scores"] == json.loads(log)["scores"]
+    assert sorted(install.rglob("*")) == files
+    for path in files:
+        path.chmod(0o755)
+
+
+def test_only_old_cache_folders_beyond_the_newest_are_pruned(tmp_path):
+    for age in range(cache.KEEP_FOLDERS + 3):
+        (folder := tmp_path / f"compiled-{age}").mkdir()
+        then = time.time() - (age * cache.KEEP_SECONDS if age > cache.KEEP_FOLDERS else age)
+        os.utime(folder, (then, then))
+    (tmp_path / "other").mkdir()
+    cache._prune(tmp_path)
+    kept = {f"compiled-{age}" for age in range(cache.KEEP_FOLDERS + 1)}
+    assert {path.name for path in tmp_path.iterdir()} == kept | {"other"}
