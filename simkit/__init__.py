@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from simkit.logs.transcript import transcript_of
     from simkit.rules.rule_sheet import rules_toml
     from simkit.rules.ruleset import Rules, load_rules
+    from simkit.runs.folder import Run, open_run
     from simkit.runs.policy_check import check_policy
     from simkit.runs.replaying import replay
     from simkit.runs.runner import resume
     from simkit.runs.single import run
-    from simkit.runs.store.folder import Run, open_run
 
 __version__ = "0.1.0"
 
@@ -42,13 +42,13 @@ _HOMES = {
     "InputError": "simkit.errors",
     "PolicyError": "simkit.errors",
     "Rules": "simkit.rules.ruleset",
-    "Run": "simkit.runs.store.folder",
+    "Run": "simkit.runs.folder",
     "SimkitError": "simkit.errors",
     "Verdict": "simkit.logs.checking",
     "check_deal": "simkit.logs.checking",
     "check_policy": "simkit.runs.policy_check",
     "load_rules": "simkit.rules.ruleset",
-    "open_run": "simkit.runs.store.folder",
+    "open_run": "simkit.runs.folder",
     "replay": "simkit.runs.replaying",
     "resume": "simkit.runs.runner",
     "rules_toml": "simkit.rules.rule_sheet",

@@ -44,7 +44,9 @@ def test_a_run_of_club_and_greedy_replays_to_the_same_log():
 @pytest.mark.slow
 def test_a_run_is_reported_from_rows_and_from_tallies(tmp_path):
     runs = [simkit.open_run(KEPT / name) for name in ("rows", "tallies")]
-    assert_frame_equal(*(run.tallies(FULL)[0] for run in runs))
+    from_rows, stored = (run.tallies(FULL)[0] for run in runs)
+    starting_hands = pl.col("measure").str.contains("hands_")  # format 1 kept no tally of them
+    assert_frame_equal(from_rows.filter(~starting_hands), stored)
     page = write_report(*runs, out=tmp_path)
     assert "club:discard=mine.py" in page.read_text(encoding="utf-8")
 

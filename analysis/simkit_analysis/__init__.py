@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from simkit_analysis.experiments.advise import Advice, advise
+    from simkit_analysis.experiments.ask import Answer, ask
     from simkit_analysis.experiments.compare import compare
     from simkit_analysis.experiments.comparison import Comparison
     from simkit_analysis.experiments.sweep import sweep
     from simkit_analysis.experiments.sweep_table import Sweep
+    from simkit_analysis.experiments.train import resume_training, train
+    from simkit_analysis.experiments.training import Training
     from simkit_analysis.experiments.tune import resume_tuning, tune
     from simkit_analysis.experiments.tuning import Tuning
     from simkit_analysis.report.page import write_report
@@ -21,34 +24,44 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Advice",
+    "Answer",
     "Comparison",
     "Sweep",
+    "Training",
     "Tuning",
     "advise",
+    "ask",
     "chart",
     "compare",
     "resume",
+    "resume_training",
     "resume_tuning",
     "summary",
     "sweep",
     "table",
+    "train",
     "tune",
     "write_report",
 ]
 
 _HOMES = {
     "Advice": "experiments.advise",
+    "Answer": "experiments.ask",
     "Comparison": "experiments.comparison",
     "Sweep": "experiments.sweep_table",
+    "Training": "experiments.training",
     "Tuning": "experiments.tuning",
     "advise": "experiments.advise",
+    "ask": "experiments.ask",
     "chart": "report.pieces",
     "compare": "experiments.compare",
     "resume": "resuming",
+    "resume_training": "experiments.train",
     "resume_tuning": "experiments.tune",
     "summary": "tables.summary",
     "sweep": "experiments.sweep",
     "table": "report.pieces",
+    "train": "experiments.train",
     "tune": "experiments.tune",
     "write_report": "report.page",
 }

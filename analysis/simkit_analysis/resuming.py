@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 
 from simkit.runs import runner
+from simkit.runs.folder import Run, without_shards
 from simkit.runs.hooks import Progress, Reducer, StoppingRule
-from simkit.runs.store.folder import Run, without_shards
 from simkit_analysis.tables import FULL, LIGHT
 
 
@@ -26,7 +26,7 @@ def resume(
     the folder to be run.
     """
     reducer, stopping = _hooks(without_shards(Path(folder)))
-    return runner.resume(
+    run = runner.resume(
         folder,
         deals=deals,
         matches=matches,
@@ -37,6 +37,9 @@ def resume(
         scheduler=scheduler,
         progress=progress,
     )
+    if run.spec.kind == "compare":
+        import_module("simkit_analysis.experiments.compare").explain(run, threads, progress)
+    return run
 
 
 def _hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:

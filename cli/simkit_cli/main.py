@@ -18,11 +18,13 @@ from simkit_cli import output
 COMMANDS = (
     "run",
     "report",
+    "ask",
     "replay",
     "resume",
     "compare",
     "sweep",
     "tune",
+    "train",
     "advise",
     "score",
     "rules",

@@ -3,14 +3,17 @@
 Text is never read as markup, and carries control codes only to a terminal.
 """
 
+import codecs
 import io
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PLAINLY = {"−": "-", "–": "-", "─": "-", "±": "+/-", "×": "x", "†": "+", "’": "'", "…": "..."}
+_PLAINLY |= {"“": '"', "”": '"', "♣": "C", "♦": "D", "♥": "H", "♠": "S"}
 _FILE_WIDTH = 200  # a table that goes to a file or a pipe keeps each row on one line
 
 
@@ -89,6 +94,11 @@ def console(*, stderr: bool = False) -> "Console":
     )
 
 
+def _spelt_plainly(error: Any) -> tuple[str, int]:
+    letters = error.object[error.start : error.end]
+    return "".join(_PLAINLY.get(letter) or ascii(letter)[1:-1] for letter in letters), error.end
+
+
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         notice(record.getMessage())
@@ -97,8 +107,12 @@ class _Notices(logging.Handler):
 @contextmanager
 def terminal() -> Iterator[None]:
     """While a command runs: show the library's notices, and survive a console without `±`."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    codecs.register_error("simkit", _spelt_plainly)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed, and no file of ours may take its number
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="simkit")
     logger, handler = logging.getLogger("simkit"), _Notices()
     level, propagate = logger.level, logger.propagate
     logger.addHandler(handler)
@@ -114,7 +128,7 @@ def terminal() -> Iterator[None]:
 
 def _plain(value: object) -> object:
     if isinstance(value, PathLike):
-        return str(value)
+        return os.fsencode(value).decode(errors="backslashreplace")
     if hasattr(value, "tolist"):
         return value.tolist()
     raise NotImplementedError(f"{type(value).__name__} has no JSON form")

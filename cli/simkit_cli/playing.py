@@ -18,7 +18,7 @@ from simkit_cli import options, output
 from simkit_cli.main import BAD_INPUT, INTERRUPTED
 
 if TYPE_CHECKING:
-    from simkit.runs.store.folder import Run
+    from simkit.runs.folder import Run
 
 LINE_SECONDS = 10
 HALT_SECONDS = 0.3
@@ -70,13 +70,17 @@ def typed_command(seed: int) -> str:
 
 def finish(run: "Run", data: dict[str, object] | None, report: bool) -> None:
     """Write the report, if asked to, and print where it is: within the JSON `data`, if given."""
-    page = None
+    from simkit_analysis.tables.caveats import caveats
+
+    page, notes = None, caveats(run.cells)
+    for note in notes if data is None else ():
+        output.print_text(f"Note: {note}")
     if report:
         from simkit_analysis.report.page import write_report
 
         page = write_report(run)
     if data is not None:
-        output.print_json(data | {"report": page})
+        output.print_json(data | {"notes": notes, "report": page})
     elif page:
         output.print_text(f"Report: {page}")
 

@@ -23,6 +23,11 @@ from simkit.native.records import clear, copy, scratch
 
 
 @inline
+def deal_key(seed: int, unit: int, index: int) -> int:
+    return branch(branch(branch(seed, 0), unit), index)
+
+
+@inline
 def seed_streams(table: Table, key: int) -> None:
     table.shuffler.state = branch(key, 0)
     for seat in range(table.position.rules.players):

@@ -4,10 +4,9 @@ from typing import Annotated
 
 from simkit.engine.cards_and_sides import suit_of
 from simkit.engine.cardsets import MAX_CARDS
-from simkit.engine.dealing import clear_table, deal, shuffle_pack
+from simkit.engine.dealing import clear_table, deal, deal_key, shuffle_pack
 from simkit.engine.matches import Schedule, first_player, next_deal
 from simkit.engine.melds import length_of
-from simkit.engine.rng import branch
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import MAX_MELDS, WENT_OUT, Game, Table
 from simkit.engine.turn_loop import TO_THE_END, Player, play_on
@@ -87,9 +86,7 @@ class Batch(Record):
 @inline
 def start_deal(table: Table, game: Game, schedule: Schedule, draws: int = MAX_CARDS) -> None:
     clear_table(table, game, schedule.totals[0], schedule.totals[1])
-    shuffle_pack(
-        table, game, branch(branch(branch(schedule.seed, 0), schedule.unit), schedule.index), draws
-    )
+    shuffle_pack(table, game, deal_key(schedule.seed, schedule.unit, schedule.index), draws)
 
 
 @inline

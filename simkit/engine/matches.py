@@ -4,7 +4,7 @@ from typing import Annotated
 
 from simkit.engine.state import Game, Options
 from simkit.native.jit import inline
-from simkit.native.records import Array, Record, copy
+from simkit.native.records import Array, Record
 
 
 class Schedule(Record):
@@ -14,6 +14,7 @@ class Schedule(Record):
     legs: int
     most_deals: int  # in a leg: 1, or the length at which a match is given up
     starting_totals: Annotated[Array[int], 2]
+    handicap: bool  # whether the totals change sides with the policies
     stop: int
     unit: int
     leg: int
@@ -38,9 +39,11 @@ def next_deal(game: Game, schedule: Schedule) -> None:
     schedule.deal += 1
     schedule.index += 1
     if schedule.index == schedule.most_deals or decided:
-        copy(schedule.totals, schedule.starting_totals)
         schedule.index = 0
         schedule.leg += 1
         if schedule.leg == schedule.legs:
             schedule.leg = 0
             schedule.unit += 1
+        swap = schedule.leg * int(schedule.handicap)
+        schedule.totals[swap] = schedule.starting_totals[0]
+        schedule.totals[1 - swap] = schedule.starting_totals[1]

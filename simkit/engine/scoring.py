@@ -67,3 +67,8 @@ def final_score(table: Table, number: int) -> int:
     parts = scratch(Score)
     score_side(table, number, parts)
     return parts.score
+
+
+@inline
+def margin_of(table: Table, side: int) -> int:
+    return final_score(table, side) - final_score(table, 1 - side)

@@ -174,6 +174,7 @@ class Position(Record):
     streams: Annotated[Array[Stream], MAX_SEATS]
     turned: Stack  # the pile as it lay once it was turned over, before any shuffle
     odds: Odds
+    aids: int  # while a user's part runs: the address of the built-in parts that it may ask
     last_moves: int  # how many of `moves` the last turn left there
     moves: Annotated[Array[Int8], MAX_MOVES]
     history: Annotated[Array[PastTurn], HISTORY]
@@ -194,6 +195,12 @@ class Table(Record):
 @inline
 def own_side(position: Position) -> Side:
     return position.sides[side_of(position.seat)]
+
+
+@inline
+def past_turn(position: Position, turn: int) -> PastTurn:
+    """One of the last `HISTORY` turns, by its number."""
+    return position.history[turn & HISTORY - 1]
 
 
 @inline

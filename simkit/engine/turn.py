@@ -10,7 +10,6 @@ from simkit.engine.state import (
     AFTER_TAKE,
     BEFORE_TAKE,
     CAPTURES,
-    HISTORY,
     NONE,
     PILE,
     STOCK,
@@ -21,6 +20,7 @@ from simkit.engine.state import (
     Table,
     end_deal,
     own_side,
+    past_turn,
     refuse,
     seat_after,
 )
@@ -58,7 +58,7 @@ def put_hand_away(table: Table) -> None:
 @inline
 def _close_turn(table: Table, discard: int) -> None:
     position = table.position
-    past = position.history[position.turns & HISTORY - 1]
+    past = past_turn(position, position.turns)
     past.seat, past.take, past.discard = position.seat, position.turn.take, discard
     past.tabled = position.turn.plays > 0
     position.last_moves = position.turn.moves

@@ -9,6 +9,7 @@ from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath, file_name, read_lines
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_SPACES = str.maketrans("\xa0\ufffd", "  ")  # a no-break space, also as Windows saves it
 
 
 def read_json_values(path: FilePath, limit: int) -> Iterator[tuple[int, object]]:
@@ -28,7 +29,7 @@ def _stretches(path: FilePath, limit: int) -> Iterator[tuple[int, str]]:
             if not line.strip():
                 continue
             start, size, depth = number, 0, 0
-        lines.append(line.replace("\N{NO-BREAK SPACE}", " "))
+        lines.append(line.translate(_SPACES))
         size += len(line)
         bare = _STRING.sub("", line)
         depth += bare.count("{") + bare.count("[") - bare.count("}") - bare.count("]")

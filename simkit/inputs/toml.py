@@ -1,23 +1,53 @@
-"""Reading TOML as people type it."""
+"""Reading TOML: as it is written if it is valid, and otherwise as people type it."""
 
 import json
 import re
 import tomllib
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from simkit.errors import InputError
 
+MAX_KEY_PARTS = 16
+T = TypeVar("T")
+
+# The parser's time and memory grow with the square of a dotted key's length.
+_DOTTED_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}"""
+)
 _SETTING = re.compile(
-    r"^[ \t]*+(?P<key>\w[\w -]*+)=[ \t]*+(?P<value>\[[^\]=\"']*+\]|[^\s\"'#{\[][^#\n]*+)",
+    r"""(?P<string>"{3}(?s:.*?)(?:"{3}|\Z)|'{3}(?s:.*?)(?:'{3}|\Z))"""
+    r"""|^[ \t]*+(?P<key>\w[\w -]*+)=[ \t]*+(?P<value>\[[^\[\]="']*+\]|[^\s"'#{\[][^#\n]*+)""",
     re.MULTILINE,
 )
 
 
-def parse_toml(text: str) -> dict[str, Any]:
-    """Bare values are read as text, since TOML refuses `yes` and misreads `[0, 1,500]`."""
-    text = text.replace("\N{NO-BREAK SPACE}", " ")
+def read_toml(text: str, make: Callable[[dict[str, Any]], T]) -> T:
+    """What `make` makes of a file's table. Fractions reach it as text, since 1.500 may be 1500.
+
+    A file that is no use as TOML is read again with its bare values as text, which allows `yes`,
+    an unquoted name, and `[0, 1,500]`.
+    """
+    if _DOTTED_KEY.search(text):
+        raise InputError(f"a key has more than the limit of {MAX_KEY_PARTS} dotted parts")
     try:
-        return tomllib.loads(_SETTING.sub(_as_text, text) + "\n")
+        table = _parse(text)
+    except InputError:
+        return make(_parse(_with_bare_values_quoted(text)))
+    try:
+        return make(table)
+    except InputError as error:
+        if not re.search(r"\d,\d{3}\b", text):
+            raise
+        try:
+            return make(_parse(_with_bare_values_quoted(text)))
+        except InputError:
+            raise error from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text + "\n", parse_float=str)
     except tomllib.TOMLDecodeError as error:
         cause = str(error).replace("Cannot overwrite a value", "An option is given twice")
         cause = re.sub(r", column \d+", "", cause)
@@ -26,7 +56,12 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise InputError("a value is too long or too deeply nested") from None
 
 
-def _as_text(setting: re.Match[str]) -> str:
-    value = json.dumps(re.sub(r"#.*", "", setting["value"]).strip(), ensure_ascii=False)
-    lines_spanned = "\n" * setting["value"].count("\n")  # keeps later line numbers true
-    return f'"{setting["key"].strip()}" = {value}{lines_spanned}'
+def _with_bare_values_quoted(text: str) -> str:
+    def quoted(setting: re.Match[str]) -> str:
+        if setting["string"]:
+            return setting[0]
+        value = json.dumps(re.sub(r"#.*", "", setting["value"]).strip(), ensure_ascii=False)
+        lines_spanned = "\n" * setting["value"].count("\n")  # keeps later line numbers true
+        return f'"{setting["key"].strip()}" = {value}{lines_spanned}'
+
+    return _SETTING.sub(quoted, text.replace("\N{NO-BREAK SPACE}", " "))

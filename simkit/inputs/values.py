@@ -8,7 +8,7 @@ from decimal import Decimal
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, quoted
 
-MAX_COUNT = 10**15
+MAX_COUNT = 10**12 - 1
 
 _NUMBER = re.compile(
     r"(?P<digits>[+-]?(?:[1-9]\d{0,2}(?:[,'\s]\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?(?:e\+?\d{1,2})?)"

@@ -10,7 +10,7 @@ import numpy as np
 from simkit.cards import ENDS, NO_CARD, TAKES, all_cards, card_name, side_of
 from simkit.engine import faults
 from simkit.engine.cardsets import MAX_CARDS
-from simkit.engine.convert import fill, game_of
+from simkit.engine.convert import fill, game_of, listed
 from simkit.engine.dealing import clear_table, deal
 from simkit.engine.scoring import final_score
 from simkit.engine.state import ADD, JOIN, MAX_MELDS, MELD, OVER, Table
@@ -111,6 +111,12 @@ def _reason(fault: int, turn: Turn, table: Table) -> str:
         has = position.sides[side_of(position.seat)].has
         return f"{reason}: {has.points} points of {has.minimum}"
     if fault == faults.NOT_IN_HAND:
+        has = position.sides[side_of(position.seat)].has
+        if position.turn.buried and position.lacking in listed(position.pile):
+            first = "they come after the first play"
+            if position.turn.opening:
+                first = f"the opening is {has.points} points of {has.minimum}, and they don't count"
+            return f"{card_name(position.lacking)} is among the pile's buried cards: {first}"
         return f"{card_name(position.lacking)} is not in the hand"
     if fault in faults.OF_A_PLAY and position.turn.plays < len(turn.plays):
         return f"{reason} (in {play_text(turn.plays[position.turn.plays])})"

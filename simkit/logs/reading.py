@@ -114,7 +114,7 @@ def parse_log(data: object) -> DealLog:
         pile=log.required("pile", _cards),
         stock=log.required("stock", _cards),
         reshuffled=log.optional("reshuffled", _cards),
-        turns=_each(log.required("turns", _list), _turn, "turn"),
+        turns=_each(log.required("turns", _list), parse_turn, "turn"),
         end=log.optional("end", lambda end: parse_name(end, ENDS, "ending")),
         scores=log.optional("scores", parse_totals),
     )
@@ -196,7 +196,7 @@ def _options(options: object) -> Mapping[str, object]:
     return options
 
 
-def _turn(data: object) -> Turn:
+def parse_turn(data: object) -> Turn:
     turn = _Fields(data, "a turn")
     return Turn(
         seat=turn.required("seat", parse_integer),

@@ -1,13 +1,17 @@
 """Where compiled code is kept between runs.
 
 Numba checks only the file of the function that it loads, so it would go on playing old
-rules after an edit to a callee. Here the folder is named by a hash of all compiled sources.
+rules after an edit to a callee. Here the folder is named by the processor and a hash of all
+compiled sources. The cache is only ever a help: a damaged or full one costs a compile.
 """
 
 import contextlib
 import functools
 import hashlib
 import os
+import pickle
+import re
+import secrets
 import shutil
 import sys
 import time
@@ -17,14 +21,16 @@ from typing import Any
 
 import numba
 import platformdirs
-from numba.core import caching
+from numba.core import compiler, serialize
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 BOUNDSCHECK = os.environ.get("SIMKIT_BOUNDSCHECK", "0") not in ("", "0")
+CHECKSUM_BYTES = 32
 KEEP_FOLDERS = 8
 KEEP_SECONDS = 24 * 3600
 
-COMPILED = (("native", "engine"), ("view", "strategies", "policies"))
+COMPILED = (("native", "engine"), ("view", "strategies", "policies"), ("tracing",), ("learning",))
 """The packages with compiled code, in tiers. An edit to one costs no compile of those before it."""
 
 _PACKAGE = Path(__file__).parent.parent
@@ -33,10 +39,19 @@ _PACKAGE = Path(__file__).parent.parent
 @functools.cache
 def source_hash(*folders: str) -> str:
     """A hash of the card vocabulary, of these subpackages, and of what compiles them."""
-    digest = hashlib.sha256(repr((numba.__version__, sys.version_info[:2], BOUNDSCHECK)).encode())
+    variables = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    tools = numba.__version__, sys.version_info[:2], BOUNDSCHECK, variables
+    digest = hashlib.sha256(repr(tools).encode())
     for path in [_PACKAGE / "cards.py", *(p for f in folders for p in _sources(f))]:
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+@functools.cache
+def _processor() -> str:
+    """Machine code for one kind of processor can crash another that shares the cache."""
+    system, name, features = cpu_target.target_context.codegen().magic_tuple()
+    return f"{name or 'any'}-{hashlib.sha256(f'{system} {features}'.encode()).hexdigest()[:8]}"
 
 
 def _sources(folder: str) -> list[Path]:
@@ -66,48 +81,6 @@ def _prune(root: Path) -> None:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-class _Locator(caching._CacheLocator):
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    def get_cache_path(self) -> str:
-        return str(self.folder)
-
-    def get_source_stamp(self) -> str:
-        return self.folder.name
-
-    def get_disambiguator(self) -> str:
-        return "0"
-
-
-class _Cache(caching.FunctionCache):
-    """A cache that is only ever a help: a damaged or full one costs a compile."""
-
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        class Impl(caching.CompileResultCacheImpl):
-            def __init__(self, py_func: Callable[..., Any]) -> None:
-                self._locator = _Locator(folder)
-                self._lineno = 0
-                self._filename_base = f"{py_func.__module__}.{py_func.__qualname__}"
-
-        self._impl_class = Impl
-        super().__init__(function)
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # Numba's own method first imports all that it could compile, which takes half a second.
-        rtsys.initialize(target_context)
-        try:
-            return self._load_overload(sig, target_context)
-        except Exception:  # unpickling a torn file can raise anything
-            with contextlib.suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with contextlib.suppress(OSError):
-            super().save_overload(sig, data)
-
-
 def _packages_under(module: str) -> list[str]:
     """The packages whose code may be compiled into a function of this module."""
     top, package, *_ = f"{module}.".split(".")
@@ -121,7 +94,43 @@ def _packages_under(module: str) -> list[str]:
     return packages
 
 
-def cache_for(function: Callable[..., Any]) -> Any:
-    """The cache of one function, or a cache of nothing where no folder can be made."""
-    folder = _folder(source_hash(*_packages_under(function.__module__)))
-    return _Cache(function, folder) if folder else caching.NullCache()
+def _file_of(function: Callable[..., Any]) -> Path | None:
+    folder = _folder(f"{_processor()}-{source_hash(*_packages_under(function.__module__))}")
+    code = function.__code__
+    own = hashlib.sha256(code.co_code + repr(code.co_names).encode()).hexdigest()[:8]
+    name = re.sub(r"[^\w.]", "", f"{function.__module__}.{function.__qualname__}")
+    return folder and folder / f"{name}-{own}.nbc"
+
+
+def load(function: Callable[..., Any], context: Any) -> Any:
+    """What was compiled for a function, or None.
+
+    Numba's own cache first imports all that it could compile, which takes half a second.
+    """
+    file = _file_of(function)
+    try:
+        data = file.read_bytes() if file else b""
+    except OSError:
+        return None
+    checksum, payload = data[:CHECKSUM_BYTES], data[CHECKSUM_BYTES:]
+    if hashlib.sha256(payload).digest() != checksum:
+        return None
+    rtsys.initialize(context)
+    try:
+        return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+    except Exception:  # it may name a module of the user's that this process lacks
+        return None
+
+
+def save(function: Callable[..., Any], result: Any) -> None:
+    file = _file_of(function)
+    if not file or result.lifted or result.library.has_dynamic_globals:
+        return
+    payload = serialize.dumps(result._reduce())
+    scratch = file.with_suffix(f".{secrets.token_hex(8)}")
+    with contextlib.suppress(OSError):
+        try:
+            scratch.write_bytes(hashlib.sha256(payload).digest() + payload)
+            scratch.replace(file)
+        finally:
+            scratch.unlink(missing_ok=True)

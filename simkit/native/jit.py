@@ -9,22 +9,41 @@ import functools
 import inspect
 import logging
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
 from llvmlite import ir
-from numba.core import cgutils, codegen, compiler, types
+from numba.core import cgutils, codegen, compiler, config, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from simkit.native.cache import BOUNDSCHECK, cache_for
+from simkit.native import cache
+from simkit.native.cache import BOUNDSCHECK
 from simkit.native.records import numba_type
 from simkit.native.structs import Pointer, Span
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+@contextmanager
+def own_settings(*, check_all: bool = False) -> Iterator[None]:
+    """Compile as we need to, whatever Numba's variables ask for the process's other code.
+
+    `check_all` checks every index, also in functions that a user has given to Numba.
+    """
+    ours = {"BOUNDSCHECK": check_all or None, "DEBUGINFO_DEFAULT": 0, "DISABLE_JIT": 0}
+    with global_compiler_lock:
+        config.reload_config()
+        theirs = {name: getattr(config, name) for name in ours}
+        vars(config).update(ours)
+        try:
+            yield
+        finally:
+            vars(config).update(theirs)
 
 
 class _Fragment(codegen.JITCodeLibrary):
@@ -94,7 +113,7 @@ class Compiled:
     @property
     def dispatcher(self) -> Any:
         if "_dispatcher" not in self.__dict__:
-            with global_compiler_lock:
+            with own_settings(check_all=self.calls_user):
                 if "_dispatcher" not in self.__dict__:
                     self._dispatcher = self._load()
         return self._dispatcher
@@ -132,13 +151,12 @@ class Compiled:
         )
         if self.calls_user:
             dispatcher.targetctx.refresh()  # for whatever part of Numba it may call
-        dispatcher._cache = cache = cache_for(self.function)
-        cached = cache.load_overload(self.signature, dispatcher.targetctx)
-        if cached:
+        if cached := cache.load(self.function, dispatcher.targetctx):
             dispatcher.add_overload(cached)
         else:
             self.announce()
             dispatcher.compile(self.signature)
+            cache.save(self.function, *dispatcher.overloads.values())
         dispatcher.disable_compile()
         llvmlite.binding.add_symbol(self.symbol, _address(dispatcher))
         return dispatcher
@@ -161,10 +179,11 @@ class Compiled:
         flags.error_model = "numpy"
         context = cpu_target.target_context
         library = _Fragment(context.codegen(), self.symbol)
-        return compiler.compile_internal(
-            cpu_target.typing_context, context, library, self.function,
-            self.signature.args, self.signature.return_type, flags, {},
-        )  # fmt: skip
+        with own_settings():
+            return compiler.compile_internal(
+                cpu_target.typing_context, context, library, self.function,
+                self.signature.args, self.signature.return_type, flags, {},
+            )  # fmt: skip
 
     def _register(self) -> None:
         def typer(*args: Any, **keywords: Any) -> Any:

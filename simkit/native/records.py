@@ -21,6 +21,7 @@ T = TypeVar("T")
 Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
+Float32 = Annotated[float, np.float32]
 
 
 class Array(Protocol[T]):
@@ -47,8 +48,9 @@ class Record(metaclass=_RecordClass):
     def __init_subclass__(cls) -> None:
         hints = cls.__annotations__
         cls.dtype = np.dtype([(name, _dtype(hint)) for name, hint in hints.items()], align=True)
-        kinds = {name: numba_type(hint, f"{cls.__name__}.{name}") for name, hint in hints.items()}
-        cls.layout = structs.Struct(cls.__name__, cls.dtype, kinds)
+        whole = f"{cls.__module__}.{cls.__name__}"  # Numba takes two types of one name for the same
+        kinds = {name: numba_type(hint, f"{whole}.{name}") for name, hint in hints.items()}
+        cls.layout = structs.Struct(whole, cls.dtype, kinds)
         for name, hint in hints.items():
             setattr(cls, name, _field(name, hint))
 
@@ -144,16 +146,18 @@ def _typeof_record_class(kind: type[Record], context: Any) -> Any:
 if typing.TYPE_CHECKING:
 
     def scratch(kind: type[T]) -> T: ...
+    def record_at(kind: type[T], address: int) -> T: ...
     def copy(target: T, source: T) -> None: ...
     def copy_until(target: T, source: T, field: str) -> None: ...
     def clear(record: object) -> None: ...
     def in_fours(array: Array[int]) -> Array[int]: ...
 
 else:
-    from simkit.native.structs import clear, copy, copy_until, in_fours, scratch
+    from simkit.native.structs import clear, copy, copy_until, in_fours, record_at, scratch
 
 __all__ = [
     "Array",
+    "Float32",
     "Int8",
     "Int16",
     "Int32",
@@ -163,5 +167,6 @@ __all__ = [
     "copy_until",
     "in_fours",
     "numba_type",
+    "record_at",
     "scratch",
 ]

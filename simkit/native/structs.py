@@ -140,7 +140,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     _store(context, builder, struct.kinds[name], address, f"{struct}.{name}", value)
 
 
-def _item(context: Any, builder: Any, span: Span, value: Any, index: Any) -> Any:
+def item_address(context: Any, builder: Any, span: Span, value: Any, index: Any) -> Any:
     if context.enable_boundscheck:
         outside = builder.icmp_unsigned(">=", index, builder.extract_value(value, 1))
         with cgutils.if_unlikely(builder, outside):
@@ -173,7 +173,9 @@ def _type_length(context: Any) -> Any:
 @lower_builtin(operator.getitem, Span, types.int64)
 def get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     span = signature.args[0]
-    loaded = _load(context, builder, span.item, _item(context, builder, span, *args), span.label)
+    loaded = _load(
+        context, builder, span.item, item_address(context, builder, span, *args), span.label
+    )
     return context.cast(builder, loaded, span.item, signature.return_type)
 
 
@@ -181,7 +183,12 @@ def get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     span = signature.args[0]
     _store(
-        context, builder, span.item, _item(context, builder, span, *args[:2]), span.label, args[2]
+        context,
+        builder,
+        span.item,
+        item_address(context, builder, span, *args[:2]),
+        span.label,
+        args[2],
     )
 
 
@@ -207,6 +214,16 @@ def scratch(typing_context: Any, kind: Any) -> Any:
         return builder.bitcast(memory, cgutils.voidptr_t)
 
     return kind.instance_type(kind), emit
+
+
+@intrinsic
+def record_at(typing_context: Any, kind: Any, address: Any) -> Any:
+    """The record at an address, which whoever stored the address must keep alive."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[1], cgutils.voidptr_t)
+
+    return kind.instance_type(kind, types.int64), emit
 
 
 @intrinsic

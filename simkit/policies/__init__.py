@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from simkit.policies.policy import Policy
 
 if TYPE_CHECKING:
+    from simkit.policies.lending import built_in
     from simkit.policies.loading import (
         discard_strategies,
         load_policy,
@@ -19,11 +20,13 @@ else:
         # Reading a run folder needs `Policy`, and should not have to import Numba.
         if name not in __all__:
             raise AttributeError(f"module 'simkit.policies' has no attribute {name!r}")
-        return getattr(import_module("simkit.policies.loading"), name)
+        home = "lending" if name == "built_in" else "loading"
+        return getattr(import_module(f"{__name__}.{home}"), name)
 
 
 __all__ = [
     "Policy",
+    "built_in",
     "discard_strategies",
     "load_policy",
     "parameters_of",

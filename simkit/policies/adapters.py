@@ -8,41 +8,63 @@ from typing import Any
 from simkit.engine.state import Position
 from simkit.engine.turn_loop import Strategy
 from simkit.native.addresses import reader_of
-from simkit.native.bits import either, lowest_bit
-from simkit.native.jit import Compiled
+from simkit.native.bits import either, lowest_bit, without_lowest
+from simkit.native.jit import Compiled, inline
 from simkit.policies.parameters import aid_of, declared_by, scores_cards
+from simkit.view import View
 from simkit.view.lowering import view_of
 
-# Each copy of a template has its own globals, in which these two are filled in.
+# Each copy of a template has its own globals, in which these are filled in.
+view_for: Any = None
 decide: Any = None
 parameters: Any = None
 
 
+@inline
+def _plain_view(position: Position, strategy: Strategy) -> View:
+    return view_of(position)  # type: ignore[no-any-return]
+
+
+@inline
+def _users_view(position: Position, strategy: Strategy) -> View:
+    position.aids = strategy.aid
+    return view_of(position)  # type: ignore[no-any-return]
+
+
 def _take(position: Position, strategy: Strategy) -> int:
     # The product refuses the None of a forgotten `return`.
-    return 1 if 1.0 * decide(view_of(position), *parameters(strategy.aid, strategy.values)) else 0
+    return (
+        1
+        if 1.0 * decide(view_for(position, strategy), *parameters(strategy.aid, strategy.values))
+        else 0
+    )
 
 
 def _play(position: Position, strategy: Strategy) -> int:
-    decide(view_of(position), *parameters(strategy.aid, strategy.values))
+    decide(view_for(position, strategy), *parameters(strategy.aid, strategy.values))
     return 0
 
 
 def _choose_card(position: Position, strategy: Strategy) -> int:
-    return int(decide(view_of(position), *parameters(strategy.aid, strategy.values)))
+    return int(decide(view_for(position, strategy), *parameters(strategy.aid, strategy.values)))
 
 
 def _score_cards(position: Position, strategy: Strategy) -> int:
     cards, values = position.hand.once, parameters(strategy.aid, strategy.values)
     best, best_score = lowest_bit(cards), -math.inf
     while cards:
-        score = 1.0 * decide(view_of(position), lowest_bit(cards), *values)
+        score = 1.0 * decide(view_for(position, strategy), lowest_bit(cards), *values)
         if score != score:
             raise ValueError("a card's score is not a number (NaN)")
         best = either(score > best_score, lowest_bit(cards), best)
         best_score = max(score, best_score)
-        cards &= cards - 1
+        cards = without_lowest(cards)
     return best
+
+
+def _score_one(position: Position, strategy: Strategy, card: int) -> float:
+    values = parameters(strategy.aid, strategy.values)
+    return float(decide(view_for(position, strategy), card, *values))
 
 
 def template_for(role: str, function: Callable[..., Any]) -> Any:
@@ -59,13 +81,24 @@ def filled_in(template: Any, name: str, **names: Any) -> Any:
     return function
 
 
-def adapt(role: str, function: Callable[..., Any], compiled: Any, name: str) -> Compiled:
-    """The part made of `function`, whose compiled form is `compiled`."""
+def _around(template: Any, function: Callable[..., Any], compiled: Any, name: str) -> Compiled:
     kinds = [parameter.kind for parameter in declared_by(function).values()]
+    is_users = not isinstance(compiled, Compiled)
     part = filled_in(
-        template_for(role, function),
+        template,
         name,
         decide=compiled,
         parameters=reader_of(aid_of(function), kinds),
+        view_for=_users_view if is_users else _plain_view,
     )
-    return Compiled(part, inlined=False, calls_user=not isinstance(compiled, Compiled))
+    return Compiled(part, inlined=False, calls_user=is_users)
+
+
+def adapt(role: str, function: Callable[..., Any], compiled: Any, name: str) -> Compiled:
+    """The part made of `function`, whose compiled form is `compiled`."""
+    return _around(template_for(role, function), function, compiled, name)
+
+
+def adapt_scorer(scorer: Compiled, name: str) -> Compiled:
+    """What a user's part calls for a built-in strategy's score of one card."""
+    return _around(_score_one, scorer.function, scorer, name)

@@ -8,32 +8,45 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from msgspec.structs import replace
 
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import naming
 from simkit.inputs.text import FilePath, read_text
-from simkit.inputs.toml import parse_toml
+from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_integer, parse_name, plain_name, unquoted
-from simkit.policies.built_in import built_in_part, built_in_policy, with_defaults
 from simkit.policies.functions import declared
 from simkit.policies.parameters import Parameter
-from simkit.policies.policy import ROLES, Part, Policy
+from simkit.policies.policy import ROLES, NetworkFile, Part, Policy
+from simkit.policies.shipped import (
+    built_in_part,
+    built_in_policy,
+    needs_network,
+    with_defaults,
+    with_network,
+)
 from simkit.policies.user.files import load_module, read_sources
 from simkit.rules.ruleset import Rules
 from simkit.strategies import library
 
 FORMAT = 1
+MAX_NAME_LENGTH = 10_000
+NETWORK = "network"
 MAX_POLICY_FILE_SIZE = 1_000_000
 
 
 def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = True) -> Policy:
     """The policy meant by `club`, `club:discard=safest,min_pile=4`, `mine.py` or `tuned.toml`.
 
-    `expert` is tuned for each table, so its parts need the `rules`. A `.py` file is run.
+    `expert` and `master` differ from table to table, so they need the `rules`. A `.py` file is run.
     """
     name = str(text).strip()
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(
+            f"a policy's name is longer than the limit of {MAX_NAME_LENGTH:,} characters"
+        )
     base, settings = _split(name)
     with naming(f"the policy {name}"):
         policy = _set(_base_policy(base, rules), settings, Path(), rules)
@@ -43,7 +56,7 @@ def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = 
 def _split(text: str) -> tuple[str, dict[str, str]]:
     """A file's path may hold colons too, so settings start at the last one before an `=`."""
     head, equals, _ = text.partition("=")
-    if not equals or ":" not in head or Path(text).is_file():
+    if not equals or ":" not in head or os.path.isfile(text):
         base, colon, rest = text.partition(":")
         if colon and plain_name(base) in library.POLICIES and rest.strip():
             raise InputError(f"the policy {text}: a setting is NAME=VALUE, as in club:min_pile=4")
@@ -71,7 +84,9 @@ def _base_policy(base: str, rules: Rules | None) -> Policy:
         _mention_near_misses(base, load_module(file))
         parts = {role: with_defaults(role, file) for role in roles}
         return replace(_base_policy(library.DEFAULT, rules), **parts)
-    if plain_name(base) not in library.POLICIES and Path(f"{base}.py").is_file():
+    if suffix == ".net":
+        return _set(built_in_policy("master", rules), {NETWORK: base}, Path(), rules)
+    if plain_name(base) not in library.POLICIES and os.path.isfile(f"{base}.py"):
         raise InputError(f"a policy file is named with its ending: {base}.py")
     return built_in_policy(parse_name(base, library.POLICIES, "policy"), rules)
 
@@ -107,7 +122,7 @@ def _slots(parts: Mapping[str, Part]) -> Iterator[tuple[str, str, str, Parameter
     for role, part in sorted(parts.items(), key=lambda item: not item[1].sources):
         for name, parameter in declared(role, part).items():
             identity = bool(part.sources), parameter
-            shared = owners.setdefault(name, identity) == identity and name not in ROLES
+            shared = owners.setdefault(name, identity) == identity and name not in (*ROLES, NETWORK)
             yield name if shared else f"{role}.{name}", role, name, parameter
 
 
@@ -137,6 +152,8 @@ def _set(
                 parts[role] = part
     slots = list(_slots(parts))
     keys = [*(plain_name(slot[0]) for slot in slots), *ROLES]
+    learned = any(map(needs_network, parts.values()))
+    keys += [NETWORK] * learned
     given = {parse_name(key, keys, "setting"): value for key, value in settings.items()}
     values = {role: dict(part.parameters) for role, part in parts.items()}
     for key, role, name, parameter in slots:
@@ -146,7 +163,21 @@ def _set(
         elif rules is None and parts[role].name == "expert" and name not in values[role]:
             raise InputError("expert has weights for each table: pass rules=load_rules(...)")
     parts = {role: replace(part, parameters=values[role]) for role, part in parts.items()}
-    return replace(policy, **parts)
+    network = _network(policy, given.get(NETWORK), folder, rules) if learned else None
+    return with_network(replace(policy, **parts), network)
+
+
+def _network(policy: Policy, named: object, folder: Path, rules: Rules | None) -> NetworkFile:
+    """The one named, or else the one that the policy had, or else the one for the table."""
+    from simkit.policies import networks
+
+    if named is not None:
+        return networks.open_network(folder / unquoted(named))
+    if policy.network:
+        return policy.network
+    if rules is None:
+        raise InputError("master has a network for each table: pass rules=load_rules(...)")
+    return networks.shipped_network(rules.game, rules.players)
 
 
 def discard_strategies() -> dict[str, str]:
@@ -155,27 +186,46 @@ def discard_strategies() -> dict[str, str]:
 
 
 def _read_policy_file(path: Path, rules: Rules | None) -> Policy:
-    table = parse_toml(read_text(path, MAX_POLICY_FILE_SIZE))
+    text = read_text(path, MAX_POLICY_FILE_SIZE)
+    return read_toml(text, lambda table: _policy_of(table, path.parent, rules))
+
+
+def _policy_of(table: dict[str, Any], folder: Path, rules: Rules | None) -> Policy:
     settings = {plain_name(key): value for key, value in table.items()}
     if (number := parse_integer(settings.pop("format", FORMAT))) != FORMAT:
         raise InputError(f"this version reads policy files of format {FORMAT}, not {number}")
     parameters = settings.pop("parameters", {})
     if not isinstance(parameters, dict) or not settings.keys() & set(ROLES):
         raise InputError("a policy file names a take, a play or a discard, and then [parameters]")
-    return _set(_base_policy(library.DEFAULT, rules), settings | parameters, path.parent, rules)
+    return _set(_base_policy(library.DEFAULT, rules), settings | parameters, folder, rules)
 
 
 def save_policy(policy: Policy, path: FilePath, note: str = "") -> None:
-    """Write a TOML file that `load_policy` reads. It refers to a user's files by their paths."""
+    """Write a TOML file that `load_policy` reads. It refers to a user's files by their paths.
+
+    A network is saved beside it, under the same name with the ending `.net`.
+    """
+    file, network = Path(path), Path(path).with_suffix(".net")
+    if policy.network:
+        from simkit.policies.networks import bytes_of
+
+        network.write_bytes(bytes_of(policy.network))
+    file.write_text(policy_text(policy, file.parent, network.name, note), encoding="utf-8")
+
+
+def policy_text(policy: Policy, folder: Path, network: str, note: str) -> str:
+    """A policy file for a folder in which any network of the policy has this name."""
     lines = [f"# {line}".rstrip() for line in note.splitlines()]
     lines.append(f"format = {FORMAT}")
     for role, part in policy.parts.items():
         name = part.name
         if part.sources:
-            name = Path(os.path.relpath(Path(part.folder, name), Path(path).parent)).as_posix()
+            name = Path(os.path.relpath(Path(part.folder, name), folder)).as_posix()
         lines.append(f"{role} = {json.dumps(name, ensure_ascii=False)}")
+    if policy.network:
+        lines.append(f"{NETWORK} = {json.dumps(network, ensure_ascii=False)}")
     lines += ["", "[parameters]"]
     for key, parameter in parameters_of(policy).items():
         bare = key.isascii() and key.isidentifier()
         lines.append(f"{key if bare else json.dumps(key)} = {json.dumps(parameter.value)}")
-    Path(path).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return "\n".join(lines) + "\n"

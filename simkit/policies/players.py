@@ -4,11 +4,15 @@ import functools
 import threading
 from typing import Any
 
+from msgspec.structs import replace
+
 from simkit.engine.turn_loop import Player, Strategy
-from simkit.policies.adapters import adapt
-from simkit.policies.built_in import built_in_policy
+from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.functions import declared, function_of
+from simkit.policies.lending import BuiltIns, scorer_of, slot_of
 from simkit.policies.policy import Part, Policy
+from simkit.policies.shipped import built_in_part, built_in_policy
+from simkit.policies.user.files import borrowed_by
 from simkit.rules.ruleset import Rules, load_rules
 from simkit.strategies import library
 
@@ -16,30 +20,54 @@ _parts: dict[tuple[Any, ...], Any] = {}
 _lock = threading.RLock()
 
 
-def _machine_code(role: str, part: Part, compiled: bool) -> Any:
+def _machine_code(role: str, part: Part, compiled: bool, lent: bool) -> Any:
     function = function_of(role, part)
-    if not part.sources:
-        return adapt(role, function, library.strategy(role, part.name), f"{role}_{part.name}")
-    from simkit.policies.user.compiling import Uncompiled, compile_part
+    if part.sources:
+        from simkit.policies.user.compiling import Uncompiled, compile_part
 
-    return compile_part(role, function, part) if compiled else Uncompiled(role, function)
+        return compile_part(role, function, part) if compiled else Uncompiled(role, function)
+    if lent and (scorer := scorer_of(role, part.name)):
+        return adapt_scorer(scorer, f"score_{part.name}")
+    return adapt(role, function, library.strategy(role, part.name), f"{role}_{part.name}")
 
 
-def _fill(strategy: Strategy, role: str, part: Part, compiled: bool) -> None:
-    key = (role, part.name, part.folder, compiled or not part.sources, *part.sources.items())
+def _fill(
+    strategy: Strategy, role: str, part: Part, rules: Rules, compiled: bool, lent: bool = False
+) -> list[Any]:
+    """Returns the records whose addresses it now holds, which must live as long as it does."""
+    key = (role, part.name, part.folder, compiled or not part.sources, lent, *part.sources.items())
     with _lock:
         if key not in _parts:
-            _parts[key] = _machine_code(role, part, compiled), declared(role, part)
+            _parts[key] = _machine_code(role, part, compiled, lent), declared(role, part)
         code, parameters = _parts[key]
         strategy.address = code.address
+        aids = _aids(part, rules)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)
+    strategy.aid = aids[0].pointer if aids else 0
+    return aids
+
+
+def _aids(part: Part, rules: Rules) -> list[Any]:
+    """The record that a part works with, if any, and then all that this one points to."""
+    if part.sources:
+        built_ins = BuiltIns.new()
+        aids = [built_ins]
+        for role, name in borrowed_by(part):
+            lent = replace(built_in_part(role, name, rules), network=part.network)
+            aids += _fill(built_ins.strategies[slot_of(role, name)], role, lent, rules, True, True)
+        return aids
+    if part.name == "search":
+        return [_advisor(rules.game, rules.players)]
+    if part.name == "master":
+        from simkit.policies.networks import mind_of
+
+        return mind_of(part.network)
+    return []
 
 
 @functools.cache
 def _advisor(game: str, players: int) -> Player:
-    """Cached for good, since other records hold its address."""
-
     rules = load_rules(game, players)
     return player_of(built_in_policy("expert", rules), rules)
 
@@ -47,9 +75,8 @@ def _advisor(game: str, players: int) -> Player:
 def player_of(policy: Policy, rules: Rules) -> Player:
     """Compiles, or loads from the cache, whatever this process has not yet used."""
     player = Player.new()
-    for role, part in policy.parts.items():
-        _fill(getattr(player, role), role, part, policy.compiled)
-        if part.name == "search":
-            with _lock:
-                getattr(player, role).aid = _advisor(rules.game, rules.players).pointer
+    vars(player)["aids"] = [
+        _fill(getattr(player, role), role, part, rules, policy.compiled)
+        for role, part in policy.parts.items()
+    ]
     return player

@@ -1,8 +1,24 @@
 """What a policy is: plain data, which can be stored, sent and read without running it."""
 
+from typing import Any
+
 import msgspec
 
 ROLES = ("take", "play", "discard")
+
+
+class NetworkFile(msgspec.Struct, frozen=True):
+    """Which network a part plays with, and which rules it was trained for."""
+
+    digest: str
+    game: str
+    players: int
+    rules: dict[str, Any]
+    """The options that differed from the game's preset."""
+    path: str = ""
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
 
 class Part(msgspec.Struct, frozen=True):
@@ -16,6 +32,8 @@ class Part(msgspec.Struct, frozen=True):
     """The text of the user's file and of the files that it imports, by relative path."""
     folder: str = ""
     """Where `sources` were read from, so that errors and debuggers can point there."""
+    network: NetworkFile | None = None
+    """For a part of `master`, and for a user's part that asks `master`."""
 
 
 class Policy(msgspec.Struct, frozen=True):
@@ -31,6 +49,10 @@ class Policy(msgspec.Struct, frozen=True):
     @property
     def parts(self) -> dict[str, Part]:
         return {"take": self.take, "play": self.play, "discard": self.discard}
+
+    @property
+    def network(self) -> NetworkFile | None:
+        return next((part.network for part in self.parts.values() if part.network), None)
 
     @property
     def runs_user_code(self) -> bool:

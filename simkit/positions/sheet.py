@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath, file_name, read_text
-from simkit.inputs.toml import parse_toml
+from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_boolean, parse_integer, parse_integers, parse_name, unquoted
 from simkit.logs.reading import parse_card
 from simkit.rules.ruleset import Rules, parse_totals, preset_rules
@@ -55,8 +55,12 @@ def read_sheet(path: FilePath) -> Sheet:
 
 
 def parse_sheet(text: str) -> Sheet:
+    return read_toml(text, _sheet_of)
+
+
+def _sheet_of(typed: dict[str, Any]) -> Sheet:
     table: dict[str, Any] = {}
-    for key, value in parse_toml(text).items():
+    for key, value in typed.items():
         if table.setdefault(name := parse_name(key, KEYS, "key"), value) is not value:
             raise InputError(f"{name}: given twice")
 

@@ -13,7 +13,7 @@ from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_integer, parse_integers, parse_name, plain_name
 from simkit.rules.option import Option, Value, options_of
 from simkit.rules.presets import GAMES, preset
-from simkit.rules.rule_file import read_rule_file
+from simkit.rules.rule_file import RuleFile, read_rule_file
 
 MAX_MATCH_DEALS = 200
 MAX_OPENING_LIMITS = 7
@@ -109,10 +109,12 @@ def load_rules(
     if isinstance(game, str) and not _is_file(game):
         return preset_rules(game, players, options)
     changes = parse_options(options or {})
-    file = read_rule_file(game)
-    with naming(str(game)):
+
+    def changed(file: RuleFile) -> Rules:
         size = file.players if players is None else players
         return preset_rules(file.game, size, parse_options(file.options) | changes)
+
+    return read_rule_file(game, changed)
 
 
 def preset_rules(

@@ -18,6 +18,8 @@ class Cell(msgspec.Struct, frozen=True):
     """Whether a leg is a whole match or one deal."""
     totals: tuple[int, int] = (0, 0)
     """The totals of side 0 and side 1 before a leg's first deal."""
+    handicap: bool = False
+    """Whether those totals are the two policies' instead, and change sides with them."""
 
     @property
     def compiled(self) -> bool:

@@ -1,9 +1,11 @@
 """The tables that a run stores: each column's name, type and meaning."""
 
 import io
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from simkit.cards import ENDS, SUIT_NAMES
 from simkit.runs.hooks import Tables
@@ -95,3 +97,24 @@ def encode(tables: Tables) -> dict[str, bytes]:
         table.write_parquet(buffer, compression="snappy", statistics=False)
         files[name] = buffer.getvalue()
     return files
+
+
+def scan(
+    columns: pl.Schema, batches: Callable[[Sequence[str] | None], Iterator[pl.DataFrame]]
+) -> pl.LazyFrame:
+    """A lazy frame of rows that come in batches, which are given the columns that are wanted."""
+
+    def source(
+        wanted: list[str] | None, condition: pl.Expr | None, most: int | None, _size: int | None
+    ) -> Iterator[pl.DataFrame]:
+        needed = {*(wanted or ()), *(() if condition is None else condition.meta.root_names())}
+        names = [name for name in columns if name in needed] or columns.names()[:1]
+        for batch in batches(None if wanted is None else names):
+            rows = batch if most is None else batch.head(most)
+            most = None if most is None else most - rows.height
+            rows = rows if condition is None else rows.filter(condition)
+            yield rows if wanted is None else rows.select(wanted or names)
+            if most == 0:
+                return
+
+    return register_io_source(source, schema=columns, is_pure=True)

@@ -8,10 +8,10 @@ import msgspec
 
 from simkit.runs.columns import encode
 from simkit.runs.disk_space import check_space
+from simkit.runs.folder import Run
 from simkit.runs.hooks import Progress, Reducer, StoppingRule
 from simkit.runs.pool import in_order
 from simkit.runs.spec import RunSpec
-from simkit.runs.store.folder import Run
 from simkit.runs.store.manifest import Manifest, write_manifest
 from simkit.runs.store.shards import Shard, gaps, numbered, read_shard, shifted
 from simkit.runs.store.writer import ShardWriter, TallyWriter
@@ -33,7 +33,7 @@ class Crew:
         """The jobs' results in order. `done` of the `wanted` units were played before."""
         tell = self.progress or (lambda done, wanted: None)
         tell(done, wanted)
-        for played in in_order(map(self.workers.submit, jobs), lambda: 2 * self.workers.slots()):
+        for played in in_order(map(self.workers.submit, jobs), self.workers.ahead):
             self.pace.note(played)
             yield played
             done += played.job.stop - played.job.start
@@ -43,7 +43,7 @@ class Crew:
 def fill(run: Run, crew: Crew, reducer: Reducer | None, stopping: StoppingRule | None) -> Run:
     """Finish `run`, all of whose shards are sound."""
     folder, manifest, spec = run.path, run.manifest, run.spec
-    writer = ShardWriter(folder, list(run.shards))
+    writer = ShardWriter(folder, list(run.shards), spec.seed)
     tallies = RunningTallies(reducer) if reducer else None
     if tallies:
         for cell, tally in run.tallies(tallies.reducer).items():
@@ -66,7 +66,7 @@ def fill(run: Run, crew: Crew, reducer: Reducer | None, stopping: StoppingRule |
     manifest = msgspec.structs.replace(manifest, complete=True)
     write_manifest(folder, manifest)
     known = {tallies.reducer.name: tallies.by_cell()} if tallies else {}
-    return Run(folder, manifest, spec, tuple(writer.shards), known)
+    return Run(folder, manifest, spec, tuple(writer.shards), known, trusted=True)
 
 
 def _play_gaps(

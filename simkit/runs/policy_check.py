@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from simkit.inputs.text import FilePath
 from simkit.policies.loading import load_policy
+from simkit.policies.user.memory import memory_of
 from simkit.rules.presets import GAMES
 from simkit.rules.ruleset import Rules, load_rules
 from simkit.runs.cell import Cell
@@ -29,6 +30,8 @@ class Trial(msgspec.Struct, frozen=True):
     deals: int
     repeatable: bool
     speed: float
+    remembers: tuple[str, ...] = ()
+    """The names in the policy's files whose values play has changed."""
 
 
 def _turns_a_second(cell: Cell, halt: chunk.Halt) -> tuple[float, int]:
@@ -44,7 +47,9 @@ def _turns_a_second(cell: Cell, halt: chunk.Halt) -> tuple[float, int]:
 
 
 def _try(own: Cell, club: Cell, halt: chunk.Halt) -> Trial:
+    before = memory_of(own.policies[0])
     speed, deals = _turns_a_second(own, halt)
+    after = memory_of(own.policies[0])
     mixed = Cell(own.rules, (own.policies[0], club.policies[0]), 1, legs=2, totals=LATE_TOTALS)
     units = max(deals // 8, 2)
     whole = chunk.play_chunk(mixed, 0, units, halt=halt)["deals"].drop("deal")
@@ -55,7 +60,10 @@ def _try(own: Cell, club: Cell, halt: chunk.Halt) -> Trial:
     first = chunk.play_chunk(plain, 0, min(units, PLAIN_UNITS), halt=halt)["deals"].drop("deal")
     repeatable &= whole.head(first.height).equals(first)
     share = speed / _turns_a_second(club, halt)[0]
-    return Trial(own.rules.game, own.rules.players, deals + 2 * units, repeatable, share)
+    states = after, memory_of(own.policies[0])
+    kept = {name for now in states for name in now if now[name] != before.get(name)}
+    table = own.rules.game, own.rules.players
+    return Trial(*table, deals + 2 * units, repeatable, share, tuple(sorted(kept)))
 
 
 def check_policy(

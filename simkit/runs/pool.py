@@ -1,10 +1,11 @@
 """Spreading work over threads with a bounded amount of it in hand."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from typing import TypeVar
+
+import loky
 
 from simkit.errors import InputError
 from simkit.runs.limits import MAX_THREADS
@@ -14,13 +15,9 @@ T = TypeVar("T")
 
 def count_threads(threads: int | None) -> int:
     """The number given, or one for each core that this process may use."""
-    if threads is None:
-        if hasattr(os, "sched_getaffinity"):
-            return len(os.sched_getaffinity(0))
-        return os.cpu_count() or 1
-    if not 1 <= threads <= MAX_THREADS:
+    if threads is not None and not 1 <= threads <= MAX_THREADS:
         raise InputError(f"The number of threads must be from 1 to {MAX_THREADS:,}, not {threads}.")
-    return threads
+    return threads or min(int(loky.cpu_count()), MAX_THREADS)  # it knows a container's quota
 
 
 def in_order(futures: Iterable[Future[T]], window: Callable[[], int]) -> Iterator[T]:

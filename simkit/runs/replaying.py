@@ -1,7 +1,6 @@
 """Playing stored deals again, to see them turn by turn."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -9,19 +8,16 @@ from typing import Any
 import polars as pl
 
 from simkit.errors import InputError
-from simkit.inputs.values import parse_name
-from simkit.runs.columns import TABLES
+from simkit.runs.columns import schema
+from simkit.runs.expressions import explaining_expression, read_condition
+from simkit.runs.folder import Run, open_run
 from simkit.runs.pool import result_of
 from simkit.runs.signatures import check_same_play, check_trusted
-from simkit.runs.store.folder import Run, open_run
-from simkit.runs.store.shards import numbered, read_files, read_shard
+from simkit.runs.store.shards import numbered, read_shard
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import local_threads
 
 Row = dict[str, Any]
-
-# SQL reserves `end`, and nobody should have to know that to ask how a deal ended.
-_END_COLUMN = re.compile(r"""(?<![\w"'])end(?=\s*(=|!=|<>|in\b|not\b|is\b))""", re.IGNORECASE)
 
 
 def replay(
@@ -44,7 +40,7 @@ def replay(
     run = run if isinstance(run, Run) else open_run(run)
     rows = run.deals
     check_trusted(run, trust)
-    numbers = _in_range(run, deals) if deals is not None else _meeting(run, rows, str(where), limit)
+    numbers = _in_range(run, deals) if deals is not None else _meeting(rows, str(where), limit)
     return _logs(run, _rows(run, islice(numbers, limit)))
 
 
@@ -57,32 +53,11 @@ def _in_range(run: Run, deals: int | range) -> range:
     return wanted
 
 
-def _meeting(run: Run, rows: pl.LazyFrame, where: str, limit: int | None) -> pl.Series:
-    # Widened, or `turns * turns` would overflow without a word.
-    rows = rows.with_columns(pl.selectors.integer().cast(pl.Int64))
-    try:
-        found = rows.filter(_condition(where)).select("deal")
+def _meeting(rows: pl.LazyFrame, where: str, limit: int | None) -> pl.Series:
+    condition = read_condition(where, schema("deals"))
+    with explaining_expression(where):
+        found = condition.add_to(rows, "met").filter("met").select(pl.col("deal").cast(pl.Int64))
         return (found.head(limit) if limit else found).collect(engine="streaming")["deal"]
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        if not isinstance(error, pl.exceptions.SQLInterfaceError | pl.exceptions.SQLSyntaxError):
-            for shard in run.shards:  # the fault may be the folder's
-                read_files(run.path, shard)
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise InputError(
-            f"Can't use the condition {where!r}: {cause}. "
-            "Write it as in SQL, such as: score_0 > 5000 and end = 'out'"
-        ) from error
-
-
-def _condition(where: str) -> pl.Expr:
-    try:
-        condition = pl.sql_expr(where)
-    except pl.exceptions.SQLInterfaceError:
-        condition = pl.sql_expr(_END_COLUMN.sub('"end"', where))
-    for name in condition.meta.root_names():
-        if (column := parse_name(name, TABLES["deals"], "column")) != name:
-            raise InputError(f"The column {name!r} is spelt {column}.")
-    return condition
 
 
 def _rows(run: Run, numbers: Iterable[int]) -> Iterator[Row]:

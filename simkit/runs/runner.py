@@ -14,20 +14,20 @@ from simkit.errors import InputError
 from simkit.runs.cell import Cell
 from simkit.runs.completing import Crew, fill
 from simkit.runs.disk_space import check_space
+from simkit.runs.folder import Run, without_shards
 from simkit.runs.hooks import Progress, Reducer, StoppingRule
 from simkit.runs.signatures import check_same_play, check_same_rows, check_trusted, sign
 from simkit.runs.spec import RunSpec
-from simkit.runs.store.files import FolderError, resume_command
-from simkit.runs.store.folder import Run, without_shards
+from simkit.runs.store.files import FolderError, locked, resume_command
 from simkit.runs.store.manifest import (
     MANIFEST,
     describe,
     read_manifest,
     write_manifest,
-    write_policy_files,
 )
-from simkit.runs.store.shards import Shard, gaps, read_files, read_index
-from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, locked, make_folder
+from simkit.runs.store.policy_copies import write_copies
+from simkit.runs.store.shards import Shard, check_shard, gaps, read_index
+from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
 from simkit.runs.tallies import RunningTallies
 from simkit.runs.workers.cluster import ClusterError, dask_workers
 from simkit.runs.workers.job_sizes import Pace
@@ -79,7 +79,7 @@ def play_run(
             folder = make_folder(folder, spec.kind, spec.cells[0].rules.game)
         with explaining(folder), locked(folder):
             check_unused(folder)  # another run may have taken it while this one got ready
-            write_policy_files(folder, spec)
+            write_copies(folder, (policy for cell in spec.cells for policy in cell.policies))
             write_manifest(folder, manifest)
             log.info("Playing with seed %d into %s", spec.seed, folder)
             return fill(Run(folder, manifest, spec, ()), crew, reducer, stopping)
@@ -200,7 +200,7 @@ def _sound_shards(run: Run) -> Iterator[Shard]:
         log.info("Checking the %s shards of %s.", f"{len(shards):,}", run.path)
     for shard in shards:
         try:
-            read_files(run.path, shard)
+            check_shard(run.path, shard)
         except FolderError:
             log.info("%s is missing or damaged, and will be played again.", shard.file("*"))
         else:

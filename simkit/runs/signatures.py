@@ -1,6 +1,7 @@
 """Making sure that a stored run would be played today as it was played then."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -9,12 +10,14 @@ from simkit.inputs.messages import naming
 from simkit.policies.functions import declared
 from simkit.runs.cell import Cell
 from simkit.runs.pool import in_order, result_of
-from simkit.runs.store.folder import Run
 from simkit.runs.store.manifest import PRODUCT, policy_files
 from simkit.runs.store.shards import read_shard
 from simkit.runs.workers import chunk
 from simkit.runs.workers.job_sizes import Pace
 from simkit.runs.workers.jobs import Job, Threads
+
+if TYPE_CHECKING:
+    from simkit.runs.folder import Run
 
 RECHECKED_UNITS = 200
 RECHECK_SECONDS = 0.05
@@ -32,7 +35,7 @@ def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
     return [signatures[key] for key in keys]
 
 
-def check_trusted(run: Run, trust: bool) -> None:
+def check_trusted(run: "Run", trust: bool) -> None:
     """Refuse to go near the code in a folder unless asked to, and unless it is unchanged."""
     files = policy_files(run.manifest, run.spec)
     if files and not trust:
@@ -47,7 +50,7 @@ def check_trusted(run: Run, trust: bool) -> None:
         )
 
 
-def check_same_play(run: Run, numbers: Iterable[int], threads: Threads) -> None:
+def check_same_play(run: "Run", numbers: Iterable[int], threads: Threads) -> None:
     numbers = list(numbers)
     for number in numbers:
         _check_parameters(run, run.cells[number])
@@ -63,7 +66,7 @@ def check_same_play(run: Run, numbers: Iterable[int], threads: Threads) -> None:
             )
 
 
-def check_same_rows(run: Run, pace: Pace, threads: Threads) -> None:
+def check_same_rows(run: "Run", pace: Pace, threads: Threads) -> None:
     """Play each cell's first stored units again. A signature leaves out the users' own code."""
     for shard in {shard.cell: shard for shard in reversed(run.shards)}.values():
         units = min(RECHECKED_UNITS, pace.units_in(shard.cell, RECHECK_SECONDS))
@@ -78,7 +81,7 @@ def check_same_rows(run: Run, pace: Pace, threads: Threads) -> None:
             )
 
 
-def _check_parameters(run: Run, cell: Cell) -> None:
+def _check_parameters(run: "Run", cell: Cell) -> None:
     """Compiled code trusts the ranges, and a manifest may have been edited."""
     for policy in cell.policies:
         for role, part in policy.parts.items():

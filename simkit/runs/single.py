@@ -10,10 +10,10 @@ from simkit.policies import load_policy
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, load_rules, parse_totals
 from simkit.runs.cell import Cell
+from simkit.runs.folder import Run
 from simkit.runs.hooks import Progress, Reducer
 from simkit.runs.runner import play_run
 from simkit.runs.spec import RunSpec, choose_seed
-from simkit.runs.store.folder import Run
 
 DEFAULT_DEALS = 100_000
 

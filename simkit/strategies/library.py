@@ -22,8 +22,12 @@ POLICIES = {
     ),
     "club": Named("worthwhile", "sound", "careful", "Plays like a sound club player."),
     "expert": Named(
-        "expert", "expert", "expert", "The strongest fast policy, tuned for each game and table."
+        "expert",
+        "expert",
+        "expert",
+        "Weighs each choice by a formula that was tuned for the table.",
     ),
+    "master": Named("master", "master", "master", "The strongest: it learnt the game by playing."),
     "search": Named(
         "search", "search", "search", "Improves on expert by playing out its choices. Slow."
     ),
@@ -31,21 +35,25 @@ POLICIES = {
 DEFAULT = "club"
 
 _MODULES = {"take": "takes", "play": "melding", "discard": "discards"}
-_WHOLE = ("expert", "search")  # each has a module of its own, with a function for every role
+WHOLE = (
+    "expert",
+    "master",
+    "search",
+)  # each has a module of its own, with a function for every role
 
 
 def strategies(role: str) -> dict[str, Any]:
-    """The compiled functions for a role, but for those of `expert` and `search`."""
+    """The compiled functions for a role, but for those of the `WHOLE` players."""
     module = import_module(f"{__package__}.{_MODULES[role]}")
     return {strategy.__name__: strategy for strategy in module.STRATEGIES}
 
 
 def names(role: str) -> list[str]:
-    return [*strategies(role), *_WHOLE]
+    return [*strategies(role), *WHOLE]
 
 
 def strategy(role: str, name: str) -> Any:
-    if name in _WHOLE:
+    if name in WHOLE:
         return getattr(import_module(f"{__package__}.{name}"), role)
     return strategies(role)[name]
 

@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from simkit.cards import NO_CARD
-from simkit.engine.cards_and_sides import other_side, side_of
+from simkit.engine.cards_and_sides import side_of
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.rng import branch
-from simkit.engine.scoring import final_score
+from simkit.engine.scoring import margin_of
 from simkit.engine.state import AFTER_TAKE, MAX_MOVES, PILE, Position, Table, own_side
 from simkit.engine.turn import end_turn, make_take
 from simkit.engine.turn_loop import TO_THE_END, Player, ask, ask_discard, play_on
@@ -53,9 +53,7 @@ def rollout(position: Position, candidate: Candidate, player: Player, key: int) 
         end_turn(table, ask_discard(player, world) if free else candidate.discard)
     if not play_on(table, player, player, TO_THE_END):
         raise RuntimeError("a rollout made an illegal turn")
-    return final_score(table, side_of(position.seat)) - final_score(
-        table, other_side(position.seat)
-    )
+    return margin_of(table, side_of(position.seat))
 
 
 @routine

@@ -19,6 +19,7 @@ from numba.extending import (
     models,
     overload,
     register_model,
+    typeof_impl,
 )
 
 from simkit.engine.state import Options, Position
@@ -50,6 +51,12 @@ class Handle:
 
 
 register_model(_HandleType)(models.OpaqueModel)
+
+
+@typeof_impl.register(Handle)
+def _typeof_handle(handle: Handle, context: Any) -> Any:
+    """So that plain Python can pass a view to a function that the user has given to Numba."""
+    return handle.layout
 
 
 def _member(kind: Any, name: str) -> Any:

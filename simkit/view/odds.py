@@ -17,14 +17,14 @@ def known_of_rank(position: Position, seat: int, rank: int) -> int:
 
 
 @inline
-def _unseen_ranks(position: Position) -> int:
+def unseen_ranks(position: Position) -> int:
     own_secret = position.hand.ranks - position.seats[position.seat].known.ranks
     return position.hidden.ranks - own_secret
 
 
 @inline
 def unseen_of_rank(position: Position, rank: int) -> int:
-    return count(_unseen_ranks(position), rank)
+    return count(unseen_ranks(position), rank)
 
 
 @inline
@@ -35,7 +35,7 @@ def secret_cards(position: Position, seat: int) -> int:
 
 @inline
 def unseen_cards(position: Position) -> int:
-    return total(_unseen_ranks(position))
+    return total(unseen_ranks(position))
 
 
 @inline

@@ -49,18 +49,11 @@ def _meld_number(number: int) -> int:
     return number if number >= 0 else NO_LIMIT
 
 
-@inline
-def _go_out(position: Position) -> bool:
-    if position.turn.top != NO_CARD:
-        return captures.capture_and_go_out(position)
-    return goals.might_go_out(position) and goals.make_way_out(position)
-
-
 @routine
 def _can_go_out(position: Position) -> bool:
     trial = scratch(Position)
     copy_for_plays(trial, position)
-    return _go_out(trial)
+    return captures.go_out(trial)
 
 
 class Goals(Sight):
@@ -80,6 +73,12 @@ class Goals(Sight):
 
     @property
     @inline
+    def captured_card(self) -> int:
+        """That top card while you are capturing, and otherwise `NO_CARD`."""
+        return position_of(self).turn.top
+
+    @property
+    @inline
     def in_lay_down(self) -> bool:
         """Whether this is your turn of the lay-down, which has no discard."""
         return in_lay_down(position_of(self))
@@ -96,7 +95,7 @@ class Goals(Sight):
         unless that is more than `max_wilds`. Says whether you may now make other plays."""
         position = _playing(self)
         if position.turn.top != NO_CARD:
-            return captures.capture_and_stay(position, NO_LIMIT) or _go_out(position)
+            return captures.capture_and_stay(position, NO_LIMIT) or captures.go_out(position)
         if not points_to_open(position):
             return True
         wilds = min(max_wilds, wild_count(position.hand.ranks))
@@ -112,7 +111,7 @@ class Goals(Sight):
     @inline
     def go_out(self) -> bool:
         """Go out if you can, with any capture and opening that it takes, and say so."""
-        return _go_out(_playing(self))
+        return captures.go_out(_playing(self))
 
 
 class Tabling(Sight):

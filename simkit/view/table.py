@@ -5,7 +5,7 @@ from simkit.engine.cardsets import count, flag, neighbours
 from simkit.engine.melds import is_meld, is_run, length_of
 from simkit.engine.rng import below, fraction
 from simkit.engine.scoring import Score, score_table
-from simkit.engine.state import HISTORY, Meld, PastTurn, Position, own_stream, seat_after
+from simkit.engine.state import HISTORY, Meld, PastTurn, Position, own_stream, past_turn, seat_after
 from simkit.native.bits import bit_at, lowest_bit
 from simkit.native.jit import inline
 from simkit.native.records import scratch
@@ -52,7 +52,7 @@ def _meld(position: Position, side: int, number: int) -> Meld:
 def _past(position: Position, turns_ago: int) -> PastTurn:
     if not 1 <= turns_ago <= min(position.turns, HISTORY):
         raise IndexError("no such turn: they go back from 1 to view.turn, and 512 at most")
-    return position.history[position.turns - turns_ago & HISTORY - 1]
+    return past_turn(position, position.turns - turns_ago)
 
 
 class Seats(Sight):

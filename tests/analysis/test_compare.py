@@ -74,7 +74,7 @@ def test_the_parts_add_up_to_the_margin(game, length):
         assert_frame_equal(sums, whole.select(*keys, "margin"), rel_tol=1e-12)
     assert ("Sambas" in result.parts["part"]) == (game == "samba")
     piles = result.run.deals.filter(cell=0).select(lead("captured_points").mean()).collect().item()
-    assert result.parts.filter(part="Piles given away")["margin"][0] == pytest.approx(piles)
+    assert result.parts.filter(part="Captured piles")["margin"][0] == pytest.approx(piles)
 
 
 def test_win_rates_are_those_of_the_stored_matches():
@@ -190,3 +190,27 @@ def test_a_damaged_manifest_is_named(change):
         manifest["experiment"] |= change
     with pytest.raises(InputError, match="damaged"):
         Comparison(folder)
+
+
+def test_a_verdict_says_that_no_match_ended(tmp_path):
+    result = compare(
+        "manzana", ["club", "random"], matches=2, rules={"target": 1_000_000}, out=tmp_path
+    )
+    assert result.verdict.startswith("There is no verdict on matches. No match ended")
+
+
+def test_a_verdict_says_who_has_a_head_start(tmp_path):
+    pair = {"policies": ["club", "club"], "matches": 60, "seed": 1}
+    by_side = compare("manzana", **pair, totals=(4000, 0), out=tmp_path / "sides")
+    assert "Side 0 started from 4,000 points" in by_side.verdict
+    by_policy = compare("manzana", **pair, handicap=4000, out=tmp_path / "policy")
+    assert by_policy.verdict.startswith("club beats club (2)")
+    assert "with club starting from 4,000 points against 0" in by_policy.verdict
+    starts = by_policy.run.deals.filter(index=0).select("leg", "total_0", "total_1").collect()
+    assert set(starts.rows()) == {(0, 4000, 0), (1, 0, 4000)}
+    assert Comparison(tmp_path / "policy").verdict == by_policy.verdict
+
+
+def test_a_policy_that_captures_more_has_a_plus_for_captured_piles(tmp_path):
+    parts = compare("manzana", ["club", "club:min_pile=60"], deals=300, seed=1, out=tmp_path).parts
+    assert parts.filter(part="Captured piles")["low"].item() > 0

@@ -271,3 +271,21 @@ def test_the_summary_as_json_agrees_with_the_rows(tmp_path):
         1.965 * deals["score_1"].std() / 500**0.5, 1e-3
     )
     assert data["table"]["ended_out"]["count"] == (deals["end"] == "out").sum()
+
+
+@pytest.mark.slow
+def test_a_report_replaces_an_older_one_and_nothing_else(tmp_path):
+    samba, manzana = (
+        simkit.run(game, deals=60, seed=1, out=tmp_path / game) for game in ("samba", "manzana")
+    )
+    out, fresh = tmp_path / "out", tmp_path / "fresh"
+    write_report(samba, out=out)
+    (out / "charts/mine.png").write_text("mine")
+    names = []
+    for folder in (out, fresh):
+        write_report(manzana, out=folder)
+        names.append({path.relative_to(folder).as_posix() for path in folder.rglob("*")})
+    assert names[0] - names[1] == {"charts/mine.png"}
+    chart = (out / "charts/score_parts.svg").read_text(encoding="utf-8")
+    assert "What a score is made of" in chart
+    assert "60 deals of Canasta Manzana for 2, club on both sides" in chart

@@ -142,3 +142,12 @@ def test_a_record_that_cannot_be_gone_on_with_is_named(old, new, cause):
     record.write_text(record.read_text().replace(old, new))
     with pytest.raises(InputError, match=cause):
         resume_tuning(record.parent)
+
+
+def test_what_is_saved_is_what_was_measured_whatever_becomes_of_the_file():
+    Path("mine.py").write_text(WASTEFUL)
+    with pytest.raises(KeyboardInterrupt):
+        tune("manzana", "mine.py", only=["pairs"], **QUICK, out="t", progress=stop_after(1000))
+    Path("mine.py").write_text("def discard(view, card, pairs=0.0):\n    return -card\n")
+    saved = load_policy(resume_tuning("t", trust=True).file)
+    assert saved.discard.sources == {"mine.py": WASTEFUL}

@@ -98,7 +98,7 @@ def reshuffle_hidden(table, rng):
     return twin
 
 
-@pytest.mark.parametrize("policy", [*POLICIES, "club:discard=safest", "search:worlds=8"])
+@pytest.mark.parametrize("policy", [*POLICIES, "master", "club:discard=safest", "search:worlds=8"])
 @pytest.mark.parametrize("game", ["manzana", "samba"])
 def test_hidden_cards_never_change_a_decision(game, policy):
     cell, rng, changed = cell_of(game, one=policy), random.Random(3), 0

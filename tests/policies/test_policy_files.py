@@ -276,3 +276,80 @@ def test_a_misspelt_part_is_mentioned(caplog):
     Path("mine.py").write_text("def take(view):\n    return True\ndef discards(view):\n    pass")
     assert load_policy("mine.py").discard.name == "careful"
     assert "has `discards` but no `discard`" in caplog.text
+
+
+OUTSIDE = """
+import numba
+import numpy as np
+
+WORTH = np.zeros(3)
+
+{decorator}
+def worth(view, card):
+    return WORTH[card]
+
+def discard(view, card):
+    return worth(view, card)
+"""
+
+
+@pytest.mark.parametrize("decorator", ["", "@numba.njit"])
+def test_an_index_is_checked_whatever_numba_is_told(decorator, monkeypatch):
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "0")
+    assert "IndexError" in failure(OUTSIDE.format(decorator=decorator) + f"# {decorator}")
+
+
+def test_a_helper_that_was_given_to_numba_passes_the_check():
+    helper = OUTSIDE.format(decorator="@numba.njit").replace("WORTH[card]", "-view.held(card // 4)")
+    Path("mine.py").write_text(helper)
+    (trial,) = check_policy("mine.py", "manzana")
+    assert (trial.repeatable, trial.remembers) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("setup", "change", "name"),
+    [
+        ("SEEN = []", "SEEN[:] = view.cards", "SEEN"),
+        ("turns = 0", "global turns; turns += 1", "turns"),
+        ("class Box: pass", "Box.hand = view.cards", "Box"),
+        ("", "discard.last = card", "discard"),
+    ],
+)
+def test_state_that_outlives_a_deal_is_named(setup, change, name):
+    Path("mine.py").write_text(
+        f"{setup}\ndef discard(view, card):\n    {change}\n    return card\n"
+    )
+    done = simkit("policies", "check", "mine.py", "--game", "manzana", "--uncompiled")
+    assert done.exit_code == 1
+    assert f"outlives a deal: mine.{name}." in done.stderr
+
+
+def test_the_captured_card_is_named_until_it_is_played():
+    Path("mine.py").write_text(
+        "from simkit.view import NO_CARD, rank_of\n"
+        "def play(view):\n"
+        "    card = view.captured_card\n"
+        "    assert (card != NO_CARD) == view.capturing\n"
+        "    assert card == NO_CARD or view.held(rank_of(card)) >= 3\n"
+        "    view.open()\n"
+        "    assert view.captured_card == NO_CARD\n"
+    )
+    assert play_chunk(cell_of("manzana", one="mine.py"), 0, 50)["captures"].height > 10
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_an_endless_sum_gets_one_line(compiled):
+    source = f"def discard(view, card):\n    return {' + '.join(['card'] * 3000)}\n"
+    assert failure(source, compiled).endswith("Split it up, or use a loop.")
+
+
+def test_an_edit_to_one_part_compiles_that_part_alone(caplog):
+    source = (
+        "def take(view):\n    return view.pile_size > 2\ndef discard(view, card):\n    return {}\n"
+    )
+    for score in (random.random(), random.random()):
+        caplog.clear()
+        Path("mine.py").write_text(source.format(f"card * {score}"))
+        with caplog.at_level("INFO", "simkit"):
+            scores("mine.py", deals=1)
+    assert caplog.messages == ["Compiling the discard part of mine.py."]

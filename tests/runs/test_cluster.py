@@ -115,3 +115,48 @@ def test_an_unreachable_scheduler_is_named(tmp_path, monkeypatch):
 def test_what_is_no_address_is_named(tmp_path, address):
     with pytest.raises(SimkitError, match="no scheduler's address"):
         simkit.run("manzana", scheduler=address, out=tmp_path)
+
+
+@pytest.mark.slow
+def test_a_network_travels_with_its_jobs(client, tmp_path):
+    other = shutil.copy(ROOT / "simkit/strategies/master/networks/classic-2.net", tmp_path)
+    policy = load_policy(other, simkit.load_rules("manzana"))
+    (tmp_path / "classic-2.net").unlink()
+    run = {"game": "manzana", "policies": [policy, "master"], "deals": 500, "seed": 4}
+    simkit.run(**run, out=tmp_path / "local")
+    simkit.run(**run, out=tmp_path / "remote", scheduler=client.scheduler.address)
+    assert_same_rows(tmp_path / "local", tmp_path / "remote")
+
+
+ADAPTIVE = """
+import sys
+from distributed import LocalCluster
+import simkit
+
+if __name__ == "__main__":
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=0, threads_per_worker=1, **loopback) as cluster:
+        cluster.adapt(minimum=0, maximum=2, interval="0.2s")
+
+        def watch(done, wanted):
+            if len(cluster.workers) == 2:
+                print("grew")
+                raise KeyboardInterrupt
+
+        address, out = cluster.scheduler_address, sys.argv[1]
+        simkit.run("samba", "expert", deals="2M", scheduler=address, out=out, progress=watch)
+"""
+
+
+@pytest.mark.slow
+def test_an_adaptive_cluster_grows_from_nothing(tmp_path):
+    (tmp_path / "adaptive.py").write_text(ADAPTIVE)
+    with process(tmp_path / "adaptive.py", tmp_path / "run", cwd=tmp_path) as child:
+        out, errors = child.communicate(timeout=300)
+    assert out == "grew\n", errors[-2000:]
+
+
+def test_workers_that_die_are_not_blamed_on_the_release(client):
+    talking = cluster._Cluster(client, client.scheduler.address, None)._talking()
+    with pytest.raises(SimkitError, match=r"workers died.*memory"), talking:
+        raise distributed.KilledWorker("job", None, 3)

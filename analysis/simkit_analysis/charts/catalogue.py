@@ -29,6 +29,9 @@ CHARTS = {
     "opening_curve": Entry("When sides open", "opening_curve", closure.opening_curve),
     "capture_sizes": Entry("A side’s captures, by size", "capture_sizes", melds.capture_sizes),
     "score_spread": Entry("How scores spread", "score_bands", scores.score_spread),
+    "starting_hands": Entry(
+        "What a starting hand is worth", "starting_hands", scores.starting_hands
+    ),
     "match_lengths": Entry("When matches end", "match_lengths", closure.match_lengths),
     "leads": Entry("What a lead is worth", "leads", scores.leads),
 }

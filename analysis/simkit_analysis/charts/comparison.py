@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -32,7 +33,7 @@ def ranking_chart(comparison: Comparison) -> Figure:
             axes.axhspan(top, bottom, color=style.FAINT, alpha=0.55, linewidth=0, zorder=0)
         top = bottom
     notes = [f"tier {row['tier']}   {text.figures(row)[0]}" for row in ranking.to_dicts()]
-    _name_rows(axes, [style.label(name, 24) for name in ranking["policy"]], notes)
+    name_rows_with_notes(axes, [style.label(name, 24) for name in ranking["policy"]], notes)
     axes.xaxis.set_major_formatter(style.percent() if won else style.thousands())
     measure = "Share of matches won" if won else "Points a deal"
     others = comparison.against or ("the others" if len(ranking) > 2 else "the other")
@@ -67,23 +68,29 @@ def payoff_chart(comparison: Comparison) -> Figure:
 
 
 @style.styled()
+def bars_chart(labels: Sequence[str], parts: pl.DataFrame, policy: str) -> Figure:
+    """Parts of a margin, each with its interval."""
+    value, low, high = parts["margin", "low", "high"].to_numpy().T
+    figure, (axes,) = style.figure(0.9 + 0.32 * len(labels))
+    colours = [style.BLUE if points >= 0 else style.VERMILION for points in value]
+    axes.barh(range(len(labels)), value, color=colours, height=0.62)
+    axes.hlines(range(len(labels)), low, high, color=style.INK, linewidth=1)
+    axes.axvline(0, color=style.MUTED, linewidth=0.6)
+    name_rows_with_notes(axes, labels, [str(text.figures(row)[0]) for row in parts.to_dicts()])
+    axes.xaxis.set_major_formatter(style.thousands())
+    axes.set_xlabel(f"Points a deal in favour of {style.label(policy, 24, 1)}")
+    return figure
+
+
+@style.styled()
 def parts_chart(comparison: Comparison) -> Figure:
     """Where the margin comes from: bars for one pairing, and a heat map for a field."""
     parts = text.rated_parts(comparison)
     labels = parts["part"].unique(maintain_order=True).to_list()
     policies = parts["policy"].unique(maintain_order=True).to_list()
-    value, low, high = parts["margin", "low", "high"].to_numpy().T
     if len(policies) == 1:
-        figure, (axes,) = style.figure(0.9 + 0.32 * len(labels))
-        colours = [style.BLUE if points >= 0 else style.VERMILION for points in value]
-        axes.barh(range(len(labels)), value, color=colours, height=0.62)
-        axes.hlines(range(len(labels)), low, high, color=style.INK, linewidth=1)
-        axes.axvline(0, color=style.MUTED, linewidth=0.6)
-        _name_rows(axes, labels, [str(text.figures(row)[0]) for row in parts.to_dicts()])
-        axes.xaxis.set_major_formatter(style.thousands())
-        axes.set_xlabel(f"Points a deal in favour of {style.label(policies[0], 24, 1)}")
-        return figure
-    values = value.reshape(len(policies), len(labels))
+        return bars_chart(labels, parts, policies[0])
+    values = parts["margin"].to_numpy().reshape(len(policies), len(labels))
     texts = [[text.whole_points(points) for points in row] for row in values]
     rows = [style.label(name, 18) for name in policies]
     figure, (axes,) = style.figure(1.5 + 0.36 * len(policies))
@@ -133,7 +140,7 @@ def progress_chart(comparison: Comparison) -> Figure:
     return figure
 
 
-def _name_rows(axes: Axes, names: Sequence[str], notes: Sequence[str]) -> None:
+def name_rows_with_notes(axes: Axes, names: Sequence[str], notes: Sequence[str]) -> None:
     """Names at the left and figures at the right, from the top down."""
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.5, -0.5)

@@ -3,8 +3,10 @@
 import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from simkit_analysis.charts import common, style
+from simkit_analysis.charts.common import legend, series
 from simkit_analysis.tables.catalogue import Frames
 from simkit_analysis.tables.measures import SCORE_BAND
 
@@ -133,4 +135,27 @@ def leads(frames: Frames) -> Figure:
     common.points_axis(axes, "Lead before a deal, in points")
     common.share_axis(axes)
     common.legend(figure, axes)
+    return figure
+
+
+def starting_hands(frames: Frames) -> Figure:
+    kinds = frames["starting_hands"]["dealt"].unique(maintain_order=True).to_list()
+    rows = -(-len(kinds) // 3)
+    figure, panels = style.figure(0.5 + 1.9 * rows, rows, 3, sharey=True)
+    for axes, kind in zip(panels, kinds, strict=False):
+        axes.axhline(0, color=style.MUTED, linewidth=0.6)
+        for part, look in series(frames, "starting_hands"):
+            figures = part.filter(dealt=kind)["number", "value", "low", "high"].cast(pl.Float64)
+            number, value, low, high = figures.to_numpy().T
+            axes.plot(number, value, marker="o", markersize=3, **look)
+            axes.vlines(number, low, high, color=look["color"], linewidth=1)
+        axes.set_xlabel(f"{kind} dealt")
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.yaxis.set_major_formatter(style.thousands())
+        axes.grid(axis="y")
+    for axes in panels[::3]:
+        axes.set_ylabel("Margin, in points")
+    for axes in panels[len(kinds) :]:
+        axes.remove()
+    legend(figure, panels[0])
     return figure

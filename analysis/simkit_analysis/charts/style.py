@@ -119,3 +119,17 @@ def thousands() -> FuncFormatter:
 def percent() -> FuncFormatter:
     """Ticks such as `25%`, for fractions."""
     return FuncFormatter(lambda value, _: f"{100 * value:.6g}%".replace("-", "−"))
+
+
+@styled()
+def captioned(made: Figure, title: str, caption: str) -> float:
+    """Head a figure with what it shows, so that its file stands alone. Returns the inches added."""
+    heading, details = label(title, 68, 2), label(caption, 104, 3)
+    between = 0.1 + 0.21 * len(heading.splitlines())
+    added = between + 0.16 * len(details.splitlines()) + 0.06
+    height = made.get_figheight() + added
+    made.set_figheight(height)
+    made.set_layout_engine("constrained", rect=(0, 0, 1, 1 - added / height))
+    made.text(0.012, 1 - 0.07 / height, heading, size=11, weight="bold", va="top")
+    made.text(0.012, 1 - between / height, details, size=8, color=MUTED, va="top")
+    return added

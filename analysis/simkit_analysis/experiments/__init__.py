@@ -1,1 +1,1 @@
-"""Questions that take many runs to answer: compare, sweep and tune."""
+"""Questions that take many runs to answer: compare, sweep, tune, train and advise."""

@@ -1,5 +1,6 @@
 """Playing a comparison: every pairing on the same cards, and every deal from both sides."""
 
+import logging
 import math
 import os
 import shlex
@@ -12,12 +13,12 @@ from simkit.errors import InputError
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.cell import Cell
+from simkit.runs.folder import Run
 from simkit.runs.hooks import Progress, Reducer, StoppingRule, Tables
 from simkit.runs.limits import MAX_UNITS
 from simkit.runs.runner import play_run
 from simkit.runs.single import game_words, rules_in_force, units_asked
 from simkit.runs.spec import RunSpec, choose_seed
-from simkit.runs.store.folder import Run
 from simkit_analysis.experiments.comparison import Comparison, Design, design_of
 from simkit_analysis.experiments.lineup import line_up
 from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums, pair_tally
@@ -34,6 +35,7 @@ def compare(
     *,
     discards: bool = False,
     against: str | Policy | None = None,
+    why: bool = False,
     players: int | None = None,
     rules: Mapping[str, object] | None = None,
     deals: int | None = None,
@@ -41,6 +43,7 @@ def compare(
     precision: float | None = None,
     seed: int | None = None,
     totals: tuple[int, int] = (0, 0),
+    handicap: int | None = None,
     compiled: bool = True,
     out: str | os.PathLike[str] | None = None,
     threads: int | None = None,
@@ -52,19 +55,28 @@ def compare(
     """Play policies against each other into a new run folder, as `simkit compare` does.
 
     `deals` and `matches` count pairs for each pairing. With `precision`, play goes on until every
-    margin is known to within that many points a deal, and `deals` is the cap.
+    margin is known to within that many points a deal, and `deals` is the cap. `totals` belong
+    to the sides, and `handicap` is a total that the first policy of each pairing starts with.
+    `why` also splits each margin turn by turn.
     """
     units = units_asked(deals, matches, DEFAULT_DEALS if precision is None else DEFAULT_CAP)
     if precision is not None:
         _check_precision(precision, units, matches)
+    if why and (matches is not None or handicap):
+        raise InputError(
+            "--why splits the margin of single deals, so not of matches or with a handicap."
+        )
     in_force = rules_in_force(game, players, rules)
     named = [policies] if isinstance(policies, str | Policy) else list(policies)
     field, place = line_up(named, in_force, discards=discards, against=against, compiled=compiled)
     names = tuple(policy.name for policy in field)
-    design = Design(names, place, precision, None if precision is None else units)
+    design = Design(names, place, precision, None if precision is None else units, why)
     seed, totals = choose_seed(seed), parse_totals(totals)
+    if handicap and (any(totals) or (place is None and len(field) > 2)):
+        raise InputError("A handicap needs two policies or --against, and goes in place of totals.")
+    start = parse_totals((handicap, 0)) if handicap else totals
     cells = tuple(
-        Cell(in_force, (field[a], field[b]), seed, 2, matches is not None, totals)
+        Cell(in_force, (field[a], field[b]), seed, 2, matches is not None, start, bool(handicap))
         for a, b in design.pairings
     )
     spec = RunSpec(
@@ -78,7 +90,9 @@ def compare(
         words = ["simkit", "compare", *game_words(in_force, totals)]
         words += [policy if isinstance(policy, str) else policy.name for policy in named]
         words += ["--discards"] if discards else []
+        words += ["--why"] if why else []
         words += [] if place is None else ["--against", names[place]]
+        words += ["--handicap", str(handicap)] if handicap else []
         words += [] if precision is None else ["--precision", str(precision)]
         command = shlex.join([*words, f"--{spec.counted}", str(units), "--seed", str(seed)])
     run = play_run(
@@ -92,7 +106,17 @@ def compare(
         scheduler=scheduler,
         progress=progress,
     )
+    explain(run, threads, progress)
     return Comparison(run)
+
+
+def explain(run: Run, threads: int | None, progress: Progress | None) -> None:
+    """Split the margins of a comparison that has just been played, if it asks for that."""
+    if design_of(run).why:
+        from simkit_analysis.experiments.why import split_margins
+
+        logging.getLogger("simkit").info("Playing each differing turn both ways.")
+        split_margins(run, threads, progress)
 
 
 def hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:

@@ -10,11 +10,12 @@ import msgspec
 import polars as pl
 
 from simkit.errors import InputError
+from simkit.runs.folder import Run, open_run
 from simkit.runs.store.files import FolderError
-from simkit.runs.store.folder import Run, open_run
 from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.experiments import verdicts
 from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums, margin_parts
+from simkit_analysis.experiments.why_record import Split, read_why
 from simkit_analysis.stats import ranking
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
 from simkit_analysis.stats.ranking import Pairing, Place
@@ -32,6 +33,7 @@ class Design(msgspec.Struct, frozen=True):
     against: int | None = None
     precision: Annotated[float, msgspec.Meta(gt=0)] | None = None
     cap: Annotated[int, msgspec.Meta(gt=0)] | None = None
+    why: bool = False
 
     @property
     def pairings(self) -> list[Pairing]:
@@ -101,9 +103,21 @@ class Comparison:
 
     @cached_property
     def verdict(self) -> str:
-        """The answer in a sentence."""
+        """The answer in a sentence, and then whatever changes its meaning."""
         if not self._whole:
             return verdicts.too_soon(len(self._sums), len(self.run.cells))
+        cell, played = self.run.cells[0], 2 * sum(self.run.units_played)
+        favoured = self.policies[0] if self.against is None else f"each opponent of {self.against}"
+        provisos = [
+            verdicts.of_unfinished(sum(sums.unfinished for sums in self._sums.values()), played),
+            verdicts.of_totals(cell.totals, favoured if cell.handicap else None),
+            "" if self.run.complete else "Play was interrupted, and this is the result so far.",
+        ]
+        return " ".join(filter(None, [self._answer(), *provisos]))
+
+    def _answer(self) -> str:
+        if self._matches and all(s.unfinished == 2 * s.units for s in self._sums.values()):
+            return "There is no verdict on matches."
         if len(self.policies) > 2:
             return verdicts.of_field(self.policies, self._places, self.against, self._matches)
         [((a, b), sums)] = self._sums.items()
@@ -189,6 +203,43 @@ class Comparison:
                 rows.append((self.policies[a], self.policies[b], moments.base, *so_far.finite()))
         columns = {"a": pl.String(), "b": pl.String(), "deals": pl.Int64()}
         return pl.DataFrame(rows, columns | _MARGIN, orient="row")
+
+    @cached_property
+    def why(self) -> pl.DataFrame:
+        """After `why=True`: each pairing's margin, split `by` six things into a row for each
+        `bucket`. `turns` is how often in a deal the two policies differ there."""
+        from simkit_analysis.experiments.why_text import SCHEMA, why_rows
+
+        rows = [row for split in self._splits for row in why_rows(*split)]
+        return pl.DataFrame(rows, SCHEMA, orient="row")
+
+    @cached_property
+    def why_verdicts(self) -> list[str]:
+        """For each pairing, a sentence on where its margin is won."""
+        from simkit_analysis.experiments.why_text import headline
+
+        return [headline(*split, len(self._splits) > 1) for split in self._splits]
+
+    @cached_property
+    def why_examples(self) -> pl.DataFrame:
+        """A few positions from there, as `advise` reads them, with both policies' turns."""
+        from simkit_analysis.experiments.why_text import where_won
+
+        rows = [
+            (a, b, where_won(a, b, split), example.position, example.a, example.b)
+            for a, b, split, _ in self._splits
+            for example in split.examples
+        ]
+        names = ("a", "b", "where", "position", "a_plays", "b_plays")
+        return pl.DataFrame(rows, dict.fromkeys(names, pl.String()), orient="row")
+
+    @cached_property
+    def _splits(self) -> list[tuple[str, str, Split, Sample]]:
+        found = zip(self._sums.items(), read_why(self.run), strict=False)
+        return [
+            (self.policies[a], self.policies[b], split, sums.margin())
+            for ((a, b), sums), split in found
+        ]
 
     @property
     def _matches(self) -> bool:

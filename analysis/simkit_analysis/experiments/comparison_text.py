@@ -14,7 +14,7 @@ from simkit_analysis.tables.numbers import Shown, show
 
 MOST_CYCLES = 5
 _NAME = 16
-_PILES = "Piles given away: points in the piles that it took, less those that it gave."
+_PILES = "Captured piles: the points in the piles that it took, less those in its opponent's."
 
 
 class Sheet(NamedTuple):

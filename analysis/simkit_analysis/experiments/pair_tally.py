@@ -36,7 +36,7 @@ class MarginPart(NamedTuple):
 def margin_parts(rules: Rules) -> list[MarginPart]:
     """The parts that add up to a margin. Captured piles are taken out of the tabled cards."""
     parts = [MarginPart(part.measure, part.label) for part in score_parts(rules)]
-    return [*parts, MarginPart("captured_points", "Piles given away")]
+    return [*parts, MarginPart("captured_points", "Captured piles")]
 
 
 def pair_tally(tables: Tables, cell: Cell) -> pl.DataFrame:
@@ -100,7 +100,7 @@ class PairedSums:
         self.deals: int = self._exact["deals"][0]
         self._bonuses = {part.measure: part.points for part in score_parts(cell.rules)}
         first, second = cell.policies
-        self.mirrored = first.parts == second.parts
+        self.mirrored = first.parts == second.parts and not cell.handicap
         """Whether a policy plays itself, so that the two legs cancel for certain."""
         self._horizon: float | None = None
         if goal:

@@ -5,21 +5,26 @@ import os
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+
+import msgspec
 
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
-from simkit.inputs.values import parse_integer, parse_name, plain_name
+from simkit.inputs.values import parse_count, parse_integer, parse_name, plain_name
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import ROLES, Policy
 from simkit.rules.option import value_text
 from simkit.rules.ruleset import OPTIONS, Rules, parse_totals
 from simkit.runs.cell import Cell
+from simkit.runs.folder import Run
 from simkit.runs.hooks import Progress, Reducer
 from simkit.runs.runner import play_run
 from simkit.runs.single import as_policy, game_words, rules_in_force, units_asked
 from simkit.runs.spec import RunSpec, choose_seed
-from simkit.runs.store.folder import Run
+from simkit.runs.store.writer import check_unused
 from simkit_analysis.experiments.grid import MAX_SETTINGS, setting_text, values_of
 from simkit_analysis.experiments.lineup import named_apart
 from simkit_analysis.experiments.sweep_table import Sweep
@@ -41,8 +46,9 @@ class Knob(NamedTuple):
 def sweep(
     game: str | os.PathLike[str] | Rules,
     vary: Mapping[str, str | Iterable[object]],
-    policies: str | Policy | Sequence[str | Policy] = "club",
+    policies: str | Policy | Sequence[str | Policy] | None = None,
     *,
+    retrain: int | None = None,
     players: int | None = None,
     rules: Mapping[str, object] | None = None,
     deals: int | None = None,
@@ -60,8 +66,11 @@ def sweep(
     """Play every setting of one or two things into a new run folder, as `simkit sweep` does.
 
     A key of `vary` is a rule, `players`, or a part or parameter of the first policy (of the
-    second, after `second.`). Two policies play every deal from both sides.
+    second, after `second.`). Two policies play every deal from both sides. `retrain` adapts a
+    learned player to each setting with so many deals. The policy is `club`, or then `master`.
     """
+    if policies is None:
+        policies = "club" if retrain is None else "master"
     units = units_asked(deals, matches, DEFAULT_DEALS)
     named = [policies] if isinstance(policies, str | Policy) else list(policies)
     if len(named) not in (1, 2):
@@ -96,17 +105,32 @@ def sweep(
         labels=tuple(cells),
         settings=tuple(setting for _, setting in cells.values()),
     )
-    run = play_run(
-        spec,
-        out,
-        command=_command(spec, named) if command is None else command,
-        reducer=FULL if summary_only else LIGHT,
-        summary_only=summary_only,
-        threads=threads,
-        scheduler=scheduler,
-        progress=progress,
-    )
-    return Sweep(run)
+    with TemporaryDirectory() as networks:
+        if retrain is not None:
+            if out is not None:
+                check_unused(Path(out))  # before the training, which takes long
+            spec = _retrained(spec, parse_count(retrain), Path(networks), threads, progress)
+        run = play_run(
+            spec,
+            out,
+            command=_command(spec, named) if command is None else command,
+            reducer=FULL if summary_only else LIGHT,
+            summary_only=summary_only,
+            threads=threads,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    return Sweep(run if retrain is None else run.path)
+
+
+def _retrained(
+    spec: RunSpec, deals: int, folder: Path, threads: int | None, progress: Progress | None
+) -> RunSpec:
+    from simkit_analysis.experiments.retraining import retrained, twin_figures
+
+    cells, twins = retrained(spec.cells, deals, folder, threads, progress)
+    experiment = {"retrain": deals, "twins": twin_figures(twins, spec.units[0], threads)}
+    return msgspec.structs.replace(spec, cells=tuple(cells), experiment=experiment)
 
 
 def hooks(run: Run) -> tuple[Reducer, None]:
@@ -167,6 +191,8 @@ def _command(spec: RunSpec, named: list[str | Policy]) -> str:
     for key in keys:
         values = dict.fromkeys(setting_text(setting[key]) for setting in spec.settings)
         words += ["--vary", f"{key}={','.join(values)}"]
+    if spec.experiment:
+        words += ["--retrain", str(spec.experiment["retrain"])]
     for policy in named:
         words += ["--policy", policy if isinstance(policy, str) else policy.name]
     return shlex.join([*words, f"--{spec.counted}", str(spec.units[0]), "--seed", str(spec.seed)])

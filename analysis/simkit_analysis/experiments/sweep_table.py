@@ -1,16 +1,18 @@
 """What a sweep's deals say: the same few figures for every setting."""
 
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import msgspec
 import polars as pl
 
 from simkit.errors import InputError
 from simkit.runs.cell import Cell
+from simkit.runs.folder import Run, open_run
 from simkit.runs.store.files import FolderError
-from simkit.runs.store.folder import Run, open_run
 from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.experiments.grid import setting_text
 from simkit_analysis.stats.intervals import Estimate, Moments, mean, rate, share
@@ -121,6 +123,15 @@ HEADLINES = ("margin", "win_rate", "closure_rate", "turns", "score", "first_adva
 """The measures that the terminal prints and the page's findings tell."""
 
 
+NOISE_TITLE = "How much of a difference is the training's own noise"
+NOISE_HEADER = ["measure", "highest less lowest", "between two trainings", "the change is"]
+NOISE_NOTE = (
+    "Each setting was trained twice. The gap between the two is their root mean square over the "
+    "settings, with its 95% interval, and includes the luck of the cards."
+)
+_CLEAR = 2  # a span counts if it is this many times the most that the noise may be
+
+
 class Sweep:
     """The result of `sweep`, or of a sweep's folder, finished or not."""
 
@@ -150,6 +161,42 @@ class Sweep:
         # A user's parameter may be named like one of the columns.
         settings = settings.rename(dict(zip(self.varied, self.columns, strict=True)))
         return settings[figures["cell"]].hstack(figures.select(pl.exclude("cell"), "cell"))
+
+    @cached_property
+    def training_noise(self) -> pl.DataFrame:
+        """After `retrain`, a row for each measure: its `span` over the settings, and the typical
+        `noise` between two trainings for one setting, with a 95% interval."""
+        from scipy.special import chdtri
+
+        try:
+            twins = msgspec.convert(
+                self.run.spec.experiment.get("twins", []), list[dict[str, float]]
+            )
+        except msgspec.ValidationError as error:
+            raise FolderError(f"{self.run.path / MANIFEST} is damaged: {error}.") from error
+        rows = []
+        for measure in self.measures:
+            values = dict(self.table.filter(measure=measure.name)["cell", "value"].rows())
+            pairs = ((values.get(cell), twin.get(measure.name)) for cell, twin in enumerate(twins))
+            gaps = [(a - b) ** 2 for a, b in pairs if a is not None and b is not None]
+            if gaps:
+                freedoms = len(gaps), *chdtri(len(gaps), [0.025, 0.975])
+                noise = (math.sqrt(sum(gaps) / freedom) for freedom in freedoms)
+                rows.append((measure.name, max(values.values()) - min(values.values()), *noise))
+        figures = dict.fromkeys(("span", "noise", "low", "high"), pl.Float64())
+        return pl.DataFrame(rows, {"measure": pl.String(), **figures}, orient="row")
+
+    def noise_shown(self) -> list[list[str | Shown]]:
+        """The same in words, under `NOISE_HEADER`."""
+        known, rows = {measure.name: measure for measure in self.measures}, []
+        for name, span, *noise in self.training_noise.rows():
+            measure = known[name]
+            gap = show(Estimate(*noise), percent=measure.percent, digits=3)
+            reading = "beyond the noise" if span > _CLEAR * noise[-1] else "within the noise"
+            spanned = f"{span:.1%}" if measure.percent else f"{float(f'{span:.3g}'):,g}"
+            row: list[str | Shown] = [measure.label, Shown(spanned), gap, reading]
+            rows.append(row)
+        return rows
 
     @property
     def columns(self) -> list[str]:

@@ -20,10 +20,11 @@ from simkit.runs.runner import explaining
 from simkit.runs.signatures import sign
 from simkit.runs.single import as_policy, game_words, rules_in_force, units_asked
 from simkit.runs.spec import RunSpec, choose_seed
-from simkit.runs.store.files import FolderError
-from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, locked, make_folder
+from simkit.runs.store.files import FolderError, locked
+from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
 from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.experiments.lineup import named_apart
+from simkit_analysis.experiments.records import check_trust, way_on
 from simkit_analysis.experiments.tuning import POLICY_FILE, Tuner, Tuning, cells_of
 from simkit_analysis.experiments.tuning_record import (
     MAX_GENERATIONS,
@@ -31,6 +32,7 @@ from simkit_analysis.experiments.tuning_record import (
     RECORD,
     Plan,
     Record,
+    plan_in,
     read_record,
     write_record,
 )
@@ -101,7 +103,7 @@ def tune(
             check_unused(folder)
         record = Record(plan=plan, signatures=_signatures(plan, threads))
         folder = make_folder(folder, "tune", plan.game)
-    with explaining(folder, advice=_way_on(folder, plan)), locked(folder):
+    with explaining(folder, advice=way_on(folder, plan.policies)), locked(folder):
         check_unused(folder)
         write_record(folder, record)
         return Tuner(folder, record, threads, progress).finish()
@@ -117,16 +119,13 @@ def resume_tuning(
     """Finish a tuning that was stopped. The result is that of an unbroken one."""
     path = Path(folder)
     plan = read_record(path).plan
-    if _runs_user_code(plan) and not trust:
-        raise InputError(
-            f"{path / RECORD} holds policy files, which would run with your rights. "
-            "If you trust them, add --trust."
-        )
+    check_trust(path / RECORD, plan.policies, trust)
     _check(plan)
-    with explaining(path, advice=_way_on(path, plan)), locked(path):
+    with explaining(path, advice=way_on(path, plan.policies)), locked(path):
         record = read_record(path)
         if record.plan != plan:
             raise FolderError(f"{path / RECORD} changed while it was being read.")
+        plan = plan_in(path, plan)
         known = set(parameters_of(plan.policy))
         if not known.issuperset(plan.parameters) or _signatures(plan, threads) != record.signatures:
             raise InputError(
@@ -171,15 +170,6 @@ def _signatures(plan: Plan, threads: int | None) -> list[str]:
     cells = tuple(cells_of(plan, [plan.policy], plan.seed))
     with local_threads(threads, cells) as pool:
         return sign(cells, pool)
-
-
-def _runs_user_code(plan: Plan) -> bool:
-    return any(policy.runs_user_code for policy in (plan.policy, *plan.opponents))
-
-
-def _way_on(folder: Path, plan: Plan) -> str:
-    command = shlex.join(["simkit", "resume", str(folder), *["--trust"] * _runs_user_code(plan)])
-    return f" Finished generations are kept. To finish: {command}"
 
 
 def _command(plan: Plan) -> str:

@@ -1,6 +1,7 @@
 """Carrying out a tuning's plan: generations of paired play, then a check on fresh cards."""
 
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,18 +10,21 @@ import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
-from simkit.policies import parameters_of, save_policy, with_settings
+from simkit.policies import parameters_of, with_settings
+from simkit.policies.loading import policy_text
 from simkit.policies.policy import Policy
 from simkit.runs.cell import Cell
 from simkit.runs.hooks import Progress
 from simkit.runs.runner import tally_cells
-from simkit.runs.store.files import inside
+from simkit.runs.store.files import inside, write_whole
+from simkit.runs.store.policy_copies import write_copies
 from simkit_analysis.experiments import verdicts
 from simkit_analysis.experiments.evolution import Evolution, Settings, axis_of
 from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums
-from simkit_analysis.experiments.tuning_record import Plan, Record, write_record
+from simkit_analysis.experiments.tuning_record import Plan, Record, plan_in, write_record
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
+from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.numbers import show
 
 POLICY_FILE = "tuned.toml"
@@ -46,6 +50,8 @@ class Tuning:
     """How the untuned and the tuned policy did against each opponent."""
     seed: int
     check_seed: int
+    notes: Sequence[str] = ()
+    """What limits the meaning of the figures."""
 
 
 def cells_of(plan: Plan, policies: Sequence[Policy], seed: int) -> list[Cell]:
@@ -64,7 +70,8 @@ class Tuner:
     def __init__(
         self, folder: Path, record: Record, threads: int | None, progress: Progress | None
     ) -> None:
-        self._folder, self._record, self._plan = folder, record, record.plan
+        self._folder, self._record, self._plan = folder, record, plan_in(folder, record.plan)
+        write_copies(folder, self._plan.policies)
         self._threads, self._progress = threads, progress
         self._trend = ""
         self._file = inside(folder, POLICY_FILE)
@@ -112,11 +119,27 @@ class Tuner:
         if plan.matches:
             win_gain = weighted_sum([sums.wins() for sums in played], weights)
         verdict = verdicts.of_tuning(plan.policy.name, gain, win_gain)
+        unfinished, matches = sum(s.unfinished for s in played), 2 * sum(s.units for s in played)
+        provisos = (
+            verdicts.of_unfinished(unfinished, matches),
+            verdicts.of_totals(plan.totals, None),
+        )
+        verdict = " ".join(filter(None, [verdict, *provisos])).removesuffix(verdicts.HANDICAP_HINT)
         self._save(verdict)
         opponents = self._opponents(played)
         seeds = plan.seed, self._seed(0)
+        notes = caveats(cells_of(plan, [tuned], 0))
         return Tuning(
-            tuned, self._file, verdict, gain, win_gain, self._before, after, opponents, *seeds
+            tuned,
+            self._file,
+            verdict,
+            gain,
+            win_gain,
+            self._before,
+            after,
+            opponents,
+            *seeds,
+            notes,
         )
 
     def _opponents(self, played: list[PairedSums]) -> pl.DataFrame:
@@ -162,4 +185,7 @@ class Tuner:
 
     def _save(self, note: str) -> None:
         policy = with_settings(self._plan.policy, self._evolution.best())
-        save_policy(policy, self._file, f"{self._plan.command}\n{note}")
+        network = policy.network.path if policy.network else self._folder
+        network = Path(os.path.relpath(network, self._folder)).as_posix()
+        text = policy_text(policy, self._folder, network, f"{self._plan.command}\n{note}")
+        write_whole(self._folder, POLICY_FILE, text.encode(errors="replace"))

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 import msgspec
 
-from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, preset_rules
 from simkit.runs.store.files import FolderError, write_whole
+from simkit.runs.store.policy_copies import copy_in
+from simkit_analysis.experiments.records import read_json_record
 
 RECORD = "tuning.json"
 FORMAT = 1
-MAX_RECORD_BYTES = 200_000_000
 MAX_GENERATIONS = 2_000
 MAX_POPULATION = 200
 
@@ -40,6 +40,10 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     seed: Annotated[int, msgspec.Meta(ge=0)]
 
     @property
+    def policies(self) -> list[Policy]:
+        return [self.policy, *self.opponents]
+
+    @property
     def rules(self) -> Rules:
         return preset_rules(self.game, self.players, self.options)
 
@@ -64,16 +68,16 @@ def write_record(folder: Path, record: Record) -> None:
 
 def read_record(folder: Path) -> Record:
     path = folder / RECORD
-    try:
-        data = msgspec.json.decode(read_text(path, MAX_RECORD_BYTES))
-        if isinstance(data, dict) and data.get("format") != FORMAT:
-            raise FolderError(f"{path} is not in format {FORMAT}, which this release reads.")
-        record = msgspec.convert(data, Record)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise FolderError(f"{path} is damaged: {error}.") from error
+    record = read_json_record(path, Record, FORMAT)
     plan = record.plan
     for generation in record.history:
         shape = [len(point) for point in generation.points], len(generation.scores)
         if shape != ([len(plan.parameters)] * plan.population, plan.population):
             raise FolderError(f"{path} is damaged: a generation doesn't fit its plan.")
     return record
+
+
+def plan_in(folder: Path, plan: Plan) -> Plan:
+    """With the folder's own copies of its policies, so that what is saved is what was measured."""
+    policy, *opponents = (copy_in(folder, policy) for policy in plan.policies)
+    return msgspec.structs.replace(plan, policy=policy, opponents=tuple(opponents))

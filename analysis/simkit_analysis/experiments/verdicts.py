@@ -1,12 +1,16 @@
-"""The answer of a comparison or a tuning in plain words."""
+"""The answer of a comparison, a tuning or a training in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import starmap
 
 from simkit.inputs.messages import listed
+from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import win_rate
 from simkit_analysis.stats.ranking import Place
 from simkit_analysis.tables.numbers import show
+
+HANDICAP_HINT = " --handicap gives it to one."
 
 
 def in_words(interval: Estimate, unit: str, *, percent: bool = False, signed: bool = False) -> str:
@@ -69,6 +73,42 @@ def of_tuning(name: str, gain: Estimate, win_gain: Estimate | None) -> str:
     if win_gain:
         detail = f"{in_words(win_gain, 'of matches', percent=True, signed=True)} and {detail}"
     return f"{start}: on fresh cards its gain against the pool is {detail}."
+
+
+def of_training(margins: Mapping[str, Estimate]) -> str:
+    def against(name: str, margin: Estimate) -> str:
+        if margin.low > 0:
+            return f"beats {name} by {points(margin, signed=False)}"
+        if margin.high < 0:
+            return f"loses to {name} by {points(margin.times(-1), signed=False)}"
+        return f"can't be told apart from {name}, with a margin of {points(margin)}"
+
+    return f"On fresh cards the trained player {listed(starmap(against, margins.items()), 'and')}."
+
+
+def of_unfinished(unfinished: int, matches: int) -> str:
+    if not unfinished:
+        return ""
+    which = (
+        "No match ended"
+        if unfinished == matches
+        else f"{unfinished:,} of {matches:,} matches did not end"
+    )
+    return (
+        f"{which} within {MAX_MATCH_DEALS} deals, and such a match counts as half a win for each."
+    )
+
+
+def of_totals(totals: tuple[int, int], favoured: str | None) -> str:
+    """`favoured` has the first total on either side. Without it the totals stay with the sides."""
+    if favoured:
+        return f"This is with {favoured} starting from {totals[0]:,} points against 0."
+    if totals[0] != totals[1]:
+        return (
+            f"Side 0 started from {totals[0]:,} points and side 1 from {totals[1]:,}, so each "
+            "policy had the head start in half the play." + HANDICAP_HINT
+        )
+    return f"Both sides started from {totals[0]:,} points." if totals[0] else ""
 
 
 def too_soon(played: int, pairings: int) -> str:

@@ -2,12 +2,22 @@
 
 import polars as pl
 
-from simkit.runs.store.folder import Run
+from simkit.runs.folder import Run
 from simkit_analysis.charts import comparison as charts
 from simkit_analysis.experiments import comparison_text as text
 from simkit_analysis.experiments.comparison import Comparison
+from simkit_analysis.report import why
 from simkit_analysis.report.sections import Chart, Section, Table
 
+NAMES = (
+    "pairs",
+    "ranking",
+    "payoffs",
+    "margin_parts",
+    "ranking_parts",
+    "margin_so_far",
+    *why.NAMES,
+)
 _OVERLAP = "Tiers go by the differences between ratings, so intervals in two tiers may overlap."
 
 
@@ -16,7 +26,12 @@ def sections(run: Run) -> list[Section]:
     pairs = _table("pairs", comparison.pairs, text.pairs(comparison), len(run.cells) > 10)
     if comparison.ranking.is_empty():
         return [Section("Who is better", [pairs], [comparison.verdict])]
-    return [_ranking(comparison, pairs), _parts(comparison), _progress(comparison)]
+    return [
+        _ranking(comparison, pairs),
+        *why.why_sections(comparison),
+        _parts(comparison),
+        _progress(comparison),
+    ]
 
 
 def _ranking(comparison: Comparison, pairs: Table) -> Section:
@@ -50,7 +65,7 @@ def _parts(comparison: Comparison) -> Section:
             f"{text.figures(largest)[0]} points a deal."
         )
     blocks: list[str | Chart | Table] = [
-        "The parts add up to the margin. “Piles given away” is the points of the cards that a "
+        "The parts add up to the margin. “Captured piles” is the points of the cards that a "
         "policy captured, less those that it let its opponent capture. They are taken out of "
         "“Tabled cards”, so that nothing counts twice.",
         Chart("margin_parts", sheet.title, charts.parts_chart(comparison), text.parts_note(parts)),

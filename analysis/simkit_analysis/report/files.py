@@ -1,6 +1,7 @@
 """Charts and tables as the bytes of their files."""
 
 import io
+import re
 
 import polars as pl
 import polars.selectors as cs
@@ -34,3 +35,14 @@ def images(figure: Figure) -> dict[str, bytes]:
             files[suffix] = buffer.getvalue()
             figure.set_layout_engine("none")  # laying out takes as long as drawing
     return files
+
+
+def without_top(svg: bytes, inches: float) -> bytes:
+    """The same picture, less a strip along its top."""
+
+    def cropped(match: re.Match[bytes]) -> bytes:
+        top = 72 * inches
+        height = float(match[2]) - top
+        return b'height="%.2fpt" viewBox="0 %.2f %s %.2f"' % (height, top, match[1], height)
+
+    return re.sub(rb'height="[\d.]+pt" viewBox="0 0 ([\d.]+) ([\d.]+)"', cropped, svg, count=1)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS, draw
-from simkit_analysis.report.sections import SPECIAL_SECTIONS, Chart, Section, Table
+from simkit_analysis.report.sections import SPECIAL_SECTIONS, Chart, Listing, Section, Table
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.figures import shown
+from simkit_analysis.tables.measures import HAND_DEALS
 from simkit_analysis.tables.numbers import Shown
 from simkit_analysis.tables.subjects import Subjects
 
@@ -70,6 +71,16 @@ _OUTLINE = {
         Item("table", "scores"),
         Item("table", "first_player"),
     ],
+    "What a starting hand is worth": [
+        Item(
+            "chart",
+            "starting_hands",
+            "Partners' hands are taken together, before red threes are replaced. A hand with more "
+            "of one thing has less of another, so no one panel shows a cause. The figures rest on "
+            f"at most the first {HAND_DEALS:,} deals or pairs, or a tenth as many matches.",
+        ),
+        Item("folded", "starting_hands"),
+    ],
     "Matches": [
         Item("table", "match_wins"),
         Item("table", "matches"),
@@ -101,12 +112,18 @@ def special_sections(subjects: Subjects) -> Iterator[Section]:
                 continue
             blocks = [
                 block
-                if isinstance(block, str)
+                if isinstance(block, str | Listing)
                 else replace(block, name=f"{block.name}_{number + 1}")
                 for block in section.blocks
             ]
             findings = [f"{name}: {finding}" for finding in section.findings]
             yield Section(f"{name}: {section.title}", blocks, findings)
+
+
+def special_names() -> Iterator[str]:
+    """Those of all the charts and tables that comparisons and sweeps can add."""
+    for builder in SPECIAL_SECTIONS.values():
+        yield from resolve_name(builder.replace(":sections", ":NAMES"))
 
 
 def _blocks(item: Item, frames: Frames) -> Iterator[Chart | Table]:

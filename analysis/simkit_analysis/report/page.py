@@ -3,24 +3,27 @@
 import base64
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup, escape
 
 from simkit.errors import InputError
-from simkit.runs.store.files import inside, write_whole
+from simkit.runs.store.files import inside, remove, write_whole
+from simkit_analysis.charts import style
+from simkit_analysis.charts.catalogue import CHARTS
 from simkit_analysis.report import files
 from simkit_analysis.report.findings import findings
-from simkit_analysis.report.outline import common_sections, special_sections
+from simkit_analysis.report.outline import common_sections, special_names, special_sections
 from simkit_analysis.report.provenance import provenance
-from simkit_analysis.report.sections import Chart, Section, Table
-from simkit_analysis.tables.catalogue import Frames
+from simkit_analysis.report.sections import Block, Chart, Listing, Section, Table
+from simkit_analysis.tables.catalogue import TABLES, Frames
+from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.measures import BOTH
 from simkit_analysis.tables.numbers import Shown
 from simkit_analysis.tables.subjects import RunLike, Subjects
-from simkit_analysis.tables.summary import description, games, shortfall
+from simkit_analysis.tables.summary import caption, description, games, shortfall
 
 PAGE = "report.html"
 
@@ -42,10 +45,12 @@ def write_report(*runs: RunLike, out: str | os.PathLike[str] | None = None) -> P
     leading = [finding for section in special for finding in section.findings]
     swept = all(run.spec.kind == "sweep" for run in subjects.runs)  # its own findings say it all
     opening = leading + findings(frames)[: 0 if swept else max(_MOST_FINDINGS - len(leading), 2)]
-    contents = _attachments(sections)
-    contents[PAGE] = _page(subjects, opening, sections, contents).encode(errors="replace")
+    opening += caveats(cell for run in subjects.runs for cell in run.cells)
+    contents, embedded = _attachments(sections, caption(subjects.runs))
+    contents[PAGE] = _page(subjects, opening, sections, embedded).encode(errors="replace")
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        _remove_old_report(folder, contents)
         for name, data in contents.items():
             write_whole(folder, name, data)
     except OSError as error:
@@ -62,19 +67,36 @@ def _default_folder(subjects: Subjects) -> Path:
     return inside(first.path, f"report{beside[:60]}")
 
 
-def _attachments(sections: Sequence[Section]) -> dict[str, bytes]:
-    contents = {}
+def _attachments(
+    sections: Sequence[Section], about: str
+) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """The files by their paths, and by name each chart for the page, which has its own headings."""
+    contents, embedded = {}, {}
     for block in (block for section in sections for block in section.blocks):
         if isinstance(block, Table):
             contents[f"tables/{block.name}.csv"] = files.csv(block.frame)
         elif isinstance(block, Chart):
-            for suffix, data in files.images(block.figure).items():
-                contents[f"charts/{block.name}.{suffix}"] = data
-    return contents
+            heading = style.captioned(block.figure, block.title, about)
+            images = files.images(block.figure)
+            contents |= {f"charts/{block.name}.{suffix}": data for suffix, data in images.items()}
+            embedded[block.name] = files.without_top(images["svg"], heading)
+    return contents, embedded
+
+
+def _remove_old_report(folder: Path, keep: Collection[str]) -> None:
+    """Files that an earlier report wrote would pass for part of this one."""
+    if not (folder / PAGE).is_file():
+        return
+    ours = {*CHARTS, *TABLES, *special_names()}
+    for pattern in ("charts/*.png", "charts/*.svg", "tables/*.csv"):
+        for path in folder.glob(pattern):
+            name = path.relative_to(folder).as_posix()
+            if name not in keep and re.sub(r"(_\d+)+$", "", path.stem) in ours:
+                remove(folder, name)
 
 
 def _page(
-    subjects: Subjects, opening: list[str], sections: list[Section], contents: dict[str, bytes]
+    subjects: Subjects, opening: list[str], sections: list[Section], embedded: dict[str, bytes]
 ) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("simkit_analysis.report", "."),
@@ -86,12 +108,13 @@ def _page(
     environment.tests |= {
         "chart": lambda block: isinstance(block, Chart),
         "table": lambda block: isinstance(block, Table),
+        "listing": lambda block: isinstance(block, Listing),
         "shown": lambda cell: isinstance(cell, Shown),
         "on_page": _on_page,
     }
     environment.filters |= {
         "intervals": _mark_intervals,
-        "embedded": lambda chart: base64.b64encode(contents[f"charts/{chart.name}.svg"]).decode(),
+        "embedded": lambda chart: base64.b64encode(embedded[chart.name]).decode(),
     }
     runs = subjects.runs
     return environment.get_template("page.html").render(
@@ -109,7 +132,7 @@ def _page(
     )
 
 
-def _on_page(block: str | Chart | Table) -> bool:
+def _on_page(block: Block) -> bool:
     return not isinstance(block, Table) or bool(block.rows)
 
 

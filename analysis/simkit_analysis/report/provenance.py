@@ -7,7 +7,7 @@ from typing import NamedTuple
 from simkit.policies.policy import Part
 from simkit.rules.readings import readings
 from simkit.rules.rule_sheet import option_rows
-from simkit.runs.store.folder import Run
+from simkit.runs.folder import Run
 from simkit_analysis.tables.subjects import policy_names
 
 
@@ -66,6 +66,8 @@ def _part(part: Part) -> str:
         f"{name} = {value:.4g}" if isinstance(value, float) else f"{name} = {str(value).lower()}"
         for name, value in part.parameters.items()
     )
+    if part.network:
+        settings = ", ".join(filter(None, [f"network {part.network.digest[:16]}", settings]))
     return f"{part.name} ({settings})" if settings else part.name
 
 

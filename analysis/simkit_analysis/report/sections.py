@@ -17,7 +17,8 @@ SPECIAL_SECTIONS: dict[str, str] = {
 }
 """By a run's kind, `module:function` of a `(run: Run) -> list[Section]`.
 
-Its sections, and their findings, come before those that every run has.
+Its sections, and their findings, come before those that every run has. The module's `NAMES`
+lists all the charts and tables that it can make.
 """
 
 
@@ -47,9 +48,19 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """The text of a file, shown line for line."""
+
+    text: str
+
+
+Block = str | Chart | Table | Listing
+
+
+@dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence[str | Chart | Table]
+    blocks: Sequence[Block]
     """In order. A `str` is a paragraph."""
     findings: Sequence[str] = ()
     """Sentences for the top of the page."""

@@ -5,11 +5,23 @@ from typing import Any
 
 import polars as pl
 
-from simkit.runs.store.folder import Run
+from simkit.runs.folder import Run
 from simkit_analysis.charts.sweep import sweep_chart
-from simkit_analysis.experiments.sweep_table import HEADLINES, Measure, Sweep
+from simkit_analysis.experiments.sweep_table import (
+    HEADLINES,
+    MEASURES,
+    NOISE_HEADER,
+    NOISE_NOTE,
+    NOISE_TITLE,
+    Measure,
+    Sweep,
+)
 from simkit_analysis.report.sections import Chart, Section, Table
 
+NAMES = (
+    *("sweep", "sweep_game", "sweep_bonuses", "training_noise"),
+    *(f"sweep_{measure.name}" for measure in MEASURES),
+)
 _LONG = 12
 
 
@@ -33,6 +45,9 @@ def sections(run: Run) -> list[Section]:
         header = [*sweep.varied, *(f"{measure.label} ({measure.unit})" for measure in measures)]
         rows = sweep.shown(measures)
         blocks.append(Table(f"sweep_{name}", title, frame, header, rows, folded=len(rows) > _LONG))
+    if rows := sweep.noise_shown():
+        frame = sweep.training_noise
+        blocks.append(Table("training_noise", NOISE_TITLE, frame, NOISE_HEADER, rows, NOISE_NOTE))
     blocks.append(Table("sweep", "Every setting and measure", sweep.table))
     findings = [_finding(sweep, measure) for measure in sweep.measures if measure.name in HEADLINES]
     title = f"What {' and '.join(sweep.varied)} change{'s' * (len(sweep.varied) == 1)}"

@@ -124,7 +124,9 @@ def standard_error(*cells: Moments) -> float | None:
         residual = base * cell.total - total * cell.base
         squares = base**2 * cell.squares - 2 * base * total * cell.cross
         squares += total**2 * cell.base_squares
-        spread += math.sqrt((cell.units * squares - residual**2) / ((cell.units - 1) * base**4))
+        spread += math.sqrt(
+            max(cell.units * squares - residual**2, 0) / ((cell.units - 1) * base**4)
+        )
     return spread
 
 

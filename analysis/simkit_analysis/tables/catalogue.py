@@ -40,6 +40,9 @@ TABLES = {
     "scores": Entry("A side’s score in one deal", "each_side", scores.scores),
     "score_bands": Entry("Scores in bands", "sides", scores.score_bands),
     "first_player": Entry("The side that moves first", "tables", scores.first_player),
+    "starting_hands": Entry(
+        "A side’s margin, by its starting hand", "sides", scores.starting_hands
+    ),
     "matches": Entry("The length of a match", "tables", scores.matches),
     "match_wins": Entry("Who wins", "each_side", scores.match_wins),
     "match_lengths": Entry("Matches over by each deal", "tables", scores.match_lengths),

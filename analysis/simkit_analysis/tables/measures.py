@@ -93,3 +93,13 @@ def lead_band(rules: Rules) -> int:
 
 CHECKPOINTS = sorted({round(2 ** (step / 4)) for step in range(4 * 62)})
 """The numbers of units at which the margin so far can be read."""
+
+HAND_DEALS = 50_000
+"""Starting hands must be dealt again to be counted, so only about this many of a cell's are."""
+HAND_KINDS = {
+    "wilds": "Wilds",
+    "pairs": "Pairs",
+    "triples": "Triples",
+    "longest_run": "Longest run",
+    "red_threes": "Red threes",
+}

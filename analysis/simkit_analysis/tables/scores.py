@@ -9,6 +9,8 @@ from simkit_analysis.tables import measures
 from simkit_analysis.tables.figures import RATE, SHARE, Figure, curve, figure, quantiles
 from simkit_analysis.tables.subjects import Subject
 
+_FEW_HANDS = 30
+
 
 def bonuses(side: Subject) -> Iterator[Figure]:
     rules = side.rules
@@ -129,3 +131,15 @@ def leads(side: Subject) -> Iterator[Figure]:
         label = f"{start:,} or more" if last else f"{max(start, 1):,} to {start + width - 1:,}"
         found = figure("wins_from_lead", label, SHARE, side.moments("kept/leads", start))
         yield found.at(lead=start, width=width)
+
+
+def starting_hands(side: Subject) -> Iterator[Figure]:
+    """The margin of a deal by what the side was dealt, for all but the rarest hands."""
+    for kind, label in measures.HAND_KINDS.items():
+        for number in (
+            side.keys(f"hands_{kind}") if side.rules.runs or kind != "longest_run" else ()
+        ):
+            margins = side.moments(f"margin_{kind}/hands_{kind}", number)
+            found = figure(f"dealt_{kind}", f"{label} {number}", "points", margins)
+            if found.of >= _FEW_HANDS:
+                yield found.at(dealt=label, number=number)

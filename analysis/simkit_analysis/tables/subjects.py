@@ -10,9 +10,9 @@ from simkit.policies.policy import Policy
 from simkit.rules.presets import preset
 from simkit.rules.ruleset import Rules
 from simkit.runs.cell import Cell
+from simkit.runs.folder import Run, open_run
 from simkit.runs.hooks import Reducer
 from simkit.runs.store.files import resume_command
-from simkit.runs.store.folder import Run, open_run
 from simkit_analysis.stats.intervals import Moments
 from simkit_analysis.tables.measures import BOTH, TABLE, owners
 from simkit_analysis.tables.tallies import Tallies

@@ -1,13 +1,13 @@
 """The few figures that `simkit run` prints. They come from the light tally alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
 from simkit.inputs.messages import counted
 from simkit.rules.option import value_text
+from simkit.runs.folder import Run
 from simkit.runs.spec import RunSpec
-from simkit.runs.store.folder import Run
 from simkit_analysis.tables import closure, melds, scores
 from simkit_analysis.tables.figures import Figure, figure, tidy
 from simkit_analysis.tables.measures import owners
@@ -64,11 +64,18 @@ def description(run: Run) -> str:
         for name, value in cell.rules.changes().items()
         if all(getattr(other.rules, name) == value for other in run.cells)
     ]
-    if any(cell.totals):
+    if cell.handicap:
+        details.append(f"with a handicap of {cell.totals[0]:,}")
+    elif any(cell.totals):
         details.append(f"from totals of {cell.totals[0]:,} and {cell.totals[1]:,}")
     if cell.legs == 2:
         details.append("the same cards played from both sides")
     return ", ".join([f"{played} of {games(run.spec)}", who, *details, f"seed {cell.seed}."])
+
+
+def caption(runs: Sequence[Run]) -> str:
+    """What a chart of these runs says of itself."""
+    return " ".join(f"{description(run)} {shortfall(run)}".strip() for run in runs)
 
 
 def shortfall(run: Run) -> str:

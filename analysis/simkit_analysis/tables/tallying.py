@@ -50,6 +50,7 @@ def tally(tables: Mapping[str, pl.DataFrame], cell: Cell) -> pl.DataFrame:
         *reduce.counts("capture_size", shard.keyed(captures, captures["size"])),
         *_sides(shard),
         *_endings(shard),
+        *_starting_hands(tables["deals"], cell),
         *(_matches(shard) if cell.matches else ()),
         *(_margins(shard) if cell.legs == 2 else ()),
     ]
@@ -148,6 +149,28 @@ def _sides(shard: UnitRows) -> Iterator[Row]:
             facing=pl.len(), met=pl.sum("opened"), met_in=pl.sum("opening_turn")
         )
         yield from reduce.ratios(["facing", "met", "met/facing", "met_in/met"], by_minimum)
+
+
+def _starting_hands(deals: pl.DataFrame, cell: Cell) -> Iterator[Row]:
+    from simkit.tracing.hands import HAND_FACTS, dealt_hands
+
+    units = measures.HAND_DEALS // (10 if cell.matches else 1)
+    if deals["unit"][0] >= units:
+        return
+    deals = deals.filter(pl.col("unit") < units)
+    facts, kinds = dealt_hands(cell.rules, cell.seed, deals), measures.HAND_KINDS
+    dealt = {
+        f"{kind}_{side}": pl.Series(facts[:, side, HAND_FACTS.index(kind)])
+        for kind in kinds
+        for side in (0, 1)
+    }
+    margin = pl.col("score_0") - pl.col("score_1")
+    deals = deals.with_columns(**dealt, margin_0=margin, margin_1=-margin)
+    sides = UnitRows(deals, cell).sides("margin", *kinds)
+    for kind in kinds:
+        sums = {f"hands_{kind}": pl.len(), f"margin_{kind}": pl.sum("margin")}
+        by_unit = sides.group_by("unit", "owner", key=kind).agg(**sums)
+        yield from reduce.ratios([f"hands_{kind}", f"margin_{kind}/hands_{kind}"], by_unit)
 
 
 def _endings(shard: UnitRows) -> Iterator[Row]:

@@ -7,7 +7,7 @@ import click
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit.runs.store.folder import Run
+    from simkit.runs.folder import Run
     from simkit_analysis.experiments.comparison import Comparison
 
 
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 )
 @click.option("--against", metavar="P", help="Play only against this policy, not all against all.")
 @click.option(
+    "--why", is_flag=True, help="Also split each margin by the situations in which it is won."
+)
+@click.option(
     "--deals",
     type=options.COUNT,
     help="Pairs of deals for each pairing (20,000), or the cap on them under --precision (10M).",
@@ -32,6 +35,12 @@ if TYPE_CHECKING:
     type=float,
     metavar="POINTS",
     help="Play until every margin is known to within this many points a deal.",
+)
+@click.option(
+    "--handicap",
+    type=options.integer(-(10**9), 10**9),
+    metavar="POINTS",
+    help="A head start for the first of two policies, or for all but the one of --against.",
 )
 @playing.run_options
 def command(
@@ -83,12 +92,21 @@ def show(run: "Run", as_json: bool, report: bool = False) -> None:
 
 def _print(comparison: "Comparison") -> None:
     from simkit_analysis.experiments import comparison_text as text
+    from simkit_analysis.experiments import why_text
 
     run = comparison.run
-    output.print_text(comparison.verdict)
+    for sentence in (*comparison.why_verdicts, comparison.verdict):
+        output.print_text(sentence)
     if comparison.precision_met is False:
         output.print_text(text.precision(comparison))
-    for sheet in text.sheets(comparison, output.console().width):
+    sheets = list(text.sheets(comparison, output.console().width))
+    if len(comparison.why_verdicts) == 1:
+        sheets += [sheet for _, _, sheet in why_text.sheets(comparison.why)]
+        a, b = comparison.pairs["a", "b"].row(0)
+        sheets[-1] = sheets[-1]._replace(note=why_text.METHOD.format(a=a, b=b))
+    elif comparison.why_verdicts:
+        output.notice("--report and --json give every pairing's splits.")
+    for sheet in sheets:
         output.print_text()
         align = "l" * sheet.labels + "r" * (len(sheet.header) - sheet.labels)
         output.print_table(sheet.header, sheet.rows, title=sheet.title, align=align)
@@ -98,7 +116,13 @@ def _print(comparison: "Comparison") -> None:
 
 
 def _data(comparison: "Comparison") -> dict[str, object]:
-    run = comparison.run
+    run, why = comparison.run, {}
+    if comparison.why_verdicts:
+        why = {
+            "why": comparison.why.to_dicts(),
+            "why_verdicts": comparison.why_verdicts,
+            "why_examples": comparison.why_examples.to_dicts(),
+        }
     return {
         "verdict": comparison.verdict,
         "game": run.cells[0].rules.game,
@@ -110,6 +134,7 @@ def _data(comparison: "Comparison") -> dict[str, object]:
         "cycles": comparison.cycles,
         "parts": comparison.parts.to_dicts(),
         "ranking_parts": comparison.ranking_parts.to_dicts(),
+        **why,
         "precision": comparison.precision,
         "precision_met": comparison.precision_met,
         "cap": comparison.cap,

@@ -113,6 +113,13 @@ def check(
             ],
             align="lrrr",
         )
+    if kept := sorted({name for trial in trials for name in trial.remembers}):
+        output.notice(
+            f"This outlives a deal: {', '.join(kept)}. A comparison plays the same cards from both "
+            "sides, so what a policy remembers may be its opponent's hand. Keep nothing from one "
+            "call to the next: the view has the deal's history."
+        )
+        raise click.exceptions.Exit(NOT_REPEATABLE)
     if not all(trial.repeatable for trial in trials):
         output.notice(
             "The same deal was played in two ways, the second time perhaps uncompiled. Take random "

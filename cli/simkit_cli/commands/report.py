@@ -19,7 +19,7 @@ def command(folders: tuple[Path, ...], out: Path | None, as_json: bool) -> None:
     Several folders are set side by side. Each chart is also saved as PNG and SVG, and each
     table as CSV.
     """
-    from simkit.runs.store.folder import open_run
+    from simkit.runs.folder import open_run
     from simkit_analysis.report.page import write_report
     from simkit_analysis.tables.summary import shortfall
 

@@ -25,20 +25,24 @@ def command(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Finish, mend or extend a run, comparison or sweep, or finish a tuning.
+    """Finish, mend or extend a run, comparison or sweep, or finish a tuning or training.
 
     Plays whatever DIR lacks or has damaged, and gives exactly the rows of an unbroken run.
     """
     options.at_most_one(deals=deals, matches=matches)
-    from simkit.runs.store.folder import without_shards
-    from simkit_analysis.experiments.tuning_record import RECORD
+    from simkit.runs.folder import without_shards
+    from simkit_analysis.experiments import training_record, tuning_record
     from simkit_analysis.resuming import resume
 
-    if (folder / RECORD).is_file():
-        if deals or matches or scheduler:
-            raise click.UsageError("A tuning is resumed with --trust, --threads and --json alone.")
-        import_module("simkit_cli.commands.tune").resume(folder, trust, threads, as_json)
-        return
+    for name, record in (("tune", tuning_record.RECORD), ("train", training_record.RECORD)):
+        if (folder / record).is_file():
+            if deals or matches or scheduler:
+                kind = Path(record).stem
+                raise click.UsageError(
+                    f"A {kind} is resumed with --trust, --threads and --json alone."
+                )
+            import_module(f"simkit_cli.commands.{name}").resume(folder, trust, threads, as_json)
+            return
     spec = without_shards(folder).spec
     compiled = all(cell.compiled for cell in spec.cells)
     counted = spec.counted if spec.cells[0].legs == 1 else "pairs"

@@ -7,7 +7,7 @@ import click
 from simkit_cli import options, output, playing, summary
 
 if TYPE_CHECKING:
-    from simkit.runs.store.folder import Run
+    from simkit.runs.folder import Run
 
 
 @click.command("run", context_settings={"allow_extra_args": True})

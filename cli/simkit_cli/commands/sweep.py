@@ -10,7 +10,7 @@ from simkit.inputs.values import plain_name
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit.runs.store.folder import Run
+    from simkit.runs.folder import Run
 
 
 def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, str]:
@@ -41,9 +41,13 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
     "policies",
     metavar="P",
     multiple=True,
-    default=("club",),
-    show_default=True,
-    help="A policy's name or file. One plays both sides; two play every deal both ways round.",
+    help="A policy's name or file. One plays both sides; two play every deal both ways round. "
+    "The default is club, or with --retrain master.",
+)
+@click.option(
+    "--retrain",
+    type=options.COUNT,
+    help="First adapt the learned player to each setting, with this many deals of training.",
 )
 @click.option(
     "--deals", type=options.COUNT, help="Deals for each setting (20,000); pairs, with two policies."
@@ -72,6 +76,7 @@ def command(
     )
     with playing.playing(counted, bar=not uncompiled) as progress:
         result = sweep(
+            policies=others.pop("policies") or None,
             rules=changes,
             seed=seed,
             compiled=not uncompiled,
@@ -83,12 +88,20 @@ def command(
 
 
 def show(run: "Run", as_json: bool, report: bool = False) -> None:
-    from simkit_analysis.experiments.sweep_table import HEADLINES, Sweep
+    from simkit_analysis.experiments.sweep_table import (
+        HEADLINES,
+        NOISE_HEADER,
+        NOISE_NOTE,
+        NOISE_TITLE,
+        Sweep,
+    )
 
     sweep = Sweep(run)
     if as_json:
         about = {"deals": run.deal_count, "seed": run.spec.seed, "folder": run.path}
         data = {"varied": sweep.columns, "rows": sweep.table.to_dicts(), **about}
+        if run.spec.experiment:
+            data["training_noise"] = sweep.training_noise.to_dicts()
         playing.finish(run, data, report)
         return
     measures = [measure for measure in sweep.measures if measure.name in HEADLINES]
@@ -98,5 +111,9 @@ def show(run: "Run", as_json: bool, report: bool = False) -> None:
         title="Each setting, with 95% intervals. Scores and margins are in points a deal.",
         align="l" * len(sweep.varied) + "r" * len(measures),
     )
+    if run.spec.experiment:
+        output.print_text()
+        output.print_table(NOISE_HEADER, sweep.noise_shown(), title=NOISE_TITLE, align="lrr")
+        output.print_text(NOISE_NOTE)
     output.print_text(f"\n{run.deal_count:,} deals. Seed {run.spec.seed}, saved in {run.path}")
     playing.finish(run, None, report)

@@ -105,6 +105,8 @@ def show(tuning: "Tuning", as_json: bool) -> None:
         title="On fresh cards, with 95% intervals",
         align="llrr" if tuning.win_gain else "llr",
     )
+    for note in tuning.notes:
+        output.print_text(f"\nNote: {note}")
     output.print_text(f"\nSeed {tuning.seed}. The tuned policy is {tuning.file}")
 
 
@@ -121,4 +123,5 @@ def _data(tuning: "Tuning") -> dict[str, object]:
         "opponents": tuning.opponents.to_dicts(),
         "seed": tuning.seed,
         "check_seed": tuning.check_seed,
+        "notes": tuning.notes,
     }

@@ -1,6 +1,6 @@
 """Whether the pile can be captured, and the plays that complete a capture."""
 
-from simkit.cards import JOKER, RED_THREE
+from simkit.cards import JOKER, NO_CARD, RED_THREE
 from simkit.engine.capturing import (
     advance_capture,
     buried_to_come,
@@ -32,7 +32,7 @@ from simkit.engine.plans.first_plays import (
     list_first_plays,
     make_first_play,
 )
-from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out
+from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out, might_go_out
 from simkit.engine.plans.laying import NO_HOME, only_home, put_whole
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, carry_out, root
@@ -193,3 +193,11 @@ def can_capture_with(position: Position, most_wilds: int) -> bool:
 @inline
 def can_capture(position: Position) -> bool:
     return can_capture_with(position, NO_LIMIT)
+
+
+@inline
+def go_out(position: Position) -> bool:
+    """After the take: go out if that can be done, with any capture that is under way."""
+    if position.turn.top != NO_CARD:
+        return capture_and_go_out(position)
+    return might_go_out(position) and make_way_out(position)

@@ -103,7 +103,7 @@ def advance(position: Position, search: Search) -> bool:
 
 
 @inline
-def _play_run(position: Position, runs: int, cards: int) -> None:
+def play_run(position: Position, runs: int, cards: int) -> None:
     """Fill the gaps from the bottom up, joining each run as it is reached."""
     side = own_side(position)
     target = NEW_MELD
@@ -131,7 +131,7 @@ def carry_out(position: Position, search: Search) -> None:
     """Runs go first, since they need particular suits."""
     for place in range(search.node.steps if search.visited else 0):  # else it went straight
         if search.path[place].is_run:
-            _play_run(position, search.path[place].melds, search.path[place].cards)
+            play_run(position, search.path[place].melds, search.path[place].cards)
     for place in range(search.node.steps):
         step = search.path[place]
         if step.is_run:

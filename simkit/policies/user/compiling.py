@@ -21,6 +21,7 @@ from simkit.policies import adapters
 from simkit.policies.parameters import declared_by
 from simkit.policies.policy import Part
 from simkit.policies.user.complaints import explain
+from simkit.policies.user.files import TOO_DEEP, path_of
 from simkit.view import View
 
 _LIBRARIES = ("simkit", "numpy", "numba", "math", "cmath", "operator", "random", "builtins")
@@ -41,6 +42,7 @@ def _reached(value: Any, names: list[str], callers: tuple[Any, ...]) -> Iterator
     value = getattr(value, "py_func", value)
     home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
     if (home or "").partition(".")[0] in _LIBRARIES:
+        yield f"{home} {getattr(value, '__qualname__', '')}"
         return
     if any(value is caller for caller in callers):
         if isinstance(value, FunctionType):  # compiled, it would crash where the stack ran out
@@ -74,23 +76,24 @@ def _globals_in(code: CodeType) -> set[str]:
 
 def _fingerprint(value: Any) -> bytes:
     if isinstance(value, FunctionType):
-        value = value.__code__
+        return _fingerprint((value.__code__, value.__defaults__, repr(value.__kwdefaults__)))
     if isinstance(value, CodeType):
-        constants = b"".join(map(_fingerprint, value.co_consts))
-        return value.co_code + repr(value.co_names).encode() + constants
+        names = value.co_names, value.co_varnames, value.co_argcount, value.co_kwonlyargcount
+        return _fingerprint((value.co_code, value.co_exceptiontable, repr(names), value.co_consts))
+    if isinstance(value, tuple):
+        items = b"".join(hashlib.sha256(_fingerprint(item)).digest() for item in value)
+        return repr(getattr(value, "_fields", "")).encode() + items
     if isinstance(value, np.ndarray):
         return repr((value.dtype, value.shape)).encode() + value.tobytes()
     if isinstance(value, type):
-        return repr(getattr(value, "__members__", "")).encode()
-    return (
-        repr(value).encode() if isinstance(value, int | float | str | tuple | np.generic) else b""
-    )
+        return repr([getattr(value, name, "") for name in ("__members__", "_fields")]).encode()
+    return value.__name__.encode() if isinstance(value, ModuleType) else repr(value).encode()
 
 
 def compile_part(role: str, function: Any, part: Part) -> Compiled:
     function = getattr(function, "py_func", function)
-    digest = hashlib.sha256(repr(sorted(part.sources.items())).encode())
-    digest.update(repr([p.kind for p in declared_by(function).values()]).encode())
+    # Named by what it reaches and not by its file, so that an edit to one part spares the others.
+    digest = hashlib.sha256(repr([p.kind for p in declared_by(function).values()]).encode())
     for value in _reached(function, [], ()):
         digest.update(hashlib.sha256(_fingerprint(value)).digest())
         if isinstance(value, FunctionType):
@@ -103,6 +106,8 @@ def compile_part(role: str, function: Any, part: Part) -> Compiled:
     )
     try:
         compile_quietly(compiled)
+    except RecursionError:
+        raise PolicyError(f"{path_of(part, part.name)}: {TOO_DEEP}") from None
     except Exception as error:  # Numba's errors have no one base class
         raise PolicyError(explain(error, role, function, part)) from error
     return compiled
@@ -118,6 +123,11 @@ def _answering(role: str, function: Callable[..., Any]) -> Callable[..., Any]:
     return answer
 
 
+def _view_for(position: Position, strategy: Strategy) -> View:
+    position.aids = strategy.aid
+    return View(position.pointer)
+
+
 class Uncompiled:
     """A Python function behind the same kind of address as a compiled part."""
 
@@ -131,7 +141,8 @@ class Uncompiled:
             parameters=lambda aid, values: [
                 kind(value) for kind, value in zip(kinds, values, strict=False)
             ],
-            view_of=lambda position: View(position.pointer),
+            view_for=_view_for,
+            without_lowest=lambda word: word & word - 1,
             either=lambda condition, one, other: one if condition else other,
             lowest_bit=lambda word: int(word & -word).bit_length() - 1,
         )

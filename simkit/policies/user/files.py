@@ -7,15 +7,20 @@ import hashlib
 import linecache
 import sys
 import traceback
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any
 
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.text import read_text
+from simkit.native.jit import own_settings
+from simkit.policies.lending import borrowed
 from simkit.policies.policy import Part
+from simkit.strategies.library import WHOLE
 
 MAX_FILES = 50
+TOO_DEEP = "an expression is too long or too deeply nested. Split it up, or use a loop."
 
 
 def read_sources(path: Path) -> dict[str, str]:
@@ -33,6 +38,8 @@ def read_sources(path: Path) -> dict[str, str]:
             tree = ast.parse(sources[name], str(path.parent / name))
         except SyntaxError as error:
             raise PolicyError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+        except (RecursionError, MemoryError):
+            raise PolicyError(f"{path.parent / name}: {TOO_DEEP}") from None
         _check_brackets(tree, path.parent / name)
         for module in _imported(tree, PurePosixPath(name).parent.parts):
             for depth in range(1, len(module) + 1):
@@ -69,6 +76,16 @@ def _files_of(module: list[str]) -> tuple[str, str]:
 
 def path_of(part: Part, name: str) -> str:
     return str(Path(part.folder) / name)
+
+
+def _check_import(module: list[str], members: Iterable[str]) -> None:
+    """Called directly, these would lack their tuned weights, their network or their advisor."""
+    for name in (*module[2:3], *members):
+        if module[:2] in (["simkit", "policies"], ["simkit", "strategies"]) and name in WHOLE:
+            raise ImportError(
+                f'to call a part of {name}, write: part = built_in("discard", "{name}"), '
+                "with `built_in` from simkit.policies"
+            )
 
 
 class _Program:
@@ -119,6 +136,7 @@ class _Program:
     ) -> Any:
         names = [*(package[: len(package) + 1 - level] if level else ()), *name.split(".")]
         names = [word for word in names if word]
+        _check_import(names, fromlist or ())
         module = self._local(names) if names[:1] != ["simkit"] else None
         if module is None:
             return builtins.__import__(name, globals, locals, fromlist, level)
@@ -128,18 +146,38 @@ class _Program:
         return module if fromlist else self._local(names[:1])
 
 
-_loaded: dict[tuple[Any, ...], ModuleType] = {}
+_loaded: dict[tuple[Any, ...], tuple[_Program, set[tuple[str, str]]]] = {}
+
+
+def _load(part: Part) -> tuple[_Program, set[tuple[str, str]]]:
+    key = (part.name, part.folder, *sorted(part.sources.items()))
+    if key not in _loaded:
+        token = borrowed.set(set())
+        try:
+            program = _Program(part)
+            with own_settings(check_all=True):
+                program.run(PurePosixPath(part.name).stem, part.name)
+            _loaded[key] = program, borrowed.get()
+        except (Exception, SystemExit) as error:
+            raise PolicyError(describe(error, part)) from error
+        finally:
+            borrowed.reset(token)
+    return _loaded[key]
 
 
 def load_module(part: Part) -> ModuleType:
     """Run a part's file, once in each process."""
-    key = (part.name, part.folder, *sorted(part.sources.items()))
-    if key not in _loaded:
-        try:
-            _loaded[key] = _Program(part).run(PurePosixPath(part.name).stem, part.name)
-        except (Exception, SystemExit) as error:
-            raise PolicyError(describe(error, part)) from error
-    return _loaded[key]
+    return _load(part)[0].modules[PurePosixPath(part.name).stem]
+
+
+def modules_of(part: Part) -> dict[str, ModuleType]:
+    """A part's file and those of the user's that it imports, by their names."""
+    return _load(part)[0].modules
+
+
+def borrowed_by(part: Part) -> list[tuple[str, str]]:
+    """The role and name of each built-in strategy that a part's file asks for."""
+    return sorted(_load(part)[1])
 
 
 def describe(error: BaseException, part: Part) -> str:

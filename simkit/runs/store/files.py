@@ -2,11 +2,17 @@
 
 import os
 import shlex
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+
+import filelock
 
 from simkit.errors import InputError
 
-SCRATCH = ".writing"
+LOCK, SCRATCH = ".lock", ".writing"
 
 
 class FolderError(InputError):
@@ -21,20 +27,92 @@ def inside(folder: Path, name: str) -> Path:
     return path
 
 
+class _Held(threading.local):
+    """The folders that this thread has locked, each with an open handle and its lock file."""
+
+    def __init__(self) -> None:
+        self.folders: dict[Path, tuple[int | None, os.stat_result]] = {}
+
+
+_held = _Held()
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Be the folder's only writer. The system lifts the lock when the process ends.
+
+    Writes then go by a handle, so they reach this very folder whatever comes to have its name.
+    """
+    path = inside(folder, LOCK)
+    lock = filelock.FileLock(path)
+    with ExitStack() as stack:
+        handle = None
+        if os.open in os.supports_dir_fd:  # elsewhere a folder with an open file can't be moved
+            handle = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, handle)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise FolderError(
+                f"Another process is writing {folder}. Let it end, or stop it. If there is none, "
+                f"as can happen on a network disk, delete {path}"
+            ) from None
+        except NotImplementedError:
+            raise FolderError(
+                f"{folder} is on a disk where it can't be locked. Use another."
+            ) from None
+        stack.callback(lock.release)
+        _held.folders[folder] = handle, os.stat(path if handle is None else LOCK, dir_fd=handle)
+        stack.callback(_held.folders.pop, folder)
+        yield
+
+
+def _reach(folder: Path, *names: str) -> tuple[int | None, list[Path]]:
+    """A handle, and paths from it. A writer stops here once its folder is not the one it locked."""
+    handle, lock = _held.folders.get(folder, (None, None))
+    if lock and not ((folder / LOCK).exists() and os.path.samestat(lock, (folder / LOCK).stat())):
+        raise FolderError(
+            f"{folder} was moved, deleted or unlocked while it was being written, so this stops. "
+            "If it was moved, `simkit resume` finishes it in its new place."
+        )
+    paths = [inside(folder, name) for name in names]
+    return handle, paths if handle is None else list(map(Path, names))
+
+
+def _write(handle: int | None, path: Path, mode: str, data: bytes, sync: bool) -> None:
+    with open(path, mode, opener=partial(os.open, mode=0o666, dir_fd=handle)) as file:
+        file.write(data)
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())
+
+
 def write_whole(folder: Path, name: str, data: bytes, *, sync: bool = False) -> None:
     """Write a file so that it is never seen in part. `sync` holds that through a power cut."""
-    path, scratch = inside(folder, name), folder / SCRATCH
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch.unlink(missing_ok=True)
+    remove(folder, SCRATCH)
+    handle, (path, scratch) = _reach(folder, name, SCRATCH)
+    for parent in reversed(path.parents[: name.count("/")]):
+        with suppress(FileExistsError):
+            os.mkdir(parent, dir_fd=handle)
     try:
-        with scratch.open("xb") as file:
-            file.write(data)
-            if sync:
-                file.flush()
-                os.fsync(file.fileno())
-        scratch.replace(path)
+        _write(handle, scratch, "xb", data, sync)
+        os.replace(scratch, path, src_dir_fd=handle, dst_dir_fd=handle)
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            os.unlink(scratch, dir_fd=handle)
+
+
+def append(folder: Path, name: str, data: bytes, *, sync: bool = False) -> None:
+    handle, (path,) = _reach(folder, name)
+    _write(handle, path, "ab", data, sync)
+
+
+def remove(folder: Path, name: str) -> None:
+    """Delete a file, or a link in its place, if there is one."""
+    home, _, file = name.rpartition("/")
+    handle, (parent,) = _reach(folder, home)
+    with suppress(FileNotFoundError):
+        os.unlink(parent / file, dir_fd=handle)
 
 
 def resume_command(folder: Path) -> str:

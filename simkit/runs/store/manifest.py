@@ -1,6 +1,5 @@
 """`manifest.json`: what a run folder was asked to hold, readable without running anything."""
 
-import hashlib
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -8,11 +7,12 @@ import msgspec
 
 from simkit import __version__
 from simkit.errors import InputError
-from simkit.policies.policy import Part, Policy
+from simkit.policies.policy import NetworkFile, Part, Policy
 from simkit.rules.ruleset import preset_rules
 from simkit.runs.cell import Cell
 from simkit.runs.spec import Kind, RunSpec
 from simkit.runs.store.files import FolderError, inside, write_whole
+from simkit.runs.store.policy_copies import network_in, source_digests, sources_folder, text_digest
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -27,6 +27,7 @@ class StoredPart(msgspec.Struct, frozen=True, omit_defaults=True):
     """The SHA-256 of each of the user's files, by its path within `folder`."""
     folder: str = ""
     """Where in the run folder those files are."""
+    network: NetworkFile | None = None
 
 
 class StoredPolicy(msgspec.Struct, frozen=True):
@@ -48,6 +49,7 @@ class StoredCell(msgspec.Struct, frozen=True):
     signature: str
     label: str = ""
     settings: dict[str, Any] = {}
+    handicap: bool = False
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
@@ -92,6 +94,7 @@ def describe(
                 rules=options,
                 policies=(first, second),
                 totals=cell.totals,
+                handicap=cell.handicap,
                 units=spec.units[number],
                 signature=signatures[number],
                 label=spec.labels[number] if spec.labels else "",
@@ -158,22 +161,10 @@ def stored_spec(folder: Path, manifest: Manifest) -> RunSpec:
         raise FolderError(f"{folder / MANIFEST} can't be used. {error}") from error
 
 
-def write_policy_files(folder: Path, spec: RunSpec) -> None:
-    files = {
-        f"{_stored_part(part).folder}/{name}": text
-        for cell in spec.cells
-        for policy in cell.policies
-        for part in policy.parts.values()
-        for name, text in part.sources.items()
-    }
-    for name, text in files.items():
-        write_whole(folder, name, text.encode(), sync=True)
-
-
 def policy_files(manifest: Manifest, spec: RunSpec) -> dict[str, bool]:
     """Each user's file that the folder names, and whether it still is what it was."""
     return {
-        f"{kept.folder}/{name}": _digest(part.sources[name]) == digest
+        f"{kept.folder}/{name}": text_digest(part.sources[name]) == digest
         for stored, cell in zip(manifest.cells, spec.cells, strict=True)
         for before, policy in zip(stored.policies, cell.policies, strict=True)
         for role, part in policy.parts.items()
@@ -195,13 +186,20 @@ def _cell(folder: Path, manifest: Manifest, stored: StoredCell) -> Cell:
     )
     rules = preset_rules(stored.game, stored.players, stored.rules)
     return Cell(
-        rules, (first, second), manifest.seed, manifest.legs, manifest.matches, stored.totals
+        rules,
+        (first, second),
+        manifest.seed,
+        manifest.legs,
+        manifest.matches,
+        stored.totals,
+        stored.handicap,
     )
 
 
 def _part(folder: Path, stored: StoredPart) -> Part:
+    network = network_in(folder, stored.network)
     if not stored.files:
-        return Part(stored.name, stored.parameters)
+        return Part(stored.name, stored.parameters, network=network)
     if stored.name not in stored.files:
         raise InputError(f"The policy file {stored.name!r} is not among its own files.")
     sources = {}
@@ -211,7 +209,8 @@ def _part(folder: Path, stored: StoredPart) -> Part:
         path = inside(folder, f"{stored.folder}/{name}")
         # A lost or altered file stops play, through `policy_files`, but never a report.
         sources[name] = path.read_bytes().decode(errors="replace") if path.is_file() else ""
-    return Part(stored.name, stored.parameters, sources, str((folder / stored.folder).absolute()))
+    home = str((folder / stored.folder).absolute())
+    return Part(stored.name, stored.parameters, sources, home, network)
 
 
 def _stored_policy(policy: Policy) -> StoredPolicy:
@@ -220,14 +219,10 @@ def _stored_policy(policy: Policy) -> StoredPolicy:
 
 
 def _stored_part(part: Part) -> StoredPart:
-    files = {name: _digest(text) for name, text in sorted(part.sources.items())}
-    # Two policies may each have their own `mine.py`.
-    folder = f"policies/{_digest(repr(files))[:12]}" if files else ""
-    return StoredPart(part.name, part.parameters, files, folder)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.replace("\r\n", "\n").encode()).hexdigest()
+    network = part.network and msgspec.structs.replace(part.network, path="")
+    return StoredPart(
+        part.name, part.parameters, source_digests(part), sources_folder(part), network
+    )
 
 
 def _versions() -> dict[str, str]:

@@ -6,7 +6,7 @@ A shard exists once its line is in that list, and the line is written after its 
 import contextlib
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -15,7 +15,7 @@ import polars as pl
 from simkit.runs.columns import TABLES
 from simkit.runs.hooks import Tables
 from simkit.runs.store.files import FolderError, inside, resume_command
-from simkit.runs.store.manifest import Manifest
+from simkit.runs.store.manifest import MANIFEST, Manifest
 
 INDEX = "shards.jsonl"
 TALLIES = "tallies"
@@ -37,6 +37,13 @@ class Shard(msgspec.Struct, frozen=True):
     first_deal: int
     """The number that its first deal has in its files."""
     files: dict[str, StoredFile] = {}
+    seed: int | None = None
+    seal: int | None = None
+    """A CRC-32 of the rest of its line. The first release wrote neither this nor the seed."""
+
+    def sealed(self, seed: int | None) -> "Shard":
+        facts = self.cell, self.start, self.stop, self.deals, self.first_deal, seed
+        return msgspec.structs.replace(self, seed=seed, seal=zlib.crc32(repr(facts).encode()))
 
     @property
     def place(self) -> tuple[int, int]:
@@ -92,7 +99,13 @@ def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
     for line in lines:
         with contextlib.suppress(msgspec.DecodeError, UnicodeError):
             shard = msgspec.json.decode(line, type=Shard)
-            latest[shard.place] = shard
+            if shard.seal in (None, shard.sealed(shard.seed).seal):
+                latest[shard.place] = shard
+    if others := {shard.seed for shard in latest.values()} - {None, manifest.seed}:
+        raise FolderError(
+            f"{folder} is damaged: it holds deals of seed {min(others)}, "  # type: ignore[type-var]
+            f"but its {MANIFEST} names seed {manifest.seed}."
+        )
     tables = {TALLIES} if manifest.summary_only else set(TABLES)
     for table in tables:
         inside(folder, table)
@@ -103,6 +116,7 @@ def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
             and shard.cell < len(manifest.cells)
             and 0 <= shard.start < shard.stop <= manifest.cells[shard.cell].units
             and set(shard.files) == tables
+            and (manifest.matches or shard.deals == (shard.stop - shard.start) * manifest.legs)
         ):
             shards.append(shard)
             reached = shard.end
@@ -111,24 +125,49 @@ def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
 
 def read_shard(folder: Path, shard: Shard) -> Tables:
     """A shard's tables, as stored."""
+    return {table: read_table(folder, shard, table) for table in shard.files}
+
+
+def read_table(
+    folder: Path, shard: Shard, table: str, columns: Sequence[str] | None = None
+) -> pl.DataFrame:
     try:
-        return {name: pl.read_parquet(data) for name, data in read_files(folder, shard).items()}
+        rows = pl.read_parquet(_read_file(folder, shard, table), columns=columns and list(columns))  # type: ignore[arg-type]
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise damaged(folder, f"{shard.file('*')} can't be read as Parquet") from error
+        raise damaged(folder, f"{shard.file(table)} can't be read as Parquet") from error
+    if not _has_its_units(shard, table, rows):
+        raise damaged(folder, f"{shard.file(table)} doesn't hold the units that {INDEX} says")
+    return rows
 
 
-def read_files(folder: Path, shard: Shard) -> dict[str, bytes]:
+def _has_its_units(shard: Shard, table: str, rows: pl.DataFrame) -> bool:
+    if table == TALLIES and "measure" in rows.columns:
+        counted = rows.filter(measure="units")["total"]
+        return counted.is_empty() or counted[0] == shard.stop - shard.start
+    if table == "deals" and "unit" in rows.columns and rows.height:
+        found = rows["unit"][0], rows["unit"][-1] + 1, rows.height
+        return bool(found == (shard.start, shard.stop, shard.deals))
+    return True
+
+
+def check_shard(folder: Path, shard: Shard) -> None:
+    for table in shard.files:
+        if shard.seal is None and table in ("deals", TALLIES):
+            read_table(folder, shard, table)
+        else:
+            _read_file(folder, shard, table)
+
+
+def _read_file(folder: Path, shard: Shard, table: str) -> bytes:
     check_sizes(folder, shard)
-    files = {}
-    for table, stored in shard.files.items():
-        name = shard.file(table)
-        try:
-            files[table] = (folder / name).read_bytes()
-        except OSError as error:
-            raise damaged(folder, f"{name} can't be read ({error.strerror})") from error
-        if zlib.crc32(files[table]) != stored.crc32:
-            raise damaged(folder, f"{name} has changed since it was written")
-    return files
+    name = shard.file(table)
+    try:
+        data = (folder / name).read_bytes()
+    except OSError as error:
+        raise damaged(folder, f"{name} can't be read ({error.strerror})") from error
+    if zlib.crc32(data) != shard.files[table].crc32:
+        raise damaged(folder, f"{name} has changed since it was written")
+    return data
 
 
 def check_sizes(folder: Path, shard: Shard) -> None:

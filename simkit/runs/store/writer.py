@@ -1,22 +1,19 @@
 """Writing a run folder, so that it is sound wherever the writing stops."""
 
 import os
+import re
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import filelock
 import msgspec
 import polars as pl
 
 from simkit.runs.columns import TABLES, encode
 from simkit.runs.hooks import Reducer
-from simkit.runs.store.files import SCRATCH, FolderError, inside, write_whole
+from simkit.runs.store.files import LOCK, SCRATCH, FolderError, append, inside, remove, write_whole
 from simkit.runs.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
 
-LOCK = ".lock"
 DEFAULT_PARENT = Path("results", "runs")
 CHECKPOINT_SECONDS = 1.0
 MAX_TALLIED_DEALS = 100_000_000
@@ -24,6 +21,8 @@ MAX_TALLIED_DEALS = 100_000_000
 
 
 def check_unused(folder: Path) -> None:
+    if re.search("[\ud800-\udfff]", str(folder)):
+        raise FolderError(f"The name {str(folder)!a} has bytes that are not text. Name another.")
     if folder.is_dir() and all(path.name in (LOCK, SCRATCH) for path in folder.iterdir()):
         return
     if os.path.lexists(folder):
@@ -50,25 +49,11 @@ def make_folder(out: Path | None, kind: str, game: str) -> Path:
             return folder
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Be the folder's only writer. The system lifts the lock when the process ends."""
-    lock = filelock.FileLock(inside(folder, LOCK))
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise FolderError(f"Another process is writing {folder}. Let it end, or stop it.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 class ShardWriter:
     """Adds shards to a locked folder that holds `shards` so far."""
 
-    def __init__(self, folder: Path, shards: list[Shard]) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, shards: list[Shard], seed: int) -> None:
+        self.folder, self._seed = folder, seed
         self._shards = {shard.place: shard for shard in shards}
         self.tidy()
 
@@ -82,19 +67,15 @@ class ShardWriter:
     def add(self, shard: Shard, files: dict[str, bytes], *, sync: bool = False) -> None:
         """Store a shard, in place of any that starts at the same unit."""
         stored = {table: StoredFile(len(data), zlib.crc32(data)) for table, data in files.items()}
-        shard = msgspec.structs.replace(shard, files=stored)
+        shard = msgspec.structs.replace(shard, files=stored).sealed(self._seed)
         for table, data in files.items():
             write_whole(self.folder, shard.file(table), data, sync=sync)
-        with (self.folder / INDEX).open("ab") as index:
-            index.write(msgspec.json.encode(shard) + b"\n")
-            if sync:
-                index.flush()
-                os.fsync(index.fileno())
+        append(self.folder, INDEX, msgspec.json.encode(shard) + b"\n", sync=sync)
         old = self._shards.get(shard.place)
         self._shards[shard.place] = shard
         if old and old.file("") != shard.file(""):
             for table in old.files:
-                (self.folder / old.file(table)).unlink(missing_ok=True)
+                remove(self.folder, old.file(table))
 
     def tidy(self) -> None:
         """Drop the lines and the files that an interruption or a rewrite left over."""
@@ -102,7 +83,7 @@ class ShardWriter:
         for table in (*TABLES, TALLIES):
             for path in inside(self.folder, table).glob("*.parquet"):
                 if FILE_NAME.fullmatch(path.name) and f"{table}/{path.name}" not in listed:
-                    path.unlink()
+                    remove(self.folder, f"{table}/{path.name}")
         lines = msgspec.json.Encoder().encode_lines(self.shards)
         write_whole(self.folder, INDEX, lines, sync=True)
 

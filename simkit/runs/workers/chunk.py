@@ -70,10 +70,11 @@ def prepare(cell: Cell) -> None:
     _players(cell)
 
 
-def _schedule(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
+def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
     schedule = Schedule.new()
     schedule.seed, schedule.legs, schedule.unit = as_signed(cell.seed), cell.legs, unit
     schedule.most_deals = MAX_MATCH_DEALS if cell.matches else 1
+    schedule.handicap = cell.handicap
     for side in (0, 1):
         schedule.starting_totals[side], schedule.totals[side] = cell.totals[side], totals[side]
     return schedule
@@ -86,7 +87,7 @@ def _fill(
     game, players, schedule = (
         game_of(cell.rules),
         _players(cell),
-        _schedule(cell, start, cell.totals),
+        schedule_of(cell, start, cell.totals),
     )
     schedule.stop, schedule.deal = stop, first_deal
     with halt.table() as table:
@@ -150,7 +151,7 @@ def log_deal(
     cell: Cell, unit: int, leg: int, index: int, totals: tuple[int, int]
 ) -> dict[str, Any]:
     """One deal played again, as a deal log."""
-    schedule, players = _schedule(cell, unit, totals), _players(cell)
+    schedule, players = schedule_of(cell, unit, totals), _players(cell)
     schedule.leg, schedule.index = leg, index
     dealer = Dealer(cell.rules, schedule)
     try:

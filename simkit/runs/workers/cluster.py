@@ -20,7 +20,10 @@ from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Job, Played, Workers, play_job
 
 CONNECT_SECONDS = 3
-FIRST_WORKER_SECONDS = 10
+FIRST_WORKER_SECONDS = 60
+BACKLOG_SECONDS = 6
+"""An adaptive cluster adds a thread for each five seconds of work that it can see waiting."""
+MOST_AHEAD = 30  # jobs for each thread
 RECOUNT_SECONDS = 2
 SAME_RELEASE = "Install the same canasta-simkit for the scheduler and every worker as here."
 
@@ -54,7 +57,7 @@ def dask_workers(address: str, reducer: Reducer | None) -> Iterator[Workers]:
             raise ClusterError(f"No Dask scheduler answers at {address} ({error}).") from error
         try:
             cluster = _Cluster(client, address, reducer)
-            yield Workers(cluster.submit, cluster.slots)
+            yield Workers(cluster.submit, cluster.slots, cluster.ahead)
         finally:
             with suppress(OSError):
                 client.close()
@@ -79,7 +82,7 @@ class _Cluster:
     def __init__(self, client: Any, address: str, reducer: Reducer | None) -> None:
         self._client, self._address = client, address
         self._executor = client.get_executor(pure=False)
-        self._slots, self._counted_at = 0, -math.inf
+        self._slots, self._counted_at, self._job_seconds = 0, -math.inf, math.inf
         tallier = getattr(reducer and reducer.tally, "__module__", "simkit").partition(".")[0]
         self._packages = tuple(sorted({"simkit", tallier}))
         self._sources = _sources(self._packages)
@@ -87,9 +90,12 @@ class _Cluster:
 
     def submit(self, job: Job) -> Future[Played]:
         result: Future[Played] = Future()
+        networks = _networks_of(job)
         with self._talking():
             # Bound into the function, so that Dask doesn't search the job for tasks of its own.
-            task = self._executor.submit(partial(_play_checked, job, self._packages, self._sources))
+            task = self._executor.submit(
+                partial(_play_checked, job, networks, self._packages, self._sources)
+            )
         task.add_done_callback(partial(self._pass_on, result))
         return result
 
@@ -102,7 +108,12 @@ class _Cluster:
                 log.info("No worker is left at %s. Waiting for one.", self._address)
         return max(1, self._slots)
 
+    def ahead(self) -> int:
+        each = min(max(BACKLOG_SECONDS / self._job_seconds, 2), MOST_AHEAD)
+        return math.ceil(each * (self.slots() + 1))
+
     def _check_workers(self) -> None:
+        demand = self._client.submit(int, pure=False)  # an adaptive cluster starts none unasked
         if not self._client.nthreads():
             log.info("Waiting for a worker at %s.", self._address)
         try:
@@ -113,6 +124,7 @@ class _Cluster:
             ) from None
         with self._talking():
             answers = self._client.run(_sources, self._packages, on_error="return")
+        demand.release()
         for worker, answer in answers.items():
             if isinstance(answer, OSError):  # it has just died, and Dask will do without it
                 continue
@@ -122,7 +134,9 @@ class _Cluster:
     def _pass_on(self, result: Future[Played], task: Future[Played]) -> None:
         try:
             with self._talking():
-                result.set_result(task.result())
+                played = task.result()
+            self._job_seconds = max(played.seconds, 1e-3)
+            result.set_result(played)
         except SimkitError as error:
             result.set_exception(error)
 
@@ -135,15 +149,30 @@ class _Cluster:
         except Exception as error:
             if self._client.status != "running" or isinstance(error, OSError):
                 raise ClusterError(f"The Dask scheduler at {self._address} was lost.") from error
+            if isinstance(error, import_module("distributed").KilledWorker):
+                raise ClusterError(
+                    "Dask workers died, one after another, while playing the same job. The usual "
+                    "cause is too little memory: allow each worker thread 500 MB."
+                ) from error
             cause = f"{type(error).__name__}: {str(error).strip().rstrip('.')}"
             raise ClusterError(f"The Dask cluster failed ({cause}). {SAME_RELEASE}") from error
 
 
-def _play_checked(job: Job, packages: tuple[str, ...], sources: str) -> Played:
+def _networks_of(job: Job) -> list[bytes]:
+    parts = (part for policy in job.cell.policies for part in policy.parts.values())
+    files = {part.network for part in parts if part.network}
+    return [import_module("simkit.policies.networks").bytes_of(file) for file in files]
+
+
+def _play_checked(
+    job: Job, networks: list[bytes], packages: tuple[str, ...], sources: str
+) -> Played:
     """On the worker. Every job checks, because a worker may join at any time."""
     worker = import_module("distributed").get_worker().address
     if _sources(packages) != sources:
         raise _differs(worker, "other code")
+    for data in networks:
+        import_module("simkit.policies.networks").hold(data)
     key = msgspec.json.encode(job.cell)
     if key not in _worker_signatures:
         chunk.prepare(job.cell)

@@ -43,6 +43,8 @@ class Workers(NamedTuple):
     submit: Callable[[Job], Future[Played]]
     slots: Callable[[], int]
     """How many jobs can be played at once just now."""
+    ahead: Callable[[], int]
+    """How many should be handed over before the first of them is waited for."""
 
 
 def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
@@ -79,7 +81,10 @@ class Threads(ThreadPoolExecutor):
 
     @property
     def workers(self) -> Workers:
-        return Workers(lambda job: self.submit(play_job, job, self.halt), lambda: self.count)
+        def submit(job: Job) -> Future[Played]:
+            return self.submit(play_job, job, self.halt)
+
+        return Workers(submit, lambda: self.count, lambda: 2 * self.count)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The strongest fast policy. Each choice is a weighted sum, and `simkit tune` sets the weights.
+"""A fast policy. Each choice is a weighted sum, and `simkit tune` sets the weights.
 
 The defaults are only a starting point: the tuned values for each table are in `tuned/`.
 """

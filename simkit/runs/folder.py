@@ -1,16 +1,17 @@
-"""Opening a run folder. Nothing here plays a deal or runs a user's code."""
+"""A run as it lies in its folder. Opening one plays no deal and runs no user's code."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 import polars as pl
 
 from simkit.runs.cell import Cell
-from simkit.runs.columns import schema
+from simkit.runs.columns import TABLES, scan, schema
 from simkit.runs.hooks import Reducer, Tables
 from simkit.runs.pool import count_threads, in_order
 from simkit.runs.spec import RunSpec
@@ -26,6 +27,7 @@ from simkit.runs.store.shards import (
     numbered,
     read_index,
     read_shard,
+    read_table,
     shifted,
 )
 from simkit.runs.tallies import RunningTallies
@@ -44,6 +46,8 @@ class Run:
     shards: tuple[Shard, ...]
     _tallies: dict[str, dict[int, pl.DataFrame]] = field(default_factory=dict)
     _read: dict[tuple[int, int], Tables] = field(default_factory=dict)
+    trusted: bool = False
+    """Whether `turns` may run the policy files that the folder keeps."""
 
     def __repr__(self) -> str:
         state = "" if self.complete else ", partial"
@@ -88,6 +92,25 @@ class Run:
         """One row for each capture of the pile."""
         return self._scan("captures")
 
+    @property
+    def sides(self) -> pl.LazyFrame:
+        """One row for each side of each deal, with its hands as they were dealt."""
+        return self._derive("sides")
+
+    @property
+    def turns(self) -> pl.LazyFrame:
+        """One row for each turn. The deals are played again whenever it is collected."""
+        return self._derive("turns")
+
+    def batches(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
+        """Any of the five tables in flat memory, as frames of whole units of one cell."""
+        self._need(table)
+        if table in TABLES:
+            return self._stored(table, columns)
+        from simkit.runs import derived
+
+        return {"sides": derived.side_batches, "turns": derived.turn_batches}[table](self, columns)
+
     def tallies(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
         """The merged tallies by cell number, without the cells that have played nothing yet.
 
@@ -130,20 +153,32 @@ class Run:
         return cell, reducer.tally(tables, self.cells[cell])
 
     def _scan(self, table: str) -> pl.LazyFrame:
-        self._need_rows()
-        scans = []
-        for shift, group in groupby(numbered(self.shards), lambda at: at[0] - at[1].first_deal):
-            paths = [self.path.absolute() / shard.file(table) for _, shard in group]
-            scan = pl.scan_parquet(paths, glob=False, hive_partitioning=False)
-            scans.append(scan.with_columns(pl.col("deal") + shift) if shift else scan)
-        return pl.concat(scans) if scans else pl.LazyFrame(schema=schema(table))
+        self._need(table)
+        return scan(schema(table), partial(self.batches, table))
 
-    def _need_rows(self) -> None:
+    def _derive(self, table: str) -> pl.LazyFrame:
+        from simkit.runs.derived import derived_schema  # only now is Numba needed
+
+        self._need(table)
+        return scan(derived_schema(table), partial(self.batches, table))
+
+    def _stored(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
+        """A stored table, shard by shard, each checked as it is read."""
+        for first, shard in numbered(self.shards):
+            rows = read_table(self.path, shard, table, columns)
+            shift = first - shard.first_deal if "deal" in rows.columns else 0
+            yield rows.with_columns(pl.col("deal") + shift) if shift else rows
+
+    def _need(self, table: str) -> None:
         if self.summary_only:
             raise FolderError(
                 f"{self.path} was played with --summary-only, so it has tallies but no rows. "
                 "The same seed without that option gives the same deals, with their rows."
             )
+        if table == "turns":
+            from simkit.runs.signatures import check_trusted
+
+            check_trusted(self, self.trusted)
 
 
 def without_shards(folder: Path) -> Run:
@@ -152,14 +187,17 @@ def without_shards(folder: Path) -> Run:
     return Run(folder, manifest, stored_spec(folder, manifest), ())
 
 
-def open_run(folder: str | os.PathLike[str]) -> Run:
-    """Open a run folder, finished or not. A missing, foreign or damaged one raises an error."""
+def open_run(folder: str | os.PathLike[str], *, trust: bool = False) -> Run:
+    """Open a run folder, finished or not. A missing, foreign or damaged one raises an error.
+
+    `trust` allows `turns` to run the policy files that the folder keeps.
+    """
     path = Path(folder)
     while True:
         run = without_shards(path)
         shards = read_index(path, run.manifest)
         try:
-            return _checked(run, shards)
+            return replace(_checked(run, shards), trusted=trust)
         except FolderError:
             if read_index(path, run.manifest) == shards:  # or else a writer has just moved on
                 raise

@@ -2,11 +2,13 @@
 
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from simkit.policies.functions import declared
-from simkit.policies.policy import ROLES, Part, Policy
+from simkit.policies.policy import ROLES, NetworkFile, Part, Policy
+from simkit.policies.user.files import borrowed_by
 from simkit.rules.ruleset import Rules
 from simkit.strategies import library
 
@@ -32,3 +34,18 @@ def built_in_policy(name: str, rules: Rules | None) -> Policy:
     named = library.POLICIES[name]
     take, play, discard = (built_in_part(role, getattr(named, role), rules) for role in ROLES)
     return Policy(name, take, play, discard)
+
+
+def needs_network(part: Part) -> bool:
+    if part.sources:
+        return any(name == "master" for _, name in borrowed_by(part))
+    return part.name == "master"
+
+
+def with_network(policy: Policy, file: NetworkFile | None) -> Policy:
+    """The policy with this network in all the parts that need one."""
+    parts: dict[str, Any] = {
+        role: replace(part, network=file if needs_network(part) else None)
+        for role, part in policy.parts.items()
+    }
+    return replace(policy, **parts)

@@ -1,0 +1,87 @@
+"""`why.json`: the sums by which a comparison's margins are split. Reading it runs nothing."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from simkit.runs.folder import Run
+from simkit.runs.store.files import inside, write_whole
+from simkit.runs.store.shards import damaged
+from simkit_analysis.experiments.records import read_json_record
+
+RECORD = "why.json"
+FORMAT = 1
+
+
+class BucketSums(msgspec.Struct, frozen=True):
+    """Over pairs of deals: the worth of the turns that differed, their number, and the squares."""
+
+    by: str
+    bucket: str
+    points: int
+    point_squares: int
+    forks: int
+    fork_squares: int
+
+
+class ForkExample(msgspec.Struct, frozen=True):
+    """A position, as the text of a position file, and the turn that each policy makes in it."""
+
+    unit: int
+    leg: int
+    turn: int
+    position: str
+    a: str
+    b: str
+
+
+class Split(msgspec.Struct, frozen=True):
+    buckets: list[BucketSums]
+    examples: list[ForkExample]
+
+
+class WhyRecord(msgspec.Struct, frozen=True):
+    seed: int
+    units: tuple[int, ...]
+    splits: list[Split]
+    format: int = FORMAT
+    checksum: int = 0
+
+    def sealed(self) -> "WhyRecord":
+        facts = msgspec.json.encode([self.seed, self.units, self.splits])
+        return msgspec.structs.replace(self, checksum=zlib.crc32(facts))
+
+
+def write_why(folder: Path, record: WhyRecord) -> None:
+    write_whole(folder, RECORD, msgspec.json.encode(record.sealed()) + b"\n", sync=True)
+
+
+def read_why(run: Run) -> list[Split]:
+    """Nothing, unless the folder has a split of just the deals that it now holds."""
+    path = inside(run.path, RECORD)
+    if not path.is_file():
+        return []
+    record = read_json_record(path, WhyRecord, FORMAT)
+    if record != record.sealed():
+        raise damaged(run.path, f"{RECORD} has changed since it was written")
+    return record.splits if (record.seed, record.units) == (run.spec.seed, run.units_played) else []
+
+
+def leading_bucket(buckets: Sequence[BucketSums]) -> BucketSums | None:
+    """The situation that holds the most of the margin beyond its share of the differing turns.
+
+    The largest bucket alone would often be one that holds nearly all the turns, and say nothing.
+    """
+    points = sum(bucket.points for bucket in buckets if bucket.by == "pile")
+    forks = sum(bucket.forks for bucket in buckets if bucket.by == "pile")
+    if not (points and forks):
+        return None
+
+    def merit(bucket: BucketSums) -> float:
+        share, usual = bucket.points / points, bucket.forks / forks
+        is_clear = bucket.points**2 > 9 * bucket.point_squares and share > 0
+        return 10 * is_clear + min(share, 1) - usual / 2 - (usual > 0.9) + min(share, 9) / 100
+
+    return max((b for b in buckets if b.forks and b.bucket != "random numbers"), key=merit)

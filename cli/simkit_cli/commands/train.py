@@ -1,0 +1,85 @@
+"""`simkit train`: teach a network to play."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from simkit_cli import options, output, playing
+
+if TYPE_CHECKING:
+    from simkit_analysis.experiments.training import Training
+
+CURVE_ROWS = 10
+
+
+@click.command("train")
+@options.game_argument
+@click.option(
+    "--from", "start", metavar="P", help="Start from this player, such as master, not from nothing."
+)
+@click.option(
+    "--against",
+    metavar="P",
+    multiple=True,
+    help="Train only against this policy. May be repeated. The default is `league`: itself, its "
+    "past selves and scripted players.",
+)
+@click.option("--deals", type=options.COUNT, help="Deals to train on (500,000).")
+@click.option(
+    "--width", type=options.COUNT, help="The network's size: 64 (the default), 128, 192 or 256."
+)
+@click.option("--check", type=options.COUNT, help="Fresh pairs of deals for the verdict (10,000).")
+@options.players_option
+@options.rule_option
+@options.seed_option
+@options.threads_option
+@options.out_option
+@options.json_option
+def command(
+    game: str, changes: dict[str, str], seed: int | None, as_json: bool, **others: Any
+) -> None:
+    """Train a player like master, for any rules or against any policy.
+
+    The result is saved as DIR/trained.toml, which works wherever a policy is named, and is
+    measured on fresh cards. `simkit resume DIR` finishes a training that was stopped.
+    """
+    from simkit.runs.spec import choose_seed
+    from simkit_analysis.experiments.train import train
+
+    seed = choose_seed(seed)
+    given = {name: value for name, value in others.items() if value is not None}
+    with playing.playing("deals") as progress:
+        command = playing.typed_command(seed)
+        training = train(
+            game, rules=changes, seed=seed, progress=progress, command=command, **given
+        )
+    show(training, as_json)
+
+
+def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
+    from simkit_analysis.experiments.train import resume_training
+
+    with playing.playing("deals") as progress:
+        training = resume_training(folder, trust=trust, threads=threads, progress=progress)
+    show(training, as_json)
+
+
+def show(training: "Training", as_json: bool) -> None:
+    from simkit_analysis.experiments.comparison_text import figures
+
+    if as_json:
+        keys = ("verdict", "file", "chart", "seed", "check_seed")
+        tables = {"opponents": training.opponents.to_dicts(), "curve": training.curve.to_dicts()}
+        output.print_json({key: getattr(training, key) for key in keys} | tables)
+        return
+    output.print_text(f"{training.verdict}\n")
+    points = training.curve.to_dicts()
+    output.print_table(
+        ["deals of training", "points a deal (95% interval)"],
+        [(f"{p['deals']:,}", *figures(p)) for p in points[:: -len(points) // CURVE_ROWS][::-1]],
+        title=f"The learning curve, against {', '.join(training.opponents['opponent'])}",
+        align="rr",
+    )
+    output.print_text(f"\nChart: {training.chart}")
+    output.print_text(f"Seed {training.seed}. The trained policy is {training.file}")

@@ -1,0 +1,149 @@
+"""A network in training. It learns from one round of deals while the next is being played.
+
+A round's deals are all played by one fixed copy of the network, and their choices are learnt in
+one seeded order. So the result is the same on any number of threads.
+"""
+
+import ctypes
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.engine import faults
+from simkit.engine.convert import game_of
+from simkit.engine.rng import as_signed, branch
+from simkit.engine.state import Table
+from simkit.engine.turn_loop import Player
+from simkit.errors import PolicyError
+from simkit.learning.descent import Weights, descend
+from simkit.learning.practice import WHOLE, Practice, practise
+from simkit.learning.weights import Layers, rounded, windows_on
+from simkit.policies.networks import Numbers, encode_network, fill_record, playing_with
+from simkit.policies.players import player_of
+from simkit.policies.policy import ROLES
+from simkit.rules.ruleset import Rules
+from simkit.runs.pool import result_of
+from simkit.strategies.master.mind import Journal, JournalEntry, Mind
+from simkit.strategies.master.network import Network
+
+ROUND_DEALS = 512
+JOB_DEALS = 32
+FIRST_RATE, LAST_RATE = 0.0008, 0.00003  # the rate of learning falls from one to the other
+LAYER_SHARE = 0.2  # of that rate, for the hidden layer
+RARE_BOOST, RARE_SHARE = 5, 0.002
+"""A row that is in fewer than this share of the choices learns up to so many times faster."""
+CARRY = 140  # λ, in 256ths
+FIRST_NOISE, LAST_NOISE = 22, 9  # points, by which it strays from its best choice
+AVERAGED_SHARE = 0.03  # of a training: how far back the saved network's average reaches
+
+
+class Sparring(NamedTuple):
+    """Whom the learner plays: itself in `own_share` of the deals, and else any of `opponents`."""
+
+    own_share: float
+    opponents: Sequence[Player]
+
+
+class OpponentError(PolicyError):
+    def __init__(self, opponent: int, cause: str) -> None:
+        super().__init__(cause)
+        self.opponent = opponent
+
+
+class Learner:
+    def __init__(
+        self, rules: Rules, start: Layers, unit: int, *, seed: int, deals: int, head_start: float
+    ) -> None:
+        """`head_start`, from 0 to 1, leaves out the first and largest steps."""
+        self._rules, self._seed, self._deals, self._head_start = rules, seed, deals, head_start
+        self._weights = Weights.new()
+        self._weights.width, self._weights.unit = start.rows.shape[1], unit
+        self._layers = windows_on(self._weights)
+        for layer, values in zip(self._layers, start, strict=True):
+            layer[...] = values
+        self._average = Layers(*(layer.copy() for layer in start))
+        self._uses: NDArray[np.int64] = cast(Any, self._weights.uses)
+        self._networks = [Network.new(), Network.new()]
+        self._player = player_of(playing_with(encode_network(self.numbers, rules), rules), rules)
+        self._spare = threading.local()
+
+    @property
+    def state(self) -> dict[str, NDArray[Any]]:
+        """All that a stopped training needs in order to go on. Write into it to restore one."""
+        averages = {f"average_{name}": layer for name, layer in self._average._asdict().items()}
+        return self._layers._asdict() | averages | {"uses": self._uses}
+
+    @property
+    def numbers(self) -> Numbers:
+        """The average of the latest networks, which plays better than any one of them."""
+        return rounded(self._average, self._weights.unit)
+
+    def train(
+        self, first: int, stop: int, sparring: Sparring, pool: Executor, tell: Callable[[int], None]
+    ) -> None:
+        """Play and learn from these deals of the training."""
+        self._publish(self._networks[0])
+        self._publish(self._networks[1])
+        learning: list[Future[None]] = []
+        for start in range(first, stop, ROUND_DEALS):
+            end, (playing, idle) = min(start + ROUND_DEALS, stop), self._networks
+            jobs = [
+                pool.submit(self._practise, playing, at, min(at + JOB_DEALS, end), sparring)
+                for at in range(start, end, JOB_DEALS)
+            ]
+            entries = [result_of(job) for job in jobs]
+            for job in learning:
+                result_of(job)
+            learning = [pool.submit(self._learn, entries, start, end, playing)]
+            self._networks = [idle, playing]
+            tell(end)
+        for job in learning:
+            result_of(job)
+
+    def _between(self, first: float, last: float, deal: int) -> float:
+        progress = self._head_start + (1 - self._head_start) * deal / self._deals
+        return float(first * (last / first) ** progress)
+
+    def _publish(self, network: Network) -> None:
+        fill_record(network, rounded(self._layers, self._weights.unit))
+
+    def _practise(self, network: Network, first: int, stop: int, sparring: Sparring) -> bytes:
+        if not hasattr(self._spare, "journal"):
+            self._spare.journal, self._spare.practice = Journal.new(), Practice.new()
+            self._spare.table, self._spare.mind = Table.new(), Mind.new()
+        journal, practice, table = self._spare.journal, self._spare.practice, self._spare.table
+        self._spare.mind.network, self._spare.mind.journal = network.pointer, journal.pointer
+        practice.key, practice.first, practice.stop = branch(as_signed(self._seed), 1), first, stop
+        practice.carry, practice.own_share = CARRY, round(WHOLE * sparring.own_share)
+        practice.opponent_count = len(sparring.opponents)
+        for place, opponent in enumerate(sparring.opponents):
+            practice.memory["opponents"][0, place] = opponent.memory[0]
+        learner = practice.memory["learner"]
+        learner[:] = self._player.memory
+        for role in ROLES:
+            learner[role]["aid"] = self._spare.mind.pointer
+            learner[role]["values"][0, 0] = round(self._between(FIRST_NOISE, LAST_NOISE, first))
+        try:
+            is_legal = practise(table, game_of(self._rules), practice)
+        except Exception as error:  # whatever a user's compiled code raises
+            raise OpponentError(practice.opponent, f"{type(error).__name__}: {error}") from None
+        if not is_legal:
+            raise OpponentError(practice.opponent, faults.REASONS[table.position.fault])
+        return ctypes.string_at(journal.pointer, journal.size * JournalEntry.dtype.itemsize)
+
+    def _learn(self, journals: list[bytes], first: int, stop: int, network: Network) -> None:
+        entries = np.frombuffer(b"".join(journals), JournalEntry.dtype)
+        rate, weights = self._between(FIRST_RATE, LAST_RATE, first), self._weights
+        shares = self._uses / max(self._uses[1:].max(), 1)
+        cast(Any, weights.row_rates)[:] = rate * (1 + RARE_BOOST / np.sqrt(1 + shares / RARE_SHARE))
+        weights.layer_rate = rate * LAYER_SHARE
+        order = np.random.default_rng([self._seed, first]).permutation(len(entries))
+        descend(weights, cast(Any, entries), cast(Any, order))
+        self._publish(network)
+        share = min((stop - first) / min(AVERAGED_SHARE * self._deals, stop / 8), 1)
+        for average, layer in zip(self._average, self._layers, strict=True):
+            average += np.float32(share) * (layer - average)

@@ -1,0 +1,110 @@
+"""Deals of practice. Each leaves the learner's choices in a journal, with what they came to."""
+
+from typing import Annotated
+
+from simkit.engine.cards_and_sides import side_of
+from simkit.engine.dealing import clear_table, deal, shuffle_pack
+from simkit.engine.kernel import USUAL_DRAWS
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.rng import Stream, below, branch
+from simkit.engine.scoring import final_score
+from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table
+from simkit.engine.stock import can_draw
+from simkit.engine.turn_loop import Player, play_on
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Record, scratch
+from simkit.native.structs import record_at
+from simkit.strategies.master.endings import deal_worth
+from simkit.strategies.master.mind import (
+    MAX_ENTRIES,
+    Journal,
+    Mind,
+    Thought,
+    begin_thought,
+    note,
+)
+from simkit.strategies.master.network import Reading
+from simkit.strategies.master.parts import drawing_value
+
+MAX_OPPONENTS = 40
+ROOM_FOR_A_DEAL = 4096  # entries
+WHOLE = 256  # shares are counted in 256ths
+LEVEL_SHARE = 96  # of the deals, which start a match. The others start from random totals
+DRAW_SHARE = 40  # of the forced draws, which are noted so that their value is learnt too
+
+
+class Practice(Record):
+    """Deals `first` to `stop - 1` of a training, and who plays them."""
+
+    key: int
+    first: int
+    stop: int
+    carry: int  # λ: the share of a later surprise that is laid to an earlier choice
+    learner: Player
+    own_share: int  # of the deals, in which the learner plays both sides
+    opponent_count: int
+    opponents: Annotated[Array[Player], MAX_OPPONENTS]
+    opponent: int  # in the latest deal, or -1
+
+
+@inline
+def _starting_totals(rules: Options, stream: Stream) -> tuple[int, int]:
+    if below(stream, WHOLE) < LEVEL_SHARE:
+        return 0, 0
+    leader = below(stream, rules.target)
+    other = leader - below(stream, 1 + below(stream, 1 + rules.target // 2))
+    return (leader, other) if below(stream, 2) else (other, leader)
+
+
+@inline
+def _note_draw(position: Position, mind: Mind) -> None:
+    thought, reading = scratch(Thought), scratch(Reading)
+    begin_thought(thought, position, mind, 0)
+    thought.best = drawing_value(thought, position, reading)
+    note(thought, position.seat, reading)
+
+
+@inline
+def _set_targets(table: Table, journal: Journal, first: int, carry: int) -> None:
+    """TD(λ), over each seat's own choices. What noise cost isn't charged to earlier ones."""
+    position = table.position
+    scores = final_score(table, 0), final_score(table, 1)
+    totals = position.sides[0].has.total + scores[0], position.sides[1].has.total + scores[1]
+    worth = deal_worth(position.rules, scores[0] - scores[1], totals[0], totals[1])
+    for seat in range(position.rules.players):
+        target = -worth if side_of(seat) else worth
+        for place in range(journal.size - 1, first - 1, -1):
+            entry = journal.entries[place]
+            if entry.seat == seat:
+                entry.target = target
+                target = entry.best + (target - entry.value) * carry // WHOLE
+
+
+@routine
+def practise(table: Table, game: Game, practice: Practice) -> bool:
+    """Play until `practice.stop`, or until the journal is nearly full. False on a fault."""
+    position, stream, learner = table.position, scratch(Stream), practice.learner
+    mind = record_at(Mind, learner.take.aid)
+    journal = record_at(Journal, mind.journal)
+    journal.size = 0
+    while practice.first < practice.stop and journal.size + ROOM_FOR_A_DEAL <= MAX_ENTRIES:
+        key, entries = branch(practice.key, practice.first), journal.size
+        stream.state = branch(key, MAX_SEATS + 1)
+        totals = _starting_totals(game.rules, stream)
+        other, practice.opponent = learner, -1
+        if below(stream, WHOLE) >= practice.own_share:
+            practice.opponent = below(stream, practice.opponent_count)
+            other = practice.opponents[practice.opponent]
+        clear_table(table, game, totals[0], totals[1])
+        shuffle_pack(table, game, key, USUAL_DRAWS)
+        deal(table, below(stream, game.rules.players))
+        while position.phase != OVER:
+            learns = practice.opponent < 0 or side_of(position.seat) == 0
+            wanted = learns and below(stream, WHOLE) < DRAW_SHARE
+            if wanted and can_draw(position) and not can_capture(position):
+                _note_draw(position, mind)
+            if not play_on(table, learner, other, position.turns + 1):
+                return False
+        _set_targets(table, journal, entries, practice.carry)
+        practice.first += 1
+    return True

@@ -1,0 +1,53 @@
+"""A folder's own copies of what its policies need: users' files, and networks."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from simkit.policies.policy import NetworkFile, Part, Policy
+from simkit.runs.store.files import inside, write_whole
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.replace("\r\n", "\n").encode()).hexdigest()
+
+
+def source_digests(part: Part) -> dict[str, str]:
+    return {name: text_digest(text) for name, text in sorted(part.sources.items())}
+
+
+def sources_folder(part: Part) -> str:
+    """Two policies may each have their own `mine.py`."""
+    return f"policies/{text_digest(repr(source_digests(part)))[:12]}" if part.sources else ""
+
+
+def _network_name(file: NetworkFile) -> str:
+    return f"networks/{file.digest[:16]}.net"
+
+
+def network_in(folder: Path, file: NetworkFile | None) -> NetworkFile | None:
+    return file and replace(file, path=str(inside(folder, _network_name(file)).absolute()))
+
+
+def copy_in(folder: Path, policy: Policy) -> Policy:
+    """The policy as it is played from the folder's copies."""
+    parts: dict[str, Any] = {}
+    for role, part in policy.parts.items():
+        home = str(inside(folder, sources_folder(part)).absolute()) if part.sources else ""
+        parts[role] = replace(part, folder=home, network=network_in(folder, part.network))
+    return replace(policy, **parts)
+
+
+def write_copies(folder: Path, policies: Iterable[Policy]) -> None:
+    parts = [part for policy in policies for part in policy.parts.values()]
+    homes = {sources_folder(part): part.sources for part in parts}
+    for home, sources in homes.items():
+        for name, text in sources.items():
+            write_whole(folder, f"{home}/{name}", text.encode(), sync=True)
+    for name, file in {_network_name(p.network): p.network for p in parts if p.network}.items():
+        from simkit.policies.networks import bytes_of  # opening a folder doesn't load Numba
+
+        write_whole(folder, name, bytes_of(file), sync=True)

@@ -1,0 +1,86 @@
+"""What it is worth to end the deal now. Only the other hands are in doubt, so this is counted."""
+
+from simkit.cards import BLACK_THREE
+from simkit.engine.cards_and_sides import other_side, side_of
+from simkit.engine.cardsets import count, points_of, rank_points
+from simkit.engine.going_out import is_concealed
+from simkit.engine.state import Options, Position, own_side
+from simkit.native.bits import either
+from simkit.native.jit import inline, routine
+from simkit.strategies.master.network import POINT
+from simkit.strategies.master.outlook import Outlook, table_score
+from simkit.view import ACE
+from simkit.view.odds import secret_cards
+
+MATCH_WORTH = 1500
+"""The points that winning the match adds to a deal's margin, and that losing it takes away."""
+MATCH_REACH = 3000  # points from the target, within which a lead begins to count for the match
+SURE = 1 << 40
+"""Added to the merit of an ending that is sure to win the match, and taken from a sure loss."""
+
+
+@inline
+def deal_worth(rules: Options, margin: int, ours: int, theirs: int) -> int:
+    """What `master` plays for, in ticks, given a deal's margin and the totals after it."""
+    reach = min(MATCH_REACH, rules.target // 3 + 1)
+    to_go, lead = max(rules.target - max(ours, theirs), 0), ours - theirs
+    nearness = max(reach - to_go, 0)
+    worth = POINT * MATCH_WORTH * nearness // reach * abs(lead) // (abs(lead) + to_go // 2 + 1)
+    return POINT * margin + either(lead > 0, worth, -worth)
+
+
+@inline
+def _points_of_some(unseen: int, cards: int, dearest: bool) -> int:
+    """The points of the cheapest, or of the dearest, of the unseen cards."""
+    points = 0
+    for place in range(ACE):
+        step = ACE - 1 - place if dearest else place
+        rank = BLACK_THREE + step if step <= ACE - BLACK_THREE else ACE + 1 - step
+        taken = min(count(unseen, rank), cards)
+        points += taken * rank_points(rank)
+        cards -= taken
+    return points
+
+
+@inline
+def _hand_limits(position: Position, outlook: Outlook, side: int) -> tuple[int, int]:
+    """The least and the most that a side's hands can hold, leaving out the mover's."""
+    known = secret = 0
+    for seat in range(side, position.rules.players, 2):
+        if seat != position.seat:
+            known += points_of(position.seats[seat].known.ranks)
+            secret += secret_cards(position, seat)
+    least = _points_of_some(outlook.unseen, secret, False)
+    return known + least, known + _points_of_some(outlook.unseen, secret, True)
+
+
+@routine
+def ending_value(position: Position, outlook: Outlook, score: int) -> tuple[int, int]:
+    """The value of ending the deal, where the mover's side would score so much but for its
+    partners' hands, and what to add to its merit for a result that is sure."""
+    rules, total = position.rules, own_side(position).has.total
+    ours, value = score - outlook.partner_points, 0
+    for fifths in range(3, 8, 2):  # their hands may hold more or less than is expected
+        theirs = outlook.their_score - outlook.their_points * fifths // 5
+        value += deal_worth(rules, ours - theirs, total + ours, outlook.their_total + theirs)
+    ours, theirs = total + score, outlook.their_total + outlook.their_score
+    if max(ours, theirs) < rules.target:
+        return value // 3, 0
+    our_least, our_most = _hand_limits(position, outlook, side_of(position.seat))
+    their_least, their_most = _hand_limits(position, outlook, other_side(position.seat))
+    wins = ours - our_most >= max(rules.target, theirs - their_least + 1)
+    loses = theirs - their_most >= max(rules.target, ours - our_least + 1)
+    return value // 3, SURE * (int(wins) - int(loses))
+
+
+@inline
+def going_out_score(after: Position) -> int:
+    """The score of the mover's side, but for its partners' hands, after plays that go out."""
+    bonus = after.rules.going_out_bonus + int(is_concealed(after)) * after.rules.concealed_bonus
+    return table_score(after, side_of(after.seat)) + bonus
+
+
+@inline
+def refusing_score(position: Position) -> int:
+    """The same if it ends the deal by taking nothing."""
+    return table_score(position, side_of(position.seat)) - points_of(position.hand.ranks)

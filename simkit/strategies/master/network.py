@@ -1,0 +1,94 @@
+"""The network, in whole numbers: the sum of a position's rows, a hidden layer, and a value.
+
+A candidate turn changes few rows, so its sum is made from that of a position that was just read.
+"""
+
+from typing import Annotated
+
+from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.lanes import (
+    Ints32,
+    Shorts64,
+    filled,
+    lane_max,
+    lane_sum,
+    lanes_unlike,
+    load,
+    load_pair,
+    pair_products,
+    store,
+)
+from simkit.native.records import Array, Int16, Int32, Record, scratch
+from simkit.strategies.master.features import ROWS, SLOTS, USED_SLOTS
+
+BLOCK = 64  # the width of the first layer is a multiple of this
+MAX_WIDTH = 256
+HIDDEN = 32
+SUM_BITS, WEIGHT_BITS = 11, 10  # binary places in the two layers' outputs, and in their weights
+DIRECT_BITS = 2  # a quarter of the first sum goes straight to the value
+TICK_BITS = 4
+POINT = 1 << TICK_BITS
+"""Values are counted in ticks, and a point has this many."""
+
+
+class Network(Record):
+    rows: Annotated[Array[Int16], ROWS * MAX_WIDTH]  # each `width` long
+    weights: Annotated[Array[Int16], MAX_WIDTH * HIDDEN]  # by pair of inputs, hidden unit, input
+    biases: Annotated[Array[Int32], HIDDEN]
+    outputs: Annotated[Array[Int32], HIDDEN]
+    width: int
+    unit: int  # the points for which its output is 1
+
+
+class Reading(Record):
+    """A position as the network sees it."""
+
+    sums: Annotated[Array[Int16], MAX_WIDTH]
+    rows: Annotated[Array[Int16], SLOTS]
+    shorts: int  # our groups, as `group_shapes` gives them
+    soils: int
+    lead: int  # on the table, in points. The network adds what is still to come
+    value: int
+
+
+@inline
+def add_up(network: Network, reading: Reading) -> None:
+    """Sum a reading's rows from nothing."""
+    width = network.width
+    for block in range(0, width, BLOCK):
+        sums = filled(Shorts64, 0)
+        for slot in range(USED_SLOTS):
+            sums += load(Shorts64, network.rows, reading.rows[slot] * width + block)
+        store(reading.sums, block, sums)
+
+
+@inline
+def add_changes(network: Network, reading: Reading, before: Reading) -> None:
+    """Sum them from those of another position of the same turn."""
+    width = network.width
+    changed = lanes_unlike(load(Shorts64, reading.rows, 0), load(Shorts64, before.rows, 0))
+    for block in range(0, width, BLOCK):
+        sums, slots = load(Shorts64, before.sums, block), changed
+        while slots:
+            slot = lowest_bit(slots)
+            sums += load(Shorts64, network.rows, reading.rows[slot] * width + block)
+            sums -= load(Shorts64, network.rows, before.rows[slot] * width + block)
+            slots = without_lowest(slots)
+        store(reading.sums, block, sums)
+
+
+@routine
+def evaluate(network: Network, reading: Reading) -> int:
+    """The value of a reading whose rows are summed."""
+    active, hidden = scratch(Reading).sums, load(Ints32, network.biases, 0)
+    for block in range(0, network.width, BLOCK):
+        store(active, block, lane_max(load(Shorts64, reading.sums, block), 0))
+    for first in range(0, network.width, 2):
+        weights = load(Shorts64, network.weights, first * HIDDEN)
+        hidden += pair_products(load_pair(active, first), weights)
+    output: int = lane_sum(lane_max(hidden >> WEIGHT_BITS, 0) * load(Ints32, network.outputs, 0))
+    output += reading.sums[0] << WEIGHT_BITS - DIRECT_BITS
+    to_come = output * network.unit >> SUM_BITS + WEIGHT_BITS - TICK_BITS
+    reading.value = reading.lead * POINT + to_come
+    return reading.value

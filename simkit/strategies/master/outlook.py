@@ -1,0 +1,281 @@
+"""What the seat to move knows that none of its choices in this turn can change."""
+
+from typing import Annotated
+
+from simkit.cards import FOUR, RANK_POINTS
+from simkit.engine.cards_and_sides import other_side, rank_of, side_of
+from simkit.engine.cardsets import (
+    CARD_LIMIT,
+    NATURALS,
+    Cards,
+    at_least,
+    count,
+    flag,
+    points_of,
+    total,
+    whole_ranks,
+    wild_count,
+)
+from simkit.engine.melds import length_of
+from simkit.engine.plans.bounds import canasta_ranks, stranded
+from simkit.engine.plans.tabling import wild_room
+from simkit.engine.scoring import Score, score_table
+from simkit.engine.state import (
+    NO_LIMIT,
+    PILE,
+    STOCK,
+    Holdings,
+    Options,
+    Position,
+    Side,
+    own_side,
+    past_turn,
+    seat_after,
+)
+from simkit.native.bits import bit_count, either, lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.lanes import Bytes64, Shorts16, lane_min, lanes_above, load, nibbles, store
+from simkit.native.records import Array, Int16, Record, clear, scratch
+from simkit.strategies.master import features
+from simkit.strategies.master.features import FIXED_SLOTS, SLOTS
+from simkit.strategies.master.sambas import nearest_samba
+from simkit.view import ACE, NO_CARD, RED_THREE
+from simkit.view.odds import secret_cards, unseen_ranks
+
+REMEMBERED_ROUNDS = 5
+CERTAIN = 256  # chances are counted in 256ths
+_POINT_GRADES = sum(RANK_POINTS[rank] // 10 << 4 * rank for rank in range(FOUR, ACE + 1))
+_ALL_CARDS = (1 << CARD_LIMIT) - 1
+
+
+class Outlook(Record):
+    """Counts by rank and masks of cards are words, as in `engine.cardsets`."""
+
+    unseen: int  # counts
+    unseen_once: int  # masks of the cards with at least so many unseen copies
+    unseen_twice: int
+    unseen_thrice: int
+    next_ranks: int  # counts of what the next seat is known to hold
+    next_cards: int
+    others_ranks: int  # the same for the other opponents
+    their_cards: int  # of all opponents
+    partner_ranks: int
+    partner_cards: int
+    pile_cards: int
+    thrown: int  # by rank: 1 if the next seat has discarded it, and 2 if in its last two turns
+    refused: int  # by rank: 1 if it has lately drawn with that on the pile, and 2 if just now
+    their_groups: int  # as `group_shapes` gives them
+    share: int  # the chance that the next seat holds any one unseen card
+    minimum: int  # a grade of ours
+    their_opening: int  # 0 once they have opened, or else a grade of their minimum
+    their_lacking: int
+    their_fewest: int  # cards in a hand
+    their_total: int
+    their_score: int  # on the table
+    their_points: int  # expected in their hands
+    partner_points: int
+    threat: int  # from 0 to 3: how near they are to going out
+    stage: int  # from 0 to 3: how much of the stock is left
+    turns_left: int  # before the stock runs out
+    their_gaps: Annotated[Array[int], 4]  # by suit, the mask of what their nearest samba lacks
+    their_tabled: Annotated[Array[int], 4]  # and how many of its cards are on the table
+    rows: Annotated[Array[Int16], SLOTS - FIXED_SLOTS]
+    building: Annotated[Array[Int16], 16]  # by natural rank, what its rows owe to the fixed axes
+    contest: Annotated[Array[Int16], 16]
+    signals: Annotated[Array[Int16], 16]
+
+
+@inline
+def size_grade(cards: int) -> int:
+    """From 0 to 12: exact up to 7, and then in ever wider steps."""
+    return min(min(cards, cards + 7 >> 1), min((cards >> 2) + 6, (cards >> 3) + 8))
+
+
+@inline
+def canastas_lacking(rules: Options, has: Holdings) -> int:
+    return max(rules.canastas_to_go_out - has.canastas, 0)
+
+
+@inline
+def cover_lacking(rules: Options, has: Holdings) -> int:
+    """How far a side is from covering its red threes."""
+    if not rules.red_three_cover:
+        return int(has.laid == 0)
+    return max(rules.red_three_cover - has.canastas, 0)
+
+
+@inline
+def table_score(position: Position, side: int) -> int:
+    parts = scratch(Score)
+    score_table(position, side, parts)
+    return parts.score
+
+
+@inline
+def group_shapes(rules: Options, side: Side) -> tuple[int, int]:
+    """Two numbers for each rank, about its longest open group.
+
+    The first is 0 for none, the cards that it is short of a canasta up to 4, or 5 for a canasta.
+    The second is 0 if it is clean, 1 if it can take another wild, and otherwise 2.
+    """
+    shorts = soils = 0
+    groups = side.has.open & ~side.has.runs
+    while groups:
+        meld = side.melds[lowest_bit(groups)]
+        short = rules.canasta_size - length_of(meld)
+        short, before = either(short > 0, min(short, 4), 5), count(shorts, meld.rank)
+        soil = int(meld.wilds > 0) * (2 - int(wild_room(rules, meld) > 0))
+        place = either((before == 0) | (short < before), flag(meld.rank), 0)
+        shorts = shorts & ~whole_ranks(place) | short * place
+        soils = soils & ~whole_ranks(place) | soil * place
+        groups = without_lowest(groups)
+    return shorts, soils
+
+
+@inline
+def _count_unseen(position: Position, outlook: Outlook) -> None:
+    hand, known = position.hand, position.seats[position.seat].known
+    copies = load(Bytes64, position.hidden.copies, 0) + load(Bytes64, known.copies, 0)
+    once, twice, thrice = lanes_above(copies, 0), lanes_above(copies, 1), lanes_above(copies, 2)
+    outlook.unseen = unseen_ranks(position)
+    outlook.unseen_once = (
+        once & ~hand.once | twice & ~hand.twice | thrice & ~hand.thrice
+    ) & NATURALS
+    outlook.unseen_twice = (twice & ~hand.once | thrice & ~hand.twice) & NATURALS
+    outlook.unseen_thrice = thrice & ~hand.once & NATURALS
+    outlook.pile_cards = 0
+    for place in range(position.pile.size if position.rules.runs else 0):
+        outlook.pile_cards |= 1 << position.pile.cards[place]
+
+
+@inline
+def _read_history(position: Position, outlook: Outlook) -> None:
+    """What the next seat's discards and draws say about the ranks that it doesn't want."""
+    players, seat = position.rules.players, seat_after(position, position.seat)
+    thrown = lately = refused = just_refused = 0
+    turn = position.turns + 1 - players
+    for rounds in range(REMEMBERED_ROUNDS):
+        if turn < 0 or past_turn(position, turn).seat != seat:
+            break
+        past = past_turn(position, turn)
+        if past.discard != NO_CARD:
+            thrown |= flag(rank_of(past.discard))
+        if turn and past.take == STOCK and past_turn(position, turn - 1).discard != NO_CARD:
+            refused |= flag(rank_of(past_turn(position, turn - 1).discard))
+        lately = either(rounds < 2, thrown, lately)
+        just_refused = either(rounds < 1, refused, just_refused)
+        turn -= players
+    outlook.thrown, outlook.refused = thrown + lately, refused + just_refused
+
+
+@inline
+def _count_hands(position: Position, outlook: Outlook) -> int:
+    """Returns the seat of the partner with the fewest cards, or the mover's if it has none."""
+    unseen = max(total(outlook.unseen) - count(outlook.unseen, RED_THREE), 1)
+    average = points_of(outlook.unseen) * CERTAIN // unseen
+    outlook.others_ranks = outlook.their_cards = outlook.partner_ranks = outlook.partner_cards = 0
+    outlook.their_points = outlook.partner_points = 0
+    outlook.their_fewest = fewest = NO_LIMIT
+    seat = partner = position.seat
+    for step in range(1, position.rules.players):
+        seat = seat_after(position, seat)
+        known, size = position.seats[seat].known, position.seats[seat].hand_size
+        cards = lanes_above(load(Bytes64, known.copies, 0), 0) & _ALL_CARDS
+        points = points_of(known.ranks) + secret_cards(position, seat) * average // CERTAIN
+        if side_of(seat) == side_of(position.seat):
+            outlook.partner_ranks += known.ranks
+            outlook.partner_cards |= cards
+            outlook.partner_points += points
+            partner, fewest = either(size < fewest, seat, partner), min(size, fewest)
+            continue
+        if step == 1:
+            outlook.next_ranks, outlook.next_cards = known.ranks, cards
+            outlook.share = secret_cards(position, seat) * CERTAIN // unseen
+        else:
+            outlook.others_ranks += known.ranks
+        outlook.their_cards |= cards
+        outlook.their_points += points
+        outlook.their_fewest = min(outlook.their_fewest, size)
+    return partner
+
+
+@inline
+def _fix_rows(position: Position, outlook: Outlook, partner: int) -> None:
+    rules, rows, seat = position.rules, outlook.rows, seat_after(position, position.seat)
+    side, ours = position.sides[side_of(seat)], own_side(position).has
+    theirs, lacking, threat = side.has, outlook.their_lacking, outlook.threat
+    secret, known = size_grade(secret_cards(position, seat)), scratch(Cards)
+    known.ranks, known.once = outlook.next_ranks, outlook.next_cards
+    stuck = stranded(rules, side, known, theirs.run_cards, wild_count(known.ranks))
+    clear(rows)
+    rows[0] = features.NEXT_SEAT((secret, wild_count(known.ranks), lacking, theirs.laid))
+    rows[1] = features.NEXT_WAY_OUT((stuck, secret, lacking))
+    rows[2] = features.THEIR_OPENING((outlook.their_opening, position.turns // rules.players))
+    rows[3] = features.THEIR_HANDS((outlook.their_points // 20, lacking))
+    open_runs = bit_count(theirs.runs & theirs.open)
+    rows[4] = features.THEIR_TABLE((bit_count(theirs.open_ranks), open_runs, threat))
+    uncovered = cover_lacking(rules, theirs)
+    rows[5] = features.THEIR_RED_THREES((theirs.red_threes, uncovered, outlook.stage))
+    rows[6] = features.WILDS_UNSEEN((wild_count(outlook.unseen), outlook.stage))
+    turn = position.turns + 1 - rules.players
+    tabled = turn >= 0 and past_turn(position, turn).tabled
+    captured = turn >= 0 and past_turn(position, turn).take == PILE
+    rows[7] = features.HABITS((tabled, captured, theirs.captures, ours.captures))
+    rows[8] = features.STOCK(((position.stock_size + 3) // 4, position.renewed))
+    naturals = (outlook.next_ranks + theirs.unfinished) & NATURALS
+    clean, in_reach = at_least(naturals, rules.canasta_size), canasta_ranks(rules, naturals)
+    rows[11] = features.THEIR_REACH((bit_count(clean), bit_count(in_reach & ~clean), lacking))
+    if partner != position.seat:
+        public, wilds = position.seats[partner], wild_count(outlook.partner_ranks)
+        cards = size_grade(public.hand_size)
+        rows[9] = features.PARTNER((cards, wilds, public.has_played, canastas_lacking(rules, ours)))
+        rows[10] = features.PARTNER_POINTS((outlook.partner_points // 20, threat))
+
+
+@inline
+def by_rank(counts: int) -> Shorts16:
+    """A lane for each natural rank, and five to spare."""
+    return nibbles(counts >> 4 * FOUR)
+
+
+@inline
+def _fix_ranks(rules: Options, outlook: Outlook) -> None:
+    """A row's number is a sum over its axes, so those that can't change are added up once."""
+    unseen, partners = by_rank(outlook.unseen), by_rank(outlook.partner_ranks)
+    if rules.decks > 1:
+        unseen = lane_min(unseen, unseen + 3 >> 1)
+    theirs, next_holds = by_rank(outlook.their_groups), by_rank(outlook.next_ranks)
+    thrown, refused = by_rank(outlook.thrown), by_rank(outlook.refused)
+    points, others = by_rank(_POINT_GRADES), by_rank(outlook.others_ranks)
+    building = features.BUILDING((0, 0, 0, unseen, partners))
+    contest = features.CONTEST((0, 0, theirs, next_holds, 0, unseen))
+    signals = features.SIGNALS((0, thrown, refused, unseen, points, others))
+    store(outlook.building, 0, building - features.BUILDING((0, 0, 0, 0, 0)))
+    store(outlook.contest, 0, contest - features.CONTEST((0, 0, 0, 0, 0, 0)))
+    store(outlook.signals, 0, signals - features.SIGNALS((0, 0, 0, 0, 0, 0)))
+
+
+@routine
+def look_out(position: Position, outlook: Outlook) -> None:
+    rules, side = position.rules, position.sides[other_side(position.seat)]
+    _count_unseen(position, outlook)
+    _read_history(position, outlook)
+    partner = _count_hands(position, outlook)
+    outlook.their_groups = group_shapes(rules, side)[0]
+    outlook.minimum = own_side(position).has.minimum // 30
+    outlook.their_opening = 0 if side.has.laid else 1 + side.has.minimum // 30
+    outlook.their_lacking = canastas_lacking(rules, side.has)
+    outlook.their_total = side.has.total
+    outlook.their_score = table_score(position, other_side(position.seat))
+    is_short = int(outlook.their_fewest <= 2 + 2 * rules.draw)
+    outlook.threat = max(2 - outlook.their_lacking, 0) + is_short * int(side.has.laid > 0)
+    to_draw = max(position.stock_size - count(outlook.unseen, RED_THREE), 0)
+    outlook.turns_left = (to_draw + rules.draw - 1) // rules.draw
+    outlook.stage = min(outlook.turns_left // (3 * rules.players), 3)
+    for suit in range(4 * int(rules.runs)):
+        gaps, tabled, _ = nearest_samba(
+            rules, side, suit, outlook.their_cards, NATURALS, outlook.unseen_once
+        )
+        outlook.their_gaps[suit], outlook.their_tabled[suit] = gaps, tabled
+    _fix_rows(position, outlook, partner)
+    _fix_ranks(rules, outlook)

@@ -1,0 +1,247 @@
+"""What `master` tables: a start, then steps while the value rises, and then perhaps out."""
+
+from typing import Annotated
+
+from simkit.engine.capturing import buried_to_come
+from simkit.engine.cards_and_sides import other_side, rank_of
+from simkit.engine.cardsets import CARD_LIMIT, NATURALS, at_least, ranks_in, whole_rank, wild_count
+from simkit.engine.going_out import cards_to_keep
+from simkit.engine.opening import points_to_open
+from simkit.engine.plans.captures import capture_and_stay, go_out
+from simkit.engine.plans.first_plays import (
+    FirstPlays,
+    cards_used,
+    list_first_plays,
+    make_first_play,
+)
+from simkit.engine.plans.goals import make_opening, might_go_out, might_open
+from simkit.engine.plans.steps import (
+    ONE_WILD,
+    PAIR_WITH_WILD,
+    STEP_KINDS,
+    Steps,
+    list_steps,
+    make_step,
+)
+from simkit.engine.plans.tabling import can_table_any, spare_cards, table_everything
+from simkit.engine.rng import branch
+from simkit.engine.state import NO_LIMIT, Position, copy_for_plays, own_side
+from simkit.native.bits import contains, either, lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Record, clear, copy, scratch
+from simkit.native.structs import record_at
+from simkit.strategies.master.describing import read_afresh, value_tabled
+from simkit.strategies.master.endings import SURE, ending_value, going_out_score
+from simkit.strategies.master.features import TABLED
+from simkit.strategies.master.mind import Thought, merit_of
+from simkit.strategies.master.network import Network, Reading, evaluate
+from simkit.view import NO_CARD
+
+_NO_PLAN = -2 * SURE
+SMALL_HAND = 8
+
+
+class TurnPlan(Record):
+    """A turn's plays so far."""
+
+    position: Position
+    reading: Reading
+    merit: int
+    goes_out: bool
+
+
+class _Gains(Record):
+    by_step: Annotated[Array[int], STEP_KINDS * CARD_LIMIT]
+
+
+@inline
+def _copy_plan(target: TurnPlan, source: TurnPlan) -> None:
+    copy_for_plays(target.position, source.position)
+    copy(target.reading, source.reading)
+    target.merit = source.merit
+
+
+@routine
+def _weigh(thought: Thought, trial: TurnPlan, before: TurnPlan) -> int:
+    """The merit of a trial that was played on from `before`."""
+    after, old = trial.position, before.position
+    suits = after.hand.once ^ old.hand.once | after.hand.twice ^ old.hand.twice
+    suits |= after.hand.thrice ^ old.hand.thrice
+    suits |= own_side(after).has.run_cards ^ own_side(old).has.run_cards
+    suits |= either(after.pile.size != old.pile.size, NATURALS, 0)
+    network = record_at(Network, thought.mind.network)
+    value = value_tabled(network, after, thought.outlook, suits, before.reading, trial.reading)
+    trial.merit = merit_of(thought, value)
+    return trial.merit
+
+
+@inline
+def _complete_opening(position: Position, keep: int) -> bool:
+    return not points_to_open(position) or make_opening(position, keep, NO_LIMIT)
+
+
+@routine
+def _try_captures(thought: Thought, start: TurnPlan, plan: TurnPlan) -> None:
+    """The best of the first plays, each with the least opening that it needs."""
+    position, found, trial = start.position, scratch(FirstPlays), scratch(TurnPlan)
+    keep = max(2 - buried_to_come(position), 0)
+    found.every_suit = False
+    list_first_plays(position, found)
+    for place in range(found.size):
+        if position.hand.size - 1 - cards_used(found.plays[place]) >= keep:
+            copy_for_plays(trial.position, position)
+            make_first_play(trial.position, found.plays[place])
+            is_legal = _complete_opening(trial.position, keep)
+            if is_legal and _weigh(thought, trial, start) > plan.merit:
+                _copy_plan(plan, trial)
+    if plan.merit == _NO_PLAN:
+        copy_for_plays(trial.position, position)
+        if capture_and_stay(trial.position, NO_LIMIT):
+            _weigh(thought, trial, start)
+            _copy_plan(plan, trial)
+
+
+@inline
+def _list_hopeful(position: Position, is_late: bool, steps: Steps) -> None:
+    """The steps, less those with a wild that so seldom pay that they aren't worth the time."""
+    rules, has = position.rules, own_side(position).has
+    list_steps(position, steps)
+    nearly = max(rules.canasta_size - rules.max_wilds - 1, 1)
+    steps.targets[ONE_WILD] &= at_least(has.unfinished, nearly) | ~ranks_in(has.unfinished)
+    if rules.runs and position.hand.size > SMALL_HAND and not is_late:
+        steps.targets[PAIR_WITH_WILD] = 0
+
+
+@inline
+def _is_late(position: Position) -> bool:
+    """Whether the deal may well end before this seat has many more turns."""
+    rules, theirs = position.rules, position.sides[other_side(position.seat)].has
+    is_spent = position.stock_size < 3 * rules.players * rules.draw
+    return is_spent or theirs.canastas >= rules.canastas_to_go_out - int(rules.players == 2)
+
+
+@routine
+def has_choice(position: Position) -> bool:
+    """False only if there is nothing for a plan to weigh, as in most turns."""
+    if position.turn.top != NO_CARD or might_go_out(position):
+        return True
+    if points_to_open(position):
+        return might_open(position, wild_count(position.hand.ranks))
+    steps, targets = scratch(Steps), 0
+    _list_hopeful(position, False, steps)
+    for kind in range(STEP_KINDS):
+        targets |= steps.targets[kind]
+    return targets != 0 or _is_late(position)
+
+
+@inline
+def _outcome(position: Position) -> int:
+    """Tells apart the positions that the steps of one turn lead to."""
+    has = own_side(position).has
+    return branch(position.hand.once ^ has.unfinished, position.hand.ranks ^ has.run_cards)
+
+
+@routine
+def _climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
+    """Make the best step again and again, until none helps or the merit is above `enough`.
+
+    A step is tried again only if what it gained before would make it the best.
+    """
+    position, trial, best = plan.position, scratch(TurnPlan), scratch(TurnPlan)
+    steps, tried, keep = scratch(Steps), scratch(Steps), cards_to_keep(position)
+    gains = scratch(_Gains).by_step
+    clear(tried)
+    while spare_cards(position) > 0 and plan.merit <= enough:
+        best.merit, best_target, opens = plan.merit, 0, points_to_open(position) > 0
+        plainest = latest = 0
+        if opens:
+            copy_for_plays(trial.position, position)
+            wilds = wild_count(position.hand.ranks)
+            if not (might_open(position, wilds) and make_opening(trial.position, keep, wilds)):
+                return
+            plainest = _outcome(trial.position)
+            if _weigh(thought, trial, plan) > best.merit:
+                trial, best = best, trial
+        _list_hopeful(position, is_late, steps)
+        for kind in range(STEP_KINDS):
+            targets = steps.targets[kind]
+            while targets:
+                target = lowest_bit(targets)
+                targets, step = without_lowest(targets), kind * CARD_LIMIT + target
+                if contains(tried.targets[kind], target) and plan.merit + gains[step] <= best.merit:
+                    continue
+                copy_for_plays(trial.position, position)
+                made = make_step(trial.position, kind, target)
+                if not (made and _complete_opening(trial.position, keep)):
+                    continue
+                if _outcome(trial.position) in (plainest, latest):
+                    continue
+                latest = _outcome(trial.position)
+                tried.targets[kind] |= 1 << target
+                gains[step] = _weigh(thought, trial, plan) - plan.merit
+                if trial.merit > best.merit:
+                    trial, best, best_target = best, trial, target
+        if best.merit == plan.merit:
+            return
+        _copy_plan(plan, best)
+        for kind in range(STEP_KINDS):
+            tried.targets[kind] &= 0 if opens else ~whole_rank(rank_of(best_target))
+
+
+@routine
+def _try_everything(thought: Thought, plan: TurnPlan) -> None:
+    """Near the end it may pay to table all, where no one step towards that does."""
+    position, trial = plan.position, scratch(TurnPlan)
+    if points_to_open(position) or not can_table_any(position):
+        return
+    copy_for_plays(trial.position, position)
+    table_everything(trial.position, False)
+    if trial.position.hand.size < position.hand.size and _weigh(thought, trial, plan) > plan.merit:
+        _copy_plan(plan, trial)
+
+
+@routine
+def _try_going_out(thought: Thought, whole: Position, start: Position, out: TurnPlan) -> None:
+    trial = scratch(Position)
+    copy_for_plays(trial, start)
+    if go_out(trial):
+        value, sure = ending_value(whole, thought.outlook, going_out_score(trial))
+        if merit_of(thought, value) + sure > out.merit:
+            copy_for_plays(out.position, trial)
+            out.merit, out.reading.value = value + sure, value
+
+
+@routine
+def plan_turn(
+    thought: Thought, whole: Position, taken: Position, enough: int, plan: TurnPlan
+) -> None:
+    """The best plays after a take, or any whose merit is above `enough`.
+
+    `taken` may be a copy for plays, but `whole` is not.
+    """
+    network, start, out = (
+        record_at(Network, thought.mind.network),
+        scratch(TurnPlan),
+        scratch(TurnPlan),
+    )
+    plan.merit = out.merit = _NO_PLAN
+    if taken.turn.top != NO_CARD:
+        copy_for_plays(start.position, taken)
+        read_afresh(network, taken, thought.outlook, TABLED, start.reading)
+        _try_captures(thought, start, plan)
+    else:
+        copy_for_plays(plan.position, taken)
+        read_afresh(network, taken, thought.outlook, TABLED, plan.reading)
+        plan.merit = merit_of(thought, evaluate(network, plan.reading))
+    if taken.turn.top != NO_CARD or might_go_out(taken):
+        _try_going_out(thought, whole, taken, out)
+    if plan.merit != _NO_PLAN:
+        _climb(thought, plan, _is_late(whole), enough)
+        if _is_late(whole):
+            _try_everything(thought, plan)
+        # The steps may have made canastas and sambas that the plainest way out passes over.
+        if plan.position.turn.plays and might_go_out(plan.position):
+            _try_going_out(thought, whole, plan.position, out)
+    plan.goes_out = out.merit > plan.merit
+    if plan.goes_out:
+        _copy_plan(plan, out)

@@ -1,0 +1,171 @@
+"""Where a margin comes from, turn by turn.
+
+Let v(k) be a side's margin when policy A plays its first k turns and B plays all else. Turn k is
+worth v(k + 1) - v(k), which is 0 where both make the same turn. A *fork* is a turn where they
+don't. The worths add up to A's margin less v(0), and v(0) cancels between the legs of a pair.
+"""
+
+from itertools import accumulate
+from typing import Annotated
+
+from simkit.engine.cards_and_sides import side_of
+from simkit.engine.dealing import deal
+from simkit.engine.kernel import USUAL_DRAWS, start_deal
+from simkit.engine.matches import Schedule, first_player
+from simkit.engine.scoring import margin_of
+from simkit.engine.state import NONE, OVER, Game, Side, Table, own_side, past_turn
+from simkit.engine.turn_loop import TO_THE_END, Player, play_on
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Record, copy, scratch
+from simkit.tracing.situations import DISCARD_KINDS, STAGES, last_discard_kind, stage_of
+
+SPLITS = {
+    "decision": ("take", "tabling", "going out", "discard", "random numbers"),
+    "pile": ("0 to 2", "3 to 5", "6 to 9", "10 or more"),
+    "stage": STAGES,
+    "opened": ("neither", "its own side", "the other side", "both"),
+    "a_threw": DISCARD_KINDS,
+    "b_threw": DISCARD_KINDS,
+}
+"""The ways of sorting forks, each with its buckets."""
+BUCKETS = [(split, bucket) for split, buckets in SPLITS.items() for bucket in buckets]
+EXAMPLES = 3
+
+TAKE, TABLING, GOING_OUT, DISCARD, RANDOM_NUMBERS, NO_FORK = range(6)
+_PILE, _STAGE, _OPENED, _A_THREW, _B_THREW, _COUNT = accumulate(map(len, SPLITS.values()))
+
+
+class Example(Record):
+    unit: int
+    leg: int
+    turn: int
+
+
+class Bucket(Record):
+    """Sums over units, of the worth of their forks and of their number."""
+
+    points: int
+    point_squares: int
+    forks: int
+    fork_squares: int
+    unit_points: int  # of the unit that is being played
+    unit_forks: int
+    found: int
+    examples: Annotated[Array[Example], EXAMPLES]
+
+
+class Buckets(Record):
+    each: Annotated[Array[Bucket], _COUNT]
+
+
+@inline
+def _same_melds(one: Side, other: Side) -> bool:
+    if (one.has.laid, one.has.live, one.has.points) != (
+        other.has.laid,
+        other.has.live,
+        other.has.points,
+    ):
+        return False
+    for number in range(one.has.laid):
+        left, right = one.melds[number], other.melds[number]
+        if (left.cards, left.naturals, left.wilds) != (right.cards, right.naturals, right.wilds):
+            return False
+    return True
+
+
+@inline
+def _first_difference(table: Table, twin: Table, seat: int) -> int:
+    """Between the turns that were just played on two copies of a table."""
+    one, other, side = table.position, twin.position, side_of(seat)
+    mine, theirs = past_turn(one, one.turns - 1), past_turn(other, other.turns - 1)
+    if mine.take != theirs.take:
+        return TAKE
+    hand, twin_hand = table.hands[seat], twin.hands[seat]
+    if (hand.size == 0) != (twin_hand.size == 0) and mine.take != NONE:
+        return GOING_OUT
+    if (mine.tabled or theirs.tabled) and not _same_melds(one.sides[side], other.sides[side]):
+        return TABLING
+    if mine.discard != theirs.discard:
+        return DISCARD
+    if (hand.once, hand.twice, hand.thrice) != (twin_hand.once, twin_hand.twice, twin_hand.thrice):
+        return TABLING
+    return RANDOM_NUMBERS if one.streams[seat].state != other.streams[seat].state else NO_FORK
+
+
+@inline
+def _credit(bucket: Bucket, points: int, is_fork: bool, place: Example) -> None:
+    bucket.unit_points += points
+    bucket.unit_forks += int(is_fork)
+    is_new = bucket.found == 0 or bucket.examples[bucket.found - 1].unit != place.unit
+    if is_fork and bucket.found < EXAMPLES and is_new:
+        copy(bucket.examples[bucket.found], place)
+        bucket.found += 1
+
+
+@inline
+def _play_leg(table: Table, a: Player, b: Player, margin: int, place: Example, to: Buckets) -> int:
+    """A plays side `place.leg`, whose margin is `margin` if B plays all. Returns any fault."""
+    position, twin, side = table.position, scratch(Table), place.leg
+    while position.phase != OVER:
+        seat, place.turn = position.seat, position.turns
+        if side_of(seat) != side:
+            if not play_on(table, b, b, place.turn + 1):
+                return position.fault
+            continue
+        cards, stage = position.pile.size, stage_of(position)
+        opened = int(own_side(position).has.laid > 0) + 2 * int(
+            position.sides[1 - side].has.laid > 0
+        )
+        copy(twin, table)
+        if not (play_on(table, a, a, place.turn + 1) and play_on(twin, b, b, place.turn + 1)):
+            return position.fault or twin.position.fault
+        decision = _first_difference(table, twin, seat)
+        if decision == NO_FORK:
+            continue
+        a_threw, b_threw = last_discard_kind(table), last_discard_kind(twin)
+        copy(twin, table)
+        if not play_on(twin, b, b, TO_THE_END):
+            return twin.position.fault
+        points, is_fork = margin_of(twin, side) - margin, decision != RANDOM_NUMBERS
+        margin += points
+        pile = int(cards >= 3) + int(cards >= 6) + int(cards >= 10)
+        _credit(to.each[decision], points, True, place)
+        for number in (
+            _PILE + pile,
+            _STAGE + stage,
+            _OPENED + opened,
+            _A_THREW + a_threw,
+            _B_THREW + b_threw,
+        ):
+            _credit(to.each[number], points, is_fork, place)
+    return 0
+
+
+@routine
+def split_units(
+    table: Table, game: Game, schedule: Schedule, a: Player, b: Player, to: Buckets
+) -> int:
+    """Add the forks of the units up to `schedule.stop`. Returns any fault."""
+    place = scratch(Example)
+    while schedule.unit < schedule.stop:
+        place.unit, margin = schedule.unit, 0
+        for leg in range(-1, 2):  # first with B on both sides
+            start_deal(table, game, schedule, USUAL_DRAWS)
+            deal(table, first_player(game, schedule))
+            place.leg = leg
+            if leg < 0:
+                play_on(table, b, b, TO_THE_END)
+                fault, margin = table.position.fault, margin_of(table, 0)
+            else:
+                fault = _play_leg(table, a, b, -margin if leg else margin, place, to)
+            if fault:
+                return fault
+        for number in range(_COUNT):
+            bucket = to.each[number]
+            bucket.points += bucket.unit_points
+            bucket.point_squares += bucket.unit_points * bucket.unit_points
+            bucket.forks += bucket.unit_forks
+            bucket.fork_squares += bucket.unit_forks * bucket.unit_forks
+            bucket.unit_points = bucket.unit_forks = 0
+        schedule.unit += 1
+    return 0

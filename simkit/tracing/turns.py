@@ -1,0 +1,104 @@
+"""A row for each turn of some deals, which are played again for it."""
+
+from simkit.engine.capturing import top_card
+from simkit.engine.cards_and_sides import other_side
+from simkit.engine.dealing import deal
+from simkit.engine.kernel import USUAL_DRAWS, start_deal
+from simkit.engine.matches import Schedule, first_player
+from simkit.engine.melds import length_of
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.scoring import margin_of
+from simkit.engine.state import OVER, Game, Side, Table, own_side, past_turn
+from simkit.engine.turn_loop import Player, play_on
+from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int8, Int16, Record, scratch
+from simkit.tracing.situations import last_discard_kind, stage_of
+
+
+class StoredDeal(Record):
+    """A stored deal."""
+
+    unit: int
+    leg: int
+    index: int
+    total_0: int
+    total_1: int
+    turns: int
+    margin: int  # side 0's
+
+
+class TurnRow(Record):
+    turn: Int16
+    seat: Int8
+    stage: Int8
+    stock_size: Int16
+    hand_size: Int16
+    pile_size: Int16
+    top_card: Int8
+    opened: bool
+    they_opened: bool
+    can_capture: bool
+    take: Int8
+    tabled_cards: Int16
+    tabled_points: Int16
+    canastas: Int8
+    discard: Int8
+    discard_kind: Int8
+
+
+@inline
+def _cards_on(side: Side) -> int:
+    cards, melds = 0, side.has.live
+    while melds:
+        cards += length_of(side.melds[lowest_bit(melds)])
+        melds = without_lowest(melds)
+    return cards
+
+
+@inline
+def _trace_turn(table: Table, one: Player, other: Player, row: TurnRow) -> bool:
+    position, side = table.position, own_side(table.position)
+    row.turn, row.seat, row.stage = position.turns, position.seat, stage_of(position)
+    row.stock_size, row.hand_size = position.stock_size, position.hand.size
+    row.pile_size, row.top_card = position.pile.size, top_card(position)
+    row.opened = side.has.laid > 0
+    row.they_opened = position.sides[other_side(position.seat)].has.laid > 0
+    row.can_capture = can_capture(position)
+    cards, points = _cards_on(side), side.has.points
+    if not play_on(table, one, other, position.turns + 1):
+        return False
+    past = past_turn(position, position.turns - 1)
+    row.take, row.discard, row.discard_kind = past.take, past.discard, last_discard_kind(table)
+    row.tabled_cards, row.tabled_points = _cards_on(side) - cards, side.has.points - points
+    row.canastas = side.has.canastas
+    return True
+
+
+@routine
+def trace_deals(
+    table: Table,
+    game: Game,
+    seed: int,
+    one: Player,
+    other: Player,
+    deals: Array[StoredDeal],
+    rows: Array[TurnRow],
+) -> int:
+    """Returns how many of the deals came out as they are stored, before the first that didn't."""
+    position, schedule, row = table.position, scratch(Schedule), 0
+    schedule.seed = seed
+    for number in range(len(deals)):
+        place = deals[number]
+        schedule.unit, schedule.index = place.unit, place.index
+        schedule.totals[0], schedule.totals[1] = place.total_0, place.total_1
+        start_deal(table, game, schedule, USUAL_DRAWS)
+        deal(table, first_player(game, schedule))
+        first, second = (other, one) if place.leg else (one, other)
+        for _ in range(place.turns):
+            if position.phase == OVER or not _trace_turn(table, first, second, rows[row]):
+                return number
+            row += 1
+        if position.phase != OVER or margin_of(table, 0) != place.margin:
+            return number
+    return len(deals)
