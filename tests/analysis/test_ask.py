@@ -1,12 +1,15 @@
 """`sides` and `turns` against deal logs, and the questions that are asked of them."""
 
 import json
+import re
+import shlex
 import shutil
 from collections import Counter
 from pathlib import Path
 
 import polars as pl
 import pytest
+from click.testing import CliRunner
 
 import simkit
 from run_tools import cli, small_shards, three_cells
@@ -14,8 +17,11 @@ from simkit import InputError
 from simkit.cards import RANK_POINTS
 from simkit.logs.checking import tables_of
 from simkit.logs.reading import parse_card, parse_log
+from simkit.runs.columns import DEAL_COLUMNS, SIDE_COLUMNS
+from simkit.runs.derived import SIDES, TURNS
 from simkit.runs.runner import play_run
 from simkit_analysis import ask, table
+from simkit_cli.main import main
 
 KEPT = Path(__file__).parents[1] / "format-1"
 
@@ -174,3 +180,15 @@ def test_the_command_gives_json_and_a_chart(plain, tmp_path):
     assert (row["group"], row["count"]) == ("club", 6000)
     assert Path(data["report"]).read_bytes().startswith(b"\x89PNG")
     assert "No row meets" in cli("ask", folder, "turns", "--where", "turns < 0", "--report").stdout
+
+
+@pytest.mark.slow
+def test_the_manual_runs_and_names_every_column(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = (KEPT.parents[1] / "docs" / "questions.md").read_text(encoding="utf-8")
+    for command in re.findall(r"^simkit (.+)$", page, re.MULTILINE):
+        words = shlex.split(re.sub(r"--deals \d+k", "--deals 300", command))
+        assert CliRunner().invoke(main, words).exit_code == 0, command
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})
+    assert "dealt_wilds" in capsys.readouterr().out
+    assert {*SIDES, *TURNS} - {*DEAL_COLUMNS, *SIDE_COLUMNS} <= {*re.findall(r"`(\w+)`", page)}
