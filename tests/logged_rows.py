@@ -1,8 +1,12 @@
 """What a run stores of a deal, worked out from its log by the referee rather than by the engine."""
 
+from collections import Counter
+
 from referee import replay
 from referee.cards import height, is_red_three, is_wild, points, rank, suit
 from referee.table import is_run
+from simkit.cards import RANK_POINTS
+from simkit.logs.reading import parse_card
 
 
 def captured_by(capture):
@@ -76,3 +80,24 @@ def sides_of_log(log):
         }
         for side in (0, 1)
     ]
+
+
+def longest_run(cards):
+    cards = {card for card in cards if card >= 16}
+    return max(
+        (n for c in cards for n in range(1, 12) if cards >= set(range(c, c + 4 * n, 4))), default=0
+    )
+
+
+def dealt_facts(log, side):
+    hands = [list(map(parse_card, hand)) for hand in log["hands"][side::2]]
+    ranks = [card // 4 for hand in hands for card in hand]
+    alike = [n for hand in hands for n in Counter(c // 4 for c in hand if c >= 16).values()]
+    return {
+        "dealt_wilds": ranks.count(1) + ranks.count(2),
+        "dealt_red_threes": ranks.count(0),
+        "dealt_pairs": alike.count(2),
+        "dealt_triples": sum(n >= 3 for n in alike),
+        "dealt_longest_run": max(map(longest_run, hands)),
+        "dealt_points": sum(RANK_POINTS[rank] for rank in ranks),
+    }

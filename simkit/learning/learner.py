@@ -46,6 +46,8 @@ class Sparring(NamedTuple):
 
     own_share: float
     opponents: Sequence[Player]
+    starters: Sequence[Player]
+    """If there are any, they begin most of its deals against itself."""
 
 
 class OpponentError(PolicyError):
@@ -120,8 +122,10 @@ class Learner:
         practice.key, practice.first, practice.stop = branch(as_signed(self._seed), 1), first, stop
         practice.carry, practice.own_share = CARRY, round(WHOLE * sparring.own_share)
         practice.opponent_count = len(sparring.opponents)
-        for place, opponent in enumerate(sparring.opponents):
-            practice.memory["opponents"][0, place] = opponent.memory[0]
+        practice.starter_count = len(sparring.starters)
+        for name in ("opponents", "starters"):
+            for place, player in enumerate(getattr(sparring, name)):
+                practice.memory[name][0, place] = player.memory[0]
         learner = practice.memory["learner"]
         learner[:] = self._player.memory
         for role in ROLES:

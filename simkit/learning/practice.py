@@ -30,6 +30,8 @@ MAX_OPPONENTS = 40
 ROOM_FOR_A_DEAL = 4096  # entries
 WHOLE = 256  # shares are counted in 256ths
 LEVEL_SHARE = 96  # of the deals, which start a match. The others start from random totals
+HANDOVER_SHARE = 170  # of its deals against itself, if there are starters
+HANDOVER_ROUNDS = 8  # they play about this many at most, and usually far fewer
 DRAW_SHARE = 40  # of the forced draws, which are noted so that their value is learnt too
 
 
@@ -45,6 +47,8 @@ class Practice(Record):
     opponent_count: int
     opponents: Annotated[Array[Player], MAX_OPPONENTS]
     opponent: int  # in the latest deal, or -1
+    starter_count: int
+    starters: Annotated[Array[Player], MAX_OPPONENTS]  # who may begin a deal that it takes over
 
 
 @inline
@@ -80,6 +84,17 @@ def _set_targets(table: Table, journal: Journal, first: int, carry: int) -> None
                 target = entry.best + (target - entry.value) * carry // WHOLE
 
 
+@inline
+def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
+    """Others begin the deal, so that it learns what their positions are worth to good players."""
+    one = practice.starters[below(stream, practice.starter_count)]
+    other = practice.starters[below(stream, practice.starter_count)]
+    most = 1 + below(stream, HANDOVER_ROUNDS * (table.position.rules.players + 2))
+    own_side = below(stream, 4)  # or none
+    one = practice.learner if own_side == 0 else one
+    play_on(table, one, practice.learner if own_side == 1 else other, 1 + below(stream, most))
+
+
 @routine
 def practise(table: Table, game: Game, practice: Practice) -> bool:
     """Play until `practice.stop`, or until the journal is nearly full. False on a fault."""
@@ -98,6 +113,10 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
         clear_table(table, game, totals[0], totals[1])
         shuffle_pack(table, game, key, USUAL_DRAWS)
         deal(table, below(stream, game.rules.players))
+        can_hand_over = practice.starter_count and practice.opponent < 0
+        if can_hand_over and below(stream, WHOLE) < HANDOVER_SHARE:
+            _hand_over(table, practice, stream)
+            journal.size = entries
         while position.phase != OVER:
             learns = practice.opponent < 0 or side_of(position.seat) == 0
             wanted = learns and below(stream, WHOLE) < DRAW_SHARE

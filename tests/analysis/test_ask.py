@@ -4,7 +4,6 @@ import json
 import re
 import shlex
 import shutil
-from collections import Counter
 from pathlib import Path
 
 import polars as pl
@@ -12,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import simkit
+from logged_rows import dealt_facts
 from run_tools import cli, small_shards, three_cells
 from simkit import InputError
 from simkit.cards import RANK_POINTS
@@ -41,22 +41,12 @@ def plain(tmp_path_factory):
     return simkit.run("manzana", deals=3000, seed=1, out=tmp_path_factory.mktemp("plain"))
 
 
-def longest_run(cards):
-    cards = {card for card in cards if card >= 16}
-    return max(
-        (n for c in cards for n in range(1, 12) if cards >= set(range(c, c + 4 * n, 4))), default=0
-    )
-
-
 def test_sides_agree_with_the_logs(run):
     logs = list(simkit.replay(run, range(run.deal_count)))
     sides = run.sides.collect()
     assert sides.height == 2 * len(logs)
     for row in sides.to_dicts():
         log, side = logs[row["deal"]], row["side"]
-        hands = [list(map(parse_card, hand)) for hand in log["hands"][side::2]]
-        ranks = [card // 4 for hand in hands for card in hand]
-        alike = [n for hand in hands for n in Counter(c // 4 for c in hand if c >= 16).values()]
         expected = {
             "policy": log["policies"][side],
             "score": log["scores"][side],
@@ -64,12 +54,7 @@ def test_sides_agree_with_the_logs(run):
             "total": log["totals"][side],
             "moved_first": log["first"] % 2 == side,
             "went_out": log["end"] == "out" and log["turns"][-1]["seat"] % 2 == side,
-            "dealt_wilds": ranks.count(1) + ranks.count(2),
-            "dealt_red_threes": ranks.count(0),
-            "dealt_pairs": alike.count(2),
-            "dealt_triples": sum(n >= 3 for n in alike),
-            "dealt_longest_run": max(map(longest_run, hands)),
-            "dealt_points": sum(RANK_POINTS[rank] for rank in ranks),
+            **dealt_facts(log, side),
         }
         assert {name: row[name] for name in expected} == expected
 

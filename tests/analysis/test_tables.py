@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from logged_rows import sides_of_log
+from logged_rows import dealt_facts, sides_of_log
 from simkit import load_rules
 from simkit.policies import load_policy
 from simkit.runs.cell import Cell
@@ -45,7 +45,9 @@ def logged_sides(cell, units):
         totals, match = cell.totals, []
         while True:
             index = len(match) // 2
-            for side in sides_of_log(log_deal(cell, unit, leg, index, totals)):
+            log = log_deal(cell, unit, leg, index, totals)
+            for side in sides_of_log(log):
+                side |= dealt_facts(log, side["side"])
                 match.append(side | {"unit": unit, "index": index, "owner": side["side"] ^ leg})
             totals = tuple(side["total"] + side["score"] for side in match[-2:])
             if not cell.matches or (max(totals) >= cell.rules.target and totals[0] != totals[1]):
@@ -158,6 +160,8 @@ def expected(table, row, s, rules):
             return begins and s["length"] <= row.get("deal", row["value"]), begins
         case "match_wins", _:
             return begins and s["wins"], begins
+        case "starting_hands", _:
+            return (s["margin"], 1) if s[name] == row["number"] else (0, 0)
         case "leads", _:
             top = math.inf if "more" in row["figure"] else row["lead"] + row["width"]
             inside = max(row["lead"], 1) <= s["lead"] < top

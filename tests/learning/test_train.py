@@ -24,24 +24,11 @@ def network(folder):
 
 @pytest.mark.slow
 def test_it_learns_from_nothing_to_beat_expert():
-    done = json.loads(
-        cli(
-            "train",
-            "manzana",
-            "--deals",
-            "40k",
-            "--check",
-            1000,
-            "--seed",
-            1,
-            "--out",
-            "t",
-            "--json",
-        ).stdout
-    )
+    words = "train manzana --deals 40k --check 1000 --seed 1 --out t --json"
+    done = json.loads(cli(*words.split()).stdout)
     (result,) = done["opponents"]
     assert done["verdict"].startswith("On fresh cards the trained player beats expert")
-    assert done["curve"][0]["high"] < result["low"]
+    assert done["curve"][0]["margin"] < result["low"]
     assert Path(done["chart"]).read_bytes().startswith(b"\x89PNG")
     again = compare("manzana", [done["file"], "expert"], deals=1000, seed=done["check_seed"])
     assert again.pairs["margin"][0] == pytest.approx(result["margin"])

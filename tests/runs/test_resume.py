@@ -208,7 +208,7 @@ def test_changed_play_is_refused_but_still_opens(tmp_path):
 def test_rows_that_no_longer_come_out_the_same_are_not_added_to(tmp_path):
     simkit.run("manzana", deals=10, seed=1, out=tmp_path)
     with edited_manifest(tmp_path) as manifest:
-        manifest["seed"] = 2
+        manifest["cells"][0]["totals"] = [100, 0]
     with pytest.raises(InputError, match="now come out differently"):
         resume(tmp_path, deals=20)
 

@@ -56,7 +56,9 @@ class League:
         course, starts = self._course, self._course.stage_starts
         opponents = self._opponents()
         players = [player_of(policy, self._rules) for policy in opponents]
-        sparring = Sparring(OWN_SHARE * course.league, players)
+        starters = [player_of(policy, self._rules) for policy in self._scripted() * course.handover]
+        own_share = OWN_SHARE * (course.league or course.handover) if players else 1
+        sparring = Sparring(own_share, players, starters)
         stop = min(starts[stage] + starts.step, course.deals)
         try:
             self.learner.train(starts[stage], stop, sparring, threads, tell)
@@ -72,13 +74,15 @@ class League:
         self.past[place : place + 1] = [data]
         return data
 
+    def _scripted(self) -> list[Policy]:
+        return [load_policy(name, self._rules) for name in SCRIPTED]
+
     def _opponents(self) -> list[Policy]:
         course = self._course
         if not course.league:
             return list(course.opponents)
-        scripted = [load_policy(name, self._rules) for name in SCRIPTED]
         past = [playing_with(data, self._rules) for data in self.past]
-        return [*scripted, *past, *course.opponents * 3]
+        return [*self._scripted(), *past, *course.opponents * 3]
 
 
 def stage_ready(course: Course, threads: Threads) -> League:

@@ -44,7 +44,7 @@ from simkit_analysis.experiments.training_record import (
 
 DEFAULT_DEALS = 500_000
 DEFAULT_CHECK = 10_000
-LEAGUE = "league"
+LEAGUE, HANDOVER = "league", "handover"
 
 
 def train(
@@ -67,6 +67,7 @@ def train(
 
     It starts from nothing or from the network of `start`. It plays a league of itself, its past
     selves and scripted players, or only those of `against`, among which `league` may stand.
+    So may `handover`, which is itself in deals that the scripted players have begun.
     """
     in_force = rules_in_force(game, players, rules)
     named = [against] if isinstance(against, str | Policy) else list(against)
@@ -126,7 +127,8 @@ def course_for(
     seed: int,
     check: int = 1,
 ) -> Course:
-    given = [each for each in against if not (isinstance(each, str) and plain_name(each) == LEAGUE)]
+    words = [plain_name(each) if isinstance(each, str) else "" for each in against]
+    given = [each for each, w in zip(against, words, strict=True) if w not in (LEAGUE, HANDOVER)]
     first = None if start is None else as_policy(start, rules)
     course = Course(
         command="",
@@ -134,7 +136,8 @@ def course_for(
         players=rules.players,
         options=rules.changes(),
         start=first,
-        league=not against or len(given) < len(against),
+        league=not against or LEAGUE in words,
+        handover=HANDOVER in words,
         opponents=tuple(named_apart([as_policy(each, rules) for each in given])),
         deals=parse_integer(deals),
         width=_width_of(first) if width is None else parse_integer(width),
@@ -158,7 +161,10 @@ def _check_course(course: Course) -> None:
     widths = range(_width_of(course.start), MAX_WIDTH + 1, BLOCK)
     if course.width not in widths:
         raise InputError(f"The width must be {listed(widths)}, not {course.width}.")
-    if not (course.league or course.opponents) or len(course.opponents) > MAX_GIVEN:
+    if (
+        not (course.league or course.handover or course.opponents)
+        or len(course.opponents) > MAX_GIVEN
+    ):
         raise InputError(f"A training takes 1 to {MAX_GIVEN} opponents.")
     cell = Cell(course.rules, (as_policy("club", course.rules),) * 2, course.seed)
     RunSpec("run", (cell, cell), (course.deals, course.check_pairs))  # checks the counts and seed
@@ -171,7 +177,8 @@ def _signatures(course: Course, threads: Threads) -> list[str]:
 def _command(course: Course) -> str:
     words = ["simkit", "train", *game_words(course.rules, (0, 0))]
     words += ["--from", course.start.name] if course.start else []
-    for name in [*[LEAGUE] * course.league, *(policy.name for policy in course.opponents)]:
+    groups = [LEAGUE] * course.league + [HANDOVER] * course.handover
+    for name in [*groups, *(policy.name for policy in course.opponents)]:
         words += ["--against", name]
     for flag, value in {"deals": course.deals, "width": course.width, "seed": course.seed}.items():
         words += [f"--{flag}", str(value)]

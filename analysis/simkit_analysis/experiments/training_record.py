@@ -28,6 +28,8 @@ class Course(msgspec.Struct, frozen=True, kw_only=True):
     start: Policy | None
     league: bool
     """Whether it plays itself, its past selves and the scripted players, beside `opponents`."""
+    handover: bool = False
+    """Whether it plays itself in deals that the scripted players have begun."""
     opponents: tuple[Policy, ...]
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]
     width: Annotated[int, msgspec.Meta(ge=64, le=256, multiple_of=64)]

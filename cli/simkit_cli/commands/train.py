@@ -23,7 +23,7 @@ CURVE_ROWS = 10
     metavar="P",
     multiple=True,
     help="Train only against this policy. May be repeated. The default is `league`: itself, its "
-    "past selves and scripted players.",
+    "past selves and scripted players. `handover` is itself, in deals that those have begun.",
 )
 @click.option("--deals", type=options.COUNT, help="Deals to train on (500,000).")
 @click.option(
