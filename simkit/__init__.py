@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from simkit.errors import InputError, PolicyError, SimkitError
+    from simkit.judging.match_equity import MatchEquity, match_equity
     from simkit.logs.checking import Verdict, check_deal
     from simkit.logs.transcript import transcript_of
     from simkit.rules.rule_sheet import rules_toml
@@ -22,6 +23,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "InputError",
+    "MatchEquity",
     "PolicyError",
     "Rules",
     "Run",
@@ -30,6 +32,7 @@ __all__ = [
     "check_deal",
     "check_policy",
     "load_rules",
+    "match_equity",
     "open_run",
     "replay",
     "resume",
@@ -40,6 +43,7 @@ __all__ = [
 
 _HOMES = {
     "InputError": "simkit.errors",
+    "MatchEquity": "simkit.judging.match_equity",
     "PolicyError": "simkit.errors",
     "Rules": "simkit.rules.ruleset",
     "Run": "simkit.runs.folder",
@@ -48,6 +52,7 @@ _HOMES = {
     "check_deal": "simkit.logs.checking",
     "check_policy": "simkit.runs.policy_check",
     "load_rules": "simkit.rules.ruleset",
+    "match_equity": "simkit.judging.match_equity",
     "open_run": "simkit.runs.folder",
     "replay": "simkit.runs.replaying",
     "resume": "simkit.runs.runner",

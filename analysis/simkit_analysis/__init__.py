@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from simkit_analysis.experiments.ask import Answer, ask
     from simkit_analysis.experiments.compare import compare
     from simkit_analysis.experiments.comparison import Comparison
+    from simkit_analysis.experiments.play import Sitting, play, resume_play
+    from simkit_analysis.experiments.review import review
+    from simkit_analysis.experiments.review_rows import DealReview
     from simkit_analysis.experiments.sweep import sweep
     from simkit_analysis.experiments.sweep_table import Sweep
     from simkit_analysis.experiments.train import resume_training, train
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from simkit_analysis.experiments.tuning import Tuning
     from simkit_analysis.report.page import write_report
     from simkit_analysis.report.pieces import chart, table
+    from simkit_analysis.report.review import write_review
     from simkit_analysis.resuming import resume
     from simkit_analysis.tables.summary import summary
 
@@ -26,6 +30,8 @@ __all__ = [
     "Advice",
     "Answer",
     "Comparison",
+    "DealReview",
+    "Sitting",
     "Sweep",
     "Training",
     "Tuning",
@@ -33,21 +39,27 @@ __all__ = [
     "ask",
     "chart",
     "compare",
+    "play",
     "resume",
+    "resume_play",
     "resume_training",
     "resume_tuning",
+    "review",
     "summary",
     "sweep",
     "table",
     "train",
     "tune",
     "write_report",
+    "write_review",
 ]
 
 _HOMES = {
     "Advice": "experiments.advise",
     "Answer": "experiments.ask",
     "Comparison": "experiments.comparison",
+    "DealReview": "experiments.review_rows",
+    "Sitting": "experiments.play",
     "Sweep": "experiments.sweep_table",
     "Training": "experiments.training",
     "Tuning": "experiments.tuning",
@@ -55,15 +67,19 @@ _HOMES = {
     "ask": "experiments.ask",
     "chart": "report.pieces",
     "compare": "experiments.compare",
+    "play": "experiments.play",
     "resume": "resuming",
+    "resume_play": "experiments.play",
     "resume_training": "experiments.train",
     "resume_tuning": "experiments.tune",
+    "review": "experiments.review",
     "summary": "tables.summary",
     "sweep": "experiments.sweep",
     "table": "report.pieces",
     "train": "experiments.train",
     "tune": "experiments.tune",
     "write_report": "report.page",
+    "write_review": "report.review",
 }
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name

@@ -26,6 +26,8 @@ COMMANDS = (
     "tune",
     "train",
     "advise",
+    "review",
+    "play",
     "score",
     "rules",
     "policies",

@@ -58,6 +58,16 @@ def _totals(value: object) -> tuple[int, int]:
     return parse_totals(value)
 
 
+def _deal_range(value: object) -> range:
+    low, dash, high = str(value).replace("–", "-").partition("-")
+    if not low.strip() or (dash and not high.strip()):
+        raise InputError(f"{quoted(value)} should be a deal's number, from 0, or a range as in 3-7")
+    first, last = parse_integer(low), parse_integer(high or low)
+    if last < first:
+        raise InputError(f"{quoted(value)} ends before it starts")
+    return range(first, last + 1)
+
+
 def _rule_changes(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, str]:
     changes = {}
     for setting in settings:
@@ -119,6 +129,36 @@ threads_option = click.option(  # threads: int | None
 out_option = click.option(  # out: Path | None
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="The folder to write."
 )
+deal_range_option = click.option(  # deal: range | None
+    "--deal",
+    type=Parsed("n[-m]", _deal_range),
+    help="A deal's number, from 0, or a range with both ends included.",
+)
+seat_option = click.option(  # seat: int | None
+    "--seat", type=integer(0, 5), metavar="S", help="Use only what this seat saw."
+)
+judge_option = click.option(  # policy: str
+    "--policy",
+    metavar="P",
+    default="master",
+    show_default=True,
+    help="The trained player that judges, such as one that was trained for your house rules.",
+)
+points_option = click.option(  # points: bool
+    "--points", is_flag=True, help="Judge by the points of this deal alone, and not by the match."
+)
+
+
+def worlds_option(default: int) -> Callable[[Any], Any]:  # worlds: int
+    return click.option(
+        "--worlds",
+        type=COUNT,
+        default=str(default),
+        show_default=True,
+        help="How many ways of dealing the unseen cards to try. Four times halves the intervals.",
+    )
+
+
 json_option = click.option(  # as_json: bool
     "--json", "as_json", is_flag=True, help="Print the result as JSON, and nothing else."
 )

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 
 import msgspec
-import numpy as np
 
 from simkit.cards import ENDS, NO_CARD, TAKES, all_cards, card_name, side_of
 from simkit.engine import faults
@@ -13,10 +12,11 @@ from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.convert import fill, game_of, listed
 from simkit.engine.dealing import clear_table, deal
 from simkit.engine.scoring import final_score
-from simkit.engine.state import ADD, JOIN, MAX_MELDS, MELD, OVER, Table
+from simkit.engine.state import OVER, Position, Table
 from simkit.engine.written_turns import make_turn
 from simkit.errors import InputError
 from simkit.logs.reading import DealLog, Turn, parse_log, play_text
+from simkit.logs.recording import spelt
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -38,6 +38,11 @@ class IllegalDealError(InputError):
 def check_deal(log: DealLog | Mapping[str, object]) -> Verdict:
     """Judge a deal log. One that is malformed raises `InputError`."""
     log = log if isinstance(log, DealLog) else parse_log(log)
+    if log.seat is not None:
+        raise InputError(
+            f"this log holds only what seat {log.seat} saw, so it can't be scored. "
+            "`simkit replay` checks and tells it"
+        )
     try:
         *_, table = tables_of(log)
     except IllegalDealError as error:
@@ -52,8 +57,7 @@ def check_deal(log: DealLog | Mapping[str, object]) -> Verdict:
     return Verdict(True, end, scores)
 
 
-def tables_of(log: DealLog) -> Iterator[Table]:
-    """One table, as it stands before each turn and after the last. Raises `IllegalDealError`."""
+def dealt_table(log: DealLog) -> Table:
     _check_cards(log)
     table = Table.new()
     clear_table(table, game_of(log.rules), *log.totals)
@@ -63,13 +67,23 @@ def tables_of(log: DealLog) -> Iterator[Table]:
     deal(table, log.first)
     if table.position.pile.size != len(log.pile):
         raise IllegalDealError(None, f"the pile does not start as upcard = {log.rules.upcard} says")
+    return table
+
+
+def tables_of(log: DealLog) -> Iterator[Table]:
+    """One table, as it stands before each turn and after the last. Raises `IllegalDealError`."""
+    table = dealt_table(log)
     for number, turn in enumerate(log.turns):
         yield table
-        seat, moves = min(max(turn.seat, -1), 99), np.array(_moves(turn), np.int8)
-        discard = NO_CARD if turn.discard is None else turn.discard
-        if fault := make_turn(table, seat, TAKES.index(turn.take), moves, discard):
-            raise IllegalDealError(number, _reason(fault, turn, table))
+        make_logged_turn(table, turn, number)
     yield table
+
+
+def make_logged_turn(table: Table, turn: Turn, number: int) -> None:
+    seat, discard = min(max(turn.seat, -1), 99), NO_CARD if turn.discard is None else turn.discard
+    if fault := make_turn(table, seat, TAKES.index(turn.take), spelt(turn.plays), discard):
+        table.position.fault = fault
+        raise IllegalDealError(number, reason_for(table.position, turn))
 
 
 def _check_cards(log: DealLog) -> None:
@@ -89,23 +103,10 @@ def _check_cards(log: DealLog) -> None:
         raise IllegalDealError(None, reason)
 
 
-def _moves(turn: Turn) -> list[int]:
-    def number(meld: int) -> int:
-        return meld if 0 <= meld < MAX_MELDS else MAX_MELDS
-
-    moves: list[int] = []
-    for play in turn.plays:
-        if play.kind == "join":
-            moves += [JOIN, number(play.source), number(play.to)]
-        else:
-            moves += [*play.cards, *((MELD,) if play.kind == "meld" else (ADD, number(play.to)))]
-    return moves
-
-
-def _reason(fault: int, turn: Turn, table: Table) -> str:
-    """The rule, with the play or the figures that break it."""
-    position, reason = table.position, faults.REASONS[fault]
-    if fault == faults.WRONG_SEAT:
+def reason_for(position: Position, turn: Turn | None = None) -> str:
+    """The rule that was broken, with the figures or the play of a logged `turn` that break it."""
+    fault, reason = position.fault, faults.REASONS[position.fault]
+    if turn and fault == faults.WRONG_SEAT:
         return f"it is seat {position.seat}'s turn, not seat {turn.seat}'s"
     if fault == faults.OPENING_TOO_SMALL:
         has = position.sides[side_of(position.seat)].has
@@ -118,6 +119,6 @@ def _reason(fault: int, turn: Turn, table: Table) -> str:
                 first = f"the opening is {has.points} points of {has.minimum}, and they don't count"
             return f"{card_name(position.lacking)} is among the pile's buried cards: {first}"
         return f"{card_name(position.lacking)} is not in the hand"
-    if fault in faults.OF_A_PLAY and position.turn.plays < len(turn.plays):
+    if turn and fault in faults.OF_A_PLAY and position.turn.plays < len(turn.plays):
         return f"{reason} (in {play_text(turn.plays[position.turn.plays])})"
     return reason

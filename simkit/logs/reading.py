@@ -61,6 +61,8 @@ class Turn(msgspec.Struct, frozen=True):
     take: str
     plays: tuple[Play, ...] = ()
     discard: int | None = None
+    drew: tuple[int, ...] = ()
+    """In a seat's log: what that seat saw drawn."""
 
 
 class DealLog(msgspec.Struct, frozen=True):
@@ -76,6 +78,12 @@ class DealLog(msgspec.Struct, frozen=True):
     turns: tuple[Turn, ...]
     end: str | None
     scores: tuple[int, int] | None
+    seat: int | None = None
+    """Set in a seat's log, whose other hands and stock are empty."""
+    red_threes: tuple[tuple[int, ...], ...] = ()
+    """In a seat's log: those that each seat laid out before the first turn."""
+    replacements: tuple[int, ...] = ()
+    """And the cards that the seat drew for its own."""
 
 
 def read_logs(path: FilePath) -> Iterator[tuple[int, DealLog]]:
@@ -98,7 +106,11 @@ def parse_log(data: object) -> DealLog:
     log = _Fields(data, "a deal log")
     log.optional("format", _check_format)
     game = log.required("game", lambda name: name)
-    hands = _each(log.required("hands", _list), _cards, "the hand of seat")
+    # In a whole log `seat` and `drew` are notes like any other.
+    seat = None if "stock" in log.values else log.optional("seat", parse_integer)
+    hands = _each(
+        log.required("hands", _list), _cards if seat is None else _any_cards, "the hand of seat"
+    )
     players = log.optional("players", parse_integer)
     rules = preset_rules(
         game, len(hands) if players is None else players, log.optional("rules", _options)
@@ -106,17 +118,29 @@ def parse_log(data: object) -> DealLog:
     first = log.optional("first", parse_integer) or 0
     if not 0 <= first < rules.players:
         raise InputError(f"first: the seats are 0 to {rules.players - 1}, not {first}")
-    return DealLog(
+    if seat is not None and not 0 <= seat < rules.players:
+        raise InputError(f"seat: the seats are 0 to {rules.players - 1}, not {seat}")
+    turn_of = parse_turn if seat is None else _seen_turn
+    whole = DealLog(
         rules=rules,
         first=first,
         totals=log.optional("totals", parse_totals) or (0, 0),
         hands=hands,
         pile=log.required("pile", _cards),
-        stock=log.required("stock", _cards),
+        stock=log.required("stock", _cards) if seat is None else (),
         reshuffled=log.optional("reshuffled", _cards),
-        turns=_each(log.required("turns", _list), parse_turn, "turn"),
+        turns=_each(log.required("turns", _list), turn_of, "turn"),
         end=log.optional("end", lambda end: parse_name(end, ENDS, "ending")),
         scores=log.optional("scores", parse_totals),
+    )
+    if seat is None:
+        return whole
+    return msgspec.structs.replace(
+        whole,
+        seat=seat,
+        hands=tuple(hand if each == seat else () for each, hand in enumerate(hands)),
+        red_threes=_each(log.optional("red_threes", _list) or (), _any_cards, "red threes of seat"),
+        replacements=log.optional("replacements", _cards) or (),
     )
 
 
@@ -185,6 +209,10 @@ def _cards(cards: object) -> tuple[int, ...]:
     return tuple(map(parse_card, names))
 
 
+def _any_cards(cards: object) -> tuple[int, ...]:
+    return () if cards is None else _cards(cards)
+
+
 def _check_format(value: object) -> None:
     if parse_integer(value) != FORMAT:
         raise InputError(f"this version reads format {FORMAT}, not {quoted(value)}")
@@ -204,6 +232,11 @@ def parse_turn(data: object) -> Turn:
         plays=_each(turn.optional("plays", _list) or (), _play, "play"),
         discard=turn.optional("discard", parse_card),
     )
+
+
+def _seen_turn(data: object) -> Turn:
+    drew = _Fields(data, "a turn").optional("drew", _cards)
+    return msgspec.structs.replace(parse_turn(data), drew=drew or ())
 
 
 def _play(data: object) -> Play:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from simkit.cards import BLACK_THREE, ENDS, RED_THREE, TWO, card_name, rank_of, side_of
 from simkit.engine.convert import cards_of, listed
 from simkit.engine.scoring import Score, score_side
-from simkit.engine.state import OVER, Table
+from simkit.engine.state import OVER, Options, Table
 from simkit.inputs.messages import counted
-from simkit.logs.checking import tables_of
 from simkit.logs.reading import DealLog, Turn, in_hand_order, parse_log
+from simkit.logs.seat_logs import tables_seen
 from simkit.rules.presets import preset
 
 WIDTH = 100
@@ -28,22 +28,31 @@ def _wrapped(text: str, indent: int) -> str:
 def transcript_of(log: DealLog | Mapping[str, object]) -> str:
     """Raises `InputError` if the deal is illegal."""
     log = log if isinstance(log, DealLog) else parse_log(log)
-    tables = [table.copied() for table in tables_of(log)]
+    tables = [table.copied() for table in tables_seen(log)]
     melds: tuple[list[list[int]], ...] = ([], [])
     lines = list(_start(log, tables[0]))
     for number, turn in enumerate(log.turns):
         before, after = tables[number : number + 2]
-        told = [_take(turn, before, after), *_plays(turn, melds[side_of(turn.seat)], log)]
-        if turn.discard is not None:
-            told.append(f"discards {card_name(turn.discard)}")
-        lines.append(_wrapped(f"{number:4}  seat {turn.seat}  {'; '.join(told)}.", 14))
-        if turn.plays and after.hands[turn.seat].size:
+        is_seen = log.seat in (None, turn.seat)
+        told = turn_told(turn, before, after, melds[side_of(turn.seat)], is_seen)
+        lines.append(_wrapped(f"{number:4}  seat {turn.seat}  {told}.", 14))
+        if turn.plays and after.hands[turn.seat].size and is_seen:
             lines.append(
                 _wrapped(f"{'':14}Holds {cards_text(cards_of(after.hands[turn.seat]))}.", 14)
             )
     if tables[-1].position.phase == OVER:
-        lines += _finish(log, tables[-1], melds)
+        lines += ending_told(log, tables[-1], melds)
     return "\n".join(lines)
+
+
+def turn_told(
+    turn: Turn, before: Table, after: Table, melds: list[list[int]], is_seen: bool
+) -> str:
+    """It makes the turn's plays on `melds`, the cards of each of the side's melds by number."""
+    told = [_take(turn, before, after, is_seen), *_plays(turn, melds, before.position.rules)]
+    return "; ".join(
+        told if turn.discard is None else [*told, f"discards {card_name(turn.discard)}"]
+    )
 
 
 def _start(log: DealLog, table: Table) -> Iterator[str]:
@@ -59,13 +68,15 @@ def _start(log: DealLog, table: Table) -> Iterator[str]:
         )
     yield ""
     for seat, dealt in enumerate(log.hands):
-        held = cards_of(table.hands[seat])
+        held = cards_text(cards_of(table.hands[seat]))
+        if log.seat not in (None, seat):
+            held, dealt = "not seen", (*log.red_threes, *[()] * rules.players)[seat]
         threes = cards_text(card for card in dealt if rank_of(card) == RED_THREE)
-        yield _wrapped(f"Seat {seat}: {cards_text(held)}{threes and f'  (dealt {threes})'}", 8)
+        yield _wrapped(f"Seat {seat}: {held}{threes and f'  (dealt {threes})'}", 8)
     yield f"Pile: {' '.join(map(card_name, log.pile)) or 'empty'}\n\nturn"
 
 
-def _take(turn: Turn, before: Table, after: Table) -> str:
+def _take(turn: Turn, before: Table, after: Table, is_seen: bool) -> str:
     pile = listed(before.position.pile)
     if turn.take == "pile":
         return f"captures {counted(len(pile), 'card')} ({' '.join(map(card_name, pile[::-1]))})"
@@ -77,7 +88,7 @@ def _take(turn: Turn, before: Table, after: Table) -> str:
     used += [] if turn.discard is None else [turn.discard]
     drawn = Counter(cards_of(after.hands[turn.seat]) + used)
     drawn.subtract(cards_of(before.hands[turn.seat]))
-    told = f"draws {cards_text(drawn.elements()) or 'no card'}"
+    told = f"draws {cards_text(drawn.elements()) or 'no card'}" if is_seen else "draws"
     side = side_of(turn.seat)
     threes = after.position.sides[side].has.red_threes - before.position.sides[side].has.red_threes
     if threes:
@@ -93,23 +104,23 @@ def meld_name(cards: list[int]) -> str:
     return f"the {low[:-1]}s" if rank_of(naturals[0]) == rank_of(naturals[-1]) else f"{low}-{high}"
 
 
-def _bonus(cards: list[int], log: DealLog) -> str:
+def _bonus(cards: list[int], rules: Options) -> str:
     ranks = {rank_of(card) for card in cards}
-    if len(cards) < log.rules.canasta_size or ranks == {BLACK_THREE}:
+    if len(cards) < rules.canasta_size or ranks == {BLACK_THREE}:
         return ""
     if min(ranks) <= TWO:
         return " (dirty canasta)"
     return " (clean canasta)" if len(ranks) == 1 else " (samba)"
 
 
-def _plays(turn: Turn, melds: list[list[int]], log: DealLog) -> Iterator[str]:
+def _plays(turn: Turn, melds: list[list[int]], rules: Options) -> Iterator[str]:
     for play in turn.plays:
         if play.kind == "meld":
             melds.append(list(play.cards))
-            yield f"melds {cards_text(play.cards)}{_bonus(melds[-1], log)}"
+            yield f"melds {cards_text(play.cards)}{_bonus(melds[-1], rules)}"
             continue
         meld = melds[play.to]
-        name, was = meld_name(meld), _bonus(meld, log)
+        name, was = meld_name(meld), _bonus(meld, rules)
         if play.kind == "add":
             told = f"adds {cards_text(play.cards)} to {name}"
             meld += play.cards
@@ -117,16 +128,22 @@ def _plays(turn: Turn, melds: list[list[int]], log: DealLog) -> Iterator[str]:
             told = f"joins {cards_text(melds[play.source])} to {name}"
             meld += melds[play.source]
             melds[play.source] = []
-        yield told + ("" if _bonus(meld, log) == was else _bonus(meld, log))
+        yield told + ("" if _bonus(meld, rules) == was else _bonus(meld, rules))
 
 
-def _finish(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) -> Iterator[str]:
+def ending_told(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) -> Iterator[str]:
     position, rules = table.position, log.rules
     out = f"Seat {position.seat} goes out{' concealed' * position.concealed}."
     yield "\n" + _ENDINGS.get(ENDS[position.end], out)
     for side in (0, 1):
         score = Score.new()
         score_side(table, side, score)
+        title = f"scores {score.score:,}"
+        if log.seat is not None:  # the hands on this table are made up
+            on_table = score.score + score.hand_points
+            score.score = log.scores[side] if log.scores else on_table
+            score.hand_points = on_table - score.score
+            title = f"scores {score.score:,}" + ", less the cards in hand" * (not log.scores)
         parts = {
             "cards on the table": score.table_points,
             counted(score.clean, "clean canasta"): score.clean * rules.clean_bonus,
@@ -136,7 +153,7 @@ def _finish(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) -> I
             "cards in hand": -score.hand_points,
         }
         parts["going out"] = score.score - sum(parts.values())
-        yield f"\nSide {side} scores {score.score:,}"
+        yield f"\nSide {side} {title}"
         yield from (f"  {points:+7,}  {name}" for name, points in parts.items() if points)
         tabled = " | ".join(cards_text(meld) for meld in melds[side] if meld)
         yield _wrapped(f"  Melds: {tabled or 'none'}", 9)

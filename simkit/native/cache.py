@@ -30,7 +30,13 @@ CHECKSUM_BYTES = 32
 KEEP_FOLDERS = 8
 KEEP_SECONDS = 24 * 3600
 
-COMPILED = (("native", "engine"), ("view", "strategies", "policies"), ("tracing",), ("learning",))
+COMPILED = (
+    ("native", "engine"),
+    ("view", "strategies", "policies"),
+    ("tracing",),
+    ("learning",),
+    ("judging",),
+)
 """The packages with compiled code, in tiers. An edit to one costs no compile of those before it."""
 
 _PACKAGE = Path(__file__).parent.parent

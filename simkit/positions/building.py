@@ -7,9 +7,12 @@ import numpy as np
 from simkit.cards import (
     BLACK_THREE,
     DIAMONDS,
+    FOUR,
     HEARTS,
+    JOKER,
     RANK_NAMES,
     RED_THREE,
+    TWO,
     all_cards,
     card_name,
     rank_of,
@@ -25,7 +28,9 @@ from simkit.engine.turn import begin_turn
 from simkit.engine.worlds import FORGOTTEN
 from simkit.engine.written_turns import make_moves
 from simkit.errors import InputError
-from simkit.positions.sheet import ANY_SUIT, UNKNOWN, Cards, Sheet
+from simkit.inputs.messages import naming
+from simkit.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.positions.sheet import Cards, Sheet
 
 
 def build_position(sheet: Sheet) -> Position:
@@ -73,21 +78,24 @@ def _place_cards(sheet: Sheet) -> Counter[int]:
     turned_up = {"none": 0, "any": 1, "covered": len(sheet.pile) - 1}[rules.upcard]
     if any(rank_of(card) == RED_THREE for card in sheet.pile[max(turned_up, 0) :]):
         raise InputError("a red three is never discarded, so it can't lie there in the pile")
-    places = [(cards, at) for cards in [*held, sheet.pile, sheet.stock] for at in range(len(cards))]
-    for cards, at in sorted(places, key=lambda place: place[0][place[1]]):
-        if cards[at] >= ANY_SUIT:
-            rank = rank_of(cards[at] - ANY_SUIT)
-            if rules.runs:
-                raise InputError(f"the {RANK_NAMES[rank]} needs its suit, since this game has runs")
-            cards[at] = max(range(4 * rank, 4 * rank + 4), key=left.__getitem__)
-            if not left[cards[at]]:
-                raise InputError(f"there are more {RANK_NAMES[rank]}s than the game has")
-        if cards[at] != UNKNOWN:
-            left[cards[at]] -= 1
-            if left[cards[at]] < 0:
+    lists = {"hand": [sheet.hand], "known": sheet.known, "pile": [sheet.pile]}
+    lists |= {"stock": [sheet.stock], "our_melds": sheet.melds[0], "their_melds": sheet.melds[1]}
+    places = [
+        (card, key, cards, at)
+        for key in lists
+        for cards in lists[key]
+        for at, card in enumerate(cards)
+        if card != UNKNOWN
+    ]
+    for card, key, cards, at in sorted(places, key=lambda place: place[0]):
+        with naming(key):
+            if card >= ANY_SUIT:
+                in_group = key.endswith("melds") and len(_natural_ranks(cards)) == 1
+                card = cards[at] = _with_a_suit(card, rules.runs and not in_group, left)
+            left[card] -= 1
+            if left[card] < 0:
                 raise InputError(
-                    f"{card_name(cards[at])} is there too often: "
-                    f"the game has only {everything[cards[at]]}"
+                    f"{card_name(card)} is there too often: the game has only {everything[card]}"
                 )
     for _ in range(sum(sheet.red_threes)):
         three = max((4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS), key=left.__getitem__)
@@ -95,6 +103,20 @@ def _place_cards(sheet: Sheet) -> Counter[int]:
             raise InputError(f"the game has only {2 * rules.decks} red threes")
         left[three] -= 1
     return left
+
+
+def _natural_ranks(cards: Cards) -> set[int]:
+    return {rank_of(card % ANY_SUIT) for card in cards} - {JOKER, TWO}
+
+
+def _with_a_suit(card: int, may_run: bool, left: Counter[int]) -> int:
+    rank = rank_of(card - ANY_SUIT)
+    if may_run and rank >= FOUR:
+        raise InputError(f"the {RANK_NAMES[rank]} needs its suit, since this game has runs")
+    card = max(range(4 * rank, 4 * rank + 4), key=left.__getitem__)
+    if not left[card]:
+        raise InputError(f"there are more {RANK_NAMES[rank]}s than the game has")
+    return card
 
 
 def _check_seats(sheet: Sheet) -> None:

@@ -4,18 +4,17 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+from simkit.cards import ACE, TWO, rank_of
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath, file_name, read_text
 from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_boolean, parse_integer, parse_integers, parse_name, unquoted
-from simkit.logs.reading import parse_card
+from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
 from simkit.rules.ruleset import Rules, parse_totals, preset_rules
 
 FORMAT = 1
 MAX_POSITION_FILE_SIZE = 100_000
-UNKNOWN = -1
-ANY_SUIT = 64  # added to a card that was typed without its suit
 
 KEYS = (
     "format", "game", "players", "rules", "hand", "drawn", "our_melds", "their_melds",
@@ -46,6 +45,11 @@ class Sheet(NamedTuple):
     idle_turns: int
     lay_down_turns: int
     concealed: bool
+
+    def bare_ranks(self) -> set[int]:
+        """Those that advice should name without a suit, since the hand had none for them."""
+        bare = {rank_of(card - ANY_SUIT) for card in self.hand + self.pile if card >= ANY_SUIT}
+        return bare if self.rules.runs or not bare else set(range(TWO, ACE + 1))
 
 
 def read_sheet(path: FilePath) -> Sheet:
@@ -115,18 +119,9 @@ def _small(value: object) -> int:
     return number
 
 
-def _card(word: str) -> int:
-    if word in ("?", "??", "x", "X"):
-        return UNKNOWN
-    if re.fullmatch(r"[2-9TJQKA]|10", word, re.IGNORECASE):
-        return parse_card(word + "C") + ANY_SUIT
-    return parse_card(word)
-
-
 def _cards(value: object) -> Cards:
     text = " ".join(map(unquoted, value)) if isinstance(value, list) else unquoted(value)
-    words = re.split(r"[\s,\[\]]+", text)
-    return [_card(word) for word in words if word.lower() not in ("", "none", "empty", "-")]
+    return read_cards(text)
 
 
 def _lists(value: object, keep_empty: bool = False) -> list[Cards]:

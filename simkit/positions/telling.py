@@ -1,6 +1,6 @@
 """A turn in words that can be followed one by one at the table, and typed back in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 
@@ -18,12 +18,13 @@ TAKE_WORDS = {
 }
 
 
-def card_text(card: int, suits: bool) -> str:
-    return card_name(card) if suits else RANK_NAMES[rank_of(card)]
+def card_text(card: int, bare: Collection[int] = ()) -> str:
+    """A card of a rank in `bare` is named without its suit."""
+    return RANK_NAMES[rank_of(card)] if rank_of(card) in bare else card_name(card)
 
 
-def cards_text(cards: Sequence[int], suits: bool) -> str:
-    return " ".join(card_text(card, suits) for card in in_hand_order(cards))
+def cards_text(cards: Sequence[int], bare: Collection[int] = ()) -> str:
+    return " ".join(card_text(card, bare) for card in in_hand_order(cards))
 
 
 class Melds:
@@ -73,7 +74,7 @@ class Melds:
 def _merged(plays: Sequence[Play], position: Position, capturing: bool) -> Iterator[Play]:
     """Plays on one meld that follow each other are told as one, where a capture allows that."""
     melds, waiting, target = Melds(position), None, -1
-    opening = not position.sides[side_of(position.seat)].has.laid
+    opening = position.turn.opening
     for place, play in enumerate(plays):
         is_bound = capturing and (opening or place == 1)
         if (
@@ -92,12 +93,16 @@ def _merged(plays: Sequence[Play], position: Position, capturing: bool) -> Itera
 
 
 def turn_words(
-    position: Position, take: str | None, plays: Sequence[Play], discard: int | None, suits: bool
+    position: Position,
+    take: str | None,
+    plays: Sequence[Play],
+    discard: int | None,
+    bare: Collection[int] = (),
 ) -> list[str]:
     """`position` is the one before the plays. A `take` of None is left untold."""
     words, melds = [TAKE_WORDS[take]] if take else [], Melds(position)
-    for play in _merged(plays, position, take == "pile"):
-        cards = cards_text(play.cards, suits)
+    for play in _merged(plays, position, take == "pile" or position.turn.buried):
+        cards = cards_text(play.cards, bare)
         if play.kind == "meld":
             words.append(f"meld {cards}")
         elif play.kind == "add":
@@ -105,9 +110,9 @@ def turn_words(
         else:
             words.append(f"join {melds.name(play.source)} to {melds.name(play.to)}")
         melds.make(play)
-    return words if discard is None else [*words, f"discard {card_text(discard, suits)}"]
+    return words if discard is None else [*words, f"discard {card_text(discard, bare)}"]
 
 
 def turn_text(position: Position, turn: Turn, *, with_take: bool = True) -> str:
-    words = turn_words(position, turn.take if with_take else None, turn.plays, turn.discard, True)
+    words = turn_words(position, turn.take if with_take else None, turn.plays, turn.discard)
     return "; ".join(words) or "table nothing"

@@ -56,14 +56,6 @@ def rollout(position: Position, candidate: Candidate, player: Player, key: int) 
     return margin_of(table, side_of(position.seat))
 
 
-@routine
-def rollouts(
-    position: Position, candidate: Candidate, player: Player, key: int, first: int, into: Array[int]
-) -> None:
-    for place in range(len(into)):
-        into[place] = rollout(position, candidate, player, branch(key, first + place))
-
-
 @inline
 def _play_one_way(view: View, way: int) -> None:
     if (way == GO_OUT and view.go_out()) or (way <= NOTHING and not view.capturing):

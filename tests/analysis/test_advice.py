@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -13,14 +14,17 @@ from simkit.engine.convert import cards_of, counted_in
 from simkit.engine.state import OVER, Table
 from simkit.engine.turn_loop import play_on
 from simkit.engine.worlds import sample_world
+from simkit.judging.judge import Rolled
 from simkit.policies.players import player_of
 from simkit.positions.building import build_position
 from simkit.positions.sheet import parse_sheet
 from simkit.positions.writing import position_text
 from simkit_analysis import advise
+from simkit_analysis.experiments.screening import gap_between
 from simkit_cli.main import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+CASES = Path(__file__).parents[1] / "cases"
 
 # The stock is empty and one idle turn ends the deal, so all cards are known and no luck is left.
 # They hold QS 3C 3S and have no canasta. The KS would be harmless, and the QH would give them one.
@@ -74,7 +78,7 @@ def test_a_discard_that_gives_a_canasta_away_is_found(tmp_path):
 
 def test_going_out_is_advised_at_its_exact_worth(tmp_path):
     best = advice_on(WAY_OUT, tmp_path).turns[0]
-    assert best.text == "meld KC KD KH KS; discard 5C; go out"
+    assert best.text == "meld K K K K; discard 5; go out"
     assert best.points == best.low == (30 + 40 + 500 + 200) - (80 + 500 - 70)
 
 
@@ -158,12 +162,62 @@ def test_a_forgotten_card_never_freezes_the_pile(tmp_path):
     assert {turn.take for turn in advice_on(frozen, tmp_path).turns} == {"stock"}
 
 
+def test_advice_plays_to_win_the_match_unless_asked_for_points():
+    advice = advise(CASES / "match-losing-advice.toml", worlds=200, seed=1)
+    out = next(turn for turn in advice.turns if turn.text.endswith("go out"))
+    assert advice.turns[0].win_low > out.win_high == 0
+    assert advice.turns[0].text in ("discard 5", "discard 9")
+    by_points = advise(CASES / "match-losing-advice.toml", points=True, worlds=200, seed=1).turns
+    assert by_points[0].text == out.text
+    assert by_points[0].plays == [{"meld": ["9C", "9D", "9H"]}]
+    assert [turn.cost for turn in by_points] == sorted(turn.cost for turn in by_points)
+
+
+def test_no_join_is_told_that_is_not_made_and_a_capture_says_with_what():
+    joining = advise(CASES / "phantom-join.toml", worlds=100, seed=1).turns
+    assert any("to JS-KS" in turn.text for turn in joining)
+    for turn in joining:
+        assert turn.text.count("join") == sum("join" in play for play in turn.plays)
+    texts = {turn.text for turn in advise(CASES / "forgotten-pile.toml", worlds=100, seed=1).turns}
+    assert {"capture the pile; meld 9D 9H 9S", "capture the pile; meld 9D 10D JD"} <= texts
+
+
+def test_a_turn_of_ones_own_gets_its_cost(tmp_path):
+    advice = advice_on(WAY_OUT, tmp_path, tries=["Meld KKK, then discard king"])
+    (own,) = [turn for turn in advice.turns if turn.tried]
+    assert own.text == "meld K K K; discard K"
+    assert own.cost_low > 0
+    assert "Your turn costs" in advice.verdict
+    assert {change.event: change.best for change in advice.changes}["we go out first"] == 1
+    for text, cause in [("meld K K 5; discard K", "no runs"), ("meld K K K", "needs a discard")]:
+        with pytest.raises(InputError, match=cause):
+            advice_on(WAY_OUT, tmp_path, tries=[text])
+
+
+def test_only_cards_that_could_be_in_a_run_need_suits():
+    text = 'game = "samba"\nhand = "4H-AH 2 3 KS KS"\ntheir_melds = ["A A A"]\nother_hands = [9]\n'
+    assert build_position(parse_sheet(text)).hand.size == 15
+    with pytest.raises(InputError, match="hand: the K needs its suit"):
+        build_position(parse_sheet(text.replace("KS KS", "K KS")))
+
+
+@pytest.mark.parametrize("error", [0, 30, 500])
+def test_a_gap_is_covered_whether_or_not_the_cut_is_right(error):
+    random, nothing, found = np.random.default_rng(1), Rolled(np.zeros(400), np.zeros(400)), []
+    for _ in range(400):
+        cut = random.normal(0, 450, 400)
+        rolled = Rolled(cut + error, cut + random.normal(0, 1400, 400))
+        found.append(gap_between(rolled, nothing))
+    assert np.mean([gap.low < 0 < gap.high for gap in found]) > 0.91
+    assert np.median([gap.reach for gap in found]) < (80 if error < 100 else 150)
+
+
 @pytest.mark.parametrize("game", ["manzana", "samba"])
 def test_the_examples_get_ranked_advice(game):
     file = str(EXAMPLES / f"position-{game}.toml")
     result = CliRunner().invoke(main, ["advise", file, "--worlds", "200", "--seed", "1", "--json"])
     turns = json.loads(result.stdout)["turns"]
-    assert [turn["cost"] for turn in turns] == sorted(turn["cost"] for turn in turns)
+    assert [turn["win"] for turn in turns] == sorted((turn["win"] for turn in turns), reverse=True)
     assert all(turn["low"] < turn["points"] < turn["high"] for turn in turns)
 
 

@@ -1,41 +1,44 @@
-"""Advice on a position: the sensible turns, ranked by playing each out in the same worlds."""
+"""Advice on a position: the sensible turns, ranked by playing each on in the same worlds."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
-from simkit.errors import InputError
+from simkit.cards import card_name
+from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath
-from simkit.positions.choices import Choice, Chooser
+from simkit.judging.choices import Choice
+from simkit.judging.judge import Bench, Figures, Judge, Rolled
+from simkit.logs.recording import logged_play
+from simkit.policies.policy import Policy
+from simkit.positions.typed_turns import read_turn
 from simkit.positions.writing import position_text
-from simkit.runs.pool import count_threads
+from simkit.rules.ruleset import Rules
+from simkit.runs.cell import Cell
+from simkit.runs.pool import result_of
+from simkit.runs.single import as_policy
 from simkit.runs.spec import choose_seed
-from simkit_analysis.experiments.position_sources import find_position
-from simkit_analysis.stats.intervals import LEVEL, student_quantile
+from simkit.runs.workers.jobs import Threads, local_threads
+from simkit_analysis.experiments.advice_text import Change, RankedTurn, changes_of, verdict_of
+from simkit_analysis.experiments.position_sources import Question, find_position
+from simkit_analysis.experiments.screening import (
+    Floats,
+    check_worlds,
+    gap_between,
+    merits,
+    over_worlds,
+    screened,
+)
+from simkit_analysis.stats.intervals import LEVEL, Estimate
+from simkit_analysis.tables.caveats import caveats
 
-WORLDS = 8000
-MIN_WORLDS, MAX_WORLDS = 100, 10_000_000
+WORLDS = 4000
 FINALISTS = 6
-BATCH = 500
-
-
-class RankedTurn(msgspec.Struct, frozen=True):
-    """`points` is our score less theirs at the end of the deal, and `cost` is against the best."""
-
-    text: str
-    take: str | None
-    discard: str | None
-    points: float
-    low: float
-    high: float
-    cost: float
-    cost_low: float
-    cost_high: float
-    too_close: bool
+BATCH = 250
 
 
 class Advice(msgspec.Struct, frozen=True):
@@ -47,6 +50,10 @@ class Advice(msgspec.Struct, frozen=True):
     considered: int
     worlds: int
     seed: int
+    ranked_by: str = "win"
+    changes: list[Change] = []
+    """What the best turn changes against the next best."""
+    notes: list[str] = []
 
 
 def advise(
@@ -55,83 +62,125 @@ def advise(
     deal: int | None = None,
     turn: int | None = None,
     drawn: bool = False,
+    tries: Sequence[str] = (),
+    points: bool = False,
+    policy: str | Policy = "master",
     worlds: int = WORLDS,
     seed: int | None = None,
     threads: int | None = None,
     trust: bool = False,
 ) -> Advice:
-    """Rank the turns of a position file, or of a `turn` of a `deal` in a run folder or a log."""
-    if not MIN_WORLDS <= worlds <= MAX_WORLDS:
-        raise InputError(f"worlds must be from {MIN_WORLDS} to {MAX_WORLDS:,}, not {worlds:,}")
+    """Rank the turns of a position file, or of a `turn` of a `deal` in a run folder or a log.
+
+    They are ranked by the chance of winning the match, or with `points` by this deal's points.
+    `tries` are turns of your own in words, and `policy` is the trained player that judges.
+    """
+    check_worlds(worlds)
     seed = choose_seed(seed)
-    position, rules = find_position(source, deal, turn, drawn, trust)
-    chooser = Chooser(position, rules)
-    choices = finalists = chooser.choices()
-    pool = ThreadPoolExecutor(count_threads(threads), thread_name_prefix="simkit")
-
-    def margins(choices: list[Choice], first: int, count: int) -> NDArray[np.int64]:
-        def play(choice: Choice, start: int) -> NDArray[np.int64]:
-            return chooser.margins(choice, seed, first + start, min(BATCH, count - start))
-
-        starts = range(0, count, BATCH)
-        batches = [[pool.submit(play, choice, start) for start in starts] for choice in choices]
-        return np.array([np.concatenate([batch.result() for batch in row]) for row in batches])
-
-    try:
-        # Screening uses worlds of its own, so that its luck is no part of the figures.
-        first, sums = worlds, np.zeros(len(choices))
-        while len(finalists) > FINALISTS:
-            count = max(worlds * 2 // len(finalists), MIN_WORLDS // 2)
-            sums = sums + margins(finalists, first, count).sum(axis=1)
-            first += count
-            kept = _survivors(finalists, sums)
-            finalists, sums = [finalists[number] for number in kept], sums[kept]
-        turns = _ranked(finalists, margins(finalists, 0, worlds))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-    text = position_text(position, rules)
-    return Advice(_verdict(turns), turns, text, len(choices), worlds, seed)
+    question = find_position(source, deal, turn, drawn, trust)
+    with local_threads(threads, ()) as pool:
+        bench = bench_for(question.rules, policy, pool)
+        own = [tries] if isinstance(tries, str) else tries
+        return advice_on(question, bench, pool, own, points, worlds, seed)
 
 
-def _survivors(choices: list[Choice], sums: NDArray[Any]) -> list[int]:
-    """The better half, and the best turn of each take, which a player will want to see."""
-    order = np.argsort(-sums, kind="stable").tolist()
-    leaders = {choices[number].take: number for number in reversed(order)}.values()
-    order.sort(key=lambda number: number not in leaders)
-    return list(order[: max(len(order) // 2, FINALISTS)])
+def bench_for(rules: Rules, policy: str | Policy, pool: Threads) -> Bench:
+    """Compiling would keep the main thread deaf to Ctrl-C."""
+    return result_of(pool.submit(Bench, rules, as_policy(policy, rules)))
 
 
-def _interval(values: NDArray[np.int64], level: float) -> tuple[float, float, float]:
-    mean, error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))
-    half = student_quantile(len(values) - 1, level) * error
-    return mean, mean - half, mean + half
+def notes_on(bench: Bench) -> list[str]:
+    return caveats([Cell(bench.rules, (bench.policy, bench.policy), 0)])
 
 
-def _ranked(choices: list[Choice], margins: NDArray[np.int64]) -> list[RankedTurn]:
-    """The best is picked by the data, so the costs' intervals hold for all pairs at once."""
-    level = 1 - (1 - LEVEL) / max(math.comb(len(choices), 2), 1)
-    order = np.argsort(-margins.sum(axis=1), kind="stable")
+def advice_on(
+    question: Question,
+    bench: Bench,
+    pool: Threads,
+    tries: Sequence[str],
+    by_points: bool,
+    worlds: int,
+    seed: int,
+) -> Advice:
+    judge = Judge(bench, question.position, seed, by_points)
+    own = {}
+    for text in tries:
+        with naming(f"the turn {quoted(text)}"):
+            choice = judge.chooser.choice_of(read_turn(text, question.position))
+            own[choice.result] = choice
+    choices = result_of(pool.submit(judge.chooser.choices))
+    result_of(pool.submit(lambda: judge.can_cut))
+
+    def rolled_out(some: Sequence[Choice], first: int, count: int, in_full: bool) -> list[Any]:
+        spans = [(at, min(BATCH, first + count - at)) for at in range(first, first + count, BATCH)]
+        jobs = [[pool.submit(judge.outcomes, c, *span, in_full) for span in spans] for c in some]
+        return [np.concatenate([result_of(job) for job in row]) for row in jobs]
+
+    def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
+        found = map(judge.figures, rolled_out(some, first, count, False))
+        return np.array([merits(figures, by_points) for figures in found])
+
+    best_few = screened(choices, FINALISTS, worlds, merits_of)
+    finalists = list(({choice.result: choice for choice in best_few} | own).values())
+    outcomes = rolled_out(finalists, 0, worlds, True)
+    figures = list(map(judge.figures, outcomes))
+    order, costs = _ranked(figures, by_points)
     turns = []
     for number in order:
-        choice = choices[number]
-        cost = _interval(margins[order[0]] - margins[number], level)
-        too_close = bool(number != order[0] and cost[1] <= 0)
-        points = _interval(margins[number], LEVEL)
-        turns.append(
-            RankedTurn(choice.text, choice.take, choice.discard, *points, *cost, too_close)
+        choice, (cost, win_cost) = finalists[number], costs[number]
+        points, win = (
+            _less(best, own_figure, gap)
+            for best, own_figure, gap in zip(
+                figures[order[0]], figures[number], costs[number], strict=True
+            )
         )
-    return turns
-
-
-def _verdict(turns: list[RankedTurn]) -> str:
-    best, *others = turns
-    if not others:
-        return f"There is only one turn: {best.text}."
-    if close := [turn for turn in others if turn.too_close]:
-        rivals = "another" if len(close) == 1 else f"{len(close)} others"
-        return f"Too close to call. The best tried is to {best.text}, but {rivals} may be as good."
-    second = others[0]
-    return (
-        f"The best turn is to {best.text}. The next best costs {second.cost:,.0f} points "
-        f"({second.cost_low:,.0f} to {second.cost_high:,.0f})."
+        turns.append(
+            RankedTurn(
+                judge.chooser.text(choice, question.bare),
+                choice.take,
+                None if choice.discard is None else card_name(choice.discard),
+                *points,
+                *cost,
+                number != order[0] and (cost if by_points else win_cost).low <= 0,
+                *Estimate(*np.clip(win, 0, 1).tolist()),
+                *win_cost,
+                [logged_play(play) for play in choice.plays],
+                choice.result in own,
+            )
+        )
+    return Advice(
+        verdict_of(turns, by_points),
+        turns,
+        position_text(question.position, question.rules),
+        len({choice.result for choice in choices} | set(own)),
+        worlds,
+        seed,
+        "points" if by_points else "win",
+        changes_of(question.rules, *(outcomes[n] for n in order[:2])) if order[1:] else [],
+        notes_on(bench),
     )
+
+
+def _ranked(figures: Sequence[Figures], by_points: bool) -> tuple[list[int], list[list[Estimate]]]:
+    """The turns' numbers from the best down, and what each costs in points and in chances."""
+    # The best is picked by the data, so the costs' intervals hold for all pairs at once.
+    level = 1 - (1 - LEVEL) / max(math.comb(len(figures), 2), 1)
+    order = list(range(len(figures)))
+    for _ in range(len(figures)):
+        best = order[0]
+        costs = [[*map(partial(gap_between, level=level), figures[best], each)] for each in figures]
+        keys = [(0 if by_points else win.value, points.value) for points, win in costs]
+        order.sort(key=keys.__getitem__)
+        if order[0] == best:
+            break
+    return [best, *(number for number in order if number != best)], costs
+
+
+def _less(best: Rolled, own: Rolled, cost: Estimate) -> Estimate:
+    """A turn's own figure, made to agree with its cost. Only the ends can give the level."""
+    ended = over_worlds(own.end)
+    if not ended.reach:
+        return ended
+    value = float(best.end.mean()) - cost.value
+    reach = max(ended.reach, over_worlds(best.end).reach)
+    return Estimate(value, value - reach, value + reach)

@@ -1,10 +1,16 @@
 """`simkit advise`: rank the turns of a position."""
 
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from simkit_cli import options, output, playing
 
+if TYPE_CHECKING:
+    from simkit_analysis.experiments.advise import Advice
+
 NUMBER = options.integer(0, 10**15)
+DETAILS = 4  # ranks and suits, among those whose chances clearly change
 
 
 @click.command("advise")
@@ -13,59 +19,76 @@ NUMBER = options.integer(0, 10**15)
 @click.option("--turn", type=NUMBER, help="The turn of that deal, as `simkit replay` numbers it.")
 @click.option("--drawn", is_flag=True, help="Look at that turn after its draw, not before.")
 @click.option(
-    "--worlds",
-    type=options.COUNT,
-    default="8000",
-    show_default=True,
-    help="How many ways of dealing the unseen cards to play out. Four times halves the intervals.",
+    "--try",
+    "tries",
+    metavar="TURN",
+    multiple=True,
+    help="Weigh a turn of your own, such as 'meld 9 9 9; discard 5'. May be repeated.",
 )
+@options.points_option
+@options.judge_option
+@options.worlds_option(4000)
 @options.seed_option
 @options.threads_option
 @playing.trust_option
 @options.json_option
-def command(
-    source: str,
-    deal: int | None,
-    turn: int | None,
-    drawn: bool,
-    worlds: int,
-    seed: int | None,
-    threads: int | None,
-    trust: bool,
-    as_json: bool,
-) -> None:
-    """Rank the sensible turns in a position, by expected points.
+def command(source: str, as_json: bool, **others: Any) -> None:
+    """Rank the sensible turns in a position, by the chance of winning the match.
 
     FILE is a position (see examples/), or with --turn a run folder or a deal log.
     """
     from simkit_analysis.experiments.advise import advise
 
     with playing.stoppable():
-        advice = advise(
-            source,
-            deal=deal,
-            turn=turn,
-            drawn=drawn,
-            worlds=worlds,
-            seed=seed,
-            threads=threads,
-            trust=trust,
-        )
+        advice = advise(source, **others)
     if as_json:
         output.print_json(advice)
         return
-    if turn is not None:
+    if others["turn"] is not None:
         output.print_text(advice.position)
     output.print_text(advice.verdict + "\n")
-    rows = []
-    for place, ranked in enumerate(advice.turns):
-        cost = f"{ranked.cost:,.0f} ± {ranked.cost_high - ranked.cost:,.0f}" if place else ""
-        points = f"{ranked.points:+,.0f} ± {ranked.high - ranked.points:,.0f}"
-        rows.append((ranked.text, points, cost, "too close to call" * ranked.too_close))
-    output.print_table(["turn", "points", "cost", ""], rows, align="lrr")
+    _print_turns(advice)
+    _print_changes(advice)
     output.print_text(
-        f"\nPoints are our score less theirs for this deal, with expert playing every seat after "
-        f"this turn.\n95% intervals from {advice.worlds:,} worlds, seed {advice.seed}. "
-        + f"Shown are the best {len(rows)} of {advice.considered} turns."
-        * (advice.considered > len(rows))
+        f"\nPoints are our score less theirs for this deal, with {others['policy']} playing every "
+        f"seat after this turn.\n95% intervals from {advice.worlds:,} worlds, seed {advice.seed}. "
+        + f"Shown are {len(advice.turns)} of {advice.considered} turns."
+        * (advice.considered > len(advice.turns))
     )
+    for note in advice.notes:
+        output.print_text(f"Note: {note}")
+
+
+def _print_turns(advice: "Advice") -> None:
+    rows = []
+    for place, turn in enumerate(advice.turns):
+        win = f"{turn.win:.1%} ± {100 * max(turn.win_high - turn.win, turn.win - turn.win_low):.1f}"
+        points = f"{turn.points:+,.0f} ± {turn.high - turn.points:,.0f}"
+        win_cost = f"{turn.win_cost:.2%} ± {100 * (turn.win_cost_high - turn.win_cost):.2f}"
+        cost = f"{round(turn.cost):,} ± {turn.cost_high - turn.cost:,.0f}"
+        marks = ["yours"] * turn.tried + ["too close to call"] * turn.too_close
+        shown = bool(place)
+        rows.append((turn.text, win, win_cost * shown, points, cost * shown, ", ".join(marks)))
+    output.print_table(
+        ["turn", "wins the match", "cost", "points", "cost", ""], rows, align="lrrrr"
+    )
+
+
+def _print_changes(advice: "Advice") -> None:
+    clear = [each for each in advice.changes if each.is_detail and each.low * each.high > 0]
+    details = sorted(clear, key=lambda each: -abs(each.change))[:DETAILS]
+    rows = [
+        (
+            each.event,
+            f"{each.best:.0%}",
+            f"{each.next:.0%}",
+            f"{100 * each.change:+.1f} ± {100 * (each.high - each.change):.1f}",
+        )
+        for each in [*(each for each in advice.changes if not each.is_detail), *details]
+    ]
+    if rows:
+        output.print_text()
+        title = "What the best turn changes against the next best"
+        output.print_table(
+            ["the chance that", "best", "next", "change"], rows, title=title, align="lrrr"
+        )

@@ -1,69 +1,83 @@
-"""`simkit replay`: stored deals, turn by turn."""
+"""`simkit replay`: stored or logged deals, turn by turn."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
 import click
 
-from simkit.errors import InputError
-from simkit.inputs.messages import quoted
-from simkit.inputs.values import parse_integer
+from simkit.inputs.messages import naming
 from simkit_cli import options, output, playing
 
 
-def _deal_range(value: object) -> range:
-    low, dash, high = str(value).replace("–", "-").partition("-")
-    if not low.strip() or (dash and not high.strip()):
-        raise InputError(f"{quoted(value)} should be a deal's number, from 0, or a range as in 3-7")
-    first, last = parse_integer(low), parse_integer(high or low)
-    if last < first:
-        raise InputError(f"{quoted(value)} ends before it starts")
-    return range(first, last + 1)
-
-
 @click.command("replay")
-@playing.folder_argument
-@click.option(
-    "--deal",
-    type=options.Parsed("n[-m]", _deal_range),
-    help="A deal's number, from 0, or a range with both ends included.",
-)
+@click.argument("folder", metavar="(DIR | FILE)")
+@options.deal_range_option
 @click.option("--where", metavar="SQL", help="A condition on the deals' columns: 'score_0 > 5000'.")
 @click.option("--limit", type=options.COUNT, help="Show no more than this many deals.")
+@options.seat_option
 @playing.trust_option
 @options.json_option
 def command(
-    folder: Path,
+    folder: str,
     deal: range | None,
     where: str | None,
     limit: int | None,
+    seat: int | None,
     trust: bool,
     as_json: bool,
 ) -> None:
-    """Play stored deals again, turn by turn.
+    """Tell the deals of a run folder or of a log file, turn by turn.
 
-    Prints a transcript of each, or with --json a deal log that `simkit score` reads.
+    Prints a transcript of each, or with --json a deal log that `simkit score` and `simkit review`
+    read.
     """
     options.at_most_one(deal=deal, where=where)
-    if deal is None and where is None:
-        raise click.UsageError("Choose deals with --deal or --where.")
+    from simkit.logs.reading import parse_log
+    from simkit.logs.seat_logs import as_seen_by, log_data
     from simkit.logs.transcript import transcript_of
-    from simkit.runs.replaying import replay
 
     shown = 0
     with playing.stoppable():
-        logs = replay(folder, deal, where=where, limit=limit, trust=trust)
+        logs = _logs(folder, deal, where, limit, trust)
         while True:
             with playing.prints_aside():
                 log = next(logs, None)
             if log is None:
                 break
+            with naming(f"deal {log['deal']}"):
+                if seat is not None:
+                    labels = {key: log[key] for key in ("deal", "policies") if key in log}
+                    log = labels | log_data(as_seen_by(parse_log(log), seat))
+                # A file's deals are checked even where they are not told.
+                told = "" if as_json and "policies" in log else transcript_of(log)
             if as_json:
                 output.print_json(log)
             else:
-                first, second = log["policies"]
+                sides = (
+                    ": side 0 is {}, side 1 is {}".format(*log["policies"])
+                    if "policies" in log
+                    else ""
+                )
                 gap = "\n" if shown else ""
-                output.print_text(f"{gap}Deal {log['deal']}: side 0 is {first}, side 1 is {second}")
-                output.print_text(transcript_of(log).rstrip())
+                output.print_text(f"{gap}Deal {log['deal']}{sides}\n{told.rstrip()}")
             shown += 1
     if not shown:
         output.notice("No deal meets that condition.")
+
+
+def _logs(
+    source: str, deals: range | None, where: str | None, limit: int | None, trust: bool
+) -> Iterator[dict[str, Any]]:
+    from simkit.logs.seat_logs import log_data
+    from simkit.runs.replaying import replay
+    from simkit_analysis.experiments.log_sources import find_logs, is_run
+
+    if is_run(source):
+        if deals is None and where is None:
+            raise click.UsageError("Choose deals with --deal or --where.")
+        return replay(source, deals, where=where, limit=limit, trust=trust)
+    if where is not None:
+        raise click.UsageError("--where needs a run folder. Choose a file's deals with --deal.")
+    found = islice(find_logs(source, deals, trust), limit)
+    return ({"deal": each.number} | log_data(each.log) for each in found)

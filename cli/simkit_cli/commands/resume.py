@@ -25,19 +25,20 @@ def command(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Finish, mend or extend a run, comparison or sweep, or finish a tuning or training.
+    """Finish, mend or extend a run, comparison or sweep, or go on with a tuning, training or game.
 
     Plays whatever DIR lacks or has damaged, and gives exactly the rows of an unbroken run.
     """
     options.at_most_one(deals=deals, matches=matches)
     from simkit.runs.folder import without_shards
-    from simkit_analysis.experiments import training_record, tuning_record
+    from simkit_analysis.experiments import play_record, training_record, tuning_record
     from simkit_analysis.resuming import resume
 
-    for name, record in (("tune", tuning_record.RECORD), ("train", training_record.RECORD)):
+    records = {"tune": tuning_record, "train": training_record, "play": play_record}
+    for name, record in ((name, module.RECORD) for name, module in records.items()):
         if (folder / record).is_file():
             if deals or matches or scheduler:
-                kind = Path(record).stem
+                kind = "game" if name == "play" else Path(record).stem
                 raise click.UsageError(
                     f"A {kind} is resumed with --trust, --threads and --json alone."
                 )

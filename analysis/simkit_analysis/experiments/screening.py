@@ -1,0 +1,87 @@
+"""What advice and reviews share: dropping poor turns by halves, and intervals over worlds."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.errors import InputError
+from simkit.judging.choices import Choice
+from simkit.judging.judge import Figures, Rolled
+from simkit_analysis.stats.intervals import LEVEL, Estimate, student_quantile
+
+MIN_WORLDS, MAX_WORLDS = 100, 10_000_000
+FEWEST_SCREENED = 24  # worlds for each turn in a round
+CUT_ERROR = 0.07
+"""How far the estimates at the cut typically put a gap off, as a share of their own spread."""
+TIE_BREAK = 1e-9  # the chance that a point counts for, where the match is sure either way
+
+Floats = NDArray[np.float64]
+
+
+def check_worlds(worlds: int) -> None:
+    if not MIN_WORLDS <= worlds <= MAX_WORLDS:
+        raise InputError(f"worlds must be from {MIN_WORLDS} to {MAX_WORLDS:,}, not {worlds:,}")
+
+
+def merits(figures: Figures, by_points: bool) -> Floats:
+    """At the cut, which is good enough for dropping poor turns."""
+    return figures.points.cut if by_points else figures.wins.cut + TIE_BREAK * figures.points.cut
+
+
+def screened(
+    choices: Sequence[Choice],
+    keep: int,
+    worlds: int,
+    merits_of: Callable[[Sequence[Choice], int, int], Floats],
+) -> list[Choice]:
+    """The best few, best first, and among them the best of each take if there is room.
+
+    It uses the worlds from number `worlds` up, so that its luck is no part of any figure.
+    """
+    first, left, sums = worlds, list(choices), np.zeros(len(choices))
+    while len(left) > keep:
+        count = max(worlds // len(left), FEWEST_SCREENED)
+        sums = sums + merits_of(left, first, count).sum(axis=1)
+        first += count
+        order = np.argsort(-sums, kind="stable").tolist()
+        leaders = {left[number].take: number for number in reversed(order)}.values()
+        order.sort(key=lambda number: number not in leaders)
+        kept = order[: max(len(order) // 2, keep)]
+        left, sums = [left[number] for number in kept], sums[kept]
+    return left
+
+
+def over_worlds(values: Floats, level: float = LEVEL) -> Estimate:
+    if values.min() == values.max():
+        return Estimate(*[float(values[0])] * 3)
+    mean, error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))
+    half = student_quantile(len(values) - 1, level) * error
+    return Estimate(mean, mean - half, mean + half)
+
+
+def gap_between(one: Rolled, other: Rolled, level: float = LEVEL) -> Estimate:
+    """The estimates at the cut vary little but may be off, and the ends are right but vary much.
+
+    So the gap at the cut is corrected by the ends, as far as there are enough worlds to tell.
+    """
+    gap = one.less(other)
+    errors, worlds = gap.end - gap.cut, len(gap.cut)
+    noise, error = float(errors.var(ddof=1)) / worlds, float(errors.mean())
+    if not noise:
+        return over_worlds(gap.end, level)
+    spread = float(gap.cut.var(ddof=1))
+    # An error far beyond the usual shows a position that the advisor misjudges.
+    doubt = max(CUT_ERROR**2 * max(spread, noise * worlds / 50), error**2 - 2 * noise)
+    trust = doubt / (doubt + noise)
+    value = float(gap.cut.mean()) + trust * error
+    half = student_quantile(worlds - 1, level) * math.sqrt(spread / worlds + trust * noise)
+    return Estimate(value, value - half, value + half)
+
+
+def summed(estimates: Sequence[Estimate]) -> Estimate:
+    """The sum of independent estimates."""
+    value = math.fsum(each.value for each in estimates)
+    reach = math.hypot(*(each.reach for each in estimates))
+    return Estimate(value, value - reach, value + reach)

@@ -1,0 +1,201 @@
+"use strict";
+// All text goes in through textContent, so none of it can be read as markup.
+const deals = JSON.parse(document.getElementById("deals").textContent);
+const SUITS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+const MARGIN = { left: 44, right: 10, top: 8, bottom: 20 };
+let deal = deals[0];
+let at = 0;
+
+const byId = (id) => document.getElementById(id);
+const whole = (value) => (Math.round(value) + 0).toLocaleString("en").replace("-", "−");
+const signed = (value) => (Math.round(value) > 0 ? "+" : "") + whole(value);
+const range = (row, key, show = whole) =>
+  `${show(row[key])} (${show(row[key + "_low"])} to ${show(row[key + "_high"])})`;
+const mistakes = () => deal.turns.filter((row) => row.mistake);
+
+function element(tag, classes, ...children) {
+  const made = document.createElement(tag);
+  made.className = classes;
+  made.append(...children);
+  return made;
+}
+
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+function card(name) {
+  const suit = name.slice(-1);
+  const [classes, ...lines] =
+    name === "JK"
+      ? ["joker", "JK", "★"]
+      : ["DH".includes(suit) ? "red" : "", name.slice(0, -1), SUITS[suit] + "\ufe0e"];
+  const made = element("span", `card ${classes}`, ...lines.map((line) => element("span", "", line)));
+  made.setAttribute("role", "img");
+  made.setAttribute("aria-label", name);
+  return made;
+}
+
+const fan = (names, classes = "") => element("div", `fan ${classes}`, ...names.map(card));
+const backs = (count) =>
+  element("div", "fan", ...Array.from({ length: count }, () => element("span", "card back")));
+const zone = (title, fans, classes = "") =>
+  element("div", classes, element("h3", "", title), element("div", "row", ...fans));
+
+function drawTable(step) {
+  const hands = step.hands.map((hand, seat) => {
+    const moves = seat === step.seat;
+    const fans = [Array.isArray(hand) ? fan(hand) : backs(hand)];
+    const drew = moves && step.drew.length > 0;
+    if (drew) fans.push(fan(step.drew, "new"));
+    const title = `Seat ${seat}: ${hand.length ?? hand} in hand${drew ? ", and the draw" : ""}`;
+    return zone(title, fans, moves ? "hand moving" : "hand");
+  });
+  const melds = step.melds.map((side, number) =>
+    zone(
+      `Side ${number}’s melds${side.length ? "" : ": none"}. Red threes: ${step.red_threes[number]}`,
+      side.map((meld) => fan(meld, meld.length >= step.canasta ? "canasta" : "")),
+    ),
+  );
+  const pile = zone(`Pile: ${step.pile.length}, top card last. Stock: ${step.stock}`, [fan(step.pile)]);
+  const mover = hands.splice(step.seat ?? 0, 1);
+  byId("felt").replaceChildren(...mover, pile, ...melds, ...hands);
+}
+
+function drawVerdict(step) {
+  const row = deal.turns.find((each) => each.turn === at);
+  const lines = [element("p", "", step.told)];
+  if (row && row.best === row.played) lines.push(element("p", "", "No better turn was found."));
+  else if (row) {
+    const cost = `It cost ${range(row, "cost")} points${row.for_match ? "’ worth of the match" : ""}.`;
+    const mark = row.mistake ? "Mistake. " : "Close. ";
+    lines.push(element("p", "", element("b", "", mark), cost));
+    lines.push(element("p", "", element("b", "", row.mistake ? "Best: " : "Or: "), row.best + "."));
+  }
+  byId("verdict").className = row?.mistake ? "mistake" : "";
+  byId("verdict").replaceChildren(...lines);
+}
+
+function drawGraph() {
+  const graph = byId("graph");
+  const { width, height } = graph.getBoundingClientRect();
+  const ours = (row, key) => (row.seat % 2 === deal.side ? row[key] : -row[key]);
+  const last = deal.steps.length - 1;
+  const end = deal.scores ? [deal.scores[deal.side] - deal.scores[1 - deal.side]] : [];
+  const values = deal.turns.flatMap((row) => [ours(row, "margin_low"), ours(row, "margin_high")]);
+  const [low, high] = [Math.min(-50, ...values, ...end), Math.max(50, ...values, ...end)];
+  const x = (turn) => MARGIN.left + ((width - MARGIN.left - MARGIN.right) * turn) / (last || 1);
+  const y = (value) =>
+    MARGIN.top + ((height - MARGIN.top - MARGIN.bottom) * (high - value)) / (high - low);
+  const points = (rows, key) => rows.map((row) => `${x(row.turn)},${y(ours(row, key))}`);
+  const parts = [];
+  const tenth = 10 ** Math.floor(Math.log10((high - low) / 5));
+  const gap = [1, 2, 5, 10].map((n) => n * tenth).find((n) => (high - low) / n <= 5);
+  for (let value = Math.ceil(low / gap) * gap; value <= high; value += gap) {
+    const level = { x1: x(0), x2: x(last), y1: y(value), y2: y(value) };
+    parts.push(shape("line", { class: value ? "rule" : "zero", ...level }));
+    parts.push(shape("text", { x: x(0) - 5, y: y(value) + 4, "text-anchor": "end" }, signed(value)));
+  }
+  for (let turn = 0; turn <= last; turn += 5 * Math.ceil((last * 10 + 1) / width))
+    parts.push(shape("text", { x: x(turn), y: height - 4, "text-anchor": "middle" }, turn));
+  for (const side of [0, 1]) {
+    const rows = deal.turns.filter((row) => row.seat % 2 === side);
+    if (!rows.length) continue;
+    const band = [...points(rows, "margin_low"), ...points(rows, "margin_high").reverse()];
+    const line = [...points(rows, "margin"), ...end.map((value) => `${x(last)},${y(value)}`)];
+    parts.push(shape("polygon", { class: `band side-${side}`, points: band.join(" ") }));
+    parts.push(shape("polyline", { class: `line side-${side}`, points: line.join(" ") }));
+  }
+  parts.push(shape("line", { class: "now", x1: x(at), x2: x(at), y1: y(low), y2: y(high) }));
+  for (const row of mistakes())
+    parts.push(shape("circle", { class: "mistake", cx: x(row.turn), cy: y(ours(row, "margin")), r: 5 }));
+  graph.replaceChildren(...parts);
+  graph.onclick = (event) => {
+    const across = event.clientX - graph.getBoundingClientRect().left;
+    show(Math.round(((across - x(0)) / (x(last) - x(0))) * last));
+  };
+}
+
+function show(turn) {
+  const last = deal.steps.length - 1;
+  at = Math.min(Math.max(turn, 0), last);
+  byId("where").textContent = at === last ? "The end" : `Turn ${at}`;
+  byId("back").disabled = at === 0;
+  byId("forward").disabled = at === last;
+  drawVerdict(deal.steps[at]);
+  drawTable(deal.steps[at]);
+  drawGraph();
+}
+
+function nextMistake() {
+  const next = mistakes().find((row) => row.turn > at) ?? mistakes()[0];
+  if (next) show(next.turn);
+}
+
+function mistakeItem(row) {
+  const title = element("b", "", `Turn ${row.turn}, seat ${row.seat}: ${range(row, "cost")} points. `);
+  const button = element("button", "", title, `Played: ${row.played}. Best: ${row.best}.`);
+  button.onclick = () => {
+    show(row.turn);
+    byId("graph").scrollIntoView();
+  };
+  return element("li", "", button);
+}
+
+function openDeal(number) {
+  deal = deals[number];
+  const pair = (both) => both.map(whole).join(" and ");
+  byId("result").textContent =
+    `The sides had ${pair(deal.totals)}` + (deal.scores ? `, and scored ${pair(deal.scores)}.` : ".");
+  byId("seats").tBodies[0].replaceChildren(
+    ...deal.seats.map((seat) => {
+      const figure = (key, write) => [
+        write(seat[key]),
+        element("small", "interval", `${write(seat[key + "_low"])} to ${write(seat[key + "_high"])}`),
+      ];
+      const cells = [[seat.seat], [seat.choices], [seat.mistakes], figure("cost", whole), figure("luck", signed)];
+      return element("tr", "", ...cells.map((cell) => element("td", "", ...cell)));
+    }),
+  );
+  byId("graph-title").textContent = `Side ${deal.side}’s expected margin, turn by turn`;
+  const sides = [...new Set(deal.seats.map((seat) => seat.seat % 2))];
+  byId("legend").replaceChildren(
+    ...sides.flatMap((side) => [element("span", `key side-${side}`, "━"), ` as side ${side} saw it  `]),
+    element("span", "key", "●"),
+    " a mistake",
+  );
+  const items = mistakes().map(mistakeItem);
+  byId("mistakes").replaceChildren(...(items.length ? items : [element("li", "", "None was found.")]));
+  byId("mistake").disabled = !items.length;
+  byId("method").textContent = [
+    "Step with the arrow keys or the buttons, or tap the graph. M goes to the next mistake.",
+    "Each turn is judged only on what its seat knew. Figures are in points, with 95% intervals",
+    `from ${whole(deal.worlds)} worlds.`,
+    ...deal.notes,
+  ].join(" ");
+  show(0);
+}
+
+byId("deal").append(...deals.map((each) => element("option", "", `Deal ${each.deal}`)));
+byId("deal").onchange = (event) => openDeal(event.target.selectedIndex);
+byId("back").onclick = () => show(at - 1);
+byId("forward").onclick = () => show(at + 1);
+byId("mistake").onclick = nextMistake;
+addEventListener("resize", drawGraph);
+addEventListener("keydown", (event) => {
+  const action = {
+    ArrowLeft: () => show(at - 1),
+    ArrowRight: () => show(at + 1),
+    Home: () => show(0),
+    End: () => show(Infinity),
+    m: nextMistake,
+  }[event.key];
+  if (action && !(event.altKey || event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    action();
+  }
+});
+openDeal(0);

@@ -1,0 +1,80 @@
+"""`simkit play`: take a seat at the table."""
+
+import contextlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from simkit_cli import options, output, playing
+
+if TYPE_CHECKING:
+    from simkit_analysis.experiments.play import Sitting
+
+RED_CARD = r"\b(?:10|[2-9JQKA])[♦♥]"
+
+
+@click.command("play")
+@options.game_argument
+@click.option("--against", metavar="P", default="master", show_default=True, help="The other side.")
+@click.option(
+    "--partner", metavar="P", default="master", show_default=True, help="At a table of four or six."
+)
+@click.option("--match", is_flag=True, help="Play a whole match, and not just one deal.")
+@options.players_option
+@options.rule_option
+@options.totals_option
+@options.seed_option
+@options.out_option
+@options.json_option
+def command(game: str, changes: dict[str, str], as_json: bool, **others: Any) -> None:
+    """Play a deal or a match yourself, with hints and a review.
+
+    Every step is saved, and `simkit resume DIR` goes on with a game that was left.
+    """
+    from simkit_analysis.experiments.play import play
+
+    _sit(lambda **talk: play(game, rules=changes, **others, **talk), as_json)
+
+
+def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
+    from simkit_analysis.experiments.play import resume_play
+
+    _sit(lambda **talk: resume_play(folder, trust=trust, **talk), as_json)
+
+
+def _tell(text: str) -> None:
+    from rich.text import Text
+
+    shown = Text(output.printable(text))
+    shown.highlight_regex(RED_CARD, "red")
+    output.console().print(shown, soft_wrap=True)
+
+
+def _sit(begin: Callable[..., "Sitting"], as_json: bool) -> None:
+    if sys.stdin.isatty():
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401  # gives `input` its arrow keys
+
+    with playing.stoppable(), playing.prints_aside():
+        sitting = begin(ask=input, tell=_tell)
+    if as_json:
+        output.print_json(sitting)
+    elif sitting.scores:
+        _offer_review(sitting)
+
+
+def _offer_review(sitting: "Sitting") -> None:
+    import shlex
+
+    from simkit_cli.commands.review import show
+
+    with contextlib.suppress(EOFError):
+        if sitting.finished and input("Review your play? [Y/n] ").strip().lower()[:1] in ("", "y"):
+            show(str(sitting.folder), None, True, None, False, seat=0)
+            return
+    output.print_text(
+        f"To review it: simkit review {shlex.quote(str(sitting.folder))} --seat 0 --report"
+    )

@@ -1,0 +1,108 @@
+"""`simkit review`: grade the turns of a deal."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from simkit_cli import options, output, playing
+
+if TYPE_CHECKING:
+    from simkit_analysis.experiments.review_rows import DealReview
+
+
+@click.command("review")
+@click.argument("source", metavar="(FILE | DIR)")
+@options.deal_range_option
+@options.seat_option
+@options.points_option
+@options.judge_option
+@options.worlds_option(800)
+@options.seed_option
+@options.threads_option
+@click.option("--report", is_flag=True, help="Also write a page on which to step through the deal.")
+@options.out_option
+@playing.trust_option
+@options.json_option
+def command(
+    source: str, deal: range | None, report: bool, out: Path | None, as_json: bool, **others: Any
+) -> None:
+    """Find the mistakes in a deal, and say how much was luck.
+
+    FILE holds deal logs, or logs of what one seat saw. DIR is a game of `simkit play`, or with
+    --deal a run folder.
+    """
+    if out and not report:
+        raise click.UsageError("--out names the folder of the page, so it needs --report.")
+    show(source, deal, report, out, as_json, **others)
+
+
+def show(
+    source: str, deals: range | None, report: bool, out: Path | None, as_json: bool, **others: Any
+) -> None:
+    from simkit_analysis.experiments.review import review
+    from simkit_analysis.report.review import MAX_DEALS, page_for, write_review
+
+    if report and deals and len(deals) > MAX_DEALS:
+        raise click.UsageError(f"A page holds at most {MAX_DEALS} deals.")
+    page, kept = page_for(source, deals, out) if report else None, []
+    listener: list[Any] = []
+    reviews = review(source, deals, progress=lambda *done: listener[-1](*done), **others)
+    while True:
+        with playing.playing("turns") as progress:
+            listener[:] = [progress]
+            found = next(reviews, None)
+        if found is None:
+            break
+        kept += [found] * (report and len(kept) < MAX_DEALS + 1)
+        if as_json:
+            output.print_json(found.data() | {"report": page})
+        else:
+            _print(found)
+    if page:
+        if len(kept) > MAX_DEALS:
+            output.notice(f"The page has only the first {MAX_DEALS} deals.")
+        write_review(kept[:MAX_DEALS], page)
+        (output.notice if as_json else output.print_text)(f"Report: {page}")
+
+
+def _with_reach(value: float, high: float, sign: str = "") -> str:
+    return f"{round(value):{sign},} ± {high - value:,.0f}"
+
+
+def _print(found: "DealReview") -> None:
+    rows = [
+        (
+            row.turn,
+            row.seat,
+            row.played.replace(" from the stock", ""),
+            "" if row.best == row.played else row.best.replace(" from the stock", ""),
+            "" if row.best == row.played else _with_reach(row.cost, row.cost_high),
+            "mistake" * row.mistake,
+        )
+        for row in found.turns
+    ]
+    headings = ["turn", "seat", "played", "best, if another", "cost", ""]
+    output.print_table(headings, rows, title=f"Deal {found.deal}", align="rrllr")
+    output.print_text()
+    totals = [
+        (
+            seat.seat,
+            seat.choices,
+            seat.mistakes,
+            _with_reach(seat.cost, seat.cost_high),
+            _with_reach(seat.luck, seat.luck_high, "+"),
+        )
+        for seat in found.seats
+    ]
+    output.print_table(["seat", "choices", "mistakes", "cost", "luck"], totals, align="rrrrr")
+    output.print_text(
+        f"\nIn points, with 95% intervals from {found.worlds:,} worlds, seed {found.seed}."
+    )
+    if any(row.for_match for row in found.turns):
+        output.print_text(
+            "This deal could end the match, so a cost is the lost chance of winning it, in points."
+        )
+    for note in found.notes:
+        output.print_text(f"Note: {note}")
+    output.print_text()

@@ -1,0 +1,192 @@
+"""The sensible turns in a position."""
+
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple, cast
+
+from simkit.cards import FOUR, NO_CARD, TAKES, rank_of, side_of
+from simkit.engine.capturing import buried_to_come, take_from_pile
+from simkit.engine.convert import cards_of, listed, members
+from simkit.engine.opening import points_to_open
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.plans.first_plays import FirstPlays, list_first_plays, make_first_play
+from simkit.engine.plans.goals import make_opening
+from simkit.engine.state import AFTER_TAKE, NO_LIMIT, NONE, PILE, STOCK, Position, Table
+from simkit.engine.stock import can_draw, must_capture, takes_on_offer
+from simkit.engine.turn import end_turn
+from simkit.engine.turn_loop import Player
+from simkit.engine.worlds import FORGOTTEN, sample_world
+from simkit.errors import InputError
+from simkit.judging.rollouts import Advisor, worth_of
+from simkit.logs.checking import reason_for
+from simkit.logs.reading import Play, Turn
+from simkit.logs.recording import make_plays, moves_of, plays_of
+from simkit.positions.telling import turn_words
+from simkit.strategies.rollouts import FREE, USUAL, WAYS_TO_PLAY, Candidate, plan_plays
+
+WHIMS = 8  # plans that the advisor makes with noise on its values
+BEST_OVERALL, BEST_OF_A_PLAN = 14, 2
+
+
+class Choice(NamedTuple):
+    """A turn, or as much of one as can be decided before more cards are seen."""
+
+    take: str | None
+    plays: tuple[Play, ...]
+    discard: int | None
+    goes_out: bool
+    candidate: Candidate
+    result: tuple[Any, ...]
+    """The same for any two choices that come to the same."""
+
+
+class Chooser:
+    def __init__(self, position: Position, advisor: Advisor, whimsical: Player) -> None:
+        self._known, self._advisor, self._whimsical = position, advisor, whimsical
+        # Plans are made in a sample world, so that no policy meets a forgotten card.
+        self._table = Table.new()
+        sample_world(self._table, position, 0)
+        self._table.position.recording = True
+        self._is_forgotten = FORGOTTEN in listed(position.pile)
+
+    def text(self, choice: Choice, bare: Collection[int] = ()) -> str:
+        """The ranks in `bare` are named without their suits."""
+        words = turn_words(self._known, choice.take, choice.plays, choice.discard, bare)
+        if choice.take == "none" and choice.candidate.discard == FREE:
+            return (
+                "take nothing, and " + ("lay down", "end the deal")[not self._known.rules.lay_down]
+            )
+        return "; ".join([*words, *["go out"] * choice.goes_out]) or "table nothing"
+
+    def choices(self) -> list[Choice]:
+        position = self._table.position
+        if position.phase == AFTER_TAKE:
+            return self._whole_turns(position, None)
+        draws = can_draw(position)
+        choices = [_open_ended(STOCK)] if draws else []
+        if not draws and not must_capture(position):
+            choices.append(_open_ended(NONE))
+        take = takes_on_offer(position)[0]
+        if take == PILE and not can_capture(position):
+            return choices
+        taken = position.copied()
+        take_from_pile(taken, take)
+        if take == PILE and self._is_forgotten:
+            return [*choices, *_distinct(map(self._begun, self._first_plays(taken)))]
+        return [*choices, *self._whole_turns(taken, take)]
+
+    def choice_of(self, turn: Turn) -> Choice:
+        """Somebody's own turn, whose take is legal, or an `InputError` with the rule it breaks."""
+        position = self._table.position.copied()
+        take = None if position.phase == AFTER_TAKE else TAKES.index(turn.take)
+        if take in (STOCK, NONE):
+            return _open_ended(take)
+        if take is not None:
+            take_from_pile(position, take)
+        make_plays(position, turn.plays)
+        if take == PILE and self._is_forgotten and not position.fault:
+            if position.turn.buried or position.hand.size < 2:
+                raise InputError("say with what you capture, and make any opening that it needs")
+            return self._begun(position)
+        if reason := self._why_illegal(position, turn):
+            raise InputError(reason)
+        return self._ended(position, take, turn.discard)
+
+    def _first_plays(self, taken: Position) -> Iterator[Position]:
+        """Each way to begin a capture, with as much of an opening as brings the buried cards."""
+        found, keep = FirstPlays.new(), max(2 - buried_to_come(taken), 0)
+        list_first_plays(taken, found)
+        for place in range(found.size):
+            begun = taken.copied()
+            make_first_play(begun, found.plays[place])
+            is_open = not points_to_open(begun) or make_opening(begun, keep, NO_LIMIT)
+            if is_open and begun.hand.size >= 2 and not begun.fault:
+                yield begun
+
+    def _plans(self, taken: Position) -> Iterator[Position]:
+        player = self._advisor.player
+        starts = [(taken, player, way) for way in range(WAYS_TO_PLAY)]
+        starts += [(taken, self._whimsical, USUAL)] * WHIMS
+        if taken.turn.top != NO_CARD:
+            starts += [(begun, player, USUAL) for begun in self._first_plays(taken)]
+        for number, (start, planner, way) in enumerate(starts):
+            start.streams[start.seat].state, after = number, Position.new()
+            plan_plays(start, planner, way, Candidate.new(), after)
+            yield after
+
+    def _whole_turns(self, taken: Position, take: int | None) -> list[Choice]:
+        """Those that the advisor values most at a glance, and the best of each way of tabling."""
+        valued = []
+        for after in {_result(plan): plan for plan in [*self._plans(taken)][::-1]}.values():
+            hand = [] if after.turn.take == NONE else cards_of(after.hand)
+            cards = list({_kind(after, card): card for card in reversed(hand)}.values()) or [
+                NO_CARD
+            ]
+            turn = Turn(after.seat, "", (), None if cards[0] == NO_CARD else cards[0])
+            if not self._why_illegal(after, turn):
+                worths = sorted((-worth_of(after, self._advisor, card), card) for card in cards)
+                valued += [(*worth, place, after) for place, worth in enumerate(worths)]
+        valued.sort(key=lambda each: each[:3])
+        if not valued:
+            raise InputError("there is no way to end the turn from here")
+        return [
+            self._ended(after, take, None if card == NO_CARD else card)
+            for rank, (_, card, place, after) in enumerate(valued)
+            if rank < BEST_OVERALL or place < BEST_OF_A_PLAN - (rank > 3 * BEST_OVERALL)
+        ]
+
+    def _why_illegal(self, after: Position, turn: Turn) -> str:
+        table = self._table.copied()
+        table.position.memory[:] = after.memory
+        end_turn(table, NO_CARD if turn.discard is None else turn.discard)
+        return reason_for(table.position) if table.position.fault else ""
+
+    def _ended(self, after: Position, take: int | None, discard: int | None) -> Choice:
+        moves = moves_of(after)[self._table.position.turn.moves :]
+        candidate = _candidate(take, moves, NO_CARD if discard is None else discard)
+        goes_out = after.hand.size <= 1 and after.turn.take != NONE
+        result = take, _result(after), None if discard is None else _kind(after, discard)
+        taken = None if take is None else TAKES[take]
+        return Choice(taken, tuple(plays_of(moves)), discard, goes_out, candidate, result)
+
+    def _begun(self, after: Position) -> Choice:
+        moves = moves_of(after)
+        candidate, result = _candidate(PILE, moves, FREE), (PILE, _result(after))
+        return Choice("pile", tuple(plays_of(moves)), None, False, candidate, result)
+
+
+def _candidate(take: int | None, moves: list[int], discard: int) -> Candidate:
+    candidate = Candidate.new()
+    candidate.take, candidate.discard = FREE if take is None else take, discard
+    candidate.moves_made = len(moves)
+    cast(Any, candidate.moves)[: len(moves)] = moves
+    return candidate
+
+
+def _open_ended(take: int | None) -> Choice:
+    taken = None if take is None else TAKES[take]
+    return Choice(taken, (), None, False, _candidate(take, [], FREE), (take,))
+
+
+def free_choice() -> Choice:
+    """The whole turn, left to the advisor."""
+    return _open_ended(None)
+
+
+def _distinct(choices: Iterator[Choice]) -> list[Choice]:
+    return list({choice.result: choice for choice in choices}.values())
+
+
+def _kind(position: Position, card: int) -> int:
+    """Suits matter only to runs."""
+    return card if position.rules.runs and rank_of(card) >= FOUR else -rank_of(card)
+
+
+def _result(after: Position) -> tuple[Any, ...]:
+    side = after.sides[side_of(after.seat)]
+    runs = side.has.runs
+    melds = sorted(
+        (meld.rank, meld.cards * (runs >> number & 1), meld.naturals, meld.wilds)
+        for number in members(side.has.live)
+        for meld in [side.melds[number]]
+    )
+    return tuple(sorted(_kind(after, card) for card in cards_of(after.hand))), tuple(melds)

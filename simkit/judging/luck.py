@@ -1,0 +1,72 @@
+"""Luck: what `master` makes of the cards that came, less what it makes of other cards."""
+
+from simkit.cards import NO_CARD
+from simkit.engine.cardsets import MAX_CARDS
+from simkit.engine.dealing import clear_table, deal, seed_streams, shuffle_pack
+from simkit.engine.rng import branch
+from simkit.engine.shuffling import shuffle
+from simkit.engine.state import STOCK, Game, Position, Table
+from simkit.engine.stock import stock_is_public
+from simkit.engine.turn import begin_turn, take_cards
+from simkit.engine.turn_loop import ask, ask_discard
+from simkit.engine.worlds import sample_world
+from simkit.judging.rollouts import Advisor, forget_match, worth_of
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, copy, scratch
+from simkit.strategies.master.mind import Thought, begin_thought
+from simkit.strategies.master.network import POINT, Reading
+from simkit.strategies.master.parts import drawing_value
+
+
+@routine
+def _after_drawing(table: Table, advisor: Advisor) -> float:
+    position: Position = table.position
+    forget_match(position, advisor)
+    if not take_cards(table, STOCK):
+        return worth_of(position, advisor, NO_CARD)
+    ask(advisor.player.play, position)
+    return worth_of(position, advisor, ask_discard(advisor.player, position))
+
+
+@routine
+def draw_luck(
+    table: Table, knows_stock: bool, advisor: Advisor, key: int, gains: Array[float]
+) -> None:
+    """How much better the draw that is about to be made is than each of some others."""
+    other = scratch(Table)
+    copy(other, table)
+    came = _after_drawing(other, advisor)
+    for place in range(len(gains)):
+        if knows_stock:
+            copy(other, table)
+            seed_streams(other, branch(key, place))
+            other.scripted = False
+            if not stock_is_public(other.position):
+                shuffle(other.stock, other.shuffler)
+        else:
+            sample_world(other, table.position, branch(key, place))
+        gains[place] = came - _after_drawing(other, advisor)
+
+
+@inline
+def _as_dealt(table: Table, seat: int, advisor: Advisor) -> float:
+    thought = scratch(Thought)
+    forget_match(table.position, advisor)
+    begin_turn(table, seat)
+    begin_thought(thought, table.position, advisor.mind, 0)
+    return drawing_value(thought, table.position, scratch(Reading)) / POINT
+
+
+@routine
+def deal_luck(
+    table: Table, game: Game, seat: int, advisor: Advisor, key: int, gains: Array[float]
+) -> None:
+    """The same for the hand that a seat was dealt, on a table before the first turn."""
+    other, sides = scratch(Table), table.position.sides
+    copy(other, table)
+    came = _as_dealt(other, seat, advisor)
+    for place in range(len(gains)):
+        clear_table(other, game, sides[0].has.total, sides[1].has.total)
+        shuffle_pack(other, game, branch(key, place), MAX_CARDS)
+        deal(other, table.position.seat)
+        gains[place] = came - _as_dealt(other, seat, advisor)

@@ -1,0 +1,247 @@
+"""A seat's log: a deal as one player saw it.
+
+The engine needs whole tables, so the cards that the seat never saw are made up, and are swapped
+for the real ones as the other seats show them. Nothing that the seat knows depends on them.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from simkit.cards import ACE, NO_CARD, RED_THREE, TAKES, all_cards, card_name, rank_of
+from simkit.engine import faults
+from simkit.engine.cardsets import put
+from simkit.engine.convert import cards_of, counted_in, fill, listed
+from simkit.engine.state import AFTER_TAKE, OVER, Table
+from simkit.engine.stock import can_renew, stock_is_public
+from simkit.engine.turn import end_turn, make_take
+from simkit.errors import InputError
+from simkit.logs.checking import IllegalDealError, dealt_table, reason_for, tables_of
+from simkit.logs.reading import DealLog, Turn
+from simkit.logs.recording import log_head, logged_turn, make_plays, names
+
+_ANY_CARD = 4 * ACE
+
+
+def _red_threes(cards: Any) -> list[int]:
+    return [card for card in cards if rank_of(card) == RED_THREE]
+
+
+def tables_seen(log: DealLog) -> Iterator[Table]:
+    """As `tables_of`, for either kind of log. Raises `IllegalDealError`."""
+    return tables_of(log) if log.seat is None else _Follower(log, log.seat).tables()
+
+
+def drawn_from(table: Table) -> list[int]:
+    """The cards that a draw would bring, with the red threes among them."""
+    after = table.copied()
+    make_take(after, TAKES.index("stock"))
+    stock, left = listed(table.stock)[::-1], after.stock.size
+    if after.position.renewed == table.position.renewed:
+        return stock[: len(stock) - left]
+    is_turned = stock_is_public(after.position)
+    renewed = listed(after.position.turned if is_turned else after.reshuffled)
+    return stock + renewed[left:][::-1]
+
+
+def check_seat(log: DealLog, seat: int) -> None:
+    if not 0 <= seat < log.rules.players:
+        raise InputError(f"the seats are 0 to {log.rules.players - 1}, not {seat}")
+    if log.seat not in (None, seat):
+        raise InputError(f"this log holds only what seat {log.seat} saw")
+
+
+def as_seen_by(log: DealLog, seat: int) -> DealLog:
+    check_seat(log, seat)
+    if log.seat is not None:
+        return log
+    turns = []
+    for turn, table in zip([*log.turns, None], [t.copied() for t in tables_of(log)], strict=True):
+        if turn:
+            drew = drawn_from(table) if turn.take == "stock" else []
+            turns.append(
+                replace(turn, drew=tuple(drew if turn.seat == seat else _red_threes(drew)))
+            )
+    players, stock = log.rules.players, iter(log.stock)
+    received = [list(hand) for hand in log.hands]
+    for step in range(players):
+        cards = received[(log.first + step) % players]
+        while len(cards) - len(_red_threes(cards)) < log.rules.hand_size:
+            cards.append(next(stock))
+    return replace(
+        log,
+        seat=seat,
+        hands=tuple(hand if each == seat else () for each, hand in enumerate(log.hands)),
+        stock=(),
+        reshuffled=None,
+        red_threes=tuple(tuple(_red_threes(cards)) for cards in received),
+        replacements=tuple(received[seat][log.rules.hand_size :]),
+        turns=tuple(turns),
+    )
+
+
+def log_data(log: DealLog) -> dict[str, Any]:
+    """Either kind of log as its JSON object."""
+    data = log_head(log.rules, log.first, log.totals)
+    data |= {"hands": [names(hand) or None for hand in log.hands], "pile": names(log.pile)}
+    if log.seat is None:
+        data["stock"] = names(log.stock)
+    else:
+        data |= {"seat": log.seat, "replacements": names(log.replacements)}
+        data["red_threes"] = [names(cards) for cards in log.red_threes]
+    data["turns"] = [logged_turn(turn) for turn in log.turns]
+    if_any = {"reshuffled": names(log.reshuffled or ()), "end": log.end, "scores": log.scores}
+    return data | {key: value for key, value in if_any.items() if value}
+
+
+def _made_up_deal(log: DealLog, seat: int) -> DealLog:
+    rules, size = log.rules, log.rules.hand_size
+    if len(log.hands) != rules.players or len(log.red_threes) > rules.players:
+        raise IllegalDealError(None, f"hands and red_threes need an item for {rules.players} seats")
+    received = [list(cards) for cards in (*log.red_threes, *[()] * rules.players)][: rules.players]
+    own = [*log.hands[seat], *log.replacements]
+    if received[seat] and Counter(received[seat]) != Counter(_red_threes(own)):
+        raise IllegalDealError(None, f"red_threes of seat {seat} are not those that it was dealt")
+    if any(cards != _red_threes(cards) for cards in received):
+        raise IllegalDealError(None, "red_threes may hold only 3D and 3H")
+    if len(log.hands[seat]) != size:
+        raise IllegalDealError(
+            None, f"seat {seat} is dealt {len(log.hands[seat])} cards, not {size}"
+        )
+    if len(own) - len(_red_threes(own)) != size or _red_threes(log.replacements[-1:]):
+        reason = f"replacements must list one card for each red three that seat {seat} laid out"
+        raise IllegalDealError(None, reason)
+    received[seat] = own
+    left = Counter(all_cards(rules.decks, rules.jokers))
+    for card in [*log.pile, *(card for cards in received for card in cards)]:
+        left[card] -= 1
+        if left[card] < 0:
+            raise IllegalDealError(
+                None, f"{card_name(card)} is dealt more often than the game has it"
+            )
+    rest = sorted(left.elements())
+    for other in set(range(rules.players)) - {seat}:
+        received[other] += [rest.pop() for _ in range(size)]
+    order = [(log.first + step) % rules.players for step in range(rules.players)]
+    stock = [*(card for each in order for card in received[each][size:]), *rest]
+    return replace(log, hands=tuple(tuple(cards[:size]) for cards in received), stock=tuple(stock))
+
+
+class _Follower:
+    def __init__(self, log: DealLog, seat: int) -> None:
+        self._log, self._seat = log, seat
+        self._table, self._number = dealt_table(_made_up_deal(log, seat)), 0
+        self._shuffled: Counter[int] = Counter()  # seen drawn from a shuffled pile
+
+    def tables(self) -> Iterator[Table]:
+        table, position = self._table, self._table.position
+        for turn in self._log.turns:
+            if position.phase == OVER or turn.seat != position.seat:
+                position.fault = faults.DEAL_OVER if position.phase == OVER else faults.WRONG_SEAT
+                raise self._illegal(reason_for(position, turn))
+            if turn.take == "stock":
+                self._arrange_stock(turn)
+            elif turn.drew:
+                raise self._illegal(f"{card_name(turn.drew[0])} is drawn in a turn with no draw")
+            yield table
+            self._play(turn)
+            self._number += 1
+        yield table
+
+    def _illegal(self, reason: str) -> IllegalDealError:
+        return IllegalDealError(self._number, reason)
+
+    def _unseen(self) -> Counter[int]:
+        position = self._table.position
+        own = position.hand if position.seat == self._seat else self._table.hands[self._seat]
+        unseen = Counter(counted_in(position.hidden) + counted_in(position.seats[self._seat].known))
+        return unseen - Counter(cards_of(own))
+
+    def _arrange_stock(self, turn: Turn) -> None:
+        table, position, drew = self._table, self._table.position, list(turn.drew)
+        is_own, size, unseen = turn.seat == self._seat, position.stock_size, self._unseen()
+        if not is_own and drew != _red_threes(drew):
+            raise self._illegal(
+                f"seat {self._seat} can't have seen the draw {' '.join(names(drew))}"
+            )
+        if not stock_is_public(position):
+            threes = Counter(_red_threes(unseen.elements()))
+            if is_own and not drew and size:
+                raise self._illegal("`drew` must list the cards that were drawn")
+            renews = can_renew(position) and size - threes.total() < position.rules.draw
+            top = drew[:size] if is_own or not renews else list((Counter(drew) & threes).elements())
+            for card in Counter(top) - unseen:
+                raise self._illegal(f"{card_name(card)} is drawn, but every copy is elsewhere")
+            under = list((threes - Counter(top)).elements())
+            if len(top) + len(under) > size:
+                card = card_name([*under, *top][0])
+                raise self._illegal(f"the stock's last {size} cards must include {card}")
+            fill(table.stock, [*under, *[_ANY_CARD] * (size - len(top) - len(under)), *top[::-1]])
+            self._arrange_renewal(Counter(drew) - Counter(top))
+        came = drawn_from(table)
+        seen = came if is_own else _red_threes(came)
+        if Counter(seen) != Counter(drew) and (drew or not stock_is_public(position)):
+            raise self._illegal(self._wrong_draw(drew, came, is_own))
+
+    def _arrange_renewal(self, drawn: Counter[int]) -> None:
+        """In case the pile is shuffled during this draw."""
+        pile = Counter(listed(self._table.position.pile))
+        first = sorted((drawn & pile).elements(), reverse=True)
+        fill(self._table.reshuffled, [*sorted((pile - drawn).elements()), *first])
+
+    def _wrong_draw(self, drew: list[int], came: list[int], is_own: bool) -> str:
+        listed_cards, position = " ".join(names(drew)) or "no red three", self._table.position
+        if is_own and not stock_is_public(position) and position.stock_size >= len(came):
+            return (
+                f"`drew` has {listed_cards}, but a draw is {position.rules.draw} and one more "
+                "card for each red three"
+            )
+        brings = " ".join(names(came if is_own else _red_threes(came))) or "no red three"
+        return f"`drew` has {listed_cards}, but the stock brings {brings}"
+
+    def _play(self, turn: Turn) -> None:
+        table, position = self._table, self._table.position
+        was_shuffled = position.renewed and not stock_is_public(position)
+        make_take(table, TAKES.index(turn.take))
+        if was_shuffled:
+            self._shuffled += Counter(turn.drew)
+            for card in self._shuffled - Counter(listed(position.turned)):
+                raise self._illegal(f"{card_name(card)} is drawn, but was not in the shuffled pile")
+        if position.phase == AFTER_TAKE and turn.seat == self._seat:
+            _finish(table, turn)
+        elif position.phase == AFTER_TAKE:
+            self._finish_unseen(turn)
+        elif not position.fault and (turn.plays or turn.discard is not None):
+            position.fault = faults.TURN_IS_OVER
+        if position.fault:
+            raise self._illegal(reason_for(position, turn))
+
+    def _finish_unseen(self, turn: Turn) -> None:
+        """Try the turn, put the card that it lacks into the hand, and try again."""
+        position, unseen, shown = self._table.position, self._unseen(), Counter[int]()
+        known = counted_in(position.seats[turn.seat].known)
+        secret = position.hand.size - len(known)
+        while True:
+            spare = sorted((unseen - shown).elements(), reverse=True)[: secret - shown.total()]
+            trial = self._table.copied()
+            trial.position.hand.memory[:] = 0
+            for card in [*known, *shown.elements(), *spare]:
+                put(trial.position.hand, card)
+            _finish(trial, turn)
+            card = trial.position.lacking
+            if trial.position.fault != faults.NOT_IN_HAND:
+                self._table.memory[:] = trial.memory
+                return
+            shown[card] += 1
+            if shown[card] > unseen[card] or shown.total() > secret or _red_threes([card]):
+                why = (
+                    "every copy is elsewhere" if shown[card] > unseen[card] else "it can't hold it"
+                )
+                raise self._illegal(f"seat {turn.seat} plays {card_name(card)}, but {why}")
+
+
+def _finish(table: Table, turn: Turn) -> None:
+    make_plays(table.position, turn.plays)
+    end_turn(table, NO_CARD if turn.discard is None else turn.discard)

@@ -1,0 +1,135 @@
+"""Reviews: their verdicts, their luck, and their page in a real browser."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import simkit
+from playing import cell_of, logs_of
+from run_tools import cli
+from simkit_analysis import review
+from simkit_analysis.experiments.screening import over_worlds
+
+pytestmark = pytest.mark.slow
+QUICK = {"worlds": 100, "seed": 1}
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def lines(*words):
+    done = cli(*words, "--json")
+    assert done.exit_code == 0, done.output
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("game", ["manzana", "samba"])
+def test_a_seats_log_gets_the_verdicts_of_the_whole_log(game):
+    simkit.run(game, ["master", "club"], deals=2, seed=3, out="run")
+    (seen,) = lines("replay", "run", "--deal", 1, "--seat", 1)
+    Path("seen.json").write_text(json.dumps(seen))
+    options = "--worlds", 100, "--seed", 1
+    (whole,) = lines("review", "run", "--deal", 1, *options)
+    (own,) = lines("review", "seen.json", *options, "--threads", 1)
+    assert own["turns"] == [row for row in whole["turns"] if row["seat"] == 1] != []
+    assert own["seats"][0]["cost"] == whole["seats"][1]["cost"]
+    assert own["seats"][0]["cost"] == pytest.approx(sum(row["cost"] for row in own["turns"]))
+    assert own["seats"] == lines("review", "run", "--deal", 1, "--seat", 1, *options)[0]["seats"]
+    for row in whole["turns"]:
+        assert row["cost_low"] <= row["cost"] <= row["cost_high"]
+        assert row["mistake"] == (row["cost_low"] > 0)
+        assert row["best"] != row["played"] or row["cost"] == 0
+
+
+def test_worse_players_are_charged_more_and_luck_averages_nothing():
+    costs, lucks = [], []
+    for name in ("master", "greedy", "random"):
+        simkit.run("manzana", [name, "master"], deals=8, seed=2, out=name)
+        found = list(review(name, range(8), seat=0, **QUICK))
+        costs.append(sum(each.seats[0].cost for each in found))
+        lucks += [each.seats[0].luck for each in found]
+    assert costs == sorted(costs)
+    luck = over_worlds(np.array(lucks), 0.999)
+    assert luck.low < 0 < luck.high
+
+
+def test_a_hand_of_wilds_is_lucky():
+    ((_, log),) = logs_of(cell_of("manzana", one="club"), 1)
+    cards = sorted([*log["hands"][0], *log["hands"][1], *log["stock"]], key=lambda c: c[0] != "2")
+    others = [card for card in cards[4:] if card not in ("3H", "3D")]
+    hands = [cards[:4] + others[:3], others[3:10]]
+    Path("deal.json").write_text(
+        json.dumps(log | {"hands": hands, "stock": [*others[10:], "3H", "3D"], "turns": []})
+    )
+    (found,) = review("deal.json", **QUICK)
+    assert found.seats[0].luck_low > max(found.seats[1].luck_high, 200)
+
+
+def test_going_out_into_a_lost_match_is_a_mistake():
+    logs = (log for _, log in logs_of(cell_of("manzana", one="greedy", totals=(8600, 9900)), 300))
+    log = next(
+        log
+        for log in logs
+        if (log["end"], log["turns"][-1]["seat"]) == ("out", 0)
+        and len(log["turns"]) < 16
+        and 8600 + log["scores"][0] + 200 < 9900 + log["scores"][1] > 10_300
+    )
+    Path("deal.json").write_text(json.dumps(log))
+    (found,) = review("deal.json", seat=0, worlds=400, seed=1)
+    last = found.turns[-1]
+    assert last.for_match
+    assert last.mistake
+    assert (last.played.endswith("go out"), last.best.endswith("go out")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["run"], "--deal"),
+        (["run", "--deal", 5], "no deal 5"),
+        (["run", "--deal", 0, "--seat", 2], "seats are 0 to 1"),
+        (["run", "--deal", 0, "--policy", "club"], "club can't judge"),
+        (["missing.json"], "no file"),
+    ],
+)
+def test_what_cannot_be_reviewed_is_refused(words, cause):
+    simkit.run("manzana", deals=1, seed=1, out="run")
+    done = cli("review", *words)
+    assert done.exit_code == 2
+    assert cause in done.output
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
+def test_the_page_in_a_browser_at_desktop_and_phone_widths():
+    from playwright.sync_api import sync_playwright
+
+    simkit.run("samba", ["random", "club"], deals=2, seed=1, out="run")
+    first, _ = lines("review", "run", "--deal", "0-1", "--worlds", 100, "--seed", 1, "--report")
+    (log,) = simkit.replay("run", 0)
+    mistakes = [row for row in first["turns"] if row["mistake"]]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for width in (1280, 360):
+            page = browser.new_page(viewport={"width": width, "height": 800}, has_touch=True)
+            trouble = []
+            page.on("pageerror", trouble.append)
+            page.on("console", trouble.append)
+            page.goto(Path(first["report"]).absolute().as_uri())
+            assert page.locator("#graph circle").count() == len(mistakes) > 0
+            assert page.locator(".moving .fan:not(.new) .card").count() == len(log["hands"][0])
+            page.keyboard.press("ArrowRight")
+            page.tap("#forward")
+            assert page.inner_text("#where") == "Turn 2"
+            page.keyboard.press("End")
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            page.tap("#mistake")
+            assert page.inner_text("#where") == f"Turn {mistakes[0]['turn']}"
+            assert mistakes[0]["best"] in page.inner_text("#verdict")
+            page.select_option("#deal", "Deal 1")
+            assert page.inner_text("#where") == "Turn 0"
+            assert not trouble

@@ -1,0 +1,33 @@
+"""Match equity, against matches that did not make it."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+import simkit
+from playing import TABLES
+from simkit_analysis.experiments.screening import over_worlds
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+def test_a_shipped_table_is_fair_and_rises_with_the_lead(game, players):
+    rules = simkit.load_rules(game, players)
+    table, totals = simkit.match_equity(rules), np.arange(0, rules.target, 1000)
+    chances = table.chances(totals[:, None], totals)
+    assert chances + chances.T == pytest.approx(1, abs=1e-3)
+    assert (np.diff(chances, axis=0) > -1e-3).all()
+    assert (table.chance(rules.target, rules.target - 5), table.chance(0, rules.target)) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("options", "totals"),
+    [({}, (7000, 5500)), ({"target": 3000}, (800, 0)), ({"target": 40_000}, (4000, 0))],
+)
+@pytest.mark.slow
+def test_it_foretells_matches(options, totals, tmp_path):
+    rules = simkit.load_rules("manzana", options=options)
+    run = simkit.run(rules, "master", matches=500, totals=totals, seed=9, out=tmp_path)
+    lead = pl.col("total_0") + pl.col("score_0") - pl.col("total_1") - pl.col("score_1")
+    won = run.deals.group_by("unit").agg(won=lead.last() > 0).collect()["won"]
+    seen = over_worlds(won.to_numpy().astype(float), 0.99)
+    assert 0.5 < seen.low < simkit.match_equity(rules).chance(*totals) < seen.high
