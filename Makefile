@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check $(PIP_ARGS) --editable
 SCALE ?= 1
 
-.PHONY: demo results test quick lint
+.PHONY: demo results networks test quick lint
 
 demo: $(VENV)/installed
 	$(BIN)/simkit run samba --deals 1M --seed 1 --report
@@ -14,6 +14,11 @@ demo: $(VENV)/installed
 # One study alone: make results STUDIES=sayings. A quick trial: make results SCALE=0.01
 results: $(VENV)/installed
 	$(BIN)/python -m results.scripts --scale $(SCALE) $(STUDIES)
+
+# Trains the shipped networks again, and then makes their match equity tables. It takes about an
+# hour on two cores. One alone: make networks TABLES=manzana-2
+networks: $(VENV)/installed
+	$(BIN)/python -m results.scripts.networks $(TABLES)
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest $(PYTEST_ARGS)

@@ -176,8 +176,8 @@ class _Follower:
                 raise self._illegal(f"{card_name(card)} is drawn, but every copy is elsewhere")
             under = list((threes - Counter(top)).elements())
             if len(top) + len(under) > size:
-                card = card_name([*under, *top][0])
-                raise self._illegal(f"the stock's last {size} cards must include {card}")
+                name = card_name([*under, *top][0])
+                raise self._illegal(f"the stock's last {size} cards must include {name}")
             fill(table.stock, [*under, *[_ANY_CARD] * (size - len(top) - len(under)), *top[::-1]])
             self._arrange_renewal(Counter(drew) - Counter(top))
         came = drawn_from(table)

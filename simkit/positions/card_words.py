@@ -157,7 +157,7 @@ def _run(low: _Piece, high: _Piece) -> list[_Piece]:
     suits = {low.suit, high.suit} - {None}
     if len(suits) != 1 or not FOUR <= (low.rank or 0) < (high.rank or 0) <= ACE:
         raise InputError("a dash stands for a run of one suit from low to high, as in 5H-9H")
-    return [_Piece(rank, *suits) for rank in range(low.rank or 0, (high.rank or 0) + 1)]
+    return [_Piece(rank, next(iter(suits))) for rank in range(low.rank or 0, (high.rank or 0) + 1)]
 
 
 def read_cards(text: str) -> list[int]:

@@ -138,7 +138,8 @@ class _Game:
         self, folder: Path, record: PlayRecord, pool: Threads, ask: Ask, tell: Tell
     ) -> None:
         self._folder, self._record, self._pool, self._rules = folder, record, pool, record.rules
-        self._ask, self._tell = ask, lambda text: tell(with_symbols(text))
+        self._ask = ask
+        self._tell: Tell = lambda text: tell(with_symbols(text))
         partner, against = (copy_in(folder, policy) for policy in record.policies)
         self._cell = _cell_of(record, (partner, against))
         self._players = [
@@ -212,7 +213,8 @@ class _Game:
         table, position = dealer.table, dealer.table.position
         name = self._cell.policies[side_of(position.seat)].name
         try:
-            job = self._pool.submit(play_on, table, *self._players, position.turns + 1)
+            ours, theirs = self._players
+            job = self._pool.submit(play_on, table, ours, theirs, position.turns + 1)
             cause = "" if result_of(job) else reason_for(position)
         except Exception as error:  # whatever a user's compiled code raises
             cause = f"{type(error).__name__}: {error}"
@@ -237,7 +239,7 @@ class _Game:
             except InputError as error:
                 self._tell(f"Not allowed: {error}.")
             if not own.is_over:
-                record.begun = own.turn and logged_turn(own.turn)
+                record.begun = logged_turn(own.turn) if own.turn else None
                 write_play(self._folder, record)
         assert own.turn
         return own.turn

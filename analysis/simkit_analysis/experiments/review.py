@@ -98,7 +98,7 @@ class _Reviewer:
         dealt = [pool.submit(self._luck_of_deal, tables[0], seat) for seat in seats]
         jobs = [pool.submit(self._turn, tables[number], number) for number in numbers]
         lucks = {seat: [result_of(job)] for seat, job in zip(seats, dealt, strict=True)}
-        rows = []
+        rows: list[ReviewedTurn] = []
         for done, (number, job) in enumerate(zip(numbers, jobs, strict=True), 1):
             row, luck = result_of(job)
             rows += filter(None, [row])

@@ -45,7 +45,8 @@ def show(
 
     if report and deals and len(deals) > MAX_DEALS:
         raise click.UsageError(f"A page holds at most {MAX_DEALS} deals.")
-    page, kept = page_for(source, deals, out) if report else None, []
+    page = page_for(source, deals, out) if report else None
+    kept: list[DealReview] = []
     listener: list[Any] = []
     reviews = review(source, deals, progress=lambda *done: listener[-1](*done), **others)
     while True:

@@ -25,7 +25,7 @@ from simkit.engine.plans.steps import (
 )
 from simkit.engine.plans.tabling import can_table_any, spare_cards, table_everything
 from simkit.engine.rng import branch
-from simkit.engine.state import NO_LIMIT, Position, copy_for_plays, own_side
+from simkit.engine.state import MAX_SEATS, NO_LIMIT, Position, copy_for_plays, own_side
 from simkit.native.bits import contains, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, copy, scratch
@@ -117,7 +117,12 @@ def _is_late(position: Position) -> bool:
     """Whether the deal may well end before this seat has many more turns."""
     rules, theirs = position.rules, position.sides[other_side(position.seat)].has
     is_spent = position.stock_size < 3 * rules.players * rules.draw
-    return is_spent or theirs.canastas >= rules.canastas_to_go_out - int(rules.players == 2)
+    is_short = rules.players == MAX_SEATS  # a seat then has two or three turns in all
+    return (
+        is_spent
+        or is_short
+        or theirs.canastas >= rules.canastas_to_go_out - int(rules.players == 2)
+    )
 
 
 @routine
