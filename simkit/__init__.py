@@ -64,6 +64,8 @@ _HOMES = {
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
 
     def __getattr__(name):
+        if name == "env":
+            return import_module("simkit.env")
         if name not in _HOMES:
             raise AttributeError(f"module 'simkit' has no attribute {name!r}")
         return getattr(import_module(_HOMES[name]), name)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from simkit_analysis.experiments.advise import Advice, advise
+    from simkit_analysis.experiments.agents import AgentComparison, compare_agent
     from simkit_analysis.experiments.ask import Answer, ask
     from simkit_analysis.experiments.compare import compare
     from simkit_analysis.experiments.comparison import Comparison
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Advice",
+    "AgentComparison",
     "Answer",
     "Comparison",
     "DealReview",
@@ -39,6 +41,7 @@ __all__ = [
     "ask",
     "chart",
     "compare",
+    "compare_agent",
     "play",
     "resume",
     "resume_play",
@@ -56,6 +59,7 @@ __all__ = [
 
 _HOMES = {
     "Advice": "experiments.advise",
+    "AgentComparison": "experiments.agents",
     "Answer": "experiments.ask",
     "Comparison": "experiments.comparison",
     "DealReview": "experiments.review_rows",
@@ -67,6 +71,7 @@ _HOMES = {
     "ask": "experiments.ask",
     "chart": "report.pieces",
     "compare": "experiments.compare",
+    "compare_agent": "experiments.agents",
     "play": "experiments.play",
     "resume": "resuming",
     "resume_play": "experiments.play",

@@ -136,8 +136,9 @@ class Dealer:
         table, position = self.table, self.table.position
         if position.renewed and position.rules.stock_end == SHUFFLE_PILE:
             self.log["reshuffled"] = names(listed(table.reshuffled))[::-1]
-        self.log["end"] = ENDS[position.end]
-        self.log["scores"] = [final_score(table, side) for side in (0, 1)]
+        if position.phase == OVER:
+            self.log["end"] = ENDS[position.end]
+            self.log["scores"] = [final_score(table, side) for side in (0, 1)]
 
 
 def last_turn(position: Position) -> dict[str, Any]:

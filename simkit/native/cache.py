@@ -36,6 +36,7 @@ COMPILED = (
     ("tracing",),
     ("learning",),
     ("judging",),
+    ("env",),
 )
 """The packages with compiled code, in tiers. An edit to one costs no compile of those before it."""
 

@@ -130,6 +130,15 @@ class PairedSums:
         return int(self._exact["unfinished"][0]) if "unfinished" in self._exact else 0
 
 
+def sample_of_legs(leads: Integers) -> Sample:
+    """What `PairedSums.margin` gives, from a row of the two legs' leads for each pair of deals."""
+    sums, units = leads.sum(axis=1), len(leads)
+    total, bundle = int(sums.sum()), np.arange(units) % BUNDLES
+    moments = Moments(units, total, int(sums @ sums), 2 * total, 2 * units, 4 * units)
+    bundles = np.stack([np.bincount(bundle, sums, BUNDLES), 2 * np.bincount(bundle, None, BUNDLES)])
+    return Sample(moments, bundles, max(float(np.mean(leads**2.0)) ** 0.5, 1))
+
+
 def _leads(deals: pl.DataFrame, cell: Cell) -> Iterator[tuple[str, Integers]]:
     """For each deal, how far the first policy leads in the score, in its parts and in wins."""
     sign = 1 - 2 * deals["leg"].to_numpy().astype(np.int64)

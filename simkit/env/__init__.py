@@ -1,0 +1,77 @@
+"""Environments for game-AI research. `aec` and `vector` need the `rl` extra."""
+
+import os
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+from simkit.env.actions import ACTIONS
+from simkit.env.imitation import Choices, choices_of
+from simkit.env.observations import OBSERVATION_VERSION, observation_layout
+from simkit.env.tables import CALLER, Tables
+from simkit.errors import SimkitError
+from simkit.policies.policy import Policy
+from simkit.rules.ruleset import Rules
+from simkit.runs.single import rules_in_force
+
+__all__ = [
+    "ACTIONS",
+    "OBSERVATION_VERSION",
+    "Choices",
+    "aec",
+    "choices_of",
+    "observation_layout",
+    "vector",
+]
+
+
+def aec(
+    game: str | os.PathLike[str] | Rules,
+    players: int | None = None,
+    *,
+    rules: Mapping[str, object] | None = None,
+    totals: tuple[int, int] = (0, 0),
+    match: bool = False,
+    seed: int | None = None,
+    render_mode: str | None = None,
+) -> Any:
+    """A PettingZoo `AECEnv` with an agent for each seat. An episode is a deal, or a `match`."""
+    module = _with_extra("aec_env")
+    tables = Tables(rules_in_force(game, players, rules), 1, CALLER, CALLER, totals, match, seed)
+    return module.wrapped(module.TableEnv(tables, render_mode))
+
+
+def vector(
+    game: str | os.PathLike[str] | Rules,
+    num_envs: int,
+    opponent: str | Policy | None = "club",
+    *,
+    partner: str | Policy | None = None,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    totals: tuple[int, int] = (0, 0),
+    match: bool = False,
+    seed: int | None = None,
+) -> Any:
+    """A Gymnasium `VectorEnv` in which the caller has seat 0.
+
+    `opponent` plays the other side, and the caller's partners too unless `partner` is given.
+    Either may be `"caller"`.
+    """
+    module, in_force = _with_extra("vector_env"), rules_in_force(game, players, rules)
+    opponent = opponent or CALLER
+    return module.TablesEnv(
+        Tables(in_force, num_envs, partner or opponent, opponent, totals, match, seed)
+    )
+
+
+def _with_extra(name: str) -> Any:
+    try:
+        return import_module(f"{__name__}.{name}")
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in ("gymnasium", "pettingzoo"):
+            raise
+        raise SimkitError(
+            "The environments need PettingZoo and Gymnasium. In a clone of canasta-simkit, "
+            "install them with: pip install '.[rl]'"
+        ) from None

@@ -1,0 +1,126 @@
+"""One table as a PettingZoo environment, with an agent for each seat."""
+
+import copy
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils import wrappers
+
+from simkit.cards import side_of
+from simkit.engine.rng import as_signed
+from simkit.engine.worlds import sample_world
+from simkit.env.actions import ACTION_COUNT
+from simkit.env.observations import OBSERVATION_VERSION
+from simkit.env.stepping import CUT_OFF, ENDED, PLAYING
+from simkit.env.tables import Stepped, Tables
+from simkit.env.vector_env import observation_space
+from simkit.errors import InputError
+from simkit.inputs.values import parse_name
+from simkit.positions.writing import position_text
+
+RENDER_MODES = ["ansi", "human"]
+
+
+class TableEnv(AECEnv):  # type: ignore[misc]
+    def __init__(self, tables: Tables, render_mode: str | None) -> None:
+        super().__init__()
+        name = f"{tables.rules.game}_v{OBSERVATION_VERSION}"
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
+        self.render_mode = render_mode and parse_name(render_mode, RENDER_MODES, "render mode")
+        self.tables = tables
+        self.possible_agents = [f"player_{seat}" for seat in range(tables.rules.players)]
+        self.observation_spaces = {
+            agent: observation_space(tables) for agent in self.possible_agents
+        }
+        self.action_spaces = {
+            agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents
+        }
+        self._actions: list[int] | None = []
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "TableEnv":
+        """The spaces are shared, since they are most of the cost and play never changes them."""
+        twin = memo[id(self)] = object.__new__(TableEnv)
+        for shared in (self.observation_spaces, self.action_spaces):
+            memo[id(shared)] = shared
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self.agents, self._actions = list(self.possible_agents), []
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._take_in(self.tables.reset(seed), 0)
+
+    def step(self, action: Any) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        stepped = self.tables.step([action])
+        if self._actions is not None:
+            self._actions.append(int(action))
+        self._cumulative_rewards[agent] = 0.0
+        self._take_in(stepped, self.possible_agents.index(agent))
+        self._accumulate_rewards()
+
+    def _take_in(self, stepped: Stepped, mover: int) -> None:
+        reward, state, seat, *_ = stepped.reports[0].item()
+        self._mask = stepped.masks[0] * np.int8(state == PLAYING)
+        self.agent_selection: str = self.agents[seat]
+        self.rewards = {
+            agent: (reward if side_of(each) == side_of(mover) else -reward) + 0.0
+            for each, agent in enumerate(self.agents)
+        }
+        self.terminations = dict.fromkeys(self.agents, state == ENDED)
+        self.truncations = dict.fromkeys(self.agents, state == CUT_OFF)
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        return {
+            "observation": self.tables.observe(0, self.possible_agents.index(agent)),
+            "action_mask": self._mask * np.int8(agent == self.agent_selection),
+        }
+
+    def render(self) -> str | None:
+        """What the seat to move knows, in the form of a position file."""
+        position = self.tables.episode(0).table.position
+        text = f"# player_{position.seat}, turn {position.turns}\n"
+        text += position_text(position, self.tables.rules)
+        if self.render_mode != "human":
+            return text
+        print(text)
+        return None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def redeal(self, seed: int) -> None:
+        """Deal afresh the cards that the seat to move can't see, as a fair search needs."""
+        table = self.tables.episode(0).table
+        sample_world(table, table.position.copied(), as_signed(seed))
+        self._actions = None
+
+    def deal_logs(self) -> list[dict[str, Any]]:
+        """Each deal of the episode so far, with its whole turns."""
+        if self._actions is None:
+            raise InputError("After a redeal the turns no longer make one deal, so it has no log.")
+        return self.tables.deal_logs(0, self._actions)
+
+    def deal_log(self) -> dict[str, Any]:
+        return self.deal_logs()[-1]
+
+
+def wrapped(env: TableEnv) -> Any:
+    """As in PettingZoo's classic games. An illegal action must cost as much as any loss."""
+    is_match = env.tables.is_match
+    guarded = wrappers.TerminateIllegalWrapper(env, -1 if is_match else -env.tables.rules.target)
+    return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(guarded))

@@ -1,0 +1,153 @@
+"""A policy's choices as observations and actions, for an agent to imitate."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.cards import NO_CARD, TAKES, TWO, rank_of, side_of, suit_of
+from simkit.engine.convert import members
+from simkit.engine.state import AFTER_TAKE, Position, Table
+from simkit.engine.turn import end_turn, make_take
+from simkit.env import actions
+from simkit.env.acting import lower_melds, melds_for
+from simkit.env.actions import ACTION_COUNT, ANY_TWO, NUMBERS, SLOTS, Action, action_table
+from simkit.env.masks import Allowed, list_allowed
+from simkit.env.observations import observation_layout, observe
+from simkit.errors import InputError
+from simkit.logs.checking import dealt_table
+from simkit.logs.reading import Play, Turn, in_hand_order, parse_log
+from simkit.logs.recording import make_plays
+from simkit.policies.policy import Policy
+from simkit.rules.ruleset import Rules, parse_totals
+from simkit.runs.cell import Cell
+from simkit.runs.single import as_policy, rules_in_force
+from simkit.runs.spec import RunSpec, choose_seed
+from simkit.runs.workers.chunk import log_deal
+
+MAX_DEALS = 100_000
+
+
+class Choices(NamedTuple):
+    """A row for each action, with the margin that the deal ended with for the side that chose."""
+
+    observations: NDArray[np.int16]
+    masks: NDArray[np.int8]
+    actions: NDArray[np.int64]
+    margins: NDArray[np.int64]
+    left_out: int
+    """Single plays that the mask doesn't hold, and so have no row."""
+
+
+def choices_of(
+    game: str | os.PathLike[str] | Rules,
+    policy: str | Policy = "master",
+    *,
+    against: str | Policy | None = None,
+    deals: int = 1000,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    totals: tuple[int, int] = (0, 0),
+    seed: int | None = None,
+) -> Choices:
+    """What a policy does at every seat, or as side 0 `against` another. It uses single plays."""
+    in_force = rules_in_force(game, players, rules)
+    if not 1 <= deals <= MAX_DEALS:
+        raise InputError(f"deals must be from 1 to {MAX_DEALS:,}, not {deals:,}")
+    both = as_policy(policy, in_force), as_policy(against or policy, in_force)
+    cell = Cell(in_force, both, choose_seed(seed), totals=parse_totals(totals))
+    RunSpec("run", (cell,), (deals,))  # checks the seed and the totals
+    width = [*observation_layout(in_force.players).values()][-1].stop
+    rows, left_out = [], 0
+    allowed: Any = Allowed.new()
+    for unit in range(deals):
+        log = parse_log(log_deal(cell, unit, 0, 0, cell.totals))
+        table, scores = dealt_table(log), log.scores or (0, 0)
+        for turn in log.turns:
+            side = side_of(turn.seat)
+            for action in _follow(table, turn):
+                if against and side:
+                    continue
+                observation: Any = np.zeros(width, np.int16)
+                mask = np.zeros(ACTION_COUNT, np.int8)
+                observe(table.position, 0, observation, 0)
+                list_allowed(table.position, action_table(), allowed)
+                mask[allowed.numbers[: allowed.size]] = 1
+                if action in NUMBERS and mask[NUMBERS[action]]:
+                    rows.append(
+                        (observation, mask, NUMBERS[action], scores[side] - scores[1 - side])
+                    )
+                else:
+                    left_out += 1
+    observations, masks, chosen, margins = (np.array([row[at] for row in rows]) for at in range(4))
+    return Choices(observations, masks, chosen, margins, left_out)
+
+
+def _follow(table: Table, turn: Turn) -> Iterator[Action]:
+    """Gives each action of a turn, and then makes it."""
+    position, number = table.position, table.position.turns
+    yield Action(actions.TAKE, TAKES.index(turn.take))
+    make_take(table, TAKES.index(turn.take))
+    for whole in turn.plays:
+        for play in _single_plays(position, whole):
+            yield _action_of(position, play)
+            make_plays(position, [play])
+    if position.phase == AFTER_TAKE and position.turns == number:
+        if turn.discard is not None:
+            yield Action(actions.DISCARD, turn.discard)
+        elif position.hand.size:
+            yield Action(actions.END_TURN)
+        end_turn(table, NO_CARD if turn.discard is None else turn.discard)
+
+
+def _single_plays(position: Position, play: Play) -> list[Play]:
+    """The least that can be played first, and then the other cards one by one."""
+    if play.kind == "join":
+        return [play]
+    side, top = position.sides[side_of(position.seat)], position.turn.top
+    old = members(side.melds[play.to].cards) if play.kind == "add" else []
+    cards, to = in_hand_order(play.cards), play.to if old else side.has.laid
+    is_run = len({rank_of(card) for card in [*cards, *old] if rank_of(card) > TWO}) > 1
+    if is_run:
+        centre = old[0] if old else top if top in cards else cards[0]
+        cards.sort(key=lambda card: abs(card - centre))
+        between = [card for card in cards if min(centre, top) <= card <= max(centre, top)]
+        first = cards[:3] if not old else between if top in cards else []
+    else:
+        cards.sort(key=lambda card: card != top)
+        has_pair = top in cards and sum(rank_of(card) > TWO for card in cards) >= 3
+        first = cards[:3] if has_pair or not old else []
+    for card in first:
+        cards.remove(card)
+    firsts = [Play(play.kind, tuple(in_hand_order(first)), play.to)] if first else []
+    return [*firsts, *(Play("add", (card,), to) for card in cards)]
+
+
+def _action_of(position: Position, play: Play) -> Action:
+    side = position.sides[side_of(position.seat)]
+    cards = tuple(ANY_TWO if rank_of(card) == TWO else card for card in play.cards)
+    if play.kind == "meld":
+        return Action(actions.NEW, cards=cards)
+    is_run, rank = side.has.runs >> play.to & 1, side.melds[play.to].rank
+
+    def slot(melds: int, number: int) -> int:
+        return members(melds).index(number) if melds >> number & 1 else SLOTS * SLOTS
+
+    if play.kind == "join":
+        low, high = sorted((play.to, play.source), key=lambda n: (side.melds[n].rank, n))
+        kind = actions.JOIN_RUNS if is_run else actions.JOIN_GROUPS
+        target = members(side.melds[high].cards)[0] if is_run else rank
+        lower, upper = lower_melds(position, kind, target), melds_for(position, kind, target)
+        if slot(upper, high) >= SLOTS:
+            return Action(kind, target, -1)
+        return Action(kind, target, slot(lower, low) * SLOTS + slot(upper, high))
+    if len(cards) == 1:
+        kind, target = (actions.TO_RUN, cards[0]) if is_run else (actions.TO_GROUP, rank)
+        return Action(kind, target, slot(melds_for(position, kind, target), play.to), cards)
+    others = list(cards)
+    others.remove(position.turn.top)
+    kind = actions.GAP_AND_TOP if is_run else actions.PAIR_AND_TOP
+    suits = 0 if is_run else 4 * suit_of(others[0]) + suit_of(others[1])
+    return Action(kind, suits, slot(melds_for(position, kind, 0), play.to))

@@ -1,0 +1,157 @@
+"""Which actions are allowed: those after which the turn can still be brought to a legal end."""
+
+from typing import Annotated
+
+from simkit.cards import NO_CARD, TWO
+from simkit.engine.cardsets import (
+    BLACK_THREES,
+    CARD_LIMIT,
+    NATURALS,
+    WILDS,
+    at_least,
+    lowest_rank,
+    ranks_in,
+    run_starts,
+    whole_rank,
+    wild_count,
+)
+from simkit.engine.going_out import going_out_fault, is_concealed
+from simkit.engine.opening import opening_fault, points_to_open
+from simkit.engine.plans.captures import can_capture, go_out
+from simkit.engine.plans.goals import might_go_out, might_open
+from simkit.engine.plans.steps import STEP_KINDS, Steps, list_steps
+from simkit.engine.plans.tabling import might_play
+from simkit.engine.state import BEFORE_TAKE, PILE, Position, copy_for_plays, own_side
+from simkit.engine.stock import in_lay_down, take_fault, takes_on_offer
+from simkit.env import actions
+from simkit.env.acting import has_its_meld, make_plays_of, open_as_planned
+from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionTable
+from simkit.native.bits import bit_count, lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int16, Record, scratch
+
+
+class Allowed(Record):
+    size: int
+    numbers: Annotated[Array[Int16], ACTION_COUNT]
+
+
+@inline
+def allow(allowed: Allowed, action: int) -> None:
+    allowed.numbers[allowed.size] = action
+    allowed.size += 1
+
+
+@inline
+def _can_end(position: Position) -> bool:
+    """Whether a discard, or an end without one, would now be legal."""
+    goes_out = position.hand.size <= 1 and not in_lay_down(position)
+    position.concealed = goes_out and is_concealed(position)
+    fault = going_out_fault(position, goes_out) or opening_fault(position)
+    position.concealed = False
+    return not (fault or position.fault) and position.turn.top == NO_CARD
+
+
+@routine
+def _can_finish(trial: Position) -> bool:
+    """The same, but perhaps after `open` or `go out`, which the next mask will then allow."""
+    if _can_end(trial):
+        return True
+    if not trial.hand.size:
+        return False
+    if points_to_open(trial):
+        opened = scratch(Position)
+        copy_for_plays(opened, trial)
+        if open_as_planned(opened) and _can_end(opened):
+            return True
+    return not trial.turn.buried and go_out(trial) and _can_end(trial)
+
+
+@routine
+def _try(position: Position, table: ActionTable, action: int, allowed: Allowed) -> None:
+    trial, entry = scratch(Position), table.entries[action]
+    copy_for_plays(trial, position)
+    if make_plays_of(trial, entry):
+        is_whole = entry.kind in (actions.OPEN, actions.GO_OUT)
+        if _can_end(trial) if is_whole else _can_finish(trial):
+            allow(allowed, action)
+
+
+@routine
+def _try_block(position: Position, table: ActionTable, block: int, allowed: Allowed) -> None:
+    hand = position.hand
+    once = hand.once | int(hand.once & whole_rank(TWO) != 0) << ANY_TWO
+    for action in range(table.starts[block], table.stops[block]):
+        entry = table.entries[action]
+        lacking = entry.once & ~once | entry.twice & ~hand.twice | entry.thrice & ~hand.thrice
+        if not lacking and has_its_meld(position, entry):
+            _try(position, table, action, allowed)
+
+
+@inline
+def _try_single_plays(position: Position, table: ActionTable, allowed: Allowed) -> None:
+    hand, has, is_wild = position.hand, own_side(position).has, position.hand.once & WILDS != 0
+    ranks = at_least(hand.ranks & (NATURALS | BLACK_THREES), 3 - int(is_wild))
+    while ranks:
+        _try_block(position, table, actions.NEW_GROUPS + lowest_rank(ranks), allowed)
+        ranks = without_lowest(ranks)
+    has_twins = bit_count(has.open & ~has.runs) > bit_count(has.open_ranks)
+    ranks = has.open_ranks if is_wild or has_twins else has.open_ranks & ranks_in(hand.ranks)
+    while ranks:
+        _try_block(position, table, actions.ON_GROUPS + lowest_rank(ranks), allowed)
+        ranks = without_lowest(ranks)
+    cards = run_starts(hand.once, 3) | (hand.once | has.run_cards) & has.run_ends
+    while cards and position.rules.runs:
+        _try_block(position, table, actions.ON_RUNS + lowest_bit(cards), allowed)
+        cards = without_lowest(cards)
+
+
+@inline
+def _try_steps(position: Position, table: ActionTable, allowed: Allowed) -> None:
+    steps = scratch(Steps)
+    list_steps(position, steps)
+    for kind in range(STEP_KINDS):
+        targets = steps.targets[kind]
+        while targets:
+            _try(position, table, table.steps[kind * CARD_LIMIT + lowest_bit(targets)], allowed)
+            targets = without_lowest(targets)
+
+
+@inline
+def _try_plays(position: Position, table: ActionTable, allowed: Allowed) -> None:
+    is_capturing, must_open = position.turn.top != NO_CARD, points_to_open(position) > 0
+    if is_capturing or (not position.turn.buried and might_go_out(position)):
+        _try(position, table, actions.OUT_ACTION, allowed)
+    if is_capturing or must_open:
+        if is_capturing or might_open(position, wild_count(position.hand.ranks)):
+            _try(position, table, actions.OPEN_ACTION, allowed)
+        if not allowed.size:
+            return
+    _try_single_plays(position, table, allowed)
+    if is_capturing:
+        _try_block(position, table, actions.CAPTURES, allowed)
+    else:
+        _try_steps(position, table, allowed)
+
+
+@routine
+def list_allowed(position: Position, table: ActionTable, allowed: Allowed) -> None:
+    """It reads the position alone, and so nothing that the seat may not know."""
+    allowed.size = 0
+    if position.phase == BEFORE_TAKE:
+        from_pile, otherwise = takes_on_offer(position)
+        if not take_fault(position, otherwise):
+            allow(allowed, otherwise)
+        if from_pile != PILE or can_capture(position):
+            allow(allowed, from_pile)
+        return
+    if position.turn.top != NO_CARD or position.turn.plays or might_play(position):
+        _try_plays(position, table, allowed)
+    if not _can_end(position):
+        return
+    cards = 0 if in_lay_down(position) else position.hand.once
+    if not cards:
+        allow(allowed, actions.END_ACTION)
+    while cards:
+        allow(allowed, table.discards[lowest_bit(cards)])
+        cards = without_lowest(cards)

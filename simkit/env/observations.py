@@ -1,0 +1,137 @@
+"""The observation: what a seat may know, as an array. Its layout changes only with its version."""
+
+from itertools import accumulate
+
+from simkit.cards import ACE, JOKER, JOKER_CARD
+from simkit.engine.capturing import is_frozen, top_card
+from simkit.engine.cards_and_sides import side_of, suit_of
+from simkit.engine.cardsets import CARD_LIMIT, count
+from simkit.engine.melds import length_of
+from simkit.engine.opening import points_to_open
+from simkit.engine.state import Position, Side, past_turn, seat_after
+from simkit.engine.stock import stock_is_public
+from simkit.native.bits import bit_at, contains, lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int16
+
+OBSERVATION_VERSION = 1
+LARGEST = 32_767
+RANKS, PAST_TURNS, COMING = ACE + 1, 12, 6
+_TABLE = {
+    "phase": 1, "to_move": 1, "turn": 1, "stock_size": 1, "pile_size": 1, "top_card": 1,
+    "frozen": 1, "captured_card": 1, "buried": 1, "plays": 1, "points_to_open": 1,
+    "pile_turned": 1, "idle_turns": 1, "lay_down_turns": 1,
+    "hand": CARD_LIMIT, "unseen": CARD_LIMIT, "pile": CARD_LIMIT, "coming": COMING,
+    "past_takes": PAST_TURNS, "past_discards": PAST_TURNS, "past_tabled": PAST_TURNS,
+}  # fmt: skip
+_SIDE = {
+    "total": 1, "minimum": 1, "points": 1, "red_threes": 1, "canastas": 1,
+    "open_groups": RANKS, "naturals": RANKS, "wilds": RANKS, "clean": RANKS, "dirty": RANKS,
+    "run_cards": CARD_LIMIT, "run_lengths": CARD_LIMIT, "sambas": 4,
+}  # fmt: skip
+_SEAT = {"hand_size": 1, "has_played": 1, "thrown": RANKS, "known": CARD_LIMIT}
+
+
+def _starts(fields: dict[str, int]) -> list[int]:
+    return list(accumulate(fields.values(), initial=0))
+
+
+*_, _HAND, _UNSEEN, _PILE, _COMING, _TAKES, _DISCARDS, _TABLED, _SIDES = _starts(_TABLE)
+*_, _GROUPS, _NATURALS, _WILDS, _CLEAN, _DIRTY, _RUNS, _LENGTHS, _SAMBAS, _SIDE_SIZE = _starts(
+    _SIDE
+)
+*_, _THROWN, _KNOWN, _SEAT_SIZE = _starts(_SEAT)
+
+
+def observation_layout(players: int) -> dict[str, slice]:
+    """Where each field lies. Seats are counted round from the observer's own, which is 0."""
+    fields = dict(_TABLE)
+    for whose in ("our", "their"):
+        fields |= {f"{whose}_{name}": size for name, size in _SIDE.items()}
+    for seat in range(players):
+        fields |= {f"seat_{seat}_{name}": size for name, size in _SEAT.items()}
+    return dict(zip(fields, map(slice, _starts(fields), _starts(fields)[1:]), strict=True))
+
+
+@inline
+def _count_cards(cards: int, to: Array[Int16], at: int, step: int) -> None:
+    while cards:
+        to[at + lowest_bit(cards)] += step
+        cards = without_lowest(cards)
+
+
+@inline
+def _write_table(position: Position, to_move: int, to: Array[Int16], at: int) -> None:
+    turn = position.turn
+    to[at], to[at + 1], to[at + 2] = position.phase, to_move, min(position.turns, LARGEST)
+    to[at + 3], to[at + 4] = position.stock_size, position.pile.size
+    to[at + 5], to[at + 6] = top_card(position) + 1, int(is_frozen(position))
+    to[at + 7], to[at + 8], to[at + 9] = turn.top + 1, int(turn.buried), turn.plays
+    to[at + 10], to[at + 11] = min(points_to_open(position), LARGEST), int(position.renewed)
+    to[at + 12], to[at + 13] = position.idle_turns, position.lay_down_turns
+    for place in range(min(COMING, position.stock_size) if stock_is_public(position) else 0):
+        to[at + _COMING + place] = position.turned.cards[position.stock_size - 1 - place] + 1
+    for back in range(min(PAST_TURNS, position.turns)):
+        past = past_turn(position, position.turns - 1 - back)
+        to[at + _TAKES + back], to[at + _DISCARDS + back] = past.take + 1, past.discard + 1
+        to[at + _TABLED + back] = int(past.tabled)
+
+
+@inline
+def _write_cards(position: Position, to: Array[Int16], at: int) -> None:
+    hand, known = position.hand, position.seats[position.seat].known
+    _count_cards(hand.once, to, at + _HAND, 1)
+    _count_cards(hand.twice, to, at + _HAND, 1)
+    _count_cards(hand.thrice, to, at + _HAND, 1)
+    to[at + _HAND + JOKER_CARD] = count(hand.ranks, JOKER)
+    for card in range(CARD_LIMIT):
+        to[at + _UNSEEN + card] = (
+            position.hidden.copies[card] + known.copies[card] - to[at + _HAND + card]
+        )
+    for place in range(position.pile.size):
+        to[at + _PILE + position.pile.cards[place]] += 1
+
+
+@inline
+def _write_side(side: Side, to: Array[Int16], at: int) -> None:
+    has, melds = side.has, side.has.live
+    to[at], to[at + 1] = min(max(has.total // 10, -LARGEST), LARGEST), min(has.minimum, LARGEST)
+    to[at + 2], to[at + 3], to[at + 4] = has.points, has.red_threes, has.canastas
+    while melds:
+        number = lowest_bit(melds)
+        meld, melds = side.melds[number], without_lowest(melds)
+        if contains(has.runs & has.open, number):
+            _count_cards(meld.cards, to, at + _RUNS, 1)
+            low = at + _LENGTHS + lowest_bit(meld.cards)
+            to[low] = max(to[low], meld.naturals)
+        elif contains(has.runs, number):
+            to[at + _SAMBAS + suit_of(lowest_bit(meld.cards))] += 1
+        else:
+            rank = at + meld.rank
+            to[rank + _GROUPS] += bit_at(has.open, number)
+            if contains(has.finished, number):
+                to[rank + (_DIRTY if meld.wilds else _CLEAN)] += 1
+            elif length_of(meld) > to[rank + _NATURALS] + to[rank + _WILDS]:
+                to[rank + _NATURALS], to[rank + _WILDS] = meld.naturals, meld.wilds
+
+
+@routine
+def observe(position: Position, to_move: int, to: Array[Int16], at: int) -> None:
+    """Write the view of the position's seat into zeros from `at` on."""
+    _write_table(position, to_move, to, at)
+    _write_cards(position, to, at)
+    seat = position.seat
+    _write_side(position.sides[side_of(seat)], to, at + _SIDES)
+    _write_side(position.sides[1 - side_of(seat)], to, at + _SIDES + _SIDE_SIZE)
+    at += _SIDES + 2 * _SIDE_SIZE
+    for step in range(position.rules.players):
+        public = position.seats[seat]
+        to[at], to[at + 1] = (
+            public.hand_size if step else position.hand.size,
+            int(public.has_played),
+        )
+        for rank in range(RANKS):
+            to[at + _THROWN + rank] = public.thrown[rank]
+        for card in range(CARD_LIMIT if public.known.ranks else 0):
+            to[at + _KNOWN + card] = public.known.copies[card]
+        seat, at = seat_after(position, seat), at + _SEAT_SIZE

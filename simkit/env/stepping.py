@@ -1,0 +1,192 @@
+"""Stepping many tables at once: the caller's actions, and then the other seats' turns."""
+
+from typing import Annotated
+
+from simkit.engine.cards_and_sides import side_of
+from simkit.engine.dealing import deal
+from simkit.engine.kernel import USUAL_DRAWS, start_deal
+from simkit.engine.matches import Schedule, first_player, is_decided
+from simkit.engine.scoring import final_score
+from simkit.engine.state import OVER, Game, Position, Table
+from simkit.engine.turn import begin_turn, put_hand_away
+from simkit.engine.turn_loop import Player, play_on
+from simkit.env.acting import act
+from simkit.env.actions import ACTION_COUNT, END_ACTION, ActionTable
+from simkit.env.masks import Allowed, allow, list_allowed
+from simkit.env.observations import observe
+from simkit.native.bits import contains
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int8, Int16, Record, copy, scratch
+
+KEPT_ACTIONS = 4096
+PLAYING, ENDED, CUT_OFF, IDLE = range(4)
+
+
+class Seating(Record):
+    """What all the tables share."""
+
+    schedule: Schedule  # its unit and leg are those of the next episode
+    callers: int  # a bit for each seat of the first leg
+    width: int  # of an observation
+    game: Game
+    partner: Player
+    opponent: Player
+
+
+class Episode(Record):
+    state: int
+    callers: int
+    action_count: int
+    schedule: Schedule
+    table: Table
+    allowed: Allowed
+    actions: Annotated[Array[Int16], KEPT_ACTIONS]
+
+
+class Report(Record):
+    """A table after a step."""
+
+    reward: float
+    state: int
+    seat: int
+    unit: int
+    leg: int
+
+
+@inline
+def _deal_next(seating: Seating, episode: Episode) -> None:
+    start_deal(episode.table, seating.game, episode.schedule, USUAL_DRAWS)
+    deal(episode.table, first_player(seating.game, episode.schedule))
+
+
+@inline
+def _match_goes_on(seating: Seating, episode: Episode) -> bool:
+    schedule, sides = episode.schedule, episode.table.position.sides
+    for side in range(2):
+        schedule.totals[side] = sides[side].has.total + final_score(episode.table, side)
+    decided = is_decided(seating.game.rules, schedule.totals[0], schedule.totals[1])
+    return not decided and schedule.index + 1 < schedule.most_deals
+
+
+@routine
+def _play_to_the_caller(seating: Seating, episode: Episode) -> None:
+    table, position = episode.table, episode.table.position
+    while not position.fault:
+        if position.phase == OVER:
+            if not _match_goes_on(seating, episode):
+                return
+            episode.schedule.index += 1
+            _deal_next(seating, episode)
+        elif contains(episode.callers, position.seat):
+            return
+        else:
+            is_ours = side_of(position.seat) == episode.schedule.leg
+            player = seating.partner if is_ours else seating.opponent
+            play_on(table, player, player, position.turns + 1)
+
+
+@inline
+def _begin(seating: Seating, episode: Episode) -> None:
+    coming = seating.schedule
+    if coming.unit == coming.stop:
+        episode.state = IDLE
+        return
+    copy(episode.schedule, coming)
+    episode.state, episode.action_count = PLAYING, 0
+    episode.callers = seating.callers << coming.leg
+    coming.leg = (coming.leg + 1) % coming.legs
+    coming.unit += int(coming.leg == 0)
+    _deal_next(seating, episode)
+    _play_to_the_caller(seating, episode)
+
+
+@inline
+def _end(seating: Seating, episode: Episode, side: int) -> int:
+    """Returns a side's reward."""
+    totals, start = episode.schedule.totals, episode.schedule.starting_totals
+    lead, episode.state = totals[side] - totals[1 - side], ENDED
+    if episode.schedule.most_deals == 1:
+        return lead - start[side] + start[1 - side]
+    if not is_decided(seating.game.rules, totals[0], totals[1]):
+        episode.state = CUT_OFF
+        return 0
+    return 1 if lead > 0 else -1
+
+
+@routine
+def observe_seat(table: Table, seat: int, to: Array[Int16], at: int) -> None:
+    position: Position = table.position
+    if seat == position.seat:
+        observe(position, 0, to, at)
+        return
+    other = scratch(Table)
+    copy(other, table)
+    put_hand_away(other)
+    begin_turn(other, seat)
+    other.position.phase, players = position.phase, position.rules.players
+    observe(other.position, (position.seat + players - seat) % players, to, at)
+
+
+@routine
+def first_illegal(episodes: Array[Episode], chosen: Array[int]) -> int:
+    """The number of a table whose action its mask doesn't allow, or -1."""
+    for number in range(len(episodes)):
+        allowed, found = episodes[number].allowed, episodes[number].state != PLAYING
+        for place in range(allowed.size):
+            found |= allowed.numbers[place] == chosen[number]
+        if not found:
+            return number
+    return -1
+
+
+@inline
+def _obey(seating: Seating, episode: Episode, action: int, table: ActionTable) -> int:
+    position, side = episode.table.position, episode.schedule.leg
+    if position.phase != OVER:  # the others may have ended it before the caller's first turn
+        side = side_of(position.seat)
+        episode.actions[episode.action_count % KEPT_ACTIONS] = action
+        episode.action_count += 1
+        act(episode.table, table.entries[action])
+        _play_to_the_caller(seating, episode)
+    return _end(seating, episode, side) if position.phase == OVER else 0
+
+
+@routine
+def step_tables(
+    seating: Seating,
+    table: ActionTable,
+    episodes: Array[Episode],
+    chosen: Array[int],
+    is_reset: bool,
+    reports: Array[Report],
+    observations: Array[Int16],
+    masks: Array[Int8],
+) -> int:
+    """Returns the number of a table at which a policy broke a rule, or -1.
+
+    A table whose episode was over begins another. In a reset, only those that are `chosen` do.
+    """
+    for number in range(len(episodes)):
+        episode, report = episodes[number], reports[number]
+        position, allowed = episode.table.position, episode.allowed
+        if chosen[number] != 0 if is_reset else episode.state != PLAYING:
+            _begin(seating, episode)
+        elif not is_reset:
+            report.reward = _obey(seating, episode, chosen[number], table)
+        if position.fault:
+            return number
+        report.state, report.unit = episode.state, episode.schedule.unit
+        report.leg = report.seat = episode.schedule.leg
+        if episode.state == IDLE:
+            continue
+        if position.phase == OVER:
+            allowed.size = 0
+            allow(allowed, END_ACTION)
+        else:
+            list_allowed(position, table, allowed)
+        if contains(episode.callers, position.seat):
+            report.seat = position.seat
+        observe_seat(episode.table, report.seat, observations, number * seating.width)
+        for place in range(allowed.size):
+            masks[number * ACTION_COUNT + allowed.numbers[place]] = 1
+    return -1
