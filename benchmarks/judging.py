@@ -58,7 +58,7 @@ def cut(scale: float, folder: Path) -> None:
     for game, players in MAIN:
         rules = simkit.load_rules(game, players)
         bench, rows, misses = Bench(rules, load_policy("master", rules)), [], []
-        for position in positions(rules, round(120 * scale), folder):
+        for position in positions(rules, round(80 * scale), folder):
             judge = Judge(bench, position, SEED, False)
             if len(choices := judge.chooser.choices()[:2]) < 2 or not judge.can_cut:
                 continue
@@ -114,15 +114,17 @@ def equity(scale: float, folder: Path) -> None:
 def reviews(scale: float, folder: Path) -> None:
     """Each policy plays side 0 against `master`, on the same cards."""
     for game, players in MAIN:
-        deals, costs = round((300 if players == 2 else 100) * scale), {}
+        deals, costs, luck = round((60 if players == 2 else 40) * scale), {}, []
         for name in ("master", "club", "greedy", "random"):
-            some = deals if name in ("master", "club") else deals // 4
+            some = deals if name in ("master", "club") else deals // 3
             out = folder / f"review-{game}-{name}"
             simkit.run(game, [name, "master"], players=players, deals=some, seed=SEED, out=out)
-            sides = [each.seats[::2] for each in review(out, range(some), worlds=200, seed=SEED)]
-            costs[name] = np.array([sum(seat.cost for seat in side) for side in sides])
-            luck = [sum(seat.luck for seat in side) for side in sides]
-            print(f"{game}, {name}, {some} deals: cost {shown(costs[name])}, luck {shown(luck)}")
+            found = [each.seats for each in review(out, range(some), worlds=100, seed=SEED)]
+            costs[name] = np.array([sum(seat.cost for seat in seats[::2]) for seats in found])
+            luck.append([np.mean([seat.luck for seat in seats]) for seats in found])
+            print(f"{game}, {name}, {some} deals: cost {shown(costs[name])}", flush=True)
+        by_deal = [np.mean([row[at] for row in luck if at < len(row)]) for at in range(deals)]
+        print(f"{game}: a seat's luck averages {shown(by_deal)}")
         real = compare(game, ["master", "club"], deals=10_000, seed=SEED, out=folder / game).pairs
         print(
             f"{game}: club is charged {shown(costs['club'] - costs['master'])} more than master, "

@@ -14,7 +14,7 @@ from simkit.view.table import RulesInForce
 from simkit_analysis.tables import FULL
 from simkit_cli.main import main
 
-MODULES = ("simkit", "simkit.policies", "simkit.view", "simkit_analysis")
+MODULES = ("simkit", "simkit.env", "simkit.policies", "simkit.view", "simkit_analysis")
 
 
 def python_names():

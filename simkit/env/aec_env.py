@@ -44,7 +44,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         twin = memo[id(self)] = object.__new__(TableEnv)
         for shared in (self.observation_spaces, self.action_spaces):
             memo[id(shared)] = shared
-        vars(twin).update(copy.deepcopy(vars(self), memo))
+        twin.__dict__.update(copy.deepcopy(vars(self), memo))
         return twin
 
     def observation_space(self, agent: str) -> spaces.Dict:

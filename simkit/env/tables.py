@@ -31,8 +31,9 @@ from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.cell import Cell
+from simkit.runs.limits import MAX_SEED
 from simkit.runs.single import as_policy
-from simkit.runs.spec import MAX_SEED, RunSpec, choose_seed
+from simkit.runs.spec import RunSpec, choose_seed
 from simkit.runs.workers.chunk import schedule_of
 
 CALLER = "caller"
@@ -80,7 +81,7 @@ class Tables:
         self._seat_players()
 
     def _seat_players(self) -> None:
-        self._players = [policy and player_of(policy, self.rules) for policy in self._policies]
+        self._players = [player_of(p, self.rules) if p else None for p in self._policies]
         for name, player in zip(("partner", "opponent"), self._players, strict=True):
             if player:
                 self._seating.memory[name] = player.memory

@@ -23,7 +23,7 @@ def observation_space(tables: Tables) -> spaces.Dict:
     )
 
 
-class TablesEnv(VectorEnv):  # type: ignore[type-arg]
+class TablesEnv(VectorEnv):
     """A table whose episode has ended ignores its next action, and deals again."""
 
     def __init__(self, tables: Tables) -> None:
