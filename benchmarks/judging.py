@@ -27,7 +27,7 @@ from simkit.policies import load_policy
 from simkit_analysis import compare, review
 from simkit_analysis.experiments.screening import gap_between, over_worlds
 
-SEED = 301
+SEED = 302
 TABLES = [("manzana", 2), ("samba", 2), ("samba", 4), ("samba", 6), ("classic", 2), ("classic", 4)]
 MAIN = [("manzana", 2), ("samba", 4)]
 WORLDS = 4000

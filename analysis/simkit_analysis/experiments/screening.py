@@ -13,7 +13,7 @@ from simkit_analysis.stats.intervals import LEVEL, Estimate, student_quantile
 
 MIN_WORLDS, MAX_WORLDS = 100, 10_000_000
 FEWEST_SCREENED = 24  # worlds for each turn in a round
-CUT_ERROR = 0.07
+CUT_ERROR = 0.1
 """How far the estimates at the cut typically put a gap off, as a share of their own spread."""
 TIE_BREAK = 1e-9  # the chance that a point counts for, where the match is sure either way
 
