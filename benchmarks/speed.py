@@ -1,7 +1,7 @@
 """How fast is it? Everything is measured side by side with a yardstick, in one run.
 
     pip install -e '.[bench]'
-    python benchmarks/speed.py [--rounds 5] [--only one-core,cores,start,report]
+    python benchmarks/speed.py [--rounds 5] [--only one-core,master,cores,start,report]
 
 The yardstick is OpenSpiel's C++ gin rummy with uniform random bots, in turns (draws) a second.
 Each round measures everything once, and the medians over the rounds are shown. Linux only,
@@ -9,6 +9,7 @@ since cores are limited by CPU affinity.
 """
 
 import argparse
+import functools
 import os
 import statistics
 import sys
@@ -26,6 +27,8 @@ SECONDS = 0.5
 TARGETS = {
     "samba greedy, kernel": 100,
     "manzana greedy, kernel": 250,
+    "samba master, kernel": 3,
+    "manzana master, kernel": 8,
     "samba greedy, whole run": 75,
     "manzana greedy, whole run": 130,
 }
@@ -94,10 +97,10 @@ def contestants(folder: Path) -> dict[str, Rate]:
     from simkit.runs.workers.chunk import play_chunk
 
     def kernel(game: str, policy: str) -> Rate:
-        cell = cell_of(game, one=policy)
+        cell, size = cell_of(game, one=policy), CHUNK // (25 if policy == "master" else 1)
 
         def work(call: int) -> tuple[int, int]:
-            deals = play_chunk(cell, call * CHUNK, (call + 1) * CHUNK)["deals"]
+            deals = play_chunk(cell, call * size, (call + 1) * size)["deals"]
             return deals["turns"].cast(int).sum(), deals.height
 
         return timed(work)
@@ -123,7 +126,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
     for game in GAMES:
         rules = cell_of(game).rules
         rates[f"{game}, shuffling and dealing alone"] = timed(lambda _, r=rules: (0, deal_only(r)))
-        for policy in ("greedy", "club", "expert", "random"):
+        for policy in ("greedy", "club", "expert", "master", "random"):
             rates[f"{game} {policy}, kernel"] = kernel(game, policy)
         rates[f"{game} discard=lowest, kernel"] = kernel(game, "club:discard=lowest")
         rates[f"{game} the same in a user's file"] = kernel(game, f"club:discard={folder}/mine.py")
@@ -133,9 +136,9 @@ def contestants(folder: Path) -> dict[str, Rate]:
     return rates
 
 
-def one_core(rounds: int, folder: Path) -> None:
+def one_core(rounds: int, folder: Path, word: str = "") -> None:
     os.sched_setaffinity(0, CORES[:1])  # before Polars counts the cores
-    rates = contestants(folder)
+    rates = {name: rate for name, rate in contestants(folder).items() if word in name}
     seen: dict[str, list[tuple[float, float, float]]] = {}
     for _ in range(rounds):
         after = yardstick()
@@ -197,9 +200,10 @@ def report(rounds: int, folder: Path) -> None:
 def main() -> None:
     # Peak memory is inherited from a large parent, so the in-process measurements come last.
     parts = {"start": start, "cores": cores, "report": report, "one-core": one_core}
+    parts["master"] = functools.partial(one_core, word="master")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", default=",".join(parts))
+    parser.add_argument("--only", default="start,cores,report,one-core")
     options = parser.parse_args()
     run("samba", 1, cores=len(CORES))
     with tempfile.TemporaryDirectory() as folder:
