@@ -57,6 +57,17 @@ def rollout(position: Position, candidate: Candidate, player: Player, key: int) 
 
 
 @inline
+def table_naturals(view: View, reach: float) -> None:
+    """All that can go down without a wild, but for cards within `reach` cards of a samba."""
+    view.extend_runs()
+    view.lay_runs()
+    for rank in view.playable_ranks:
+        kept = kept_for_samba(view, rank, reach) if reach >= 0 else 0
+        view.table_rank(rank, view.held(rank) - kept)
+    view.join_melds()
+
+
+@inline
 def _play_one_way(view: View, way: int) -> None:
     if (way == GO_OUT and view.go_out()) or (way <= NOTHING and not view.capturing):
         return
@@ -65,12 +76,7 @@ def _play_one_way(view: View, way: int) -> None:
     if way == EVERYTHING:
         view.table_everything()
         return
-    view.extend_runs()
-    view.lay_runs()
-    for rank in view.playable_ranks:
-        kept = kept_for_samba(view, rank, view.rules.canasta_size / 2) if way == SPARE_RUNS else 0
-        view.table_rank(rank, view.held(rank) - kept)
-    view.join_melds()
+    table_naturals(view, view.rules.canasta_size / 2 if way == SPARE_RUNS else -1.0)
     if way != NATURALS:
         view.finish_canastas()
 

@@ -35,7 +35,9 @@ from simkit.strategies.master.endings import SURE, ending_value, going_out_score
 from simkit.strategies.master.features import TABLED
 from simkit.strategies.master.mind import Thought, merit_of
 from simkit.strategies.master.network import Network, Reading, evaluate
+from simkit.strategies.rollouts import table_naturals
 from simkit.view import NO_CARD
+from simkit.view.lowering import view_of
 
 _NO_PLAN = -2 * SURE
 SMALL_HAND = 8
@@ -113,14 +115,19 @@ def _list_hopeful(position: Position, is_late: bool, steps: Steps) -> None:
 
 
 @inline
+def _is_short(position: Position) -> bool:
+    """At the largest table a seat has only two or three turns, and tables a lot in each."""
+    return position.rules.players == MAX_SEATS
+
+
+@inline
 def _is_late(position: Position) -> bool:
     """Whether the deal may well end before this seat has many more turns."""
     rules, theirs = position.rules, position.sides[other_side(position.seat)].has
     is_spent = position.stock_size < 3 * rules.players * rules.draw
-    is_short = rules.players == MAX_SEATS  # a seat then has two or three turns in all
     return (
         is_spent
-        or is_short
+        or _is_short(position)
         or theirs.canastas >= rules.canastas_to_go_out - int(rules.players == 2)
     )
 
@@ -206,6 +213,39 @@ def _try_everything(thought: Thought, plan: TurnPlan) -> None:
 
 
 @routine
+def _try_all_but_sambas(thought: Thought, plan: TurnPlan) -> None:
+    """Table the naturals that no samba is likely to need, and then perhaps finish canastas."""
+    trial, start = scratch(TurnPlan), scratch(TurnPlan)
+    _copy_plan(start, plan)
+    copy_for_plays(trial.position, plan.position)
+    if not _complete_opening(trial.position, cards_to_keep(plan.position)):
+        return
+    view = view_of(trial.position)
+    table_naturals(view, view.rules.canasta_size / 2)
+    if _weigh(thought, trial, start) > plan.merit:
+        _copy_plan(plan, trial)
+    view.finish_canastas()
+    if _weigh(thought, trial, start) > plan.merit:
+        _copy_plan(plan, trial)
+
+
+@routine
+def _climb_twice(thought: Thought, plan: TurnPlan, enough: int) -> None:
+    """Where much is tabled, the steps often stop short. So it also sets out from further on."""
+    other = scratch(TurnPlan)
+    _copy_plan(other, plan)
+    _climb(thought, plan, True, enough)
+    _try_all_but_sambas(thought, plan)
+    _climb(thought, plan, True, enough)
+    other.merit = _NO_PLAN
+    _try_all_but_sambas(thought, other)
+    if other.merit != _NO_PLAN:
+        _climb(thought, other, True, enough)
+        if other.merit > plan.merit:
+            _copy_plan(plan, other)
+
+
+@routine
 def _try_going_out(thought: Thought, whole: Position, start: Position, out: TurnPlan) -> None:
     trial = scratch(Position)
     copy_for_plays(trial, start)
@@ -241,7 +281,10 @@ def plan_turn(
     if taken.turn.top != NO_CARD or might_go_out(taken):
         _try_going_out(thought, whole, taken, out)
     if plan.merit != _NO_PLAN:
-        _climb(thought, plan, _is_late(whole), enough)
+        if _is_short(whole):
+            _climb_twice(thought, plan, enough)
+        else:
+            _climb(thought, plan, _is_late(whole), enough)
         if _is_late(whole):
             _try_everything(thought, plan)
         # The steps may have made canastas and sambas that the plainest way out passes over.
