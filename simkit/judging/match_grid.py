@@ -56,12 +56,13 @@ def _place(grid: MatchGrid, total: float) -> tuple[int, float]:
 def _chance(grid: MatchGrid, ours: float, theirs: float) -> float:
     if max(ours, theirs) >= grid.target:
         return 0.5 if ours == theirs else float(int(ours > theirs))
-    covered = 0.9 * (NODES - 1) * grid.step
-    if grid.target - max(ours, theirs) > covered:
-        # A match too long for the grid: luck grows as the root of the way to go.
-        shrunk = abs(ours - theirs) * math.sqrt(covered / (grid.target - max(ours, theirs)))
-        front = grid.target - covered
-        ours, theirs = (front, front - shrunk) if ours > theirs else (front - shrunk, front)
+    span = (NODES - 1) * grid.step
+    if grid.target - min(ours, theirs) > span:
+        # Off the grid. A lead is worth as much nearer in, if shrunk by the root of the way to go.
+        worth = abs(ours - theirs) / math.sqrt(grid.target - max(ours, theirs))
+        front = grid.target - (math.sqrt(worth * worth / 4 + span) - worth / 2) ** 2
+        back = float(grid.target - span)
+        ours, theirs = (front, back) if ours > theirs else (back, front)
     row, down = _place(grid, ours)
     column, across = _place(grid, theirs)
     wins, at = grid.wins, row * NODES + column

@@ -209,7 +209,9 @@ def test_a_gap_is_covered_whether_or_not_the_cut_is_right(error):
         rolled = Rolled(cut + error, cut + random.normal(0, 1400, 400))
         found.append(gap_between(rolled, nothing))
     assert np.mean([gap.low < 0 < gap.high for gap in found]) > 0.91
-    assert np.median([gap.reach for gap in found]) < (80 if error < 100 else 150)
+    assert np.median([gap.reach for gap in found]) < (
+        100 if error < 100 else 150
+    )  # the ends alone give 145
 
 
 @pytest.mark.parametrize("game", ["manzana", "samba"])

@@ -71,13 +71,13 @@ def test_a_hand_of_wilds_is_lucky():
 
 
 def test_going_out_into_a_lost_match_is_a_mistake():
-    logs = (log for _, log in logs_of(cell_of("manzana", one="greedy", totals=(8600, 9900)), 300))
+    logs = (log for _, log in logs_of(cell_of("manzana", one="greedy", totals=(9500, 9900)), 300))
     log = next(
         log
         for log in logs
         if (log["end"], log["turns"][-1]["seat"]) == ("out", 0)
         and len(log["turns"]) < 16
-        and 8600 + log["scores"][0] + 200 < 9900 + log["scores"][1] > 10_300
+        and 9500 + log["scores"][0] + 100 < 9900 + log["scores"][1] > 10_300
     )
     Path("deal.json").write_text(json.dumps(log))
     (found,) = review("deal.json", seat=0, worlds=400, seed=1)

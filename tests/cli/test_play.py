@@ -24,7 +24,9 @@ def elsewhere(tmp_path, monkeypatch):
 def terminal(*words):
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "NO_COLOR": "1", "TERM": "dumb"}
     command = ["-m", "simkit_cli", *words]
-    return pexpect.spawn(sys.executable, command, env=env, encoding="utf-8", timeout=200)
+    return pexpect.spawn(
+        sys.executable, command, env=env, encoding="utf-8", codec_errors="replace", timeout=200
+    )
 
 
 def answer(child, line):

@@ -100,7 +100,7 @@ def test_bad_input_is_refused_before_anything_is_written(words, cause, tmp_path)
 
 @pytest.mark.slow
 def test_a_retrained_sweep_sees_a_bonus_that_the_player_was_not_made_for():
-    result = sweep("manzana", {"dirty_bonus": [0, 3000]}, retrain=4000, deals=1500, seed=1, out="s")
+    result = sweep("manzana", {"dirty_bonus": [0, 3000]}, retrain=8000, deals=4000, seed=1, out="s")
     clean = result.table.filter(measure="clean_points")
     assert clean["high"][1] < clean["low"][0]
     (noise,) = result.training_noise.filter(measure="clean_points").to_dicts()

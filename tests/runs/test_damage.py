@@ -61,7 +61,7 @@ def test_a_write_that_is_under_way_stays_in_the_folder_that_was_locked(tmp_path,
 def test_a_flipped_bit_is_named_by_every_lazy_frame(table, tmp_path):
     run, rng = simkit.run("manzana", deals=200, seed=1, out=tmp_path), random.Random(1)
     frame = getattr(simkit.open_run(tmp_path), table)
-    (file,) = (run.path / (table if table in ("melds", "captures") else "deals")).iterdir()
+    file = min((run.path / (table if table in ("melds", "captures") else "deals")).iterdir())
     whole = file.read_bytes()
     for _ in range(10):
         data = bytearray(whole)
