@@ -73,6 +73,24 @@ def openspiel() -> Step:
     return step
 
 
+def rlcard() -> Step:
+    """PettingZoo's gin rummy was a wrapper of this one, and is no longer part of it."""
+    from rlcard import make
+
+    env = make("gin-rummy")
+    seen = [env.reset()[0]]
+
+    def step() -> tuple[int, float]:
+        action = random.choice(list(seen[0]["legal_actions"]))
+        began = time.perf_counter()
+        seen[0] = env.step(action)[0]
+        if env.is_over():
+            seen[0] = env.reset()[0]
+        return 1, time.perf_counter() - began
+
+    return step
+
+
 def rate(step: Step) -> float:
     steps, seconds = 0, 0.0
     while seconds < SECONDS:
@@ -82,15 +100,13 @@ def rate(step: Step) -> float:
 
 
 def main() -> None:
-    from pettingzoo.classic.rlcard_envs import gin_rummy
-
     os.sched_setaffinity(0, CORES[:1])
     steps = {
         "vector, Manzana": vector("manzana"),
         "vector, Samba": vector("samba"),
         "aec, Manzana": pettingzoo(simkit.env.aec("manzana")),
         "OpenSpiel's gin rummy": openspiel(),
-        "PettingZoo's gin rummy": pettingzoo(gin_rummy.env()),
+        "RLCard's gin rummy": rlcard(),
     }
     for name, step in steps.items():
         rate(step)
