@@ -26,10 +26,9 @@ def agent(observations, masks):
 for lesson in range(1, 31):
     shown = choices_of("manzana", "club", deals=1000, seed=lesson)
     unforced = shown.masks.sum(axis=1) > 1
+    seen, chosen = scaled(shown.observations[unforced]), shown.actions[unforced]
     for _ in range(3):
-        model.partial_fit(
-            scaled(shown.observations[unforced]), shown.actions[unforced], range(len(ACTIONS))
-        )
+        model.partial_fit(seen, chosen, classes=range(len(ACTIONS)))
     trial = compare_agent("manzana", agent, "random", deals=300, seed=100 + lesson)
     print(f"After {1000 * lesson:,} deals: {trial.verdict}")
     if trial.low > 0:
