@@ -67,6 +67,7 @@ def test_an_endgame_is_valued_exactly(tmp_path):
     assert advice.verdict.startswith("Too close to call")
 
 
+@pytest.mark.slow
 def test_a_discard_that_gives_a_canasta_away_is_found(tmp_path):
     text = ENDGAME.replace("stall_turns = 1", "stall_turns = 2").replace("QH KS 9C", "QH KS 9C QS")
     text = text.replace("other_hands = [3]", "other_hands = [2]")

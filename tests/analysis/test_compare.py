@@ -95,6 +95,7 @@ def test_an_unfinished_match_is_half_a_win():
     assert result.pairs["win_rate", "unfinished"].row(0) == (0.5, 4)
 
 
+@pytest.mark.slow
 def test_precision_is_met_by_every_interval_on_any_threads_and_after_a_stop(monkeypatch):
     asked = {"policies": FIELD, "precision": 60, "seed": 7}
     whole = compare("manzana", **asked, threads=1, out="whole")

@@ -96,6 +96,7 @@ def test_play_stops_soon_after_the_precision_is_met_and_still_covers():
 
 
 @pytest.mark.parametrize("chance", [0.0003, 0.002, 0.02])
+@pytest.mark.slow
 def test_near_twins_do_not_stop_on_a_variance_that_only_looks_like_zero(chance):
     rng, goal, stopped, fixed = np.random.default_rng(4), Goal(2, 10**6, 2, None), [], []
     for _ in range(300):
@@ -107,6 +108,7 @@ def test_near_twins_do_not_stop_on_a_variance_that_only_looks_like_zero(chance):
     assert about_95(fixed)
 
 
+@pytest.mark.slow
 def test_each_pairing_plays_only_as_long_as_it_needs():
     rng, goal, hits = np.random.default_rng(11), Goal(30, 10**6, 3, None), []
     for _ in range(200):
@@ -159,6 +161,7 @@ def test_equal_policies_share_one_tier_and_all_intervals_hold_at_once(shared):
     assert about_95(places)
 
 
+@pytest.mark.slow
 def test_ratings_hold_at_once_after_early_stopping_on_shared_cards():
     rng, goal, hits = np.random.default_rng(8), Goal(50, 10**6, 5, None), []
     strengths = np.array([0, 10, 20, 40, 300])

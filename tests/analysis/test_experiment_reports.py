@@ -56,6 +56,7 @@ def test_a_comparisons_labels_fit(count, length, drawn):
         {"clean_bonus": "1000..8000:1000", "stock_end": "turn_pile,captures"},
     ],
 )
+@pytest.mark.slow
 def test_a_sweeps_labels_fit(vary):
     result = sweep("manzana", vary, ["club", "greedy"], deals=30, seed=2)
     assert_labels_fit(sweep_chart(result, "margin", "closure_rate", "first_advantage"))

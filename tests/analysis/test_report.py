@@ -91,6 +91,7 @@ def test_the_page_needs_nothing_beside_it(written):
     assert "url(" not in page.text
 
 
+@pytest.mark.slow
 def test_each_chart_and_table_has_its_files(written, samba):
     charts = {path.name: path.read_bytes()[:5] for path in (written / "charts").iterdir()}
     starts = {"png": b"\x89PNG\r", "svg": b"<?xml"}
@@ -151,6 +152,7 @@ def test_classic_shows_what_is_new_in_it(tmp_path):
     assert concealed == run.deals.collect()["concealed"].sum()
 
 
+@pytest.mark.slow
 def test_one_deal_without_a_meld_gives_a_sound_report(tmp_path):
     hopeless = {"opening_points": [1000]}
     run = simkit.run("manzana", rules=hopeless, deals=1, seed=1, out=tmp_path)
@@ -246,6 +248,7 @@ def test_the_charts_of_a_single_policy_fit_too(manzana):
         assert_labels_fit(chart(name, manzana))
 
 
+@pytest.mark.slow
 def test_the_summary_fits_a_screen_and_loads_no_heavy_library(manzana):
     script = (
         "import sys, simkit; from simkit_cli.summary import print_summary;"

@@ -71,6 +71,7 @@ def test_fixed_rules_may_need_the_varied_ones():
     assert result.table["canasta_size"].unique().sort().to_list() == [5, 6]
 
 
+@pytest.mark.slow
 def test_a_stopped_sweep_resumes_and_its_command_plays_it_again():
     asked = {"vary": {"discard": "lowest,safest", "runs": "no,yes"}, "matches": 20, "seed": 3}
     whole = sweep("manzana", **asked)

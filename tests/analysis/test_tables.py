@@ -186,6 +186,7 @@ def played(request, tmp_path_factory):
     return run, Frames(Subjects([run])), logged_sides(cell, units)
 
 
+@pytest.mark.slow
 def test_every_figure_and_interval_agrees_with_the_logs(played):
     run, frames, sides = played
     cell, checked = run.cells[0], 0
@@ -256,6 +257,7 @@ def test_the_summary_has_the_reports_figures(played):
     assert found.join(report, pl.exclude("figure"), how="anti").is_empty()
 
 
+@pytest.mark.slow
 def test_tallies_are_the_same_however_the_units_are_split(played):
     cell = played[0].cells[0]
     chunk = play_chunk(cell, 0, 30)

@@ -54,6 +54,7 @@ def test_every_whole_value_has_its_own_place(axis):
     assert (axis.value(0), axis.value(1)) == (axis.low, axis.high)
 
 
+@pytest.mark.slow
 def test_a_poor_parameter_is_mended_and_the_gain_comes_from_fresh_cards(monkeypatch):
     seeds, tally_cells = [], tuning.tally_cells
 
@@ -81,6 +82,7 @@ def test_a_poor_parameter_is_mended_and_the_gain_comes_from_fresh_cards(monkeypa
     assert again.pairs["margin"].diff()[1] == pytest.approx(result.gain.value)
 
 
+@pytest.mark.slow
 def test_a_stopped_tuning_ends_as_an_unbroken_one():
     whole = tune("manzana", "club", **QUICK, out="whole", threads=1)
     with pytest.raises(KeyboardInterrupt, match="simkit resume broken"):
@@ -102,6 +104,7 @@ def test_a_users_parameter_is_tuned_and_resumed_only_with_trust():
     assert resume_tuning("mine", trust=True).gain == result.gain
 
 
+@pytest.mark.slow
 def test_matches_are_tuned_for_the_win_rate_and_progress_is_shown():
     words = "tune manzana club:min_pile=12 --only min_pile --matches 20 --generations 4 --seed 3"
     done = CliRunner().invoke(main, [*words.split(), "--check", "200"])
@@ -137,6 +140,7 @@ def test_bad_input_is_refused_before_anything_is_written(words, cause, tmp_path)
         ('"signatures":["', '"signatures":["x', "has changed"),
     ],
 )
+@pytest.mark.slow
 def test_a_record_that_cannot_be_gone_on_with_is_named(old, new, cause):
     record = tune("manzana", "club", **QUICK | {"generations": 1}).file.with_name("tuning.json")
     record.write_text(record.read_text().replace(old, new))
@@ -144,6 +148,7 @@ def test_a_record_that_cannot_be_gone_on_with_is_named(old, new, cause):
         resume_tuning(record.parent)
 
 
+@pytest.mark.slow
 def test_what_is_saved_is_what_was_measured_whatever_becomes_of_the_file():
     Path("mine.py").write_text(WASTEFUL)
     with pytest.raises(KeyboardInterrupt):

@@ -28,6 +28,7 @@ def assert_adds_up(result):
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.slow
 def test_every_split_adds_up_for_each_pairing(game, players):
     policies = ["random", "expert", "club:discard=random", "master"]
     assert_adds_up(

@@ -48,6 +48,7 @@ def test_json_alone_goes_to_standard_output_and_the_seed_is_told(tmp_path):
     ],
     ids=" ".join,
 )
+@pytest.mark.slow
 def test_resume_prints_what_the_whole_command_would_have(tmp_path, start):
     whole = cli(*start, "--seed", 1, "--deals", 60, "--out", tmp_path / "a").stdout
     cli(*start, "--seed", 1, "--deals", 25, "--out", tmp_path / "b")
@@ -68,6 +69,7 @@ def test_a_policys_prints_come_once_and_stay_out_of_the_json(tmp_path):
 
 
 @posix
+@pytest.mark.slow
 def test_a_terminal_gets_a_bar_and_nothing_heavy_is_imported(tmp_path):
     script = """
 import sys
@@ -90,6 +92,7 @@ print("heavy:", *{"matplotlib", "jinja2", "scipy.special", "distributed"} & sys.
 
 
 @posix
+@pytest.mark.slow
 def test_ctrl_c_ends_a_compiled_policy_that_never_returns(tmp_path):
     script = """
 from pathlib import Path

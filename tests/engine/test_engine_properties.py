@@ -38,6 +38,7 @@ def loose_cards(table):
 
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(st.integers(0, 2**64 - 1), st.sampled_from(POLICIES), st.sampled_from(POLICIES))
+@pytest.mark.slow
 def test_cards_are_conserved_and_deals_end(seed, one, other):
     game, players, options = random_options(random.Random(seed))
     cell = cell_of(game, players, one, other, options, seed)
@@ -53,6 +54,7 @@ def test_cards_are_conserved_and_deals_end(seed, one, other):
 
 
 @pytest.mark.parametrize("game", ["manzana", "samba"])
+@pytest.mark.slow
 def test_dealt_hands_are_hypergeometric(game):
     rules = cell_of(game).rules
     pack, size, deals = all_cards(rules.decks, rules.jokers), rules.hand_size, 20_000
@@ -100,6 +102,7 @@ def reshuffle_hidden(table, rng):
 
 @pytest.mark.parametrize("policy", [*POLICIES, "master", "club:discard=safest", "search:worlds=8"])
 @pytest.mark.parametrize("game", ["manzana", "samba"])
+@pytest.mark.slow
 def test_hidden_cards_never_change_a_decision(game, policy):
     cell, rng, changed = cell_of(game, one=policy), random.Random(3), 0
     player = player_of(cell.policies[0], cell.rules)
@@ -155,6 +158,7 @@ def test_play_goes_on_from_before_and_after_any_take():
     ("better", "worse"), [("greedy", "random"), ("club", "greedy"), ("expert", "club")]
 )
 @pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.slow
 def test_each_policy_beats_the_last(game, players, better, worse):
     deals = play_chunk(cell_of(game, players, better, worse, legs=2), 0, 4000)["deals"]
     margins = ((deals["score_0"] - deals["score_1"]) * (1 - 2 * deals["leg"])).to_numpy()
@@ -172,6 +176,7 @@ SIGNATURES = {
 
 
 @pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.slow
 def test_play_is_as_it_was(policy):
     now = [signature(cell_of(game, players, policy), 3000)[:8] for game, players in TABLES]
     assert " ".join(now) == SIGNATURES[policy]

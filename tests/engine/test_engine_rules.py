@@ -49,6 +49,7 @@ def test_the_referee_confirms_every_turn_and_score(game, players, policy):
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.slow
 def test_the_referee_confirms_whole_matches(game, players):
     assert_refereed(cell_of(game, players, "club", "greedy", matches=True, legs=2), 8)
 

@@ -45,6 +45,7 @@ def run(tmp_path_factory):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_condition_means_what_was_meant(run, where, meant):
     expected = run.deals.filter(meant).collect()["deal"].to_list()
     assert 0 < len(expected) < 100

@@ -47,6 +47,7 @@ def test_threads_and_stops_change_nothing_but_the_seed_does():
     assert network("other") != network("whole")
 
 
+@pytest.mark.slow
 def test_a_damaged_state_is_named():
     with pytest.raises(KeyboardInterrupt):
         train("manzana", **QUICK, out="t", progress=stop_after(1000))

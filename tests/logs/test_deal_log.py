@@ -183,6 +183,7 @@ JSON = st.recursive(
 
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(JSON)
+@pytest.mark.slow
 def test_any_value_in_any_place_is_read_or_refused(value):
     log = json.loads(LINE) | {"rules": {"jokers": 2, "runs": False, "opening_points": [30]}}
     for container, key in list(slots(log)):

@@ -315,6 +315,7 @@ def test_a_helper_that_was_given_to_numba_passes_the_check():
         ("", "discard.last = card", "discard"),
     ],
 )
+@pytest.mark.slow
 def test_state_that_outlives_a_deal_is_named(setup, change, name):
     Path("mine.py").write_text(
         f"{setup}\ndef discard(view, card):\n    {change}\n    return card\n"

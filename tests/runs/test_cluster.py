@@ -63,6 +63,7 @@ def test_a_worker_killed_in_mid_run_changes_no_row(client, tmp_path, monkeypatch
     assert_frame_equal(remote.tallies(LIGHT)[0], local.tallies(LIGHT)[0])
 
 
+@pytest.mark.slow
 def test_a_policy_file_travels_with_its_jobs(client, tmp_path):
     file = tmp_path / "mine.py"
     file.write_text(DISCARD)
@@ -74,6 +75,7 @@ def test_a_policy_file_travels_with_its_jobs(client, tmp_path):
     assert_same_rows(remote.path, local.path)
 
 
+@pytest.mark.slow
 def test_a_worker_with_other_code_is_refused(client, tmp_path):
     # `python -m` looks in the working directory first, so this worker runs the edited copy.
     shutil.copytree(ROOT / "simkit", tmp_path / "simkit")

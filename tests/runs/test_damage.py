@@ -17,6 +17,7 @@ from simkit_analysis.tables import FULL
 
 @pytest.mark.parametrize("moved", [True, False])
 @pytest.mark.parametrize("summary_only", [False, True])
+@pytest.mark.slow
 def test_a_run_stops_once_another_has_its_name(moved, summary_only, tmp_path, monkeypatch):
     small_shards(monkeypatch, 100)
     folder, others = tmp_path / "run", {}
@@ -74,6 +75,7 @@ def test_a_flipped_bit_is_named_by_every_lazy_frame(table, tmp_path):
 @pytest.mark.parametrize("sealed", [True, False])
 @pytest.mark.parametrize("summary_only", [False, True])
 @pytest.mark.parametrize("unit", ["deals", "matches"])
+@pytest.mark.slow
 def test_an_edited_index_never_makes_a_unit_count_twice(unit, summary_only, sealed, tmp_path):
     asked = {unit: 30, "seed": 1, "reducer": FULL, "summary_only": summary_only}
     whole, run = (simkit.run("manzana", **asked, out=tmp_path / name) for name in ("whole", "run"))

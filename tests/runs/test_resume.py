@@ -63,6 +63,7 @@ def test_sigkill_at_random_moments(tmp_path, unbroken):
 
 
 @posix
+@pytest.mark.slow
 def test_ctrl_c_prints_the_command_that_finishes_a_summary_only_run(tmp_path, unbroken):
     folder = tmp_path / "my run"
     with process("-c", SMALL_SHARDS, *LONG_RUN, folder, "--summary-only") as child:
@@ -78,6 +79,7 @@ def test_ctrl_c_prints_the_command_that_finishes_a_summary_only_run(tmp_path, un
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets another process's limits")
+@pytest.mark.slow
 def test_a_write_that_finds_no_room(tmp_path, unbroken):
     import resource
 
@@ -94,6 +96,7 @@ def test_a_write_that_finds_no_room(tmp_path, unbroken):
     assert_same_rows(tmp_path, unbroken.path)
 
 
+@pytest.mark.slow
 def test_a_full_disk_at_any_stage_of_an_extension(tmp_path, monkeypatch):
     """Growing the first cells renumbers the later ones, which rewrites shards already stored."""
     whole = play_run(three_cells(4, matches=True), tmp_path / "whole")
@@ -144,6 +147,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("cause", DAMAGE)
+@pytest.mark.slow
 def test_damage_is_named_and_played_again(tmp_path, monkeypatch, cause):
     small_shards(monkeypatch, 40)
     whole, hurt = (play_run(three_cells(10, matches=True), tmp_path / name) for name in "ab")
@@ -176,6 +180,7 @@ def until_enough_points(units, tallies):
     return [count + 15 * (score < 60_000) for count, score in zip(units, scores, strict=True)]
 
 
+@pytest.mark.slow
 def test_a_stopping_rule_gives_the_same_rows_on_any_threads_and_after_a_break(
     tmp_path, monkeypatch
 ):

@@ -81,6 +81,7 @@ def test_a_build_for_a_generic_processor_plays_the_same_deals():
 
 @pytest.mark.parametrize("other", ["expert", "club", "greedy"])
 @pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.slow
 def test_it_beats_the_other_fast_players(game, players, other):
     pairs = margins(cell_of(game, players, "master", other, legs=2, seed=77), 500)
     assert pairs.mean() - 1.96 * pairs.std(ddof=1) / len(pairs) ** 0.5 > 0
@@ -112,6 +113,7 @@ def test_it_goes_out_to_win_the_match_and_not_to_lose_it(totals, goes_out):
 
 
 @pytest.mark.parametrize("game", ["manzana", "samba", "classic"])
+@pytest.mark.slow
 def test_it_never_goes_out_into_a_match_that_is_lost_in_every_world(game):
     """Noise would make it try. A loss that it can't be sure of is one that some world avoids."""
     target, doubtful = load_rules(game).target, 0
@@ -193,6 +195,7 @@ def test_a_wrong_call_of_a_built_in_part_is_named(source, cause, tmp_path):
         play_chunk(cell_of("manzana", one=str(tmp_path / "mine.py")), 0, 5)
 
 
+@pytest.mark.slow
 def test_its_discard_joins_a_ranking_on_its_own_take_and_play(tmp_path):
     done = cli(
         "compare",
