@@ -15,7 +15,7 @@ from simkit.env import actions
 from simkit.env.acting import lower_melds, melds_for
 from simkit.env.actions import ACTION_COUNT, ANY_TWO, NUMBERS, SLOTS, Action, action_table
 from simkit.env.masks import Allowed, list_allowed
-from simkit.env.observations import observation_layout, observe
+from simkit.env.observations import observation_size, observe
 from simkit.errors import InputError
 from simkit.logs.checking import dealt_table
 from simkit.logs.reading import Play, Turn, in_hand_order, parse_log
@@ -59,7 +59,7 @@ def choices_of(
     both = as_policy(policy, in_force), as_policy(against or policy, in_force)
     cell = Cell(in_force, both, choose_seed(seed), totals=parse_totals(totals))
     RunSpec("run", (cell,), (deals,))  # checks the seed and the totals
-    width = [*observation_layout(in_force.players).values()][-1].stop
+    width = observation_size(in_force.players)
     rows, left_out = [], 0
     allowed: Any = Allowed.new()
     for unit in range(deals):

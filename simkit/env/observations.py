@@ -53,6 +53,10 @@ def observation_layout(players: int) -> dict[str, slice]:
     return dict(zip(fields, map(slice, _starts(fields), _starts(fields)[1:]), strict=True))
 
 
+def observation_size(players: int) -> int:
+    return _SIDES + 2 * _SIDE_SIZE + players * _SEAT_SIZE
+
+
 @inline
 def _count_cards(cards: int, to: Array[Int16], at: int, step: int) -> None:
     while cards:

@@ -13,7 +13,7 @@ from simkit.engine.state import OVER
 from simkit.engine.turn_loop import play_on
 from simkit.env.acting import act
 from simkit.env.actions import ACTION_COUNT, ACTIONS, action_table
-from simkit.env.observations import observation_layout
+from simkit.env.observations import observation_size
 from simkit.env.stepping import (
     IDLE,
     KEPT_ACTIONS,
@@ -65,7 +65,7 @@ class Tables:
                 f"The number of tables must be from 1 to {MAX_TABLES:,}, not {count!r}."
             )
         self.rules, self.count, self.is_match = rules, int(count), match
-        self.width = [*observation_layout(rules.players).values()][-1].stop
+        self.width = observation_size(rules.players)
         self._policies = [None if p == CALLER else as_policy(p, rules) for p in (partner, opponent)]
         anybody = as_policy("club", rules)
         cell = Cell(rules, (anybody, anybody), choose_seed(seed), 1, match, parse_totals(totals))

@@ -11,7 +11,7 @@ from simkit.engine.plans.captures import can_capture
 from simkit.engine.plans.first_plays import FirstPlays, list_first_plays, make_first_play
 from simkit.engine.plans.goals import make_opening
 from simkit.engine.state import AFTER_TAKE, NO_LIMIT, NONE, PILE, STOCK, Position, Table
-from simkit.engine.stock import can_draw, must_capture, takes_on_offer
+from simkit.engine.stock import take_fault, takes_on_offer
 from simkit.engine.turn import end_turn
 from simkit.engine.turn_loop import Player
 from simkit.engine.worlds import FORGOTTEN, sample_world
@@ -61,11 +61,8 @@ class Chooser:
         position = self._table.position
         if position.phase == AFTER_TAKE:
             return self._whole_turns(position, None)
-        draws = can_draw(position)
-        choices = [_open_ended(STOCK)] if draws else []
-        if not draws and not must_capture(position):
-            choices.append(_open_ended(NONE))
-        take = takes_on_offer(position)[0]
+        take, otherwise = takes_on_offer(position)
+        choices = [] if take_fault(position, otherwise) else [_open_ended(otherwise)]
         if take == PILE and not can_capture(position):
             return choices
         taken = position.copied()

@@ -2,9 +2,9 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from simkit.cards import BLACK_THREE, ENDS, RED_THREE, TWO, card_name, rank_of, side_of
+from simkit.cards import BLACK_THREE, ENDS, RANK_NAMES, RED_THREE, TWO, card_name, rank_of, side_of
 from simkit.engine.convert import cards_of, listed
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import OVER, Options, Table
@@ -17,8 +17,12 @@ WIDTH = 100
 _ENDINGS = {"stock": "The stock has run out.", "stalled": "The deal has stalled."}
 
 
-def cards_text(cards: Iterable[int]) -> str:
-    return " ".join(map(card_name, in_hand_order(cards)))
+def cards_text(cards: Iterable[int], bare: Collection[int] = ()) -> str:
+    """A card of a rank in `bare` is named without its suit."""
+    return " ".join(
+        RANK_NAMES[rank_of(card)] if rank_of(card) in bare else card_name(card)
+        for card in in_hand_order(cards)
+    )
 
 
 def _wrapped(text: str, indent: int) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 
-from simkit.cards import RANK_NAMES, TWO, card_name, rank_of, side_of
+from simkit.cards import TWO, rank_of, side_of
 from simkit.engine.convert import members
 from simkit.engine.state import Position
-from simkit.logs.reading import Play, Turn, in_hand_order
-from simkit.logs.transcript import meld_name
+from simkit.logs.reading import Play, Turn
+from simkit.logs.transcript import cards_text, meld_name
 
 TAKE_WORDS = {
     "stock": "draw from the stock",
@@ -16,15 +16,6 @@ TAKE_WORDS = {
     "top": "take the top card",
     "none": "take nothing",
 }
-
-
-def card_text(card: int, bare: Collection[int] = ()) -> str:
-    """A card of a rank in `bare` is named without its suit."""
-    return RANK_NAMES[rank_of(card)] if rank_of(card) in bare else card_name(card)
-
-
-def cards_text(cards: Sequence[int], bare: Collection[int] = ()) -> str:
-    return " ".join(card_text(card, bare) for card in in_hand_order(cards))
 
 
 class Melds:
@@ -110,7 +101,7 @@ def turn_words(
         else:
             words.append(f"join {melds.name(play.source)} to {melds.name(play.to)}")
         melds.make(play)
-    return words if discard is None else [*words, f"discard {card_text(discard, bare)}"]
+    return words if discard is None else [*words, f"discard {cards_text([discard], bare)}"]
 
 
 def turn_text(position: Position, turn: Turn, *, with_take: bool = True) -> str:

@@ -18,10 +18,9 @@ from simkit.logs.checking import make_logged_turn, reason_for
 from simkit.logs.reading import Turn, parse_log, parse_turn
 from simkit.logs.recording import Dealer, last_turn, logged_turn
 from simkit.logs.seat_logs import drawn_from
-from simkit.logs.transcript import ending_told, turn_told
+from simkit.logs.transcript import cards_text, ending_told, turn_told
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
-from simkit.positions.telling import cards_text
 from simkit.positions.typed_turns import Order, read_orders
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.cell import Cell

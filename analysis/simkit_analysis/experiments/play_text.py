@@ -13,7 +13,7 @@ from simkit.engine.state import AFTER_TAKE, NONE, STOCK, TOP, Position
 from simkit.engine.stock import in_lay_down, must_capture, takes_on_offer
 from simkit.inputs.messages import counted
 from simkit.logs.recording import names
-from simkit.positions.telling import cards_text
+from simkit.logs.transcript import cards_text
 
 WIDTH = 78
 HELP = """\
