@@ -18,6 +18,7 @@ RANK_POINTS = (0, 50, 20, 5, 5, 5, 5, 5, 10, 10, 10, 10, 10, 10, 20)
 
 TAKES = ("stock", "pile", "top", "none")
 ENDS = ("out", "stock", "stalled")
+CAPTURE_WAYS = ("pair", "run", "wild", "add")
 
 PACK = (
     *(4 * RED_THREE + suit for suit in (DIAMONDS, HEARTS)),

@@ -7,7 +7,7 @@ from pathlib import Path
 from simkit.runs import runner
 from simkit.runs.folder import Run, without_shards
 from simkit.runs.hooks import Progress, Reducer, StoppingRule
-from simkit_analysis.tables import FULL, LIGHT
+from simkit_analysis.tables import FULL
 
 
 def resume(
@@ -44,7 +44,7 @@ def resume(
 
 def _hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:
     if run.spec.kind == "run":
-        return FULL if run.summary_only else LIGHT, None
+        return FULL, None
     experiment = import_module(f"simkit_analysis.experiments.{run.spec.kind}")
     hooks: tuple[Reducer, StoppingRule | None] = experiment.hooks(run)
     return hooks

@@ -6,7 +6,8 @@ from typing import Any, cast
 from simkit.cards import JOKER, JOKER_CARD, all_cards
 from simkit.engine.card_counts import CardCounts, enter
 from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack, count
-from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Game, Options
+from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Game, Options, Position
+from simkit.native.tailoring import Tailor
 from simkit.rules.ruleset import Rules
 
 
@@ -59,3 +60,13 @@ def cards_of(hand: Cards) -> list[int]:
 def counted_in(counted: CardCounts) -> list[int]:
     """Its cards in rising order."""
     return [card for card in range(CARD_LIMIT) for _ in range(counted.copies[card])]
+
+
+@functools.cache  # never dropped, since players hold the addresses of its code
+def tailor_for(rules: Rules) -> Tailor:
+    """Its code plays only these rules, and keeps no moves for a log."""
+    options = game_of(rules).rules
+    facts = {
+        Options.layout.label(name): int(getattr(options, name)) for name in Options.__annotations__
+    }
+    return Tailor(facts | {Position.layout.label("recording"): 0})

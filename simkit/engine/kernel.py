@@ -1,5 +1,6 @@
 """The loop over units, legs and deals, and the rows that it writes."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from simkit.engine.cards_and_sides import suit_of
@@ -10,6 +11,7 @@ from simkit.engine.melds import length_of
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import MAX_MELDS, WENT_OUT, Game, Table
 from simkit.engine.turn_loop import TO_THE_END, Player, play_on
+from simkit.native.addresses import caller_of
 from simkit.native.bits import bit_at, bit_count, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Int16, Int32, Record, scratch
@@ -18,7 +20,7 @@ MISSING = -1
 USUAL_DRAWS = 14
 
 # Not powers of two, which would put all the columns in the same few cache lines.
-DEALS, MELDS, CAPTURES = 4160, 66_624, 33_344
+DEALS, MELDS, CAPTURES = 4160, 66_624, 100_416
 
 
 class SideColumns(Record):
@@ -76,7 +78,7 @@ class CaptureColumns(Record):
 
 
 class Batch(Record):
-    """The tables of `runs.columns`, for as many deals as stay in the processor's cache."""
+    """The tables of `runs.columns`, for as many whole units as stay in the processor's cache."""
 
     deals: DealColumns
     melds: MeldColumns
@@ -142,17 +144,23 @@ def _write_captures(table: Table, schedule: Schedule, to: CaptureColumns) -> Non
         to.rows += 1
 
 
+@inline
+def _has_room(batch: Batch, deals: int) -> bool:
+    return (
+        batch.deals.rows + deals <= DEALS
+        and batch.melds.rows + deals * MAX_MELDS <= MELDS
+        and batch.captures.rows + deals * MAX_CARDS <= CAPTURES
+    )
+
+
 @routine
 def play_units(
     table: Table, game: Game, schedule: Schedule, one: Player, other: Player, to: Batch
 ) -> bool:
     """Play until `schedule.stop`, or until the batch might overflow. False on a fault."""
     to.deals.rows = to.melds.rows = to.captures.rows = 0
-    while (
-        schedule.unit < schedule.stop
-        and to.deals.rows < DEALS
-        and to.melds.rows + MAX_MELDS <= MELDS
-        and to.captures.rows + MAX_CARDS <= CAPTURES
+    while schedule.unit < schedule.stop and (
+        schedule.leg + schedule.index > 0 or _has_room(to, schedule.legs * schedule.most_deals)
     ):
         first = first_player(game, schedule)
         start_deal(table, game, schedule, USUAL_DRAWS)
@@ -166,3 +174,22 @@ def play_units(
         _write_captures(table, schedule, to.captures)
         next_deal(game, schedule)
     return True
+
+
+_call: Callable[[int, tuple[Table, Game, Schedule, Player, Player, Batch]], bool] = caller_of(
+    bool, Table, Game, Schedule, Player, Player, Batch
+)
+
+
+@routine
+def play_units_at(
+    address: int,
+    table: Table,
+    game: Game,
+    schedule: Schedule,
+    one: Player,
+    other: Player,
+    to: Batch,
+) -> bool:
+    """Calls `play_units`, or a tailored copy of it."""
+    return _call(address, (table, game, schedule, one, other, to))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simkit.cards import ENDS, TAKES
+from simkit.cards import CAPTURE_WAYS, ENDS, TAKES
 from simkit.engine.card_counts import CardCounts
 from simkit.engine.cards_and_sides import side_of
 from simkit.engine.cardsets import Cards, Stack
@@ -23,7 +23,7 @@ STOCK_ENDS = ("turn_pile", "shuffle_pile", "single_draws", "captures")
 TURN_PILE, SHUFFLE_PILE, SINGLE_DRAWS, CAPTURES = range(4)
 STOCK, PILE, TOP, NONE = range(len(TAKES))
 WENT_OUT, STOCK_ENDED, STALLED = range(len(ENDS))
-BY_PAIR, BY_RUN, BY_WILD, BY_ADD = range(4)
+BY_PAIR, BY_RUN, BY_WILD, BY_ADD = range(len(CAPTURE_WAYS))
 
 BEFORE_TAKE, AFTER_TAKE, OVER = range(3)
 

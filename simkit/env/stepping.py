@@ -16,7 +16,8 @@ from simkit.env.masks import Allowed, allow, list_allowed
 from simkit.env.observations import observe
 from simkit.native.bits import contains
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Int8, Int16, Record, copy, scratch
+from simkit.native.records import Array, Int8, Int16, Record, clear, copy, scratch, stretch
+from simkit.native.structs import prefetch
 
 KEPT_ACTIONS = 4096
 PLAYING, ENDED, CUT_OFF, IDLE = range(4)
@@ -151,6 +152,25 @@ def _obey(seating: Seating, episode: Episode, action: int, table: ActionTable) -
     return _end(seating, episode, side) if position.phase == OVER else 0
 
 
+@inline
+def _fetch(episode: Episode) -> None:
+    """The tables don't fit the processor's cache, so each is fetched during the one before."""
+    table, position = episode.table, episode.table.position
+    prefetch(episode.schedule)
+    prefetch(position.hand)
+    prefetch(position.turn)
+    prefetch(position.rules)
+    prefetch(position.pile)
+    prefetch(position.hidden)
+    prefetch(position.history[0])
+    prefetch(table.stock)
+    for side in range(2):
+        prefetch(position.sides[side].has)
+        prefetch(position.sides[side].melds[3])
+        prefetch(position.seats[side])
+        prefetch(table.hands[side])
+
+
 @routine
 def step_tables(
     seating: Seating,
@@ -169,6 +189,11 @@ def step_tables(
     for number in range(len(episodes)):
         episode, report = episodes[number], reports[number]
         position, allowed = episode.table.position, episode.allowed
+        _fetch(episodes[min(number + 1, len(episodes) - 1)])
+        seen = stretch(observations, number * seating.width, seating.width)
+        mask = stretch(masks, number * ACTION_COUNT, ACTION_COUNT)
+        clear(seen)
+        clear(mask)
         if chosen[number] != 0 if is_reset else episode.state != PLAYING:
             _begin(seating, episode)
         elif not is_reset:
@@ -186,7 +211,7 @@ def step_tables(
             list_allowed(position, table, allowed)
         if contains(episode.callers, position.seat):
             report.seat = position.seat
-        observe_seat(episode.table, report.seat, observations, number * seating.width)
+        observe_seat(episode.table, report.seat, seen, 0)
         for place in range(allowed.size):
-            masks[number * ACTION_COUNT + allowed.numbers[place]] = 1
+            mask[allowed.numbers[place]] = 1
     return -1

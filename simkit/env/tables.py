@@ -134,8 +134,8 @@ class Tables:
         return self._step(chosen, False)
 
     def _step(self, chosen: Any, is_reset: bool) -> Stepped:
-        observations: Any = np.zeros((self.count, self.width), np.int16)
-        masks: Any = np.zeros((self.count, ACTION_COUNT), np.int8)
+        observations: Any = np.empty((self.count, self.width), np.int16)
+        masks: Any = np.empty((self.count, ACTION_COUNT), np.int8)
         reports: Any = np.zeros(self.count, Report.dtype)
         state = self._seating, action_table(), self._episodes
         try:

@@ -33,7 +33,7 @@ KEEP_SECONDS = 24 * 3600
 COMPILED = (
     ("native", "engine"),
     ("view", "strategies", "policies"),
-    ("tracing",),
+    ("tracing", "counting"),
     ("learning",),
     ("judging",),
     ("env",),
@@ -101,39 +101,30 @@ def _packages_under(module: str) -> list[str]:
     return packages
 
 
-def _file_of(function: Callable[..., Any]) -> Path | None:
+def _file_of(function: Callable[..., Any], kind: str) -> Path | None:
     folder = _folder(f"{_processor()}-{source_hash(*_packages_under(function.__module__))}")
     code = function.__code__
     own = hashlib.sha256(code.co_code + repr(code.co_names).encode()).hexdigest()[:8]
     name = re.sub(r"[^\w.]", "", f"{function.__module__}.{function.__qualname__}")
-    return folder and folder / f"{name}-{own}.nbc"
+    return folder and folder / f"{name}-{own}.{kind}"
 
 
-def load(function: Callable[..., Any], context: Any) -> Any:
-    """What was compiled for a function, or None.
-
-    Numba's own cache first imports all that it could compile, which takes half a second.
-    """
-    file = _file_of(function)
+def read(function: Callable[..., Any], kind: str) -> Any:
+    """What was kept of this kind for a function, or None."""
+    file = _file_of(function, kind)
     try:
         data = file.read_bytes() if file else b""
-    except OSError:
-        return None
-    checksum, payload = data[:CHECKSUM_BYTES], data[CHECKSUM_BYTES:]
-    if hashlib.sha256(payload).digest() != checksum:
-        return None
-    rtsys.initialize(context)
-    try:
-        return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        checksum, payload = data[:CHECKSUM_BYTES], data[CHECKSUM_BYTES:]
+        return pickle.loads(payload) if hashlib.sha256(payload).digest() == checksum else None
     except Exception:  # it may name a module of the user's that this process lacks
         return None
 
 
-def save(function: Callable[..., Any], result: Any) -> None:
-    file = _file_of(function)
-    if not file or result.lifted or result.library.has_dynamic_globals:
+def write(function: Callable[..., Any], kind: str, value: Any) -> None:
+    file = _file_of(function, kind)
+    if not file:
         return
-    payload = serialize.dumps(result._reduce())
+    payload = serialize.dumps(value)
     scratch = file.with_suffix(f".{secrets.token_hex(8)}")
     with contextlib.suppress(OSError):
         try:
@@ -141,3 +132,25 @@ def save(function: Callable[..., Any], result: Any) -> None:
             scratch.replace(file)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def load(function: Callable[..., Any], context: Any, load_callee: Callable[[str], None]) -> Any:
+    """What was compiled for a function, or None.
+
+    Numba's own cache first imports all that it could compile, which takes half a second.
+    """
+    if not (kept := read(function, "nbc")):
+        return None
+    callees, reduced = kept
+    rtsys.initialize(context)
+    try:
+        for symbol in callees:
+            load_callee(symbol)
+        return compiler.CompileResult._rebuild(context, *reduced)
+    except Exception:  # as in `read`
+        return None
+
+
+def save(function: Callable[..., Any], result: Any, callees: list[str]) -> None:
+    if not (result.lifted or result.library.has_dynamic_globals):
+        write(function, "nbc", (callees, result._reduce()))

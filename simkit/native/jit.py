@@ -67,8 +67,14 @@ class _Fragment(codegen.JITCodeLibrary):
         self._finalized = True
 
 
-class _Routine(codegen.JITCodeLibrary):
+class RoutineLibrary(codegen.JITCodeLibrary):
     """Code that is called by its address alone. Loading less of it saves a tenth of each start."""
+
+    def _optimize_final_module(self) -> None:
+        """Numba's first round is for reference counts, of which there are none here."""
+        manager, builder = self._codegen._module_pass_manager()
+        manager.run(self._final_module, builder)
+        self.bitcode = self._final_module.as_bitcode()  # making machine code alters the module
 
     def _get_module_for_linking(self) -> Any:
         """Nothing links to a routine, so the cache keeps only the names that it defines."""
@@ -79,7 +85,7 @@ class _Routine(codegen.JITCodeLibrary):
 
 class _RoutineCompiler(compiler.Compiler):
     def __init__(self, typing_context: Any, context: Any, library: Any, *rest: Any) -> None:
-        library = _Routine(context.codegen(), "routine")
+        library = RoutineLibrary(context.codegen(), "routine")
         library.enable_object_caching()
         super().__init__(typing_context, context, library, *rest)
 
@@ -87,7 +93,7 @@ class _RoutineCompiler(compiler.Compiler):
 class Compiled:
     """A function that both Python and compiled code can call, compiled on first use."""
 
-    routines: typing.ClassVar[list["Compiled"]] = []
+    routines: typing.ClassVar[dict[str, "Compiled"]] = {}
     _announced = False
 
     def __init__(
@@ -99,7 +105,6 @@ class Compiled:
         self.inlined = inlined
         self.calls_user = calls_user
         self.symbol = f"{function.__module__}.{function.__qualname__}"
-        self._earlier = len(Compiled.routines)
         self._register()
 
     @functools.cached_property
@@ -137,26 +142,29 @@ class Compiled:
         return self if instance is None else functools.partial(self, instance)
 
     def _load(self) -> Any:
-        # Cached code names the routines that it calls, and those were all defined before it.
-        for earlier in Compiled.routines[: self._earlier]:
-            earlier.dispatcher  # noqa: B018
         dispatcher = numba.njit(
             self.function,
             nogil=True,
             boundscheck=BOUNDSCHECK,
             error_model="numpy",
             no_cfunc_wrapper=True,
+            forceinline=False,  # or these two would come from the caller that is being compiled
+            fastmath=False,
             _nrt=self.calls_user,
             pipeline_class=compiler.Compiler if self.calls_user else _RoutineCompiler,
         )
         if self.calls_user:
             dispatcher.targetctx.refresh()  # for whatever part of Numba it may call
-        if cached := cache.load(self.function, dispatcher.targetctx):
+        if cached := cache.load(self.function, dispatcher.targetctx, _load_routine):
             dispatcher.add_overload(cached)
         else:
             self.announce()
             dispatcher.compile(self.signature)
-            cache.save(self.function, *dispatcher.overloads.values())
+            (result,) = dispatcher.overloads.values()
+            cache.save(self.function, result, callees_in(result.library._final_module))
+            if not self.calls_user:
+                source = result.fndesc.llvm_func_name, result.library.bitcode
+                cache.write(self.function, "source", source)
         dispatcher.disable_compile()
         llvmlite.binding.add_symbol(self.symbol, _address(dispatcher))
         return dispatcher
@@ -164,7 +172,7 @@ class Compiled:
     def announce(self) -> None:
         if not Compiled._announced:
             Compiled._announced = True
-            has_engine = any("_dispatcher" in vars(each) for each in Compiled.routines)
+            has_engine = any("_dispatcher" in vars(each) for each in Compiled.routines.values())
             what = "a part not used before" if has_engine else "the engine"
             logging.getLogger("simkit").info(
                 "Compiling %s to machine code. This is done once and then cached.", what
@@ -198,9 +206,19 @@ class Compiled:
         if self.inlined:
             context.add_linking_libs([self._fragment.library])
             return context.call_internal(builder, self._fragment.fndesc, signature, args)
+        _load_routine(self.symbol)
         kind = context.call_conv.get_function_type(signature.return_type, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
         return emit_call(context, builder, callee, signature, args)
+
+
+def _load_routine(symbol: str) -> None:
+    Compiled.routines[symbol].dispatcher  # noqa: B018
+
+
+def callees_in(module: Any) -> list[str]:
+    """The symbols of the routines that an LLVM module calls."""
+    return [function.name for function in module.functions if function.name in Compiled.routines]
 
 
 def _unboxable(value: Any, kind: Any) -> Any:
@@ -235,5 +253,5 @@ def inline(function: F) -> F:
 
 def routine(function: F) -> F:
     compiled = Compiled(function, inlined=False)
-    Compiled.routines.append(compiled)
+    Compiled.routines[compiled.symbol] = compiled
     return cast(F, compiled)

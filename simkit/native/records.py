@@ -151,9 +151,20 @@ if typing.TYPE_CHECKING:
     def copy_until(target: T, source: T, field: str) -> None: ...
     def clear(record: object) -> None: ...
     def in_fours(array: Array[int]) -> Array[int]: ...
+    def stretch(array: Array[T], start: int, length: int) -> Array[T]: ...
+    def prefetch(record: object) -> None: ...
 
 else:
-    from simkit.native.structs import clear, copy, copy_until, in_fours, record_at, scratch
+    from simkit.native.structs import (
+        clear,
+        copy,
+        copy_until,
+        in_fours,
+        prefetch,
+        record_at,
+        scratch,
+        stretch,
+    )
 
 __all__ = [
     "Array",
@@ -167,6 +178,8 @@ __all__ = [
     "copy_until",
     "in_fours",
     "numba_type",
+    "prefetch",
     "record_at",
     "scratch",
+    "stretch",
 ]

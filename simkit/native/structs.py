@@ -25,6 +25,8 @@ from numba.extending import (
     unbox,
 )
 
+CACHE_LINE = 64
+
 
 class Pointer(types.Type):
     """Python passes one as any object with a `pointer` attribute."""
@@ -36,6 +38,9 @@ class Struct(Pointer):
         self.offsets = {field: place[1] for field, place in (dtype.fields or {}).items()}
         self.shapes = {field: dtype[field].shape for field in kinds}
         super().__init__(name)
+
+    def label(self, field: str) -> str:
+        return f"{self.name}.{field}"
 
 
 class Span(types.Type):
@@ -128,7 +133,7 @@ def get_field(context: Any, builder: Any, struct: Struct, value: Any, name: str)
     kind, address = struct.kinds[name], _field(builder, struct, value, name)
     if isinstance(kind, Span):
         return _span(builder, address, cgutils.intp_t(struct.shapes[name][0]))
-    loaded = _load(context, builder, kind, address, f"{struct}.{name}")
+    loaded = _load(context, builder, kind, address, struct.label(name))
     return context.cast(builder, loaded, kind, _widened(kind))
 
 
@@ -137,7 +142,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     struct, given = signature.args
     value = context.cast(builder, args[1], given, struct.kinds[name])
     address = _field(builder, struct, args[0], name)
-    _store(context, builder, struct.kinds[name], address, f"{struct}.{name}", value)
+    _store(context, builder, struct.kinds[name], address, struct.label(name), value)
 
 
 def item_address(context: Any, builder: Any, span: Span, value: Any, index: Any) -> Any:
@@ -263,5 +268,31 @@ def in_fours(typing_context: Any, array: Any) -> Any:
 def clear(typing_context: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.memset(builder, *_extent(builder, record, args[0]), 0)
+
+    return types.none(record), emit
+
+
+@intrinsic
+def stretch(typing_context: Any, array: Any, start: Any, length: Any) -> Any:
+    """A part of an array, as an array."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _span(builder, item_address(context, builder, array, *args[:2]), args[2])
+
+    return array(array, types.int64, types.int64), emit
+
+
+@intrinsic
+def prefetch(typing_context: Any, record: Any) -> Any:
+    """Ask the processor to fetch a small record into its cache, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        flag = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for offset in (*range(0, record.size - 1, CACHE_LINE), record.size - 1):
+            builder.call(
+                fetch, [builder.gep(args[0], [cgutils.intp_t(offset)]), *map(flag, (0, 3, 1))]
+            )
 
     return types.none(record), emit

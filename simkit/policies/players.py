@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from simkit.engine.convert import tailor_for
 from simkit.engine.turn_loop import Player, Strategy
 from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.functions import declared, function_of
@@ -32,7 +33,14 @@ def _machine_code(role: str, part: Part, compiled: bool, lent: bool) -> Any:
 
 
 def _fill(
-    strategy: Strategy, role: str, part: Part, rules: Rules, compiled: bool, lent: bool = False
+    strategy: Strategy,
+    role: str,
+    part: Part,
+    rules: Rules,
+    compiled: bool,
+    *,
+    lent: bool = False,
+    tailored: bool = False,
 ) -> list[Any]:
     """Returns the records whose addresses it now holds, which must live as long as it does."""
     key = (role, part.name, part.folder, compiled or not part.sources, lent, *part.sources.items())
@@ -40,7 +48,7 @@ def _fill(
         if key not in _parts:
             _parts[key] = _machine_code(role, part, compiled, lent), declared(role, part)
         code, parameters = _parts[key]
-        strategy.address = code.address
+        strategy.address = tailor_for(rules).address(code) if tailored else code.address
         aids = _aids(part, rules)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)
@@ -55,7 +63,9 @@ def _aids(part: Part, rules: Rules) -> list[Any]:
         aids = [built_ins]
         for role, name in borrowed_by(part):
             lent = replace(built_in_part(role, name, rules), network=part.network)
-            aids += _fill(built_ins.strategies[slot_of(role, name)], role, lent, rules, True, True)
+            aids += _fill(
+                built_ins.strategies[slot_of(role, name)], role, lent, rules, True, lent=True
+            )
         return aids
     if part.name == "search":
         return [_advisor(rules.game, rules.players)]
@@ -72,11 +82,11 @@ def _advisor(game: str, players: int) -> Player:
     return player_of(built_in_policy("expert", rules), rules)
 
 
-def player_of(policy: Policy, rules: Rules) -> Player:
+def player_of(policy: Policy, rules: Rules, tailored: bool = False) -> Player:
     """Compiles, or loads from the cache, whatever this process has not yet used."""
     player = Player.new()
     vars(player)["aids"] = [
-        _fill(getattr(player, role), role, part, rules, policy.compiled)
+        _fill(getattr(player, role), role, part, rules, policy.compiled, tailored=tailored)
         for role, part in policy.parts.items()
     ]
     return player

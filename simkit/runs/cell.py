@@ -24,3 +24,12 @@ class Cell(msgspec.Struct, frozen=True):
     @property
     def compiled(self) -> bool:
         return all(policy.compiled or not policy.runs_user_code for policy in self.policies)
+
+    @property
+    def pooled(self) -> bool:
+        """Whether one policy plays itself on even terms, so that the sides are counted together."""
+        return self.policies[0] == self.policies[1] and self.totals[0] == self.totals[1]
+
+    @property
+    def minimums_vary(self) -> bool:
+        return self.matches or self.totals[0] != self.totals[1]

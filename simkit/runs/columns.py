@@ -7,13 +7,13 @@ from typing import NamedTuple
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from simkit.cards import ENDS, SUIT_NAMES
+from simkit.cards import CAPTURE_WAYS, ENDS, SUIT_NAMES
 from simkit.runs.hooks import Tables
 
 END = pl.Enum(ENDS)
 MELD_KIND = pl.Enum(["group", "run"])
 SUIT = pl.Enum(list(SUIT_NAMES))
-CAPTURED_BY = pl.Enum(["pair", "run", "wild", "add"])
+CAPTURED_BY = pl.Enum(CAPTURE_WAYS)
 
 
 class Column(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import msgspec
+import polars as pl
 
 from simkit.runs.columns import encode
 from simkit.runs.disk_space import check_space
@@ -14,8 +15,9 @@ from simkit.runs.pool import in_order
 from simkit.runs.spec import RunSpec
 from simkit.runs.store.manifest import Manifest, write_manifest
 from simkit.runs.store.shards import Shard, gaps, numbered, read_shard, shifted
+from simkit.runs.store.totals import keep_totals
 from simkit.runs.store.writer import ShardWriter, TallyWriter
-from simkit.runs.tallies import RunningTallies
+from simkit.runs.tallies import Counted, RunningTallies
 from simkit.runs.workers.job_sizes import Pace, Stretch
 from simkit.runs.workers.jobs import Job, Played, Threads, Workers
 
@@ -40,17 +42,16 @@ class Crew:
             tell(done, wanted)
 
 
-def fill(run: Run, crew: Crew, reducer: Reducer | None, stopping: StoppingRule | None) -> Run:
+def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) -> Run:
     """Finish `run`, all of whose shards are sound."""
     folder, manifest, spec = run.path, run.manifest, run.spec
     writer = ShardWriter(folder, list(run.shards), spec.seed)
-    tallies = RunningTallies(reducer) if reducer else None
-    if tallies:
-        for cell, tally in run.tallies(tallies.reducer).items():
-            tallies.add(cell, tally)
+    tallies = RunningTallies(reducer)
+    for cell, tally in run.tallies(reducer).items():
+        tallies.add(cell, tally)
     while True:
         _play_gaps(spec, manifest, writer, crew, tallies)
-        if not (stopping and tallies):
+        if not stopping:
             break
         wanted = stopping(spec.units, list(tallies.by_cell().values()))
         units = tuple(max(old, int(new)) for old, new in zip(spec.units, wanted, strict=True))
@@ -63,10 +64,12 @@ def fill(run: Run, crew: Crew, reducer: Reducer | None, stopping: StoppingRule |
     if not run.summary_only:
         _renumber(writer, crew.threads)
     writer.tidy()
+    made = tallies.by_cell()
+    if isinstance(reducer.tally, Counted) and not run.summary_only:
+        keep_totals(folder, writer.shards, reducer.name, pl.concat(made.values()))
     manifest = msgspec.structs.replace(manifest, complete=True)
     write_manifest(folder, manifest)
-    known = {tallies.reducer.name: tallies.by_cell()} if tallies else {}
-    return Run(folder, manifest, spec, tuple(writer.shards), known, trusted=True)
+    return Run(folder, manifest, spec, tuple(writer.shards), {reducer.name: made}, trusted=True)
 
 
 def _play_gaps(
@@ -74,27 +77,38 @@ def _play_gaps(
     manifest: Manifest,
     writer: ShardWriter,
     crew: Crew,
-    tallies: RunningTallies | None,
+    tallies: RunningTallies,
 ) -> None:
     summary_only = manifest.summary_only
-    reducer = tallies.reducer if tallies else None
-    tally_writer = TallyWriter(writer, reducer) if reducer and summary_only else None
+    reducer = tallies.reducer
+    tally_writer = TallyWriter(writer, reducer) if summary_only else None
     missing = gaps(writer.shards, spec.units)
     units_before = [0, *accumulate(spec.units)]
+    tailored = crew.pace.worth_tailoring(spec.units)
 
     def job(stretch: Stretch) -> Job:
         number, start, stop = stretch
         cell = spec.cells[number]
         first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
         signature = manifest.cells[number].signature
-        return Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
+        return Job(
+            cell,
+            number,
+            start,
+            stop,
+            reducer,
+            not summary_only,
+            first_deal,
+            signature,
+            cell.rules in tailored,
+        )
 
     jobs = map(job, crew.pace.cut(missing, crew.workers.slots))
     done = sum(spec.units) - sum(stop - start for _, start, stop in missing)
     try:
         for played in crew.play(jobs, done, sum(spec.units)):
             shard = _shard(played, writer)
-            if tallies and played.tally is not None:
+            if played.tally is not None:
                 tallies.add(shard.cell, played.tally)
                 if tally_writer:
                     tally_writer.add(shard, played.tally)

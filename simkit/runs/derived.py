@@ -118,7 +118,8 @@ def side_batches(run: "Run", columns: Sequence[str] | None = None) -> Iterator[p
         cell = run.cells[deals["cell"][0]]
         more: dict[str, Any] = {"side": np.tile(np.array([0, 1], np.int8), deals.height)}
         if any(name.startswith("dealt_") for name in names):
-            facts = dealt_hands(cell.rules, cell.seed, deals).reshape(-1, len(HAND_FACTS))
+            facts = dealt_hands(cell.rules, cell.seed, deals["unit"], deals["index"])
+            facts = facts.reshape(-1, len(HAND_FACTS))
             more |= {f"dealt_{name}": facts[:, at] for at, name in enumerate(HAND_FACTS)}
         yield _spread(deals, cell, np.arange(deals.height).repeat(2), pl.DataFrame(more), names)
 

@@ -30,7 +30,8 @@ from simkit.runs.store.shards import (
     read_table,
     shifted,
 )
-from simkit.runs.tallies import RunningTallies
+from simkit.runs.store.totals import read_totals
+from simkit.runs.tallies import RunningTallies, includes
 
 BATCH_DEALS = 60_000
 MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own
@@ -114,25 +115,38 @@ class Run:
     def tallies(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
         """The merged tallies by cell number, without the cells that have played nothing yet.
 
-        They are made shard by shard in flat memory, unless the runner has just made them.
-        A summary-only folder gives the ones that it stored.
+        Unless the runner made them or the folder keeps them, the rows are read shard by shard.
         """
-        if reducer.name not in self._tallies:
-            tallies = RunningTallies(reducer)
-            threads = min(count_threads(None), MAX_READERS)
-            pool = ThreadPoolExecutor(threads)
-            try:
-                futures = (pool.submit(self._tally, batch, reducer) for batch in self._batches())
-                for cell, tally in in_order(futures, lambda: 2 * threads):
-                    tallies.add(cell, tally)
-            finally:
-                pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't have to wait
-            self._tallies[reducer.name] = tallies.by_cell()
+        if (found := self._known(reducer)) is None:
+            found = self._tallies[reducer.name] = self._counted(reducer)
+        return found
+
+    def _known(self, reducer: Reducer) -> dict[int, pl.DataFrame] | None:
+        for kind, tallies in self._tallies.items():
+            if includes(kind, reducer):
+                return tallies
+        if (totals := read_totals(self.path, self.shards, reducer)) is None:
+            return None
+        self._tallies[reducer.name] = {
+            part["cell"][0]: part for part in totals.partition_by("cell")
+        }
         return self._tallies[reducer.name]
 
+    def _counted(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
+        tallies = RunningTallies(reducer)
+        threads = min(count_threads(None), MAX_READERS)
+        pool = ThreadPoolExecutor(threads)
+        try:
+            futures = (pool.submit(self._tally, batch, reducer) for batch in self._batches())
+            for cell, tally in in_order(futures, lambda: 2 * threads):
+                tallies.add(cell, tally)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't have to wait
+        return tallies.by_cell()
+
     def has_tallies(self, reducer: Reducer) -> bool:
-        """Whether `tallies(reducer)` would read no rows."""
-        return self.summary_only or reducer.name in self._tallies
+        """Whether `tallies(reducer)` would count no rows."""
+        return self.summary_only or self._known(reducer) is not None
 
     def _batches(self) -> Iterator[list[tuple[int, Shard]]]:
         """Numbered shards, with a cell's small ones together, since a tally has a fixed cost."""

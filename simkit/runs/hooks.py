@@ -1,11 +1,14 @@
 """What the runner takes from its caller, since it knows neither statistics nor terminals."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import polars as pl
 
 from simkit.runs.cell import Cell
+
+if TYPE_CHECKING:
+    from simkit.engine.kernel import Batch
 
 Tables = dict[str, pl.DataFrame]
 """Whole units of one cell, as the tables of `columns.TABLES`."""
@@ -33,3 +36,10 @@ rows are the same on any number of threads, and after any interruption.
 
 Progress = Callable[[int, int], None]
 """Told the units done and the units wanted, over all cells, as play goes on."""
+
+
+class Counter(Protocol):
+    """Makes one cell's tally from the kernel's batches, so that no rows need be built."""
+
+    def add(self, batch: "Batch") -> None: ...
+    def frame(self, number: int) -> pl.DataFrame: ...

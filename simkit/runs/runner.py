@@ -28,7 +28,7 @@ from simkit.runs.store.manifest import (
 from simkit.runs.store.policy_copies import write_copies
 from simkit.runs.store.shards import Shard, check_shard, gaps, read_index
 from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
-from simkit.runs.tallies import RunningTallies
+from simkit.runs.tallies import FULL, Counted, RunningTallies
 from simkit.runs.workers.cluster import ClusterError, dask_workers
 from simkit.runs.workers.job_sizes import Pace
 from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
@@ -56,22 +56,18 @@ def play_run(
 ) -> Run:
     """Play `spec` into a new folder.
 
-    With a `reducer`, shards are tallied as they are made, so `Run.tallies(reducer)` costs
-    nothing afterwards. `summary_only` and `stopping` each need one.
+    Shards are tallied as they are made, for a report unless another `reducer` is given, so
+    `Run.tallies(reducer)` costs nothing afterwards.
     """
-    if (summary_only or stopping) and not reducer:
-        raise InputError(
-            "A summary-only run or a stopping rule needs a reducer: pass "
-            "reducer=simkit_analysis.tables.FULL to keep what a report needs."
-        )
+    reducer = reducer or FULL
     folder = None if out is None else Path(out)
     with explaining(folder or DEFAULT_PARENT, resumable=False):
         if folder:
             check_unused(folder)
     with local_threads(threads, spec.cells) as pool, _workers(pool, scheduler, reducer) as workers:
         signatures = sign(spec.cells, pool)
-        crew = Crew(pool, workers, Pace(spec, pool), progress)
-        tallies = reducer.name if reducer and summary_only else None
+        crew = Crew(pool, workers, Pace(spec, pool, _builds_rows(reducer, summary_only)), progress)
+        tallies = reducer.name if summary_only else None
         manifest = describe(spec, signatures, command, tallies, stopping is not None)
         with explaining(folder or DEFAULT_PARENT, resumable=False):
             if not summary_only:
@@ -110,6 +106,7 @@ def resume(
         if not run.manifest.stopping_rule:
             stopping = None
         _check_hooks(run, reducer, stopping)
+        reducer = reducer or FULL
         with (
             local_threads(threads, run.cells) as pool,
             _workers(pool, scheduler, reducer) as workers,
@@ -117,7 +114,12 @@ def resume(
             check_same_play(run, range(len(run.cells)), pool)
             shards = tuple(_sound_shards(stored))
             missing = gaps(shards, run.spec.units)
-            crew = Crew(pool, workers, Pace(run.spec, pool), progress)
+            crew = Crew(
+                pool,
+                workers,
+                Pace(run.spec, pool, _builds_rows(reducer, run.summary_only)),
+                progress,
+            )
             manifest = run.manifest.with_units(run.spec.units) if missing else run.manifest
             run = Run(path, manifest, run.spec, shards)
             if not run.summary_only:
@@ -142,14 +144,27 @@ def tally_cells(
         for cell in cells:
             pool.prepare(cell)
         crew = Crew(pool, pool.workers, Pace(spec, pool), progress)
+        tailored = crew.pace.worth_tailoring(spec.units)
         jobs = (
-            Job(cells[number], number, start, stop, reducer, keep_rows=False)
+            Job(
+                cells[number],
+                number,
+                start,
+                stop,
+                reducer,
+                False,
+                tailored=cells[number].rules in tailored,
+            )
             for number, start, stop in crew.pace.cut(gaps([], spec.units), crew.workers.slots)
         )
         for played in crew.play(jobs, 0, sum(spec.units)):
             assert played.tally is not None
             tallies.add(played.job.number, played.tally)
     return list(tallies.by_cell().values())
+
+
+def _builds_rows(reducer: Reducer, summary_only: bool) -> bool:
+    return not (summary_only and isinstance(reducer.tally, Counted))
 
 
 def _workers(
@@ -181,7 +196,7 @@ def _extended(run: Run, deals: int | None, matches: int | None) -> Run:
 
 
 def _check_hooks(run: Run, reducer: Reducer | None, stopping: StoppingRule | None) -> None:
-    if (run.summary_only and not reducer) or (
+    if (run.manifest.tallies not in (None, FULL.name) and not reducer) or (
         run.manifest.stopping_rule and not (reducer and stopping)
     ):
         raise InputError(

@@ -40,7 +40,7 @@ def run(
     """Play deals or whole matches into a new run folder, as `simkit run` does.
 
     One policy plays both sides, and two play side 0 and side 1. `rules` holds changes to the
-    game's options. `summary_only` keeps the tallies of `reducer` in place of rows.
+    game's options. `summary_only` keeps tallies in place of rows: a report's, or the `reducer`'s.
     """
     units = units_asked(deals, matches, DEFAULT_DEALS)
     in_force = rules_in_force(game, players, rules)

@@ -1,12 +1,53 @@
-"""Adding up each cell's tallies as its shards come in."""
+"""The tally that every run makes, and adding up each cell's tallies as its shards come in."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 import polars as pl
 
-from simkit.runs.hooks import Reducer
+from simkit.counting.measures import BOTH, SCHEMA, merge
+from simkit.runs.cell import Cell
+from simkit.runs.hooks import Counter, Reducer, Tables
 
 BATCH = 8  # a merge costs much the same for two tallies as for eight
+
+
+class Counted(NamedTuple):
+    """A reducer's `tally` that the runner can also make in play, batch by batch."""
+
+    counters: tuple[Callable[[Cell], Counter], ...]
+
+    def __call__(self, tables: Tables, cell: Cell) -> pl.DataFrame:
+        from simkit.runs.workers.frames import batches_of
+
+        if tables["deals"].is_empty():
+            return SCHEMA.to_frame()
+        counters = [make(cell) for make in self.counters]
+        for batch in batches_of(tables):
+            for counter in counters:
+                counter.add(batch)
+        return pl.concat(counter.frame(tables["deals"]["cell"][0]) for counter in counters)
+
+
+def report_counter(cell: Cell) -> Counter:
+    from simkit.runs.counter import ReportCounter  # a report from stored tallies needs no Numba
+
+    return ReportCounter(cell)
+
+
+FULL = Reducer("report-1", Counted((report_counter,)), merge)
+"""All that a report needs to know."""
+
+
+def includes(kind: str | None, reducer: Reducer) -> bool:
+    """Whether tallies of this kind hold the reducer's. Several kinds are joined with a +."""
+    return kind is not None and set(reducer.name.split("+")) <= set(kind.split("+"))
+
+
+def owners(cell: Cell) -> tuple[int, ...]:
+    """Whose distributions are tallied."""
+    return (BOTH,) if cell.pooled else (0, 1)
 
 
 class RunningTallies:

@@ -16,8 +16,9 @@ def connections(view: View, card: int) -> float:
         return WILD if is_wild(card) else -1.0
     rank = rank_of(card)
     worth = 2.0 * (view.held(rank) - 1) + 3.0 * view.has_group(US, rank)
-    if view.rules.runs and view.copies(card) == 1:
-        worth += 1.5 * view.links(card) + 0.5 * view.links(card, 2) + 3 - view.run_gap(US, card)
+    if view.rules.runs:
+        halves = 3 * view.links(card) + view.links(card, 2) + 6 - 2 * view.run_gap(US, card)
+        worth += 0.5 * (halves * (view.copies(card) == 1))
     return worth
 
 
@@ -132,8 +133,8 @@ def careful(
     danger = view.unseen(rank) / (4 * view.rules.decks) + view.known(seat, rank)
     danger -= 0.5 * (view.thrown(seat, rank) > 0)
     gained = max(view.pile_size + 1 - view.rules.draw, 0)  # what a capture gains over a draw
-    if not view.rules.always_frozen and view.capture_risk(card) == 1:
-        danger += GIFT
+    if gained and not view.rules.always_frozen:
+        danger += GIFT * view.sure_capture(card)
     return _plain(view, card) - caution * gained * max(danger, 0.0)
 
 

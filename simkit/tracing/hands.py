@@ -3,8 +3,7 @@
 from typing import Any, cast
 
 import numpy as np
-import polars as pl
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from simkit.cards import BLACK_THREE, JOKER, RED_THREE
 from simkit.engine.cards_and_sides import side_of
@@ -65,9 +64,9 @@ def count_hands(
             facts[at + _POINTS] += points_of(hand.ranks)
 
 
-def dealt_hands(rules: Rules, seed: int, deals: pl.DataFrame) -> NDArray[np.int16]:
-    """For rows of a deals table: by deal, side and each of the `HAND_FACTS`."""
-    facts = np.zeros((deals.height, 2, _FACTS), np.int16)
-    places: list[Any] = [deals[name].to_numpy().astype(np.int64) for name in ("unit", "index")]
+def dealt_hands(rules: Rules, seed: int, units: ArrayLike, indices: ArrayLike) -> NDArray[np.int16]:
+    """By deal, side and each of the `HAND_FACTS`."""
+    places: list[Any] = [np.ascontiguousarray(numbers, np.int64) for numbers in (units, indices)]
+    facts = np.zeros((len(places[0]), 2, _FACTS), np.int16)
     count_hands(game_of(rules), as_signed(seed), places[0], places[1], cast(Any, facts.reshape(-1)))
     return facts

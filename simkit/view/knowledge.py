@@ -257,3 +257,8 @@ class Counting(Sight):
         position = position_of(self)
         odds.update_odds(position)
         return odds.capture_chance(position, checked_card(card), by_run)
+
+    @inline
+    def sure_capture(self, card: int) -> bool:
+        """Whether that chance is 1, as when the card fits their meld. It is quicker to ask."""
+        return odds.is_sure_capture(position_of(self), checked_card(card))

@@ -3,11 +3,19 @@
 from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
 from simkit.engine.capturing import pile_is_spoilt
 from simkit.engine.cards_and_sides import rank_of, side_of
-from simkit.engine.cardsets import count, total
+from simkit.engine.cardsets import (
+    CARD_LIMIT,
+    NATURALS,
+    at_least,
+    count,
+    total,
+    whole_ranks,
+    wild_count,
+)
 from simkit.engine.melds import fitting_cards
-from simkit.engine.state import Position, seat_after
+from simkit.engine.state import Holdings, Position, seat_after
 from simkit.engine.worlds import unseen_copies
-from simkit.native.bits import contains
+from simkit.native.bits import contains, rarely
 from simkit.native.jit import inline
 
 
@@ -79,6 +87,11 @@ def _missing(position: Position, seat: int, card: int) -> int:
 
 
 @inline
+def _is_unfrozen(position: Position, theirs: Holdings) -> bool:
+    return not (position.rules.always_frozen or pile_is_spoilt(position) or theirs.opened_turn < 0)
+
+
+@inline
 def capture_chance(position: Position, card: int, by_run: bool) -> float:
     """The chance that the next seat holds a first play for `card`. Needs `update_odds`.
 
@@ -90,7 +103,7 @@ def capture_chance(position: Position, card: int, by_run: bool) -> float:
     theirs = position.sides[side_of(seat)].has
     lacking, alike = 2 - known_of_rank(position, seat, rank), unseen_of_rank(position, rank)
     wilds = 0
-    if not (position.rules.always_frozen or pile_is_spoilt(position) or theirs.opened_turn < 0):
+    if _is_unfrozen(position, theirs):
         if contains(fitting_cards(theirs), card):
             return 1.0
         if position.rules.max_wilds:
@@ -110,3 +123,42 @@ def capture_chance(position: Position, card: int, by_run: bool) -> float:
         - _no_group(position, lacking, alike, wilds, b + c + d)
         - _no_group(position, lacking, alike, wilds, a + b + c)
     )
+
+
+@inline
+def _has_many_ways_to_lack(position: Position, seat: int) -> bool:
+    """Whether a seat's chance to lack all the unseen cards that would capture is over 4^-18.
+
+    That is far above what rounding loses, so a capture is then sure only with known cards.
+    """
+    held, rules = secret_cards(position, seat), position.rules
+    elsewhere = unseen_cards(position) - unseen_of_rank(position, RED_THREE) - held
+    useful = 4 * rules.decks * (1 + int(rules.capture_with_run))
+    useful += 0 if rules.always_frozen else 4 * rules.decks + rules.jokers
+    return held <= 18 and 3 * elsewhere >= 4 * useful
+
+
+@inline
+def _known_captures(position: Position, seat: int) -> int:
+    """The mask of the cards that a seat's melds and known cards would capture with."""
+    known, theirs = position.seats[seat].known, position.sides[side_of(seat)].has
+    is_open = _is_unfrozen(position, theirs)
+    has_wild = is_open and position.rules.max_wilds > 0 and wild_count(known.ranks) > 0
+    cards = whole_ranks(at_least(known.ranks, 2 - int(has_wild)))
+    return (cards | fitting_cards(theirs) * int(is_open)) & NATURALS
+
+
+@inline
+def is_sure_capture(position: Position, card: int) -> bool:
+    """Whether `capture_chance` is 1, which seldom needs working out."""
+    seat = seat_after(position, position.seat)
+    known = position.seats[seat].known
+    if contains(_known_captures(position, seat), card):
+        return True
+    # Every run has a card next to the captured one.
+    near = known.copies[max(card - 4, 0)] | known.copies[min(card + 4, CARD_LIMIT - 1)]
+    if _has_many_ways_to_lack(position, seat) and not (position.rules.capture_with_run and near):
+        return False
+    rarely()
+    update_odds(position)
+    return capture_chance(position, card, True) == 1

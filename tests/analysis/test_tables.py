@@ -17,11 +17,11 @@ from simkit.runs.spec import RunSpec
 from simkit.runs.workers.chunk import log_deal, play_chunk
 from simkit_analysis import summary
 from simkit_analysis.stats import intervals
-from simkit_analysis.tables import BOTH, Tallies, light_tally, merge, tally
+from simkit_analysis.tables import BOTH, FULL, Tallies, merge
 from simkit_analysis.tables.catalogue import TABLES, Frames
-from simkit_analysis.tables.measures import KEYS
 from simkit_analysis.tables.subjects import Subjects
 
+tally = FULL.tally
 SHORT = {"target": 2500, "opening_from": [0, 500, 1500], "opening_points": [15, 50, 90, 120]}
 CASES = {
     "samba": ("samba", {}, ("club", "club"), 40, {}),
@@ -264,8 +264,6 @@ def test_tallies_are_the_same_however_the_units_are_split(played):
     whole = merge([tally(chunk, cell)])
     pieces = [tally(play_chunk(cell, *span), cell) for span in ((11, 30), (0, 1), (1, 11))]
     assert_frame_equal(merge([merge(pieces[:2]), pieces[2]]), whole)
-    light = merge([light_tally(chunk, cell)])
-    assert_frame_equal(light, whole.join(light, KEYS, how="semi", maintain_order="left"))
 
 
 def test_the_margin_so_far_is_that_of_the_first_units():
@@ -273,7 +271,7 @@ def test_the_margin_so_far_is_that_of_the_first_units():
     so_far = Tallies(tally(play_chunk(cell, 0, 100), cell), [cell]).margin_so_far(0)
     assert so_far[-1].units == 100
     for moments in so_far[::5]:
-        first = Tallies(light_tally(play_chunk(cell, 0, moments.units), cell), [cell])
+        first = Tallies(tally(play_chunk(cell, 0, moments.units), cell), [cell])
         assert moments == first.margin("score", 0)
 
 

@@ -16,7 +16,8 @@ HOOKS = [
     (jit._Fragment, "_optimize_functions"),
     (jit._Fragment, "_optimize_final_module"),
     (jit._Fragment, "_finalize_final_module"),
-    (jit._Routine, "_get_module_for_linking"),
+    (jit.RoutineLibrary, "_optimize_final_module"),
+    (jit.RoutineLibrary, "_get_module_for_linking"),
 ]
 
 
@@ -36,7 +37,7 @@ def fresh_routine():
 @pytest.fixture
 def empty_cache(monkeypatch, tmp_path):
     monkeypatch.setattr(cache, "_folder", lambda name: tmp_path)
-    monkeypatch.setattr(jit.Compiled, "routines", [])
+    monkeypatch.setattr(jit.Compiled, "routines", {})
     return tmp_path
 
 
@@ -51,8 +52,8 @@ def test_numba_has_the_method_and_calls_ours(owner, name, monkeypatch, empty_cac
 
 def test_a_routine_is_built_in_our_library_and_without_numbas_allocator(empty_cache):
     (result,) = fresh_routine().dispatcher.overloads.values()
-    assert type(result.library) is jit._Routine
-    assert issubclass(jit._Routine, codegen.JITCodeLibrary)
+    assert type(result.library) is jit.RoutineLibrary
+    assert issubclass(jit.RoutineLibrary, codegen.JITCodeLibrary)
     assert not result.target_context.enable_nrt
     assert list(empty_cache.glob("*.nbc"))
 
@@ -87,7 +88,7 @@ print(stack.cards[0])
 def test_the_cache_folder_is_named_after_the_processor():
     from simkit.engine.rng import branch
 
-    name = cache._file_of(branch.function).parent.name
+    name = cache._file_of(branch.function, "nbc").parent.name
     assert llvmlite.binding.get_host_cpu_name() in name
 
 

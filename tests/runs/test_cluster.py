@@ -14,7 +14,7 @@ from run_tools import DISCARD, ENV, ROOT, assert_same_rows, process, small_shard
 from simkit import SimkitError
 from simkit.policies import load_policy
 from simkit.runs.workers import chunk, cluster
-from simkit_analysis.tables import LIGHT
+from simkit_analysis.tables import FULL
 
 distributed = pytest.importorskip("distributed")
 
@@ -46,7 +46,7 @@ def client(tmp_path_factory):
 
 @pytest.mark.slow
 def test_a_worker_killed_in_mid_run_changes_no_row(client, tmp_path, monkeypatch):
-    run = {"game": "manzana", "deals": 6000, "seed": 4, "reducer": LIGHT}
+    run = {"game": "manzana", "deals": 6000, "seed": 4, "reducer": FULL}
     local = simkit.run(**run, out=tmp_path / "local")
     small_shards(monkeypatch, 200)
     address = client.scheduler.address
@@ -60,7 +60,7 @@ def test_a_worker_killed_in_mid_run_changes_no_row(client, tmp_path, monkeypatch
         remote = simkit.run(**run, out=tmp_path / "remote", scheduler=address, progress=kill)
         assert doomed.poll() is not None
     assert_same_rows(remote.path, local.path)
-    assert_frame_equal(remote.tallies(LIGHT)[0], local.tallies(LIGHT)[0])
+    assert_frame_equal(remote.tallies(FULL)[0], local.tallies(FULL)[0])
 
 
 @pytest.mark.slow

@@ -27,7 +27,7 @@ from simkit import InputError
 from simkit.runs.runner import play_run
 from simkit.runs.store import writer
 from simkit_analysis.resuming import resume
-from simkit_analysis.tables import FULL, LIGHT
+from simkit_analysis.tables import FULL
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -58,7 +58,7 @@ def test_sigkill_at_random_moments(tmp_path, unbroken):
         assert kept < partial.deal_count < DEALS
         kept = partial.deal_count
         assert_frame_equal(partial.deals.collect(), unbroken.deals.head(kept).collect())
-    assert_frame_equal(resume(tmp_path).tallies(LIGHT)[0], unbroken.tallies(LIGHT)[0])
+    assert_frame_equal(resume(tmp_path).tallies(FULL)[0], unbroken.tallies(FULL)[0])
     assert_same_rows(tmp_path, unbroken.path)
 
 
@@ -153,7 +153,7 @@ def test_damage_is_named_and_played_again(tmp_path, monkeypatch, cause):
     whole, hurt = (play_run(three_cells(10, matches=True), tmp_path / name) for name in "ab")
     DAMAGE[cause](hurt.path)
     with pytest.raises(InputError, match=f"is damaged: .*{cause}.*simkit resume"):
-        simkit.open_run(hurt.path).tallies(LIGHT)
+        simkit.open_run(hurt.path).tallies(FULL)
     told = []
     simkit.resume(hurt.path, progress=lambda done, wanted: told.append(done))
     assert 20 <= told[0] < told[-1] == 30
@@ -184,7 +184,7 @@ def until_enough_points(units, tallies):
 def test_a_stopping_rule_gives_the_same_rows_on_any_threads_and_after_a_break(
     tmp_path, monkeypatch
 ):
-    hooks = {"reducer": LIGHT, "stopping": until_enough_points}
+    hooks = {"reducer": FULL, "stopping": until_enough_points}
     whole = play_run(three_cells(10), tmp_path / "whole", threads=1, **hooks)
     assert min(whole.spec.units) > 25
     assert whole.deals.collect()["deal"].to_list() == list(range(2 * sum(whole.spec.units)))

@@ -16,7 +16,7 @@ from simkit.runs.pool import in_order
 from simkit.runs.runner import play_run, tally_cells
 from simkit.runs.spec import RunSpec
 from simkit.runs.workers import chunk
-from simkit_analysis.tables import FULL, LIGHT
+from simkit_analysis.tables import FULL
 
 
 @pytest.mark.parametrize(
@@ -74,11 +74,11 @@ def test_deals_are_numbered_by_cell_unit_leg_and_index(tmp_path, monkeypatch, ma
 def test_tallies_are_the_same_made_in_play_from_the_folder_or_in_memory(tmp_path, monkeypatch):
     small_shards(monkeypatch, 60)
     spec = three_cells(50)
-    in_play = play_run(spec, tmp_path, reducer=LIGHT).tallies(LIGHT)
-    from_folder = simkit.open_run(tmp_path).tallies(LIGHT)
-    in_memory = tally_cells(spec.cells, 50, LIGHT)
+    in_play = play_run(spec, tmp_path, reducer=FULL).tallies(FULL)
+    from_folder = simkit.open_run(tmp_path).tallies(FULL)
+    in_memory = tally_cells(spec.cells, 50, FULL)
     for number, cell in enumerate(spec.cells):
-        whole = LIGHT.merge([LIGHT.tally(chunk.play_chunk(cell, 0, 50, cell_number=number), cell)])
+        whole = FULL.merge([FULL.tally(chunk.play_chunk(cell, 0, 50, cell_number=number), cell)])
         for tallies in (in_play, from_folder, in_memory):
             assert_frame_equal(tallies[number], whole)
 

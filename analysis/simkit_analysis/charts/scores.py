@@ -5,10 +5,10 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from simkit.counting.measures import SCORE_BAND
 from simkit_analysis.charts import common, style
 from simkit_analysis.charts.common import legend, series
 from simkit_analysis.tables.catalogue import Frames
-from simkit_analysis.tables.measures import SCORE_BAND
 
 _PART_COLOURS = {
     "table_points": "#b4bcc6",

@@ -14,19 +14,21 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.cell import Cell
 from simkit.runs.folder import Run
-from simkit.runs.hooks import Progress, Reducer, StoppingRule, Tables
+from simkit.runs.hooks import Progress, Reducer, StoppingRule
 from simkit.runs.limits import MAX_UNITS
 from simkit.runs.runner import play_run
 from simkit.runs.single import game_words, rules_in_force, units_asked
 from simkit.runs.spec import RunSpec, choose_seed
+from simkit.runs.tallies import Counted, report_counter
 from simkit_analysis.experiments.comparison import Comparison, Design, design_of
 from simkit_analysis.experiments.lineup import line_up
-from simkit_analysis.experiments.pair_tally import PAIRED, PairedSums, pair_tally
+from simkit_analysis.experiments.pair_tally import PAIRED, PairCounter, PairedSums
 from simkit_analysis.tables import FULL, merge
 
 DEFAULT_DEALS = 20_000
 DEFAULT_CAP = 10_000_000
 LEAST_PRECISION = 1e-6
+BOTH_TALLIES = Reducer(f"{FULL.name}+{PAIRED.name}", Counted((report_counter, PairCounter)), merge)
 
 
 def compare(
@@ -99,7 +101,7 @@ def compare(
         spec,
         out,
         command=command,
-        reducer=_reducer(summary_only),
+        reducer=BOTH_TALLIES,
         summary_only=summary_only,
         stopping=_stopping_rule(design, cells),
         threads=threads,
@@ -121,12 +123,7 @@ def explain(run: Run, threads: int | None, progress: Progress | None) -> None:
 
 def hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:
     """What the runner needs to go on with a stored comparison."""
-    return _reducer(run.summary_only), _stopping_rule(design_of(run), run.cells)
-
-
-def _reducer(summary_only: bool) -> Reducer:
-    """Without rows, a folder needs the report's tallies as well as the comparison's."""
-    return Reducer(f"{FULL.name}+{PAIRED.name}", _both_tallies, merge) if summary_only else PAIRED
+    return BOTH_TALLIES, _stopping_rule(design_of(run), run.cells)
 
 
 def _stopping_rule(design: Design, cells: Sequence[Cell]) -> StoppingRule | None:
@@ -139,10 +136,6 @@ def _stopping_rule(design: Design, cells: Sequence[Cell]) -> StoppingRule | None
         return goal.next_look(samples)
 
     return next_look
-
-
-def _both_tallies(tables: Tables, cell: Cell) -> pl.DataFrame:
-    return pl.concat([FULL.tally(tables, cell), pair_tally(tables, cell)])
 
 
 def _check_precision(precision: float, cap: int, matches: int | None) -> None:

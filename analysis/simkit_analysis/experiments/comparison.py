@@ -193,7 +193,7 @@ class Comparison:
 
     @cached_property
     def history(self) -> pl.DataFrame:
-        """Each pairing's margin after ever more of its deals. The first use reads every row."""
+        """Each pairing's margin after ever more of its deals."""
         rows = []
         for cell, tally in self.run.tallies(FULL).items():
             a, b = self._design.pairings[cell]

@@ -4,21 +4,25 @@ They are rows of the common tally's shape. Key -1 holds a measure's exact moment
 key -2 its squares over single deals, and keys from 0 its bundles.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from simkit.counting.measures import SCHEMA, SUMS
 from simkit.rules.ruleset import Rules
 from simkit.runs.cell import Cell
-from simkit.runs.hooks import Reducer, Tables
+from simkit.runs.hooks import Reducer
+from simkit.runs.tallies import Counted
 from simkit_analysis.stats.intervals import Moments
 from simkit_analysis.stats.paired import BUNDLES, Sample
 from simkit_analysis.stats.stopping import Goal
 from simkit_analysis.tables import TABLE, merge, score_parts
-from simkit_analysis.tables.measures import SCHEMA, SUMS
+
+if TYPE_CHECKING:
+    from simkit.engine.kernel import Batch
 
 Integers = NDArray[np.int64]
 
@@ -39,45 +43,51 @@ def margin_parts(rules: Rules) -> list[MarginPart]:
     return [*parts, MarginPart("captured_points", "Captured piles")]
 
 
-def pair_tally(tables: Tables, cell: Cell) -> pl.DataFrame:
-    deals = tables["deals"]
-    if deals.is_empty():
-        return SCHEMA.to_frame()
-    unit = deals["unit"].to_numpy()
-    starts = np.flatnonzero(np.diff(unit, prepend=-1))
-    bundle = unit[starts] % BUNDLES
+class PairCounter:
+    def __init__(self, cell: Cell) -> None:
+        self._cell, self._units = cell, 0
+        self._moments: dict[str, list[int]] = {}
+        self._bundles: dict[str, Integers] = {}
 
-    def by_unit(values: Integers) -> Integers:
-        return np.add.reduceat(values, starts) if cell.matches else values[::2] + values[1::2]
+    def add(self, batch: "Batch") -> None:
+        from simkit.runs.workers.frames import deal_columns  # stored tallies need no Numba
 
-    lengths = np.diff(starts, append=len(unit))
-    rows = [(f"{_PREFIX}units", _EXACT, len(starts), 0, 0)]
-    names, bundled = [], []
-    for name, leads in (("deals", np.ones_like(unit)), *_leads(deals, cell)):
-        sums = by_unit(leads)
-        # These fit 64 bits for as many deals as a shard holds, at the highest bonuses too.
-        rows.append(
-            (_PREFIX + name, _EXACT, int(sums.sum()), int(sums @ sums), int(sums @ lengths))
-        )
-        rows.append((_PREFIX + name, _SINGLE, 0, int(leads @ leads), 0))
-        names.append(_PREFIX + name)
-        bundled.append(np.bincount(bundle, sums, BUNDLES).astype(np.int64))
-    place = np.arange(len(names) * BUNDLES)
-    bundles = pl.DataFrame(
-        {
-            "measure": pl.Series(names).gather(place // BUNDLES),
-            "key": place % BUNDLES,
-            "total": np.concatenate(bundled),
-            "squares": np.zeros_like(place),
-            "cross": np.zeros_like(place),
-        }
-    )
-    frame = pl.concat([pl.DataFrame(rows, bundles.schema, orient="row"), bundles])
-    frame = frame.with_columns(cell=deals["cell"][0], owner=TABLE)
-    return frame.select(SCHEMA.names()).cast(SCHEMA)
+        deals, matches = deal_columns(batch), self._cell.matches
+        unit = deals["unit"]
+        starts = np.flatnonzero(np.diff(unit, prepend=-1))
+        bundle, lengths = unit[starts] % BUNDLES, np.diff(starts, append=len(unit))
+        self._units += len(starts)
+        for name, leads in (("deals", np.ones_like(unit)), *_leads(deals, self._cell)):
+            sums = np.add.reduceat(leads, starts) if matches else leads[::2] + leads[1::2]
+            # These fit 64 bits for as many deals as a batch holds, at the highest bonuses too.
+            new = sums.sum(), sums @ sums, sums @ lengths, leads @ leads
+            old = self._moments.get(name, [0] * 4)
+            self._moments[name] = [
+                so_far + int(more) for so_far, more in zip(old, new, strict=True)
+            ]
+            bundled = np.bincount(bundle, sums, BUNDLES).astype(np.int64)
+            self._bundles[name] = bundled + self._bundles.get(name, 0)
+
+    def frame(self, number: int) -> pl.DataFrame:
+        rows = [("units", _EXACT, self._units, 0, 0)]
+        for name, (total, squares, cross, single) in self._moments.items():
+            rows += [(name, _EXACT, total, squares, cross), (name, _SINGLE, 0, single, 0)]
+        place = np.arange(len(self._bundles) * BUNDLES)
+        bundles = pl.DataFrame(
+            {
+                "measure": pl.Series(list(self._bundles)).gather(place // BUNDLES),
+                "key": place % BUNDLES,
+                "total": np.concatenate(list(self._bundles.values())),
+                "squares": np.zeros_like(place),
+                "cross": np.zeros_like(place),
+            }
+        ).cast(dict.fromkeys(SUMS, pl.Int128))
+        frame = pl.concat([pl.DataFrame(rows, bundles.schema, orient="row"), bundles])
+        frame = frame.with_columns(cell=number, owner=TABLE, measure=_PREFIX + pl.col("measure"))
+        return frame.select(SCHEMA.names()).cast(SCHEMA)
 
 
-PAIRED = Reducer("paired-1", pair_tally, merge)
+PAIRED = Reducer("paired-1", Counted((PairCounter,)), merge)
 
 
 class PairedSums:
@@ -139,15 +149,15 @@ def sample_of_legs(leads: Integers) -> Sample:
     return Sample(moments, bundles, max(float(np.mean(leads**2.0)) ** 0.5, 1))
 
 
-def _leads(deals: pl.DataFrame, cell: Cell) -> Iterator[tuple[str, Integers]]:
+def _leads(deals: Mapping[str, Any], cell: Cell) -> Iterator[tuple[str, Integers]]:
     """For each deal, how far the first policy leads in the score, in its parts and in wins."""
-    sign = 1 - 2 * deals["leg"].to_numpy().astype(np.int64)
-    out = (1 - 2 * (deals["out_seat"] % 2)).fill_null(0).to_numpy()
+    sign = 1 - 2 * deals["leg"].astype(np.int64)
+    out = (1 - 2 * (deals["out_seat"] & 1)) * (deals["out_seat"] >= 0)
     captured = _lead(deals, "captured_points")
     derived = {
         "table_points": _lead(deals, "table_points") - captured,
         "out": out,
-        "concealed": out * deals["concealed"].to_numpy(),
+        "concealed": out * deals["concealed"],
     }
     yield "score", sign * _lead(deals, "score")
     yield "captured_points", sign * captured
@@ -155,16 +165,16 @@ def _leads(deals: pl.DataFrame, cell: Cell) -> Iterator[tuple[str, Integers]]:
         lead = derived[measure] if measure in derived else _lead(deals, measure)
         yield measure, sign * lead * points
     if cell.matches:
-        last = np.append(deals["index"].to_numpy()[1:] == 0, True)
-        after = [(deals[f"total_{side}"] + deals[f"score_{side}"]).to_numpy() for side in (0, 1)]
+        last = np.append(deals["index"][1:] == 0, True)
+        after = [deals[f"total_{side}"] + deals[f"score_{side}"] for side in (0, 1)]
         wins = np.sign(after[0] - after[1]) * (last & (np.maximum(*after) >= cell.rules.target))
         yield "wins", sign * wins
         yield "matches", last.astype(np.int64)
         yield "unfinished", (last & (wins == 0)).astype(np.int64)
 
 
-def _lead(deals: pl.DataFrame, column: str) -> Integers:
+def _lead(deals: Mapping[str, Any], column: str) -> Integers:
     """Side 0's lead."""
-    sides = deals[f"{column}_0"].to_numpy(), deals[f"{column}_1"].to_numpy()
+    sides = deals[f"{column}_0"], deals[f"{column}_1"]
     lead: Integers = np.subtract(*sides, dtype=np.int64)
     return lead

@@ -21,7 +21,7 @@ from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.experiments.league import stage_ready
 from simkit_analysis.experiments.sweep_table import MEASURES
 from simkit_analysis.experiments.train import course_for
-from simkit_analysis.tables import LIGHT, Tallies
+from simkit_analysis.tables import FULL, Tallies
 
 log = logging.getLogger("simkit")
 
@@ -68,7 +68,7 @@ def retrained(
 def twin_figures(twins: Sequence[Cell], units: int, threads: int | None) -> list[dict[str, float]]:
     """Each setting's measures, as the second training plays it."""
     figures = []
-    for number, tally in enumerate(tally_cells(twins, units, LIGHT, threads=threads)):
+    for number, tally in enumerate(tally_cells(twins, units, FULL, threads=threads)):
         tallies = Tallies(tally, tuple(twins))
         measures = [measure for measure in MEASURES if any(map(measure.applies, twins))]
         values = {measure.name: measure.read(tallies, number).value for measure in measures}

@@ -28,7 +28,7 @@ from simkit.runs.store.writer import check_unused
 from simkit_analysis.experiments.grid import MAX_SETTINGS, setting_text, values_of
 from simkit_analysis.experiments.lineup import named_apart
 from simkit_analysis.experiments.sweep_table import Sweep
-from simkit_analysis.tables import FULL, LIGHT
+from simkit_analysis.tables import FULL
 
 DEFAULT_DEALS = 20_000
 _OWNERS = ("first", "second")
@@ -114,7 +114,6 @@ def sweep(
             spec,
             out,
             command=_command(spec, named) if command is None else command,
-            reducer=FULL if summary_only else LIGHT,
             summary_only=summary_only,
             threads=threads,
             scheduler=scheduler,
@@ -135,7 +134,7 @@ def _retrained(
 
 def hooks(run: Run) -> tuple[Reducer, None]:
     """What the runner needs to go on with a stored sweep."""
-    return FULL if run.summary_only else LIGHT, None
+    return FULL, None
 
 
 def _knobs(vary: Mapping[str, str | Iterable[object]], policies: list[Policy]) -> list[Knob]:

@@ -16,7 +16,7 @@ from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.experiments.grid import setting_text
 from simkit_analysis.stats.intervals import Estimate, Moments, mean, rate, share
-from simkit_analysis.tables import BOTH, LIGHT, Tallies
+from simkit_analysis.tables import BOTH, FULL, Tallies
 from simkit_analysis.tables.numbers import Shown, show
 
 
@@ -225,7 +225,7 @@ class Sweep:
         return rows
 
     def _rows(self) -> Iterator[tuple[object, ...]]:
-        for cell, tally in self.run.tallies(LIGHT).items():
+        for cell, tally in self.run.tallies(FULL).items():
             tallies = Tallies(tally, self.run.cells)
             for measure in self.measures:
                 estimate = measure.read(tallies, cell)

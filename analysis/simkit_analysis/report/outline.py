@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import polars as pl
 
+from simkit.counting.measures import HAND_DEALS
 from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS, draw
 from simkit_analysis.report.sections import SPECIAL_SECTIONS, Chart, Listing, Section, Table
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.figures import shown
-from simkit_analysis.tables.measures import HAND_DEALS
 from simkit_analysis.tables.numbers import Shown
 from simkit_analysis.tables.subjects import Subjects
 

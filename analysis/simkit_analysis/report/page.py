@@ -9,6 +9,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
+from simkit.counting.measures import BOTH
 from simkit.errors import InputError
 from simkit.runs.store.files import inside, remove, write_whole
 from simkit_analysis.charts import style
@@ -20,7 +21,6 @@ from simkit_analysis.report.provenance import provenance
 from simkit_analysis.report.sections import Block, Chart, Listing, Section, Table
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.caveats import caveats
-from simkit_analysis.tables.measures import BOTH
 from simkit_analysis.tables.numbers import Shown
 from simkit_analysis.tables.subjects import RunLike, Subjects
 from simkit_analysis.tables.summary import caption, description, games, shortfall

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from simkit_analysis.tables import measures
 from simkit_analysis.tables.figures import SHARE, Figure, curve, figure, quantiles
 from simkit_analysis.tables.subjects import Subject
 
@@ -58,7 +57,7 @@ def opening_minimums(side: Subject) -> Iterator[Figure]:
     for minimum in side.keys("minimum"):
         needs = figure("needs", "Share of deals", SHARE, side.moments("minimum", minimum))
         never, turn = openings(side)
-        if measures.minimums_vary(side.cell):
+        if side.cell.minimums_vary:
             missed = [cell.complement() for cell in side.moments("met/facing", minimum)]
             never = figure(never.name, never.label, never.unit, missed)
             turn = figure(turn.name, turn.label, turn.unit, side.moments("met_in/met", minimum))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from simkit.cards import BLACK_THREE, RANK_NAMES
+from simkit.counting.measures import SHAPE
 from simkit.inputs.messages import counted
 from simkit.rules.ruleset import Rules
 from simkit_analysis.tables.figures import RATE, SHARE, Figure, figure
@@ -56,7 +57,7 @@ def meld_lengths(side: Subject) -> Iterator[Figure]:
 
 def group_shapes(side: Subject) -> Iterator[Figure]:
     for shape, found in _rates(side, "group_shape"):
-        rank, length = divmod(shape, 100)
+        rank, length = divmod(shape, SHAPE)
         label = f"{_rank_name(rank)}, {length} cards"
         yield found._replace(label=label).at(rank=rank, length=length)
 
@@ -68,7 +69,7 @@ def run_suits(side: Subject) -> Iterator[Figure]:
 
 def run_spans(side: Subject) -> Iterator[Figure]:
     for shape, found in _rates(side, "run_shape"):
-        rank, length = divmod(shape, 100)
+        rank, length = divmod(shape, SHAPE)
         label = f"{RANK_NAMES[rank]} to {RANK_NAMES[rank + length - 1]}"
         yield found._replace(label=label).at(rank=rank, length=length)
 

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 
+from simkit.counting import measures
+from simkit.runs.tallies import owners
 from simkit_analysis.stats import intervals
 from simkit_analysis.stats.intervals import Estimate
-from simkit_analysis.tables import measures
 from simkit_analysis.tables.figures import RATE, SHARE, Figure, curve, figure, quantiles
 from simkit_analysis.tables.subjects import Subject
 
@@ -81,7 +82,7 @@ def score_shares(side: Subject) -> Iterator[Figure]:
 
 def scores(side: Subject) -> Iterator[Figure]:
     yield mean_score(side)
-    if side.members[0][1] in measures.owners(side.cell):
+    if side.members[0][1] in owners(side.cell):
         yield from quantiles(side, "score_at_most", "points")
 
 

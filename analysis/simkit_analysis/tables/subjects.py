@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from simkit.counting.measures import BOTH, TABLE, merge
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
 from simkit.rules.presets import preset
 from simkit.rules.ruleset import Rules
 from simkit.runs.cell import Cell
 from simkit.runs.folder import Run, open_run
-from simkit.runs.hooks import Reducer
 from simkit.runs.store.files import resume_command
+from simkit.runs.tallies import FULL, includes, owners
 from simkit_analysis.stats.intervals import Moments
-from simkit_analysis.tables.measures import BOTH, TABLE, owners
 from simkit_analysis.tables.tallies import Tallies
-from simkit_analysis.tables.tallying import FULL, merge
 
 RunLike = Run | str | os.PathLike[str]
 
@@ -60,12 +59,12 @@ class Subject:
 class Subjects:
     """The subjects of one run, or of several set side by side."""
 
-    def __init__(self, runs: Sequence[RunLike], reducer: Reducer = FULL) -> None:
+    def __init__(self, runs: Sequence[RunLike]) -> None:
         if not 1 <= len(runs) <= MAX_RUNS:
             raise InputError(f"Give 1 to {MAX_RUNS} run folders, not {len(runs)}.")
         self.runs = [run if isinstance(run, Run) else open_run(run) for run in runs]
         self.names = _run_names(self.runs)
-        self.tallies = [_tallies(run, reducer) for run in self.runs]
+        self.tallies = [_tallies(run) for run in self.runs]
 
     @cached_property
     def tables(self) -> list[Subject]:
@@ -122,18 +121,16 @@ def policy_names(cells: Sequence[Cell]) -> list[tuple[str, Policy]]:
     return list(zip(_distinct([policy.name for policy in policies]), policies, strict=True))
 
 
-def _tallies(run: Run, reducer: Reducer) -> Tallies:
+def _tallies(run: Run) -> Tallies:
     if not run.shards:
         raise InputError(f"{run.path} holds no deals yet. To play: {resume_command(run.path)}")
-    stored = run.manifest.tallies  # a comparison joins the name of its own tallies on with a +
-    if stored is not None and FULL.name not in stored.split("+"):
+    stored = run.manifest.tallies
+    if stored is not None and not includes(stored, FULL):
         raise InputError(
             f"{run.path} keeps tallies of the kind {stored!r}, "
             f"and this release reads {FULL.name!r}."
         )
-    # The full tallies hold the light ones.
-    made = run.tallies(FULL if run.has_tallies(FULL) else reducer)
-    return Tallies(merge(made.values()), run.cells)
+    return Tallies(merge(run.tallies(FULL).values()), run.cells)
 
 
 def _tables(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:

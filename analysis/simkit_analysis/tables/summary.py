@@ -10,14 +10,12 @@ from simkit.runs.folder import Run
 from simkit.runs.spec import RunSpec
 from simkit_analysis.tables import closure, melds, scores
 from simkit_analysis.tables.figures import Figure, figure, tidy
-from simkit_analysis.tables.measures import owners
 from simkit_analysis.tables.subjects import RunLike, Subject, Subjects, game_title, policy_names
-from simkit_analysis.tables.tallying import LIGHT
 
 
 def summary(run: RunLike) -> pl.DataFrame:
     """Scores, bonuses, melds and closure, each with its count and its 95% interval."""
-    subjects = Subjects([run], LIGHT)
+    subjects = Subjects([run])
     return pl.concat([tidy(subjects.each_side, _of_side), tidy(subjects.tables, _of_table)])
 
 
@@ -34,7 +32,7 @@ def _of_table(table: Subject) -> Iterator[Figure]:
     yield from closure.endings(table)
     yield closure.mean_turns(table)
     yield from scores.match_totals(table)
-    if table.cell.legs == 1 and len(owners(table.cell)) == 2:
+    if table.cell.legs == 1 and not table.cell.pooled:
         margins = [table.tallies.margin("score", cell) for cell, _ in table.members]
         yield figure("margin", "Side 0’s margin a deal", "points", margins)
 

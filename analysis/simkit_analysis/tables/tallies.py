@@ -5,9 +5,9 @@ from itertools import accumulate
 
 import polars as pl
 
+from simkit.counting.measures import BOTH, SUMS, TABLE, base_of
 from simkit.runs.cell import Cell
 from simkit_analysis.stats.intervals import Moments
-from simkit_analysis.tables.measures import BOTH, SUMS, TABLE, base_of
 
 _Sums = tuple[int, int, int]
 _NOTHING = (0, 0, 0)

@@ -34,7 +34,6 @@ def command(
     options.at_most_one(deals=others["deals"], matches=others["matches"])
     from simkit.runs.single import run
     from simkit.runs.spec import choose_seed
-    from simkit_analysis.tables import FULL, LIGHT
 
     seed = choose_seed(seed)
     counted = "deals" if others["matches"] is None else "matches"
@@ -43,7 +42,6 @@ def command(
             rules=changes,
             seed=seed,
             compiled=not uncompiled,
-            reducer=FULL if others["summary_only"] or report else LIGHT,
             progress=progress,
             command=playing.typed_command(seed),
             **others,

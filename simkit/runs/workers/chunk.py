@@ -10,8 +10,8 @@ import polars as pl
 from msgspec.structs import replace
 
 from simkit.engine import faults
-from simkit.engine.convert import game_of
-from simkit.engine.kernel import Batch, play_units
+from simkit.engine.convert import game_of, tailor_for
+from simkit.engine.kernel import Batch, play_units, play_units_at
 from simkit.engine.matches import Schedule
 from simkit.engine.rng import as_signed
 from simkit.engine.state import Table
@@ -60,14 +60,18 @@ class Halt:
                 del self._tables[id(table)]
 
 
-def _players(cell: Cell) -> tuple[Player, Player]:
-    return player_of(cell.policies[0], cell.rules), player_of(cell.policies[1], cell.rules)
+def _players(cell: Cell, tailored: bool = False) -> tuple[Player, Player]:
+    one, other = (player_of(policy, cell.rules, tailored) for policy in cell.policies)
+    return one, other
 
 
-def prepare(cell: Cell) -> None:
-    """Compile or load all that the cell needs."""
-    play_units.dispatcher  # type: ignore[attr-defined]  # noqa: B018
-    _players(cell)
+def prepare(cell: Cell, tailored: bool = False) -> tuple[int, Player, Player]:
+    """Compile or load all that the cell needs. Returns the kernel's address and the players."""
+    kernel: Any = play_units
+    play_units_at.dispatcher  # type: ignore[attr-defined]  # noqa: B018
+    tailored = tailored and cell.compiled
+    address = tailor_for(cell.rules).address(kernel) if tailored else kernel.address
+    return address, *_players(cell, tailored)
 
 
 def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
@@ -80,22 +84,19 @@ def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
     return schedule
 
 
-def _fill(
-    batch: Batch, cell: Cell, start: int, stop: int, first_deal: int, halt: Halt
+def fillings(
+    batch: Batch, cell: Cell, start: int, stop: int, first_deal: int, halt: Halt, tailored: bool
 ) -> Iterator[float]:
-    """Fills the batch again and again, and gives the share of the units begun each time."""
-    game, players, schedule = (
-        game_of(cell.rules),
-        _players(cell),
-        schedule_of(cell, start, cell.totals),
-    )
+    """Fills the batch again and again, and gives the share of the units done each time."""
+    game, schedule = game_of(cell.rules), schedule_of(cell, start, cell.totals)
+    kernel, one, other = prepare(cell, tailored)
     schedule.stop, schedule.deal = stop, first_deal
     with halt.table() as table:
         # `diagnose` plays a failed turn again to see its moves, unless that would repeat prints.
         table.position.recording = not cell.compiled
         while True:
             try:
-                played = play_units(table, game, schedule, *players, batch)
+                played = play_units_at(kernel, table, game, schedule, one, other, batch)
             except Exception as error:  # whatever a user's compiled code raises
                 raise diagnose(cell, schedule, table, error) from None
             if table.position.fault == faults.HALTED:
@@ -104,7 +105,7 @@ def _fill(
                 raise diagnose(cell, schedule, table, None)
             if schedule.unit >= stop:
                 break
-            yield (schedule.unit + 0.5 - start) / (stop - start)
+            yield (schedule.unit - start) / (stop - start)
     yield 1
 
 
@@ -116,10 +117,12 @@ def play_chunk(
     cell_number: int = 0,
     first_deal: int = 0,
     halt: Halt | None = None,
+    tailored: bool = False,
 ) -> dict[str, pl.DataFrame]:
     """The tables of units `start` to `stop - 1`, with `deal` counted from `first_deal`."""
     batch = Batch.new()
-    return frames(batch, _fill(batch, cell, start, stop, first_deal, halt or Halt()), cell_number)
+    shares = fillings(batch, cell, start, stop, first_deal, halt or Halt(), tailored)
+    return frames(batch, shares, cell_number)
 
 
 def _for_signature(policy: Policy) -> Policy:

@@ -83,8 +83,11 @@ class _Cluster:
         self._client, self._address = client, address
         self._executor = client.get_executor(pure=False)
         self._slots, self._counted_at, self._job_seconds = 0, -math.inf, math.inf
-        tallier = getattr(reducer and reducer.tally, "__module__", "simkit").partition(".")[0]
-        self._packages = tuple(sorted({"simkit", tallier}))
+        tally = reducer and reducer.tally
+        homes = (
+            getattr(each, "__module__", "simkit") for each in getattr(tally, "counters", [tally])
+        )
+        self._packages = tuple(sorted({"simkit", *(home.partition(".")[0] for home in homes)}))
         self._sources = _sources(self._packages)
         self._check_workers()
 

@@ -1,8 +1,10 @@
 """Cutting units into jobs by time, since a deal takes from microseconds to seconds."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from simkit.rules.ruleset import Rules
 from simkit.runs.pool import result_of
 from simkit.runs.spec import RunSpec
 from simkit.runs.workers.jobs import Job, Played, Threads, play_job
@@ -14,9 +16,12 @@ TRIAL_UNITS = (1, 32, 1024)
 TRIAL_SECONDS = 0.03
 QUICK_DEAL_SECONDS = 0.0002
 MAX_JOB_DEALS = 120_000
+MAX_COUNTED_DEALS = 1_000_000  # in a job that builds no rows
 MIN_JOB_DEALS = 15_000
 DEALS_IN_MEMORY = 240_000
 """Over all threads, unless there are so many that each would get under `MIN_JOB_DEALS`."""
+TAILORED_DEALS, TAILORED_PRESET_DEALS = 10_000_000, 500_000
+"""Tailoring takes seconds. It pays within so many deals, or else in a preset's next runs."""
 
 Stretch = tuple[int, int, int]
 """A cell's number, a first unit, and the unit after the last."""
@@ -25,10 +30,12 @@ Stretch = tuple[int, int, int]
 class Pace:
     """How long a unit of each cell takes and how many deals it has, by the latest job."""
 
-    def __init__(self, spec: RunSpec, threads: Threads) -> None:
+    def __init__(self, spec: RunSpec, threads: Threads, keep_rows: bool = True) -> None:
         self._seconds: dict[int, float] = {}
         self._deals: dict[int, float] = {}
         self._max_deals = min(MAX_JOB_DEALS, max(MIN_JOB_DEALS, DEALS_IN_MEMORY // threads.count))
+        self._max_deals = self._max_deals if keep_rows else MAX_COUNTED_DEALS
+        self._cells = spec.cells
         quick: dict[object, Played] = {}
         for number, (cell, units) in enumerate(zip(spec.cells, spec.units, strict=True)):
             if not cell.compiled:  # a trial would repeat its prints and breakpoints
@@ -52,6 +59,17 @@ class Pace:
         """How many units of a cell one job should get, to take about that long."""
         by_time, by_memory = seconds / self._seconds[cell], self._max_deals / self._deals[cell]
         return math.ceil(min(by_time, by_memory))
+
+    def worth_tailoring(self, units: Sequence[int]) -> set[Rules]:
+        """The rules under which a run of so many units has deals enough."""
+        deals: dict[Rules, float] = defaultdict(float)
+        for number, cell in enumerate(self._cells):
+            deals[cell.rules] += units[number] * self._deals[number]
+        return {
+            rules
+            for rules, count in deals.items()
+            if count >= (TAILORED_DEALS if rules.changes() else TAILORED_PRESET_DEALS)
+        }
 
     def cut(self, stretches: Sequence[Stretch], slots: Callable[[], int]) -> Iterator[Stretch]:
         """The stretches in pieces of a job's size, smaller near the end so that none ends alone."""

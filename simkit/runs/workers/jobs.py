@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 import polars as pl
 
+from simkit.engine.kernel import Batch
 from simkit.runs.cell import Cell
-from simkit.runs.columns import encode
+from simkit.runs.columns import TABLES, encode
 from simkit.runs.hooks import Reducer, Tables
 from simkit.runs.pool import count_threads, result_of
+from simkit.runs.tallies import Counted
 from simkit.runs.workers import chunk
+from simkit.runs.workers.frames import frames
 
 
 class Job(NamedTuple):
@@ -26,6 +29,8 @@ class Job(NamedTuple):
     """Given, the rows come back numbered and encoded. Matches learn it too late for that."""
     signature: str = ""
     """How the cell is meant to play, for a worker on another machine to check."""
+    tailored: bool = False
+    """Whether to play with code that was compiled for the cell's rules. The rows are the same."""
 
 
 class Played(NamedTuple):
@@ -48,23 +53,32 @@ class Workers(NamedTuple):
 
 
 def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
-    began = time.perf_counter()
-    tables = chunk.play_chunk(
-        job.cell,
-        job.start,
-        job.stop,
-        cell_number=job.number,
-        first_deal=job.first_deal or 0,
-        halt=halt,
-    )
-    deals = tables["deals"].height
-    tally = job.reducer.tally(tables, job.cell) if job.reducer else None
+    cell, tally_of = job.cell, job.reducer and job.reducer.tally
+    counters = [make(cell) for make in tally_of.counters] if isinstance(tally_of, Counted) else []
+    chunk.prepare(cell, job.tailored)  # a compile would spoil the job's time
+    began, batch, sizes = time.perf_counter(), Batch.new(), list[int]()
+
+    def counted() -> Iterator[float]:
+        place = job.start, job.stop, job.first_deal or 0
+        for share in chunk.fillings(batch, cell, *place, halt or chunk.Halt(), job.tailored):
+            sizes.append(batch.deals.rows)
+            for counter in counters:
+                counter.add(batch)
+            yield share
+
+    needs_rows = job.keep_rows or (tally_of and not counters)
+    tables = frames(batch, counted(), job.number, TABLES if needs_rows else ())
+    tally: pl.DataFrame | None
+    if counters:
+        tally = pl.concat(counter.frame(job.number) for counter in counters)
+    else:
+        tally = tally_of(tables, cell) if tally_of else None
     files = {}
     if not job.keep_rows:
         tables = {}
     elif job.first_deal is not None:
         tables, files = {}, encode(tables)
-    return Played(job, deals, time.perf_counter() - began, tally, tables, files)
+    return Played(job, sum(sizes), time.perf_counter() - began, tally, tables, files)
 
 
 class Threads(ThreadPoolExecutor):

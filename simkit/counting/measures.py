@@ -5,14 +5,12 @@ A tally is one long frame of integers. A row holds, for one `measure` of one `ow
 product with its base (`cross`).
 """
 
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import polars as pl
 
 from simkit.rules.ruleset import Rules
-from simkit.runs.cell import Cell
-
-_Number = TypeVar("_Number", int, pl.Series)
 
 # Owners 0 and 1 are the cell's two policies, whichever side they sit on.
 BOTH = 2
@@ -65,20 +63,8 @@ def base_of(measure: str) -> str:
     return measure.partition("/")[2] or "deals"
 
 
-def owners(cell: Cell) -> tuple[int, ...]:
-    """Whose distributions are tallied: one policy against itself on even terms is pooled."""
-    alike = cell.policies[0] == cell.policies[1] and cell.totals[0] == cell.totals[1]
-    return (BOTH,) if alike else (0, 1)
-
-
-def minimums_vary(cell: Cell) -> bool:
-    return cell.matches or cell.totals[0] != cell.totals[1]
-
-
-def shape(rank: _Number, length: _Number) -> _Number:
-    """The key of a meld's rank and length: 1207 is seven queens."""
-    return 100 * rank + length
-
+SHAPE = 100
+"""A meld's shape is its rank times this, plus its length: 1207 is seven queens."""
 
 SCORE_BAND = 100
 """The width of a bar in the histogram of scores."""
@@ -103,3 +89,19 @@ HAND_KINDS = {
     "longest_run": "Longest run",
     "red_threes": "Red threes",
 }
+
+
+def merge(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """The tally of all the shards together. Neither order nor grouping changes it."""
+    merged = SCHEMA.to_frame()
+    waiting: list[pl.DataFrame] = []
+    for frame in tallies:
+        waiting.append(frame)
+        # Folding only when as much is waiting as is merged keeps memory flat and time linear.
+        if sum(map(len, waiting)) > max(len(merged), 100_000):
+            merged, waiting = _fold([merged, *waiting]), []
+    return _fold([merged, *waiting]).sort(KEYS)
+
+
+def _fold(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(frames).group_by(KEYS).agg(pl.col(SUMS).sum())

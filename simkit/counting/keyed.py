@@ -1,0 +1,103 @@
+"""Sums over units for each of many keys, in a hash table. Nothing here knows the game."""
+
+from typing import Annotated
+
+from simkit.native.bits import either, rarely, shift_down, times
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int32, Record
+from simkit.rules.ruleset import MAX_MATCH_DEALS
+
+BITS = 16
+SLOTS = 1 << BITS
+"""A batch fills far fewer than half, and the table is emptied when it is half full."""
+KEY_BITS = 8  # a slot's code is its key, then six bits for its measure and two for its owner
+_SCATTER = 0x2545F4914F6CDD1D
+
+
+class Slot(Record):
+    code: int
+    total: int
+    squares: int
+    cross: int
+    unit: int  # the latest that came here, with its sum and its base so far
+    value: int
+    base: int
+
+
+class Keyed(Record):
+    unit: int  # any number that is new for each unit, and above 0
+    used: int  # slot 0 stands for none
+    places: Annotated[Array[Int32], SLOTS]
+    slots: Annotated[Array[Slot], SLOTS]
+
+
+class Steps(Record):
+    """The slots that one measure has met in this unit."""
+
+    size: int
+    slots: Annotated[Array[Int32], 4 * MAX_MATCH_DEALS]
+
+
+@routine
+def _search(keyed: Keyed, code: int, place: int) -> int:
+    while keyed.places[place] and keyed.slots[keyed.places[place]].code != code:
+        place = place + 1 & SLOTS - 1
+    if not keyed.places[place]:
+        keyed.used += 1
+        keyed.places[place], keyed.slots[keyed.used].code = keyed.used, code
+    return keyed.places[place]
+
+
+@inline
+def _find(keyed: Keyed, measure: int, owner: int, key: int) -> int:
+    """Measures are numbered from 1, so no code is that of slot 0."""
+    code = key << KEY_BITS | measure << 2 | owner
+    place = shift_down(times(code, _SCATTER), 64 - BITS)
+    if keyed.slots[keyed.places[place]].code == code:
+        return keyed.places[place]
+    rarely()
+    return _search(keyed, code, place)
+
+
+@inline
+def count(keyed: Keyed, measure: int, owner: int, key: int, base: int) -> None:
+    """One more thing with this key, in a unit whose whole base is given."""
+    slot = keyed.slots[_find(keyed, measure, owner, key)]
+    before = either(slot.unit == keyed.unit, slot.value, 0)
+    slot.unit, slot.value = keyed.unit, before + 1
+    slot.total += 1
+    slot.squares += 2 * before + 1
+    slot.cross += base
+
+
+@routine
+def add(keyed: Keyed, measure: int, owner: int, key: int, value: int, base: int) -> None:
+    """Add to a measure and to its base, which has the same key."""
+    slot = keyed.slots[_find(keyed, measure, owner, key)]
+    if slot.unit != keyed.unit:
+        slot.unit, slot.value, slot.base = keyed.unit, 0, 0
+    slot.total += value
+    slot.squares += (2 * slot.value + value) * value
+    slot.cross += (slot.value + value) * base + value * slot.base
+    slot.value += value
+    slot.base += base
+
+
+@routine
+def step(keyed: Keyed, met: Steps, measure: int, owner: int, key: int, base: int) -> None:
+    """A step of "how many things have at most this key". Running sums give its moments.
+
+    A unit's count rises from k - 1 to k at its k-th lowest thing, and its square by 2k - 1. So
+    each thing adds 1 to the squares, and each pair adds 2 at the higher of its keys.
+    """
+    number = _find(keyed, measure, owner, key)
+    slot = keyed.slots[number]
+    slot.total += 1
+    slot.squares += 1
+    slot.cross += base
+    for place in range(met.size):
+        code = keyed.slots[met.slots[place]].code
+        higher = either(code > slot.code, met.slots[place], number)
+        keyed.slots[higher].squares += 2 * int(code & 3 == owner)
+    met.slots[met.size] = number
+    met.size += 1

@@ -1,0 +1,62 @@
+"""The tallies of a finished run's rows, kept beside them so that a report need not read those.
+
+They only save time. If they are missing, damaged or out of date, the rows are counted again.
+"""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import polars as pl
+
+from simkit.runs.columns import encode
+from simkit.runs.hooks import Reducer
+from simkit.runs.store.files import inside, write_whole
+from simkit.runs.store.shards import Shard, check_shard
+from simkit.runs.tallies import includes
+
+TOTALS, RECORD = "totals.parquet", "totals.json"
+ALWAYS_CHECKED_BYTES = 250_000_000
+
+
+class _Record(msgspec.Struct):
+    kind: str
+    crc32: int
+    shards: int
+    """A CRC-32 of the index of the shards that were counted."""
+    times: int
+    """A CRC-32 of the times at which their files were last changed."""
+
+
+def _index(shards: Sequence[Shard]) -> int:
+    return zlib.crc32(msgspec.json.encode(shards))
+
+
+def _times(folder: Path, shards: Sequence[Shard]) -> int:
+    stats = ((folder / shard.file(table)).stat() for shard in shards for table in shard.files)
+    return zlib.crc32(repr([(stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]).encode())
+
+
+def keep_totals(folder: Path, shards: Sequence[Shard], kind: str, tally: pl.DataFrame) -> None:
+    data = encode({TOTALS: tally})[TOTALS]
+    record = _Record(kind, zlib.crc32(data), _index(shards), _times(folder, shards))
+    write_whole(folder, TOTALS, data)
+    write_whole(folder, RECORD, msgspec.json.encode(record))
+
+
+def read_totals(folder: Path, shards: Sequence[Shard], reducer: Reducer) -> pl.DataFrame | None:
+    """Damaged rows raise an error. A large run's are read only if a file has been touched."""
+    try:
+        record = msgspec.json.decode(inside(folder, RECORD).read_bytes(), type=_Record)
+        data, times = inside(folder, TOTALS).read_bytes(), _times(folder, shards)
+    except (OSError, UnicodeError, msgspec.DecodeError):
+        return None
+    fits = (record.crc32, record.shards) == (zlib.crc32(data), _index(shards))
+    if not (fits and includes(record.kind, reducer)):
+        return None
+    size = sum(file.size for shard in shards for file in shard.files.values())
+    if times != record.times or size <= ALWAYS_CHECKED_BYTES:
+        for shard in shards:
+            check_shard(folder, shard)
+    return pl.read_parquet(data)
