@@ -29,7 +29,8 @@ def vector(game: str) -> Step:
     seen = [env.reset(seed=1)[0]]
 
     def step() -> tuple[int, float]:
-        tables, allowed = np.nonzero(seen[0]["action_mask"].view(bool))
+        mask = seen[0]["action_mask"]
+        tables, allowed = np.divmod(np.flatnonzero(mask.view(bool)), mask.shape[1])
         counts = np.bincount(tables)
         actions = allowed[counts.cumsum() - 1 - random.integers(counts)]
         began = time.perf_counter()

@@ -83,7 +83,7 @@ def add(keyed: Keyed, measure: int, owner: int, key: int, value: int, base: int)
     slot.base += base
 
 
-@routine
+@inline
 def step(keyed: Keyed, met: Steps, measure: int, owner: int, key: int, base: int) -> None:
     """A step of "how many things have at most this key". Running sums give its moments.
 

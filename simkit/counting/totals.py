@@ -7,9 +7,10 @@ from simkit.engine.kernel import MISSING, DealColumns, SideColumns
 from simkit.engine.matches import is_decided
 from simkit.engine.state import STALLED, STOCK_ENDED, WENT_OUT, Options
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Int32, Record, stretch
+from simkit.native.lanes import Ints96, dot, load
+from simkit.native.records import Array, Int32, Record
 
-BLOCK = 80  # units, few enough for all the columns to stay in the first cache
+BLOCK = Ints96.layout.size  # units, few enough for all the columns to stay in the first cache
 Column: TypeAlias = Annotated[Array[Int32], BLOCK]
 
 
@@ -159,8 +160,5 @@ def sum_match(deals: DealColumns, first_row: int, won_by: int, to: Block, at: in
 def multiply(block: Array[Int32], products: Array[Product]) -> None:
     """A batch's sums fit 64 bits, since a deal's margin fits 20 and a unit has at most 400."""
     for number in range(len(products)):
-        product, total = products[number], 0
-        left, right = stretch(block, product.left, BLOCK), stretch(block, product.right, BLOCK)
-        for at in range(BLOCK):
-            total += left[at] * right[at]
-        product.total += total
+        product = products[number]
+        product.total += dot(load(Ints96, block, product.left), load(Ints96, block, product.right))

@@ -1,9 +1,11 @@
 """The observation: what a seat may know, as an array. Its layout changes only with its version."""
 
 from itertools import accumulate
+from typing import Annotated
 
 from simkit.cards import ACE, JOKER, JOKER_CARD
 from simkit.engine.capturing import is_frozen, top_card
+from simkit.engine.card_counts import CardCounts
 from simkit.engine.cards_and_sides import side_of, suit_of
 from simkit.engine.cardsets import CARD_LIMIT, count
 from simkit.engine.melds import length_of
@@ -12,7 +14,8 @@ from simkit.engine.state import Position, Side, past_turn, seat_after
 from simkit.engine.stock import stock_is_public
 from simkit.native.bits import bit_at, contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Int16
+from simkit.native.lanes import Bytes64, Shorts64, bits_of, load, store, widened
+from simkit.native.records import Array, Int16, Record, copy, scratch, stretch
 
 OBSERVATION_VERSION = 1
 LARGEST = 32_767
@@ -30,6 +33,10 @@ _SIDE = {
     "run_cards": CARD_LIMIT, "run_lengths": CARD_LIMIT, "sambas": 4,
 }  # fmt: skip
 _SEAT = {"hand_size": 1, "has_played": 1, "thrown": RANKS, "known": CARD_LIMIT}
+
+
+class _Cards(Record):
+    copies: Annotated[Array[Int16], 64]
 
 
 def _starts(fields: dict[str, int]) -> list[int]:
@@ -58,13 +65,6 @@ def observation_size(players: int) -> int:
 
 
 @inline
-def _count_cards(cards: int, to: Array[Int16], at: int, step: int) -> None:
-    while cards:
-        to[at + lowest_bit(cards)] += step
-        cards = without_lowest(cards)
-
-
-@inline
 def _write_table(position: Position, to_move: int, to: Array[Int16], at: int) -> None:
     turn = position.turn
     to[at], to[at + 1], to[at + 2] = position.phase, to_move, min(position.turns, LARGEST)
@@ -82,16 +82,18 @@ def _write_table(position: Position, to_move: int, to: Array[Int16], at: int) ->
 
 
 @inline
+def _by_card(counted: CardCounts) -> Shorts64:
+    """The four lanes beyond the cards are 0, and are written over the start of the next field."""
+    return widened(load(Bytes64, counted.copies, 0)) * bits_of((1 << CARD_LIMIT) - 1)
+
+
+@inline
 def _write_cards(position: Position, to: Array[Int16], at: int) -> None:
     hand, known = position.hand, position.seats[position.seat].known
-    _count_cards(hand.once, to, at + _HAND, 1)
-    _count_cards(hand.twice, to, at + _HAND, 1)
-    _count_cards(hand.thrice, to, at + _HAND, 1)
-    to[at + _HAND + JOKER_CARD] = count(hand.ranks, JOKER)
-    for card in range(CARD_LIMIT):
-        to[at + _UNSEEN + card] = (
-            position.hidden.copies[card] + known.copies[card] - to[at + _HAND + card]
-        )
+    held = bits_of(hand.once) + bits_of(hand.twice) + bits_of(hand.thrice)
+    held += bits_of(1 << JOKER_CARD) * max(count(hand.ranks, JOKER) - 3, 0)
+    store(to, at + _HAND, held)
+    store(to, at + _UNSEEN, _by_card(position.hidden) + _by_card(known) - held)
     for place in range(position.pile.size):
         to[at + _PILE + position.pile.cards[place]] += 1
 
@@ -105,7 +107,7 @@ def _write_side(side: Side, to: Array[Int16], at: int) -> None:
         number = lowest_bit(melds)
         meld, melds = side.melds[number], without_lowest(melds)
         if contains(has.runs & has.open, number):
-            _count_cards(meld.cards, to, at + _RUNS, 1)
+            store(to, at + _RUNS, load(Shorts64, to, at + _RUNS) + bits_of(meld.cards))
             low = at + _LENGTHS + lowest_bit(meld.cards)
             to[low] = max(to[low], meld.naturals)
         elif contains(has.runs, number):
@@ -134,8 +136,8 @@ def observe(position: Position, to_move: int, to: Array[Int16], at: int) -> None
             public.hand_size if step else position.hand.size,
             int(public.has_played),
         )
-        for rank in range(RANKS):
-            to[at + _THROWN + rank] = public.thrown[rank]
-        for card in range(CARD_LIMIT if public.known.ranks else 0):
-            to[at + _KNOWN + card] = public.known.copies[card]
+        copy(stretch(to, at + _THROWN, RANKS), public.thrown)
+        known = scratch(_Cards)
+        store(known.copies, 0, _by_card(public.known))
+        copy(stretch(to, at + _KNOWN, CARD_LIMIT), known.copies)
         seat, at = seat_after(position, seat), at + _SEAT_SIZE

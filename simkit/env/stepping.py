@@ -20,6 +20,7 @@ from simkit.native.records import Array, Int8, Int16, Record, clear, copy, scrat
 from simkit.native.structs import prefetch
 
 KEPT_ACTIONS = 4096
+AHEAD = 8  # tables, for a loop that does little with each
 PLAYING, ENDED, CUT_OFF, IDLE = range(4)
 
 
@@ -39,8 +40,8 @@ class Episode(Record):
     callers: int
     action_count: int
     schedule: Schedule
-    table: Table
     allowed: Allowed
+    table: Table
     actions: Annotated[Array[Int16], KEPT_ACTIONS]
 
 
@@ -132,6 +133,7 @@ def observe_seat(table: Table, seat: int, to: Array[Int16], at: int) -> None:
 def first_illegal(episodes: Array[Episode], chosen: Array[int]) -> int:
     """The number of a table whose action its mask doesn't allow, or -1."""
     for number in range(len(episodes)):
+        prefetch(episodes[min(number + AHEAD, len(episodes) - 1)].schedule)
         allowed, found = episodes[number].allowed, episodes[number].state != PLAYING
         for place in range(allowed.size):
             found |= allowed.numbers[place] == chosen[number]
@@ -162,11 +164,13 @@ def _fetch(episode: Episode) -> None:
     prefetch(position.rules)
     prefetch(position.pile)
     prefetch(position.hidden)
-    prefetch(position.history[0])
+    prefetch(stretch(episode.actions, 0, 1))
+    prefetch(stretch(position.history, 0, 1))
+    prefetch(stretch(position.moves, 0, 1))
     prefetch(table.stock)
     for side in range(2):
         prefetch(position.sides[side].has)
-        prefetch(position.sides[side].melds[3])
+        prefetch(stretch(position.sides[side].melds, 0, 8))
         prefetch(position.seats[side])
         prefetch(table.hands[side])
 
@@ -189,7 +193,8 @@ def step_tables(
     for number in range(len(episodes)):
         episode, report = episodes[number], reports[number]
         position, allowed = episode.table.position, episode.allowed
-        _fetch(episodes[min(number + 1, len(episodes) - 1)])
+        following = min(number + 1, len(episodes) - 1)
+        _fetch(episodes[following])
         seen = stretch(observations, number * seating.width, seating.width)
         mask = stretch(masks, number * ACTION_COUNT, ACTION_COUNT)
         clear(seen)
@@ -200,6 +205,7 @@ def step_tables(
             report.reward = _obey(seating, episode, chosen[number], table)
         if position.fault:
             return number
+        prefetch(stretch(masks, following * ACTION_COUNT, ACTION_COUNT))
         report.state, report.unit = episode.state, episode.schedule.unit
         report.leg = report.seat = episode.schedule.leg
         if episode.state == IDLE:
@@ -211,6 +217,7 @@ def step_tables(
             list_allowed(position, table, allowed)
         if contains(episode.callers, position.seat):
             report.seat = position.seat
+        prefetch(stretch(observations, following * seating.width, seating.width))
         observe_seat(episode.table, report.seat, seen, 0)
         for place in range(allowed.size):
             mask[allowed.numbers[place]] = 1

@@ -5,6 +5,7 @@ cached, and is called by its address, so a new policy compiles only itself. Both
 called from Python, and both return plain ints there.
 """
 
+import dis
 import functools
 import inspect
 import logging
@@ -71,9 +72,11 @@ class RoutineLibrary(codegen.JITCodeLibrary):
     """Code that is called by its address alone. Loading less of it saves a tenth of each start."""
 
     def _optimize_final_module(self) -> None:
-        """Numba's first round is for reference counts, of which there are none here."""
-        manager, builder = self._codegen._module_pass_manager()
-        manager.run(self._final_module, builder)
+        """One round where Numba makes two. Loops over cards are too short to gain by unrolling."""
+        tuning = llvmlite.binding.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+        builder = llvmlite.binding.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
         self.bitcode = self._final_module.as_bitcode()  # making machine code alters the module
 
     def _get_module_for_linking(self) -> Any:
@@ -185,6 +188,8 @@ class Compiled:
         flags.forceinline = True
         flags.boundscheck = BOUNDSCHECK
         flags.error_model = "numpy"
+        # Of Numba's rewrites we need only that of `raise`, and they take a tenth of the time.
+        flags.no_rewrites = dis.opmap["RAISE_VARARGS"] not in self.function.__code__.co_code[::2]
         context = cpu_target.target_context
         library = _Fragment(context.codegen(), self.symbol)
         with own_settings():

@@ -80,6 +80,10 @@ class Ints32(Lanes):
     layout = _Vector(types.int32, 32)
 
 
+class Ints96(Lanes):
+    layout = _Vector(types.int32, 96)
+
+
 class Floats32(Lanes):
     layout = _Vector(types.float32, 32)
 
@@ -161,6 +165,13 @@ def _products(builder: Any, kind: _Vector, left: Any, right: Any) -> Any:
     return builder.add(*(_picked(builder, products, range(odd, kind.size, 2)) for odd in (0, 1)))
 
 
+def _dot(builder: Any, kind: _Vector, left: Any, right: Any) -> Any:
+    wide = ir.VectorType(_WORD, kind.size)
+    name, signature = f"llvm.vector.reduce.add.v{kind.size}i64", ir.FunctionType(_WORD, [wide])
+    total = cgutils.get_or_insert_function(builder.module, signature, name)
+    return builder.call(total, [builder.mul(builder.sext(left, wide), builder.sext(right, wide))])
+
+
 def _load(typing_context: Any, kind: Any, array: Any, start: Any) -> Any:
     vector = kind.instance_type
 
@@ -209,6 +220,21 @@ def _nibbles(typing_context: Any, word: Any) -> Any:
         return builder.zext(in_turn, Shorts16.layout.llvm)
 
     return Shorts16.layout(types.int64), emit
+
+
+def _bits(typing_context: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        flags = builder.bitcast(args[0], ir.VectorType(ir.IntType(1), 64))
+        return builder.zext(flags, Shorts64.layout.llvm)
+
+    return Shorts64.layout(types.int64), emit
+
+
+def _widened(typing_context: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sext(args[0], Shorts64.layout.llvm)
+
+    return Shorts64.layout(Bytes64.layout), emit
 
 
 def _over_lanes(combine: Callable[..., Any]) -> Any:
@@ -292,10 +318,15 @@ load_pair: Callable[[Any, int], Shorts64] = intrinsic(_load_pair)
 """Two neighbours in an array, again and again."""
 nibbles: Callable[[int], Shorts16] = intrinsic(_nibbles)
 """A word's sixteen groups of four bits, the lowest first."""
+bits_of: Callable[[int], Shorts64] = intrinsic(_bits)
+"""A word's bits, the lowest first."""
+widened: Callable[[Bytes64], Shorts64] = intrinsic(_widened)
 lane_sum: Callable[[Lanes], Any] = _over_lanes(_sum)
 least_lane: Callable[[Shorts16], int] = _over_lanes(_least)
 pair_products: Callable[[Shorts64, Shorts64], Ints32] = _binary(Ints32.layout, _products)
 """The products lane by lane, with neighbours added up."""
+dot: Callable[[Ints96, Ints96], int] = _binary(types.int64, _dot)
+"""The sum of the products lane by lane, in 64 bits."""
 lanes_above: Callable[[Lanes, float], int] = _binary(
     types.int64, lambda b, kind, x, y: _as_bits(b, _is_above(b, kind, x, y))
 )

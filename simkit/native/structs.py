@@ -284,15 +284,22 @@ def stretch(typing_context: Any, array: Any, start: Any, length: Any) -> Any:
 
 @intrinsic
 def prefetch(typing_context: Any, record: Any) -> Any:
-    """Ask the processor to fetch a small record into its cache, without waiting for it."""
+    """Ask the processor to fetch a record or an array into its cache, without waiting for it."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         flag = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for offset in (*range(0, record.size - 1, CACHE_LINE), record.size - 1):
-            builder.call(
-                fetch, [builder.gep(args[0], [cgutils.intp_t(offset)]), *map(flag, (0, 3, 1))]
-            )
+        start, size = _extent(builder, record, args[0])
+
+        def ask(offset: Any) -> None:
+            builder.call(fetch, [builder.gep(start, [offset]), *map(flag, (0, 3, 1))])
+
+        if isinstance(record, Struct):
+            for offset in (*range(0, record.size - 1, CACHE_LINE), record.size - 1):
+                ask(size.type(offset))
+        else:
+            with cgutils.for_range_slice(builder, size.type(0), size, size.type(CACHE_LINE)) as at:
+                ask(at[0])
 
     return types.none(record), emit
