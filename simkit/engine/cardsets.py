@@ -110,6 +110,12 @@ def ranks_in(word: int) -> int:
 
 
 @inline
+def one_of_each_rank(mask: int) -> int:
+    """The lowest card of each rank in a mask."""
+    return mask & ~(mask - ranks_in(mask))
+
+
+@inline
 def counts_of(mask: int) -> int:
     halves = mask - (mask >> 1 & 5 * ALL_RANKS)
     return (halves & 3 * ALL_RANKS) + (halves >> 2 & 3 * ALL_RANKS)

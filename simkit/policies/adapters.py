@@ -5,6 +5,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+from simkit.engine.cardsets import one_of_each_rank
 from simkit.engine.state import Position
 from simkit.engine.turn_loop import Strategy
 from simkit.native.addresses import reader_of
@@ -16,6 +17,7 @@ from simkit.view.lowering import view_of
 
 # Each copy of a template has its own globals, in which these are filled in.
 view_for: Any = None
+cards_for: Any = None
 decide: Any = None
 parameters: Any = None
 
@@ -29,6 +31,17 @@ def _plain_view(position: Position, strategy: Strategy) -> View:
 def _users_view(position: Position, strategy: Strategy) -> View:
     position.aids = strategy.aid
     return view_of(position)  # type: ignore[no-any-return]
+
+
+@inline
+def _every_card(position: Position) -> int:
+    return position.hand.once
+
+
+@inline
+def _unlike_cards(position: Position) -> int:
+    """Without runs no built-in strategy looks at suits, and of equals the lowest card goes."""
+    return position.hand.once if position.rules.runs else one_of_each_rank(position.hand.once)
 
 
 def _take(position: Position, strategy: Strategy) -> int:
@@ -50,7 +63,7 @@ def _choose_card(position: Position, strategy: Strategy) -> int:
 
 
 def _score_cards(position: Position, strategy: Strategy) -> int:
-    cards, values = position.hand.once, parameters(strategy.aid, strategy.values)
+    cards, values = cards_for(position), parameters(strategy.aid, strategy.values)
     best, best_score = lowest_bit(cards), -math.inf
     while cards:
         score = 1.0 * decide(view_for(position, strategy), lowest_bit(cards), *values)
@@ -89,6 +102,7 @@ def _around(template: Any, function: Callable[..., Any], compiled: Any, name: st
         name,
         decide=compiled,
         parameters=reader_of(aid_of(function), kinds),
+        cards_for=_every_card if is_users else _unlike_cards,
         view_for=_users_view if is_users else _plain_view,
     )
     return Compiled(part, inlined=False, calls_user=is_users)

@@ -142,6 +142,7 @@ class Uncompiled:
                 kind(value) for kind, value in zip(kinds, values, strict=False)
             ],
             view_for=_view_for,
+            cards_for=lambda position: position.hand.once,
             without_lowest=lambda word: word & word - 1,
             either=lambda condition, one, other: one if condition else other,
             lowest_bit=lambda word: int(word & -word).bit_length() - 1,
