@@ -7,7 +7,7 @@ from typing import Any
 
 from simkit.env.actions import ACTIONS
 from simkit.env.imitation import Choices, choices_of
-from simkit.env.observations import OBSERVATION_VERSION, observation_layout
+from simkit.env.observations import OBSERVATION_VERSION, layout_for
 from simkit.env.tables import CALLER, Tables
 from simkit.errors import SimkitError
 from simkit.policies.policy import Policy
@@ -63,6 +63,16 @@ def vector(
     return module.TablesEnv(
         Tables(in_force, num_envs, partner or opponent, opponent, totals, match, seed)
     )
+
+
+def observation_layout(
+    game: str | os.PathLike[str] | Rules,
+    players: int | None = None,
+    *,
+    rules: Mapping[str, object] | None = None,
+) -> dict[str, slice]:
+    """Where each field of an observation lies. Seats are counted round from the observer's, 0."""
+    return layout_for(rules_in_force(game, players, rules))
 
 
 def _with_extra(name: str) -> Any:

@@ -59,7 +59,7 @@ def choices_of(
     both = as_policy(policy, in_force), as_policy(against or policy, in_force)
     cell = Cell(in_force, both, choose_seed(seed), totals=parse_totals(totals))
     RunSpec("run", (cell,), (deals,))  # checks the seed and the totals
-    width = observation_size(in_force.players)
+    width = observation_size(in_force)
     rows, left_out = [], 0
     allowed: Any = Allowed.new()
     for unit in range(deals):

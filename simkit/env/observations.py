@@ -16,6 +16,7 @@ from simkit.native.bits import bit_at, contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Bytes64, Shorts64, bits_of, load, store, widened
 from simkit.native.records import Array, Int16, Record, copy, scratch, stretch
+from simkit.rules.ruleset import Rules
 
 OBSERVATION_VERSION = 1
 LARGEST = 32_767
@@ -30,8 +31,8 @@ _TABLE = {
 _SIDE = {
     "total": 1, "minimum": 1, "points": 1, "red_threes": 1, "canastas": 1,
     "open_groups": RANKS, "naturals": RANKS, "wilds": RANKS, "clean": RANKS, "dirty": RANKS,
-    "run_cards": CARD_LIMIT, "run_lengths": CARD_LIMIT, "sambas": 4,
 }  # fmt: skip
+_SIDE_WITH_RUNS = _SIDE | {"run_cards": CARD_LIMIT, "run_lengths": CARD_LIMIT, "sambas": 4}
 _SEAT = {"hand_size": 1, "has_played": 1, "thrown": RANKS, "known": CARD_LIMIT}
 
 
@@ -45,23 +46,23 @@ def _starts(fields: dict[str, int]) -> list[int]:
 
 *_, _HAND, _UNSEEN, _PILE, _COMING, _TAKES, _DISCARDS, _TABLED, _SIDES = _starts(_TABLE)
 *_, _GROUPS, _NATURALS, _WILDS, _CLEAN, _DIRTY, _RUNS, _LENGTHS, _SAMBAS, _SIDE_SIZE = _starts(
-    _SIDE
+    _SIDE_WITH_RUNS
 )
 *_, _THROWN, _KNOWN, _SEAT_SIZE = _starts(_SEAT)
 
 
-def observation_layout(players: int) -> dict[str, slice]:
+def layout_for(rules: Rules) -> dict[str, slice]:
     """Where each field lies. Seats are counted round from the observer's own, which is 0."""
-    fields = dict(_TABLE)
+    fields, side = dict(_TABLE), _SIDE_WITH_RUNS if rules.runs else _SIDE
     for whose in ("our", "their"):
-        fields |= {f"{whose}_{name}": size for name, size in _SIDE.items()}
-    for seat in range(players):
+        fields |= {f"{whose}_{name}": size for name, size in side.items()}
+    for seat in range(rules.players):
         fields |= {f"seat_{seat}_{name}": size for name, size in _SEAT.items()}
     return dict(zip(fields, map(slice, _starts(fields), _starts(fields)[1:]), strict=True))
 
 
-def observation_size(players: int) -> int:
-    return _SIDES + 2 * _SIDE_SIZE + players * _SEAT_SIZE
+def observation_size(rules: Rules) -> int:
+    return int(max(field.stop for field in layout_for(rules).values()))
 
 
 @inline
@@ -126,10 +127,10 @@ def observe(position: Position, to_move: int, to: Array[Int16], at: int) -> None
     """Write the view of the position's seat into zeros from `at` on."""
     _write_table(position, to_move, to, at)
     _write_cards(position, to, at)
-    seat = position.seat
+    seat, side_size = position.seat, _SIDE_SIZE if position.rules.runs else _RUNS
     _write_side(position.sides[side_of(seat)], to, at + _SIDES)
-    _write_side(position.sides[1 - side_of(seat)], to, at + _SIDES + _SIDE_SIZE)
-    at += _SIDES + 2 * _SIDE_SIZE
+    _write_side(position.sides[1 - side_of(seat)], to, at + _SIDES + side_size)
+    at += _SIDES + 2 * side_size
     for step in range(position.rules.players):
         public = position.seats[seat]
         to[at], to[at + 1] = (

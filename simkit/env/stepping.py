@@ -1,6 +1,7 @@
 """Stepping many tables at once: the caller's actions, and then the other seats' turns."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from simkit.engine.cards_and_sides import side_of
 from simkit.engine.dealing import deal
@@ -14,6 +15,7 @@ from simkit.env.acting import act
 from simkit.env.actions import ACTION_COUNT, END_ACTION, ActionTable
 from simkit.env.masks import Allowed, allow, list_allowed
 from simkit.env.observations import observe
+from simkit.native.addresses import caller_of
 from simkit.native.bits import contains
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Int16, Record, clear, copy, scratch, stretch
@@ -222,3 +224,34 @@ def step_tables(
         for place in range(allowed.size):
             mask[allowed.numbers[place]] = 1
     return -1
+
+
+_call: Callable[[int, tuple[Any, ...]], int] = caller_of(
+    int,
+    Seating,
+    ActionTable,
+    Array[Episode],
+    Array[int],
+    bool,
+    Array[Report],
+    Array[Int16],
+    Array[Int8],
+)
+
+
+@routine
+def step_tables_at(
+    address: int,
+    seating: Seating,
+    table: ActionTable,
+    episodes: Array[Episode],
+    chosen: Array[int],
+    is_reset: bool,
+    reports: Array[Report],
+    observations: Array[Int16],
+    masks: Array[Int8],
+) -> int:
+    """Calls `step_tables`, or a tailored copy of it."""
+    return _call(
+        address, (seating, table, episodes, chosen, is_reset, reports, observations, masks)
+    )

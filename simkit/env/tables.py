@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simkit.cards import side_of
-from simkit.engine.convert import game_of
+from simkit.engine.convert import game_of, tailor_for
 from simkit.engine.rng import as_signed
 from simkit.engine.state import OVER
 from simkit.engine.turn_loop import play_on
@@ -23,6 +23,7 @@ from simkit.env.stepping import (
     first_illegal,
     observe_seat,
     step_tables,
+    step_tables_at,
 )
 from simkit.errors import InputError, PolicyError
 from simkit.logs.checking import reason_for
@@ -38,6 +39,7 @@ from simkit.runs.workers.chunk import schedule_of
 
 CALLER = "caller"
 MAX_TABLES = 65_536
+TAILORED_TABLES = 1000  # so many are for a long training, which repays the compile
 
 
 class Stepped(NamedTuple):
@@ -65,7 +67,7 @@ class Tables:
                 f"The number of tables must be from 1 to {MAX_TABLES:,}, not {count!r}."
             )
         self.rules, self.count, self.is_match = rules, int(count), match
-        self.width = observation_size(rules.players)
+        self.width = observation_size(rules)
         self._policies = [None if p == CALLER else as_policy(p, rules) for p in (partner, opponent)]
         anybody = as_policy("club", rules)
         cell = Cell(rules, (anybody, anybody), choose_seed(seed), 1, match, parse_totals(totals))
@@ -82,13 +84,17 @@ class Tables:
 
     def _seat_players(self) -> None:
         self._players = [player_of(p, self.rules) if p else None for p in self._policies]
-        for name, player in zip(("partner", "opponent"), self._players, strict=True):
+        tailored = self.count >= TAILORED_TABLES
+        self._seated = [p and player_of(p, self.rules, tailored) for p in self._policies]
+        for name, player in zip(("partner", "opponent"), self._seated, strict=True):
             if player:
                 self._seating.memory[name] = player.memory
+        step: Any = step_tables
+        self._address = tailor_for(self.rules).address(step) if tailored else step.address
 
     def __getstate__(self) -> dict[str, Any]:
         """Records are windows on memory, and players hold addresses, so both are made again."""
-        return vars(self) | {"_seating": self._seating.memory, "_players": None}
+        return vars(self) | {"_seating": self._seating.memory, "_players": None, "_seated": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state | {"_seating": Seating(state["_seating"])})
@@ -137,9 +143,9 @@ class Tables:
         observations: Any = np.empty((self.count, self.width), np.int16)
         masks: Any = np.empty((self.count, ACTION_COUNT), np.int8)
         reports: Any = np.zeros(self.count, Report.dtype)
-        state = self._seating, action_table(), self._episodes
+        state = self._address, self._seating, action_table(), self._episodes
         try:
-            number = step_tables(
+            number = step_tables_at(
                 *state, chosen, is_reset, reports, observations.ravel(), masks.ravel()
             )
             cause = "" if number < 0 else reason_for(self.episode(number).table.position)

@@ -142,20 +142,20 @@ def careful(
 def shrewd(
     view: View,
     card: int,
-    fear: Annotated[float, Between(0, 30, "the cost of a capture, for each card over three")] = 7.0,
-    wild_worth: Annotated[float, Between(0, 100, "what a wild is worth kept")] = 11.5,
+    fear: Annotated[float, Between(0, 30, "the cost of a capture, for each card over five")] = 7.0,
+    wild_worth: Annotated[float, Between(0, 200, "what a wild is worth kept")] = 22.0,
 ) -> float:
     """Keeps pairs and live ranks, sheds risky cards early, and blocks a big pile with a wild."""
-    if not is_natural(card):
-        return -wild_worth - points(card) / 100 if is_wild(card) else WILD  # black threes go first
+    if not is_natural(card):  # a black three goes before nearly anything else
+        return -wild_worth - points(card) / 100 if is_wild(card) else 9.0
     rank, risk = rank_of(card), view.capture_risk(card)
-    worth = 6.0 * (view.held(rank) == 2) + 4 * (view.held(rank) > 2) + points(card) / 10
-    worth += 10 * (view.has_group(US, rank) + view.unseen(rank) / (4 * view.rules.decks))
+    worth = 10 * (view.held(rank) > 1) + 15 * view.has_group(US, rank) + points(card) / 10
+    worth += 15 * view.unseen(rank) / (4 * view.rules.decks)
     if view.rules.runs and view.copies(card) == 1:
         worth += 1.5 * view.links(card) + 4 * (3 - view.run_gap(US, card))
     if risk < 1 and view.thrown(view.next_seat, rank):
-        risk *= 0.4
-    return -worth - fear * risk * (view.pile_size - 3)
+        risk /= 2
+    return -worth - fear * risk * (view.pile_size - 5)
 
 
 STRATEGIES = (

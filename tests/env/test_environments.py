@@ -18,6 +18,7 @@ from playing import TABLES
 from referee.mutate import random_options
 from simkit import InputError, SimkitError
 from simkit.env import ACTIONS, aec, choices_of, observation_layout, vector
+from simkit.env.tables import TAILORED_TABLES
 from simkit_analysis import compare, compare_agent
 
 pytestmark = pytest.mark.slow
@@ -141,7 +142,7 @@ def test_an_agent_gets_the_verdict_of_the_policy_that_it_copies(tmp_path):
 def test_the_observation_agrees_with_the_log():
     env = aec("samba", 2, totals=(1500, -200))
     env.reset(seed=3)
-    seen, layout = env.observe("player_1")["observation"], observation_layout(2)
+    seen, layout = env.observe("player_1")["observation"], observation_layout("samba", 2)
     log = simkit.logs.reading.parse_log(env.unwrapped.deal_log())
     assert {card for card in log.hands[1] if card > 3} <= set(np.flatnonzero(seen[layout["hand"]]))
     assert seen[layout["unseen"]].sum() == seen[layout["stock_size"]] + 15
@@ -150,11 +151,11 @@ def test_the_observation_agrees_with_the_log():
 
 
 def test_the_actions_and_the_layout_never_change_and_are_in_the_manual(capsys):
-    spelt = repr((ACTIONS, observation_layout(6))).encode()
+    spelt = repr((ACTIONS, observation_layout("samba", 6))).encode()
     assert hashlib.sha256(spelt).hexdigest()[:12] == "10d463586222"
     assert len(set(ACTIONS)) == len(ACTIONS)
     assert f"{len(ACTIONS):,} actions" in PAGE
-    for name in observation_layout(2):
+    for name in observation_layout("samba", 2):
         assert f"`{re.sub('^(our|their|seat_.)_', '', name)}`" in PAGE
     for code in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         exec(code, {})
@@ -166,3 +167,19 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.delitem(sys.modules, "simkit.env.vector_env", raising=False)
     with pytest.raises(SimkitError, match=r"\[rl\]"):
         vector("manzana", 1)
+
+
+@pytest.mark.slow
+def test_many_tables_step_on_tailored_code_as_few_do_on_the_usual():
+    many, few = (vector("manzana", tables, "club") for tables in (TAILORED_TABLES, 50))
+    assert many._tables._address != few._tables._address
+    seen = [env.reset(seed=2)[0] for env in (many, few)]
+    assert seen[1]["observation"].shape[1] == observation_layout("manzana")["seat_1_known"].stop
+    playing = np.ones(50, bool)  # a table's next deal depends on how many tables there are
+    while playing.any():
+        assert all((seen[0][key][:50] == seen[1][key])[playing].all() for key in seen[0])
+        steps = [
+            env.step(s["action_mask"].argmax(1)) for env, s in zip((many, few), seen, strict=True)
+        ]
+        assert (steps[0][1][:50] == steps[1][1])[playing].all()
+        seen, playing = [step[0] for step in steps], playing & ~steps[1][2]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from playing import cell_of, logs_of
+from playing import TABLES, cell_of, logs_of
 from referee import Deal
 from simkit.cards import RANK_POINTS, TAKES, TWO, all_cards
 from simkit.logs.checking import tables_of
@@ -15,6 +15,7 @@ from simkit.logs.reading import parse_card, parse_log
 from simkit.policies.user.manual import view_members
 from simkit.positions.building import build_position
 from simkit.positions.sheet import parse_sheet
+from simkit.runs.workers.chunk import play_chunk
 from simkit.view import NO_CARD, THEM, US, View
 
 
@@ -116,3 +117,16 @@ def test_the_manual_lists_every_member():
     page = (Path(__file__).parents[2] / "docs/view.md").read_text(encoding="utf-8")
     listed = set(re.findall(r"^\| `(.+?)` \| (.+) \|$", page, re.MULTILINE))
     assert listed == {member for _, members in view_members() for member in members}
+
+
+@pytest.mark.slow
+def test_a_sure_capture_is_one_whose_risk_is_1(tmp_path):
+    (tmp_path / "sure.py").write_text(
+        "def discard(view, card):\n"
+        "    assert view.sure_capture(card) == (view.capture_risk(card) == 1)\n"
+        "    return view.random() + view.sure_capture(card)\n"
+    )
+    crowded = {"hand_size": 20, "decks": 2, "always_frozen": False}
+    for game, players, options in [*((*table, None) for table in TABLES), ("samba", 4, crowded)]:
+        cell = cell_of(game, players, str(tmp_path / "sure.py"), options=options)
+        assert play_chunk(cell, 0, 3000)["captures"].height > 1000
