@@ -30,7 +30,8 @@ SMALL_SHARDS = """
 from simkit.runs.store import writer
 from simkit.runs.workers import job_sizes
 from simkit_cli.main import main
-job_sizes.MAX_JOB_DEALS, writer.CHECKPOINT_SECONDS = 200, 0
+job_sizes.MAX_JOB_DEALS = job_sizes.MAX_COUNTED_DEALS = 200
+writer.CHECKPOINT_SECONDS = 0
 main()
 """
 
@@ -46,6 +47,7 @@ def cli(*arguments):
 
 def small_shards(monkeypatch, deals):
     monkeypatch.setattr(job_sizes, "MAX_JOB_DEALS", deals)
+    monkeypatch.setattr(job_sizes, "MAX_COUNTED_DEALS", deals)
 
 
 def three_cells(units, matches=False):

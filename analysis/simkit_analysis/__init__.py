@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from simkit_analysis.report.pieces import chart, table
     from simkit_analysis.report.review import write_review
     from simkit_analysis.resuming import resume
+    from simkit_analysis.tables.numbers import with_interval
     from simkit_analysis.tables.summary import summary
 
 __all__ = [
@@ -53,6 +54,7 @@ __all__ = [
     "table",
     "train",
     "tune",
+    "with_interval",
     "write_report",
     "write_review",
 ]
@@ -83,6 +85,7 @@ _HOMES = {
     "table": "report.pieces",
     "train": "experiments.train",
     "tune": "experiments.tune",
+    "with_interval": "tables.numbers",
     "write_report": "report.page",
     "write_review": "report.review",
 }

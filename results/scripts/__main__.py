@@ -4,10 +4,16 @@ import time
 
 import click
 
-from results.scripts import discards, games, readings, sayings
-from results.scripts.study import Study, write_index
+from results.scripts import discards, games, pages, play, readings, sayings
+from results.scripts.study import Study
 
-STUDIES = {"games": games, "discards": discards, "sayings": sayings, "readings": readings}
+STUDIES = {
+    "play": play,
+    "games": games,
+    "discards": discards,
+    "sayings": sayings,
+    "readings": readings,
+}
 
 
 @click.command(help=__doc__)
@@ -18,13 +24,20 @@ STUDIES = {"games": games, "discards": discards, "sayings": sayings, "readings":
     default=1.0,
     help="Play this share of the deals. With any but 1, the pages go to results/runs/trial/.",
 )
-@click.option("--reuse", is_flag=True, help="Keep the runs that are there, and rewrite the pages.")
-def main(names: tuple[str, ...], scale: float, reuse: bool) -> None:
+@click.option("--reuse", is_flag=True, help="Keep the runs that are there, and play only the rest.")
+@click.option(
+    "--pages", "only_pages", is_flag=True, help="Only write the pages from the CSV files."
+)
+def main(names: tuple[str, ...], scale: float, reuse: bool, only_pages: bool) -> None:
     for name in names or STUDIES:
-        started = time.monotonic()
-        study = Study(name, scale, reuse)
-        STUDIES[name].make(study)
-        write_index(study.folder.parent, list(STUDIES))
+        started, study = time.monotonic(), Study(name, scale)
+        if not only_pages:
+            study.begin(reuse)
+            STUDIES[name].make(study)
+            study.save_commands()
+        STUDIES[name].draw(study).savefig(study.folder / "chart.png", metadata={"Software": None})
+        pages.write_page(study)
+        pages.write_index(study.folder.parent, list(STUDIES))
         click.echo(f"Wrote {study.folder} in {time.monotonic() - started:.0f} s.")
 
 

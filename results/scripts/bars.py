@@ -1,37 +1,55 @@
-"""The chart that sets the games side by side."""
+"""The one chart of every study: bars with their intervals, and a panel for each game."""
 
 import polars as pl
 from matplotlib.figure import Figure
 
 from results.scripts.study import ESTIMATE, GAMES
-from simkit_analysis.charts import style
+
+INK, MUTED = "#1f2328", "#636c76"
+COLOURS = ("#0072b2", "#56b4e9", "#e69f00")  # Okabe and Ito's, for colour-blind readers too
 
 
-@style.styled()
-def bars(frame: pl.DataFrame, title: str, axis: str) -> Figure:
-    """A panel for each `game`, and in it a bar with its interval for each `label`."""
-    labels = frame["label"].unique(maintain_order=True).to_list()
-    figure, panels = style.figure(1.3 + 0.3 * len(labels), 1, len(GAMES), sharex=True, sharey=True)
-    figure.set_figwidth(1.45 * style.WIDTH)
-    for game, axes in zip(GAMES, panels, strict=True):
-        rows = frame.filter(game=game)
-        for label, value, low, high in rows.select("label", *ESTIMATE).rows():
-            place = labels.index(label)
-            axes.barh(place, value, 0.66, color=style.BLUE if value > 0 else style.VERMILION)
-            axes.hlines(place, low, high, color=style.INK, linewidth=1)
-            text = f"{round(value):+,} ±{max(high - value, 1):.0f}".replace("-", "−")
-            at = (max(high, 0), place)
-            axes.annotate(text, at, (4, 0), textcoords="offset points", va="center", size=8.5)
-        axes.axvline(0, color=style.MUTED, linewidth=0.6)
-        axes.set_title(game, loc="center", size=11)
+def bars(frame: pl.DataFrame, title: str, axis: str, signed: bool = True) -> Figure:
+    """It has a row for each `label`, and in it a bar for each `player`."""
+    labels, players = (
+        frame[key].unique(maintain_order=True).to_list() for key in ("label", "player")
+    )
+    games = [game for game in GAMES if game in frame["game"]]
+    height = 1.6 + (0.1 + 0.2 * len(players)) * len(labels)
+    figure = Figure((9.6, height), dpi=150, layout="constrained")
+    panels = figure.subplots(1, len(games), sharex=True, sharey=True, squeeze=False)[0]
+    thick = 0.75 / len(players)
+    for game, axes in zip(games, panels, strict=True):
+        for label, player, value, low, high in (
+            frame.filter(game=game).select("label", "player", *ESTIMATE).rows()
+        ):
+            number = players.index(player)
+            place = labels.index(label) + (number + 0.5 - len(players) / 2) * thick
+            colour = COLOURS[-1 if number and number == len(players) - 1 else number]
+            axes.barh(place, value, 0.9 * thick, color=colour, label=player)
+            axes.hlines(place, low, high, color=INK, linewidth=1)
+            text = f"{round(value):{'+' * signed},} ±{max(high - value, 1):.0f}".replace("-", "−")
+            axes.annotate(
+                text,
+                (max(high, 0), place),
+                (4, 0),
+                textcoords="offset points",
+                va="center",
+                size=8.5,
+            )
+        axes.axvline(0, color=MUTED, linewidth=0.6)
+        axes.set_title(game, size=11, weight="bold")
         axes.locator_params(axis="x", nbins=5)
-        axes.xaxis.set_major_formatter(style.thousands())
-        axes.spines["left"].set_visible(False)
-        axes.tick_params(axis="y", length=0)
+        axes.spines[["left", "top", "right"]].set_visible(False)
+        axes.tick_params(labelsize=9.5, left=False)
     left, right = min([0, *frame["low"]]), max([0, *frame["high"]])
-    panels[0].set_xlim(left - 0.03 * (right - left), right + 0.34 * (right - left))
+    panels[0].set_xlim(left - 0.03 * (right - left), right + 0.32 * (right - left))
     panels[0].set_yticks(range(len(labels)), labels)
     panels[0].set_ylim(len(labels) - 0.5, -0.5)
+    if len(players) > 1:
+        handles, names = panels[0].get_legend_handles_labels()
+        keys = dict(zip(names, handles, strict=True))
+        figure.legend(keys.values(), keys, loc="outside upper right", ncols=3, frameon=False)
     figure.suptitle(title, x=0.01, ha="left", weight="bold", size=12)
-    figure.supxlabel(axis, size=9.5, color=style.MUTED)
+    figure.supxlabel(f"{axis}, with 95% intervals", size=9.5, color=MUTED)
     return figure

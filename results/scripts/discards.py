@@ -1,64 +1,121 @@
-"""Which discard strategy is best: a round robin, and then the same field against others."""
+"""Which discard strategy is best: a round robin, and then `shrewd` on its own."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
+from matplotlib.figure import Figure
 
+from results.scripts.agreement import marked
 from results.scripts.bars import bars
-from results.scripts.study import GAMES, Study, tagged
-from simkit_analysis import Comparison, chart
+from results.scripts.study import (
+    CLUB,
+    GAMES,
+    MASTER,
+    PLAYERS,
+    SECOND,
+    Study,
+    changed,
+    mean_of,
+    tagged,
+)
+from simkit_analysis import Comparison, compare
 
 HABITS = {
-    "random": "any card",
-    "lowest": "the cheapest card",
-    "highest": "the dearest card, but no wild",
-    "rarest": "the least-held rank",
-    "loneliest": "the least connected card",
-    "copycat": "what the next player threw",
-    "safest": "the card least likely to be captured",
+    "master": "the network’s choice",
+    "shrewd": "keeps pairs, blocks with wilds",
+    "careful": "a loose card, safer on a big pile",
+    "blend": "use weighed against risk",
+    "blocker": "threes and wilds on big piles",
     "bait": "one of three of a kind",
-    "blocker": "black threes and wilds on big piles",
-    "blend": "a card’s use weighed against its risk",
-    "careful": "a loose card, safer as the pile grows",
+    "safest": "the least likely to be captured",
+    "copycat": "what the next player threw",
+    "loneliest": "the least connected card",
+    "rarest": "the least-held rank",
+    "highest": "the dearest card, but no wild",
+    "lowest": "the cheapest card",
+    "random": "any card",
 }
-FIELD = "round robin"
-ARENAS = {
-    FIELD: "--discards",
-    "against greedy": "--discards --against greedy",
-    "against expert": "--discards --against expert",
-    "as expert": "--discards expert --against expert",
-}
-PAIRS = {"Manzana": 50_000, "Samba": 30_000}
+FIELD_PAIRS = {"Manzana": 8000, "Samba": 4000}
+DUEL_PAIRS = {"Manzana": 40_000, "Samba": 25_000}
+WHY_PAIRS = {"Manzana": 30_000, "Samba": 10_000}
+CLUB_TIMES = 5  # as many, since it is quicker
 
 
 def make(study: Study) -> None:
-    played = {
-        (game, arena): Comparison(
-            study.play(
-                f"{game}-{arena.replace(' ', '-')}",
-                f"compare {game.lower()} {who} --deals {study.scaled(PAIRS[game])} --seed 2 "
-                "--summary-only",
+    found: dict[str, list[pl.DataFrame]] = {"ratings": [], "pairs": [], "why": []}
+    duels: list[dict[str, Any]] = []
+    for game in GAMES:
+        for player in PLAYERS:
+            base, times = study.policy(player, game), CLUB_TIMES if player == CLUB else 1
+            options = {"deals": FIELD_PAIRS[game] * times, "seed": 202, "summary_only": True}
+            field = Comparison(
+                study.play(f"{game}-{player}", compare, game, [base], discards=True, **options)
             )
-        )
-        for game in GAMES
-        for arena, who in ARENAS.items()
-    }
-    ratings = pl.concat(
-        tagged(result.ranking, game=game, arena=arena) for (game, arena), result in played.items()
+            own, tags = {base: MASTER}, {"game": game, "player": player}
+            found["ratings"].append(
+                tagged(field.ranking.with_columns(pl.col("policy").replace(own)), **tags)
+            )
+            found["pairs"].append(
+                tagged(
+                    field.pairs.select(pl.col("a", "b").replace(own), "margin", "low", "high"),
+                    **tags,
+                )
+            )
+            duels += (tags | row for row in _duels(study, game, player, DUEL_PAIRS[game] * times))
+            if player != SECOND:
+                both = [changed(base, f"discard={name}") for name in ("shrewd", "careful")]
+                run = study.play(
+                    f"{game}-{player}-why",
+                    compare,
+                    game,
+                    both,
+                    why=True,
+                    deals=WHY_PAIRS[game] * times,
+                    seed=203,
+                )
+                found["why"].append(tagged(Comparison(run).why.drop("a", "b"), **tags))
+    ratings, pairs, why = (
+        pl.concat(found[name]).rename({"margin": "value"}).with_columns(unit=pl.lit("gain"))
+        for name in found
     )
-    ratings = ratings.rename({"margin": "value"}).filter(pl.col("policy").is_in(list(HABITS)))
-    ratings = ratings.with_columns(place=pl.int_range(1, pl.len() + 1).over("game", "arena"))
-    fields = {game: played[game, FIELD] for game in GAMES}
-    parts = pl.concat(tagged(field.ranking_parts, game=game) for game, field in fields.items())
-    pairs = pl.concat(tagged(field.pairs, game=game) for game, field in fields.items())
-    parts, pairs = parts.rename({"margin": "value"}), pairs.rename({"margin": "value"})
-    study.save_table("ratings", ratings)
-    study.save_table("parts", parts)
-    study.save_table("pairs", pairs.drop("cell", "units"))
+    study.save("ratings", marked(ratings, "game", "policy"))
+    study.save("pairs", marked(pairs, "game", "a", "b"))
+    study.save("why", why)
+    study.save("shrewd", marked(pl.DataFrame(duels), "game", "opponent", "measure"))
 
-    label = pl.format("{}: {}", "policy", pl.col("policy").replace_strict(HABITS))
-    ranking = ratings.filter(arena=FIELD).with_columns(label=label)
-    axis = "Points a deal against the other strategies, all else being equal, with 95% intervals"
-    study.save_chart("ranking", bars(ranking, "What should you discard?", axis))
-    for game, field in fields.items():
-        study.save_chart(f"parts_{game.lower()}", chart("margin_parts", field.run))
-    cycles = {game: field.cycles for game, field in fields.items()}
-    study.save_page(ratings=ratings, parts=parts, pairs=pairs, cycles=cycles, arenas=ARENAS)
+
+def _duels(study: Study, game: str, player: str, pairs: int) -> Iterator[dict[str, Any]]:
+    """What `shrewd` and the network's discard gain over `careful`, against two opponents."""
+    base = study.policy(player, game)
+    careful, shrewd, network = (
+        changed(base, f"discard={name}") for name in ("careful", "shrewd", MASTER)
+    )
+    network = network if player == CLUB else base
+    strong = MASTER if player == CLUB else base
+    for opponent, policy in (("careful", careful), (MASTER, strong)):
+        deals = pairs // CLUB_TIMES if (player, opponent) == (CLUB, MASTER) else pairs
+        margins = study.margins(
+            f"{game}-{player}-v-{opponent}", game, [careful, shrewd, network], policy, deals, 204
+        )
+        gain, gap = margins[shrewd] - margins[careful], margins[network] - margins[careful]
+        share = mean_of(gain)["value"] / mean_of(gap)["value"]
+        closed = share + (gain - share * gap) / mean_of(gap)["value"]  # the delta method
+        for measure, unit, samples in (
+            ("gain", "gain", gain),
+            ("gap", "gain", gap),
+            ("closed", "share", closed),
+        ):
+            yield {"opponent": opponent, "measure": measure, "unit": unit} | mean_of(samples)
+
+
+def draw(study: Study) -> Figure:
+    ratings = study.table("ratings").filter(player=MASTER)
+    rows = ratings.with_columns(
+        label=pl.format("{}: {}", "policy", pl.col("policy").replace_strict(HABITS))
+    )
+    return bars(
+        rows,
+        "What should you discard?",
+        "Points a deal against the other strategies, when all take and play as master does",
+    )

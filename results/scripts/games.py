@@ -1,18 +1,19 @@
-"""What the games are like: whole matches of each policy against itself."""
-
-import math
+"""What the games are like: whole matches of each player against itself."""
 
 import polars as pl
+from matplotlib.figure import Figure
 
-from results.scripts.study import ESTIMATE, Study, tagged
-from simkit import Run
-from simkit_analysis import chart, table
+import simkit
+from results.scripts.agreement import marked
+from results.scripts.bars import bars
+from results.scripts.study import CLUB, ESTIMATE, MASTER, SECOND, Study, tagged
+from simkit_analysis import table
 
-PILOT = 2000
-"""Matches that show how many more it takes to reach the deals."""
-DEALS = {
-    ("Manzana", 2): {"club": 9_200_000, "expert": 800_000},
-    **{("Samba", players): {"club": 2_950_000, "expert": 400_000} for players in (2, 4, 6)},
+MATCHES = {
+    ("Manzana", 2): {MASTER: 60_000, SECOND: 60_000, CLUB: 700_000},
+    ("Samba", 4): {MASTER: 40_000, SECOND: 40_000, CLUB: 400_000},
+    ("Samba", 2): {MASTER: 15_000, CLUB: 400_000},
+    ("Samba", 6): {MASTER: 15_000, CLUB: 400_000},
 }
 FIGURES = {
     "scores": ["score"],
@@ -24,45 +25,41 @@ FIGURES = {
     "matches": ["match_length", "unfinished"],
     "first_player": ["first_margin", "first_wins"],
 }
-LABELS = {"first_margin": "First side’s lead a deal", "first_wins": "First side wins the match"}
+_WHOLE = pl.col("side").fill_null("").is_in(["both", ""])
 
 
 def make(study: Study) -> None:
-    runs = {
-        (game, players, policy): _play(study, game, players, policy, study.scaled(deals))
-        for (game, players), policies in DEALS.items()
-        for policy, deals in policies.items()
-    }
-    figures = pl.concat(
-        tagged(_figures(run), game=f"{game} for {players}", policy=policy, deals=run.deal_count)
-        for (game, players, policy), run in runs.items()
-    )
-    order = pl.Enum([name for names in FIGURES.values() for name in names])
-    figures = figures.sort(pl.col("name").cast(order), maintain_order=True)
-    study.save_table("figures", figures)
-    experts = [run for (*_, policy), run in runs.items() if policy == "expert"]
-    study.save_chart("score_parts", chart("score_parts", *runs.values()))
-    study.save_chart("closure_curve", chart("closure_curve", *experts))
-    study.save_chart("leads", chart("leads", *experts))
-    samba = sum(run.deal_count for (game, *_), run in runs.items() if game == "Samba")
-    study.save_page(figures=figures, samba_deals=samba)
+    figures, parts = [], []
+    for (game, seats), players in MATCHES.items():
+        for player, matches in players.items():
+            options = {"players": seats, "matches": matches, "seed": 201, "summary_only": True}
+            policy = study.policy(player, game)
+            run = study.play(f"{game}-{seats}-{player}", simkit.run, game, policy, **options)
+            tags = {"game": game, "seats": seats, "player": player, "deals": run.deal_count}
+            figures.append(tagged(figures_of(run), **tags))
+            parts.append(tagged(_columns(table("score_parts", run)), **tags))
+    study.save("figures", marked(pl.concat(figures), "game", "seats", "name"))
+    study.save("score_parts", marked(pl.concat(parts), "game", "seats", "name"))
 
 
-def _play(study: Study, game: str, players: int, policy: str, deals: int) -> Run:
-    pilot = max(study.scaled(PILOT), 30)
-    command = f"run {game.lower()} --players {players} --policy {policy} --seed 1 --summary-only"
-    run = study.play(f"{game}-{players}-{policy}", f"{command} --matches {pilot}")
-    matches = run.units_played[0]
-    if run.deal_count < deals:
-        matches = math.ceil(1.02 * matches * deals / run.deal_count)
-    return study.extend(run, matches)
-
-
-def _figures(run: Run) -> pl.DataFrame:
-    return pl.concat(
-        table(name, run)
-        .filter(pl.col("name").is_in(wanted), pl.col("side").fill_null("").is_in(["both", ""]))
-        .with_columns(figure=pl.col("name").replace_strict(LABELS, default=pl.col("figure")))
-        .select("name", "figure", "unit", *ESTIMATE)
+def figures_of(run: simkit.Run) -> pl.DataFrame:
+    tables = (
+        _columns(table(name, run)).filter(pl.col("name").is_in(wanted))
         for name, wanted in FIGURES.items()
+        if run.spec.matches or name != "matches"
     )
+    is_gain = pl.col("name") == "first_margin"
+    return pl.concat(tables).with_columns(
+        unit=pl.when(is_gain).then(pl.lit("gain")).otherwise("unit")
+    )
+
+
+def _columns(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.filter(_WHOLE).select("name", "figure", "unit", *ESTIMATE)
+
+
+def draw(study: Study) -> Figure:
+    usual = (pl.col("game") == "Manzana") | (pl.col("seats") == 4)
+    parts = study.table("score_parts").filter(usual, pl.col("name") != "score")
+    rows = parts.sort(pl.col("game") != "Samba", maintain_order=True).with_columns(label="figure")
+    return bars(rows, "What is a score made of?", "Points a deal for one side", signed=False)

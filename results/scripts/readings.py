@@ -1,94 +1,116 @@
 """How much the readings matter: each is varied alone, and set against the preset."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
+from matplotlib.figure import Figure
 from scipy import stats
 
-from results.scripts.study import ESTIMATE, Study, mean_of, tagged
-from simkit import Run, load_rules
-from simkit_analysis import chart, summary, table
+import simkit
+from results.scripts.bars import bars
+from results.scripts.games import figures_of
+from results.scripts.study import CLUB, MASTER, Study, mean_of, tagged
+from simkit_analysis import Sweep, sweep
 
 READINGS = (
-    ("manzana", 2, "jokers", "0..4"),
-    ("manzana", 2, "max_wilds", "0..2"),
-    ("manzana", 2, "upcard", "none,any,covered"),
-    ("manzana", 2, "stall_turns", "1,2,4,100"),
-    ("manzana", 2, "twin_groups", "no,yes"),
-    *(("samba", players, "stock_end", "turn_pile,shuffle_pile,captures") for players in (2, 4, 6)),
+    ("Manzana", 2, "jokers", "0..4"),
+    ("Manzana", 2, "max_wilds", "0..2"),
+    ("Manzana", 2, "upcard", "none,any,covered"),
+    ("Manzana", 2, "stall_turns", "1,4,100"),
+    ("Manzana", 2, "twin_groups", "no,yes"),
+    *(("Samba", seats, "stock_end", "turn_pile,shuffle_pile,captures") for seats in (2, 4, 6)),
 )
-SAMBAS = {"Preset": "samba", "American": "examples/american-samba.toml"}
-DEALS = {"club": 50_000, "expert": 40_000}
-_FIRST_SIDE = 1 - 2 * (pl.col("first") % 2)
-MEASURES = {
-    ("A side’s score", "points"): (pl.col("score_0") + pl.col("score_1")) / 2,
-    ("Turns", "turns"): pl.col("turns"),
-    ("Ends by going out", "share"): pl.col("end") == "out",
-    ("First side’s lead", "points"): (pl.col("score_0") - pl.col("score_1")) * _FIRST_SIDE,
+DEALS = {"Manzana": 50_000, "Samba": 12_000}
+RETRAINING = {"Manzana": 80_000, "Samba": 25_000}
+CLUB_DEALS = 50_000
+AMERICAN, AMERICAN_TRAINING, AMERICAN_DEALS = "examples/american-samba.toml", 150_000, 40_000
+MEASURES = {  # named as a sweep names them
+    ("score", "points"): (pl.col("score_0") + pl.col("score_1")) / 2,
+    ("turns", "turns"): pl.col("turns"),
+    ("closure_rate", "share"): pl.col("end") == "out",
+    ("first_advantage", "points"): (pl.col("score_0") - pl.col("score_1"))
+    * (1 - 2 * (pl.col("first") % 2)),
 }
-CHANGED = "Deals changed"
+CLEAR = 2  # a change counts if it is this many times the most that the training's noise may be
 
 
 def make(study: Study) -> None:
-    # The sweeps keep their rows, so that each deal can be set against the same deal of the preset.
-    sweeps = {
-        (game, players, option, policy): study.play(
-            f"{game}-{players}-{option}-{policy}",
-            f"sweep {game} --players {players} --vary {option}={values} {_options(study, policy)}",
-        )
-        for game, players, option, values in READINGS
-        for policy in DEALS
-    }
-    rows = [
-        (f"{game.title()} for {players}", option, policy, *row)
-        for (game, players, option, policy), run in sweeps.items()
-        for row in _changes(run, option, getattr(load_rules(game, players), option))
-    ]
-    columns = ["game", "option", "policy", "setting", "measure", "unit", *ESTIMATE]
-    changes = pl.DataFrame(rows, columns, orient="row")
-    study.save_table("changes", changes)
-    study.save_chart("jokers", chart("sweep_game", sweeps["manzana", 2, "jokers", "expert"]))
+    rows = []
+    for game, seats, option, values in READINGS:
+        lengths = {
+            MASTER: {"deals": DEALS[game], "retrain": RETRAINING[game]},
+            CLUB: {"deals": CLUB_DEALS},
+        }
+        for player, length in lengths.items():
+            name = f"{game}-{seats}-{option}-{player}"
+            run = study.play(
+                name, sweep, game, {option: values}, player, players=seats, seed=206, **length
+            )
+            tags = {"game": game, "seats": seats, "player": player, "option": option}
+            preset = getattr(simkit.load_rules(game, seats), option)
+            rows += [tags | row for row in _changes(run, option, preset)]
+    study.save("changes", pl.DataFrame(rows, infer_schema_length=None))
 
-    runs = {
-        (rules, policy): study.play(
-            f"{rules}-{policy}", f"run {game} {_options(study, policy, 2)} --summary-only"
-        )
-        for policy in DEALS
-        for rules, game in SAMBAS.items()
-    }
-    american = pl.concat(
-        tagged(_figures(run), rules=rules, policy=policy) for (rules, policy), run in runs.items()
+    adapted = study.train(
+        study.runs / "american",
+        AMERICAN,
+        AMERICAN_TRAINING,
+        start=MASTER,
+        against=["handover"],
+        seed=207,
     )
-    study.save_table("american", american)
-    study.save_chart("american", chart("score_parts", *runs.values()))
-    study.save_page(changes=changes, american=american, CHANGED=CHANGED)
+    figures = []
+    for rules, game, policy in (("preset", "samba", MASTER), ("American", AMERICAN, adapted)):
+        run = study.play(
+            f"{rules}-samba",
+            simkit.run,
+            game,
+            policy,
+            deals=AMERICAN_DEALS,
+            seed=208,
+            summary_only=True,
+        )
+        figures.append(tagged(figures_of(run), rules=rules))
+    study.save("american", pl.concat(figures))
 
 
-def _options(study: Study, policy: str, times: int = 1) -> str:
-    deals = study.scaled(times * DEALS[policy])
-    return f"--policy {policy} --deals {deals} --seed 4"
-
-
-def _changes(run: Run, option: str, preset: object) -> Iterator[tuple[object, ...]]:
-    """What each other setting adds to the preset's figures, and how many deals it touches."""
+def _changes(run: simkit.Run, option: str, preset: object) -> Iterator[dict[str, Any]]:
+    """What each other setting adds to the preset's figures, deal by deal on the same seed."""
     measures = [measure.cast(pl.Float64).alias(name) for (name, _), measure in MEASURES.items()]
     deals = {
         setting[option]: run.deals.filter(cell=cell).sort("unit").select(measures).collect()
         for cell, setting in enumerate(run.spec.settings)
     }
+    noise = dict(Sweep(run).training_noise["measure", "high"].rows())
     before = deals.pop(preset)
     for setting, after in deals.items():
-        change, text = after - before, str(setting).lower()
-        touched = len(change.filter(pl.any_horizontal(pl.all() != 0)))
-        ends = stats.binomtest(touched, len(change)).proportion_ci()
-        yield text, CHANGED, "share", touched / len(change), *map(float, ends)
+        change, tags = after - before, {"setting": str(setting).lower()}
         for name, unit in MEASURES:
-            if (change[name] != 0).any():
-                yield text, name, unit, *mean_of(change[name])
+            row: dict[str, Any] = tags | {"measure": name, "unit": unit} | mean_of(change[name])
+            is_clear = (
+                abs(row["value"]) > CLEAR * noise[name] and row["low"] * row["high"] > 0
+                if noise
+                else None
+            )
+            yield row | {"agrees": is_clear}
+        if not noise:  # a retrained player changes every deal
+            touched = len(change.filter(pl.any_horizontal(pl.all() != 0)))
+            low, high = map(float, stats.binomtest(touched, len(change)).proportion_ci())
+            yield tags | {
+                "measure": "changed",
+                "unit": "share",
+                "value": touched / len(change),
+                "low": low,
+                "high": high,
+            }
 
 
-def _figures(run: Run) -> pl.DataFrame:
-    columns = ("name", "figure", "unit", *ESTIMATE)
-    figures = summary(run).filter(pl.col("side").fill_null("").is_in(["both", ""]))
-    size = table("captures", run).filter(name="size", side="both")
-    return pl.concat([figures.select(columns), size.select(columns)])
+def draw(study: Study) -> Figure:
+    changes = study.table("changes").filter(game="Manzana", measure="score")
+    rows = changes.with_columns(label=pl.format("{} = {}", "option", "setting"))
+    return bars(
+        rows,
+        "Which of Manzana’s readings matter?",
+        "Points a deal that the setting adds to a side’s score",
+    )

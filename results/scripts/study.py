@@ -1,143 +1,119 @@
-"""What all studies do alike: run commands, and write tables, charts and a page."""
+"""What all studies do alike: play runs, train the second player, and keep tables."""
 
-import contextlib
-import io
 import math
 import shlex
 import shutil
-import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import polars as pl
-from matplotlib.figure import Figure
 from scipy import stats
 
+from results.scripts.recipes import RECIPES
 from simkit import Run, open_run
-from simkit_analysis.report import files
-from simkit_analysis.stats.intervals import Estimate
-from simkit_analysis.tables.numbers import show
-from simkit_cli.main import main as simkit
+from simkit_analysis import Comparison, compare, resume, resume_training, train
 
 GAMES = ("Manzana", "Samba")
+TABLES = {"Manzana": "manzana-2", "Samba": "samba-4"}
 ESTIMATE = ("value", "low", "high")
-Row = Mapping[str, Any]
+MASTER, SECOND, CLUB = PLAYERS = "master", "second", "club"
+SECOND_SEEDS = 10  # added to those that made `master`
 
 
 class Study:
-    def __init__(self, name: str, scale: float, reuse: bool) -> None:
-        self.name, self.scale, self.reuse = name, scale, reuse
+    def __init__(self, name: str, scale: float = 1) -> None:
+        self.name, self.scale = name, scale
         self.folder = Path("results" if scale == 1 else "results/runs/trial", name)
-        self.runs = Path("results/runs/studies" if scale == 1 else "results/runs/trial/runs", name)
-        self.commands: list[str] = []
-        self.deals: dict[Path, int] = {}
+        self.runs = Path("results/runs", "studies" if scale == 1 else f"trial-{scale:g}", name)
+        self._commands: list[str] = []
+
+    def begin(self, reuse: bool) -> None:
         if not reuse and self.runs.exists():
             shutil.rmtree(self.runs)
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def scaled(self, count: int) -> int:
-        return math.ceil(count * self.scale)
+        return max(math.ceil(count * self.scale), 30)
 
-    def play(self, name: str, command: str) -> Run:
-        """Run a `simkit` command into a folder of this name."""
-        out = self.runs / name.lower()
-        return self._run(f"{command} --out {out.as_posix()}", out, skip=out.exists())
+    def play(self, name: str, command: Callable[..., Any], *args: Any, **options: Any) -> Run:
+        """Have `run`, `compare` or `sweep` play into a folder of this name, unless it is there."""
+        out = self.runs / name.lower().replace(" ", "-")
+        counts = options.keys() & {"deals", "matches", "retrain"}
+        print(out, flush=True)
+        if not out.exists():
+            command(*args, out=out, **options | {key: self.scaled(options[key]) for key in counts})
+        run = open_run(out, trust=True)
+        self._commands.append(run.manifest.command)
+        return run if run.complete else resume(out, trust=True)
 
-    def extend(self, run: Run, matches: int) -> Run:
-        command = f"resume {run.path.as_posix()} --matches {matches}"
-        return self._run(command, run.path, skip=run.units_played[0] >= matches)
+    def train(
+        self, out: Path, game: str, deals: int, start: str | None, against: list[str], seed: int
+    ) -> str:
+        """The file of a trained player. One that is already in `out` is finished and used."""
+        deals, words = self.scaled(deals), ["simkit", "train", game.lower()]
+        words += ["--from", start] if start else []
+        words += [word for opponent in against for word in ("--against", opponent)]
+        words += ["--deals", str(deals), "--seed", str(seed), "--out", out.as_posix()]
+        self._commands.append(shlex.join(words))
+        if not (out / "curve.png").exists():  # which is written last
+            print(out, flush=True)
+            if out.exists():
+                resume_training(out)
+            else:
+                train(game, start=start, against=against, deals=deals, seed=seed, out=out)
+        return (out / "trained.toml").as_posix()
 
-    def _run(self, command: str, out: Path, skip: bool) -> Run:
-        words = ["simkit", *shlex.split(command)]
-        self.commands.append(shlex.join(words))
-        if not skip:
-            print(self.commands[-1], flush=True)
-            sys.argv = words  # in this process, since a new one takes seconds to start
-            with contextlib.redirect_stdout(io.StringIO()):
-                if status := simkit(standalone_mode=False):
-                    sys.exit(status)
-        run = open_run(out)
-        if not run.complete:
-            sys.exit(f"{out} is unfinished. Finish it with simkit resume, or leave out --reuse.")
-        self.deals[out] = run.deal_count
-        return run
+    def policy(self, player: str, game: str) -> str:
+        """The second player is made as `master` was but from other seeds, and only once."""
+        if player != SECOND:
+            return player
+        stages, start = RECIPES[TABLES[game]], None
+        for name, (against, deals, seed) in zip(("-league", ""), stages, strict=True):
+            out = self.runs.parent / SECOND / f"{game.lower()}{name}"
+            start = self.train(
+                out, game, deals, start=start, against=against, seed=seed + SECOND_SEEDS
+            )
+        return str(start)
 
-    def save_table(self, name: str, frame: pl.DataFrame) -> None:
-        rounded = frame.with_columns(pl.col(pl.Float64).round_sig_figs(7))
-        (self.folder / f"{name}.csv").write_bytes(files.csv(rounded))
+    def margins(
+        self, name: str, game: str, policies: Sequence[str], against: str, deals: int, seed: int
+    ) -> dict[str, pl.Series]:
+        """Each policy's margin over one opponent on each pair of deals, so that two can be set
+        against each other on the same cards."""
+        others = [policy for policy in dict.fromkeys(policies) if policy != against]
+        run = self.play(name, compare, game, others, against=against, deals=deals, seed=seed)
+        lead = (pl.col("score_0") - pl.col("score_1")) * (1 - 2 * pl.col("leg"))
+        pairs = run.deals.group_by("cell", "unit").agg(lead.mean()).sort("unit").collect()
+        cells = Comparison(run).pairs["cell"]
+        found = {
+            p: pairs.filter(cell=cell)["score_0"] for p, cell in zip(others, cells, strict=True)
+        }
+        return found | {against: 0 * found[others[0]]}
 
-    def save_chart(self, name: str, figure: Figure) -> None:
-        (self.folder / f"{name}.png").write_bytes(files.images(figure)["png"])
+    def save(self, name: str, frame: pl.DataFrame) -> None:
+        rounded = frame.with_columns(pl.col(pl.Float64).round_sig_figs(6))
+        rounded.write_csv(self.folder / f"{name}.csv", include_bom=True)
 
-    def save_page(self, **facts: object) -> None:
-        _write(self.folder / "commands.sh", "\n".join(["#!/bin/sh", "set -e", *self.commands, ""]))
-        page = _render(self.name, name=self.name, deals=sum(self.deals.values()), **facts)
-        _write(self.folder / "README.md", page)
+    def table(self, name: str) -> pl.DataFrame:
+        return pl.read_csv(self.folder / f"{name}.csv", infer_schema_length=None)
 
-
-def write_index(folder: Path, names: Sequence[str]) -> None:
-    """List the studies, each with the title and the first paragraph of its page."""
-    pages = {name: folder / name / "README.md" for name in names}
-    studies = [
-        (name, *page.read_text(encoding="utf-8").removeprefix("# ").split("\n\n")[:2])
-        for name, page in pages.items()
-        if page.exists()
-    ]
-    _write(folder / "README.md", _render("index", studies=studies))
+    def save_commands(self) -> None:
+        text = "\n".join(["#!/bin/sh", "set -e", *dict.fromkeys(self._commands), ""])
+        (self.folder / "commands.sh").write_text(text, encoding="utf-8", newline="\n")
 
 
-def mean_of(samples: pl.Series, claims: int = 1) -> Estimate:
+def changed(policy: str, *settings: str) -> str:
+    return f"{policy}:{','.join(settings)}" if any(settings) else policy
+
+
+def mean_of(samples: pl.Series, claims: int = 1) -> dict[str, float]:
     """The mean of independent samples, with one of `claims` intervals that hold all at once."""
     values = samples.to_numpy()
-    reach = stats.t.isf(0.025 / claims, len(values) - 1) * stats.sem(values)
-    return Estimate(*(float(values.mean() + arm) for arm in (0, -reach, reach)))
-
-
-def figure(row: Row, signed: bool = False) -> str:
-    """`97.5% (97.2 to 97.8)`."""
-    percent = row.get("unit", "").startswith("share")
-    return str(
-        show(Estimate.of_finite(*(row[end] for end in ESTIMATE)), percent=percent, signed=signed)
-    )
-
-
-def margin(row: Row) -> str:
-    return figure(row, signed=True)
-
-
-def one(frame: pl.DataFrame, **where: Any) -> Row:
-    return frame.row(
-        by_predicate=pl.all_horizontal(pl.col(k) == where[k] for k in where), named=True
-    )
-
-
-def grid(frame: pl.DataFrame, down: str, across: str, text: Callable[[Row], str] = figure) -> str:
-    """A Markdown table with a row for each value of `down` and a column for each of `across`."""
-    cells = {(row[down], row[across]): text(row) for row in frame.iter_rows(named=True)}
-    rows, columns = (frame[key].unique(maintain_order=True) for key in (down, across))
-    lines = [["", *columns], ["---", *["--:"] * len(columns)]]
-    lines += [[row, *(cells.get((row, column), "") for column in columns)] for row in rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+    mean, reach = values.mean(), stats.t.isf(0.025 / claims, len(values) - 1) * stats.sem(values)
+    return dict(zip(ESTIMATE, map(float, (mean, mean - reach, mean + reach)), strict=True))
 
 
 def tagged(frame: pl.DataFrame, **tags: object) -> pl.DataFrame:
     """The frame with constant columns in front."""
     return frame.select(*(pl.lit(value).alias(key) for key, value in tags.items()), pl.all())
-
-
-def _render(template: str, **facts: object) -> str:
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "pages"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    pages.globals.update(figure=figure, margin=margin, one=one, grid=grid, col=pl.col, GAMES=GAMES)
-    pages.filters["count"] = "{:,}".format
-    return pages.get_template(f"{template}.md.jinja").render(facts)
-
-
-def _write(path: Path, text: str) -> None:
-    path.write_text(text, encoding="utf-8", newline="\n")

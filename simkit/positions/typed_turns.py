@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from simkit.cards import NO_CARD, RANK_NAMES, TAKES, TWO, card_name, rank_of, side_of
+from simkit.cards import BLACK_THREE, NO_CARD, RANK_NAMES, TAKES, TWO, card_name, rank_of, side_of
 from simkit.engine import faults
 from simkit.engine.capturing import take_from_pile
 from simkit.engine.cardsets import remove
-from simkit.engine.convert import cards_of, members
+from simkit.engine.convert import cards_of, fill, members
+from simkit.engine.convert import listed as listed_cards
 from simkit.engine.plans.laying import loosest_card
 from simkit.engine.state import AFTER_TAKE, PILE, TOP, Position
 from simkit.engine.stock import take_fault
+from simkit.engine.worlds import FORGOTTEN
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, quoted
 from simkit.logs.checking import reason_for
@@ -177,6 +179,10 @@ def discard_meant(position: Position, words: str) -> int:
 def read_turn(text: str, position: Position) -> Turn:
     """What can be told of a turn in advance. Nothing may follow a draw, whose cards are unknown."""
     orders, position = read_orders(text), position.copied()
+    pile = listed_cards(position.pile)
+    is_forgotten = FORGOTTEN in pile and position.phase != AFTER_TAKE and orders[0].verb == "pile"
+    if is_forgotten:  # any card will do in their place, since none can be played
+        fill(position.pile, [4 * BLACK_THREE if card == FORGOTTEN else card for card in pile])
     take, plays, discard = TAKES[position.turn.take], [], None
     if position.phase != AFTER_TAKE:
         take = orders[0].verb
@@ -194,6 +200,10 @@ def read_turn(text: str, position: Position) -> Turn:
             continue
         if discard is not None:
             raise InputError("the discard ends the turn")
+        if is_forgotten and not position.turn.buried:
+            raise InputError(
+                "what follows depends on the forgotten cards, so name only the capture and opening"
+            )
         if order.verb in TAKES and (place or position.turn.top == NO_CARD):
             raise InputError("the take of this turn has been made")
         if order.verb == "discard":

@@ -1,18 +1,30 @@
 """A row for each turn of some deals, which are played again for it."""
 
 from simkit.engine.capturing import top_card
-from simkit.engine.cards_and_sides import other_side
+from simkit.engine.cards_and_sides import other_side, side_of
+from simkit.engine.cardsets import wild_count
 from simkit.engine.dealing import deal
 from simkit.engine.kernel import USUAL_DRAWS, start_deal
 from simkit.engine.matches import Schedule, first_player
 from simkit.engine.melds import length_of
-from simkit.engine.plans.captures import can_capture
-from simkit.engine.scoring import margin_of
-from simkit.engine.state import OVER, Game, Side, Table, own_side, past_turn
-from simkit.engine.turn_loop import Player, play_on
+from simkit.engine.plans.captures import can_capture, go_out
+from simkit.engine.scoring import Score, margin_of, score_table
+from simkit.engine.state import (
+    OVER,
+    WENT_OUT,
+    Game,
+    Position,
+    Side,
+    Table,
+    copy_for_plays,
+    own_side,
+    past_turn,
+)
+from simkit.engine.turn import take_cards
+from simkit.engine.turn_loop import Player, ask_take, play_on
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Int8, Int16, Record, scratch
+from simkit.native.records import Array, Int8, Int16, Int32, Record, scratch
 from simkit.tracing.situations import last_discard_kind, stage_of
 
 
@@ -34,13 +46,18 @@ class TurnRow(Record):
     stage: Int8
     stock_size: Int16
     hand_size: Int16
+    wilds: Int8
+    lead: Int32
     pile_size: Int16
     top_card: Int8
     opened: bool
     they_opened: bool
     can_capture: bool
     take: Int8
+    can_go_out: bool
+    goes_out: bool
     tabled_cards: Int16
+    tabled_wilds: Int8
     tabled_points: Int16
     canastas: Int8
     discard: Int8
@@ -48,12 +65,32 @@ class TurnRow(Record):
 
 
 @inline
-def _cards_on(side: Side) -> int:
-    cards, melds = 0, side.has.live
+def _cards_on(side: Side) -> tuple[int, int]:
+    """All of them, and the wilds."""
+    cards, wilds, melds = 0, 0, side.has.live
     while melds:
         cards += length_of(side.melds[lowest_bit(melds)])
+        wilds += side.melds[lowest_bit(melds)].wilds
         melds = without_lowest(melds)
-    return cards
+    return cards, wilds
+
+
+@inline
+def _lead_on_table(position: Position) -> int:
+    ours, theirs = scratch(Score), scratch(Score)
+    score_table(position, side_of(position.seat), ours)
+    score_table(position, other_side(position.seat), theirs)
+    return ours.score - theirs.score
+
+
+@inline
+def _takes_and_can_go_out(table: Table, player: Player) -> bool:
+    position, trial = table.position, scratch(Position)
+    take = ask_take(player, position)
+    if position.fault or not take_cards(table, take):
+        return False
+    copy_for_plays(trial, position)
+    return go_out(trial)
 
 
 @inline
@@ -65,12 +102,17 @@ def _trace_turn(table: Table, one: Player, other: Player, row: TurnRow) -> bool:
     row.opened = side.has.laid > 0
     row.they_opened = position.sides[other_side(position.seat)].has.laid > 0
     row.can_capture = can_capture(position)
-    cards, points = _cards_on(side), side.has.points
-    if not play_on(table, one, other, position.turns + 1):
+    row.wilds, row.lead = wild_count(position.hand.ranks), _lead_on_table(position)
+    (cards, wilds), points = _cards_on(side), side.has.points
+    row.can_go_out = _takes_and_can_go_out(table, other if side_of(row.seat) else one)
+    if not play_on(table, one, other, row.turn + 1):
         return False
     past = past_turn(position, position.turns - 1)
     row.take, row.discard, row.discard_kind = past.take, past.discard, last_discard_kind(table)
-    row.tabled_cards, row.tabled_points = _cards_on(side) - cards, side.has.points - points
+    cards_after, wilds_after = _cards_on(side)
+    row.tabled_cards, row.tabled_wilds = cards_after - cards, wilds_after - wilds
+    row.tabled_points = side.has.points - points
+    row.goes_out = position.phase == OVER and position.end == WENT_OUT
     row.canastas = side.has.canastas
     return True
 

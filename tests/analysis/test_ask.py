@@ -15,11 +15,13 @@ from logged_rows import dealt_facts
 from run_tools import cli, small_shards, three_cells
 from simkit import InputError
 from simkit.cards import RANK_POINTS
+from simkit.engine.cardsets import wild_count
 from simkit.logs.checking import tables_of
 from simkit.logs.reading import parse_card, parse_log
 from simkit.runs.columns import DEAL_COLUMNS, SIDE_COLUMNS
 from simkit.runs.derived import SIDES, TURNS
 from simkit.runs.runner import play_run
+from simkit.view import THEM, US, View
 from simkit_analysis import ask, table
 from simkit_cli.main import main
 
@@ -67,17 +69,23 @@ def test_turns_agree_with_the_logs(run):
             played = [
                 card for p in turn.get("plays", ()) for card in p.get("meld") or p.get("add", ())
             ]
+            view = View(before.position.pointer)
             expected = {
                 "seat": turn["seat"],
                 "take": turn["take"],
                 "discard": turn.get("discard"),
                 "tabled_cards": len(played),
                 "tabled_points": sum(RANK_POINTS[parse_card(card) // 4] for card in played),
+                "tabled_wilds": sum(card == "JK" or card[0] == "2" for card in played),
+                "wilds": wild_count(before.position.hand.ranks),
+                "lead": view.table_score(US) - view.table_score(THEM),
+                "goes_out": log["end"] == "out" and turn is log["turns"][-1],
                 "pile_size": before.position.pile.size,
                 "end": log["end"],
                 "score": log["scores"][turn["seat"] % 2],
             }
             assert {name: row[name] for name in expected} == expected
+            assert row["can_go_out"] == row["goes_out"] or row["policy"] == "random"
             assert row["can_capture"] or row["take"] != "pile"
             assert (row["discard_kind"] == "wild") == (
                 turn.get("discard", "?")[0] == "2" or turn.get("discard") == "JK"

@@ -35,7 +35,7 @@ def test_a_changed_byte_is_noticed_even_if_the_files_time_is_put_back(
     run, monkeypatch, always_checked
 ):
     monkeypatch.setattr(totals, "ALWAYS_CHECKED_BYTES", always_checked)
-    (file,) = run.path.glob("melds/*")
+    file = min(run.path.glob("melds/*"))
     data, before = bytearray(file.read_bytes()), file.stat()
     data[50] ^= 1
     while file.stat().st_ctime_ns == before.st_ctime_ns:  # the clock of a disk moves in steps

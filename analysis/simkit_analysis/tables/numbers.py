@@ -52,3 +52,15 @@ def show(
 def _decimals(step: float) -> int:
     """Enough decimals to show a difference of this size."""
     return min(max(math.ceil(-math.log10(step)), 0), _MOST_DECIMALS) if step else 0
+
+
+def with_interval(
+    value: float,
+    low: float | None,
+    high: float | None,
+    *,
+    percent: bool = False,
+    signed: bool = False,
+) -> str:
+    """An estimate as the reports write it: `97.5% (97.2 to 97.8)`. `percent` takes fractions."""
+    return str(show(Estimate.of_finite(value, low, high), percent=percent, signed=signed))
