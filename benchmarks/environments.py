@@ -19,7 +19,7 @@ from speed import yardstick
 
 import simkit.env
 
-ROUNDS, SECONDS, TABLES = 5, 0.3, 1024
+ROUNDS, SECONDS, TABLES = 15, 0.3, 1024
 random = np.random.default_rng(1)
 Step = Callable[[], tuple[int, float]]  # makes some steps, and gives their number and seconds
 

@@ -1,7 +1,8 @@
 """How fast is it? Everything is measured side by side with a yardstick, in one run.
 
     pip install -e '.[bench]'
-    python benchmarks/speed.py [--rounds 5] [--only one-core,master,cores,start,report]
+    python benchmarks/speed.py [--rounds 5] [--rows greedy]
+                               [--only start,cores,report,ranking,train,one-core]
 
 The yardstick is OpenSpiel's C++ gin rummy with uniform random bots, in turns (draws) a second.
 Each round measures everything once, and the medians over the rounds are shown. Linux only,
@@ -11,6 +12,7 @@ since cores are limited by CPU affinity.
 import argparse
 import functools
 import os
+import re
 import statistics
 import sys
 import tempfile
@@ -23,15 +25,25 @@ from measuring import CORES, python, simkit
 ROOT = Path(__file__).parents[1]
 GAMES = {"samba": 1_000_000, "manzana": 2_500_000}  # deals in a timed run
 CHUNK = 50_000  # deals in a timed call of the kernel: half of what a run gives it at a time
+FEW = 1000  # deals in a run that measures the start-up, and the drawing of a report
 SECONDS = 0.5
+MODES = {"run": (), "run --summary-only": ("--summary-only",), "run --report": ("--report",)}
 TARGETS = {
-    "samba greedy, kernel": 100,
-    "manzana greedy, kernel": 250,
+    "samba greedy, kernel": 125,
+    "samba greedy, run": 85,
+    "samba greedy, run --summary-only": 110,
+    "samba greedy, run --report": 78,
+    "samba club, kernel": 75,
     "samba master, kernel": 3,
+    "manzana greedy, kernel": 340,
+    "manzana greedy, run": 210,
+    "manzana greedy, run --summary-only": 280,
+    "manzana greedy, run --report": 175,
+    "manzana club, kernel": 204,
     "manzana master, kernel": 8,
-    "samba greedy, whole run": 75,
-    "manzana greedy, whole run": 130,
 }
+TAILORED_DEALS = 500_000  # a run of so many compiles the quicker code for its game
+FIRST_DISCARDS = "random lowest highest rarest loneliest copycat safest bait blocker blend careful"
 OWN_POLICY = """
 from simkit.view import points
 def discard(view, card):
@@ -49,11 +61,11 @@ Rate = Callable[[], tuple[float, float]]  # turns and deals a second
 
 
 def run(
-    game: str, deals: int, policy: str = "greedy", cores: int = 1, cache: str = ""
+    game: str, deals: int, policy: str = "greedy", *flags: str, cores: int = 1, cache: str = ""
 ) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as out:
         words = ("run", game, "--policy", policy, "--deals", deals, "--seed", 1, "--out", out)
-        return simkit(*words, cores=cores, cache=cache)
+        return simkit(*words, *flags, cores=cores, cache=cache)
 
 
 def timed(work: Callable[[int], tuple[int, int]]) -> Rate:
@@ -100,18 +112,17 @@ def contestants(folder: Path) -> dict[str, Rate]:
         cell, size = cell_of(game, one=policy), CHUNK // (25 if policy == "master" else 1)
 
         def work(call: int) -> tuple[int, int]:
-            deals = play_chunk(cell, call * size, (call + 1) * size)["deals"]
+            deals = play_chunk(cell, call * size, (call + 1) * size, tailored=True)["deals"]
             return deals["turns"].cast(int).sum(), deals.height
 
         return timed(work)
 
-    def whole_run(game: str, policy: str) -> Rate:
+    def whole_run(game: str, policy: str, mode: str) -> Rate:
         turns = play_chunk(cell_of(game, one=policy), 0, 100_000)["deals"]["turns"].mean()
 
         def rate() -> tuple[float, float]:
-            deals = (GAMES[game] - 1) / (
-                run(game, GAMES[game], policy)[0] - run(game, 1, policy)[0]
-            )
+            long, short = (run(game, size, policy, *MODES[mode])[0] for size in (GAMES[game], FEW))
+            deals = (GAMES[game] - FEW) / (long - short)
             return deals * turns, deals
 
         return rate
@@ -130,15 +141,16 @@ def contestants(folder: Path) -> dict[str, Rate]:
             rates[f"{game} {policy}, kernel"] = kernel(game, policy)
         rates[f"{game} discard=lowest, kernel"] = kernel(game, "club:discard=lowest")
         rates[f"{game} the same in a user's file"] = kernel(game, f"club:discard={folder}/mine.py")
-        for policy in ("greedy", "club"):
-            rates[f"{game} {policy}, whole run"] = whole_run(game, policy)
+        for mode in MODES:
+            rates[f"{game} greedy, {mode}"] = whole_run(game, "greedy", mode)
+        rates[f"{game} club, run"] = whole_run(game, "club", "run")
         rates[f"{game}, the tests' Python referee"] = refereed(game)
     return rates
 
 
-def one_core(rounds: int, folder: Path, word: str = "") -> None:
+def one_core(rounds: int, folder: Path, pattern: str) -> None:
     os.sched_setaffinity(0, CORES[:1])  # before Polars counts the cores
-    rates = {name: rate for name, rate in contestants(folder).items() if word in name}
+    rates = {name: rate for name, rate in contestants(folder).items() if re.search(pattern, name)}
     seen: dict[str, list[tuple[float, float, float]]] = {}
     for _ in range(rounds):
         after = yardstick()
@@ -189,23 +201,59 @@ def start(rounds: int, folder: Path) -> None:
         seconds.setdefault("simkit run manzana --deals 1000, warm", []).append(warm[0])
     for name, times in seconds.items():
         print(f"{name}: {statistics.median(times):.2f} s")
+    for edit, change in (("A first", 0), ("After an edit to its take, a", 1)):
+        (folder / "parts.py").write_text(
+            f"{OWN_POLICY}def take(view):\n    return view.pile_size > {change}\n"
+        )
+        edited = run(
+            "manzana", 1000, str(folder / "parts.py"), cores=every, cache=str(folder / "cache")
+        )
+        print(f"{edit} run with a policy file of two parts: {edited[0]:.1f} s")
 
 
 def report(rounds: int, folder: Path) -> None:
-    simkit("run", "samba", "--deals", "1M", "--out", folder / "run")
-    seconds, peak = simkit("report", folder / "run")
-    print(f"A report on a million Samba deals: {seconds:.1f} s and {peak:.0f} MB")
+    for deals in (100_000, 10_000_000):
+        with tempfile.TemporaryDirectory(dir=folder) as out:
+            simkit("run", "manzana", "--deals", deals, "--out", out)
+            seconds, peak = simkit("report", out)
+        print(f"A report on {deals:,} Manzana deals: {seconds:.1f} s and {peak:.0f} MB")
+
+
+def ranking(rounds: int, folder: Path) -> None:
+    field = [f"club:discard={name}" for name in FIRST_DISCARDS.split()]
+    simkit("compare", "manzana", *field, "--deals", 5000, "--out", folder / "warm")
+    for flags in ((), ("--summary-only",)):
+        with tempfile.TemporaryDirectory(dir=folder) as out:
+            words = ("compare", "manzana", *field, "--precision", 5, "--seed", 1, *flags)
+            before, (seconds, peak), after = yardstick(), simkit(*words, "--out", out), yardstick()
+        print(
+            f"Ranking eleven discards to ±5 {' '.join(flags)}: {seconds:.0f} s and {peak:.0f} MB, "
+            f"with the yardstick at {(before[0] + after[0]) / 2:,.0f} turns a second"
+        )
+
+
+def train(rounds: int, folder: Path) -> None:
+    for game, deals in (("manzana", 100_000), ("samba", 40_000)):
+        _, short, long = (
+            simkit(
+                "train", game, "--deals", size, "--check", 10, "--out", folder / f"{game}{place}"
+            )[0]
+            for place, size in enumerate((FEW, FEW, deals))
+        )
+        print(f"Training for {game}: {(deals - FEW) / (long - short):,.0f} deals a second")
 
 
 def main() -> None:
-    # Peak memory is inherited from a large parent, so the in-process measurements come last.
-    parts = {"start": start, "cores": cores, "report": report, "one-core": one_core}
-    parts["master"] = functools.partial(one_core, word="master")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", default="start,cores,report,one-core")
+    parser.add_argument("--only", default="start,cores,report,ranking,train,one-core")
+    parser.add_argument("--rows", default="", help="a pattern for the rows of one-core to measure")
     options = parser.parse_args()
-    run("samba", 1, cores=len(CORES))
+    # Peak memory is inherited from a large parent, so the in-process measurements come last.
+    parts = {"start": start, "cores": cores, "report": report, "ranking": ranking, "train": train}
+    parts["one-core"] = functools.partial(one_core, pattern=options.rows)
+    for game in GAMES:
+        run(game, TAILORED_DEALS, cores=len(CORES))
     with tempfile.TemporaryDirectory() as folder:
         for name, part in parts.items():
             if name in options.only.split(","):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from simkit.runs.runner import resume
     from simkit.runs.single import run
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "InputError",

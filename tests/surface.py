@@ -1,19 +1,22 @@
-"""All that a program can be written against: Python names, the view, commands and flags.
+"""All that a program can be written against: Python names, the view, commands, flags, JSON keys.
 
-After adding to it, record the additions: python tests/surface.py > tests/released.txt
+After adding to it, record the additions: python tests/surface.py
 """
 
 import inspect
 from importlib import import_module
+from pathlib import Path
 
 import click
 
+from json_keys import json_keys
 from simkit.policies.catalogue import catalogue
 from simkit.policies.user.manual import view_members
 from simkit.view.table import RulesInForce
 from simkit_analysis.tables import FULL
 from simkit_cli.main import main
 
+RELEASED = Path(__file__).with_name("released.txt")
 MODULES = ("simkit", "simkit.env", "simkit.policies", "simkit.view", "simkit_analysis")
 
 
@@ -58,4 +61,6 @@ def surface():
 
 
 if __name__ == "__main__":
-    print("\n".join(surface()))
+    lines = RELEASED.read_text(encoding="utf-8").splitlines()  # none is ever dropped
+    lines = dict.fromkeys([*lines, *surface(), *json_keys()])
+    RELEASED.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

@@ -8,19 +8,29 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import simkit
+from json_keys import MARK, json_keys
 from simkit.policies import load_policy, parameters_of
 from simkit_analysis import Comparison, Sweep, advise, write_report
 from simkit_analysis.experiments.tuning_record import read_record
 from simkit_analysis.tables import FULL
-from surface import surface
+from surface import RELEASED, surface
 
 KEPT = Path(__file__).with_name("format-1")
 
 
+LINES = set(RELEASED.read_text(encoding="utf-8").splitlines())
+KEYS = {line for line in LINES if MARK in line}
+
+
 def test_every_released_name_and_flag_is_still_there():
-    released = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").splitlines()
-    assert len(released) > 500
-    assert sorted(set(released) - set(surface())) == []
+    assert len(LINES - KEYS) > 500
+    assert sorted(LINES - KEYS - set(surface())) == []
+
+
+@pytest.mark.slow
+def test_every_released_json_key_is_still_printed():
+    assert len(KEYS) > 300
+    assert sorted(KEYS - set(json_keys())) == []
 
 
 def test_a_run_opens_with_its_rows():

@@ -1,18 +1,16 @@
 #!/bin/sh
 set -e
-simkit run manzana --players 2 --policy club --seed 1 --summary-only --matches 2000 --out results/runs/studies/games/manzana-2-club
-simkit resume results/runs/studies/games/manzana-2-club --matches 642960
-simkit run manzana --players 2 --policy expert --seed 1 --summary-only --matches 2000 --out results/runs/studies/games/manzana-2-expert
-simkit resume results/runs/studies/games/manzana-2-expert --matches 67327
-simkit run samba --players 2 --policy club --seed 1 --summary-only --matches 2000 --out results/runs/studies/games/samba-2-club
-simkit resume results/runs/studies/games/samba-2-club --matches 421164
-simkit run samba --players 2 --policy expert --seed 1 --summary-only --matches 2000 --out results/runs/studies/games/samba-2-expert
-simkit resume results/runs/studies/games/samba-2-expert --matches 46388
-simkit run samba --players 4 --policy club --seed 1 --summary-only --matches 2000 --out results/runs/studies/games/samba-4-club
-simkit resume results/runs/studies/games/samba-4-club --matches 489388
-simkit run samba --players 4 --policy expert --seed 1 --summary-only --matches 2000 --out results/runs/studies/games/samba-4-expert
-simkit resume results/runs/studies/games/samba-4-expert --matches 58841
-simkit run samba --players 6 --policy club --seed 1 --summary-only --matches 2000 --out results/runs/studies/games/samba-6-club
-simkit resume results/runs/studies/games/samba-6-club --matches 623563
-simkit run samba --players 6 --policy expert --seed 1 --summary-only --matches 2000 --out results/runs/studies/games/samba-6-expert
-simkit resume results/runs/studies/games/samba-6-expert --matches 68925
+simkit run manzana --players 2 --policy master --policy master --matches 60000 --seed 201
+simkit train manzana --against league --deals 4000000 --seed 11 --out results/runs/studies/second/manzana-league
+simkit train manzana --from results/runs/studies/second/manzana-league/trained.toml --against handover --deals 1000000 --seed 12 --out results/runs/studies/second/manzana
+simkit run manzana --players 2 --policy results/runs/studies/second/manzana/trained.toml --policy results/runs/studies/second/manzana/trained.toml --matches 60000 --seed 201
+simkit run manzana --players 2 --policy club --policy club --matches 700000 --seed 201
+simkit run samba --players 4 --policy master --policy master --matches 40000 --seed 201
+simkit train samba --against league --deals 4000000 --seed 11 --out results/runs/studies/second/samba-league
+simkit train samba --from results/runs/studies/second/samba-league/trained.toml --against handover --deals 500000 --seed 12 --out results/runs/studies/second/samba
+simkit run samba --players 4 --policy results/runs/studies/second/samba/trained.toml --policy results/runs/studies/second/samba/trained.toml --matches 40000 --seed 201
+simkit run samba --players 4 --policy club --policy club --matches 400000 --seed 201
+simkit run samba --players 2 --policy master --policy master --matches 15000 --seed 201
+simkit run samba --players 2 --policy club --policy club --matches 400000 --seed 201
+simkit run samba --players 6 --policy master --policy master --matches 15000 --seed 201
+simkit run samba --players 6 --policy club --policy club --matches 400000 --seed 201

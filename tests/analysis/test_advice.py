@@ -252,7 +252,7 @@ def test_an_impossible_position_names_its_cause(line, cause, tmp_path):
 @pytest.mark.slow
 def test_a_turn_of_ones_own_stops_where_forgotten_cards_would_come():
     file = Path(__file__).parents[1] / "cases/forgotten-pile.toml"
-    advice = advise(file, tries=["capture with 9H 9S"], worlds=16, seed=1)
+    advice = advise(file, tries=["capture with 9H 9S"], worlds=100, seed=1)
     assert [turn.text for turn in advice.turns if turn.tried] == ["capture the pile; meld 9D 9H 9S"]
     with pytest.raises(InputError, match="depends on the forgotten cards"):
-        advise(file, tries=["capture with 9H 9S; discard 4S"], worlds=16, seed=1)
+        advise(file, tries=["capture with 9H 9S; discard 4S"], worlds=100, seed=1)
