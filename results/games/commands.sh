@@ -9,8 +9,8 @@ simkit run samba --players 4 --policy master --policy master --matches 40000 --s
 simkit train samba --against league --deals 4000000 --seed 11 --out results/runs/studies/second/samba-league
 simkit train samba --from results/runs/studies/second/samba-league/trained.toml --against handover --deals 500000 --seed 12 --out results/runs/studies/second/samba
 simkit run samba --players 4 --policy results/runs/studies/second/samba/trained.toml --policy results/runs/studies/second/samba/trained.toml --matches 40000 --seed 201
-simkit run samba --players 4 --policy club --policy club --matches 400000 --seed 201
+simkit run samba --players 4 --policy club --policy club --matches 560000 --seed 201
 simkit run samba --players 2 --policy master --policy master --matches 15000 --seed 201
-simkit run samba --players 2 --policy club --policy club --matches 400000 --seed 201
+simkit run samba --players 2 --policy club --policy club --matches 560000 --seed 201
 simkit run samba --players 6 --policy master --policy master --matches 15000 --seed 201
-simkit run samba --players 6 --policy club --policy club --matches 400000 --seed 201
+simkit run samba --players 6 --policy club --policy club --matches 560000 --seed 201

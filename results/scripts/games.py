@@ -11,9 +11,9 @@ from simkit_analysis import table
 
 MATCHES = {
     ("Manzana", 2): {MASTER: 60_000, SECOND: 60_000, CLUB: 700_000},
-    ("Samba", 4): {MASTER: 40_000, SECOND: 40_000, CLUB: 400_000},
-    ("Samba", 2): {MASTER: 15_000, CLUB: 400_000},
-    ("Samba", 6): {MASTER: 15_000, CLUB: 400_000},
+    ("Samba", 4): {MASTER: 40_000, SECOND: 40_000, CLUB: 560_000},
+    ("Samba", 2): {MASTER: 15_000, CLUB: 560_000},
+    ("Samba", 6): {MASTER: 15_000, CLUB: 560_000},
 }
 FIGURES = {
     "scores": ["score"],

@@ -88,12 +88,10 @@ def _changes(run: simkit.Run, option: str, preset: object) -> Iterator[dict[str,
         change, tags = after - before, {"setting": str(setting).lower()}
         for name, unit in MEASURES:
             row: dict[str, Any] = tags | {"measure": name, "unit": unit} | mean_of(change[name])
-            is_clear = (
-                abs(row["value"]) > CLEAR * noise[name] and row["low"] * row["high"] > 0
-                if noise
-                else None
-            )
-            yield row | {"agrees": is_clear}
+            if noise:
+                is_clear = abs(row["value"]) > CLEAR * noise[name] and row["low"] * row["high"] > 0
+                row |= {"most_noise": noise[name], "beyond_noise": is_clear}
+            yield row
         if not noise:  # a retrained player changes every deal
             touched = len(change.filter(pl.any_horizontal(pl.all() != 0)))
             low, high = map(float, stats.binomtest(touched, len(change)).proportion_ci())

@@ -29,7 +29,7 @@ from simkit.native.bits import either
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int16, Int32, Record, clear
 
-# By number. The tables of a group and of a run stand in the same order.
+# Each measure of runs follows that of groups, and each of margins that of hands.
 KEYED = (
     "", "group_length", "run_length", "group_shape", "run_shape", "group_rank", "run_suit",
     "group_wilds", "capture_size", "score_at_most", "score_band", "red_threes_held", "opened_by",
@@ -43,8 +43,8 @@ KEYED = (
     WILDS, CAPTURE_SIZE, SCORE, BAND, THREES, OPENED_BY,
     MINIMUM, FACING, MET, MET_OF_FACING, MET_IN, OVER_BY, OUT_SEAT, OUT_PLACE,
     MATCH_OVER_BY, LEADS, KEPT, BLOCK_UNITS, BLOCK_DEALS,
-    BLOCK_MARGIN, HANDS, *_,
-) = range(len(KEYED))  # fmt: skip
+    BLOCK_MARGIN, HANDS,
+) = range(KEYED.index("hands_wilds") + 1)  # fmt: skip
 KINDS = len(HAND_KINDS)
 
 
@@ -57,7 +57,7 @@ class Counts(Record):
     lead_band: int
     checkpoint: int  # the place of the first that is above the latest unit's number
     checkpoints: Annotated[Array[int], len(CHECKPOINTS)]
-    at: int  # the unit's row in the block
+    place: int  # the unit's row in the block
     base: int  # its deals, counted twice if the sides are pooled
     meld: int  # the next rows of the batch
     capture: int
@@ -95,12 +95,12 @@ def _count_melds(counts: Counts, batch: Batch, row: int) -> None:
         if not is_run:
             count(keyed, WILDS, owner, melds.wilds[meld], base)
         if melds.joins[meld] and length >= counts.rules.canasta_size:
-            counts.block.owners[policy].finished[counts.at] += melds.joins[meld]
+            counts.block.owners[policy].finished[counts.place] += melds.joins[meld]
 
 
 @inline
 def _count_captures(counts: Counts, batch: Batch, row: int) -> None:
-    deals, captures, first, at = batch.deals, batch.captures, counts.capture, counts.at
+    deals, captures, first, at = batch.deals, batch.captures, counts.capture, counts.place
     counts.capture += deals.sides[0].captures[row] + deals.sides[1].captures[row]
     for capture in range(first, counts.capture):
         policy, size = captures.side[capture] ^ deals.leg[row], captures.size[capture]
@@ -120,7 +120,7 @@ def _count_side(counts: Counts, deals: DealColumns, row: int, number: int) -> No
         number ^ deals.leg[row],
     )
     owner, score, minimum = _owner(counts, policy), side.score[row], side.minimum[row]
-    sum_side(counts.rules, deals, row, number, counts.block.owners[policy], counts.at)
+    sum_side(counts.rules, deals, row, number, counts.block.owners[policy], counts.place)
     step(keyed, counts.scores, SCORE, owner, score, base)
     count(keyed, BAND, owner, score // SCORE_BAND * SCORE_BAND, base)
     sign = 1 - 2 * int(is_uncovered(counts.rules, side, row))
@@ -139,7 +139,7 @@ def _count_side(counts: Counts, deals: DealColumns, row: int, number: int) -> No
 
 @inline
 def _count_ending(counts: Counts, deals: DealColumns, row: int, base: int) -> None:
-    sum_table(deals, row, counts.block, counts.at)
+    sum_table(deals, row, counts.block, counts.place)
     step(counts.keyed, counts.lengths, OVER_BY, TABLE, deals.turns[row], base)
     seat, first = deals.out_seat[row], deals.first[row]
     if seat != MISSING:
@@ -162,7 +162,7 @@ def _count_hands(counts: Counts, deals: DealColumns, row: int, hands: Array[Int1
 @inline
 def _count_match(counts: Counts, deals: DealColumns, last: int) -> None:
     first, won_by = last - deals.index[last], winner(counts.rules, deals, last)
-    sum_match(deals, first, won_by, counts.block, counts.at)
+    sum_match(deals, first, won_by, counts.block, counts.place)
     step(counts.keyed, counts.match_lengths, MATCH_OVER_BY, TABLE, last + 1 - first, counts.legs)
     for row in range(first, last + 1):
         lead = deals.sides[0].total[row] - deals.sides[1].total[row]
@@ -178,7 +178,7 @@ def _count_margin(counts: Counts, unit: int) -> None:
     """In blocks of units, keyed by the checkpoint that ends them."""
     while counts.checkpoints[counts.checkpoint] <= unit:
         counts.checkpoint += 1
-    key, block, at = counts.checkpoints[counts.checkpoint], counts.block, counts.at
+    key, block, at = counts.checkpoints[counts.checkpoint], counts.block, counts.place
     margin = block.owners[0].score[at] - block.owners[1].score[at]
     add(counts.keyed, BLOCK_UNITS, TABLE, key, 1, 0)
     add(counts.keyed, BLOCK_DEALS, TABLE, key, block.deals[at], 0)
@@ -189,7 +189,7 @@ def _count_margin(counts: Counts, unit: int) -> None:
 def _count_unit(counts: Counts, batch: Batch, start: int, stop: int, hands: Array[Int16]) -> None:
     deals = batch.deals
     counts.keyed.unit += 1
-    counts.base, counts.block.units[counts.at] = (stop - start) << int(counts.pooled), 1
+    counts.base, counts.block.units[counts.place] = (stop - start) << int(counts.pooled), 1
     counts.scores.size = counts.openings.size = counts.lengths.size = counts.match_lengths.size = 0
     for row in range(start, stop):
         for side in range(2):
@@ -215,8 +215,8 @@ def count_batch(
     for stop in range(1, deals.rows + 1):
         if stop == deals.rows or deals.unit[stop] != deals.unit[start]:
             _count_unit(counts, batch, start, stop, hands)
-            start, counts.at = stop, counts.at + 1
-            if counts.at == BLOCK or stop == deals.rows:
+            start, counts.place = stop, counts.place + 1
+            if counts.place == BLOCK or stop == deals.rows:
                 multiply(block, products)
                 clear(counts.block)
-                counts.at = 0
+                counts.place = 0

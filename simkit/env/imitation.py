@@ -24,7 +24,7 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.cell import Cell
 from simkit.runs.single import as_policy, rules_in_force
-from simkit.runs.spec import RunSpec, choose_seed
+from simkit.runs.spec import check_numbers, choose_seed
 from simkit.runs.workers.chunk import log_deal
 
 MAX_DEALS = 100_000
@@ -58,7 +58,7 @@ def choices_of(
         raise InputError(f"deals must be from 1 to {MAX_DEALS:,}, not {deals:,}")
     both = as_policy(policy, in_force), as_policy(against or policy, in_force)
     cell = Cell(in_force, both, choose_seed(seed), totals=parse_totals(totals))
-    RunSpec("run", (cell,), (deals,))  # checks the seed and the totals
+    check_numbers(cell, deals)
     width = observation_size(in_force)
     rows, left_out = [], 0
     allowed: Any = Allowed.new()

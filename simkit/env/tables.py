@@ -34,7 +34,7 @@ from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.cell import Cell
 from simkit.runs.limits import MAX_SEED
 from simkit.runs.single import as_policy
-from simkit.runs.spec import RunSpec, choose_seed
+from simkit.runs.spec import check_numbers, choose_seed
 from simkit.runs.workers.chunk import schedule_of
 
 CALLER = "caller"
@@ -71,7 +71,7 @@ class Tables:
         self._policies = [None if p == CALLER else as_policy(p, rules) for p in (partner, opponent)]
         anybody = as_policy("club", rules)
         cell = Cell(rules, (anybody, anybody), choose_seed(seed), 1, match, parse_totals(totals))
-        RunSpec("run", (cell,), (1,))  # checks the seed and the totals
+        check_numbers(cell)
         self._seating: Any = Seating.new()
         self._seating.schedule.memory[:] = schedule_of(cell, 0, cell.totals).memory
         self._seating.schedule.stop, self._seating.width = -1, self.width
@@ -85,7 +85,7 @@ class Tables:
     def _seat_players(self) -> None:
         self._players = [player_of(p, self.rules) if p else None for p in self._policies]
         tailored = self.count >= TAILORED_TABLES
-        self._seated = [p and player_of(p, self.rules, tailored) for p in self._policies]
+        self._seated = [player_of(p, self.rules, tailored) if p else None for p in self._policies]
         for name, player in zip(("partner", "opponent"), self._seated, strict=True):
             if player:
                 self._seating.memory[name] = player.memory

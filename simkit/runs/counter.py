@@ -25,8 +25,8 @@ class ReportCounter:
     def __init__(self, cell: Cell) -> None:
         self._cell, self._emptied = cell, list[pl.DataFrame]()
         count_batch.dispatcher  # type: ignore[attr-defined]  # noqa: B018
-        self._counts: Any = Counts.new()
-        counts = self._counts
+        counts: Any = Counts.new()
+        self._counts: Any = counts
         counts.rules.memory[:] = game_of(cell.rules).rules.memory
         counts.pooled, counts.minimums_vary = cell.pooled, cell.minimums_vary
         counts.matches, counts.legs = cell.matches, cell.legs

@@ -12,7 +12,7 @@ import polars as pl
 
 from simkit.runs.cell import Cell
 from simkit.runs.columns import TABLES, scan, schema
-from simkit.runs.hooks import Reducer, Tables
+from simkit.runs.hooks import Reducer, Tables, includes
 from simkit.runs.pool import count_threads, in_order
 from simkit.runs.spec import RunSpec
 from simkit.runs.store.files import FolderError
@@ -31,7 +31,7 @@ from simkit.runs.store.shards import (
     shifted,
 )
 from simkit.runs.store.totals import read_totals
-from simkit.runs.tallies import RunningTallies, includes
+from simkit.runs.tallies import RunningTallies
 
 BATCH_DEALS = 60_000
 MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own

@@ -43,3 +43,8 @@ class Counter(Protocol):
 
     def add(self, batch: "Batch") -> None: ...
     def frame(self, number: int) -> pl.DataFrame: ...
+
+
+def includes(kind: str | None, reducer: Reducer) -> bool:
+    """Whether tallies of this kind hold the reducer's. Several kinds are joined with a +."""
+    return kind is not None and set(reducer.name.split("+")) <= set(kind.split("+"))

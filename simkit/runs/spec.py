@@ -38,11 +38,8 @@ class RunSpec(msgspec.Struct, frozen=True):
             raise InputError("The cells of a run share one seed and one kind of unit.")
         if self.cells[0].legs not in (1, 2):
             raise InputError("A unit has one leg or two.")
-        _check_whole(self.seed, 0, MAX_SEED, "The seed")
         for cell, units in zip(self.cells, self.units, strict=True):
-            _check_whole(units, 1, MAX_UNITS, f"The number of {self.counted}")
-            for total in cell.totals:
-                _check_whole(total, -MAX_TOTAL, MAX_TOTAL, "A starting total")
+            check_numbers(cell, units)
 
     @property
     def seed(self) -> int:
@@ -61,6 +58,15 @@ class RunSpec(msgspec.Struct, frozen=True):
 def choose_seed(seed: int | None) -> int:
     """The seed given, or a new one that is short enough to type again."""
     return secrets.randbelow(10**9) if seed is None else parse_integer(seed)
+
+
+def check_numbers(cell: Cell, *counts: int) -> None:
+    """Refuse a cell's seed or totals, or a number of units to play of it, that is out of range."""
+    _check_whole(cell.seed, 0, MAX_SEED, "The seed")
+    for count in counts:
+        _check_whole(count, 1, MAX_UNITS, f"The number of {'matches' if cell.matches else 'deals'}")
+    for total in cell.totals:
+        _check_whole(total, -MAX_TOTAL, MAX_TOTAL, "A starting total")
 
 
 def _check_whole(value: object, low: int, high: int, what: str) -> None:

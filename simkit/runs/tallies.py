@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -13,7 +13,8 @@ from simkit.runs.hooks import Counter, Reducer, Tables
 BATCH = 8  # a merge costs much the same for two tallies as for eight
 
 
-class Counted(NamedTuple):
+@dataclass(frozen=True)
+class Counted:
     """A reducer's `tally` that the runner can also make in play, batch by batch."""
 
     counters: tuple[Callable[[Cell], Counter], ...]
@@ -38,11 +39,6 @@ def report_counter(cell: Cell) -> Counter:
 
 FULL = Reducer("report-1", Counted((report_counter,)), merge)
 """All that a report needs to know."""
-
-
-def includes(kind: str | None, reducer: Reducer) -> bool:
-    """Whether tallies of this kind hold the reducer's. Several kinds are joined with a +."""
-    return kind is not None and set(reducer.name.split("+")) <= set(kind.split("+"))
 
 
 def owners(cell: Cell) -> tuple[int, ...]:

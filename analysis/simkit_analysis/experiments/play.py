@@ -27,7 +27,7 @@ from simkit.runs.cell import Cell
 from simkit.runs.pool import result_of
 from simkit.runs.runner import explaining
 from simkit.runs.single import as_policy, rules_in_force
-from simkit.runs.spec import RunSpec, choose_seed
+from simkit.runs.spec import check_numbers, choose_seed
 from simkit.runs.store.files import locked, write_whole
 from simkit.runs.store.policy_copies import copy_in, write_copies
 from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
@@ -123,7 +123,7 @@ def resume_play(
 
 def _cell_of(record: PlayRecord, policies: tuple[Policy, Policy]) -> Cell:
     cell = Cell(record.rules, policies, record.seed, 1, record.match, record.totals)
-    RunSpec("run", (cell,), (1,))  # checks the seed and the totals
+    check_numbers(cell)
     return cell
 
 

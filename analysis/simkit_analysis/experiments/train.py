@@ -18,7 +18,7 @@ from simkit.runs.hooks import Progress
 from simkit.runs.runner import explaining
 from simkit.runs.signatures import sign
 from simkit.runs.single import as_policy, game_words, rules_in_force
-from simkit.runs.spec import RunSpec, choose_seed
+from simkit.runs.spec import check_numbers, choose_seed
 from simkit.runs.store.files import locked
 from simkit.runs.store.policy_copies import write_copies
 from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
@@ -167,7 +167,7 @@ def _check_course(course: Course) -> None:
     ):
         raise InputError(f"A training takes 1 to {MAX_GIVEN} opponents.")
     cell = Cell(course.rules, (as_policy("club", course.rules),) * 2, course.seed)
-    RunSpec("run", (cell, cell), (course.deals, course.check_pairs))  # checks the counts and seed
+    check_numbers(cell, course.deals, course.check_pairs)
 
 
 def _signatures(course: Course, threads: Threads) -> list[str]:

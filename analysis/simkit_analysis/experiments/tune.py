@@ -19,7 +19,7 @@ from simkit.runs.limits import MAX_CELLS
 from simkit.runs.runner import explaining
 from simkit.runs.signatures import sign
 from simkit.runs.single import as_policy, game_words, rules_in_force, units_asked
-from simkit.runs.spec import RunSpec, choose_seed
+from simkit.runs.spec import check_numbers, choose_seed
 from simkit.runs.store.files import FolderError, locked
 from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
 from simkit.runs.workers.jobs import local_threads
@@ -163,7 +163,7 @@ def _check(plan: Plan) -> None:
         if not low <= value <= high:
             raise InputError(f"The {what} must be from {low:,} to {high:,}, not {value:,}.")
     cell = cells_of(plan, [plan.policy], plan.seed)[0]
-    RunSpec("run", (cell, cell), (plan.units, plan.check_units))  # checks the counts and the seed
+    check_numbers(cell, plan.units, plan.check_units)
 
 
 def _signatures(plan: Plan, threads: int | None) -> list[str]:

@@ -11,10 +11,9 @@ import msgspec
 import polars as pl
 
 from simkit.runs.columns import encode
-from simkit.runs.hooks import Reducer
+from simkit.runs.hooks import Reducer, includes
 from simkit.runs.store.files import inside, write_whole
 from simkit.runs.store.shards import Shard, check_shard
-from simkit.runs.tallies import includes
 
 TOTALS, RECORD = "totals.parquet", "totals.json"
 ALWAYS_CHECKED_BYTES = 250_000_000
