@@ -43,6 +43,8 @@ def _search(keyed: Keyed, code: int, place: int) -> int:
     while keyed.places[place] and keyed.slots[keyed.places[place]].code != code:
         place = place + 1 & SLOTS - 1
     if not keyed.places[place]:
+        if keyed.used == SLOTS - 2:
+            raise ValueError("these are not the rows of real deals")
         keyed.used += 1
         keyed.places[place], keyed.slots[keyed.used].code = keyed.used, code
     return keyed.places[place]

@@ -91,17 +91,8 @@ def _play_gaps(
         cell = spec.cells[number]
         first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
         signature = manifest.cells[number].signature
-        return Job(
-            cell,
-            number,
-            start,
-            stop,
-            reducer,
-            not summary_only,
-            first_deal,
-            signature,
-            cell.rules in tailored,
-        )
+        plain = Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
+        return plain._replace(tailored=cell.rules in tailored)
 
     jobs = map(job, crew.pace.cut(missing, crew.workers.slots))
     done = sum(spec.units) - sum(stop - start for _, start, stop in missing)

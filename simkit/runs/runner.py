@@ -114,12 +114,8 @@ def resume(
             check_same_play(run, range(len(run.cells)), pool)
             shards = tuple(_sound_shards(stored))
             missing = gaps(shards, run.spec.units)
-            crew = Crew(
-                pool,
-                workers,
-                Pace(run.spec, pool, _builds_rows(reducer, run.summary_only)),
-                progress,
-            )
+            pace = Pace(run.spec, pool, _builds_rows(reducer, run.summary_only))
+            crew = Crew(pool, workers, pace, progress)
             manifest = run.manifest.with_units(run.spec.units) if missing else run.manifest
             run = Run(path, manifest, run.spec, shards)
             if not run.summary_only:
@@ -146,16 +142,8 @@ def tally_cells(
         crew = Crew(pool, pool.workers, Pace(spec, pool), progress)
         tailored = crew.pace.worth_tailoring(spec.units)
         jobs = (
-            Job(
-                cells[number],
-                number,
-                start,
-                stop,
-                reducer,
-                False,
-                tailored=cells[number].rules in tailored,
-            )
-            for number, start, stop in crew.pace.cut(gaps([], spec.units), crew.workers.slots)
+            Job(cells[at], at, start, stop, reducer, False, tailored=cells[at].rules in tailored)
+            for at, start, stop in crew.pace.cut(gaps([], spec.units), crew.workers.slots)
         )
         for played in crew.play(jobs, 0, sum(spec.units)):
             assert played.tally is not None

@@ -20,7 +20,7 @@ class Counted:
     counters: tuple[Callable[[Cell], Counter], ...]
 
     def __call__(self, tables: Tables, cell: Cell) -> pl.DataFrame:
-        from simkit.runs.workers.frames import batches_of
+        from simkit.runs.workers.batches import batches_of
 
         if tables["deals"].is_empty():
             return SCHEMA.to_frame()

@@ -76,3 +76,20 @@ def test_emptying_the_table_of_keys_changes_no_sum(monkeypatch):
     whole = FULL.merge([FULL.tally(tables, cell)])
     monkeypatch.setattr(counter, "SLOTS", 2)
     assert_frame_equal(FULL.tally(tables, cell), whole)
+
+
+@pytest.mark.parametrize(
+    ("table", "change"),
+    [
+        ("melds", lambda rows: rows.head(5)),
+        ("melds", lambda rows: rows.with_columns(side=100)),
+        ("deals", lambda rows: rows.with_columns(index=7)),
+        ("deals", lambda rows: rows.with_columns(unit=0)),
+        ("deals", lambda rows: rows.with_columns(leg=-1)),
+    ],
+)
+def test_rows_that_no_run_could_have_made_are_refused(table, change):
+    cell = cell_of("manzana")
+    tables = play_chunk(cell, 0, 500)
+    with pytest.raises(InputError, match="don't fit together"):
+        FULL.tally(tables | {table: change(tables[table])}, cell)

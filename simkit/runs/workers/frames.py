@@ -1,7 +1,7 @@
-"""The kernel's columns as Polars frames, and back."""
+"""The kernel's columns as Polars frames."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,6 @@ import polars as pl
 
 from simkit.engine.kernel import MISSING, Batch
 from simkit.runs.columns import SIDE_COLUMNS, TABLES
-from simkit.runs.hooks import Tables
 
 SPARE_ROOM = 1.1
 _MAY_BE_MISSING = ("out_seat", "opened_turn_0", "opened_turn_1")
@@ -20,7 +19,7 @@ class _Rows:
 
     def __init__(self, source: Any, table: str) -> None:
         self._source, self._table, self._rows = source, table, 0
-        self._from = _columns(source, table)
+        self._from = columns_of(source, table)
         self._to = {name: values[:0] for name, values in self._from.items()}
 
     def gather(self, share: float) -> None:
@@ -82,38 +81,11 @@ def frames(
     return {table: rows.frame(cell) for table, rows in tables.items()}
 
 
-def _columns(source: Any, table: str) -> dict[str, Any]:
+def columns_of(source: Any, table: str) -> dict[str, Any]:
     return {name: _values(source, name) for name in TABLES[table] if name != "cell"}
 
 
 def deal_columns(batch: Batch) -> dict[str, Any]:
     """NumPy windows on a batch's deals, with `MISSING` for null and codes for words."""
     rows = batch.deals.rows
-    return {name: values[:rows] for name, values in _columns(batch.deals, "deals").items()}
-
-
-def batches_of(tables: Tables) -> Iterator[Batch]:
-    """One batch, filled again and again with whole units of these rows."""
-    batch, deals = Batch.new(), tables["deals"]
-    codes = {table: {column.name: _codes(column) for column in tables[table]} for table in TABLES}
-    starts = np.flatnonzero(np.diff(codes["deals"]["unit"], prepend=-1))
-    firsts = np.append(codes["deals"]["deal"][starts], deals["deal"][-1] + 1)
-    rows_before = {table: np.searchsorted(codes[table]["deal"], firsts) for table in TABLES}
-    columns = {table: _columns(getattr(batch, table), table) for table in TABLES}
-    unit = 0
-    while unit < len(starts):
-        stop = min(
-            int(np.searchsorted(before, before[unit] + len(columns[table]["deal"]), "right")) - 1
-            for table, before in rows_before.items()
-        )
-        for table, before in rows_before.items():
-            rows = getattr(batch, table).rows = before[stop] - before[unit]
-            for name, values in columns[table].items():
-                values[:rows] = codes[table][name][before[unit] : before[stop]]
-        yield batch
-        unit = stop
-
-
-def _codes(column: pl.Series) -> Any:
-    codes = column.to_physical()
-    return (codes.cast(pl.Int16).fill_null(MISSING) if codes.has_nulls() else codes).to_numpy()
+    return {name: values[:rows] for name, values in columns_of(batch.deals, "deals").items()}
