@@ -43,8 +43,8 @@ def resume(
 
 
 def _hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:
-    if run.spec.kind == "run":
+    if run.spec.kind != "compare":
         return FULL, None
-    experiment = import_module(f"simkit_analysis.experiments.{run.spec.kind}")
+    experiment = import_module("simkit_analysis.experiments.compare")
     hooks: tuple[Reducer, StoppingRule | None] = experiment.hooks(run)
     return hooks

@@ -91,6 +91,11 @@ HAND_KINDS = {
 }
 
 
+def in_schema(rows: pl.DataFrame, cell: int) -> pl.DataFrame:
+    """Rows of integers as one cell's tally."""
+    return rows.with_columns(cell=cell).select(SCHEMA.names()).cast(SCHEMA)
+
+
 def merge(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """The tally of all the shards together. Neither order nor grouping changes it."""
     merged = SCHEMA.to_frame()

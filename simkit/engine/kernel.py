@@ -1,7 +1,7 @@
 """The loop over units, legs and deals, and the rows that it writes."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 from simkit.engine.cards_and_sides import suit_of
 from simkit.engine.cardsets import MAX_CARDS
@@ -11,7 +11,7 @@ from simkit.engine.melds import length_of
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import MAX_MELDS, WENT_OUT, Game, Table
 from simkit.engine.turn_loop import TO_THE_END, Player, play_on
-from simkit.native.addresses import caller_of
+from simkit.native.addresses import caller_like
 from simkit.native.bits import bit_at, bit_count, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Int16, Int32, Record, scratch
@@ -176,9 +176,7 @@ def play_units(
     return True
 
 
-_call: Callable[[int, tuple[Table, Game, Schedule, Player, Player, Batch]], bool] = caller_of(
-    bool, Table, Game, Schedule, Player, Player, Batch
-)
+_call: Callable[[int, tuple[Any, ...]], bool] = caller_like(play_units)
 
 
 @routine

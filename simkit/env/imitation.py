@@ -72,7 +72,7 @@ def choices_of(
                     continue
                 observation: Any = np.zeros(width, np.int16)
                 mask = np.zeros(ACTION_COUNT, np.int8)
-                observe(table.position, 0, observation, 0)
+                observe(table.position, 0, observation)
                 list_allowed(table.position, action_table(), allowed)
                 mask[allowed.numbers[: allowed.size]] = 1
                 if action in NUMBERS and mask[NUMBERS[action]]:

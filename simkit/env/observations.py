@@ -66,20 +66,20 @@ def observation_size(rules: Rules) -> int:
 
 
 @inline
-def _write_table(position: Position, to_move: int, to: Array[Int16], at: int) -> None:
+def _write_table(position: Position, to_move: int, to: Array[Int16]) -> None:
     turn = position.turn
-    to[at], to[at + 1], to[at + 2] = position.phase, to_move, min(position.turns, LARGEST)
-    to[at + 3], to[at + 4] = position.stock_size, position.pile.size
-    to[at + 5], to[at + 6] = top_card(position) + 1, int(is_frozen(position))
-    to[at + 7], to[at + 8], to[at + 9] = turn.top + 1, int(turn.buried), turn.plays
-    to[at + 10], to[at + 11] = min(points_to_open(position), LARGEST), int(position.renewed)
-    to[at + 12], to[at + 13] = position.idle_turns, position.lay_down_turns
+    to[0], to[1], to[2] = position.phase, to_move, min(position.turns, LARGEST)
+    to[3], to[4] = position.stock_size, position.pile.size
+    to[5], to[6] = top_card(position) + 1, int(is_frozen(position))
+    to[7], to[8], to[9] = turn.top + 1, int(turn.buried), turn.plays
+    to[10], to[11] = min(points_to_open(position), LARGEST), int(position.renewed)
+    to[12], to[13] = position.idle_turns, position.lay_down_turns
     for place in range(min(COMING, position.stock_size) if stock_is_public(position) else 0):
-        to[at + _COMING + place] = position.turned.cards[position.stock_size - 1 - place] + 1
+        to[_COMING + place] = position.turned.cards[position.stock_size - 1 - place] + 1
     for back in range(min(PAST_TURNS, position.turns)):
         past = past_turn(position, position.turns - 1 - back)
-        to[at + _TAKES + back], to[at + _DISCARDS + back] = past.take + 1, past.discard + 1
-        to[at + _TABLED + back] = int(past.tabled)
+        to[_TAKES + back], to[_DISCARDS + back] = past.take + 1, past.discard + 1
+        to[_TABLED + back] = int(past.tabled)
 
 
 @inline
@@ -89,14 +89,14 @@ def _by_card(counted: CardCounts) -> Shorts64:
 
 
 @inline
-def _write_cards(position: Position, to: Array[Int16], at: int) -> None:
+def _write_cards(position: Position, to: Array[Int16]) -> None:
     hand, known = position.hand, position.seats[position.seat].known
     held = bits_of(hand.once) + bits_of(hand.twice) + bits_of(hand.thrice)
     held += bits_of(1 << JOKER_CARD) * max(count(hand.ranks, JOKER) - 3, 0)
-    store(to, at + _HAND, held)
-    store(to, at + _UNSEEN, _by_card(position.hidden) + _by_card(known) - held)
+    store(to, _HAND, held)
+    store(to, _UNSEEN, _by_card(position.hidden) + _by_card(known) - held)
     for place in range(position.pile.size):
-        to[at + _PILE + position.pile.cards[place]] += 1
+        to[_PILE + position.pile.cards[place]] += 1
 
 
 @inline
@@ -123,14 +123,14 @@ def _write_side(side: Side, to: Array[Int16], at: int) -> None:
 
 
 @routine
-def observe(position: Position, to_move: int, to: Array[Int16], at: int) -> None:
-    """Write the view of the position's seat into zeros from `at` on."""
-    _write_table(position, to_move, to, at)
-    _write_cards(position, to, at)
+def observe(position: Position, to_move: int, to: Array[Int16]) -> None:
+    """Write the view of the position's seat into zeros."""
+    _write_table(position, to_move, to)
+    _write_cards(position, to)
     seat, side_size = position.seat, _SIDE_SIZE if position.rules.runs else _RUNS
-    _write_side(position.sides[side_of(seat)], to, at + _SIDES)
-    _write_side(position.sides[1 - side_of(seat)], to, at + _SIDES + side_size)
-    at += _SIDES + 2 * side_size
+    _write_side(position.sides[side_of(seat)], to, _SIDES)
+    _write_side(position.sides[1 - side_of(seat)], to, _SIDES + side_size)
+    at = _SIDES + 2 * side_size
     for step in range(position.rules.players):
         public = position.seats[seat]
         to[at], to[at + 1] = (

@@ -15,11 +15,20 @@ from simkit.env.acting import act
 from simkit.env.actions import ACTION_COUNT, END_ACTION, ActionTable
 from simkit.env.masks import Allowed, allow, list_allowed
 from simkit.env.observations import observe
-from simkit.native.addresses import caller_of
+from simkit.native.addresses import caller_like
 from simkit.native.bits import contains
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Int8, Int16, Record, clear, copy, scratch, stretch
-from simkit.native.structs import prefetch
+from simkit.native.records import (
+    Array,
+    Int8,
+    Int16,
+    Record,
+    clear,
+    copy,
+    prefetch,
+    scratch,
+    stretch,
+)
 
 KEPT_ACTIONS = 4096
 AHEAD = 8  # tables, for a loop that does little with each
@@ -118,17 +127,17 @@ def _end(seating: Seating, episode: Episode, side: int) -> int:
 
 
 @routine
-def observe_seat(table: Table, seat: int, to: Array[Int16], at: int) -> None:
+def observe_seat(table: Table, seat: int, to: Array[Int16]) -> None:
     position: Position = table.position
     if seat == position.seat:
-        observe(position, 0, to, at)
+        observe(position, 0, to)
         return
     other = scratch(Table)
     copy(other, table)
     put_hand_away(other)
     begin_turn(other, seat)
     other.position.phase, players = position.phase, position.rules.players
-    observe(other.position, (position.seat + players - seat) % players, to, at)
+    observe(other.position, (position.seat + players - seat) % players, to)
 
 
 @routine
@@ -220,23 +229,13 @@ def step_tables(
         if contains(episode.callers, position.seat):
             report.seat = position.seat
         prefetch(stretch(observations, following * seating.width, seating.width))
-        observe_seat(episode.table, report.seat, seen, 0)
+        observe_seat(episode.table, report.seat, seen)
         for place in range(allowed.size):
             mask[allowed.numbers[place]] = 1
     return -1
 
 
-_call: Callable[[int, tuple[Any, ...]], int] = caller_of(
-    int,
-    Seating,
-    ActionTable,
-    Array[Episode],
-    Array[int],
-    bool,
-    Array[Report],
-    Array[Int16],
-    Array[Int8],
-)
+_call: Callable[[int, tuple[Any, ...]], int] = caller_like(step_tables)
 
 
 @routine

@@ -159,7 +159,7 @@ class Tables:
 
     def observe(self, number: int, seat: int) -> NDArray[np.int16]:
         observation: Any = np.zeros(self.width, np.int16)
-        observe_seat(self.episode(number).table, seat, observation, 0)
+        observe_seat(self.episode(number).table, seat, observation)
         return np.asarray(observation)
 
     def deal_logs(self, number: int, actions: Iterable[int] | None = None) -> list[dict[str, Any]]:

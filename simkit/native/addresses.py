@@ -14,8 +14,15 @@ from simkit.native.structs import get_item
 
 def caller_of(result: Any, *arguments: Any) -> Any:
     """An intrinsic that calls the address in its first argument, as a function of these types."""
-    callee = numba_type(result)(*map(numba_type, arguments))
+    return _caller(numba_type(result)(*map(numba_type, arguments)))
 
+
+def caller_like(routine: Any) -> Any:
+    """The same, for a function of the same types as a routine."""
+    return _caller(routine.signature)
+
+
+def _caller(callee: Any) -> Any:
     def define(typing_context: Any, address: Any, values: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             kind = context.call_conv.get_function_type(callee.return_type, callee.args)

@@ -7,8 +7,8 @@ import polars as pl
 
 from simkit.counting import measures
 from simkit.counting.keyed import KEY_BITS, SLOTS
-from simkit.counting.measures import SCHEMA, SUMS
-from simkit.counting.products import terms_of
+from simkit.counting.measures import SUMS, in_schema
+from simkit.counting.products import Terms, terms_of
 from simkit.counting.totals import Product
 from simkit.counting.walk import KEYED, Counts, count_batch
 from simkit.engine.convert import game_of
@@ -54,28 +54,19 @@ class ReportCounter:
             used[:] = self._counts.keyed.used = self._counts.keyed.places[:] = 0
 
     def frame(self, number: int) -> pl.DataFrame:
-        sums = dict(zip(self._pairs, self._sums, strict=True))
-        rows = [
-            (
-                *place,
-                0,
-                *(sum(times * sums[pair] for pair, times in terms.items()) for terms in three),
-            )
-            for place, three in self._terms.items()
-        ]
-        wide = {
-            name: pl.Int128 if name in SUMS else kind
-            for name, kind in SCHEMA.items()
-            if name != "cell"
-        }
-        parts = [pl.DataFrame(rows, wide, orient="row"), *self._emptied, self._keyed_rows()]
-        frames = [
-            pl.DataFrame([pl.Series("cell", np.full(len(part), number)), *part]) for part in parts
-        ]
-        tally = pl.concat(
-            pl.DataFrame(column.cast(SCHEMA[column.name]) for column in frame) for frame in frames
-        )
+        parts = self._total_rows(), *self._emptied, self._keyed_rows()
+        tally = pl.concat(in_schema(part, number) for part in parts)
         return measures.merge([tally]) if self._emptied else tally
+
+    def _total_rows(self) -> pl.DataFrame:
+        sums = dict(zip(self._pairs, self._sums, strict=True))
+
+        def added(terms: Terms) -> int:
+            return sum(times * sums[pair] for pair, times in terms.items())
+
+        rows = [(*place, 0, *map(added, three)) for place, three in self._terms.items()]
+        columns = {"measure": pl.String, "owner": pl.Int8, "key": pl.Int64}
+        return pl.DataFrame(rows, columns | dict.fromkeys(SUMS, pl.Int128), orient="row")
 
     def _keyed_rows(self) -> pl.DataFrame:
         slots = self._slots[1 : self._counts.keyed.used + 1]

@@ -2,21 +2,18 @@
 
 from simkit.engine.capturing import top_card
 from simkit.engine.cards_and_sides import other_side, side_of
-from simkit.engine.cardsets import wild_count
 from simkit.engine.dealing import deal
 from simkit.engine.kernel import USUAL_DRAWS, start_deal
 from simkit.engine.matches import Schedule, first_player
 from simkit.engine.melds import length_of
-from simkit.engine.plans.captures import can_capture, go_out
-from simkit.engine.scoring import Score, margin_of, score_table
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.scoring import margin_of
 from simkit.engine.state import (
     OVER,
     WENT_OUT,
     Game,
-    Position,
     Side,
     Table,
-    copy_for_plays,
     own_side,
     past_turn,
 )
@@ -26,6 +23,8 @@ from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Int16, Int32, Record, scratch
 from simkit.tracing.situations import last_discard_kind, stage_of
+from simkit.view import THEM, US, View
+from simkit.view.lowering import view_of
 
 
 class StoredDeal(Record):
@@ -76,21 +75,13 @@ def _cards_on(side: Side) -> tuple[int, int]:
 
 
 @inline
-def _lead_on_table(position: Position) -> int:
-    ours, theirs = scratch(Score), scratch(Score)
-    score_table(position, side_of(position.seat), ours)
-    score_table(position, other_side(position.seat), theirs)
-    return ours.score - theirs.score
-
-
-@inline
 def _takes_and_can_go_out(table: Table, player: Player) -> bool:
-    position, trial = table.position, scratch(Position)
+    position = table.position
     take = ask_take(player, position)
     if position.fault or not take_cards(table, take):
         return False
-    copy_for_plays(trial, position)
-    return go_out(trial)
+    view: View = view_of(position)
+    return view.can_go_out()
 
 
 @inline
@@ -102,7 +93,8 @@ def _trace_turn(table: Table, one: Player, other: Player, row: TurnRow) -> bool:
     row.opened = side.has.laid > 0
     row.they_opened = position.sides[other_side(position.seat)].has.laid > 0
     row.can_capture = can_capture(position)
-    row.wilds, row.lead = wild_count(position.hand.ranks), _lead_on_table(position)
+    view: View = view_of(position)
+    row.wilds, row.lead = view.wilds, view.table_score(US) - view.table_score(THEM)
     (cards, wilds), points = _cards_on(side), side.has.points
     row.can_go_out = _takes_and_can_go_out(table, other if side_of(row.seat) else one)
     if not play_on(table, one, other, row.turn + 1):

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.counting.measures import SCHEMA, SUMS
+from simkit.counting.measures import SUMS, in_schema
 from simkit.rules.ruleset import Rules
 from simkit.runs.cell import Cell
 from simkit.runs.hooks import Reducer
@@ -83,8 +83,9 @@ class PairCounter:
             }
         ).cast(dict.fromkeys(SUMS, pl.Int128))
         frame = pl.concat([pl.DataFrame(rows, bundles.schema, orient="row"), bundles])
-        frame = frame.with_columns(cell=number, owner=TABLE, measure=_PREFIX + pl.col("measure"))
-        return frame.select(SCHEMA.names()).cast(SCHEMA)
+        return in_schema(
+            frame.with_columns(owner=TABLE, measure=_PREFIX + pl.col("measure")), number
+        )
 
 
 PAIRED = Reducer("paired-1", Counted((PairCounter,)), merge)

@@ -19,8 +19,7 @@ from simkit.policies.policy import ROLES, Policy
 from simkit.rules.option import value_text
 from simkit.rules.ruleset import OPTIONS, Rules, parse_totals
 from simkit.runs.cell import Cell
-from simkit.runs.folder import Run
-from simkit.runs.hooks import Progress, Reducer
+from simkit.runs.hooks import Progress
 from simkit.runs.runner import play_run
 from simkit.runs.single import as_policy, game_words, rules_in_force, units_asked
 from simkit.runs.spec import RunSpec, choose_seed
@@ -28,7 +27,6 @@ from simkit.runs.store.writer import check_unused
 from simkit_analysis.experiments.grid import MAX_SETTINGS, setting_text, values_of
 from simkit_analysis.experiments.lineup import named_apart
 from simkit_analysis.experiments.sweep_table import Sweep
-from simkit_analysis.tables import FULL
 
 DEFAULT_DEALS = 20_000
 _OWNERS = ("first", "second")
@@ -130,11 +128,6 @@ def _retrained(
     cells, twins = retrained(spec.cells, deals, folder, threads, progress)
     experiment = {"retrain": deals, "twins": twin_figures(twins, spec.units[0], threads)}
     return msgspec.structs.replace(spec, cells=tuple(cells), experiment=experiment)
-
-
-def hooks(run: Run) -> tuple[Reducer, None]:
-    """What the runner needs to go on with a stored sweep."""
-    return FULL, None
 
 
 def _knobs(vary: Mapping[str, str | Iterable[object]], policies: list[Policy]) -> list[Knob]:
