@@ -1,4 +1,7 @@
-"""Sums over units for each of many keys, in a hash table. Nothing here knows the game."""
+"""Sums over units for each of many keys, in a hash table. Nothing here knows the game.
+
+A key's home follows from its last bits. If another has that slot, it gets a spare one.
+"""
 
 from typing import Annotated
 
@@ -7,10 +10,14 @@ from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int32, Record
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 
-BITS = 16
-SLOTS = 1 << BITS
-"""A batch fills far fewer than half, and the table is emptied when it is half full."""
 KEY_BITS = 8  # a slot's code is its key, then six bits for its measure and two for its owner
+WIDE = 36
+"""The last measure, which alone may have many keys without being slow."""
+_HOMES, _WIDE_HOMES = 1 << 10, 1 << 15  # for the keys and owners of a measure
+_SPARES_FROM = WIDE * (_HOMES + 1) + _WIDE_HOMES
+_SPARE_BITS = 16
+MOST_USED = 1 << _SPARE_BITS
+"""A batch takes far fewer slots than half of these, and the table is emptied at half."""
 _SCATTER = 0x2545F4914F6CDD1D
 
 
@@ -26,9 +33,10 @@ class Slot(Record):
 
 class Keyed(Record):
     unit: int  # any number that is new for each unit, and above 0
-    used: int  # slot 0 stands for none
-    places: Annotated[Array[Int32], SLOTS]
-    slots: Annotated[Array[Slot], SLOTS]
+    size: int
+    used: Annotated[Array[Int32], MOST_USED]  # the slots that have a code
+    spares: Annotated[Array[Int32], MOST_USED]  # by the hash of a code, or 0
+    slots: Annotated[Array[Slot], _SPARES_FROM + MOST_USED]
 
 
 class Steps(Record):
@@ -39,26 +47,31 @@ class Steps(Record):
 
 
 @routine
-def _search(keyed: Keyed, code: int, place: int) -> int:
-    while keyed.places[place] and keyed.slots[keyed.places[place]].code != code:
-        place = place + 1 & SLOTS - 1
-    if not keyed.places[place]:
-        if keyed.used == SLOTS - 2:
-            raise ValueError("these are not the rows of real deals")
-        keyed.used += 1
-        keyed.places[place], keyed.slots[keyed.used].code = keyed.used, code
-    return keyed.places[place]
+def _search(keyed: Keyed, code: int, number: int) -> int:
+    """The slot of a code that is not at its home, `number`."""
+    if keyed.slots[number].code:
+        place = shift_down(times(code, _SCATTER), 64 - _SPARE_BITS)
+        while keyed.spares[place]:
+            if keyed.slots[keyed.spares[place]].code == code:
+                return keyed.spares[place]
+            place = place + 1 & MOST_USED - 1
+        number = keyed.spares[place] = _SPARES_FROM + keyed.size
+    if keyed.size == MOST_USED - 1:
+        raise ValueError("these are not the rows of real deals")
+    keyed.slots[number].code, keyed.used[keyed.size] = code, number
+    keyed.size += 1
+    return number
 
 
 @inline
 def _find(keyed: Keyed, measure: int, owner: int, key: int) -> int:
-    """Measures are numbered from 1, so no code is that of slot 0."""
-    code = key << KEY_BITS | measure << 2 | owner
-    place = shift_down(times(code, _SCATTER), 64 - BITS)
-    if keyed.slots[keyed.places[place]].code == code:
-        return keyed.places[place]
+    """Measures are numbered from 1, so no code is 0."""
+    code, homes = key << KEY_BITS | measure << 2 | owner, _WIDE_HOMES if measure == WIDE else _HOMES
+    home = measure * (_HOMES + 1) + (4 * key + owner & homes - 1)  # odd, to spread over the cache
+    if keyed.slots[home].code == code:
+        return home
     rarely()
-    return _search(keyed, code, place)
+    return _search(keyed, code, home)
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simkit.counting.keyed import Keyed, Steps, add, count, step
+from simkit.counting.keyed import WIDE, Keyed, Steps, add, count, step
 from simkit.counting.measures import (
     BOTH,
     CHECKPOINTS,
@@ -32,19 +32,22 @@ from simkit.native.records import Array, Int16, Int32, Record, clear
 # Each measure of runs follows that of groups, and each of margins that of hands.
 KEYED = (
     "", "group_length", "run_length", "group_shape", "run_shape", "group_rank", "run_suit",
-    "group_wilds", "capture_size", "score_at_most", "score_band", "red_threes_held", "opened_by",
+    "group_wilds", "capture_size", "score_band", "red_threes_held", "opened_by",
     "minimum", "facing", "met", "met/facing", "met_in/met", "over_by", "out_seat", "out_place",
     "match_over_by/matches", "leads", "kept/leads", "block_units", "block_deals",
     "block_margin/block_deals",
     *(name for kind in HAND_KINDS for name in (f"hands_{kind}", f"margin_{kind}/hands_{kind}")),
+    "score_at_most",
 )  # fmt: skip
 (
     _, LENGTH, _, MELD_SHAPE, _, RANK_OR_SUIT, _,
-    WILDS, CAPTURE_SIZE, SCORE, BAND, THREES, OPENED_BY,
+    WILDS, CAPTURE_SIZE, BAND, THREES, OPENED_BY,
     MINIMUM, FACING, MET, MET_OF_FACING, MET_IN, OVER_BY, OUT_SEAT, OUT_PLACE,
     MATCH_OVER_BY, LEADS, KEPT, BLOCK_UNITS, BLOCK_DEALS,
     BLOCK_MARGIN, HANDS,
 ) = range(KEYED.index("hands_wilds") + 1)  # fmt: skip
+SCORE = KEYED.index("score_at_most")
+assert SCORE == WIDE == len(KEYED) - 1
 KINDS = len(HAND_KINDS)
 
 

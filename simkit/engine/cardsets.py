@@ -8,7 +8,15 @@ from typing import Annotated
 
 from simkit.cards import ACE, BLACK_THREE, FOUR, JOKER, JOKER_CARD, RANK_POINTS, TWO
 from simkit.engine.cards_and_sides import rank_of, suit_of
-from simkit.native.bits import bit_at, bit_count, highest_bit, lowest_bit, rarely, shift_down, times
+from simkit.native.bits import (
+    alone,
+    bit_at,
+    bit_count,
+    highest_bit,
+    lowest_bit,
+    shift_down,
+    times,
+)
 from simkit.native.jit import inline
 from simkit.native.records import Array, Int8, Record
 
@@ -181,8 +189,8 @@ def copies(cards: Cards, card: int) -> int:
 @inline
 def copy_cards(target: Cards, source: Cards) -> None:
     """Word by word: a wider load of words that were just stored would stall the processor."""
-    target.once, target.twice, target.thrice = source.once, source.twice, source.thrice
-    target.ranks, target.size = source.ranks, source.size
+    target.once, target.twice, target.thrice = source.once, alone(source.twice), source.thrice
+    target.ranks, target.size = alone(source.ranks), source.size
 
 
 @inline
@@ -208,9 +216,7 @@ def remove(cards: Cards, card: int) -> None:
     cards.ranks -= flag(rank_of(card))
     cards.size -= 1
     thin(cards, 1 << card)
-    if count(cards.ranks, JOKER) >= 3:  # the masks stop counting at three
-        rarely()
-        cards.thrice |= 1 << JOKER_CARD
+    cards.thrice |= int(count(cards.ranks, JOKER) >= 3) << JOKER_CARD  # masks stop at three
 
 
 @inline

@@ -6,7 +6,18 @@ from typing import Any, cast
 from simkit.cards import JOKER, JOKER_CARD, all_cards
 from simkit.engine.card_counts import CardCounts, enter
 from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack, count
-from simkit.engine.state import NO_LIMIT, STOCK_ENDS, UPCARDS, Game, Options, Position
+from simkit.engine.state import (
+    NO_LIMIT,
+    STOCK_ENDS,
+    UPCARDS,
+    Game,
+    Holdings,
+    Options,
+    PastTurn,
+    Position,
+    Seat,
+    Turn,
+)
 from simkit.native.tailoring import Tailor
 from simkit.rules.ruleset import Rules
 
@@ -62,11 +73,22 @@ def counted_in(counted: CardCounts) -> list[int]:
     return [card for card in range(CARD_LIMIT) for _ in range(counted.copies[card])]
 
 
+def _fields(record: Any, *names: str) -> list[str]:
+    return [record.layout.label(name) for name in names or record.__annotations__]
+
+
 @functools.cache  # never dropped, since players hold the addresses of its code
-def tailor_for(rules: Rules) -> Tailor:
-    """Its code plays only these rules, and keeps no moves for a log."""
+def tailor_for(rules: Rules, forgetful: bool) -> Tailor:
+    """Its code plays only these rules, and keeps no moves for a log.
+
+    If `forgetful` it counts no cards and keeps no past turns either.
+    """
     options = game_of(rules).rules
-    facts = {
-        Options.layout.label(name): int(getattr(options, name)) for name in Options.__annotations__
-    }
-    return Tailor(facts | {Position.layout.label("recording"): 0})
+    values = (int(getattr(options, name)) for name in Options.__annotations__)
+    facts: dict[str, int | None] = dict(zip(_fields(Options), values, strict=True))
+    zeros = _fields(Position, "recording") + _fields(Turn, "moves")
+    zeros += [] if rules.runs else _fields(Holdings, "runs", "run_cards", "run_ends")
+    zeros += [] if max(rules.decks, rules.jokers) > 2 else _fields(Cards, "thrice")
+    unread = _fields(Position, "last_moves")
+    unread += _fields(Seat, "thrown") + _fields(CardCounts) + _fields(PastTurn) if forgetful else []
+    return Tailor(facts | dict.fromkeys(zeros, 0) | dict.fromkeys(unread))

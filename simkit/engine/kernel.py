@@ -153,10 +153,19 @@ def _has_room(batch: Batch, deals: int) -> bool:
     )
 
 
+class Lineup(Record):
+    """The two policies, and the addresses of two routines, or of copies that are tailored."""
+
+    play_units: int
+    play_on: int
+    players: Annotated[Array[Player], 2]
+
+
+_play_on: Callable[[int, tuple[Table, Player, Player, int]], bool] = caller_like(play_on)
+
+
 @routine
-def play_units(
-    table: Table, game: Game, schedule: Schedule, one: Player, other: Player, to: Batch
-) -> bool:
+def play_units(table: Table, game: Game, schedule: Schedule, lineup: Lineup, to: Batch) -> bool:
     """Play until `schedule.stop`, or until the batch might overflow. False on a fault."""
     to.deals.rows = to.melds.rows = to.captures.rows = 0
     while schedule.unit < schedule.stop and (
@@ -165,9 +174,8 @@ def play_units(
         first = first_player(game, schedule)
         start_deal(table, game, schedule, USUAL_DRAWS)
         deal(table, first)
-        if not play_on(
-            table, other if schedule.leg else one, one if schedule.leg else other, TO_THE_END
-        ):
+        one, other = lineup.players[schedule.leg], lineup.players[1 - schedule.leg]
+        if not _play_on(lineup.play_on, (table, one, other, TO_THE_END)):
             return False
         _write_deal(table, schedule, first, to.deals)
         _write_melds(table, schedule, to.melds)
@@ -180,14 +188,6 @@ _call: Callable[[int, tuple[Any, ...]], bool] = caller_like(play_units)
 
 
 @routine
-def play_units_at(
-    address: int,
-    table: Table,
-    game: Game,
-    schedule: Schedule,
-    one: Player,
-    other: Player,
-    to: Batch,
-) -> bool:
-    """Calls `play_units`, or a tailored copy of it."""
-    return _call(address, (table, game, schedule, one, other, to))
+def fill_batch(table: Table, game: Game, schedule: Schedule, lineup: Lineup, to: Batch) -> bool:
+    """Calls the lineup's `play_units`."""
+    return _call(lineup.play_units, (table, game, schedule, lineup, to))

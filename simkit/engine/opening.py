@@ -2,6 +2,7 @@
 
 from simkit.engine import faults
 from simkit.engine.state import STOCK, Game, Position, own_side
+from simkit.native.bits import alone
 from simkit.native.jit import inline
 
 
@@ -28,6 +29,6 @@ def opening_fault(position: Position) -> int:
     """At the end of a turn. Going out concealed after a draw needs no minimum."""
     turn, has = position.turn, own_side(position).has
     waived = position.concealed and turn.take == STOCK
-    if turn.opening & (turn.plays > 0) & (has.points < has.minimum) and not waived:
+    if alone(int(turn.opening & (turn.plays > 0) & (has.points < has.minimum))) and not waived:
         return faults.OPENING_TOO_SMALL
     return 0

@@ -23,6 +23,7 @@ from simkit.native.addresses import caller_of
 from simkit.native.bits import rarely
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record
+from simkit.native.structs import reader_as
 
 MAX_PARAMETERS = 64
 TO_THE_END = 1 << 30
@@ -44,6 +45,9 @@ class Player(Record):
 
 _call: Callable[[int, tuple[Position, Strategy]], int] = caller_of(int, Position, Strategy)
 
+# Each role's address is read under its name, so that tailoring can put the part itself there.
+_take, _play, _discard = (reader_as(Strategy.layout, "address", r) for r in Player.__annotations__)
+
 
 @inline
 def ask(strategy: Strategy, position: Position) -> int:
@@ -58,7 +62,7 @@ def ask_take(player: Player, position: Position) -> int:
         return PILE
     if from_pile == PILE and not can_capture(position):
         return otherwise
-    return from_pile if ask(player.take, position) else otherwise
+    return from_pile if _call(_take(player.take), (position, player.take)) else otherwise
 
 
 @inline
@@ -66,7 +70,7 @@ def ask_discard(player: Player, position: Position) -> int:
     if position.fault or position.hand.size == 0 or in_lay_down(position):
         rarely()
         return NO_CARD
-    return ask(player.discard, position)
+    return _call(_discard(player.discard), (position, player.discard))
 
 
 @routine
@@ -84,6 +88,6 @@ def play_on(table: Table, player_0: Player, player_1: Player, until_turn: int) -
             take = ask_take(player, position)
             if position.fault or not take_cards(table, take):
                 continue
-        ask(player.play, position)
+        _call(_play(player.play), (position, player.play))
         end_turn(table, ask_discard(player, position))
     return not position.fault

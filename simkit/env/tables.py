@@ -84,13 +84,13 @@ class Tables:
 
     def _seat_players(self) -> None:
         self._players = [player_of(p, self.rules) if p else None for p in self._policies]
-        tailored = self.count >= TAILORED_TABLES
-        self._seated = [player_of(p, self.rules, tailored) if p else None for p in self._policies]
+        tailor = tailor_for(self.rules, False) if self.count >= TAILORED_TABLES else None
+        self._seated = [player_of(p, self.rules, tailor) if p else None for p in self._policies]
         for name, player in zip(("partner", "opponent"), self._seated, strict=True):
             if player:
                 self._seating.memory[name] = player.memory
         step: Any = step_tables
-        self._address = tailor_for(self.rules).address(step) if tailored else step.address
+        self._address = tailor.address(step) if tailor else step.address
 
     def __getstate__(self) -> dict[str, Any]:
         """Records are windows on memory, and players hold addresses, so both are made again."""

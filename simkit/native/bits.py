@@ -86,3 +86,22 @@ def _rarely(typing_context: Any) -> Any:
 
 rarely: Callable[[], None] = intrinsic(_rarely)
 """Does nothing, but tells the optimiser to keep this branch out of the usual path's way."""
+
+
+def _assume(typing_context: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.assume(args[0])
+
+    return types.none(types.boolean), emit
+
+
+assume: Callable[[bool], None] = intrinsic(_assume)
+"""Tells the optimiser what is sure to hold, so that it drops the checks for it."""
+
+
+def _alone(builder: Any, word: Any) -> Any:
+    return builder.asm(ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [word], side_effect=False)
+
+
+alone = _unary(_alone)
+"""The word itself, in a register, so that the optimiser can't move it along with its neighbours."""

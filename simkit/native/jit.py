@@ -232,7 +232,7 @@ def _unboxable(value: Any, kind: Any) -> Any:
         if value.itemsize != kind.stride or not value.flags.c_contiguous:
             raise TypeError(f"expected {kind}, not an array of {value.dtype}")
         return value.ctypes.data, len(value)
-    if isinstance(kind, Pointer) and getattr(value, "layout", None) != kind:
+    if isinstance(kind, Pointer) and getattr(value, "layout", None) is not kind:
         raise TypeError(f"expected {kind}, not {type(value).__name__}")
     return value
 

@@ -303,3 +303,16 @@ def prefetch(typing_context: Any, record: Any) -> Any:
                 ask(at[0])
 
     return types.none(record), emit
+
+
+def reader_as(struct: Struct, field: str, label: str) -> Any:
+    """An intrinsic that reads a field which never changes, under a label for `tailoring`."""
+
+    def define(typing_context: Any, record: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            address = _field(builder, struct, args[0], field)
+            return _load(context, builder, struct.kinds[field], address, label)
+
+        return struct.kinds[field](struct), emit
+
+    return intrinsic(define)

@@ -20,6 +20,8 @@ from simkit.native.jit import Compiled, RoutineLibrary, callees_in, own_settings
 _LABEL = re.compile(r'^(!\d+) = !\{!"([^"]+)", !\d+, i64 0\}', re.MULTILINE)
 _TAG = re.compile(r"^(!\d+) = !\{(!\d+), !\d+, i64 0\}", re.MULTILINE)
 _LOAD = re.compile(r"= load (i\d+), .*!tbaa (!\d+).*")
+_STORE = re.compile(r"store (i\d+) [^,]+(, .*!tbaa (!\d+).*)")
+_NONE: Mapping[str, Compiled] = {}
 
 
 class _Tailored(RoutineLibrary):
@@ -28,44 +30,66 @@ class _Tailored(RoutineLibrary):
 
 
 class Tailor:
-    """`facts` has the values by their fields' labels. All that it makes stays in memory."""
+    """`facts` has the values by their fields' labels, and None for a field that need not be kept.
 
-    def __init__(self, facts: Mapping[str, int]) -> None:
+    All that it makes stays in memory.
+    """
+
+    def __init__(self, facts: Mapping[str, int | None]) -> None:
         self._facts = facts
-        self._key = hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        self._key = _digest(repr(facts))
         self._made: dict[str, tuple[int, Any]] = {}
 
-    def address(self, code: Any) -> int:
-        """Users' parts, and code whose source the cache has lost, stay as they are."""
+    def address(self, code: Any, callees: Mapping[str, Compiled] = _NONE) -> int:
+        """Users' parts, and code whose source the cache has lost, stay as they are.
+
+        `callees` are melted into it. It calls them by addresses that it reads under these labels.
+        """
         if not isinstance(code, Compiled) or code.calls_user:
             return int(code.address)
-        if code.symbol not in self._made:
+        name = "-".join(each.symbol for each in (code, *callees.values()))
+        if name not in self._made:
             with own_settings():
-                self._made[code.symbol] = self._made.get(code.symbol) or self._load(code)
-                llvm.add_symbol(f"{code.symbol}.{self._key}", self._made[code.symbol][0])
-        return self._made[code.symbol][0]
+                self._made[name] = self._made.get(name) or self._load(name, code, callees)
+                llvm.add_symbol(f"{name}.{self._key}", self._made[name][0])
+        return self._made[name][0]
 
-    def _load(self, code: Compiled) -> tuple[int, Any]:
-        usual, name = code.address, f"tailored.{code.symbol}.{self._key}"
+    def _load(self, name: str, code: Compiled, inner: Mapping[str, Compiled]) -> tuple[int, Any]:
+        usual, name = code.address, f"tailored.{name}.{self._key}"
+        # Callees are of a later tier of the cache, and an edit to one must not go unseen.
+        place = [code, *inner.values()][-1].function, _digest(name)
         codegen = cpu_target.target_context.codegen()
-        if kept := cache.read(code.function, self._key):
+        if kept := cache.read(*place):
             self._load_callees(kept[0])
             library = codegen.unserialize_library(kept[1])
-        elif source := cache.read(code.function, "source"):
+        elif module := self._module(name, code, inner):
             self._announce  # noqa: B018
-            module = llvm.parse_assembly(
-                with_facts(str(llvm.parse_bitcode(source[1])), self._facts)
-            )
             self._load_callees(callees := callees_in(module))
-            self._rename(module, {source[0]: name} | {c: f"{c}.{self._key}" for c in callees})
+            self._rename(module, {name: name} | {c: f"{c}.{self._key}" for c in callees})
             library = _Tailored(codegen, name)
             library.enable_object_caching()
             library.add_llvm_module(module)
             library.finalize()
-            cache.write(code.function, self._key, (callees, library.serialize_using_object_code()))
+            cache.write(*place, (callees, library.serialize_using_object_code()))
         else:
             return usual, None
         return int(library.get_pointer_to_function(name)), library
+
+    def _module(self, name: str, code: Compiled, inner: Mapping[str, Compiled]) -> Any:
+        """The routine under a new name, with the facts and the callees in it, or None."""
+        code.dispatcher  # noqa: B018
+        if not (source := cache.read(code.function, "source")):
+            return None
+        addresses = {label: f'ptrtoint (ptr @"{label}" to i64)' for label in inner}
+        assembly = with_facts(str(llvm.parse_bitcode(source[1])), {**self._facts, **addresses})
+        module = llvm.parse_assembly(assembly + "".join(f'declare void @"{n}"()\n' for n in inner))
+        module.get_function(source[0]).name = name
+        for label, callee in inner.items():
+            if not (part := self._module(label, callee, _NONE)):
+                return None
+            part.get_function(label).add_function_attribute("alwaysinline")
+            module.link_in(part)
+        return module
 
     def _load_callees(self, symbols: list[str]) -> None:
         for symbol in symbols:
@@ -87,9 +111,20 @@ class Tailor:
         )
 
 
-def with_facts(assembly: str, facts: Mapping[str, int]) -> str:
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def with_facts(assembly: str, facts: Mapping[str, int | str | None]) -> str:
     values = {node: facts[label] for node, label in _LABEL.findall(assembly) if label in facts}
     tags = {tag: values[node] for tag, node in _TAG.findall(assembly) if node in values}
-    return _LOAD.sub(
-        lambda load: f"= add {load[1]} 0, {tags[load[2]]}" if load[2] in tags else load[0], assembly
-    )
+
+    def load(found: re.Match[str]) -> str:
+        return f"= add {found[1]} 0, {tags[found[2]] or 0}" if found[2] in tags else found[0]
+
+    def store(found: re.Match[str]) -> str:
+        if found[3] not in tags:
+            return found[0]
+        return "" if (value := tags[found[3]]) is None else f"store {found[1]} {value}{found[2]}"
+
+    return _STORE.sub(store, _LOAD.sub(load, assembly))

@@ -5,19 +5,21 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from simkit.engine.cardsets import one_of_each_rank
+from simkit.cards import BLACK_THREE, FOUR, JOKER, TWO
+from simkit.engine.cardsets import CARD_LIMIT, NATURALS, one_of_each_rank, whole_rank
 from simkit.engine.state import Position
 from simkit.engine.turn_loop import Strategy
 from simkit.native.addresses import reader_of
-from simkit.native.bits import either, lowest_bit, without_lowest
+from simkit.native.bits import alone, assume, either, lowest_bit, without_lowest
 from simkit.native.jit import Compiled, inline
 from simkit.policies.parameters import aid_of, declared_by, scores_cards
 from simkit.view import View
 from simkit.view.lowering import view_of
 
+_OUT_OF_REACH = 1e100
+
 # Each copy of a template has its own globals, in which these are filled in.
 view_for: Any = None
-cards_for: Any = None
 decide: Any = None
 parameters: Any = None
 
@@ -31,17 +33,6 @@ def _plain_view(position: Position, strategy: Strategy) -> View:
 def _users_view(position: Position, strategy: Strategy) -> View:
     position.aids = strategy.aid
     return view_of(position)  # type: ignore[no-any-return]
-
-
-@inline
-def _every_card(position: Position) -> int:
-    return position.hand.once
-
-
-@inline
-def _unlike_cards(position: Position) -> int:
-    """Without runs no built-in strategy looks at suits, and of equals the lowest card goes."""
-    return position.hand.once if position.rules.runs else one_of_each_rank(position.hand.once)
 
 
 def _take(position: Position, strategy: Strategy) -> int:
@@ -63,16 +54,45 @@ def _choose_card(position: Position, strategy: Strategy) -> int:
 
 
 def _score_cards(position: Position, strategy: Strategy) -> int:
-    cards, values = cards_for(position), parameters(strategy.aid, strategy.values)
-    best, best_score = lowest_bit(cards), -math.inf
+    cards, values = position.hand.once, parameters(strategy.aid, strategy.values)
+    best = lowest_bit(cards), -math.inf
     while cards:
         score = 1.0 * decide(view_for(position, strategy), lowest_bit(cards), *values)
         if score != score:
             raise ValueError("a card's score is not a number (NaN)")
-        best = either(score > best_score, lowest_bit(cards), best)
-        best_score = max(score, best_score)
+        best = _better(best, lowest_bit(cards), score)
         cards = without_lowest(cards)
-    return best
+    return best[0]
+
+
+@inline
+def _better(best: tuple[int, float], card: int, score: float) -> tuple[int, float]:
+    return either(score > best[1], card, best[0]), max(score, best[1])
+
+
+@inline
+def _better_if_held(
+    best: tuple[int, float], hand: int, rank: int, score: float
+) -> tuple[int, float]:
+    cards = hand & whole_rank(rank)
+    return _better(best, lowest_bit(cards | 1 << 63), score - _OUT_OF_REACH * alone(int(not cards)))
+
+
+def _score_kinds(position: Position, strategy: Strategy) -> int:
+    """`_score_cards` for built-in strategies, to which a suit matters only in a run."""
+    view, hand = view_for(position, strategy), position.hand.once
+    values = parameters(strategy.aid, strategy.values)
+    best = 0, -math.inf
+    best = _better_if_held(best, hand, JOKER, decide(view, 4 * JOKER, *values))
+    best = _better_if_held(best, hand, TWO, decide(view, 4 * TWO, *values))
+    best = _better_if_held(best, hand, BLACK_THREE, decide(view, 4 * BLACK_THREE, *values))
+    cards = NATURALS & (hand if position.rules.runs else one_of_each_rank(hand))
+    while cards:
+        card = lowest_bit(cards)
+        assume((card >= 4 * FOUR) & (card < CARD_LIMIT))
+        best = _better(best, card, decide(view, card, *values))
+        cards = without_lowest(cards)
+    return best[0]
 
 
 def _score_one(position: Position, strategy: Strategy, card: int) -> float:
@@ -98,11 +118,10 @@ def _around(template: Any, function: Callable[..., Any], compiled: Any, name: st
     kinds = [parameter.kind for parameter in declared_by(function).values()]
     is_users = not isinstance(compiled, Compiled)
     part = filled_in(
-        template,
+        _score_kinds if template is _score_cards and not is_users else template,
         name,
         decide=compiled,
         parameters=reader_of(aid_of(function), kinds),
-        cards_for=_every_card if is_users else _unlike_cards,
         view_for=_users_view if is_users else _plain_view,
     )
     return Compiled(part, inlined=False, calls_user=is_users)

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from simkit.engine.convert import tailor_for
 from simkit.engine.turn_loop import Player, Strategy
+from simkit.native.tailoring import Tailor
 from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.functions import declared, function_of
 from simkit.policies.lending import BuiltIns, scorer_of, slot_of
@@ -32,6 +32,15 @@ def _machine_code(role: str, part: Part, compiled: bool, lent: bool) -> Any:
     return adapt(role, function, library.strategy(role, part.name), f"{role}_{part.name}")
 
 
+def code_of(role: str, part: Part, compiled: bool = True, lent: bool = False) -> Any:
+    """A part's code and the parameters that it declares."""
+    key = (role, part.name, part.folder, compiled or not part.sources, lent, *part.sources.items())
+    with _lock:
+        if key not in _parts:
+            _parts[key] = _machine_code(role, part, compiled, lent), declared(role, part)
+        return _parts[key]
+
+
 def _fill(
     strategy: Strategy,
     role: str,
@@ -40,15 +49,14 @@ def _fill(
     compiled: bool,
     *,
     lent: bool = False,
-    tailored: bool = False,
+    tailor: Tailor | None = None,
 ) -> list[Any]:
     """Returns the records whose addresses it now holds, which must live as long as it does."""
-    key = (role, part.name, part.folder, compiled or not part.sources, lent, *part.sources.items())
+    code, parameters = code_of(role, part, compiled, lent)
+    if part.name == "search":  # it reads the moves that its advisor makes
+        tailor = None
     with _lock:
-        if key not in _parts:
-            _parts[key] = _machine_code(role, part, compiled, lent), declared(role, part)
-        code, parameters = _parts[key]
-        strategy.address = tailor_for(rules).address(code) if tailored else code.address
+        strategy.address = tailor.address(code) if tailor else code.address
         aids = _aids(part, rules)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)
@@ -82,11 +90,11 @@ def _advisor(game: str, players: int) -> Player:
     return player_of(built_in_policy("expert", rules), rules)
 
 
-def player_of(policy: Policy, rules: Rules, tailored: bool = False) -> Player:
-    """Compiles, or loads from the cache, whatever this process has not yet used."""
+def player_of(policy: Policy, rules: Rules, tailor: Tailor | None = None) -> Player:
+    """Compiles or loads whatever this process has not yet used."""
     player = Player.new()
     vars(player)["aids"] = [
-        _fill(getattr(player, role), role, part, rules, policy.compiled, tailored=tailored)
+        _fill(getattr(player, role), role, part, rules, policy.compiled, tailor=tailor)
         for role, part in policy.parts.items()
     ]
     return player

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from simkit.counting import measures
-from simkit.counting.keyed import KEY_BITS, SLOTS
+from simkit.counting.keyed import KEY_BITS, MOST_USED
 from simkit.counting.measures import SUMS, in_schema
 from simkit.counting.products import Terms, terms_of
 from simkit.counting.totals import Product
@@ -48,15 +48,19 @@ class ReportCounter:
         count_batch(self._counts, batch, self._hands(batch), self._block, self._products)
         self._sums += self._products["total"].astype(object)
         self._products["total"] = 0
-        used = self._slots[: self._counts.keyed.used + 1]
-        if len(used) > SLOTS // 2 or used["squares"].max() > _LARGE:
+        keyed, used = self._counts.keyed, self._used
+        if len(used) > MOST_USED // 2 or self._slots["squares"][used].max() > _LARGE:
             self._emptied.append(self._keyed_rows())
-            used[:] = self._counts.keyed.used = self._counts.keyed.places[:] = 0
+            self._slots[used] = keyed.size = keyed.spares[:] = 0
 
     def frame(self, number: int) -> pl.DataFrame:
         parts = self._total_rows(), *self._emptied, self._keyed_rows()
         tally = pl.concat(in_schema(part, number) for part in parts)
         return measures.merge([tally]) if self._emptied else tally
+
+    @property
+    def _used(self) -> Any:
+        return self._counts.keyed.used[: self._counts.keyed.size]
 
     def _total_rows(self) -> pl.DataFrame:
         sums = dict(zip(self._pairs, self._sums, strict=True))
@@ -69,7 +73,7 @@ class ReportCounter:
         return pl.DataFrame(rows, columns | dict.fromkeys(SUMS, pl.Int128), orient="row")
 
     def _keyed_rows(self) -> pl.DataFrame:
-        slots = self._slots[1 : self._counts.keyed.used + 1]
+        slots = self._slots[self._used]
         key, rest = np.divmod(slots["code"], 1 << KEY_BITS)
         names = pl.Series(KEYED).gather(rest >> 2)
         sums = {name: slots[name].copy() for name in SUMS}

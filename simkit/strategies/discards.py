@@ -15,11 +15,11 @@ def connections(view: View, card: int) -> float:
     if not is_natural(card):
         return WILD if is_wild(card) else -1.0
     rank = rank_of(card)
-    worth = 2.0 * (view.held(rank) - 1) + 3.0 * view.has_group(US, rank)
+    halves = 4 * (view.held(rank) - 1) + 6 * view.has_group(US, rank)
     if view.rules.runs:
-        halves = 3 * view.links(card) + view.links(card, 2) + 6 - 2 * view.run_gap(US, card)
-        worth += 0.5 * (halves * (view.copies(card) == 1))
-    return worth
+        in_runs = 3 * view.links(card) + view.links(card, 2) + 6 - 2 * view.run_gap(US, card)
+        halves += in_runs * (view.copies(card) == 1)
+    return halves / 2
 
 
 @inline
@@ -131,7 +131,7 @@ def careful(
         return _plain(view, card)
     rank, seat = rank_of(card), view.next_seat
     danger = view.unseen(rank) / (4 * view.rules.decks) + view.known(seat, rank)
-    danger -= 0.5 * (view.thrown(seat, rank) > 0)
+    danger -= 0.5 * min(view.thrown(seat, rank), 1)
     gained = max(view.pile_size + 1 - view.rules.draw, 0)  # what a capture gains over a draw
     if gained and not view.rules.always_frozen:
         danger += GIFT * view.sure_capture(card)

@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
+from simkit.engine.plans.tabling import is_likely_to_play
 from simkit.native.jit import inline
 from simkit.view import ACE, NO_CARD, THEM, US, Between, View, card_of, is_natural, is_wild, rank_of
+from simkit.view.lowering import position_of
 
 LEAD = 20_000  # as a limit on the lead, this means none
 WORTH_A_PAIR = 3  # cards in the pile, from which a pair is kept back to capture it
@@ -68,7 +70,7 @@ def random(view: View) -> None:
 @inline
 def everything(view: View) -> None:
     """Goes out when it can, and otherwise tables whatever it can."""
-    if view.might_play and not view.go_out() and view.open():
+    if is_likely_to_play(position_of(view)) and not view.go_out() and view.open():
         view.table_everything(True)
 
 
@@ -116,7 +118,7 @@ def sound(
     ] = LEAD,
 ) -> None:
     """Builds runs and groups, keeps pairs and run material, and saves wilds for canastas."""
-    if not view.might_play:
+    if not is_likely_to_play(position_of(view)):
         return
     ending = _is_ending(view)
     wants_out = out_lead == -LEAD and play_on_lead == LEAD

@@ -9,12 +9,10 @@ from simkit.engine.cardsets import (
     at_least,
     copies,
     count,
-    neighbours,
     points_of,
     ranks_in,
     span,
     whole_rank,
-    whole_ranks,
     whole_suit,
     wild_count,
 )
@@ -82,11 +80,11 @@ class Hand(Sight):
         """How many of the two cards of its suit at this distance in rank, 1 or 2, are in the
         hand or in your open runs. Always 0 in a game without runs."""
         position = position_of(self)
-        near = neighbours(1 << checked_card(card))
-        if distance != 1:
-            near = neighbours(near) & ~(1 << card)
-        near &= position.hand.once | own_side(position).has.run_cards
-        return bit_count(near) * int(position.rules.runs)
+        if not (is_natural(checked_card(card)) and position.rules.runs):
+            return 0
+        cards = (position.hand.once | own_side(position).has.run_cards) & NATURALS
+        step = 4 if distance == 1 else 8
+        return bit_count(cards >> card - step & (1 | 1 << 2 * step))
 
     @inline
     def samba_gap(self, card: int) -> int:
@@ -124,9 +122,11 @@ class Hand(Sight):
             twos = hand.once & whole_rank(TWO)
             return lowest_bit(twos if twos else hand.once) if hand.size else NO_CARD
         held = ranks_in(ranks)
-        while not held & ~at_least(ranks, 2):
+        rarest = held & ~at_least(ranks, 2)
+        while not rarest:
             ranks -= held
-        return lowest_bit(hand.once & whole_ranks(held & ~at_least(ranks, 2)))
+            rarest = held & ~at_least(ranks, 2)
+        return lowest_bit(hand.once >> lowest_bit(rarest)) + lowest_bit(rarest)
 
 
 class Pile(Sight):

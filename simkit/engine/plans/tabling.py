@@ -41,10 +41,12 @@ from simkit.engine.plans.laying import (
 from simkit.engine.plays import join
 from simkit.engine.state import NO_LIMIT, Holdings, Meld, Options, Position, Side, own_side
 from simkit.native.bits import (
+    alone,
     bit_count,
     contains,
     either,
     highest_bit,
+    is_below,
     lowest_bit,
     rarely,
     without_lowest,
@@ -62,6 +64,12 @@ def wild_room(rules: Options, meld: Meld) -> int:
     """How many more wilds a group can take."""
     by_rule = wild_limit(rules, meld.rank, meld.naturals) - meld.wilds
     return min(by_rule, rules.largest_group - length_of(meld))
+
+
+@inline
+def _homes_for_wilds(rules: Options, has: Holdings) -> int:
+    """A set of melds that holds every group with room for a wild."""
+    return has.open & ~has.runs & ~(has.soiled & ~has.finished if rules.max_wilds == 1 else 0)
 
 
 @inline
@@ -182,16 +190,16 @@ def _join_a_pair(position: Position, melds: int) -> bool:
 
 
 @inline
-def _might_join(has: Holdings) -> bool:
+def _might_join(rules: Options, has: Holdings) -> bool:
     twins = bit_count(has.open & ~has.runs) > bit_count(has.open_ranks)
-    return twins | (has.run_cards & has.run_ends != 0)
+    return twins & rules.twin_groups | (has.run_cards & has.run_ends != 0)
 
 
 @inline
 def join_melds(position: Position) -> None:
     """Make every join of two unfinished melds that the rules allow."""
     has = own_side(position).has
-    while _might_join(has) and _join_a_pair(position, has.open):
+    while _might_join(position.rules, has) and _join_a_pair(position, has.open):
         pass
 
 
@@ -220,8 +228,8 @@ def finish_canastas(position: Position, most_each: int, spare: int) -> None:
         while groups:
             meld = side.melds[lowest_bit(groups)]
             short = rules.canasta_size - length_of(meld)
-            fits = (short > 0) & (short <= min(most, wild_room(rules, meld)))
-            best = max(best, _ranked(length_of(meld) * int(fits), lowest_bit(groups)))
+            fits = is_below(short - 1, max(min(most, wild_room(rules, meld)), 0))
+            best = max(best, _ranked(length_of(meld) * alone(fits), lowest_bit(groups)))
             groups = without_lowest(groups)
         length, number = _winner(best)
         if not length:
@@ -246,12 +254,14 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
     """Put up to `spare` wilds on the longest groups with room, and on clean canastas last."""
     rules, side = position.rules, own_side(position)
     for _ in range(min(spare, wild_count(position.hand.ranks))):
-        best, groups = 0, side.has.open & ~side.has.runs
+        best, groups = 0, _homes_for_wilds(rules, side.has)
         while groups:
             meld = side.melds[lowest_bit(groups)]
             as_canasta = either(meld.wilds > 0, 2, int(soil_canastas))
             merit = either(is_canasta(rules, meld), as_canasta, 2 + length_of(meld))
-            best = max(best, _ranked(merit * int(wild_room(rules, meld) > 0), lowest_bit(groups)))
+            best = max(
+                best, _ranked(either(wild_room(rules, meld) > 0, merit, 0), lowest_bit(groups))
+            )
             groups = without_lowest(groups)
         merit, number = _winner(best)
         if not merit:
@@ -290,14 +300,24 @@ def can_table_any(position: Position) -> bool:
 
 
 @inline
+def _might_play(position: Position, homes_for_wilds: int) -> bool:
+    rules, hand, has = position.rules, position.hand, own_side(position).has
+    # With a wild, a pair will do for a new group.
+    wild = int(hand.once & WILDS != 0)
+    found = at_least(hand.ranks & (NATURALS | BLACK_THREES), 3 - wild) | homes_for_wilds * wild
+    found |= hand.once & fitting_cards(has)
+    if rules.runs | rules.twin_groups:
+        found |= run_starts(hand.once, 3) | int(_might_join(rules, has))
+    return alone(found) != 0  # one jump, since each would be hard to guess
+
+
+@inline
 def might_play(position: Position) -> bool:
     """False only if the seat has no meld, add or join to make, and so can't open or go out."""
-    rules, hand, has = position.rules, position.hand, own_side(position).has
-    if hand.once & (fitting_cards(has)):
-        return True
-    # With a wild, a pair will do for a new group, and so will any group that is open.
-    wild = int(hand.once & WILDS != 0)
-    found = at_least(hand.ranks & (NATURALS | BLACK_THREES), 3 - wild) | has.open * wild
-    if rules.runs | rules.twin_groups:
-        found |= run_starts(hand.once, 3) | int(_might_join(has))
-    return found != 0
+    return _might_play(position, own_side(position).has.open)
+
+
+@inline
+def is_likely_to_play(position: Position) -> bool:
+    """The same, but it is wrong less often. Policies have seen `might_play`, so that stays."""
+    return _might_play(position, _homes_for_wilds(position.rules, own_side(position).has))

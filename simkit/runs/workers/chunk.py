@@ -10,13 +10,13 @@ import polars as pl
 from msgspec.structs import replace
 
 from simkit.engine import faults
-from simkit.engine.convert import game_of, tailor_for
-from simkit.engine.kernel import Batch, play_units, play_units_at
+from simkit.engine.convert import game_of
+from simkit.engine.kernel import Batch, Lineup, fill_batch
 from simkit.engine.matches import Schedule
 from simkit.engine.rng import as_signed
 from simkit.engine.state import Table
-from simkit.engine.turn_loop import Player
 from simkit.logs.recording import Dealer
+from simkit.policies.lineups import lineup_of
 from simkit.policies.loading import load_policy, with_settings
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
@@ -60,18 +60,10 @@ class Halt:
                 del self._tables[id(table)]
 
 
-def _players(cell: Cell, tailored: bool = False) -> tuple[Player, Player]:
-    one, other = (player_of(policy, cell.rules, tailored) for policy in cell.policies)
-    return one, other
-
-
-def prepare(cell: Cell, tailored: bool = False) -> tuple[int, Player, Player]:
-    """Compile or load all that the cell needs. Returns the kernel's address and the players."""
-    kernel: Any = play_units
-    play_units_at.dispatcher  # type: ignore[attr-defined]  # noqa: B018
-    tailored = tailored and cell.compiled
-    address = tailor_for(cell.rules).address(kernel) if tailored else kernel.address
-    return address, *_players(cell, tailored)
+def prepare(cell: Cell, tailored: bool = False) -> Lineup:
+    """Compile or load all that the cell needs."""
+    fill_batch.dispatcher  # type: ignore[attr-defined]  # noqa: B018
+    return lineup_of(*cell.policies, cell.rules, tailored and cell.compiled)
 
 
 def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
@@ -89,14 +81,14 @@ def fillings(
 ) -> Iterator[float]:
     """Fills the batch again and again, and gives the share of the units done each time."""
     game, schedule = game_of(cell.rules), schedule_of(cell, start, cell.totals)
-    kernel, one, other = prepare(cell, tailored)
+    lineup = prepare(cell, tailored)
     schedule.stop, schedule.deal = stop, first_deal
     with halt.table() as table:
         # `diagnose` plays a failed turn again to see its moves, unless that would repeat prints.
         table.position.recording = not cell.compiled
         while True:
             try:
-                played = play_units_at(kernel, table, game, schedule, one, other, batch)
+                played = fill_batch(table, game, schedule, lineup, batch)
             except Exception as error:  # whatever a user's compiled code raises
                 raise diagnose(cell, schedule, table, error) from None
             if table.position.fault == faults.HALTED:
@@ -154,7 +146,8 @@ def log_deal(
     cell: Cell, unit: int, leg: int, index: int, totals: tuple[int, int]
 ) -> dict[str, Any]:
     """One deal played again, as a deal log."""
-    schedule, players = schedule_of(cell, unit, totals), _players(cell)
+    schedule = schedule_of(cell, unit, totals)
+    players = [player_of(policy, cell.rules) for policy in cell.policies]
     schedule.leg, schedule.index = leg, index
     dealer = Dealer(cell.rules, schedule)
     try:

@@ -1,0 +1,63 @@
+"""Two policies made ready for the kernel, with as much left out of the engine as they allow."""
+
+import functools
+from typing import Any
+
+from simkit.engine.convert import tailor_for
+from simkit.engine.kernel import Lineup, play_units
+from simkit.engine.turn_loop import play_on
+from simkit.native.jit import Compiled
+from simkit.policies.players import code_of, player_of
+from simkit.policies.policy import Part, Policy
+from simkit.rules.ruleset import Rules
+from simkit.strategies import library
+from simkit.view import View
+from simkit.view.knowledge import Counting
+
+RECOLLECTIONS = {
+    name for name in dir(View) if name.startswith("past_") or name in Counting.__dict__
+} - {"cards_held"}
+"""What a view can tell only if the engine counts cards and keeps the past turns."""
+
+
+def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineup:
+    """Compiles, or loads from the cache, whatever this process has not yet used."""
+    lineup, tailor = Lineup.new(), None
+    routines: Any = play_units, play_on
+    if tailored:
+        parts = [*one.parts.items(), *other.parts.items()]
+        tailor = tailor_for(rules, all(_is_forgetful(role, part) for role, part in parts))
+        shared = {
+            role: code_of(role, part)[0]
+            for role, part in one.parts.items()
+            if _is_small(part)
+            and part.name == other.parts[role].name
+            and _is_small(other.parts[role])
+        }
+        lineup.play_units, lineup.play_on = (
+            tailor.address(play_units),
+            tailor.address(play_on, shared),
+        )
+    else:
+        lineup.play_units, lineup.play_on = (routine.address for routine in routines)
+    players = vars(lineup)["aids"] = [player_of(policy, rules, tailor) for policy in (one, other)]
+    for place, player in enumerate(players):
+        lineup.players[place].memory[:] = player.memory
+    return lineup
+
+
+def _is_small(part: Part) -> bool:
+    return not part.sources and part.name not in library.WHOLE
+
+
+def _is_forgetful(role: str, part: Part) -> bool:
+    return _is_small(part) and not _recollects(library.strategy(role, part.name))
+
+
+@functools.cache
+def _recollects(strategy: Compiled) -> bool:
+    """Whether it names any of the `RECOLLECTIONS`, itself or in a helper."""
+    names, around = strategy.function.__code__.co_names, strategy.function.__globals__
+    found = (around[name] for name in names if isinstance(around.get(name), Compiled))
+    helpers = [each for each in found if each.function.__globals__ is around and each is not strategy]
+    return not RECOLLECTIONS.isdisjoint(names) or any(map(_recollects, helpers))
