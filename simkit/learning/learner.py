@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.engine import faults
-from simkit.engine.convert import game_of
+from simkit.engine.convert import game_of, tailor_for
 from simkit.engine.rng import as_signed, branch
 from simkit.engine.state import Table
 from simkit.engine.turn_loop import Player
@@ -24,7 +24,7 @@ from simkit.learning.practice import WHOLE, Practice, practise
 from simkit.learning.weights import Layers, rounded, windows_on
 from simkit.policies.networks import Numbers, encode_network, fill_record, playing_with
 from simkit.policies.players import player_of
-from simkit.policies.policy import ROLES
+from simkit.policies.policy import ROLES, Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.pool import result_of
 from simkit.strategies.master.mind import Journal, JournalEntry, Mind
@@ -32,6 +32,7 @@ from simkit.strategies.master.network import Network
 
 ROUND_DEALS = 512
 JOB_DEALS = 32
+TAILORED_DEALS = 500_000  # a training of so many repays the compile
 FIRST_RATE, LAST_RATE = 0.0008, 0.00003  # the rate of learning falls from one to the other
 LAYER_SHARE = 0.2  # of that rate, for the hidden layer
 RARE_BOOST, RARE_SHARE = 5, 0.002
@@ -70,8 +71,12 @@ class Learner:
         self._average = Layers(*(layer.copy() for layer in start))
         self._uses: NDArray[np.int64] = cast(Any, self._weights.uses)
         self._networks = [Network.new(), Network.new()]
-        self._player = player_of(playing_with(encode_network(self.numbers, rules), rules), rules)
+        self._tailor = tailor_for(rules, False) if deals >= TAILORED_DEALS else None
+        self._player = self.player_of(playing_with(encode_network(self.numbers, rules), rules))
         self._spare = threading.local()
+
+    def player_of(self, policy: Policy) -> Player:
+        return player_of(policy, self._rules, self._tailor)
 
     @property
     def state(self) -> dict[str, NDArray[Any]]:

@@ -7,13 +7,16 @@ from playing import cell_of
 from simkit.engine.convert import tailor_for
 from simkit.engine.kernel import play_units
 from simkit.errors import PolicyError
+from simkit.learning import learner
 from simkit.native import cache
 from simkit.native.addresses import caller_of
 from simkit.native.jit import Compiled
 from simkit.native.records import Record
+from simkit.native.structs import reader_as
 from simkit.native.tailoring import Tailor
 from simkit.runs.workers import job_sizes
 from simkit.runs.workers.chunk import play_chunk
+from simkit_analysis import train
 
 
 class Pair(Record):
@@ -30,6 +33,44 @@ def both(pair: Pair) -> int:
 
 def through(address: int, pair: Pair) -> int:
     return call(address, (pair,))
+
+
+class Errand(Record):
+    address: int
+    pair: Pair
+
+
+errand_address = reader_as(Errand.layout, "address", "errand")
+
+
+def run_errand(errand: Errand) -> int:
+    return call(errand_address(errand), (errand.pair,))
+
+
+run = caller_of(int, Errand)
+
+
+def through_errand(address: int, errand: Errand) -> int:
+    return run(address, (errand,))
+
+
+def doubled(pair: Pair) -> int:
+    pair.fixed = 2 * pair.free
+    return 2 * pair.free
+
+
+def test_a_melted_callee_is_called_whatever_the_address_and_keeps_no_unread_field(
+    monkeypatch, tmp_path
+):
+    monkeypatch.setattr(cache, "_folder", lambda name: tmp_path)
+    outer, usual, melted, caller = (
+        Compiled(each, inlined=False) for each in (run_errand, both, doubled, through_errand)
+    )
+    errand, tailor = Errand.new(), Tailor({Pair.layout.label("fixed"): None})
+    errand.address, errand.pair.fixed, errand.pair.free = usual.address, 1, 2
+    assert caller(tailor.address(outer), errand) == 12
+    assert caller(tailor.address(outer, {"errand": melted}), errand) == 4
+    assert errand.pair.fixed == 1
 
 
 def test_a_fact_takes_the_place_of_its_field_also_from_the_cache(monkeypatch, tmp_path):
@@ -52,12 +93,14 @@ def test_a_fact_takes_the_place_of_its_field_also_from_the_cache(monkeypatch, tm
     "cell",
     [
         cell_of("manzana", one="club", other="greedy", legs=2),
+        cell_of("manzana", one="greedy", other="greedy:take=worthwhile,play=sound"),
+        cell_of("manzana", one="random", other="greedy:play=random"),
         cell_of("samba", 2, options={"always_frozen": False, "jokers": 9}, matches=True),
     ],
 )
 def test_the_rows_are_the_same(cell):
     usual, tailored = (play_chunk(cell, 0, 2000, tailored=choice) for choice in (False, True))
-    assert tailor_for(cell.rules).address(play_units) != play_units.address
+    assert tailor_for(cell.rules, False).address(play_units) != play_units.address
     assert all(usual[name].equals(tailored[name]) for name in usual)
 
 
@@ -76,3 +119,14 @@ def test_a_long_run_is_tailored_and_still_checks_a_users_turns(monkeypatch, tmp_
     with pytest.raises(PolicyError, match=r"cheat\.py"):
         simkit.run("manzana", str(cheat), deals=100_000, seed=1, out=tmp_path / "long")
     assert asked
+
+
+@pytest.mark.slow
+def test_a_tailored_training_learns_the_same(monkeypatch, tmp_path):
+    def network(name):
+        train("manzana", deals=600, seed=1, check=10, out=tmp_path / name)
+        return sorted(path.read_bytes() for path in (tmp_path / name).rglob("*.net"))
+
+    usual = network("usual")
+    monkeypatch.setattr(learner, "TAILORED_DEALS", 600)
+    assert network("tailored") == usual != []

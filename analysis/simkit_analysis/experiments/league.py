@@ -9,7 +9,6 @@ from simkit.learning.learner import Learner, OpponentError, Sparring
 from simkit.learning.weights import layers_of, random_layers, unit_for
 from simkit.policies import load_policy
 from simkit.policies.networks import bytes_of, decode_network, encode_network, playing_with
-from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.runs.pool import result_of
 from simkit.runs.workers.jobs import Threads
@@ -55,8 +54,8 @@ class League:
         """Returns the network's file as it then stands."""
         course, starts = self._course, self._course.stage_starts
         opponents = self._opponents()
-        players = [player_of(policy, self._rules) for policy in opponents]
-        starters = [player_of(policy, self._rules) for policy in self._scripted() * course.handover]
+        players = list(map(self.learner.player_of, opponents))
+        starters = list(map(self.learner.player_of, self._scripted() * course.handover))
         own_share = OWN_SHARE * (course.league or course.handover) if players else 1
         sparring = Sparring(own_share, players, starters)
         stop = min(starts[stage] + starts.step, course.deals)
