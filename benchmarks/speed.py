@@ -42,7 +42,7 @@ TARGETS = {
     "manzana club, kernel": 204,
     "manzana master, kernel": 8,
 }
-TAILORED_DEALS = 500_000  # a run of so many compiles the quicker code for its game
+TAILORED_DEALS = 500_000  # a run or a training of so many compiles the quicker code for its game
 FIRST_DISCARDS = "random lowest highest rarest loneliest copycat safest bait blocker blend careful"
 OWN_POLICY = """
 from simkit.view import points
@@ -233,7 +233,8 @@ def ranking(rounds: int, folder: Path) -> None:
 
 
 def train(rounds: int, folder: Path) -> None:
-    for game, deals in (("manzana", 100_000), ("samba", 40_000)):
+    deals = TAILORED_DEALS
+    for game in GAMES:
         _, short, long = (
             simkit(
                 "train", game, "--deals", size, "--check", 10, "--out", folder / f"{game}{place}"

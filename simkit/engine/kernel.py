@@ -145,19 +145,7 @@ def _write_captures(table: Table, schedule: Schedule, to: CaptureColumns) -> Non
 
 
 @inline
-def write_rows(table: Table, schedule: Schedule, first: int, to: Batch) -> None:
-    _write_deal(table, schedule, first, to.deals)
-    _write_melds(table, schedule, to.melds)
-    _write_captures(table, schedule, to.captures)
-
-
-@inline
-def empty(batch: Batch) -> None:
-    batch.deals.rows = batch.melds.rows = batch.captures.rows = 0
-
-
-@inline
-def has_room(batch: Batch, deals: int) -> bool:
+def _has_room(batch: Batch, deals: int) -> bool:
     return (
         batch.deals.rows + deals <= DEALS
         and batch.melds.rows + deals * MAX_MELDS <= MELDS
@@ -176,25 +164,22 @@ class Lineup(Record):
 _play_on: Callable[[int, tuple[Table, Player, Player, int]], bool] = caller_like(play_on)
 
 
-@inline
-def play_out(table: Table, lineup: Lineup, leg: int) -> bool:
-    one, other = lineup.players[leg], lineup.players[1 - leg]
-    return _play_on(lineup.play_on, (table, one, other, TO_THE_END))
-
-
 @routine
 def play_units(table: Table, game: Game, schedule: Schedule, lineup: Lineup, to: Batch) -> bool:
     """Play until `schedule.stop`, or until the batch might overflow. False on a fault."""
-    empty(to)
+    to.deals.rows = to.melds.rows = to.captures.rows = 0
     while schedule.unit < schedule.stop and (
-        schedule.leg + schedule.index > 0 or has_room(to, schedule.legs * schedule.most_deals)
+        schedule.leg + schedule.index > 0 or _has_room(to, schedule.legs * schedule.most_deals)
     ):
         first = first_player(game, schedule)
         start_deal(table, game, schedule, USUAL_DRAWS)
         deal(table, first)
-        if not play_out(table, lineup, schedule.leg):
+        one, other = lineup.players[schedule.leg], lineup.players[1 - schedule.leg]
+        if not _play_on(lineup.play_on, (table, one, other, TO_THE_END)):
             return False
-        write_rows(table, schedule, first, to)
+        _write_deal(table, schedule, first, to.deals)
+        _write_melds(table, schedule, to.melds)
+        _write_captures(table, schedule, to.captures)
         next_deal(game, schedule)
     return True
 

@@ -28,7 +28,6 @@ from simkit.env.stepping import (
 from simkit.errors import InputError, PolicyError
 from simkit.logs.checking import reason_for
 from simkit.logs.recording import Dealer, last_turn
-from simkit.native.tailoring import address_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
@@ -90,7 +89,8 @@ class Tables:
         for name, player in zip(("partner", "opponent"), self._seated, strict=True):
             if player:
                 self._seating.memory[name] = player.memory
-        self._address = address_of(step_tables, tailor)
+        step: Any = step_tables
+        self._address = tailor.address(step) if tailor else step.address
 
     def __getstate__(self) -> dict[str, Any]:
         """Records are windows on memory, and players hold addresses, so both are made again."""

@@ -5,7 +5,6 @@
 
 import ctypes
 import functools
-import mmap
 import typing
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
@@ -17,7 +16,6 @@ from numba.extending import typeof_impl
 from simkit.native import structs
 
 T = TypeVar("T")
-_SPARSE_BYTES = 8_000_000
 
 # Only signed types: Numba turns a mix of signed and unsigned 64-bit integers into floats.
 Int8 = Annotated[int, np.int8]
@@ -66,11 +64,7 @@ class Record(metaclass=_RecordClass):
     @classmethod
     def new(cls) -> Self:
         """A zeroed record, on cache lines of its own."""
-        size = cls.dtype.itemsize + 128
-        if size > _SPARSE_BYTES:  # NumPy would ask for huge pages, and so for all of it
-            memory = np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
-        else:
-            memory = np.zeros(size, np.uint8)
+        memory = np.zeros(cls.dtype.itemsize + 128, np.uint8)
         start = -memory.ctypes.data % 64
         return cls(memory[start : start + cls.dtype.itemsize].view(cls.dtype))
 

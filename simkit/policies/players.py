@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from simkit.engine.turn_loop import Player, Strategy
-from simkit.native.tailoring import Tailor, address_of
+from simkit.native.tailoring import Tailor
 from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.functions import declared, function_of
 from simkit.policies.lending import BuiltIns, scorer_of, slot_of
@@ -41,7 +41,7 @@ def code_of(role: str, part: Part, compiled: bool = True, lent: bool = False) ->
         return _parts[key]
 
 
-def fill(
+def _fill(
     strategy: Strategy,
     role: str,
     part: Part,
@@ -56,7 +56,7 @@ def fill(
     if part.name == "search":  # it reads the moves that its advisor makes
         tailor = None
     with _lock:
-        strategy.address = address_of(code, tailor)
+        strategy.address = tailor.address(code) if tailor else code.address
         aids = _aids(part, rules)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)
@@ -71,7 +71,7 @@ def _aids(part: Part, rules: Rules) -> list[Any]:
         aids = [built_ins]
         for role, name in borrowed_by(part):
             lent = replace(built_in_part(role, name, rules), network=part.network)
-            aids += fill(
+            aids += _fill(
                 built_ins.strategies[slot_of(role, name)], role, lent, rules, True, lent=True
             )
         return aids
@@ -94,7 +94,7 @@ def player_of(policy: Policy, rules: Rules, tailor: Tailor | None = None) -> Pla
     """Compiles or loads whatever this process has not yet used."""
     player = Player.new()
     vars(player)["aids"] = [
-        fill(getattr(player, role), role, part, rules, policy.compiled, tailor=tailor)
+        _fill(getattr(player, role), role, part, rules, policy.compiled, tailor=tailor)
         for role, part in policy.parts.items()
     ]
     return player

@@ -1,7 +1,6 @@
 """Playing what a locked run folder lacks, until it is complete."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -32,28 +31,15 @@ class Crew:
     pace: Pace
     progress: Progress | None
 
-    def play(
-        self, spec: RunSpec, missing: list[Stretch], job_for: Callable[[Stretch], Job]
-    ) -> Iterator[Played]:
-        """Play the stretches in jobs of a good size. Each cell's results come in order."""
-        tell, wanted = self.progress or (lambda done, wanted: None), sum(spec.units)
-        done = wanted - sum(stop - start for _, start, stop in missing)
-        tailored = self.pace.worth_tailoring(spec.units)
-
-        def submit(family: list[Stretch]) -> Future[Played]:
-            job, *kin = map(job_for, family)
-            return self.workers.submit(
-                job._replace(tailored=job.cell.rules in tailored, kin=tuple(kin))
-            )
-
+    def play(self, jobs: Iterator[Job], done: int, wanted: int) -> Iterator[Played]:
+        """The jobs' results in order. `done` of the `wanted` units were played before."""
+        tell = self.progress or (lambda done, wanted: None)
         tell(done, wanted)
-        pieces = self.pace.cut(self.pace.families(missing, tailored), self.workers.slots)
-        for first in in_order(map(submit, pieces), self.workers.ahead):
-            for played in (first, *first.kin):
-                self.pace.note(played)
-                yield played
-                done += played.job.stop - played.job.start
-                tell(done, wanted)
+        for played in in_order(map(self.workers.submit, jobs), self.workers.ahead):
+            self.pace.note(played)
+            yield played
+            done += played.job.stop - played.job.start
+            tell(done, wanted)
 
 
 def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) -> Run:
@@ -98,16 +84,20 @@ def _play_gaps(
     tally_writer = TallyWriter(writer, reducer) if summary_only else None
     missing = gaps(writer.shards, spec.units)
     units_before = [0, *accumulate(spec.units)]
+    tailored = crew.pace.worth_tailoring(spec.units)
 
     def job(stretch: Stretch) -> Job:
         number, start, stop = stretch
         cell = spec.cells[number]
         first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
         signature = manifest.cells[number].signature
-        return Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
+        plain = Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
+        return plain._replace(tailored=cell.rules in tailored)
 
+    jobs = map(job, crew.pace.cut(missing, crew.workers.slots))
+    done = sum(spec.units) - sum(stop - start for _, start, stop in missing)
     try:
-        for played in crew.play(spec, missing, job):
+        for played in crew.play(jobs, done, sum(spec.units)):
             shard = _shard(played, writer)
             if played.tally is not None:
                 tallies.add(shard.cell, played.tally)

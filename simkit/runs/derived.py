@@ -10,7 +10,6 @@ from simkit.cards import TAKES, all_cards, card_name
 from simkit.engine.cardsets import CARD_LIMIT
 from simkit.engine.convert import game_of
 from simkit.engine.rng import as_signed
-from simkit.engine.state import Table
 from simkit.errors import InputError
 from simkit.policies.players import player_of
 from simkit.runs.cell import Cell
@@ -152,7 +151,7 @@ def _turns_of(run: "Run", deals: pl.DataFrame, names: list[str], pool: Threads) 
         places[name] = deals["score_0"] - deals["score_1"] if name == "margin" else deals[name]
     rows: Any = np.zeros(places["turns"].sum(), TurnRow.dtype)
     one, other = (player_of(policy, cell.rules) for policy in cell.policies)
-    with pool.halt.watching(Table.new()) as table:
+    with pool.halt.table() as table:
         same = trace_deals(
             table, game_of(cell.rules), as_signed(cell.seed), one, other, places, rows
         )

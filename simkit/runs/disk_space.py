@@ -29,7 +29,7 @@ def check_space(
     most_deals = wanted.total() * spec.cells[0].legs * (MAX_MATCH_DEALS if spec.matches else 1)
     if most_deals * GENEROUS_DEAL_BYTES < free:
         return
-    sizes = {cell: min(pace.units_in([cell], SAMPLE_SECONDS), wanted[cell]) for cell in wanted}
+    sizes = {cell: min(pace.units_in(cell, SAMPLE_SECONDS), wanted[cell]) for cell in wanted}
     jobs = (Job(spec.cells[cell], cell, 0, size) for cell, size in sizes.items())
     needed = sum(
         _row_bytes(sample.tables) * wanted[sample.job.number] / sample.job.stop

@@ -69,7 +69,7 @@ def check_same_play(run: "Run", numbers: Iterable[int], threads: Threads) -> Non
 def check_same_rows(run: "Run", pace: Pace, threads: Threads) -> None:
     """Play each cell's first stored units again. A signature leaves out the users' own code."""
     for shard in {shard.cell: shard for shard in reversed(run.shards)}.values():
-        units = min(RECHECKED_UNITS, pace.units_in([shard.cell], RECHECK_SECONDS))
+        units = min(RECHECKED_UNITS, pace.units_in(shard.cell, RECHECK_SECONDS))
         cell, stop = run.cells[shard.cell], min(shard.stop, shard.start + units)
         playing = threads.workers.submit(Job(cell, shard.cell, shard.start, stop))
         stored = read_shard(run.path, shard)["deals"].drop("deal")

@@ -11,7 +11,6 @@ from simkit.runs.cell import Cell
 from simkit.runs.hooks import Counter, Reducer, Tables
 
 BATCH = 8  # a merge costs much the same for two tallies as for eight
-MOST_WAITING = 80  # tallies, over all cells
 
 
 @dataclass(frozen=True)
@@ -56,9 +55,6 @@ class RunningTallies:
         parts = self._parts[cell]
         parts.append(tally)
         if len(parts) >= BATCH:
-            parts[:] = [self.reducer.merge(parts)]
-        elif sum(len(each) - 1 for each in self._parts.values()) > MOST_WAITING:
-            parts = max(self._parts.values(), key=len)
             parts[:] = [self.reducer.merge(parts)]
 
     def by_cell(self) -> dict[int, pl.DataFrame]:

@@ -5,7 +5,6 @@ import operator
 from simkit.cards import TAKES
 from simkit.engine import faults
 from simkit.engine.convert import game_of
-from simkit.engine.state import Table
 from simkit.engine.turn import make_take
 from simkit.engine.turn_loop import play_on
 from simkit.errors import PolicyError
@@ -74,7 +73,7 @@ def _split(cell: Cell, start: int, stop: int, pool: Threads) -> Buckets:
     schedule, buckets = schedule_of(cell, start, cell.totals), Buckets.new()
     schedule.stop = stop
     a, b = (player_of(policy, cell.rules) for policy in cell.policies)
-    with pool.halt.watching(Table.new()) as table:
+    with pool.halt.table() as table:
         try:
             cause = faults.REASONS[split_units(table, game_of(cell.rules), schedule, a, b, buckets)]
         except Exception as error:  # whatever a user's compiled code raises

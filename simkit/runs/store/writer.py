@@ -15,8 +15,7 @@ from simkit.runs.store.files import LOCK, SCRATCH, FolderError, append, inside, 
 from simkit.runs.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
 
 DEFAULT_PARENT = Path("results", "runs")
-CHECKPOINT_SECONDS = 1.0  # for each cell that is waiting
-MOST_WAITING = 12  # cells, enough for those that are played together
+CHECKPOINT_SECONDS = 1.0
 MAX_TALLIED_DEALS = 100_000_000
 """In one file of tallies: as much as one damaged file can cost."""
 
@@ -90,27 +89,24 @@ class ShardWriter:
 
 
 class TallyWriter:
-    """Gathers jobs' tallies, and now and then folds them into the shards that they continue."""
+    """Gathers jobs' tallies, and every second folds them into the shard that they continue."""
 
     def __init__(self, writer: ShardWriter, reducer: Reducer) -> None:
         self._writer, self._reducer = writer, reducer
-        self._waiting: dict[int, list[tuple[Shard, pl.DataFrame]]] = {}
+        self._waiting: list[tuple[Shard, pl.DataFrame]] = []
         self._saved_at = time.monotonic()
 
     def add(self, shard: Shard, tally: pl.DataFrame) -> None:
-        if shard.cell in self._waiting and self._waiting[shard.cell][-1][0].end != shard.place:
-            self._save(shard.cell)
-        self._waiting.setdefault(shard.cell, []).append((shard, tally))
-        cells, waited = len(self._waiting), time.monotonic() - self._saved_at
-        if cells > MOST_WAITING or waited > cells * CHECKPOINT_SECONDS:
+        if self._waiting and self._waiting[-1][0].end != shard.place:
+            self.save()
+        self._waiting.append((shard, tally))
+        if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
             self.save()
 
     def save(self) -> None:
-        for cell in list(self._waiting):
-            self._save(cell)
-
-    def _save(self, cell: int) -> None:
-        parts = self._waiting.pop(cell)
+        parts, self._waiting = self._waiting, []
+        if not parts:
+            return
         old = next((shard for shard in self._writer.shards if shard.end == parts[0][0].place), None)
         if old and old.deals < MAX_TALLIED_DEALS:
             parts.insert(0, (old, read_shard(self._writer.folder, old)[TALLIES]))

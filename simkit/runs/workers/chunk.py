@@ -23,7 +23,7 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.cell import Cell
 from simkit.runs.workers.diagnosis import diagnose
-from simkit.runs.workers.frames import Gatherer
+from simkit.runs.workers.frames import frames
 
 SIGNATURE_DEALS = 300
 SIGNATURE_WORLDS = 16
@@ -48,7 +48,8 @@ class Halt:
                 table.halted = True
 
     @contextmanager
-    def watching(self, table: Table) -> Iterator[Table]:
+    def table(self) -> Iterator[Table]:
+        table = Table.new()
         with self._lock:
             table.halted = self._is_set
             self._tables[id(table)] = table
@@ -62,7 +63,7 @@ class Halt:
 def prepare(cell: Cell, tailored: bool = False) -> Lineup:
     """Compile or load all that the cell needs."""
     fill_batch.dispatcher  # type: ignore[attr-defined]  # noqa: B018
-    return lineup_of(cell.policies, cell.rules, tailored and cell.compiled)
+    return lineup_of(*cell.policies, cell.rules, tailored and cell.compiled)
 
 
 def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
@@ -77,12 +78,12 @@ def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
 
 def fillings(
     batch: Batch, cell: Cell, start: int, stop: int, first_deal: int, halt: Halt, tailored: bool
-) -> Iterator[int]:
-    """Fills the batch again and again, and gives the unit that is next each time."""
+) -> Iterator[float]:
+    """Fills the batch again and again, and gives the share of the units done each time."""
     game, schedule = game_of(cell.rules), schedule_of(cell, start, cell.totals)
     lineup = prepare(cell, tailored)
     schedule.stop, schedule.deal = stop, first_deal
-    with halt.watching(Table.new()) as table:
+    with halt.table() as table:
         # `diagnose` plays a failed turn again to see its moves, unless that would repeat prints.
         table.position.recording = not cell.compiled
         while True:
@@ -94,9 +95,10 @@ def fillings(
                 raise Halted
             if not played:
                 raise diagnose(cell, schedule, table, None)
-            yield schedule.unit
             if schedule.unit >= stop:
-                return
+                break
+            yield (schedule.unit - start) / (stop - start)
+    yield 1
 
 
 def play_chunk(
@@ -111,10 +113,8 @@ def play_chunk(
 ) -> dict[str, pl.DataFrame]:
     """The tables of units `start` to `stop - 1`, with `deal` counted from `first_deal`."""
     batch = Batch.new()
-    rows = Gatherer(batch)
-    for unit in fillings(batch, cell, start, stop, first_deal, halt or Halt(), tailored):
-        rows.gather(unit - start, stop - start)
-    return rows.frames(cell_number)
+    shares = fillings(batch, cell, start, stop, first_deal, halt or Halt(), tailored)
+    return frames(batch, shares, cell_number)
 
 
 def _for_signature(policy: Policy) -> Policy:

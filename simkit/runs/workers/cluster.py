@@ -176,13 +176,12 @@ def _play_checked(
         raise _differs(worker, "other code")
     for data in networks:
         import_module("simkit.policies.networks").hold(data)
-    for each in (job, *job.kin):
-        key = msgspec.json.encode(each.cell)
-        if key not in _worker_signatures:
-            chunk.prepare(each.cell)
-            _worker_signatures[key] = chunk.signature(each.cell)
-        if _worker_signatures[key] != each.signature:
-            raise _differs(worker, "other play")
+    key = msgspec.json.encode(job.cell)
+    if key not in _worker_signatures:
+        chunk.prepare(job.cell)
+        _worker_signatures[key] = chunk.signature(job.cell)
+    if _worker_signatures[key] != job.signature:
+        raise _differs(worker, "other play")
     return play_job(job)
 
 

@@ -22,11 +22,12 @@ class _Rows:
         self._from = columns_of(source, table)
         self._to = {name: values[:0] for name, values in self._from.items()}
 
-    def gather(self, done: int, units: int) -> None:
+    def gather(self, share: float) -> None:
+        """`share` of the work is done, which tells how much room all the rows will need."""
         start, rows = self._rows, self._source.rows
         stop = self._rows = start + rows
         if stop > len(self._to["deal"]):
-            room = stop if done >= units else int(SPARE_ROOM * stop * units / done)
+            room = stop if share == 1 else max(stop, int(SPARE_ROOM * stop / share))
             # One block, since the system is slow to hand out many small ones afresh.
             columns = [(name, old.dtype, (room,)) for name, old in self._to.items()]
             block = np.empty((), np.dtype(columns, align=True))
@@ -69,19 +70,15 @@ def _named(kinds: pl.Enum) -> pl.Expr:
     return column
 
 
-class Gatherer:
-    """The tables of all that a batch holds at each of its fillings."""
-
-    def __init__(self, batch: Batch, wanted: Iterable[str] = TABLES) -> None:
-        self._tables = {table: _Rows(getattr(batch, table), table) for table in wanted}
-
-    def gather(self, done: int, units: int) -> None:
-        """`done` of the `units` are played, which tells how much room all the rows will need."""
-        for rows in self._tables.values():
-            rows.gather(done, units)
-
-    def frames(self, cell: int) -> dict[str, pl.DataFrame]:
-        return {table: rows.frame(cell) for table, rows in self._tables.items()}
+def frames(
+    batch: Batch, fillings: Iterable[float], cell: int, wanted: Iterable[str] = TABLES
+) -> dict[str, pl.DataFrame]:
+    """The tables of all that `batch` holds at each of its `fillings`, each the share now done."""
+    tables = {table: _Rows(getattr(batch, table), table) for table in wanted}
+    for share in fillings:
+        for rows in tables.values():
+            rows.gather(share)
+    return {table: rows.frame(cell) for table, rows in tables.items()}
 
 
 def columns_of(source: Any, table: str) -> dict[str, Any]:

@@ -4,11 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from simkit.engine.branching import MAX_MEMBERS
 from simkit.rules.ruleset import Rules
 from simkit.runs.pool import result_of
 from simkit.runs.spec import RunSpec
-from simkit.runs.workers.families import are_kin
 from simkit.runs.workers.jobs import Job, Played, Threads, play_job
 
 JOB_SECONDS = 0.5
@@ -22,8 +20,6 @@ MAX_COUNTED_DEALS = 1_000_000  # in a job that builds no rows
 MIN_JOB_DEALS = 15_000
 DEALS_IN_MEMORY = 240_000
 """Over all threads, unless there are so many that each would get under `MIN_JOB_DEALS`."""
-FAMILY_ROOM = 4
-"""How many times as many deals a job may have if it makes the shards of several cells."""
 TAILORED_DEALS, TAILORED_PRESET_DEALS = 10_000_000, 500_000
 """Tailoring takes seconds. It pays within so many deals, or else in a preset's next runs."""
 
@@ -59,10 +55,9 @@ class Pace:
         self._seconds[played.job.number] = max(played.seconds, 1e-6) / units
         self._deals[played.job.number] = played.deals / units
 
-    def units_in(self, cells: Sequence[int], seconds: float, room: int = 1) -> int:
-        """How many units of these cells one job should get, to take about that long."""
-        by_time = seconds / sum(self._seconds[cell] for cell in cells)
-        by_memory = room * self._max_deals / sum(self._deals[cell] for cell in cells)
+    def units_in(self, cell: int, seconds: float) -> int:
+        """How many units of a cell one job should get, to take about that long."""
+        by_time, by_memory = seconds / self._seconds[cell], self._max_deals / self._deals[cell]
         return math.ceil(min(by_time, by_memory))
 
     def worth_tailoring(self, units: Sequence[int]) -> set[Rules]:
@@ -76,49 +71,18 @@ class Pace:
             if count >= (TAILORED_DEALS if rules.changes() else TAILORED_PRESET_DEALS)
         }
 
-    def families(self, stretches: Sequence[Stretch], tailored: set[Rules]) -> list[list[Stretch]]:
-        """The stretches, with those together that are quicker to play together."""
-        families: list[list[Stretch]] = []
-        for stretch in stretches:
-            cell, family = self._cells[stretch[0]], families[-1] if families else []
-            if (
-                0 < len(family) < min(MAX_MEMBERS, FAMILY_ROOM * self._max_deals // MIN_JOB_DEALS)
-                and cell.rules in tailored
-                and all(at == stretch[1] and are_kin(self._cells[c], cell) for c, at, _ in family)
-            ):
-                family.append(stretch)
-            else:
-                families.append([stretch])
-        return families
-
-    def cut(
-        self, families: Sequence[list[Stretch]], slots: Callable[[], int]
-    ) -> Iterator[list[Stretch]]:
-        """The families in pieces of a job's size, smaller near the end so that none ends alone."""
-        for place, family in enumerate(families):
-            later = sum(map(self._time_for, families[place + 1 :]))
-            while family:
-                share = max(SHORTEST_JOB_SECONDS, (later + self._time_for(family)) / slots())
-                cells, room = [cell for cell, _, _ in family], min(len(family), FAMILY_ROOM)
-                end = family[0][1] + self.units_in(
-                    cells, min(len(cells) * JOB_SECONDS, share), room
-                )
-                stops = [self._stop_near(end, stretch) for stretch in family]
-                yield [(cell, at, stop) for (cell, at, _), stop in zip(family, stops, strict=True)]
-                family = [
-                    (c, end, to)
-                    for (c, _, to), stop in zip(family, stops, strict=True)
-                    if stop < to
-                ]
-
-    def _stop_near(self, end: int, stretch: Stretch) -> int:
-        """`end`, or the stretch's own if too little would be left for a job."""
-        cell, start, stop = stretch
-        is_little = (stop - end) * self._seconds[cell] < SHORTEST_JOB_SECONDS / 2
-        return stop if stop - end < (end - start) / 2 and is_little else end
-
-    def _time_for(self, family: list[Stretch]) -> float:
-        return sum((stop - start) * self._seconds[cell] for cell, start, stop in family)
+    def cut(self, stretches: Sequence[Stretch], slots: Callable[[], int]) -> Iterator[Stretch]:
+        """The stretches in pieces of a job's size, smaller near the end so that none ends alone."""
+        for place, (cell, start, stop) in enumerate(stretches):
+            later = sum((to - at) * self._seconds[c] for c, at, to in stretches[place + 1 :])
+            while start < stop:
+                share = (later + (stop - start) * self._seconds[cell]) / slots()
+                size = self.units_in(cell, min(JOB_SECONDS, max(SHORTEST_JOB_SECONDS, share)))
+                rest = stop - start - size
+                if rest < size / 2 and rest * self._seconds[cell] < SHORTEST_JOB_SECONDS / 2:
+                    size = stop - start
+                yield cell, start, start + size
+                start += size
 
 
 def _trial(whole: Job, threads: Threads) -> Played:
