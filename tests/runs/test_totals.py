@@ -74,7 +74,7 @@ def test_emptying_the_table_of_keys_changes_no_sum(monkeypatch):
     cell = cell_of("manzana", one="club", other="greedy", legs=2)
     tables = play_chunk(cell, 0, 5000)
     whole = FULL.merge([FULL.tally(tables, cell)])
-    monkeypatch.setattr(counter, "SLOTS", 2)
+    monkeypatch.setattr(counter, "MOST_USED", 2)
     assert_frame_equal(FULL.tally(tables, cell), whole)
 
 
