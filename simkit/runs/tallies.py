@@ -1,6 +1,5 @@
 """The tally that every run makes, and adding up each cell's tallies as its shards come in."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -47,15 +46,25 @@ def owners(cell: Cell) -> tuple[int, ...]:
 
 
 class RunningTallies:
+    """Only the latest cell has tallies that wait to be merged, since a run may have many cells."""
+
     def __init__(self, reducer: Reducer) -> None:
         self.reducer = reducer
-        self._parts: dict[int, list[pl.DataFrame]] = defaultdict(list)
+        self._merged: dict[int, pl.DataFrame] = {}
+        self._cell, self._waiting = 0, list[pl.DataFrame]()
 
     def add(self, cell: int, tally: pl.DataFrame) -> None:
-        parts = self._parts[cell]
-        parts.append(tally)
-        if len(parts) >= BATCH:
-            parts[:] = [self.reducer.merge(parts)]
+        if cell != self._cell or len(self._waiting) >= BATCH:
+            self._merge()
+        self._cell = cell
+        self._waiting.append(tally)
 
     def by_cell(self) -> dict[int, pl.DataFrame]:
-        return {cell: self.reducer.merge(parts) for cell, parts in sorted(self._parts.items())}
+        self._merge()
+        return dict(sorted(self._merged.items()))
+
+    def _merge(self) -> None:
+        if self._waiting:
+            earlier = [self._merged[self._cell]] if self._cell in self._merged else []
+            self._merged[self._cell] = self.reducer.merge(earlier + self._waiting)
+            self._waiting = []
