@@ -59,6 +59,7 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
             break
         spec, manifest = msgspec.structs.replace(spec, units=units), manifest.with_units(units)
         write_manifest(folder, manifest)
+        crew.pace.try_out(spec, crew.threads)
         if not run.summary_only:
             check_space(folder, spec, gaps(writer.shards, units), crew.pace, crew.threads)
     if not run.summary_only:

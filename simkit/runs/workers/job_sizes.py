@@ -35,9 +35,15 @@ class Pace:
         self._deals: dict[int, float] = {}
         self._max_deals = min(MAX_JOB_DEALS, max(MIN_JOB_DEALS, DEALS_IN_MEMORY // threads.count))
         self._max_deals = self._max_deals if keep_rows else MAX_COUNTED_DEALS
-        self._cells = spec.cells
+        self._cells, self._well_timed = spec.cells, set[int]()
+        self.try_out(spec, threads)
+
+    def try_out(self, spec: RunSpec, threads: Threads) -> None:
+        """Time the cells whose jobs so far were too short to tell their pace from fixed costs."""
         quick: dict[object, Played] = {}
         for number, (cell, units) in enumerate(zip(spec.cells, spec.units, strict=True)):
+            if number in self._well_timed:
+                continue
             if not cell.compiled:  # a trial would repeat its prints and breakpoints
                 self._seconds[number], self._deals[number] = JOB_SECONDS, 1
                 continue
@@ -54,6 +60,8 @@ class Pace:
         units = played.job.stop - played.job.start
         self._seconds[played.job.number] = max(played.seconds, 1e-6) / units
         self._deals[played.job.number] = played.deals / units
+        if played.seconds >= SHORTEST_JOB_SECONDS:
+            self._well_timed.add(played.job.number)
 
     def units_in(self, cell: int, seconds: float) -> int:
         """How many units of a cell one job should get, to take about that long."""
