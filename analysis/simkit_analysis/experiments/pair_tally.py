@@ -46,38 +46,40 @@ def margin_parts(rules: Rules) -> list[MarginPart]:
 class PairCounter:
     def __init__(self, cell: Cell) -> None:
         self._cell, self._units = cell, 0
-        self._moments: dict[str, list[int]] = {}
-        self._bundles: dict[str, Integers] = {}
+        self._names: list[str] = []
+        self._moments: Any = 0  # by measure, in Python's integers, which can't overflow
+        self._bundles: Any = 0
 
     def add(self, batch: "Batch") -> None:
         from simkit.runs.workers.frames import deal_columns  # stored tallies need no Numba
 
-        deals, matches = deal_columns(batch), self._cell.matches
-        unit = deals["unit"]
-        starts = np.flatnonzero(np.diff(unit, prepend=-1))
-        bundle, lengths = unit[starts] % BUNDLES, np.diff(starts, append=len(unit))
-        self._units += len(starts)
-        for name, leads in (("deals", np.ones_like(unit)), *_leads(deals, self._cell)):
-            sums = np.add.reduceat(leads, starts) if matches else leads[::2] + leads[1::2]
-            # These fit 64 bits for as many deals as a batch holds, at the highest bonuses too.
-            new = sums.sum(), sums @ sums, sums @ lengths, leads @ leads
-            old = self._moments.get(name, [0] * 4)
-            self._moments[name] = [
-                so_far + int(more) for so_far, more in zip(old, new, strict=True)
-            ]
-            bundled = np.bincount(bundle, sums, BUNDLES).astype(np.int64)
-            self._bundles[name] = bundled + self._bundles.get(name, 0)
+        deals = deal_columns(batch)
+        unit, named = deals["unit"], dict(_leads(deals, self._cell))
+        self._names = ["deals", *named]
+        leads = np.array([np.ones_like(unit), *named.values()], np.int64)
+        if self._cell.matches:
+            starts = np.flatnonzero(np.diff(unit, prepend=-1))
+            sums, unit = np.add.reduceat(leads, starts, axis=1), unit[starts]
+        else:
+            sums, unit = leads[:, ::2] + leads[:, 1::2], unit[::2]
+        self._units += len(unit)
+        # These fit 64 bits for as many deals as a batch holds, at the highest bonuses too.
+        squares, singles = (np.einsum("ij,ij->i", each, each) for each in (sums, leads))
+        new = sums.sum(axis=1), squares, np.einsum("ij,j->i", sums, sums[0]), singles
+        self._moments += np.array(new).T.astype(object)
+        bundle = unit % BUNDLES
+        self._bundles += np.array([np.bincount(bundle, row, BUNDLES) for row in sums], np.int64)
 
     def frame(self, number: int) -> pl.DataFrame:
         rows = [("units", _EXACT, self._units, 0, 0)]
-        for name, (total, squares, cross, single) in self._moments.items():
+        for name, (total, squares, cross, single) in zip(self._names, self._moments, strict=True):
             rows += [(name, _EXACT, total, squares, cross), (name, _SINGLE, 0, single, 0)]
-        place = np.arange(len(self._bundles) * BUNDLES)
+        place = np.arange(self._bundles.size)
         bundles = pl.DataFrame(
             {
-                "measure": pl.Series(list(self._bundles)).gather(place // BUNDLES),
+                "measure": pl.Series(self._names).gather(place // BUNDLES),
                 "key": place % BUNDLES,
-                "total": np.concatenate(list(self._bundles.values())),
+                "total": self._bundles.ravel(),
                 "squares": np.zeros_like(place),
                 "cross": np.zeros_like(place),
             }
