@@ -28,6 +28,7 @@ from simkit.env.stepping import (
 from simkit.errors import InputError, PolicyError
 from simkit.logs.checking import reason_for
 from simkit.logs.recording import Dealer, last_turn
+from simkit.native.tailoring import address_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
@@ -89,8 +90,7 @@ class Tables:
         for name, player in zip(("partner", "opponent"), self._seated, strict=True):
             if player:
                 self._seating.memory[name] = player.memory
-        step: Any = step_tables
-        self._address = tailor.address(step) if tailor else step.address
+        self._address = address_of(step_tables, tailor)
 
     def __getstate__(self) -> dict[str, Any]:
         """Records are windows on memory, and players hold addresses, so both are made again."""

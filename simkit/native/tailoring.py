@@ -128,3 +128,7 @@ def with_facts(assembly: str, facts: Mapping[str, int | str | None]) -> str:
         return "" if (value := tags[found[3]]) is None else f"store {found[1]} {value}{found[2]}"
 
     return _STORE.sub(store, _LOAD.sub(load, assembly))
+
+
+def address_of(code: Any, tailor: Tailor | None) -> int:
+    return tailor.address(code) if tailor else int(code.address)

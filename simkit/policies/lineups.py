@@ -1,12 +1,12 @@
 """Two policies made ready for the kernel, with as much left out of the engine as they allow."""
 
 import functools
-from typing import Any
 
 from simkit.engine.convert import tailor_for
 from simkit.engine.kernel import Lineup, play_units
 from simkit.engine.turn_loop import play_on
 from simkit.native.jit import Compiled
+from simkit.native.tailoring import address_of
 from simkit.policies.players import code_of, player_of
 from simkit.policies.policy import Part, Policy
 from simkit.rules.ruleset import Rules
@@ -23,7 +23,6 @@ RECOLLECTIONS = {
 def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineup:
     """Compiles, or loads from the cache, whatever this process has not yet used."""
     lineup, tailor = Lineup.new(), None
-    routines: Any = play_units, play_on
     if tailored:
         parts = [*one.parts.items(), *other.parts.items()]
         tailor = tailor_for(rules, all(_is_forgetful(role, part) for role, part in parts))
@@ -34,12 +33,10 @@ def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineu
             and part.name == other.parts[role].name
             and _is_small(other.parts[role])
         }
-        lineup.play_units, lineup.play_on = (
-            tailor.address(play_units),
-            tailor.address(play_on, shared),
-        )
+        lineup.play_on = tailor.address(play_on, shared)
     else:
-        lineup.play_units, lineup.play_on = (routine.address for routine in routines)
+        lineup.play_on = address_of(play_on, None)
+    lineup.play_units = address_of(play_units, tailor)
     players = vars(lineup)["aids"] = [player_of(policy, rules, tailor) for policy in (one, other)]
     for place, player in enumerate(players):
         lineup.players[place].memory[:] = player.memory

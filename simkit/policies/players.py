@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from simkit.engine.turn_loop import Player, Strategy
-from simkit.native.tailoring import Tailor
+from simkit.native.tailoring import Tailor, address_of
 from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.functions import declared, function_of
 from simkit.policies.lending import BuiltIns, scorer_of, slot_of
@@ -56,7 +56,7 @@ def _fill(
     if part.name == "search":  # it reads the moves that its advisor makes
         tailor = None
     with _lock:
-        strategy.address = tailor.address(code) if tailor else code.address
+        strategy.address = address_of(code, tailor)
         aids = _aids(part, rules)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)

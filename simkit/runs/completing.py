@@ -1,6 +1,6 @@
 """Playing what a locked run folder lacks, until it is complete."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -31,9 +31,17 @@ class Crew:
     pace: Pace
     progress: Progress | None
 
-    def play(self, jobs: Iterator[Job], done: int, wanted: int) -> Iterator[Played]:
-        """The jobs' results in order. `done` of the `wanted` units were played before."""
-        tell = self.progress or (lambda done, wanted: None)
+    def play(
+        self, spec: RunSpec, missing: list[Stretch], job_for: Callable[[Stretch], Job]
+    ) -> Iterator[Played]:
+        """Play the stretches in jobs of a good size. The results come in order."""
+        tell, wanted = self.progress or (lambda done, wanted: None), sum(spec.units)
+        done = wanted - sum(stop - start for _, start, stop in missing)
+        tailored = self.pace.worth_tailoring(spec.units)
+        jobs = (
+            job._replace(tailored=job.cell.rules in tailored)
+            for job in map(job_for, self.pace.cut(missing, self.workers.slots))
+        )
         tell(done, wanted)
         for played in in_order(map(self.workers.submit, jobs), self.workers.ahead):
             self.pace.note(played)
@@ -85,20 +93,16 @@ def _play_gaps(
     tally_writer = TallyWriter(writer, reducer) if summary_only else None
     missing = gaps(writer.shards, spec.units)
     units_before = [0, *accumulate(spec.units)]
-    tailored = crew.pace.worth_tailoring(spec.units)
 
     def job(stretch: Stretch) -> Job:
         number, start, stop = stretch
         cell = spec.cells[number]
         first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
         signature = manifest.cells[number].signature
-        plain = Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
-        return plain._replace(tailored=cell.rules in tailored)
+        return Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
 
-    jobs = map(job, crew.pace.cut(missing, crew.workers.slots))
-    done = sum(spec.units) - sum(stop - start for _, start, stop in missing)
     try:
-        for played in crew.play(jobs, done, sum(spec.units)):
+        for played in crew.play(spec, missing, job):
             shard = _shard(played, writer)
             if played.tally is not None:
                 tallies.add(shard.cell, played.tally)

@@ -140,12 +140,8 @@ def tally_cells(
         for cell in cells:
             pool.prepare(cell)
         crew = Crew(pool, pool.workers, Pace(spec, pool), progress)
-        tailored = crew.pace.worth_tailoring(spec.units)
-        jobs = (
-            Job(cells[at], at, start, stop, reducer, False, tailored=cells[at].rules in tailored)
-            for at, start, stop in crew.pace.cut(gaps([], spec.units), crew.workers.slots)
-        )
-        for played in crew.play(jobs, 0, sum(spec.units)):
+        missing = gaps([], spec.units)
+        for played in crew.play(spec, missing, lambda at: Job(cells[at[0]], *at, reducer, False)):
             assert played.tally is not None
             tallies.add(played.job.number, played.tally)
     return list(tallies.by_cell().values())
