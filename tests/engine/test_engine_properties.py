@@ -166,20 +166,27 @@ def test_each_policy_beats_the_last(game, players, better, worse):
     assert pairs.mean() - 1.96 * pairs.std(ddof=1) / len(pairs) ** 0.5 > 0
 
 
-# `greedy` and `club` never change their play. The others change only on purpose.
+# Released policies never change their play under released rules.
 SIGNATURES = {
     "random": "0d9c25f4 5c10c44b 90c83b15 f986cb80 68540ed9 a433d774",
     "greedy": "ca62d9b7 ee60c85f 5ad481c1 2287b66c d5d1ac51 a6870497",
     "club": "8a22e7b6 219a3e15 a6b99fa5 a83ff702 e900ab25 0a57d3dc",
     "expert": "cde064a3 5cbb9504 8f9519c1 a135d781 3e0c1f02 0e1e463a",
+    "master": "ed04c3c0 6a80a127 30ad78b8 6a307a19 fa22a301 277ae702",
 }
 
 
-@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("policy", SIGNATURES)
 @pytest.mark.slow
 def test_play_is_as_it_was(policy):
     now = [signature(cell_of(game, players, policy), 3000)[:8] for game, players in TABLES]
     assert " ".join(now) == SIGNATURES[policy]
+
+
+@pytest.mark.parametrize(("game", "then"), [("manzana", "d4a005f4"), ("samba", "ea886160")])
+@pytest.mark.slow
+def test_search_plays_as_it_did(game, then):
+    assert signature(cell_of(game, one="search"), 1500)[:8] == then
 
 
 def test_a_chunk_that_outgrows_its_room_keeps_every_row(monkeypatch):
