@@ -1,6 +1,7 @@
 """Cards, as the strings of the deal log."""
 
 JOKER = "JK"
+WILD = "wild"  # stands for a rank in a wild meld
 SUITS = ("C", "D", "H", "S")
 NATURAL_RANKS = ("4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 PACK = tuple(rank + suit for rank in ("2", "3", *NATURAL_RANKS) for suit in SUITS)
@@ -21,6 +22,11 @@ def height(card):
 
 def is_wild(card):
     return card == JOKER or card[0] == "2"
+
+
+def meld_rank(card):
+    """The rank of the melds that are made of cards like this one."""
+    return WILD if is_wild(card) else rank(card)
 
 
 def is_red_three(card):

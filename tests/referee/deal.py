@@ -99,6 +99,15 @@ class Deal:
     def can_draw(self):
         return bool(self.stock or (self.renews_stock and not self.turned and self.pile))
 
+    @property
+    def stock_allows_capture(self):
+        return self.can_draw or self.rules.stock_end == "captures"
+
+    @property
+    def top_is_for_a_run(self):
+        """Whether the take `top` now means a card for a run, rather than a single draw."""
+        return self.rules.top_onto_run and self.stock_allows_capture
+
     def score_parts(self, side):
         held = [card for hand in self.hands[side::2] for card in hand]
         went_out = self.went_out is not None and self.went_out % 2 == side
@@ -182,8 +191,7 @@ class Deal:
         self.stock, self.pile, self.turned = list(order), [], True
 
     def _capture(self):
-        may = self.can_draw or self.rules.stock_end == "captures"
-        require(may, "no capture once the stock is spent")
+        require(self.stock_allows_capture, "no capture once the stock is spent")
         require(self.pile, "the pile is empty")
         require(is_natural(self.pile[-1]), "the pile is blocked")
         require(len(self.hand) > 1 or len(self.pile) > 1, "one card may not capture one card")
@@ -192,6 +200,9 @@ class Deal:
         return turn
 
     def _top(self):
+        if self.top_is_for_a_run:
+            require(self.pile, "the pile is empty")
+            return Turn(self, "top", captured=[self.pile.pop()])
         may = self.rules.stock_end == "single_draws" and not self.stock
         require(may and self.pile, "the top card can't be drawn")
         self._receive(self.pile.pop())

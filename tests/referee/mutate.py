@@ -2,8 +2,9 @@
 
 from copy import deepcopy
 
-from .deal import replay
-from .random_rules import random_options
+from .deal import Deal, replay
+from .options import DEFAULTS, VARIANTS
+from .random_rules import FAMILY_FLAGS, FAMILY_RANGES, KINDS_TO_GO_OUT, is_playable, random_options
 from .turn_edits import ANY_CARD, TAKES, TURN_CHANGES, TurnEdit
 
 __all__ = ["mutate", "random_options"]
@@ -107,6 +108,21 @@ def _wrong_cards(log, rng):
         rng.choice(places).append(card)
 
 
+def _other_house_rule(log, rng):
+    """The same turns under a changed option of `DEFAULTS`, in a log that already uses those."""
+    options = log.get("rules", {})
+    if log["game"] not in VARIANTS and not options.keys() & DEFAULTS.keys():
+        return
+    rules = Deal(log).rules
+    changes = {name: not getattr(rules, name) for name in FAMILY_FLAGS}
+    changes |= {name: rng.randint(*ends) for name, ends in FAMILY_RANGES.items()}
+    changes |= {name: min(getattr(rules, name) + 1, 5) for name in KINDS_TO_GO_OUT}
+    change = dict([rng.choice(list(changes.items()))])
+    if is_playable(rules._replace(**change)):
+        log["rules"] = options | change
+        _drop_results(log)
+
+
 LOG_CHANGES = [
     _play_on,
     _stop_early,
@@ -116,4 +132,5 @@ LOG_CHANGES = [
     _wrong_scores,
     _wrong_reshuffle,
     _wrong_cards,
+    _other_house_rule,
 ]

@@ -1,6 +1,7 @@
 """Rule sets drawn at random."""
 
-from .options import GAMES, PLAYERS, PRESETS, has_enough_cards, rules_for
+from .options import DEFAULTS, GAMES, PLAYERS, PRESETS, VARIANTS, is_possible, rules_for
+from .table import kinds_to_go_out
 
 CHOICES = {
     "upcard": ("none", "any", "covered"),
@@ -27,11 +28,30 @@ RANGES = {
 }
 FLAGS = [name for name, row in PRESETS.items() if isinstance(row[0], bool)]
 
+FAMILY_RANGES = {
+    "naturals_per_wild": (0, 3),
+    "wild_bonus": (0, 10_000),
+    "black_three_penalty": (0, 10_000),
+}
+FAMILY_FLAGS = [name for name, default in DEFAULTS.items() if isinstance(default, bool)]
+KINDS_TO_GO_OUT = [name for name in DEFAULTS if name.endswith("_to_go_out")]
+# What an option needs beside it to make a difference, once it is off its default.
+COMPANIONS = {
+    "wild_bonus": {"wild_melds": True},
+    "wild_to_go_out": {"wild_melds": True},
+    "sambas_to_go_out": {"runs": True},
+    "top_onto_run": {"runs": True},
+    "unfrozen_needs_pair": {"always_frozen": False},
+}
 
-def random_options(rng):
-    """An accepted rule set, (game, players, options), from near a preset to nothing like one."""
+
+def random_options(rng, family=False):
+    """An accepted rule set, (game, players, options), from near a preset to nothing like one.
+
+    `family`: also draw the games of `VARIANTS` and the options of `DEFAULTS`.
+    """
     while True:
-        game = rng.choice(GAMES)
+        game = rng.choice((*GAMES, *VARIANTS) if family else GAMES)
         players = rng.choice(PLAYERS[game])
         drawn = {name: _within(rng, *ends) for name, ends in RANGES.items()}
         drawn |= {name: rng.choice(values) for name, values in CHOICES.items()}
@@ -43,8 +63,49 @@ def random_options(rng):
         rules = rules_for(game, players, options)
         if rng.random() < share or rules.max_wilds > rules.canasta_size - 2:
             options["max_wilds"] = _within(rng, 0, rules.canasta_size - 2)
-        if has_enough_cards(rules):
+        if family:
+            options |= _random_family(rng)
+            if rng.random() < 0.85:  # an option must also be harmless where it has no effect
+                options |= _companions(rng, rules_for(game, players, options))
+        if is_playable(rules_for(game, players, options)):
             return game, players, options
+
+
+def is_playable(rules):
+    """Whether the rule set is accepted, and one side could make all the kinds that it asks for."""
+    dirty, wild = rules.dirty_to_go_out, rules.wild_to_go_out
+    wilds = wild * rules.canasta_size + dirty * max(1, rules.canasta_size - 4 * rules.decks)
+    return (
+        wilds <= 4 * rules.decks + rules.jokers
+        and sum(kinds_to_go_out(rules).values()) * rules.canasta_size <= 20 * rules.decks
+        and (wild <= 1 or rules.twin_groups)
+        and (dirty == 0 or rules.max_wilds > 0)
+        and is_possible(rules)
+    )
+
+
+def _random_family(rng):
+    drawn = {name: _within(rng, *ends) for name, ends in FAMILY_RANGES.items()}
+    drawn |= {name: DEFAULTS[name] != (rng.random() < 0.75) for name in FAMILY_FLAGS}
+    share = rng.choice([0.15, 0.5, 1])
+    options = {name: value for name, value in drawn.items() if rng.random() < share}
+    # Few kinds and few of each, or hardly any side would ever go out.
+    for name in rng.sample(KINDS_TO_GO_OUT, rng.choice([0, 0, 1, 1, 1, 2])):
+        options[name] = rng.choice([1, 1, 1, 2, _within(rng, 0, 5)])
+    return options
+
+
+def _companions(rng, rules):
+    options = {}
+    for name, needs in COMPANIONS.items():
+        if getattr(rules, name) != DEFAULTS[name]:
+            options |= needs
+    guards_canastas = not (rules.wilds_on_canasta and rules.capture_onto_canasta)
+    if guards_canastas and rules.after_canasta == "closed":
+        options["after_canasta"] = rng.choice(["grows", "any"])
+    if rules.max_wilds == 0 and (rules.naturals_per_wild or not rules.wilds_on_canasta):
+        options["max_wilds"] = rng.randint(1, rules.canasta_size - 2)
+    return options
 
 
 def _within(rng, low, high):

@@ -6,12 +6,16 @@ reached like this:
 
 1. Pick any card that is not wild. Either keep it, or table it with a smallest play: a meld of
    three, or an add of it alone (on a run, with the cards that bridge the gap). Repeat.
-2. Then make joins, and add wilds one at a time.
+2. Then make joins, lay wild melds of three, and add wilds one at a time.
+
+Where a canasta takes no wild, the order matters, as a group's wilds must be in by the play that
+makes it a canasta. There that play is tried at every size, and the plays of step 2 on the picked
+card's rank are tried in step 1 as well.
 
 When a captured pile's buried cards arrive, the cards kept so far are considered again.
 """
 
-from itertools import combinations
+from itertools import combinations, product
 
 from .cards import NATURAL_RANKS, height, is_black_three, is_natural, is_wild, points, rank, suit
 from .table import Illegal
@@ -26,6 +30,11 @@ class TooBig(Exception):
 def can_capture(deal, limit=NODE_LIMIT):
     """Whether some whole legal turn starts with the take `pile`."""
     return find_turn(deal, "pile", limit=limit) is not None
+
+
+def can_take_top_onto_run(deal, limit=NODE_LIMIT):
+    """Whether some whole legal turn takes `top` for a run. A single draw is not that take."""
+    return deal.top_is_for_a_run and find_turn(deal, "top", limit=limit) is not None
 
 
 def can_open(deal, take, limit=NODE_LIMIT):
@@ -117,11 +126,13 @@ def _next_steps(turn, kept):
     if choices:
         card = min(choices, key=lambda card: len(choices[card]))
         plays, keeping = choices[card], [(turn, (*kept, card))]
+        if numbers := _groups_in_a_hurry(turn, card, free):
+            plays = plays + _canasta_plays(turn, card, _without(free, [card]), numbers)
+            plays += _joins_and_wilds(turn, free, numbers)
     else:
-        numbers = list(turn.side.melds)
-        plays = [{"join": source, "to": target} for target, source in combinations(numbers, 2)]
-        plays += [{"add": [wild], "to": to} for wild in dict.fromkeys(free) for to in numbers]
-        keeping = []
+        plays, keeping = _joins_and_wilds(turn, free, list(turn.side.melds)), []
+        if turn.rules.wild_melds:
+            plays += [{"meld": wilds} for wilds in _wild_sets(free) if len(wilds) == 3]
     steps = [
         (after, kept if after.buried == turn.buried else ()) for after in after_each(turn, plays)
     ]
@@ -132,10 +143,68 @@ def _next_steps(turn, kept):
 def _first_plays(turn, free):
     """A frozen pile may also be captured by adding the top card together with a pair."""
     pairs = combinations([card for card in free if rank(card) == rank(turn.top)], 2)
-    return _smallest_plays(turn, turn.top, free) + [
+    with_pair = [
         {"add": [turn.top, *pair], "to": number}
         for pair in dict.fromkeys(pairs)
         for number in turn.side.melds
+    ]
+    numbers = _groups_in_a_hurry(turn, turn.top, [turn.top, *free])
+    whole = _canasta_plays(turn, turn.top, free, numbers)
+    return _smallest_plays(turn, turn.top, free) + with_pair + whole
+
+
+def _joins_and_wilds(turn, free, numbers):
+    """Step 2's plays on these melds, legal or not."""
+    plays = [{"join": source, "to": target} for target, source in combinations(numbers, 2)]
+    wilds = dict.fromkeys(filter(is_wild, free))
+    plays += [{"add": [wild], "to": to} for wild in wilds for to in numbers]
+    if not turn.rules.wilds_on_canasta:
+        last = [to for to in numbers if _missing(turn, to) == 1]
+        several = [wilds for wilds in _wild_sets(free) if len(wilds) > 1]
+        plays += [{"add": wilds, "to": to} for wilds in several for to in last]
+    return plays
+
+
+def _groups_in_a_hurry(turn, card, free):
+    """The groups of the card's rank, if its naturals might close one of them to wilds."""
+    if turn.rules.wilds_on_canasta:
+        return []
+    groups = {n: meld for n, meld in turn.side.melds.items() if meld.rank == rank(card)}
+    tabled = sum(len(meld.cards) for meld in groups.values())
+    held = sum(rank(each) == rank(card) for each in free)
+    return list(groups) if tabled + held >= turn.rules.canasta_size else []
+
+
+def _canasta_plays(turn, card, others, numbers):
+    """Every add of `card`, wilds and more of its rank that makes one of these groups a canasta."""
+    mates = [each for each in others if rank(each) == rank(card)]
+    return [
+        {"add": [card, *naturals, *wilds], "to": to}
+        for to in numbers
+        if _missing(turn, to) > 0
+        for naturals in _subsets(mates, suit if turn.rules.runs else rank)
+        for wilds in _wild_sets(others)
+        if wilds and 1 + len(naturals) + len(wilds) >= _missing(turn, to)
+    ]
+
+
+def _missing(turn, number):
+    return turn.rules.canasta_size - len(turn.side.melds[number].cards)
+
+
+def _wild_sets(cards):
+    return _subsets(filter(is_wild, cards), rank)
+
+
+def _subsets(cards, key):
+    """Every choice from the cards, where those with the same key are as good as each other."""
+    alike = {}
+    for card in cards:
+        alike.setdefault(key(card), []).append(card)
+    counts = product(*(range(len(same) + 1) for same in alike.values()))
+    return [
+        [card for same, n in zip(alike.values(), each, strict=True) for card in same[:n]]
+        for each in counts
     ]
 
 

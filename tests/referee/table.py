@@ -4,7 +4,18 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from .cards import height, is_black_three, is_natural, is_wild, points, rank, suit
+from .cards import (
+    JOKER,
+    WILD,
+    height,
+    is_black_three,
+    is_natural,
+    is_wild,
+    points,
+    rank,
+    suit,
+    value,
+)
 
 
 class Illegal(Exception):
@@ -22,13 +33,16 @@ def is_run(cards):
 
 @lru_cache(maxsize=4096)  # the search asks this at every step
 def _group_rank(cards):
-    return None if is_run(cards) else next(rank(card) for card in cards if not is_wild(card))
+    ranks = (rank(card) for card in cards if not is_wild(card))
+    return None if is_run(cards) else next(ranks, WILD)
 
 
 def check_meld(rules, cards):
     require(len(cards) >= 3, "a meld needs three cards")
     if is_run(cards):
         _check_run(rules, cards)
+    elif rules.wild_melds and all(map(is_wild, cards)):
+        require(len(cards) <= rules.canasta_size, "a wild canasta is closed")
     else:
         _check_group(rules, cards)
 
@@ -51,6 +65,7 @@ def _check_group(rules, cards):
     require(naturals >= 2, "a group needs two naturals")
     unlimited = rules.after_canasta == "any" and naturals >= rules.canasta_size - rules.max_wilds
     require(unlimited or wilds <= rules.max_wilds, "too many wilds")
+    require(naturals >= rules.naturals_per_wild * wilds, "too few naturals for the wilds")
     if rules.after_canasta == "closed":
         require(len(cards) <= rules.canasta_size, "a canasta is closed")
 
@@ -62,7 +77,7 @@ class Meld(NamedTuple):
 
     @property
     def rank(self):
-        """A group's rank, or None for a run."""
+        """A group's rank, `WILD` for a wild meld, or None for a run."""
         return _group_rank(self.cards)
 
     @property
@@ -70,12 +85,38 @@ class Meld(NamedTuple):
         return sum(is_wild(card) for card in self.cards)
 
     def canasta(self, rules):
-        """Its kind of canasta ("clean", "dirty" or "samba"), or None."""
+        """Its kind of canasta ("clean", "dirty", "samba" or "wild"), or None."""
         if len(self.cards) < rules.canasta_size or self.rank == "3":
             return None
         if self.rank is None:
             return "samba"
+        if self.rank == WILD:
+            return "wild"
         return "dirty" if self.wilds else "clean"
+
+
+def kinds_to_go_out(rules):
+    """How many canastas of each kind going out needs."""
+    return {
+        "clean": rules.clean_to_go_out,
+        "dirty": rules.dirty_to_go_out,
+        "samba": rules.sambas_to_go_out,
+        "wild": rules.wild_to_go_out,
+    }
+
+
+def possible_canastas(rules):
+    """The kinds of which the game's cards can make at least one canasta."""
+    kinds = {"samba"} if rules.runs else set()
+    for naturals in range(4 * rules.decks + 1):
+        for wilds in range(4 * rules.decks + rules.jokers + 1):
+            meld = Meld(("KS",) * naturals + (JOKER,) * wilds, 0)
+            try:
+                check_meld(rules, meld.cards)
+            except Illegal:
+                continue
+            kinds.add(meld.canasta(rules))
+    return kinds - {None}
 
 
 class Score(NamedTuple):
@@ -105,14 +146,20 @@ class Side:
         return [kind for meld in self.melds.values() if (kind := meld.canasta(rules))]
 
     def score(self, rules, held, went_out, concealed):
-        bonus = {"clean": rules.clean_bonus, "dirty": rules.dirty_bonus, "samba": rules.samba_bonus}
+        bonus = {
+            "clean": rules.clean_bonus,
+            "dirty": rules.dirty_bonus,
+            "samba": rules.samba_bonus,
+            "wild": rules.wild_bonus,
+        }
+        costs = [rules.black_three_penalty if is_black_three(c) else value(c) for c in held]
         return Score(
             tabled=sum(points(meld.cards) for meld in self.melds.values()),
             canastas=sum(bonus[kind] for kind in self.canastas(rules)),
             going_out=rules.going_out_bonus if went_out else 0,
             concealed=rules.concealed_bonus if went_out and concealed else 0,
             red_threes=self._red_three_score(rules),
-            hands=-points(held),
+            hands=-sum(costs),
         )
 
     def _red_three_score(self, rules):
@@ -122,4 +169,6 @@ class Side:
             covered = bool(self.melds)
         else:
             covered = len(self.canastas(rules)) >= rules.red_three_cover
-        return worth if covered else -worth
+        if covered:
+            return worth
+        return -count * rules.red_three_points if rules.flat_red_three_penalty else -worth

@@ -2,8 +2,8 @@
 
 from copy import copy
 
-from .cards import is_black_three, is_red_three, is_wild, points, rank
-from .table import Meld, check_meld, is_run, require
+from .cards import WILD, is_black_three, is_red_three, is_wild, points, rank
+from .table import Meld, check_meld, is_run, kinds_to_go_out, require
 
 
 def cards_of(play):
@@ -47,7 +47,8 @@ class Turn:
         require(not self.bare, "no play may follow this take")
         cards = cards_of(play)
         if self.top:
-            self._check_capture(play)
+            check = self._check_capture if self.take == "pile" else self._check_top_onto_run
+            check(play)
             self.hand.append(self.top)
             self.top = None
         for card in cards:
@@ -73,12 +74,24 @@ class Turn:
     def _check_capture(self, play):
         cards = cards_of(play)
         require(self.top in cards, "the first play lacks the top card")
+        if "add" in play and not self.rules.capture_onto_canasta:
+            require(not self._touch(play["to"]).canasta(self.rules), "no capture onto a canasta")
+        alone = "add" in play and len(cards) == 1
         if "meld" in play and is_run(cards):
             require(self.rules.capture_with_run, "no capture with a run")
         elif self.frozen:
-            require(not any(map(is_wild, cards)), "no wild in a capture of a frozen pile")
-            of_rank = sum(rank(card) == rank(self.top) for card in cards)
-            require(of_rank >= 3, "a frozen pile needs a pair")
+            self._check_pair(cards, "a frozen pile")
+        elif self.rules.unfrozen_needs_pair and not alone:
+            self._check_pair(cards, "an unfrozen pile")
+
+    def _check_pair(self, cards, pile):
+        require(not any(map(is_wild, cards)), f"no wild in a capture of {pile}")
+        of_rank = sum(rank(card) == rank(self.top) for card in cards)
+        require(of_rank >= 3, f"{pile} needs a pair")
+
+    def _check_top_onto_run(self, play):
+        fits = list(play.get("add", ())) == [self.top] and self._touch(play["to"]).rank is None
+        require(fits, "the top card alone must go onto a run")
 
     def _meld(self, cards):
         check_meld(self.rules, cards)
@@ -91,6 +104,7 @@ class Turn:
     def _add(self, cards, number):
         require(cards, "an add needs a card")
         meld = self._touch(number)
+        self._check_takes(meld, cards)
         grown = meld._replace(cards=meld.cards + tuple(cards))
         check_meld(self.rules, grown.cards)
         self.side.melds[number] = grown
@@ -98,11 +112,20 @@ class Turn:
     def _join(self, source, target):
         require(source != target, "a meld can't join itself")
         moved, meld = self._touch(source), self._touch(target)
+        self._check_takes(meld, moved.cards)
+        self._check_takes(moved, meld.cards)
         both = meld._replace(cards=meld.cards + moved.cards, joined=meld.joined + moved.joined + 1)
         check_meld(self.rules, both.cards)
         self.side.melds[target] = both
         del self.side.melds[source]
         self.side.joins += 1
+
+    def _check_takes(self, meld, cards):
+        """What a meld refuses even where the cards together would be a legal meld."""
+        if meld.rank == WILD:
+            require(all(map(is_wild, cards)), "a wild meld takes only wilds")
+        if not self.rules.wilds_on_canasta and meld.canasta(self.rules):
+            require(not any(map(is_wild, cards)), "a canasta takes no wild")
 
     def _touch(self, number):
         require(number in self.side.melds, "no such meld")
@@ -113,7 +136,8 @@ class Turn:
 
     def check_ending(self, discard):
         """Whether ending so is (going out, concealed). Raises `Illegal`, and changes nothing."""
-        require(self.top is None, "a capture needs a play")
+        taking = "a capture" if self.take == "pile" else "the top card"
+        require(self.top is None, f"{taking} needs a play")
         out = concealed = False
         if self.bare or self.take == "none":
             require(discard is None, "no discard may follow this take")
@@ -122,8 +146,10 @@ class Turn:
             out = len(self.hand) == (0 if discard is None else 1)
             require(out or discard is not None, "the turn needs a discard")
         if out:
-            canastas = len(self.side.canastas(self.rules))
-            require(canastas >= self.rules.canastas_to_go_out, "too few canastas to go out")
+            canastas = self.side.canastas(self.rules)
+            require(len(canastas) >= self.rules.canastas_to_go_out, "too few canastas to go out")
+            for kind, count in kinds_to_go_out(self.rules).items():
+                require(canastas.count(kind) >= count, f"too few {kind} canastas to go out")
             new = [meld for meld in self.side.melds.values() if meld.laid_at == self.index]
             new_canasta = any(meld.canasta(self.rules) for meld in new)
             concealed = self.rules.concealed_bonus > 0 and self.unseen and new_canasta

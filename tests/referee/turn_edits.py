@@ -2,12 +2,17 @@
 
 from copy import deepcopy
 
-from .cards import JOKER, PACK, is_wild, rank, suit
+from .cards import JOKER, PACK, WILD, height, is_natural, is_wild, meld_rank, rank, suit
 from .table import Illegal
 from .turn import cards_of
 
 TAKES = ("stock", "pile", "top", "none")
 ANY_CARD = (*PACK, JOKER)
+
+
+def _neighbours(natural, card):
+    same_suit = is_natural(card) and suit(card) == suit(natural)
+    return same_suit and abs(height(card) - height(natural)) == 1
 
 
 class TurnEdit:
@@ -65,6 +70,20 @@ class TurnEdit:
         wilds = [each for each in held if is_wild(each)]
         return [card, *(mates + wilds)[: self.rng.choice([2, 2, 3, 8])]]
 
+    def _canastas(self):
+        return [number for number, meld in self.melds.items() if meld.canasta(self.deal.rules)]
+
+    def _of_rank(self, group):
+        return [number for number, meld in self.melds.items() if meld.rank == group]
+
+    def _begin_with(self, take, first):
+        """Another take and first play, and a discard that the player still holds after it."""
+        used = cards_of(first)[1:]
+        left = [card for card in self.deal.hand if card not in used]
+        rest = self.plays if self.rng.random() < 0.2 else []
+        self.plays[:] = [first, *rest]
+        self.turn |= {"take": take, "discard": self.rng.choice(left or ANY_CARD)}
+
     def change_seat(self):
         self.turn["seat"] = self.rng.randrange(self.deal.rules.players)
 
@@ -87,6 +106,44 @@ class TurnEdit:
         rest = self.plays if self.rng.random() < 0.4 else []
         self.plays[:] = [first, *rest]
         self.turn |= {"take": "pile", "discard": self.rng.choice(held or [top])}
+
+    def change_to_a_capture_onto_a_canasta(self):
+        if not self.deal.pile:
+            return
+        top = self.deal.pile[-1]
+        homes = [number for number in self._canastas() if self.melds[number].rank == rank(top)]
+        if homes:
+            mates = [card for card in self.deal.hand if rank(card) == rank(top)]
+            cards = [top, *mates[: self.rng.choice([0, 2])]]
+            self._begin_with("pile", {"add": cards, "to": self.rng.choice(homes)})
+
+    def change_to_a_capture_without_a_pair(self):
+        if self.deal.frozen or not self.deal.pile:
+            return
+        top, held = self.deal.pile[-1], self.deal.hand
+        mate = [card for card in held if rank(card) == rank(top)][:1]
+        wild = [card for card in held if is_wild(card)][:1]
+        firsts = [{"meld": [top, *mate, *wild]}] if mate and wild else []
+        for number in self._of_rank(rank(top)):
+            firsts += [{"add": [top, *more], "to": number} for more in ([], mate, wild)]
+        if firsts:
+            self._begin_with("pile", self.rng.choice(firsts))
+
+    def change_to_top_onto_a_meld(self):
+        """Mostly onto a run that it fits. The near misses are a group, and a card too many."""
+        if not self.deal.pile or not is_natural(top := self.deal.pile[-1]):
+            return
+        runs = [
+            number
+            for number in self._of_rank(None)
+            if any(_neighbours(top, card) for card in self.melds[number].cards)
+        ]
+        homes = runs * 3 + self._of_rank(rank(top))
+        if homes and (runs or self.deal.rules.top_onto_run):
+            beside = [card for card in self.deal.hand if _neighbours(top, card)]
+            cards = [top, *beside[: self.rng.choice([0, 0, 1])]]
+            take = self.rng.choice(["top", "top", "top", "pile"])
+            self._begin_with(take, {"add": cards, "to": self.rng.choice(homes)})
 
     def change_discard(self):
         self.turn["discard"] = self._card()
@@ -177,12 +234,46 @@ class TurnEdit:
     def change_by_an_add(self):
         number = self._number()
         group = self.melds[number].rank if number in self.melds else None
-        self._insert({"add": [self._card(lambda card: group in (None, rank(card)))], "to": number})
+        card = self._card(lambda card: group in (None, meld_rank(card)))
+        self._insert({"add": [card], "to": number})
 
     def change_by_adding_wilds(self):
         wilds = [card for card in self.spare if is_wild(card)]
         if wilds:
             self._insert({"add": wilds[: self.rng.randint(1, len(wilds))], "to": self._number()})
+
+    def change_by_a_wild_on_a_canasta(self):
+        if canastas := self._canastas():
+            self._insert({"add": [self._card(is_wild)], "to": self.rng.choice(canastas)})
+
+    def change_by_a_wild_meld(self):
+        wilds = [card for card in self.spare if is_wild(card)]
+        if len(wilds) >= 3:
+            self._insert({"meld": wilds[: self.rng.randint(3, len(wilds))]})
+
+    def change_wilds_into_a_wild_meld(self):
+        """Players seldom keep three wilds, so these come out of the turn's other plays too."""
+        plays = [cards_of(play) for play in self.plays]
+        wilds = [card for cards in (*plays, self.spare) for card in cards if is_wild(card)]
+        if len(wilds) >= 3:
+            for cards in plays:
+                cards[:] = [card for card in cards if not is_wild(card)]
+            self.plays.append({"meld": wilds})
+
+    def change_by_naturals_on_a_wild_meld(self):
+        """All of a rank, so that the cards together may look like a group."""
+        if numbers := self._of_rank(WILD):
+            card = self._card(is_natural)
+            cards = [each for each in self.spare if rank(each) == rank(card)] or [card]
+            self._insert({"add": cards, "to": self.rng.choice(numbers)})
+
+    def change_by_joining_a_canasta_or_wild_meld(self):
+        melds = self.melds
+        pairs = [(a, b) for a in self._canastas() for b in self._of_rank(melds[a].rank) if a != b]
+        pairs += [(a, b) for a in self._of_rank(WILD) for b in melds if a != b]
+        if pairs:
+            source, target = self.rng.sample(self.rng.choice(pairs), 2)
+            self._insert({"join": source, "to": target})
 
     def change_by_a_join(self):
         melds = self.melds
