@@ -19,13 +19,13 @@ import simkit
 from simkit import Rules
 from simkit.engine.state import OVER, STOCK, Position
 from simkit.engine.turn import make_take
-from simkit.judging.judge import Bench, Judge, Rolled
+from simkit.judging.judge import Coach, Judge, Rolled
 from simkit.judging.match_equity import match_equity
 from simkit.logs.checking import tables_of
 from simkit.logs.reading import parse_log
 from simkit.policies import load_policy
 from simkit_analysis import compare, review
-from simkit_analysis.experiments.screening import gap_between, over_worlds
+from simkit_analysis.coaching.screening import gap_between, over_worlds
 
 SEED = 302
 TABLES = [("manzana", 2), ("samba", 2), ("samba", 4), ("samba", 6), ("classic", 2), ("classic", 4)]
@@ -57,9 +57,9 @@ def cut(scale: float, folder: Path) -> None:
     """The gap between the first two turns on offer, with and without the estimates at the cut."""
     for game, players in MAIN:
         rules = simkit.load_rules(game, players)
-        bench, rows, misses = Bench(rules, load_policy("master", rules)), [], []
+        coach, rows, misses = Coach(rules, load_policy("master", rules)), [], []
         for position in positions(rules, round(80 * scale), folder):
-            judge = Judge(bench, position, SEED, False)
+            judge = Judge(coach, position, SEED, False)
             if len(choices := judge.chooser.choices()[:2]) < 2 or not judge.can_cut:
                 continue
             pair = [judge.figures(judge.outcomes(c, 0, WORLDS, True)).points for c in choices]

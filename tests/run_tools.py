@@ -14,9 +14,9 @@ from polars.testing import assert_frame_equal
 
 from simkit import load_rules
 from simkit.policies import load_policy
-from simkit.runs.cell import Cell
-from simkit.runs.columns import TABLES
-from simkit.runs.spec import RunSpec
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import RunSpec
+from simkit.runs.rows.columns import TABLES
 from simkit.runs.workers import job_sizes
 from simkit_cli.main import main
 

@@ -31,7 +31,8 @@ def python_names():
                     where = "" if argument.kind is argument.KEYWORD_ONLY else f"{place}: "
                     yield f"{path}({where}{argument.name})"
             elif inspect.isclass(value) and name != "View":
-                members = {*vars(value), *getattr(value, "__annotations__", ())}
+                own = [each for each in value.__mro__ if each.__module__.startswith("simkit")]
+                members = {m for c in own for m in (*vars(c), *getattr(c, "__annotations__", ()))}
                 yield from (f"{path}.{each}" for each in sorted(members) if each[0] != "_")
 
 

@@ -11,8 +11,8 @@ import simkit
 from json_keys import MARK, json_keys
 from simkit.policies import load_policy, parameters_of
 from simkit_analysis import Comparison, Sweep, advise, write_report
-from simkit_analysis.experiments.tuning_record import read_record
 from simkit_analysis.tables import FULL
+from simkit_analysis.tuning.plan import SavedTuning
 from surface import RELEASED, surface
 
 KEPT = Path(__file__).with_name("format-1")
@@ -73,7 +73,7 @@ def test_a_comparison_and_a_sweep_are_read_and_reported(tmp_path):
 
 def test_a_tuning_and_its_policy_are_read():
     assert parameters_of(load_policy(KEPT / "tuning/tuned.toml"))["min_pile"].value == 8
-    record = read_record(KEPT / "tuning")
+    record = SavedTuning.read(KEPT / "tuning")
     assert (record.plan.parameters, len(record.history)) == (("min_pile", "caution"), 2)
 
 

@@ -1,12 +1,12 @@
 """Finishing any run folder, with the tallies and the stopping rule that its kind calls for."""
 
 import os
-from importlib import import_module
 from pathlib import Path
 
-from simkit.runs import runner
-from simkit.runs.folder import Run, without_shards
-from simkit.runs.hooks import Progress, Reducer, StoppingRule
+from simkit.runs.playing import runner
+from simkit.runs.reading.folder import Run, without_shards
+from simkit.runs.rows.hooks import Progress
+from simkit_analysis.comparing.compare import explain, hooks
 from simkit_analysis.tables import FULL
 
 
@@ -25,7 +25,8 @@ def resume(
     `deals` or `matches` is the new total for each cell. `trust` allows the policy files kept in
     the folder to be run.
     """
-    reducer, stopping = _hooks(without_shards(Path(folder)))
+    stored = without_shards(Path(folder))
+    reducer, stopping = hooks(stored) if stored.spec.kind == "compare" else (FULL, None)
     run = runner.resume(
         folder,
         deals=deals,
@@ -38,13 +39,5 @@ def resume(
         progress=progress,
     )
     if run.spec.kind == "compare":
-        import_module("simkit_analysis.experiments.compare").explain(run, threads, progress)
+        explain(run, threads, progress)
     return run
-
-
-def _hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:
-    if run.spec.kind != "compare":
-        return FULL, None
-    experiment = import_module("simkit_analysis.experiments.compare")
-    hooks: tuple[Reducer, StoppingRule | None] = experiment.hooks(run)
-    return hooks

@@ -13,6 +13,7 @@ from simkit import __version__
 from simkit.errors import SimkitError
 from simkit.inputs.values import parse_name
 from simkit_cli import output
+from simkit_cli.output import BAD_INPUT, BROKEN_PIPE, INTERRUPTED
 
 # In the order of --help. Each is the `command` of its module in simkit_cli/commands/.
 COMMANDS = (
@@ -33,7 +34,6 @@ COMMANDS = (
     "policies",
 )
 
-BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 GC_THRESHOLD = 100_000
 
 

@@ -12,7 +12,7 @@ import click
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
 from simkit.inputs.values import parse_count, parse_integer, plain_name
-from simkit.runs.limits import MAX_SEED, MAX_THREADS
+from simkit.runs.request.limits import MAX_SEED, MAX_THREADS
 
 
 class Parsed(click.ParamType[Any]):
@@ -85,9 +85,9 @@ game_argument = click.argument("game")  # game: str, for load_rules(game, player
 players_option = click.option(  # players: int | None
     "--players", type=Parsed("n", parse_integer), help="Players at the table."
 )
-rule_option = click.option(  # changes: dict[str, str]
+rule_option = click.option(  # rules: dict[str, str]
     "--rule",
-    "changes",
+    "rules",
     metavar="KEY=VALUE",
     multiple=True,
     callback=_rule_changes,

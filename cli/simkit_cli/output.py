@@ -20,6 +20,8 @@ import click
 if TYPE_CHECKING:
     from rich.console import Console
 
+BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141  # exit statuses
+
 _CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PLAINLY = {"−": "-", "–": "-", "─": "-", "±": "+/-", "×": "x", "†": "+", "’": "'", "…": "..."}
 _PLAINLY |= {"“": '"', "”": '"', "♣": "C", "♦": "D", "♥": "H", "♠": "S"}

@@ -9,19 +9,21 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from simkit.errors import SimkitError
 from simkit_cli import options, output
-from simkit_cli.main import BAD_INPUT, INTERRUPTED
+from simkit_cli.output import BAD_INPUT, INTERRUPTED
 
 if TYPE_CHECKING:
-    from simkit.runs.folder import Run
+    from simkit.runs.reading.folder import Run
 
 LINE_SECONDS = 10
 HALT_SECONDS = 0.3
+
+T = TypeVar("T")
 
 folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 scheduler_option = click.option(  # scheduler: str | None
@@ -60,12 +62,20 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def typed_command(seed: int) -> str:
-    """The command being run, with the seed added if it was left to chance."""
-    words = ["simkit", *sys.argv[1:]]
-    if not any(word.partition("=")[0] == "--seed" for word in words):
+def play_seeded(function: Callable[..., T], counted: str, given: dict[str, Any]) -> T:
+    """Call a command's function with the options that were given, a seed, and a progress meter."""
+    from simkit.runs.request.spec import choose_seed
+
+    options.at_most_one(deals=given.get("deals"), matches=given.get("matches"))
+    given = {name: value for name, value in given.items() if value is not None}
+    words, seed = ["simkit", *sys.argv[1:]], choose_seed(given.get("seed"))
+    if "seed" not in given:
         words += ["--seed", str(seed)]
-    return shlex.join(words)
+    if uncompiled := given.pop("uncompiled", False):
+        given["compiled"] = False
+    given |= {"seed": seed, "command": shlex.join(words)}
+    with playing(counted, bar=not uncompiled) as progress:
+        return function(**given, progress=progress)
 
 
 def finish(run: "Run", data: dict[str, object] | None, report: bool) -> None:
@@ -76,7 +86,7 @@ def finish(run: "Run", data: dict[str, object] | None, report: bool) -> None:
     for note in notes if data is None else ():
         output.print_text(f"Note: {note}")
     if report:
-        from simkit_analysis.report.page import write_report
+        from simkit_analysis.reporting import write_report
 
         page = write_report(run)
     if data is not None:

@@ -7,7 +7,7 @@ from simkit_cli import output
 if TYPE_CHECKING:
     import polars as pl
 
-    from simkit.runs.folder import Run
+    from simkit.runs.reading.folder import Run
 
 _NUMBERS = ("value", "low", "high", "count", "of", "unit")
 

@@ -28,7 +28,9 @@ def bars(frame: pl.DataFrame, title: str, axis: str, signed: bool = True) -> Fig
             colour = COLOURS[-1 if number and number == len(players) - 1 else number]
             axes.barh(place, value, 0.9 * thick, color=colour, label=player)
             axes.hlines(place, low, high, color=INK, linewidth=1)
-            text = f"{round(value):{'+' * signed},} ±{max(high - value, 1):.0f}".replace("-", "−")
+            text = f"{round(value):{'+' if signed else ''},} ±{max(high - value, 1):.0f}".replace(
+                "-", "−"
+            )
             axes.annotate(
                 text,
                 (max(high, 0), place),

@@ -113,7 +113,7 @@ def grow_group(
     meld.naturals += naturals
     meld.wilds += wilds
     has.groups[rank] |= 1 << number
-    has.soiled |= int(wilds > 0) << number
+    has.with_wilds |= int(wilds > 0) << number
     has.open_ranks |= flag(rank)
     has.unfinished += naturals * flag(rank)
     if length < rules.canasta_size:

@@ -32,7 +32,7 @@ def score_table(position: Position, number: int, parts: Score) -> None:
     """All of a side's score that everybody can see, which is all but its hands."""
     rules, side = position.rules, position.sides[number]
     sambas = bit_count(side.has.finished & side.has.runs)
-    dirty = bit_count(side.has.finished & side.has.soiled)
+    dirty = bit_count(side.has.finished & side.has.with_wilds)
     clean = side.has.canastas - sambas - dirty
     parts.clean, parts.dirty, parts.sambas = clean, dirty, sambas
     parts.table_points = side.has.points

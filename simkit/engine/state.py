@@ -80,7 +80,7 @@ class Holdings(Record):
     open: int  # those that can take another card
     runs: int
     finished: int  # canastas and sambas
-    soiled: int  # those with a wild
+    with_wilds: int  # those with a wild
     open_ranks: int  # flags of the ranks with an open group
     unfinished: int  # counts of the naturals in groups that are not yet canastas
     run_cards: int  # the mask of the cards in open runs
@@ -174,7 +174,7 @@ class Position(Record):
     streams: Annotated[Array[Stream], MAX_SEATS]
     turned: Stack  # the pile as it lay once it was turned over, before any shuffle
     odds: Odds
-    aids: int  # while a user's part runs: the address of the built-in parts that it may ask
+    built_ins: int  # while a user's part runs: the address of the built-in parts that it may ask
     last_moves: int  # how many of `moves` the last turn left there
     moves: Annotated[Array[Int8], MAX_MOVES]
     history: Annotated[Array[PastTurn], HISTORY]

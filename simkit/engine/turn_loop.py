@@ -33,7 +33,7 @@ class Strategy(Record):
     """One part of a policy: a compiled `(Position, Strategy) -> int`, and its parameters."""
 
     address: int
-    aid: int  # the address of a record that it works with, such as a `Player` for rollouts
+    context: int  # the address of a record that it works with, such as a `Player` for rollouts
     values: Annotated[Array[float], MAX_PARAMETERS]
 
 

@@ -6,13 +6,13 @@ from importlib import import_module
 from typing import Any
 
 from simkit.env.actions import ACTIONS
+from simkit.env.cardroom import CALLER, Cardroom
 from simkit.env.imitation import Choices, choices_of
 from simkit.env.observations import OBSERVATION_VERSION, layout_for
-from simkit.env.tables import CALLER, Tables
 from simkit.errors import SimkitError
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
-from simkit.runs.single import rules_in_force
+from simkit.runs.request.arguments import rules_in_force
 
 __all__ = [
     "ACTIONS",
@@ -37,8 +37,8 @@ def aec(
 ) -> Any:
     """A PettingZoo `AECEnv` with an agent for each seat. An episode is a deal, or a `match`."""
     module = _with_extra("aec_env")
-    tables = Tables(rules_in_force(game, players, rules), 1, CALLER, CALLER, totals, match, seed)
-    return module.wrapped(module.TableEnv(tables, render_mode))
+    tables = Cardroom(rules_in_force(game, players, rules), 1, CALLER, CALLER, totals, match, seed)
+    return module.wrapped(module.OneTableEnv(tables, render_mode))
 
 
 def vector(
@@ -60,8 +60,8 @@ def vector(
     """
     module, in_force = _with_extra("vector_env"), rules_in_force(game, players, rules)
     opponent = opponent or CALLER
-    return module.TablesEnv(
-        Tables(in_force, num_envs, partner or opponent, opponent, totals, match, seed)
+    return module.ManyTablesEnv(
+        Cardroom(in_force, num_envs, partner or opponent, opponent, totals, match, seed)
     )
 
 

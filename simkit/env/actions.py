@@ -71,7 +71,7 @@ def _new_groups(rank: int) -> list[Action]:
 
 
 def _on_groups(rank: int) -> list[Action]:
-    cards = [*_cards_of(rank), *_WILDS * (rank >= FOUR)]
+    cards = [*_cards_of(rank), *(_WILDS if rank >= FOUR else ())]
     adds = [Action(TO_GROUP, rank, slot, (card,)) for card in cards for slot in range(SLOTS)]
     pairs = combinations(range(SLOTS), 2)
     return adds + [Action(JOIN_GROUPS, rank, low * SLOTS + high) for low, high in pairs]
@@ -154,7 +154,7 @@ class Entry(Record):
     cards: Annotated[Array[Int8], 3]
 
 
-class ActionTable(Record):
+class ActionList(Record):
     entries: Annotated[Array[Entry], ACTION_COUNT]
     starts: Annotated[Array[Int16], CAPTURES + 1]  # by block
     stops: Annotated[Array[Int16], CAPTURES + 1]
@@ -163,8 +163,8 @@ class ActionTable(Record):
 
 
 @functools.cache
-def action_table() -> ActionTable:
-    table: Any = ActionTable.new()
+def action_list() -> ActionList:
+    table: Any = ActionList.new()
     entries = table.memory["entries"][0]
     for number, (kind, target, slot, cards) in enumerate(ALL):
         copies = Counter(cards).items()
@@ -174,5 +174,5 @@ def action_table() -> ActionTable:
             (table.steps if kind == STEP else table.discards)[slot * CARD_LIMIT + target] = number
     for block, actions in _BLOCKS.items():
         table.starts[block], table.stops[block] = NUMBERS[actions[0]], NUMBERS[actions[-1]] + 1
-    made: ActionTable = table
+    made: ActionList = table
     return made

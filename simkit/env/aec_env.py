@@ -12,9 +12,9 @@ from simkit.cards import side_of
 from simkit.engine.rng import as_signed
 from simkit.engine.worlds import sample_world
 from simkit.env.actions import ACTION_COUNT
+from simkit.env.cardroom import Cardroom, Stepped
 from simkit.env.observations import OBSERVATION_VERSION
 from simkit.env.stepping import CUT_OFF, ENDED, PLAYING
-from simkit.env.tables import Stepped, Tables
 from simkit.env.vector_env import observation_space
 from simkit.errors import InputError
 from simkit.inputs.values import parse_name
@@ -23,8 +23,8 @@ from simkit.positions.writing import position_text
 RENDER_MODES = ["ansi", "human"]
 
 
-class TableEnv(AECEnv):  # type: ignore[misc]
-    def __init__(self, tables: Tables, render_mode: str | None) -> None:
+class OneTableEnv(AECEnv):  # type: ignore[misc]
+    def __init__(self, tables: Cardroom, render_mode: str | None) -> None:
         super().__init__()
         name = f"{tables.rules.game}_v{OBSERVATION_VERSION}"
         self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
@@ -39,9 +39,9 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         }
         self._actions: list[int] | None = []
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "TableEnv":
+    def __deepcopy__(self, memo: dict[int, Any]) -> "OneTableEnv":
         """The spaces are shared, since they are most of the cost and play never changes them."""
-        twin = memo[id(self)] = object.__new__(TableEnv)
+        twin = memo[id(self)] = object.__new__(OneTableEnv)
         for shared in (self.observation_spaces, self.action_spaces):
             memo[id(shared)] = shared
         twin.__dict__.update(copy.deepcopy(vars(self), memo))
@@ -119,7 +119,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         return self.deal_logs()[-1]
 
 
-def wrapped(env: TableEnv) -> Any:
+def wrapped(env: OneTableEnv) -> Any:
     """As in PettingZoo's classic games. An illegal action must cost as much as any loss."""
     is_match = env.tables.is_match
     guarded = wrappers.TerminateIllegalWrapper(env, -1 if is_match else -env.tables.rules.target)

@@ -13,7 +13,7 @@ from simkit.engine.state import AFTER_TAKE, Position, Table
 from simkit.engine.turn import end_turn, make_take
 from simkit.env import actions
 from simkit.env.acting import lower_melds, melds_for
-from simkit.env.actions import ACTION_COUNT, ANY_TWO, NUMBERS, SLOTS, Action, action_table
+from simkit.env.actions import ACTION_COUNT, ANY_TWO, NUMBERS, SLOTS, Action, action_list
 from simkit.env.masks import Allowed, list_allowed
 from simkit.env.observations import observation_size, observe
 from simkit.errors import InputError
@@ -22,9 +22,9 @@ from simkit.logs.reading import Play, Turn, in_hand_order, parse_log
 from simkit.logs.recording import make_plays
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
-from simkit.runs.cell import Cell
-from simkit.runs.single import as_policy, rules_in_force
-from simkit.runs.spec import check_numbers, choose_seed
+from simkit.runs.request.arguments import as_policy, rules_in_force
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import check_numbers, choose_seed
 from simkit.runs.workers.chunk import log_deal
 
 MAX_DEALS = 100_000
@@ -73,7 +73,7 @@ def choices_of(
                 observation: Any = np.zeros(width, np.int16)
                 mask = np.zeros(ACTION_COUNT, np.int8)
                 observe(table.position, 0, observation)
-                list_allowed(table.position, action_table(), allowed)
+                list_allowed(table.position, action_list(), allowed)
                 mask[allowed.numbers[: allowed.size]] = 1
                 if action in NUMBERS and mask[NUMBERS[action]]:
                     rows.append(

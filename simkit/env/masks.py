@@ -25,7 +25,7 @@ from simkit.engine.state import BEFORE_TAKE, PILE, Position, copy_for_plays, own
 from simkit.engine.stock import in_lay_down, take_fault, takes_on_offer
 from simkit.env import actions
 from simkit.env.acting import has_its_meld, make_plays_of, open_as_planned
-from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionTable
+from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionList
 from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int16, Record, scratch
@@ -68,7 +68,7 @@ def _can_finish(trial: Position) -> bool:
 
 
 @routine
-def _try(position: Position, table: ActionTable, action: int, allowed: Allowed) -> None:
+def _try(position: Position, table: ActionList, action: int, allowed: Allowed) -> None:
     trial, entry = scratch(Position), table.entries[action]
     copy_for_plays(trial, position)
     if make_plays_of(trial, entry):
@@ -78,7 +78,7 @@ def _try(position: Position, table: ActionTable, action: int, allowed: Allowed) 
 
 
 @routine
-def _try_block(position: Position, table: ActionTable, block: int, allowed: Allowed) -> None:
+def _try_block(position: Position, table: ActionList, block: int, allowed: Allowed) -> None:
     hand = position.hand
     once = hand.once | int(hand.once & whole_rank(TWO) != 0) << ANY_TWO
     for action in range(table.starts[block], table.stops[block]):
@@ -89,7 +89,7 @@ def _try_block(position: Position, table: ActionTable, block: int, allowed: Allo
 
 
 @inline
-def _try_single_plays(position: Position, table: ActionTable, allowed: Allowed) -> None:
+def _try_single_plays(position: Position, table: ActionList, allowed: Allowed) -> None:
     hand, has, is_wild = position.hand, own_side(position).has, position.hand.once & WILDS != 0
     ranks = at_least(hand.ranks & (NATURALS | BLACK_THREES), 3 - int(is_wild))
     while ranks:
@@ -107,7 +107,7 @@ def _try_single_plays(position: Position, table: ActionTable, allowed: Allowed) 
 
 
 @inline
-def _try_steps(position: Position, table: ActionTable, allowed: Allowed) -> None:
+def _try_steps(position: Position, table: ActionList, allowed: Allowed) -> None:
     steps = scratch(Steps)
     list_steps(position, steps)
     for kind in range(STEP_KINDS):
@@ -118,7 +118,7 @@ def _try_steps(position: Position, table: ActionTable, allowed: Allowed) -> None
 
 
 @inline
-def _try_plays(position: Position, table: ActionTable, allowed: Allowed) -> None:
+def _try_plays(position: Position, table: ActionList, allowed: Allowed) -> None:
     is_capturing, must_open = position.turn.top != NO_CARD, points_to_open(position) > 0
     if is_capturing or (not position.turn.buried and might_go_out(position)):
         _try(position, table, actions.OUT_ACTION, allowed)
@@ -135,7 +135,7 @@ def _try_plays(position: Position, table: ActionTable, allowed: Allowed) -> None
 
 
 @routine
-def list_allowed(position: Position, table: ActionTable, allowed: Allowed) -> None:
+def list_allowed(position: Position, table: ActionList, allowed: Allowed) -> None:
     """It reads the position alone, and so nothing that the seat may not know."""
     allowed.size = 0
     if position.phase == BEFORE_TAKE:

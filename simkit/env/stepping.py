@@ -12,7 +12,7 @@ from simkit.engine.state import OVER, Game, Position, Table
 from simkit.engine.turn import begin_turn, put_hand_away
 from simkit.engine.turn_loop import Player, play_on
 from simkit.env.acting import act
-from simkit.env.actions import ACTION_COUNT, END_ACTION, ActionTable
+from simkit.env.actions import ACTION_COUNT, END_ACTION, ActionList
 from simkit.env.masks import Allowed, allow, list_allowed
 from simkit.env.observations import observe
 from simkit.native.addresses import caller_like
@@ -154,7 +154,7 @@ def first_illegal(episodes: Array[Episode], chosen: Array[int]) -> int:
 
 
 @inline
-def _obey(seating: Seating, episode: Episode, action: int, table: ActionTable) -> int:
+def _obey(seating: Seating, episode: Episode, action: int, table: ActionList) -> int:
     position, side = episode.table.position, episode.schedule.leg
     if position.phase != OVER:  # the others may have ended it before the caller's first turn
         side = side_of(position.seat)
@@ -189,7 +189,7 @@ def _fetch(episode: Episode) -> None:
 @routine
 def step_tables(
     seating: Seating,
-    table: ActionTable,
+    table: ActionList,
     episodes: Array[Episode],
     chosen: Array[int],
     is_reset: bool,
@@ -242,7 +242,7 @@ _call: Callable[[int, tuple[Any, ...]], int] = caller_like(step_tables)
 def step_tables_at(
     address: int,
     seating: Seating,
-    table: ActionTable,
+    table: ActionList,
     episodes: Array[Episode],
     chosen: Array[int],
     is_reset: bool,

@@ -8,13 +8,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from simkit.env.actions import ACTION_COUNT
+from simkit.env.cardroom import Cardroom, Stepped
 from simkit.env.observations import LARGEST
 from simkit.env.stepping import CUT_OFF, ENDED
-from simkit.env.tables import Stepped, Tables
 from simkit.errors import InputError
 
 
-def observation_space(tables: Tables) -> spaces.Dict:
+def observation_space(tables: Cardroom) -> spaces.Dict:
     return spaces.Dict(
         {
             "observation": spaces.Box(-LARGEST, LARGEST, (tables.width,), np.int16),
@@ -23,10 +23,10 @@ def observation_space(tables: Tables) -> spaces.Dict:
     )
 
 
-class TablesEnv(VectorEnv):
+class ManyTablesEnv(VectorEnv):
     """A table whose episode has ended ignores its next action, and deals again."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Cardroom) -> None:
         self._tables, self._was_reset, self.num_envs = tables, False, tables.count
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.single_observation_space = observation_space(tables)

@@ -16,14 +16,14 @@ from simkit.engine.turn import end_turn
 from simkit.engine.turn_loop import Player
 from simkit.engine.worlds import FORGOTTEN, sample_world
 from simkit.errors import InputError
-from simkit.judging.rollouts import Advisor, worth_of
+from simkit.judging.outcomes import Advisor, worth_of
 from simkit.logs.checking import reason_for
 from simkit.logs.reading import Play, Turn
 from simkit.logs.recording import make_plays, moves_of, plays_of
 from simkit.positions.telling import turn_words
 from simkit.strategies.rollouts import FREE, USUAL, WAYS_TO_PLAY, Candidate, plan_plays
 
-WHIMS = 8  # plans that the advisor makes with noise on its values
+NOISY_PLANS = 8  # plans that the advisor makes with noise on its values
 BEST_OVERALL, BEST_OF_A_PLAN = 14, 2
 
 
@@ -40,8 +40,8 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, position: Position, advisor: Advisor, whimsical: Player) -> None:
-        self._known, self._advisor, self._whimsical = position, advisor, whimsical
+    def __init__(self, position: Position, advisor: Advisor, noisy: Player) -> None:
+        self._known, self._advisor, self._noisy = position, advisor, noisy
         # Plans are made in a sample world, so that no policy meets a forgotten card.
         self._table = Table.new()
         sample_world(self._table, position, 0)
@@ -53,9 +53,9 @@ class Chooser:
         words = turn_words(self._known, choice.take, choice.plays, choice.discard, bare)
         if choice.take == "none" and choice.candidate.discard == FREE:
             return (
-                "take nothing, and " + ("lay down", "end the deal")[not self._known.rules.lay_down]
+                f"take nothing, and {'lay down' if self._known.rules.lay_down else 'end the deal'}"
             )
-        return "; ".join([*words, *["go out"] * choice.goes_out]) or "table nothing"
+        return "; ".join([*words, "go out"] if choice.goes_out else words) or "table nothing"
 
     def choices(self) -> list[Choice]:
         position = self._table.position
@@ -102,7 +102,7 @@ class Chooser:
     def _plans(self, taken: Position) -> Iterator[Position]:
         player = self._advisor.player
         starts = [(taken, player, way) for way in range(WAYS_TO_PLAY)]
-        starts += [(taken, self._whimsical, USUAL)] * WHIMS
+        starts += [(taken, self._noisy, USUAL)] * NOISY_PLANS
         if taken.turn.top != NO_CARD:
             starts += [(begun, player, USUAL) for begun in self._first_plays(taken)]
         for number, (start, planner, way) in enumerate(starts):
@@ -128,7 +128,7 @@ class Chooser:
         return [
             self._ended(after, take, None if card == NO_CARD else card)
             for rank, (_, card, place, after) in enumerate(valued)
-            if rank < BEST_OVERALL or place < BEST_OF_A_PLAN - (rank > 3 * BEST_OVERALL)
+            if rank < BEST_OVERALL or place < (BEST_OF_A_PLAN if rank <= 3 * BEST_OVERALL else 1)
         ]
 
     def _why_illegal(self, after: Position, turn: Turn) -> str:
@@ -182,7 +182,7 @@ def _result(after: Position) -> tuple[Any, ...]:
     side = after.sides[side_of(after.seat)]
     runs = side.has.runs
     melds = sorted(
-        (meld.rank, meld.cards * (runs >> number & 1), meld.naturals, meld.wilds)
+        (meld.rank, meld.cards if runs >> number & 1 else 0, meld.naturals, meld.wilds)
         for number in members(side.has.live)
         for meld in [side.melds[number]]
     )

@@ -12,21 +12,21 @@ from simkit.engine.state import Position
 from simkit.errors import InputError
 from simkit.judging.choices import Choice, Chooser, free_choice
 from simkit.judging.match_equity import match_equity
-from simkit.judging.rollouts import Advisor, Outcome, forget_match, roll_out
+from simkit.judging.outcomes import Advisor, Outcome, forget_match, play_out_worlds
 from simkit.policies.loading import with_settings
 from simkit.policies.networks import mind_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, preset_rules
 
-WHIM_POINTS = 60
+NOISE_POINTS = 60
 PILOT_WORLDS = 200
 DECISIVE_SHARE = 0.05  # of the pilot's deals. If so many end the match, none is cut short
 FEWEST_CUTS = 20
 Floats = NDArray[np.float64]
 
 
-class Bench:
+class Coach:
     """What judges every position under one set of rules."""
 
     def __init__(self, rules: Rules, policy: Policy) -> None:
@@ -34,7 +34,7 @@ class Bench:
         if not network or any(part.name != "master" for part in policy.parts.values()):
             raise InputError(f"{policy.name} can't judge turns. Name master or a trained player.")
         self.rules, self.policy, self.equity = rules, policy, match_equity(rules)
-        self.whimsical = player_of(with_settings(policy, {"noise": WHIM_POINTS}, rules), rules)
+        self.noisy = player_of(with_settings(policy, {"noise": NOISE_POINTS}, rules), rules)
         self._kept = player_of(policy, rules), *mind_of(network)
         self.advisor = Advisor.new()
         self.advisor.player.memory[:] = self._kept[0].memory
@@ -62,22 +62,22 @@ class Figures(NamedTuple):
 class Judge:
     """`for_points` has everybody play for this deal's points alone."""
 
-    def __init__(self, bench: Bench, position: Position, seed: int, for_points: bool) -> None:
-        self.bench, self.position, self.for_points = bench, position.copied(), for_points
+    def __init__(self, coach: Coach, position: Position, seed: int, for_points: bool) -> None:
+        self.coach, self.position, self.for_points = coach, position.copied(), for_points
         sides = side_of(position.seat), other_side(position.seat)
         self._totals = [position.sides[side].has.total for side in sides]
         if for_points:
-            forget_match(self.position, bench.advisor)
-        self.chooser = Chooser(self.position, bench.advisor, bench.whimsical)
+            forget_match(self.position, coach.advisor)
+        self.chooser = Chooser(self.position, coach.advisor, coach.noisy)
         self._key = branch(branch(as_signed(seed), position.turns), position.phase)
-        self.rounds = 2 if bench.rules.players == 2 else 1
+        self.rounds = 2 if coach.rules.players == 2 else 1
         """How many more turns of its own the seat plays before a rollout is cut short."""
 
     def outcomes(self, choice: Choice, first: int, worlds: int, in_full: bool) -> Any:
         """`Outcome`s in the worlds of these numbers. It releases the GIL."""
         outcomes: Any = np.empty(worlds, Outcome.dtype)
         place = self._key, first, self.rounds, in_full or not self.can_cut
-        roll_out(self.position, choice.candidate, self.bench.advisor, *place, outcomes)
+        play_out_worlds(self.position, choice.candidate, self.coach.advisor, *place, outcomes)
         return outcomes
 
     @functools.cached_property
@@ -88,7 +88,7 @@ class Judge:
     def is_decisive(self) -> bool:
         """Whether this deal may well end the match, so that a margin alone says too little."""
         highest = np.maximum(*self._after(self._pilot))
-        return bool(np.mean(highest >= self.bench.rules.target) >= DECISIVE_SHARE)
+        return bool(np.mean(highest >= self.coach.rules.target) >= DECISIVE_SHARE)
 
     @functools.cached_property
     def can_cut(self) -> bool:
@@ -105,12 +105,12 @@ class Judge:
         margins = cut["estimate"].mean() + (cut["estimate"].std() + 100) * np.linspace(-10, 10, 81)
         shifts = (margins[:, None] - cut["estimate"] - centre) / 2
         ours, theirs = self._after(cut)
-        return margins, self.bench.equity.chances(ours + shifts, theirs - shifts).mean(axis=1)
+        return margins, self.coach.equity.chances(ours + shifts, theirs - shifts).mean(axis=1)
 
     def figures(self, outcomes: Any) -> Figures:
         """Their `end` means nothing for rollouts that were cut short."""
         points = (outcomes["ours"] - outcomes["theirs"]).astype(float)
-        wins = self.bench.equity.chances(*self._after(outcomes))
+        wins = self.coach.equity.chances(*self._after(outcomes))
         if not self.can_cut:
             return Figures(Rolled(points, points), Rolled(wins, wins))
         estimates = outcomes["estimate"]

@@ -10,7 +10,7 @@ from simkit.engine.stock import stock_is_public
 from simkit.engine.turn import begin_turn, take_cards
 from simkit.engine.turn_loop import ask, ask_discard
 from simkit.engine.worlds import sample_world
-from simkit.judging.rollouts import Advisor, forget_match, worth_of
+from simkit.judging.outcomes import Advisor, forget_match, worth_of
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, copy, scratch
 from simkit.strategies.master.mind import Thought, begin_thought

@@ -16,7 +16,7 @@ from simkit.judging.match_grid import NODES, MatchGrid, Sampled, look_up, play_s
 from simkit.policies.loading import load_policy
 from simkit.policies.players import player_of
 from simkit.rules.ruleset import Rules, load_rules
-from simkit.runs.pool import count_threads
+from simkit.runs.workers.pool import count_threads
 
 SHIPPED = Path(__file__).parent / "equity"
 SHIPPED_DEALS, QUICK_DEALS = 4000, 600  # for each pair of bands

@@ -26,7 +26,7 @@ from simkit.policies.networks import Numbers, encode_network, fill_record, playi
 from simkit.policies.players import player_of
 from simkit.policies.policy import ROLES, Policy
 from simkit.rules.ruleset import Rules
-from simkit.runs.pool import result_of
+from simkit.runs.workers.pool import result_of
 from simkit.strategies.master.mind import Journal, JournalEntry, Mind
 from simkit.strategies.master.network import Network
 
@@ -134,7 +134,7 @@ class Learner:
         learner = practice.memory["learner"]
         learner[:] = self._player.memory
         for role in ROLES:
-            learner[role]["aid"] = self._spare.mind.pointer
+            learner[role]["context"] = self._spare.mind.pointer
             learner[role]["values"][0, 0] = round(self._between(FIRST_NOISE, LAST_NOISE, first))
         try:
             is_legal = practise(table, game_of(self._rules), practice)

@@ -99,7 +99,7 @@ def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
 def practise(table: Table, game: Game, practice: Practice) -> bool:
     """Play until `practice.stop`, or until the journal is nearly full. False on a fault."""
     position, stream, learner = table.position, scratch(Stream), practice.learner
-    mind = record_at(Mind, learner.take.aid)
+    mind = record_at(Mind, learner.take.context)
     journal = record_at(Journal, mind.journal)
     journal.size = 0
     while practice.first < practice.stop and journal.size + ROOM_FOR_A_DEAL <= MAX_ENTRIES:

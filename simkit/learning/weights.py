@@ -35,7 +35,7 @@ def random_layers(width: int, random: np.random.Generator) -> Layers:
     for axes in GRIDS[1:]:
         places = np.indices(list(axes.values())).reshape(len(axes), -1).T
         slopes = (places / (np.array(list(axes.values())) - 1)).clip(0, 1) - 0.3
-        spread = _ROW_SPREAD * (len(places) <= _SMALL_GRID)
+        spread = _ROW_SPREAD if len(places) <= _SMALL_GRID else 0.0
         grids.append(slopes @ random.normal(0, spread, (len(axes), width)))
     rows = np.concatenate(grids)
     rows[:, 0] = 0

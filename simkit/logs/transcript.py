@@ -4,13 +4,14 @@ import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from simkit.cards import BLACK_THREE, ENDS, RANK_NAMES, RED_THREE, TWO, card_name, rank_of, side_of
+from simkit.cards import ENDS, RANK_NAMES, RED_THREE, card_name, rank_of, side_of
 from simkit.engine.convert import cards_of, listed
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import OVER, Options, Table
 from simkit.inputs.messages import counted
 from simkit.logs.reading import DealLog, Turn, in_hand_order, parse_log
 from simkit.logs.seat_logs import tables_seen
+from simkit.logs.tabled import BothMelds, TabledMelds, canasta_kind, meld_name
 from simkit.rules.presets import preset
 
 WIDTH = 100
@@ -33,7 +34,7 @@ def transcript_of(log: DealLog | Mapping[str, object]) -> str:
     """Raises `InputError` if the deal is illegal."""
     log = log if isinstance(log, DealLog) else parse_log(log)
     tables = [table.copied() for table in tables_seen(log)]
-    melds: tuple[list[list[int]], ...] = ([], [])
+    melds = TabledMelds(), TabledMelds()
     lines = list(_start(log, tables[0]))
     for number, turn in enumerate(log.turns):
         before, after = tables[number : number + 2]
@@ -49,10 +50,8 @@ def transcript_of(log: DealLog | Mapping[str, object]) -> str:
     return "\n".join(lines)
 
 
-def turn_told(
-    turn: Turn, before: Table, after: Table, melds: list[list[int]], is_seen: bool
-) -> str:
-    """It makes the turn's plays on `melds`, the cards of each of the side's melds by number."""
+def turn_told(turn: Turn, before: Table, after: Table, melds: TabledMelds, is_seen: bool) -> str:
+    """It makes the turn's plays on the side's `melds`."""
     told = [_take(turn, before, after, is_seen), *_plays(turn, melds, before.position.rules)]
     return "; ".join(
         told if turn.discard is None else [*told, f"discards {card_name(turn.discard)}"]
@@ -66,10 +65,8 @@ def _start(log: DealLog, table: Table) -> Iterator[str]:
     for side in (0, 1):
         seats = ", ".join(map(str, range(side, rules.players, 2)))
         minimum = table.position.sides[side].has.minimum
-        yield (
-            f"Side {side} (seat{'s' * (rules.players > 2)} {seats}) has {log.totals[side]:,}, "
-            f"and needs {minimum} to open."
-        )
+        seats = f"seats {seats}" if rules.players > 2 else f"seat {seats}"
+        yield f"Side {side} ({seats}) has {log.totals[side]:,}, and needs {minimum} to open."
     yield ""
     for seat, dealt in enumerate(log.hands):
         held = cards_text(cards_of(table.hands[seat]))
@@ -102,42 +99,21 @@ def _take(turn: Turn, before: Table, after: Table, is_seen: bool) -> str:
     return told
 
 
-def meld_name(cards: list[int]) -> str:
-    naturals = sorted(card for card in cards if rank_of(card) > TWO)
-    low, high = card_name(naturals[0]), card_name(naturals[-1])
-    return f"the {low[:-1]}s" if rank_of(naturals[0]) == rank_of(naturals[-1]) else f"{low}-{high}"
-
-
-def _bonus(cards: list[int], rules: Options) -> str:
-    ranks = {rank_of(card) for card in cards}
-    if len(cards) < rules.canasta_size or ranks == {BLACK_THREE}:
-        return ""
-    if min(ranks) <= TWO:
-        return " (dirty canasta)"
-    return " (clean canasta)" if len(ranks) == 1 else " (samba)"
-
-
-def _plays(turn: Turn, melds: list[list[int]], rules: Options) -> Iterator[str]:
+def _plays(turn: Turn, melds: TabledMelds, rules: Options) -> Iterator[str]:
     for play in turn.plays:
-        if play.kind == "meld":
-            melds.append(list(play.cards))
-            yield f"melds {cards_text(play.cards)}{_bonus(melds[-1], rules)}"
-            continue
-        meld = melds[play.to]
-        name, was = meld_name(meld), _bonus(meld, rules)
-        if play.kind == "add":
+        told, was = f"melds {cards_text(play.cards)}", ""
+        if play.kind != "meld":
+            name, was = meld_name(melds.cards[play.to]), canasta_kind(melds.cards[play.to], rules)
             told = f"adds {cards_text(play.cards)} to {name}"
-            meld += play.cards
-        else:
-            told = f"joins {cards_text(melds[play.source])} to {name}"
-            meld += melds[play.source]
-            melds[play.source] = []
-        yield told + ("" if _bonus(meld, rules) == was else _bonus(meld, rules))
+            if play.kind == "join":
+                told = f"joins {cards_text(melds.cards[play.source])} to {name}"
+        now = canasta_kind(melds.cards[melds.make(play)], rules)
+        yield told if now == was else f"{told} ({now})"
 
 
-def ending_told(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) -> Iterator[str]:
+def ending_told(log: DealLog, table: Table, melds: BothMelds) -> Iterator[str]:
     position, rules = table.position, log.rules
-    out = f"Seat {position.seat} goes out{' concealed' * position.concealed}."
+    out = f"Seat {position.seat} goes out{' concealed' if position.concealed else ''}."
     yield "\n" + _ENDINGS.get(ENDS[position.end], out)
     for side in (0, 1):
         score = Score.new()
@@ -147,7 +123,7 @@ def ending_told(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) 
             on_table = score.score + score.hand_points
             score.score = log.scores[side] if log.scores else on_table
             score.hand_points = on_table - score.score
-            title = f"scores {score.score:,}" + ", less the cards in hand" * (not log.scores)
+            title = f"scores {score.score:,}" + ("" if log.scores else ", less the cards in hand")
         parts = {
             "cards on the table": score.table_points,
             counted(score.clean, "clean canasta"): score.clean * rules.clean_bonus,
@@ -159,5 +135,5 @@ def ending_told(log: DealLog, table: Table, melds: tuple[list[list[int]], ...]) 
         parts["going out"] = score.score - sum(parts.values())
         yield f"\nSide {side} {title}"
         yield from (f"  {points:+7,}  {name}" for name, points in parts.items() if points)
-        tabled = " | ".join(cards_text(meld) for meld in melds[side] if meld)
+        tabled = " | ".join(map(cards_text, melds[side]))
         yield _wrapped(f"  Melds: {tabled or 'none'}", 9)

@@ -12,7 +12,7 @@ from simkit.engine.turn_loop import Strategy
 from simkit.native.addresses import reader_of
 from simkit.native.bits import alone, assume, either, lowest_bit, without_lowest
 from simkit.native.jit import Compiled, inline
-from simkit.policies.parameters import aid_of, declared_by, scores_cards
+from simkit.policies.parameters import context_kind, declared_by, scores_cards
 from simkit.view import View
 from simkit.view.lowering import view_of
 
@@ -31,7 +31,7 @@ def _plain_view(position: Position, strategy: Strategy) -> View:
 
 @inline
 def _users_view(position: Position, strategy: Strategy) -> View:
-    position.aids = strategy.aid
+    position.built_ins = strategy.context
     return view_of(position)  # type: ignore[no-any-return]
 
 
@@ -39,22 +39,23 @@ def _take(position: Position, strategy: Strategy) -> int:
     # The product refuses the None of a forgotten `return`.
     return (
         1
-        if 1.0 * decide(view_for(position, strategy), *parameters(strategy.aid, strategy.values))
+        if 1.0
+        * decide(view_for(position, strategy), *parameters(strategy.context, strategy.values))
         else 0
     )
 
 
 def _play(position: Position, strategy: Strategy) -> int:
-    decide(view_for(position, strategy), *parameters(strategy.aid, strategy.values))
+    decide(view_for(position, strategy), *parameters(strategy.context, strategy.values))
     return 0
 
 
 def _choose_card(position: Position, strategy: Strategy) -> int:
-    return int(decide(view_for(position, strategy), *parameters(strategy.aid, strategy.values)))
+    return int(decide(view_for(position, strategy), *parameters(strategy.context, strategy.values)))
 
 
 def _score_cards(position: Position, strategy: Strategy) -> int:
-    cards, values = position.hand.once, parameters(strategy.aid, strategy.values)
+    cards, values = position.hand.once, parameters(strategy.context, strategy.values)
     best = lowest_bit(cards), -math.inf
     while cards:
         score = 1.0 * decide(view_for(position, strategy), lowest_bit(cards), *values)
@@ -81,7 +82,7 @@ def _better_if_held(
 def _score_kinds(position: Position, strategy: Strategy) -> int:
     """`_score_cards` for built-in strategies, to which a suit matters only in a run."""
     view, hand = view_for(position, strategy), position.hand.once
-    values = parameters(strategy.aid, strategy.values)
+    values = parameters(strategy.context, strategy.values)
     best = 0, -math.inf
     best = _better_if_held(best, hand, JOKER, decide(view, 4 * JOKER, *values))
     best = _better_if_held(best, hand, TWO, decide(view, 4 * TWO, *values))
@@ -96,7 +97,7 @@ def _score_kinds(position: Position, strategy: Strategy) -> int:
 
 
 def _score_one(position: Position, strategy: Strategy, card: int) -> float:
-    values = parameters(strategy.aid, strategy.values)
+    values = parameters(strategy.context, strategy.values)
     return float(decide(view_for(position, strategy), card, *values))
 
 
@@ -121,7 +122,7 @@ def _around(template: Any, function: Callable[..., Any], compiled: Any, name: st
         _score_kinds if template is _score_cards and not is_users else template,
         name,
         decide=compiled,
-        parameters=reader_of(aid_of(function), kinds),
+        parameters=reader_of(context_kind(function), kinds),
         view_for=_users_view if is_users else _plain_view,
     )
     return Compiled(part, inlined=False, calls_user=is_users)

@@ -29,7 +29,7 @@ borrowed: contextvars.ContextVar[set[tuple[str, str]]] = contextvars.ContextVar(
 
 
 class BuiltIns(Record):
-    """What a user's part has as its aid. Only the strategies that it asked for are filled in."""
+    """The context of a user's part. Only the strategies that it asked for are filled in."""
 
     strategies: Annotated[Array[Strategy], MAX_STRATEGIES]
 
@@ -46,7 +46,7 @@ SLOT = 0  # each copy of a template has its own
 
 @inline
 def _lent(position: Position, slot: int, phase: int) -> Strategy:
-    strategy: Strategy = record_at(BuiltIns, position.aids).strategies[slot]
+    strategy: Strategy = record_at(BuiltIns, position.built_ins).strategies[slot]
     if not strategy.address:
         raise ValueError("`built_in` must be called at the top of the file, not in a function")
     if position.phase != phase or position.turn.picked:

@@ -1,23 +1,14 @@
 """Two policies made ready for the kernel, with as much left out of the engine as they allow."""
 
-import functools
-
 from simkit.engine.convert import tailor_for
 from simkit.engine.kernel import Lineup, play_units
 from simkit.engine.turn_loop import play_on
-from simkit.native.jit import Compiled
 from simkit.native.tailoring import address_of
 from simkit.policies.players import code_of, player_of
 from simkit.policies.policy import Part, Policy
 from simkit.rules.ruleset import Rules
 from simkit.strategies import library
-from simkit.view import View
-from simkit.view.knowledge import Counting
-
-RECOLLECTIONS = {
-    name for name in dir(View) if name.startswith("past_") or name in Counting.__dict__
-} - {"cards_held"}
-"""What a view can tell only if the engine counts cards and keeps the past turns."""
+from simkit.strategies.needs import needs_memory
 
 
 def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineup:
@@ -37,7 +28,9 @@ def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineu
     else:
         lineup.play_on = address_of(play_on, None)
     lineup.play_units = address_of(play_units, tailor)
-    players = vars(lineup)["aids"] = [player_of(policy, rules, tailor) for policy in (one, other)]
+    players = vars(lineup)["kept_alive"] = [
+        player_of(policy, rules, tailor) for policy in (one, other)
+    ]
     for place, player in enumerate(players):
         lineup.players[place].memory[:] = player.memory
     return lineup
@@ -48,13 +41,4 @@ def _is_small(part: Part) -> bool:
 
 
 def _is_forgetful(role: str, part: Part) -> bool:
-    return _is_small(part) and not _recollects(library.strategy(role, part.name))
-
-
-@functools.cache
-def _recollects(strategy: Compiled) -> bool:
-    """Whether it names any of the `RECOLLECTIONS`, itself or in a helper."""
-    names, around = strategy.function.__code__.co_names, strategy.function.__globals__
-    found = (around[name] for name in names if isinstance(around.get(name), Compiled))
-    helpers = {each for each in found if each.function.__globals__ is around} - {strategy}
-    return not RECOLLECTIONS.isdisjoint(names) or any(map(_recollects, helpers))
+    return _is_small(part) and not needs_memory(library.strategy(role, part.name))

@@ -153,7 +153,8 @@ def _set(
     slots = list(_slots(parts))
     keys = [*(plain_name(slot[0]) for slot in slots), *ROLES]
     learned = any(map(needs_network, parts.values()))
-    keys += [NETWORK] * learned
+    if learned:
+        keys.append(NETWORK)
     given = {parse_name(key, keys, "setting"): value for key, value in settings.items()}
     values = {role: dict(part.parameters) for role, part in parts.items()}
     for key, role, name, parameter in slots:

@@ -1,7 +1,5 @@
 """Network files: plain numbers, with a format number and a checksum.
 
-from msgspec.structs import replace
-
 A file is a line that says what it is, a line of JSON, the numbers compressed with zlib, and the
 SHA-256 of all that.
 """

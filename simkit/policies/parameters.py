@@ -46,10 +46,10 @@ def _parse_float(given: object) -> float:
 def scores_cards(function: Callable[..., Any]) -> bool:
     """Whether a discard function takes a candidate card after the view."""
     arguments = inspect.signature(function).parameters.values()
-    return sum(a.default is a.empty for a in arguments) == 2 and not aid_of(function)
+    return sum(a.default is a.empty for a in arguments) == 2 and not context_kind(function)
 
 
-def aid_of(function: Callable[..., Any]) -> type | None:
+def context_kind(function: Callable[..., Any]) -> type | None:
     """The kind of record that a built-in strategy takes after its view, if it takes one."""
     hints = function.__annotations__.values()
     return next((h for h in hints if isinstance(h, type) and issubclass(h, Record)), None)

@@ -57,24 +57,24 @@ def _fill(
         tailor = None
     with _lock:
         strategy.address = address_of(code, tailor)
-        aids = _aids(part, rules)
+        records = _context_of(part, rules)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)
-    strategy.aid = aids[0].pointer if aids else 0
-    return aids
+    strategy.context = records[0].pointer if records else 0
+    return records
 
 
-def _aids(part: Part, rules: Rules) -> list[Any]:
+def _context_of(part: Part, rules: Rules) -> list[Any]:
     """The record that a part works with, if any, and then all that this one points to."""
     if part.sources:
         built_ins = BuiltIns.new()
-        aids = [built_ins]
+        records = [built_ins]
         for role, name in borrowed_by(part):
             lent = replace(built_in_part(role, name, rules), network=part.network)
-            aids += _fill(
+            records += _fill(
                 built_ins.strategies[slot_of(role, name)], role, lent, rules, True, lent=True
             )
-        return aids
+        return records
     if part.name == "search":
         return [_advisor(rules.game, rules.players)]
     if part.name == "master":
@@ -93,7 +93,7 @@ def _advisor(game: str, players: int) -> Player:
 def player_of(policy: Policy, rules: Rules, tailor: Tailor | None = None) -> Player:
     """Compiles or loads whatever this process has not yet used."""
     player = Player.new()
-    vars(player)["aids"] = [
+    vars(player)["kept_alive"] = [
         _fill(getattr(player, role), role, part, rules, policy.compiled, tailor=tailor)
         for role, part in policy.parts.items()
     ]

@@ -30,56 +30,56 @@ from simkit.engine.written_turns import make_moves
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.positions.card_words import ANY_SUIT, UNKNOWN
-from simkit.positions.sheet import Cards, Sheet
+from simkit.positions.position_file import Cards, TypedPosition
 
 
-def build_position(sheet: Sheet) -> Position:
+def build_position(typed: TypedPosition) -> Position:
     """Seat 0 is to move."""
-    rules = sheet.rules
-    left = _place_cards(sheet)
-    _check_seats(sheet)
+    rules = typed.rules
+    left = _place_cards(typed)
+    _check_seats(typed)
     table = Table.new()
     position = table.position
-    clear_table(table, game_of(rules), *sheet.totals)
+    clear_table(table, game_of(rules), *typed.totals)
     for side, whose in enumerate(("our", "their")):
-        _lay_melds(table, side, sheet.melds[side], whose)
-        position.sides[side].has.red_threes = sheet.red_threes[side]
-    for card in sheet.hand:
+        _lay_melds(table, side, typed.melds[side], whose)
+        position.sides[side].has.red_threes = typed.red_threes[side]
+    for card in typed.hand:
         put(table.hands[0], card)
     begin_turn(table, 0)
 
     position.hidden.memory[:] = 0
-    for card in [*left.elements(), *sheet.hand]:
+    for card in [*left.elements(), *typed.hand]:
         enter(position.hidden, card)
-    known = [[], *sheet.known, *[[]] * rules.players]
-    for seat, size in enumerate((len(sheet.hand), *sheet.other_hands)):
+    known = [[], *typed.known, *[[]] * rules.players]
+    for seat, size in enumerate((len(typed.hand), *typed.other_hands)):
         public = position.seats[seat]
         public.hand_size = size
-        public.has_played = bool(sheet.melds[side_of(seat)]) and not (seat == 0 and sheet.concealed)
+        public.has_played = bool(typed.melds[side_of(seat)]) and not (seat == 0 and typed.concealed)
         for card in known[seat]:
             enter(public.known, card)
-    fill(position.pile, [FORGOTTEN if card == UNKNOWN else card for card in sheet.pile])
-    position.pile_ranks = sum(1 << 4 * (rank_of(card)) for card in sheet.pile if card != UNKNOWN)
-    _set_stock(sheet, position, left)
-    _set_phase(sheet, position)
+    fill(position.pile, [FORGOTTEN if card == UNKNOWN else card for card in typed.pile])
+    position.pile_ranks = sum(1 << 4 * (rank_of(card)) for card in typed.pile if card != UNKNOWN)
+    _set_stock(typed, position, left)
+    _set_phase(typed, position)
     return position
 
 
-def _place_cards(sheet: Sheet) -> Counter[int]:
+def _place_cards(typed: TypedPosition) -> Counter[int]:
     """Give suits to cards that were typed without, and return the cards that are unseen."""
-    rules = sheet.rules
+    rules = typed.rules
     everything = Counter(all_cards(rules.decks, rules.jokers))
     left = everything.copy()
-    held = [sheet.hand, *sheet.known, *sheet.melds[0], *sheet.melds[1]]
-    if any(UNKNOWN in cards for cards in held) or sheet.pile[-1:] == [UNKNOWN]:
+    held = [typed.hand, *typed.known, *typed.melds[0], *typed.melds[1]]
+    if any(UNKNOWN in cards for cards in held) or typed.pile[-1:] == [UNKNOWN]:
         raise InputError("`?` can stand only for a card in the stock or under the top of the pile")
     if any(rank_of(card) == RED_THREE for cards in held for card in cards):
         raise InputError("a red three is never held or melded: count it in our_red_threes")
-    turned_up = {"none": 0, "any": 1, "covered": len(sheet.pile) - 1}[rules.upcard]
-    if any(rank_of(card) == RED_THREE for card in sheet.pile[max(turned_up, 0) :]):
+    turned_up = {"none": 0, "any": 1, "covered": len(typed.pile) - 1}[rules.upcard]
+    if any(rank_of(card) == RED_THREE for card in typed.pile[max(turned_up, 0) :]):
         raise InputError("a red three is never discarded, so it can't lie there in the pile")
-    lists = {"hand": [sheet.hand], "known": sheet.known, "pile": [sheet.pile]}
-    lists |= {"stock": [sheet.stock], "our_melds": sheet.melds[0], "their_melds": sheet.melds[1]}
+    lists = {"hand": [typed.hand], "known": typed.known, "pile": [typed.pile]}
+    lists |= {"stock": [typed.stock], "our_melds": typed.melds[0], "their_melds": typed.melds[1]}
     places = [
         (card, key, cards, at)
         for key in lists
@@ -97,7 +97,7 @@ def _place_cards(sheet: Sheet) -> Counter[int]:
                 raise InputError(
                     f"{card_name(card)} is there too often: the game has only {everything[card]}"
                 )
-    for _ in range(sum(sheet.red_threes)):
+    for _ in range(sum(typed.red_threes)):
         three = max((4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS), key=left.__getitem__)
         if not left[three]:
             raise InputError(f"the game has only {2 * rules.decks} red threes")
@@ -119,26 +119,26 @@ def _with_a_suit(card: int, may_run: bool, left: Counter[int]) -> int:
     return card
 
 
-def _check_seats(sheet: Sheet) -> None:
-    others = sheet.rules.players - 1
-    if len(sheet.other_hands) != others or len(sheet.known) > others:
+def _check_seats(typed: TypedPosition) -> None:
+    others = typed.rules.players - 1
+    if len(typed.other_hands) != others or len(typed.known) > others:
         raise InputError(f"other_hands and known are for the other seats, which number {others}")
-    if not sheet.hand or min(sheet.other_hands) < (0 if sheet.lay_down_turns else 1):
+    if not typed.hand or min(typed.other_hands) < (0 if typed.lay_down_turns else 1):
         raise InputError("a hand is empty, so the deal would be over")
-    for size, cards in zip(sheet.other_hands, sheet.known, strict=False):
+    for size, cards in zip(typed.other_hands, typed.known, strict=False):
         if len(cards) > size:
             raise InputError(f"known: {len(cards)} cards don't fit in a hand of {size}")
-    if max(sheet.other_hands) > 165:
+    if max(typed.other_hands) > 165:
         raise InputError("other_hands: a hand has more cards than the game")
-    dealt = sheet.rules.hand_size
-    for seat, size in enumerate((len(sheet.hand), *sheet.other_hands)):
-        if size < dealt and not sheet.melds[side_of(seat)]:
+    dealt = typed.rules.hand_size
+    for seat, size in enumerate((len(typed.hand), *typed.other_hands)):
+        if size < dealt and not typed.melds[side_of(seat)]:
             raise InputError(
                 f"{('our', 'their')[side_of(seat)]} side has no meld, "
                 f"so a hand can't have gone from {dealt} cards to {size}"
             )
-    if max(sheet.totals) >= sheet.rules.target and sheet.totals[0] != sheet.totals[1]:
-        raise InputError(f"totals: the match would be over, since {sheet.rules.target:,} wins it")
+    if max(typed.totals) >= typed.rules.target and typed.totals[0] != typed.totals[1]:
+        raise InputError(f"totals: the match would be over, since {typed.rules.target:,} wins it")
 
 
 def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str) -> None:
@@ -149,7 +149,7 @@ def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str) -> None:
         for card in meld:
             put(position.hand, card)
         make_moves(position, np.array([*meld, MELD], np.int8), len(meld) + 1)
-        fault = position.fault or faults.EARLY_BLACK_THREES * bool(has.groups[BLACK_THREE])
+        fault = position.fault or (faults.EARLY_BLACK_THREES if has.groups[BLACK_THREE] else 0)
         if fault:
             cards = " ".join(map(card_name, meld))
             raise InputError(f"{whose} meld {cards} is impossible: {faults.REASONS[fault]}")
@@ -162,48 +162,48 @@ def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str) -> None:
             )
 
 
-def _set_stock(sheet: Sheet, position: Position, left: Counter[int]) -> None:
+def _set_stock(typed: TypedPosition, position: Position, left: Counter[int]) -> None:
     """The stock is whatever is nowhere else."""
-    secret = sum(sheet.other_hands) - sum(map(len, sheet.known)) + sheet.pile.count(UNKNOWN)
+    secret = sum(typed.other_hands) - sum(map(len, typed.known)) + typed.pile.count(UNKNOWN)
     threes = sum(copies for card, copies in left.items() if rank_of(card) == RED_THREE)
     if secret > left.total() - threes:
         raise InputError(
             f"the other hands and the pile need {secret} unseen cards, "
             f"but only {left.total() - threes} are left that are not red threes"
         )
-    position.stock_size = left.total() - secret + len(sheet.stock) - sheet.stock.count(UNKNOWN)
-    if sheet.stock_size not in (UNKNOWN, position.stock_size):
+    position.stock_size = left.total() - secret + len(typed.stock) - typed.stock.count(UNKNOWN)
+    if typed.stock_size not in (UNKNOWN, position.stock_size):
         raise InputError(
-            f"stock_size is {sheet.stock_size}, but the other cards leave {position.stock_size}"
+            f"stock_size is {typed.stock_size}, but the other cards leave {position.stock_size}"
         )
-    position.renewed = sheet.pile_turned
-    turned = sheet.pile_turned and sheet.rules.stock_end == "turn_pile"
-    shuffled = sheet.pile_turned and sheet.rules.stock_end == "shuffle_pile"
-    if sheet.pile_turned and not (turned or shuffled):
+    position.renewed = typed.pile_turned
+    turned = typed.pile_turned and typed.rules.stock_end == "turn_pile"
+    shuffled = typed.pile_turned and typed.rules.stock_end == "shuffle_pile"
+    if typed.pile_turned and not (turned or shuffled):
         raise InputError("pile_turned: in this game the pile never becomes the stock")
-    if (sheet.stock and not turned) or (sheet.shuffled and not shuffled):
+    if (typed.stock and not turned) or (typed.shuffled and not shuffled):
         raise InputError("cards of the stock can be known only once the pile is turned")
-    if len(sheet.stock) > position.stock_size:
+    if len(typed.stock) > position.stock_size:
         raise InputError(f"stock: only {position.stock_size} cards are left for it")
     if turned:
-        cards = sheet.stock + [UNKNOWN] * (position.stock_size - len(sheet.stock))
+        cards = typed.stock + [UNKNOWN] * (position.stock_size - len(typed.stock))
         fill(position.turned, [FORGOTTEN if card == UNKNOWN else card for card in cards[::-1]])
     elif shuffled:
-        cards = [card for card in sheet.shuffled if 0 <= card < ANY_SUIT][:165]
+        cards = [card for card in typed.shuffled if 0 <= card < ANY_SUIT][:165]
         fill(position.turned, cards or list(left.elements()))
 
 
-def _set_phase(sheet: Sheet, position: Position) -> None:
-    rules, empty = sheet.rules, position.stock_size == 0
-    can_renew = position.rules.lay_down and not sheet.pile_turned and bool(sheet.pile)
+def _set_phase(typed: TypedPosition, position: Position) -> None:
+    rules, empty = typed.rules, position.stock_size == 0
+    can_renew = position.rules.lay_down and not typed.pile_turned and bool(typed.pile)
     lays_down = position.rules.lay_down and empty and not can_renew
-    if sheet.idle_turns >= (rules.stall_turns if empty else 1):
+    if typed.idle_turns >= (rules.stall_turns if empty else 1):
         raise InputError("idle_turns: they come only with an empty stock, and short of a stall")
-    if sheet.lay_down_turns >= (rules.players if lays_down else 1):
+    if typed.lay_down_turns >= (rules.players if lays_down else 1):
         raise InputError("lay_down_turns: they come only with a spent stock, one for each seat")
-    position.idle_turns, position.lay_down_turns = sheet.idle_turns, sheet.lay_down_turns
-    if sheet.drawn and not sheet.lay_down_turns:
-        if len(sheet.hand) < 2:
+    position.idle_turns, position.lay_down_turns = typed.idle_turns, typed.lay_down_turns
+    if typed.drawn and not typed.lay_down_turns:
+        if len(typed.hand) < 2:
             raise InputError("after a draw the hand has two cards or more")
         position.phase = AFTER_TAKE
         position.turn.take = TOP if empty and rules.stock_end == "single_draws" else STOCK

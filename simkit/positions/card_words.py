@@ -150,7 +150,7 @@ def _card(piece: _Piece) -> int:
     if piece.rank == JOKER:
         return JOKER_CARD
     card = parse_card(RANK_NAMES[piece.rank] + SUIT_NAMES[piece.suit or 0])
-    return card + ANY_SUIT * (piece.suit is None)
+    return card + ANY_SUIT if piece.suit is None else card
 
 
 def _run(low: _Piece, high: _Piece) -> list[_Piece]:

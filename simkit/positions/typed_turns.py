@@ -9,8 +9,7 @@ from simkit.cards import BLACK_THREE, NO_CARD, RANK_NAMES, TAKES, TWO, card_name
 from simkit.engine import faults
 from simkit.engine.capturing import take_from_pile
 from simkit.engine.cardsets import remove
-from simkit.engine.convert import cards_of, fill, members
-from simkit.engine.convert import listed as listed_cards
+from simkit.engine.convert import cards_of, fill, listed as listed_cards, members
 from simkit.engine.plans.laying import loosest_card
 from simkit.engine.state import AFTER_TAKE, PILE, TOP, Position
 from simkit.engine.stock import take_fault
@@ -20,8 +19,8 @@ from simkit.inputs.messages import listed, quoted
 from simkit.logs.checking import reason_for
 from simkit.logs.reading import Play, Turn
 from simkit.logs.recording import make_plays
+from simkit.logs.tabled import TabledMelds
 from simkit.positions.card_words import ANY_SUIT, UNKNOWN, plain_words, rank_named, read_cards
-from simkit.positions.telling import Melds
 
 MAX_LENGTH = 2000
 _VERBS = {
@@ -114,7 +113,8 @@ def _melds_named(position: Position, words: str) -> list[int]:
     else:
         found = live
     if not found:
-        raise InputError(f"your side has no meld{f' called {quoted(words)}' * bool(words)}")
+        called = f" called {quoted(words)}" if words else ""
+        raise InputError(f"your side has no meld{called}")
     return found
 
 
@@ -158,7 +158,8 @@ def play_meant(position: Position, order: Order) -> Play:
         raise InputError("that fits none of your side's melds" if is_vague else reason)
     places = {frozenset((play.to, play.source)): play.to for play in legal}
     if len(places) > 1:
-        names = dict.fromkeys(map(Melds(position).name, places.values()))
+        melds = TabledMelds.of_mover(position)
+        names = dict.fromkeys(melds.name(number, position.rules) for number in places.values())
         raise InputError(f"say which meld you mean: {listed(list(names))}")
     is_run = len({rank_of(card) for card in legal[0].cards if rank_of(card) > TWO}) > 1
     if is_run and len({frozenset(play.cards) for play in legal}) > 1:

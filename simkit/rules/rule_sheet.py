@@ -61,7 +61,7 @@ def rules_toml(rules: Rules) -> str:
         reading = " The sources leave this open." if row.reading else ""
         about = _comment(f"{row.meaning} ({row.range}){reading}")
         value = json.dumps(row.value) if isinstance(row.value, str) else value_text(row.value)
-        blocks.append(f"{about}\n{'# ' * (row.value == row.preset)}{row.name} = {value}")
+        blocks.append(f"{about}\n{'# ' if row.value == row.preset else ''}{row.name} = {value}")
     return "\n\n".join(blocks) + "\n"
 
 

@@ -1,1 +1,1 @@
-"""Playing many deals: the runner, over the folder that stores them and the workers that play."""
+"""Playing many deals, storing them, and reading them again."""

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from simkit.native.jit import inline
+from simkit.strategies.needs import remembers
 from simkit.view import US, Between, View, is_black_three, is_natural, is_wild, points, rank_of
 
 WILD = 20.0  # as connections: a wild is worth more than any natural
@@ -63,6 +64,7 @@ def loneliest(view: View, card: int) -> float:
     return _plain(view, card)
 
 
+@remembers
 @inline
 def copycat(
     view: View,
@@ -74,6 +76,7 @@ def copycat(
     return _plain(view, card) + trust * copied
 
 
+@remembers
 @inline
 def safest(view: View, card: int) -> float:
     """Counts cards, and throws the one that the next player is least likely to capture with."""
@@ -106,6 +109,7 @@ def blocker(
     return _plain(view, card)
 
 
+@remembers
 @inline
 def blend(
     view: View,
@@ -120,6 +124,7 @@ def blend(
     return (points_weight - 0.01) * points(card) - kept - risk
 
 
+@remembers
 @inline
 def careful(
     view: View,
@@ -138,6 +143,7 @@ def careful(
     return _plain(view, card) - caution * gained * max(danger, 0.0)
 
 
+@remembers
 @inline
 def shrewd(
     view: View,

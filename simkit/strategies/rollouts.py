@@ -39,7 +39,7 @@ def leave_free(candidate: Candidate) -> None:
 
 
 @routine
-def rollout(position: Position, candidate: Candidate, player: Player, key: int) -> int:
+def margin_in_world(position: Position, candidate: Candidate, player: Player, key: int) -> int:
     """The mover's margin at the end of the deal, in the world of `key`."""
     table = scratch(Table)
     sample_world(table, position, key)

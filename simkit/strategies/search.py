@@ -17,7 +17,13 @@ from simkit.engine.written_turns import make_moves
 from simkit.native.bits import lowest_bit
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
-from simkit.strategies.rollouts import WAYS_TO_PLAY, Candidate, leave_free, plan_plays, rollout
+from simkit.strategies.rollouts import (
+    WAYS_TO_PLAY,
+    Candidate,
+    leave_free,
+    margin_in_world,
+    plan_plays,
+)
 from simkit.view import Between, View
 from simkit.view.lowering import position_of
 
@@ -78,11 +84,13 @@ def _run(position: Position, race: Race, advisor: Player, worlds: int, evidence:
     for world in range(1, worlds + 1):
         if not running:
             return 0
-        usual = rollout(position, race.entries[0].candidate, advisor, branch(key, world))
+        usual = margin_in_world(position, race.entries[0].candidate, advisor, branch(key, world))
         for number in range(1, race.size):
             entry = race.entries[number]
             if entry.running:
-                gain = rollout(position, entry.candidate, advisor, branch(key, world)) - usual
+                gain = (
+                    margin_in_world(position, entry.candidate, advisor, branch(key, world)) - usual
+                )
                 entry.gain += gain
                 entry.squares += gain * gain
         if world == look and world < worlds:

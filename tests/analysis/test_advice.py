@@ -17,10 +17,10 @@ from simkit.engine.worlds import sample_world
 from simkit.judging.judge import Rolled
 from simkit.policies.players import player_of
 from simkit.positions.building import build_position
-from simkit.positions.sheet import parse_sheet
+from simkit.positions.position_file import parse_position
 from simkit.positions.writing import position_text
 from simkit_analysis import advise
-from simkit_analysis.experiments.screening import gap_between
+from simkit_analysis.coaching.screening import gap_between
 from simkit_cli.main import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -85,7 +85,10 @@ def test_going_out_is_advised_at_its_exact_worth(tmp_path):
 
 def test_search_takes_the_way_out_in_every_world():
     cell = cell_of("manzana", one="search:worlds=64")
-    player, position = player_of(cell.policies[0], cell.rules), build_position(parse_sheet(WAY_OUT))
+    player, position = (
+        player_of(cell.policies[0], cell.rules),
+        build_position(parse_position(WAY_OUT)),
+    )
     for key in range(10):
         sample_world(world := Table.new(), position, key)
         assert play_on(world, player, player, 1)
@@ -119,7 +122,7 @@ def test_any_position_can_be_written_and_read_back(game, players):
     for table in positions_of(cell, 2):
         position = table.position
         text = position_text(position, cell.rules)
-        built = build_position(parse_sheet(text))
+        built = build_position(parse_position(text))
         # A group keeps no suits, so two groups of a rank may share theirs out differently.
         again, once = (
             re.sub(r".*_melds.*", suitless, t) for t in (position_text(built, cell.rules), text)
@@ -197,9 +200,9 @@ def test_a_turn_of_ones_own_gets_its_cost(tmp_path):
 
 def test_only_cards_that_could_be_in_a_run_need_suits():
     text = 'game = "samba"\nhand = "4H-AH 2 3 KS KS"\ntheir_melds = ["A A A"]\nother_hands = [9]\n'
-    assert build_position(parse_sheet(text)).hand.size == 15
+    assert build_position(parse_position(text)).hand.size == 15
     with pytest.raises(InputError, match="hand: the K needs its suit"):
-        build_position(parse_sheet(text.replace("KS KS", "K KS")))
+        build_position(parse_position(text.replace("KS KS", "K KS")))
 
 
 @pytest.mark.parametrize("error", [0, 30, 500])

@@ -18,9 +18,9 @@ from simkit.cards import RANK_POINTS
 from simkit.engine.cardsets import wild_count
 from simkit.logs.checking import tables_of
 from simkit.logs.reading import parse_card, parse_log
-from simkit.runs.columns import DEAL_COLUMNS, SIDE_COLUMNS
-from simkit.runs.derived import SIDES, TURNS
-from simkit.runs.runner import play_run
+from simkit.runs.playing.runner import play_run
+from simkit.runs.reading.derived import SIDES, TURNS
+from simkit.runs.rows.columns import DEAL_COLUMNS, SIDE_COLUMNS
 from simkit.view import THEM, US, View
 from simkit_analysis import ask, table
 from simkit_cli.main import main

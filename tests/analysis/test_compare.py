@@ -12,7 +12,7 @@ from run_tools import assert_same_rows, edited_manifest, small_shards, stop_afte
 from simkit import InputError
 from simkit.policies import discard_strategies, load_policy
 from simkit_analysis import Comparison, compare, resume
-from simkit_analysis.experiments.comparison_text import sheets
+from simkit_analysis.comparing.wording import text_tables
 from simkit_cli.main import main
 
 FIELD = ["club", "greedy", "random"]
@@ -152,7 +152,7 @@ def test_the_command_prints_json_and_its_deals_replay():
 
 def test_a_wide_payoff_matrix_is_cut_into_blocks_that_fit():
     result = compare("manzana", [f"club:min_pile={n}" for n in range(1, 6)], deals=5, seed=1)
-    [whole], blocks = (list(sheets(result, width))[1:-1] for width in (200, 36))
+    [whole], blocks = (list(text_tables(result, width))[1:-1] for width in (200, 36))
     assert len(blocks) > 1
     joined = [[cell for block in blocks for cell in block.rows[row][1:]] for row in range(5)]
     assert joined == [row[1:] for row in whole.rows]

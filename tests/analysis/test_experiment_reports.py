@@ -12,12 +12,10 @@ from run_tools import ROOT, stop_after
 from simkit import open_run
 from simkit.policies import load_policy
 from simkit_analysis import compare, sweep, write_report
-from simkit_analysis.charts import comparison as charts
-from simkit_analysis.charts.sweep import sweep_chart
-from simkit_analysis.experiments import comparison_text
-from simkit_analysis.report import comparison as comparison_page
-from simkit_analysis.report import sweep as sweep_page
+from simkit_analysis.comparing import charts, page as comparison_page, wording as comparison_text
 from simkit_analysis.report.sections import Chart
+from simkit_analysis.sweeping import page as sweep_page
+from simkit_analysis.sweeping.charts import sweep_chart
 
 CHARTS = (charts.ranking_chart, charts.payoff_chart, charts.parts_chart, charts.progress_chart)
 

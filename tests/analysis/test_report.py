@@ -17,9 +17,9 @@ from matplotlib.text import Text
 import simkit
 from run_tools import ENV, small_shards, stop_after
 from simkit.policies import load_policy
-from simkit.runs.cell import Cell
-from simkit.runs.runner import play_run
-from simkit.runs.spec import RunSpec
+from simkit.runs.playing.runner import play_run
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import RunSpec
 from simkit_analysis import chart, summary, table, write_report
 from simkit_analysis.charts.catalogue import CHARTS, draw
 from simkit_analysis.report import files, outline

@@ -11,7 +11,7 @@ import simkit
 from playing import cell_of, logs_of
 from run_tools import cli
 from simkit_analysis import review
-from simkit_analysis.experiments.screening import over_worlds
+from simkit_analysis.coaching.screening import over_worlds
 
 pytestmark = pytest.mark.slow
 QUICK = {"worlds": 100, "seed": 1}

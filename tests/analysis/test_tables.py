@@ -11,9 +11,9 @@ from polars.testing import assert_frame_equal
 from logged_rows import dealt_facts, sides_of_log
 from simkit import load_rules
 from simkit.policies import load_policy
-from simkit.runs.cell import Cell
-from simkit.runs.runner import play_run
-from simkit.runs.spec import RunSpec
+from simkit.runs.playing.runner import play_run
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import RunSpec
 from simkit.runs.workers.chunk import log_deal, play_chunk
 from simkit_analysis import summary
 from simkit_analysis.stats import intervals

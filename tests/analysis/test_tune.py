@@ -11,8 +11,8 @@ from run_tools import stop_after
 from simkit import InputError
 from simkit.policies import load_policy, parameters_of
 from simkit_analysis import compare, resume_tuning, tune
-from simkit_analysis.experiments import tuning
-from simkit_analysis.experiments.evolution import Axis, Evolution
+from simkit_analysis.tuning import generations as tuning
+from simkit_analysis.tuning.evolution import Axis, Evolution
 from simkit_cli.main import main
 
 QUICK = {"deals": 100, "generations": 4, "population": 4, "check": 200, "seed": 1}

@@ -5,8 +5,7 @@ from collections import Counter
 from math import comb
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.stats import chisquare
 
 from playing import TABLES, cell_of, positions_of, tables_of
@@ -23,7 +22,7 @@ from simkit.engine.turn import make_take
 from simkit.engine.turn_loop import TO_THE_END, play_on
 from simkit.engine.worlds import sample_world
 from simkit.policies.players import player_of
-from simkit.runs.workers import frames
+from simkit.runs.rows import frames
 from simkit.runs.workers.chunk import play_chunk, signature
 
 POLICIES = ["random", "greedy", "club", "expert"]

@@ -18,7 +18,7 @@ from playing import TABLES
 from referee.mutate import random_options
 from simkit import InputError, SimkitError
 from simkit.env import ACTIONS, aec, choices_of, observation_layout, vector
-from simkit.env.tables import TAILORED_TABLES
+from simkit.env.cardroom import TAILORED_TABLES
 from simkit_analysis import compare, compare_agent
 
 pytestmark = pytest.mark.slow

@@ -15,10 +15,10 @@ from simkit.inputs import values
 from simkit.inputs.json_lines import read_json_values
 from simkit.inputs.toml import read_toml
 from simkit.policies import load_policy
-from simkit.positions.sheet import parse_sheet
-from simkit.runs.columns import schema
-from simkit.runs.expressions import read_expression
-from simkit_analysis.experiments.grid import values_of
+from simkit.positions.position_file import parse_position
+from simkit.runs.reading.expressions import read_expression
+from simkit.runs.rows.columns import schema
+from simkit_analysis.sweeping.values import values_of
 
 SCORE, TURNS = pl.col("score_0"), pl.col("turns")
 
@@ -126,7 +126,7 @@ def test_a_string_is_left_alone_in_a_file_that_is_not_quite_toml():
 
 def test_a_position_with_thousands_marks_still_opens():
     text = 'game = "manzana"\nhand = "4 5 6"\nother_hands = [7]\ntotals = [1,650, 2,100]'
-    assert parse_sheet(text).totals == (1650, 2100)
+    assert parse_position(text).totals == (1650, 2100)
 
 
 @pytest.mark.parametrize("form", ["a{} = 1", "[a{}]", "x = {{a{} = 1}}"])
@@ -157,7 +157,7 @@ def read_json(text, folder):
 
 PARSERS = {
     "toml": lambda text, _: read_toml(text, dict),
-    "hand": lambda text, _: parse_sheet(f"game='samba'\nother_hands=[9]\nhand='{text}'"),
+    "hand": lambda text, _: parse_position(f"game='samba'\nother_hands=[9]\nhand='{text}'"),
     "expression": lambda text, _: read_expression(text[:10_000], schema("deals")),
     "values": lambda text, _: values_of(text[:20_000]),
     "integers": lambda text, _: values.parse_integers(text),

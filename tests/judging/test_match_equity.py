@@ -6,7 +6,7 @@ import pytest
 
 import simkit
 from playing import TABLES
-from simkit_analysis.experiments.screening import over_worlds
+from simkit_analysis.coaching.screening import over_worlds
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)

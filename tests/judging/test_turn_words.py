@@ -13,7 +13,7 @@ from simkit.engine.state import AFTER_TAKE, STOCK
 from simkit.engine.stock import can_draw
 from simkit.engine.turn import end_turn, make_take
 from simkit.judging.choices import Chooser
-from simkit.judging.judge import Bench
+from simkit.judging.judge import Coach
 from simkit.logs.recording import make_plays
 from simkit.policies import load_policy
 from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
@@ -21,7 +21,7 @@ from simkit.positions.typed_turns import read_turn
 
 
 def follow_every_choice(cell, deals, every):
-    bench, followed = Bench(cell.rules, load_policy("master", cell.rules)), 0
+    coach, followed = Coach(cell.rules, load_policy("master", cell.rules)), 0
     bare = () if cell.rules.runs else range(15)
     for number, table in enumerate(positions_of(cell, deals)):
         drawn = table.copied()
@@ -30,7 +30,7 @@ def follow_every_choice(cell, deals, every):
         for start in (table, drawn) if number % every == 0 else ():
             if start is drawn and drawn.position.phase != AFTER_TAKE:
                 continue
-            chooser = Chooser(start.position, bench.advisor, bench.whimsical)
+            chooser = Chooser(start.position, coach.advisor, coach.noisy)
             for choice in chooser.choices():
                 text, after = chooser.text(choice, bare), start.copied()
                 turn = read_turn(text, start.position)

@@ -14,8 +14,13 @@ from simkit.native.jit import Compiled
 from simkit.native.records import Record
 from simkit.native.structs import reader_as
 from simkit.native.tailoring import Tailor
+from simkit.policies.policy import ROLES
 from simkit.runs.workers import job_sizes
 from simkit.runs.workers.chunk import play_chunk
+from simkit.strategies import library
+from simkit.strategies.needs import needs_memory
+from simkit.view import View
+from simkit.view.knowledge import Counting
 from simkit_analysis import train
 
 
@@ -130,3 +135,19 @@ def test_a_tailored_training_learns_the_same(monkeypatch, tmp_path):
     usual = network("usual")
     monkeypatch.setattr(learner, "TAILORED_DEALS", 600)
     assert network("tailored") == usual != []
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_a_strategy_that_asks_about_the_past_says_so(role):
+    past = {n for n in dir(View) if n.startswith("past_") or n in vars(Counting)} - {"cards_held"}
+
+    def asks(strategy):
+        names, around = strategy.function.__code__.co_names, strategy.function.__globals__
+        helpers = {around[name] for name in names if isinstance(around.get(name), Compiled)}
+        own = (each for each in helpers - {strategy} if each.function.__globals__ is around)
+        return not past.isdisjoint(names) or any(map(asks, own))
+
+    strategies = library.strategies(role)
+    assert {name: needs_memory(each) for name, each in strategies.items()} == {
+        name: asks(each) for name, each in strategies.items()
+    }

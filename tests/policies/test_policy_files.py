@@ -22,8 +22,8 @@ from simkit.policies import (
 )
 from simkit.policies.user import files
 from simkit.positions.building import build_position
-from simkit.positions.sheet import parse_sheet
-from simkit.runs.cell import Cell
+from simkit.positions.position_file import parse_position
+from simkit.runs.request.cell import Cell
 from simkit.runs.workers.chunk import play_chunk, signature
 from simkit_cli.main import main
 
@@ -183,7 +183,7 @@ def test_an_illegal_play_gets_its_rule_line_and_position(compiled):
     assert "mine.py, line 3" in message
     assert "a meld needs three cards" in message
     position = build_position(
-        parse_sheet(message[message.index("game =") : message.index("To use")])
+        parse_position(message[message.index("game =") : message.index("To use")])
     )
     assert position.hand.size == 7
 
@@ -354,3 +354,12 @@ def test_an_edit_to_one_part_compiles_that_part_alone(caplog):
         with caplog.at_level("INFO", "simkit"):
             scores("mine.py", deals=1)
     assert caplog.messages == ["Compiling the discard part of mine.py."]
+
+
+@pytest.mark.slow
+def test_a_policy_may_multiply_matrices():
+    Path("mine.py").write_text(
+        "import numpy as np\nWEIGHTS = np.array([1.0, -2.0])\n"
+        "def discard(view, card):\n    return np.array([card, view.pile_size + 0.0]) @ WEIGHTS\n"
+    )
+    assert scores("mine.py") == scores("mine.py", compiled=False)

@@ -9,7 +9,7 @@ import pytest
 import simkit
 from run_tools import DISCARD, assert_same_rows, cli, small_shards, three_cells
 from simkit import InputError
-from simkit.runs.runner import play_run
+from simkit.runs.playing.runner import play_run
 from simkit.runs.workers import chunk
 
 

@@ -24,7 +24,7 @@ from run_tools import (
     wait_until,
 )
 from simkit import InputError
-from simkit.runs.runner import play_run
+from simkit.runs.playing.runner import play_run
 from simkit.runs.store import writer
 from simkit_analysis.resuming import resume
 from simkit_analysis.tables import FULL

@@ -10,12 +10,12 @@ from polars.testing import assert_frame_equal
 import simkit
 from run_tools import assert_same_rows, contents, rows, small_shards, three_cells
 from simkit import InputError
-from simkit.runs import disk_space
-from simkit.runs.columns import TABLES, schema
-from simkit.runs.pool import in_order
-from simkit.runs.runner import play_run, tally_cells
-from simkit.runs.spec import RunSpec
+from simkit.runs.playing import disk_space
+from simkit.runs.playing.runner import play_run, tally_cells
+from simkit.runs.request.spec import RunSpec
+from simkit.runs.rows.columns import TABLES, schema
 from simkit.runs.workers import chunk
+from simkit.runs.workers.pool import in_order
 from simkit_analysis.tables import FULL
 
 

@@ -8,10 +8,10 @@ from polars.testing import assert_frame_equal
 import simkit
 from playing import cell_of
 from simkit.errors import InputError
-from simkit.runs import counter, folder
+from simkit.runs.reading import folder
+from simkit.runs.rows import counter, frames
+from simkit.runs.rows.tallies import FULL
 from simkit.runs.store import shards, totals
-from simkit.runs.tallies import FULL
-from simkit.runs.workers import frames
 from simkit.runs.workers.chunk import play_chunk
 
 
@@ -45,14 +45,14 @@ def test_a_changed_byte_is_noticed_even_if_the_files_time_is_put_back(
         tally_in(run.path)
 
 
-@pytest.mark.parametrize("name", [totals.TOTALS, totals.RECORD])
+@pytest.mark.parametrize("name", [totals.TOTALS, totals.SEAL])
 def test_damaged_totals_are_counted_again(run, name):
     (run.path / name).write_bytes(b"\xff" * 20)
     assert_frame_equal(tally_in(run.path), run.tallies(FULL)[0])
 
 
 def test_totals_of_fewer_deals_are_not_believed(run, monkeypatch):
-    old = {name: (run.path / name).read_bytes() for name in (totals.TOTALS, totals.RECORD)}
+    old = {name: (run.path / name).read_bytes() for name in (totals.TOTALS, totals.SEAL)}
     with monkeypatch.context() as patch:
         patch.setattr(folder.Run, "_counted", None)
         longer = simkit.resume(run.path, deals=400)

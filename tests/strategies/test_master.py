@@ -19,8 +19,8 @@ from simkit.policies import load_policy
 from simkit.policies.networks import bytes_of, decode_network
 from simkit.policies.players import player_of
 from simkit.positions.building import build_position
-from simkit.positions.sheet import parse_sheet
-from simkit.runs.cell import Cell
+from simkit.positions.position_file import parse_position
+from simkit.runs.request.cell import Cell
 from simkit.runs.workers.chunk import play_chunk, signature
 from simkit.strategies.master.features import SLOTS
 from simkit.strategies.master.mind import Journal, Mind
@@ -47,7 +47,7 @@ def test_every_value_is_that_of_a_plain_numpy_twin(game, players):
     cell = cell_of(game, players, "master", totals=(4000, 8200))
     player, journal = player_of(cell.policies[0], cell.rules), Journal.new()
     for part in (player.take, player.play, player.discard):
-        Mind.at(part.aid).journal = journal.pointer
+        Mind.at(part.context).journal = journal.pointer
     for table in positions_of(cell, 10):
         play_on(table.copied(), player, player, table.position.turns + 1)
     entries = journal.memory["entries"][0, : journal.size]
@@ -105,7 +105,7 @@ other_hands = [5]
 
 @pytest.mark.parametrize(("totals", "goes_out"), [("9300, 9700", False), ("9700, 9300", True)])
 def test_it_goes_out_to_win_the_match_and_not_to_lose_it(totals, goes_out):
-    sheet, table = parse_sheet(f"{LOSING}totals = [{totals}]"), Table.new()
+    sheet, table = parse_position(f"{LOSING}totals = [{totals}]"), Table.new()
     sample_world(table, build_position(sheet), 1)
     player = player_of(load_policy("master", sheet.rules), sheet.rules)
     assert play_on(table, player, player, 1)

@@ -14,7 +14,7 @@ from simkit.logs.checking import tables_of
 from simkit.logs.reading import parse_card, parse_log
 from simkit.policies.user.manual import view_members
 from simkit.positions.building import build_position
-from simkit.positions.sheet import parse_sheet
+from simkit.positions.position_file import parse_position
 from simkit.runs.workers.chunk import play_chunk
 from simkit.view import NO_CARD, THEM, US, View
 
@@ -76,7 +76,7 @@ def test_the_view_holds_what_is_public():
 @pytest.mark.parametrize("frozen", [True, False])
 @pytest.mark.parametrize("known", ["", "8C", "7H", "2S"])
 def test_the_risk_of_a_discard_is_the_share_of_hands_that_capture_it(known, frozen):
-    sheet = parse_sheet(
+    sheet = parse_position(
         f'game = "samba"\nhand = "8H 5S AD"\nother_hands = [3]\nknown = ["{known}"]\n'
         'their_melds = ["KS KD KC JK"]\n'
         f"[rules]\ndecks = 1\nhand_size = 3\njokers = 2\nalways_frozen = {frozen}"
@@ -108,7 +108,7 @@ def test_the_view_knows_what_a_shuffled_pile_held():
 
 def test_the_loosest_card_is_the_one_that_no_run_needs():
     sheet = 'game = "samba"\nhand = "7C 8C 9C 8D 9D 8S"\nother_hands = [6]\n[rules]\nhand_size = 6'
-    position = build_position(parse_sheet(sheet))
+    position = build_position(parse_position(sheet))
     view = View(position.pointer)
     assert [view.loosest(rank) for rank in (8, 9, 10)] == [*codes(["8S", "9D"]), NO_CARD]
 

@@ -1,6 +1,6 @@
 """What several charts do alike: split a table by subject, draw curves, place a legend."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -110,3 +110,18 @@ def points_axis(axes: Axes, label: str) -> None:
     axes.set_xlabel(label)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(style.thousands())
+
+
+def name_rows_with_notes(axes: Axes, names: Sequence[str], notes: Sequence[str]) -> None:
+    """Names at the left and figures at the right, from the top down."""
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.use_sticky_edges = False
+    axes.locator_params(axis="x", nbins=5)
+    axes.grid(axis="x")
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    right = axes.secondary_yaxis("right")
+    right.set_yticks(range(len(notes)), notes)
+    right.tick_params(length=0, labelsize=8, labelcolor=style.MUTED)
+    right.spines["right"].set_visible(False)

@@ -37,11 +37,14 @@ def _heat_maps(frames: Frames, table: str, highest: int, x_label: str, melds: st
         np.add.at(grids[name], (row, column), _PER * part["value"].to_numpy())
     columns = 1 if len(grids) <= 3 else 2
     rows, titled = -(-len(grids) // columns), len(frames.subjects.sides) > 1
-    panel = len(lengths) * (0.3 if columns == 1 else 0.15) + 0.3 / columns**2 + 0.25 * titled
-    panel += 0.17 * (columns > 1 and max(map(len, grids)) > 24)
+    panel = len(lengths) * (0.3 if columns == 1 else 0.15) + 0.3 / columns**2
+    if titled:
+        panel += 0.25
+    if columns > 1 and max(map(len, grids)) > 24:  # a title may take two lines
+        panel += 0.17
     figure, panels = style.figure(max(rows * panel + 0.4, 1.9), rows, columns)
     norm = Normalize(0, max(grid.max() for grid in grids.values()))
-    names = [f"{length}{'+' * (length == _LONGEST < longest)}" for length in lengths]
+    names = [f"{length}+" if length == _LONGEST < longest else str(length) for length in lengths]
     for place, (axes, (name, grid)) in enumerate(zip(panels, grids.items(), strict=False)):
         mesh = _heat_map(axes, grid, norm, numbers=columns == 1)
         axes.set(xticks=[], yticks=[])

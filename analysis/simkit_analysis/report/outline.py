@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pkgutil import resolve_name
 from typing import NamedTuple
 
 import polars as pl
 
 from simkit.counting.measures import HAND_DEALS
 from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS, draw
-from simkit_analysis.report.sections import SPECIAL_SECTIONS, Chart, Listing, Section, Table
+from simkit_analysis.report.sections import Chart, PageTable, Section
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.figures import shown
 from simkit_analysis.tables.numbers import Shown
-from simkit_analysis.tables.subjects import Subjects
 
 _MOST_COLUMNS = 4
 
@@ -100,40 +98,14 @@ def common_sections(frames: Frames) -> list[Section]:
     return [section for section in sections if section.blocks]
 
 
-def special_sections(subjects: Subjects) -> Iterator[Section]:
-    """What comparisons and sweeps add. Beside other runs, each carries its run's name."""
-    for number, run in enumerate(subjects.runs):
-        if run.spec.kind not in SPECIAL_SECTIONS:
-            continue
-        name = subjects.names[number]
-        for section in resolve_name(SPECIAL_SECTIONS[run.spec.kind])(run):
-            if len(subjects.runs) == 1:
-                yield section
-                continue
-            blocks = [
-                block
-                if isinstance(block, str | Listing)
-                else replace(block, name=f"{block.name}_{number + 1}")
-                for block in section.blocks
-            ]
-            findings = [f"{name}: {finding}" for finding in section.findings]
-            yield Section(f"{name}: {section.title}", blocks, findings)
-
-
-def special_names() -> Iterator[str]:
-    """Those of all the charts and tables that comparisons and sweeps can add."""
-    for builder in SPECIAL_SECTIONS.values():
-        yield from resolve_name(builder.replace(":sections", ":NAMES"))
-
-
-def _blocks(item: Item, frames: Frames) -> Iterator[Chart | Table]:
+def _blocks(item: Item, frames: Frames) -> Iterator[Chart | PageTable]:
     if item.kind == "chart":
         if figure := draw(item.name, frames):
             yield Chart(item.name, CHARTS[item.name].title, figure, item.note)
         return
     if frames[item.name].is_empty():
         return
-    table = Table(item.name, TABLES[item.name].title, frames[item.name], note=item.note)
+    table = PageTable(item.name, TABLES[item.name].title, frames[item.name], note=item.note)
     # One policy against itself is shown side by side only where the sides are the point.
     by_side = item.name == "match_wins" and len(frames.subjects.runs) == 1
     frame = frames[item.name] if by_side else frames.pooled(item.name)

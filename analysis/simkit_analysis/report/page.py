@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-import jinja2
 from markupsafe import Markup, escape
 
 from simkit.counting.measures import BOTH
@@ -16,13 +15,14 @@ from simkit_analysis.charts import style
 from simkit_analysis.charts.catalogue import CHARTS
 from simkit_analysis.report import files
 from simkit_analysis.report.findings import findings
-from simkit_analysis.report.outline import common_sections, special_names, special_sections
+from simkit_analysis.report.outline import common_sections
 from simkit_analysis.report.provenance import provenance
-from simkit_analysis.report.sections import Block, Chart, Listing, Section, Table
+from simkit_analysis.report.sections import Block, Chart, Listing, PageTable, Section
+from simkit_analysis.report.templates import templates
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.numbers import Shown
-from simkit_analysis.tables.subjects import RunLike, Subjects
+from simkit_analysis.tables.subjects import Subjects
 from simkit_analysis.tables.summary import caption, description, games, shortfall
 
 PAGE = "report.html"
@@ -31,16 +31,15 @@ _INTERVAL = re.compile(r"\([+−]?[\d,.]+%? to [+−]?[\d,.]+%?\)")
 _MOST_FINDINGS = 7
 
 
-def write_report(*runs: RunLike, out: str | os.PathLike[str] | None = None) -> Path:
-    """Write the report of a run, or of several side by side, and return the page's path.
-
-    The page stands alone. Beside it are `charts/`, as PNG and SVG, and `tables/`, as CSV.
-    They go into `out`, or else into a folder within the first run's.
-    """
-    subjects = Subjects(runs)
+def write_page(
+    subjects: Subjects,
+    special: list[Section],
+    special_names: Collection[str],
+    out: str | os.PathLike[str] | None,
+) -> Path:
+    """The `special` sections come first. Any chart or table of theirs has one of those names."""
     folder = _default_folder(subjects) if out is None else Path(out)
     frames = Frames(subjects)
-    special = list(special_sections(subjects))
     sections = special + common_sections(frames)
     leading = [finding for section in special for finding in section.findings]
     swept = all(run.spec.kind == "sweep" for run in subjects.runs)  # its own findings say it all
@@ -50,7 +49,7 @@ def write_report(*runs: RunLike, out: str | os.PathLike[str] | None = None) -> P
     contents[PAGE] = _page(subjects, opening, sections, embedded).encode(errors="replace")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        _remove_old_report(folder, contents)
+        _remove_old_report(folder, {*CHARTS, *TABLES, *special_names}, contents)
         for name, data in contents.items():
             write_whole(folder, name, data)
     except OSError as error:
@@ -73,7 +72,7 @@ def _attachments(
     """The files by their paths, and by name each chart for the page, which has its own headings."""
     contents, embedded = {}, {}
     for block in (block for section in sections for block in section.blocks):
-        if isinstance(block, Table):
+        if isinstance(block, PageTable):
             contents[f"tables/{block.name}.csv"] = files.csv(block.frame)
         elif isinstance(block, Chart):
             heading = style.captioned(block.figure, block.title, about)
@@ -83,11 +82,10 @@ def _attachments(
     return contents, embedded
 
 
-def _remove_old_report(folder: Path, keep: Collection[str]) -> None:
+def _remove_old_report(folder: Path, ours: Collection[str], keep: Collection[str]) -> None:
     """Files that an earlier report wrote would pass for part of this one."""
     if not (folder / PAGE).is_file():
         return
-    ours = {*CHARTS, *TABLES, *special_names()}
     for pattern in ("charts/*.png", "charts/*.svg", "tables/*.csv"):
         for path in folder.glob(pattern):
             name = path.relative_to(folder).as_posix()
@@ -98,16 +96,10 @@ def _remove_old_report(folder: Path, keep: Collection[str]) -> None:
 def _page(
     subjects: Subjects, opening: list[str], sections: list[Section], embedded: dict[str, bytes]
 ) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("simkit_analysis.report", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates()
     environment.tests |= {
         "chart": lambda block: isinstance(block, Chart),
-        "table": lambda block: isinstance(block, Table),
+        "table": lambda block: isinstance(block, PageTable),
         "listing": lambda block: isinstance(block, Listing),
         "shown": lambda cell: isinstance(cell, Shown),
         "on_page": _on_page,
@@ -133,7 +125,7 @@ def _page(
 
 
 def _on_page(block: Block) -> bool:
-    return not isinstance(block, Table) or bool(block.rows)
+    return not isinstance(block, PageTable) or bool(block.rows)
 
 
 def _title(subjects: Subjects) -> str:
@@ -148,7 +140,8 @@ def _unit(subjects: Subjects) -> str:
     """What the intervals take as one independent observation."""
     cells = (run.cells[0] for run in subjects.runs)
     units = (
-        ("a match" if cell.matches else "a deal") + " played from both sides" * (cell.legs == 2)
+        ("a match" if cell.matches else "a deal")
+        + (" played from both sides" if cell.legs == 2 else "")
         for cell in cells
     )
     return " or ".join(dict.fromkeys(units))

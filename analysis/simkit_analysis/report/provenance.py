@@ -7,7 +7,7 @@ from typing import NamedTuple
 from simkit.policies.policy import Part
 from simkit.rules.readings import readings
 from simkit.rules.rule_sheet import option_rows
-from simkit.runs.folder import Run
+from simkit.runs.reading.folder import Run
 from simkit_analysis.tables.subjects import policy_names
 
 

@@ -1,25 +1,15 @@
-"""What a page is made of. All text is plain: the page escapes it.
-
-A kind of run with sections of its own names its builder in `SPECIAL_SECTIONS`.
-"""
+"""What a page is made of. All text is plain: the page escapes it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import polars as pl
-from matplotlib.figure import Figure
 
 from simkit_analysis.tables.numbers import Shown
 
-SPECIAL_SECTIONS: dict[str, str] = {
-    "compare": "simkit_analysis.report.comparison:sections",
-    "sweep": "simkit_analysis.report.sweep:sections",
-}
-"""By a run's kind, `module:function` of a `(run: Run) -> list[Section]`.
-
-Its sections, and their findings, come before those that every run has. The module's `NAMES`
-lists all the charts and tables that it can make.
-"""
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -28,12 +18,12 @@ class Chart:
 
     name: str
     title: str
-    figure: Figure
+    figure: "Figure"
     note: str = ""
 
 
 @dataclass(frozen=True)
-class Table:
+class PageTable:
     """A frame, saved as `tables/<name>.csv`. The page shows `header` and `rows`, if any."""
 
     name: str
@@ -54,7 +44,7 @@ class Listing:
     text: str
 
 
-Block = str | Chart | Table | Listing
+Block = str | Chart | PageTable | Listing
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,6 @@
 Every figure is a ratio: clean canastas to deals, wins to matches, finished melds to melds.
 A unit (a deal, a pair or a match) adds to both sums, and only units are independent, so the
 error comes from how far each unit lies from the common ratio.
-
-`simkit run` prints these intervals and must start quickly, so scipy stays out.
 """
 
 import math
@@ -82,8 +80,9 @@ UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
 @cache
 def student_quantile(freedom: int, level: float = LEVEL) -> float:
     """How many standard errors a two-sided interval reaches out, by Student's t."""
-    z = NormalDist().inv_cdf((1 + level) / 2)
-    if freedom > 200:  # the Cornish-Fisher series is good to six digits here
+    if freedom > 200:
+        # A series that is good to six digits here saves every run the 0.2 s of importing SciPy.
+        z = _normal_quantile(level)
         terms = (
             z,
             (z**3 + z) / 4,
@@ -91,22 +90,9 @@ def student_quantile(freedom: int, level: float = LEVEL) -> float:
             (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
         )
         return sum(term / freedom**power for power, term in enumerate(terms))
-    low, high = 0.0, math.pi / 2
-    for _ in range(60):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _student_mass(freedom, angle) < level else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+    from scipy.special import stdtrit
 
-
-def _student_mass(freedom: int, angle: float) -> float:
-    """P(|t| < √freedom · tan(angle)), which is a finite series for whole degrees of freedom."""
-    odd, cosine = freedom % 2, math.cos(angle)
-    series, term = 0.0, cosine if odd else 1.0
-    for power in range(odd, freedom - 1, 2):
-        series += term
-        term *= cosine**2 * (power + 1) / (power + 2)
-    series *= math.sin(angle)
-    return 2 / math.pi * (angle + series) if odd else series
+    return -float(stdtrit(freedom, (1 - level) / 2))
 
 
 def standard_error(*cells: Moments) -> float | None:

@@ -7,7 +7,7 @@ import msgspec
 from simkit.inputs.messages import listed
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
-from simkit.runs.cell import Cell
+from simkit.runs.request.cell import Cell
 
 _TUNED = ("expert", "search")
 

@@ -1,7 +1,8 @@
 """Estimates as text, with no more digits than their intervals support."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from simkit_analysis.stats.intervals import Estimate
 
@@ -30,7 +31,7 @@ def show(
     if math.isnan(estimate.value):
         return Shown("–")
     value, low, high = (number * (100 if percent else 1) for number in estimate)
-    suffix = "%" * percent
+    suffix = "%" if percent else ""
 
     def write(number: float, decimals: int) -> str:
         rounded = round(number, decimals) + 0.0
@@ -64,3 +65,48 @@ def with_interval(
 ) -> str:
     """An estimate as the reports write it: `97.5% (97.2 to 97.8)`. `percent` takes fractions."""
     return str(show(Estimate.of_finite(value, low, high), percent=percent, signed=signed))
+
+
+def in_words(interval: Estimate, unit: str, *, percent: bool = False, signed: bool = False) -> str:
+    """`35 points a deal (95% interval 30 to 40)`."""
+    shown = show(interval, percent=percent, signed=signed)
+    if interval.finite()[1] is None:
+        return f"{shown.value} {unit} (too little play for an interval)"
+    return f"{shown.value} {unit} (95% interval {shown.interval}{'%' if percent else ''})"
+
+
+def setting_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def points_in_words(margin: Estimate, *, signed: bool = True) -> str:
+    return in_words(margin, "points a deal", signed=signed)
+
+
+def plus_minus(
+    value: float, reach: float, decimals: int = 0, *, percent: bool = False, signed: bool = False
+) -> str:
+    """`12.3% ± 0.4`, with fixed decimals, so that a column of them lines up."""
+    scale, unit = (100, "%") if percent else (1, "")
+    rounded, sign = round(scale * value, decimals) + 0.0, "+" if signed else ""
+    return f"{rounded:{sign},.{decimals}f}{unit} ± {scale * reach:,.{decimals}f}"
+
+
+def margin_shown(row: Mapping[str, Any]) -> list[Shown]:
+    """A row's win rate, if it has one, and its margin."""
+    margin = show(Estimate.of_finite(row["margin"], row["low"], row["high"]), signed=True)
+    if "win_rate" not in row:
+        return [margin]
+    wins = Estimate.of_finite(row["win_rate"], row["win_low"], row["win_high"])
+    return [show(wins, percent=True), margin]
+
+
+class TextTable(NamedTuple):
+    """A table in words, for the terminal and the page alike."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str | Shown]]
+    labels: int = 1
+    """How many columns at the left hold names."""
+    note: str = ""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from simkit.counting import measures
-from simkit.runs.tallies import owners
+from simkit.runs.rows.tallies import owners
 from simkit_analysis.stats import intervals
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.figures import RATE, SHARE, Figure, curve, figure, quantiles

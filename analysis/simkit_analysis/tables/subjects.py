@@ -10,11 +10,11 @@ from simkit.errors import InputError
 from simkit.policies.policy import Policy
 from simkit.rules.presets import preset
 from simkit.rules.ruleset import Rules
-from simkit.runs.cell import Cell
-from simkit.runs.folder import Run, open_run
-from simkit.runs.hooks import includes
+from simkit.runs.reading.folder import Run, open_run
+from simkit.runs.request.cell import Cell
+from simkit.runs.rows.hooks import includes
+from simkit.runs.rows.tallies import FULL, owners
 from simkit.runs.store.files import resume_command
-from simkit.runs.tallies import FULL, owners
 from simkit_analysis.stats.intervals import Moments
 from simkit_analysis.tables.tallies import Tallies
 

@@ -6,8 +6,8 @@ import polars as pl
 
 from simkit.inputs.messages import counted
 from simkit.rules.option import value_text
-from simkit.runs.folder import Run
-from simkit.runs.spec import RunSpec
+from simkit.runs.reading.folder import Run
+from simkit.runs.request.spec import RunSpec
 from simkit_analysis.tables import closure, melds, scores
 from simkit_analysis.tables.figures import Figure, figure, tidy
 from simkit_analysis.tables.subjects import RunLike, Subject, Subjects, game_title, policy_names

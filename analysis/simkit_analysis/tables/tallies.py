@@ -6,7 +6,7 @@ from itertools import accumulate
 import polars as pl
 
 from simkit.counting.measures import BOTH, SUMS, TABLE, base_of
-from simkit.runs.cell import Cell
+from simkit.runs.request.cell import Cell
 from simkit_analysis.stats.intervals import Moments
 
 _Sums = tuple[int, int, int]

@@ -7,7 +7,7 @@ import click
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit_analysis.experiments.advise import Advice
+    from simkit_analysis.coaching.advise import Advice
 
 NUMBER = options.integer(0, 10**15)
 DETAILS = 4  # ranks and suits, among those whose chances clearly change
@@ -37,7 +37,7 @@ def command(source: str, as_json: bool, **others: Any) -> None:
 
     FILE is a position (see examples/), or with --turn a run folder or a deal log.
     """
-    from simkit_analysis.experiments.advise import advise
+    from simkit_analysis.coaching.advise import advise
 
     with playing.stoppable():
         advice = advise(source, **others)
@@ -49,32 +49,42 @@ def command(source: str, as_json: bool, **others: Any) -> None:
     output.print_text(advice.verdict + "\n")
     _print_turns(advice)
     _print_changes(advice)
-    output.print_text(
+    method = (
         f"\nPoints are our score less theirs for this deal, with {others['policy']} playing every "
         f"seat after this turn.\n95% intervals from {advice.worlds:,} worlds, seed {advice.seed}. "
-        + f"Shown are {len(advice.turns)} of {advice.considered} turns."
-        * (advice.considered > len(advice.turns))
     )
+    if advice.considered > len(advice.turns):
+        method += f"Shown are {len(advice.turns)} of {advice.considered} turns."
+    output.print_text(method)
     for note in advice.notes:
         output.print_text(f"Note: {note}")
 
 
 def _print_turns(advice: "Advice") -> None:
+    from simkit_analysis.tables.numbers import plus_minus
+
     rows = []
-    for place, turn in enumerate(advice.turns):
-        win = f"{turn.win:.1%} ± {100 * max(turn.win_high - turn.win, turn.win - turn.win_low):.1f}"
-        points = f"{turn.points:+,.0f} ± {turn.high - turn.points:,.0f}"
-        win_cost = f"{turn.win_cost:.2%} ± {100 * (turn.win_cost_high - turn.win_cost):.2f}"
-        cost = f"{round(turn.cost):,} ± {turn.cost_high - turn.cost:,.0f}"
-        marks = ["yours"] * turn.tried + ["too close to call"] * turn.too_close
-        shown = bool(place)
-        rows.append((turn.text, win, win_cost * shown, points, cost * shown, ", ".join(marks)))
+    for turn in advice.turns:
+        reach = max(turn.win_high - turn.win, turn.win - turn.win_low)
+        win = plus_minus(turn.win, reach, 1, percent=True)
+        points = plus_minus(turn.points, turn.high - turn.points, signed=True)
+        win_cost = cost = ""
+        if turn is not advice.turns[0]:
+            win_cost = plus_minus(
+                turn.win_cost, turn.win_cost_high - turn.win_cost, 2, percent=True
+            )
+            cost = plus_minus(turn.cost, turn.cost_high - turn.cost)
+        marks = {"yours": turn.tried, "too close to call": turn.too_close}
+        marked = ", ".join(mark for mark, holds in marks.items() if holds)
+        rows.append((turn.text, win, win_cost, points, cost, marked))
     output.print_table(
         ["turn", "wins the match", "cost", "points", "cost", ""], rows, align="lrrrr"
     )
 
 
 def _print_changes(advice: "Advice") -> None:
+    from simkit_analysis.tables.numbers import plus_minus
+
     clear = [each for each in advice.changes if each.is_detail and each.low * each.high > 0]
     details = sorted(clear, key=lambda each: -abs(each.change))[:DETAILS]
     rows = [
@@ -82,7 +92,7 @@ def _print_changes(advice: "Advice") -> None:
             each.event,
             f"{each.best:.0%}",
             f"{each.next:.0%}",
-            f"{100 * each.change:+.1f} ± {100 * (each.high - each.change):.1f}",
+            plus_minus(100 * each.change, 100 * (each.high - each.change), 1, signed=True),
         )
         for each in [*(each for each in advice.changes if not each.is_detail), *details]
     ]

@@ -30,7 +30,7 @@ def command(
     For example: simkit ask DIR score --by dealt_wilds, or simkit ask DIR 'sambas > 0' --where
     'red_threes = 6'. Expressions are written as in SQL.
     """
-    from simkit_analysis.experiments.ask import ask
+    from simkit_analysis.asking.ask import ask
 
     with playing.stoppable(), playing.prints_aside():
         answer = ask(folder, expression, **others)
@@ -44,7 +44,13 @@ def command(
     output.print_table(
         [answer.by or "", "share" if answer.is_share else "mean", "95% interval", answer.of, ""],
         [
-            (name, figure.value, figure.interval, f"{count:,}", "too small a group" * too_few)
+            (
+                name,
+                figure.value,
+                figure.interval,
+                f"{count:,}",
+                "too small a group" if too_few else "",
+            )
             for (name, figure), (count, too_few) in zip(answer.shown(), counts, strict=True)
         ],
         title=answer.question,

@@ -7,8 +7,8 @@ import click
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit.runs.folder import Run
-    from simkit_analysis.experiments.comparison import Comparison
+    from simkit.runs.reading.folder import Run
+    from simkit_analysis.comparing.comparison import Comparison
 
 
 @click.command("compare")
@@ -43,76 +43,52 @@ if TYPE_CHECKING:
     help="A head start for the first of two policies, or for all but the one of --against.",
 )
 @playing.run_options
-def command(
-    game: str,
-    policies: tuple[str, ...],
-    changes: dict[str, str],
-    seed: int | None,
-    report: bool,
-    uncompiled: bool,
-    as_json: bool,
-    **others: Any,
-) -> None:
+def command(report: bool, as_json: bool, **others: Any) -> None:
     """Find out which policy is better, by how much, and why.
 
     Every deal is played twice, with the policies changing sides. Three or more play a round
     robin on the same cards. For example: simkit compare manzana --discards --precision 5
     """
-    options.at_most_one(deals=others["deals"], matches=others["matches"])
     options.at_most_one(precision=others["precision"], matches=others["matches"])
-    from simkit.runs.spec import choose_seed
-    from simkit_analysis.experiments.compare import compare
+    from simkit_analysis.comparing.compare import compare
 
-    seed = choose_seed(seed)
-    with playing.playing("pairs", bar=not uncompiled) as progress:
-        comparison = compare(
-            game,
-            policies,
-            rules=changes,
-            seed=seed,
-            compiled=not uncompiled,
-            progress=progress,
-            command=playing.typed_command(seed),
-            **others,
-        )
-    show(comparison.run, as_json, report)
+    show(playing.play_seeded(compare, "pairs", others).run, as_json, report)
 
 
 def show(run: "Run", as_json: bool, report: bool = False) -> None:
-    from simkit_analysis.experiments import comparison_text as text
-    from simkit_analysis.experiments.comparison import Comparison
+    from simkit_analysis.comparing import wording
+    from simkit_analysis.comparing.comparison import Comparison
 
     comparison = Comparison(run)
     if not as_json:
         _print(comparison)
     elif comparison.precision_met is False:
-        output.notice(text.precision(comparison))
+        output.notice(wording.precision(comparison))
     playing.finish(run, _data(comparison) if as_json else None, report)
 
 
 def _print(comparison: "Comparison") -> None:
-    from simkit_analysis.experiments import comparison_text as text
-    from simkit_analysis.experiments import why_text
+    from simkit_analysis.comparing import why_wording, wording
 
     run = comparison.run
     for sentence in (*comparison.why_verdicts, comparison.verdict):
         output.print_text(sentence)
     if comparison.precision_met is False:
-        output.print_text(text.precision(comparison))
-    sheets = list(text.sheets(comparison, output.console().width))
+        output.print_text(wording.precision(comparison))
+    text_tables = list(wording.text_tables(comparison, output.console().width))
     if len(comparison.why_verdicts) == 1:
-        sheets += [sheet for _, _, sheet in why_text.sheets(comparison.why)]
+        text_tables += [shown for _, _, shown in why_wording.text_tables(comparison.why)]
         a, b = comparison.pairs["a", "b"].row(0)
-        sheets[-1] = sheets[-1]._replace(note=why_text.METHOD.format(a=a, b=b))
+        text_tables[-1] = text_tables[-1]._replace(note=why_wording.METHOD.format(a=a, b=b))
     elif comparison.why_verdicts:
         output.notice("--report and --json give every pairing's splits.")
-    for sheet in sheets:
+    for shown in text_tables:
         output.print_text()
-        align = "l" * sheet.labels + "r" * (len(sheet.header) - sheet.labels)
-        output.print_table(sheet.header, sheet.rows, title=sheet.title, align=align)
-        if sheet.note:
-            output.print_text(sheet.note)
-    output.print_text(f"\n{text.played(comparison)} Seed {run.spec.seed}, saved in {run.path}")
+        align = "l" * shown.labels + "r" * (len(shown.header) - shown.labels)
+        output.print_table(shown.header, shown.rows, title=shown.title, align=align)
+        if shown.note:
+            output.print_text(shown.note)
+    output.print_text(f"\n{wording.played(comparison)} Seed {run.spec.seed}, saved in {run.path}")
 
 
 def _data(comparison: "Comparison") -> dict[str, object]:

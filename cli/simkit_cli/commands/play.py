@@ -11,7 +11,7 @@ import click
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit_analysis.experiments.play import Sitting
+    from simkit_analysis.sitting.live import Sitting
 
 RED_CARD = r"\b(?:10|[2-9JQKA])[♦♥]"
 
@@ -29,18 +29,18 @@ RED_CARD = r"\b(?:10|[2-9JQKA])[♦♥]"
 @options.seed_option
 @options.out_option
 @options.json_option
-def command(game: str, changes: dict[str, str], as_json: bool, **others: Any) -> None:
+def command(as_json: bool, **others: Any) -> None:
     """Play a deal or a match yourself, with hints and a review.
 
     Every step is saved, and `simkit resume DIR` goes on with a game that was left.
     """
-    from simkit_analysis.experiments.play import play
+    from simkit_analysis.sitting.play import play
 
-    _sit(lambda **talk: play(game, rules=changes, **others, **talk), as_json)
+    _sit(lambda **talk: play(**others, **talk), as_json)
 
 
 def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
-    from simkit_analysis.experiments.play import resume_play
+    from simkit_analysis.sitting.play import resume_play
 
     _sit(lambda **talk: resume_play(folder, trust=trust, **talk), as_json)
 

@@ -88,18 +88,18 @@ def check(
     file: str,
     game: str | None,
     players: int | None,
-    changes: dict[str, str],
+    rules: dict[str, str],
     uncompiled: bool,
     as_json: bool,
 ) -> None:
     """Try the policy in FILE for legality, repeatability and speed. It runs the file's code."""
     from simkit.rules.presets import GAMES
     from simkit.rules.ruleset import load_rules
-    from simkit.runs.policy_check import check_policy
+    from simkit.runs.playing.policy_check import check_policy
 
     if players is not None and not game:
         raise click.UsageError("--players needs --game.")
-    games = [load_rules(name, players, changes) for name in ([game] if game else GAMES)]
+    games = [load_rules(name, players, rules) for name in ([game] if game else GAMES)]
     with playing.stoppable():
         trials = check_policy(file, games, compiled=not uncompiled)
     if as_json:

@@ -70,8 +70,8 @@ def _logs(
     source: str, deals: range | None, where: str | None, limit: int | None, trust: bool
 ) -> Iterator[dict[str, Any]]:
     from simkit.logs.seat_logs import log_data
-    from simkit.runs.replaying import replay
-    from simkit_analysis.experiments.log_sources import find_logs, is_run
+    from simkit.runs.reading.replaying import replay
+    from simkit_analysis.coaching.log_sources import find_logs, is_run
 
     if is_run(source):
         if deals is None and where is None:

@@ -19,8 +19,8 @@ def command(folders: tuple[Path, ...], out: Path | None, as_json: bool) -> None:
     Several folders are set side by side. Each chart is also saved as PNG and SVG, and each
     table as CSV.
     """
-    from simkit.runs.folder import open_run
-    from simkit_analysis.report.page import write_report
+    from simkit.runs.reading.folder import open_run
+    from simkit_analysis.reporting import write_report
     from simkit_analysis.tables.summary import shortfall
 
     runs = [open_run(folder) for folder in folders]

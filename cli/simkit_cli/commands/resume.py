@@ -30,15 +30,19 @@ def command(
     Plays whatever DIR lacks or has damaged, and gives exactly the rows of an unbroken run.
     """
     options.at_most_one(deals=deals, matches=matches)
-    from simkit.runs.folder import without_shards
-    from simkit_analysis.experiments import play_record, training_record, tuning_record
+    from simkit.runs.reading.folder import without_shards
+    from simkit_analysis.coaching.saved_game import SavedGame
     from simkit_analysis.resuming import resume
+    from simkit_analysis.training.course import SavedTraining
+    from simkit_analysis.tuning.plan import SavedTuning
 
-    records = {"tune": tuning_record, "train": training_record, "play": play_record}
-    for name, record in ((name, module.RECORD) for name, module in records.items()):
-        if (folder / record).is_file():
+    for file, name, kind in (
+        (SavedTuning.FILE, "tune", "tuning"),
+        (SavedTraining.FILE, "train", "training"),
+        (SavedGame.FILE, "play", "game"),
+    ):
+        if (folder / file).is_file():
             if deals or matches or scheduler:
-                kind = "game" if name == "play" else Path(record).stem
                 raise click.UsageError(
                     f"A {kind} is resumed with --trust, --threads and --json alone."
                 )

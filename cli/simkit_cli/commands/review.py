@@ -8,7 +8,7 @@ import click
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit_analysis.experiments.review_rows import DealReview
+    from simkit_analysis.coaching.review_rows import DealReview
 
 
 @click.command("review")
@@ -40,8 +40,8 @@ def command(
 def show(
     source: str, deals: range | None, report: bool, out: Path | None, as_json: bool, **others: Any
 ) -> None:
-    from simkit_analysis.experiments.review import review
-    from simkit_analysis.report.review import MAX_DEALS, page_for, write_review
+    from simkit_analysis.coaching.review import review
+    from simkit_analysis.coaching.review_page import MAX_DEALS, page_for, write_review
 
     if report and deals and len(deals) > MAX_DEALS:
         raise click.UsageError(f"A page holds at most {MAX_DEALS} deals.")
@@ -55,7 +55,8 @@ def show(
             found = next(reviews, None)
         if found is None:
             break
-        kept += [found] * (report and len(kept) < MAX_DEALS + 1)
+        if report and len(kept) <= MAX_DEALS:
+            kept.append(found)
         if as_json:
             output.print_json(found.data() | {"report": page})
         else:
@@ -67,19 +68,17 @@ def show(
         (output.notice if as_json else output.print_text)(f"Report: {page}")
 
 
-def _with_reach(value: float, high: float, sign: str = "") -> str:
-    return f"{round(value):{sign},} ± {high - value:,.0f}"
-
-
 def _print(found: "DealReview") -> None:
+    from simkit_analysis.tables.numbers import plus_minus
+
     rows = [
         (
             row.turn,
             row.seat,
             row.played.replace(" from the stock", ""),
             "" if row.best == row.played else row.best.replace(" from the stock", ""),
-            "" if row.best == row.played else _with_reach(row.cost, row.cost_high),
-            "mistake" * row.mistake,
+            "" if row.best == row.played else plus_minus(row.cost, row.cost_high - row.cost),
+            "mistake" if row.mistake else "",
         )
         for row in found.turns
     ]
@@ -91,8 +90,8 @@ def _print(found: "DealReview") -> None:
             seat.seat,
             seat.choices,
             seat.mistakes,
-            _with_reach(seat.cost, seat.cost_high),
-            _with_reach(seat.luck, seat.luck_high, "+"),
+            plus_minus(seat.cost, seat.cost_high - seat.cost),
+            plus_minus(seat.luck, seat.luck_high - seat.luck, signed=True),
         )
         for seat in found.seats
     ]

@@ -19,7 +19,7 @@ DAGGER = "† The program's reading, where the game's sources are silent or uncl
 @click.option("--toml", "as_toml", is_flag=True, help="Print a commented rule file to start from.")
 @options.json_option
 def command(
-    game: str | None, players: int | None, changes: dict[str, str], as_toml: bool, as_json: bool
+    game: str | None, players: int | None, rules: dict[str, str], as_toml: bool, as_json: bool
 ) -> None:
     """Show a game's options and what they mean.
 
@@ -32,21 +32,21 @@ def command(
 
     options.at_most_one(toml=as_toml, json=as_json)
     if game is None:
-        if as_toml or changes or players is not None:
+        if as_toml or rules or players is not None:
             raise click.UsageError("Name a game, as in: simkit rules samba")
         games = [load_rules(name) for name in GAMES]
         if as_json:
-            output.print_json({"games": [_data(rules) for rules in games]})
+            output.print_json({"games": list(map(_data, games))})
         else:
             _print_games(games)
         return
-    rules = load_rules(game, players, changes)
+    in_force = load_rules(game, players, rules)
     if as_toml:
-        output.print_text(rules_toml(rules).rstrip())
+        output.print_text(rules_toml(in_force).rstrip())
     elif as_json:
-        output.print_json(_data(rules))
+        output.print_json(_data(in_force))
     else:
-        _print_game(rules)
+        _print_game(in_force)
 
 
 def _data(rules: "Rules") -> dict[str, object]:

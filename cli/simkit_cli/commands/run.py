@@ -7,7 +7,7 @@ import click
 from simkit_cli import options, output, playing, summary
 
 if TYPE_CHECKING:
-    from simkit.runs.folder import Run
+    from simkit.runs.reading.folder import Run
 
 
 @click.command("run", context_settings={"allow_extra_args": True})
@@ -16,14 +16,7 @@ if TYPE_CHECKING:
 @options.deals_option
 @options.matches_option
 @playing.run_options
-def command(
-    changes: dict[str, str],
-    seed: int | None,
-    report: bool,
-    uncompiled: bool,
-    as_json: bool,
-    **others: Any,
-) -> None:
+def command(report: bool, as_json: bool, **others: Any) -> None:
     """Play deals or matches, store them and sum them up.
 
     GAME is manzana, samba, classic or a rule file. 100,000 deals are played unless you give a
@@ -31,22 +24,10 @@ def command(
     """
     if extra := click.get_current_context().args:
         raise click.UsageError(f"Got more than a game. For a policy, write --policy {extra[0]}")
-    options.at_most_one(deals=others["deals"], matches=others["matches"])
-    from simkit.runs.single import run
-    from simkit.runs.spec import choose_seed
+    from simkit.runs.playing.single import run
 
-    seed = choose_seed(seed)
     counted = "deals" if others["matches"] is None else "matches"
-    with playing.playing(counted, bar=not uncompiled) as progress:
-        played = run(
-            rules=changes,
-            seed=seed,
-            compiled=not uncompiled,
-            progress=progress,
-            command=playing.typed_command(seed),
-            **others,
-        )
-    show(played, as_json, report)
+    show(playing.play_seeded(run, counted, others), as_json, report)
 
 
 def show(run: "Run", as_json: bool, report: bool = False) -> None:

@@ -10,7 +10,7 @@ from simkit.inputs.values import plain_name
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit.runs.folder import Run
+    from simkit.runs.reading.folder import Run
 
 
 def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, str]:
@@ -54,47 +54,22 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
 )
 @options.matches_option
 @playing.run_options
-def command(
-    changes: dict[str, str],
-    seed: int | None,
-    report: bool,
-    uncompiled: bool,
-    as_json: bool,
-    **others: Any,
-) -> None:
+def command(report: bool, as_json: bool, **others: Any) -> None:
     """See what a rule or a parameter does to the game.
 
     Every setting is played on the same seed. For example: simkit sweep manzana --vary jokers=0..4
     """
-    options.at_most_one(deals=others["deals"], matches=others["matches"])
-    from simkit.runs.spec import choose_seed
-    from simkit_analysis.experiments.sweep import sweep
+    from simkit_analysis.sweeping.sweep import sweep
 
-    seed = choose_seed(seed)
-    counted = (
-        "pairs" if len(others["policies"]) > 1 else "matches" if others["matches"] else "deals"
-    )
-    with playing.playing(counted, bar=not uncompiled) as progress:
-        result = sweep(
-            policies=others.pop("policies") or None,
-            rules=changes,
-            seed=seed,
-            compiled=not uncompiled,
-            progress=progress,
-            command=playing.typed_command(seed),
-            **others,
-        )
-    show(result.run, as_json, report)
+    policies = others["policies"] = others["policies"] or None
+    units = "matches" if others["matches"] else "deals"
+    counted = "pairs" if policies and len(policies) > 1 else units
+    show(playing.play_seeded(sweep, counted, others).run, as_json, report)
 
 
 def show(run: "Run", as_json: bool, report: bool = False) -> None:
-    from simkit_analysis.experiments.sweep_table import (
-        HEADLINES,
-        NOISE_HEADER,
-        NOISE_NOTE,
-        NOISE_TITLE,
-        Sweep,
-    )
+    from simkit_analysis.sweeping.measures import HEADLINES
+    from simkit_analysis.sweeping.result import NOISE_HEADER, NOISE_NOTE, NOISE_TITLE, Sweep
 
     sweep = Sweep(run)
     if as_json:

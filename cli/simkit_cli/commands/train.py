@@ -8,7 +8,7 @@ import click
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit_analysis.experiments.training import Training
+    from simkit_analysis.training.stages import Training
 
 CURVE_ROWS = 10
 
@@ -36,29 +36,19 @@ CURVE_ROWS = 10
 @options.threads_option
 @options.out_option
 @options.json_option
-def command(
-    game: str, changes: dict[str, str], seed: int | None, as_json: bool, **others: Any
-) -> None:
+def command(as_json: bool, **others: Any) -> None:
     """Train a player like master, for any rules or against any policy.
 
     The result is saved as DIR/trained.toml, which works wherever a policy is named, and is
     measured on fresh cards. `simkit resume DIR` finishes a training that was stopped.
     """
-    from simkit.runs.spec import choose_seed
-    from simkit_analysis.experiments.train import train
+    from simkit_analysis.training.train import train
 
-    seed = choose_seed(seed)
-    given = {name: value for name, value in others.items() if value is not None}
-    with playing.playing("deals") as progress:
-        command = playing.typed_command(seed)
-        training = train(
-            game, rules=changes, seed=seed, progress=progress, command=command, **given
-        )
-    show(training, as_json)
+    show(playing.play_seeded(train, "deals", others), as_json)
 
 
 def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
-    from simkit_analysis.experiments.train import resume_training
+    from simkit_analysis.training.train import resume_training
 
     with playing.playing("deals") as progress:
         training = resume_training(folder, trust=trust, threads=threads, progress=progress)
@@ -66,7 +56,7 @@ def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> Non
 
 
 def show(training: "Training", as_json: bool) -> None:
-    from simkit_analysis.experiments.comparison_text import figures
+    from simkit_analysis.tables.numbers import margin_shown
 
     if as_json:
         keys = ("verdict", "file", "chart", "seed", "check_seed")
@@ -77,7 +67,10 @@ def show(training: "Training", as_json: bool) -> None:
     points = training.curve.to_dicts()
     output.print_table(
         ["deals of training", "points a deal (95% interval)"],
-        [(f"{p['deals']:,}", *figures(p)) for p in points[:: -len(points) // CURVE_ROWS][::-1]],
+        [
+            (f"{p['deals']:,}", *margin_shown(p))
+            for p in points[:: -len(points) // CURVE_ROWS][::-1]
+        ],
         title=f"The learning curve, against {', '.join(training.opponents['opponent'])}",
         align="rr",
     )

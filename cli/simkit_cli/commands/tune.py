@@ -8,7 +8,7 @@ import click
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit_analysis.experiments.tuning import Tuning
+    from simkit_analysis.tuning.generations import Tuning
 
 
 @click.command("tune")
@@ -51,35 +51,19 @@ if TYPE_CHECKING:
 @options.threads_option
 @options.out_option
 @options.json_option
-def command(
-    game: str, policy: str, changes: dict[str, str], seed: int | None, as_json: bool, **others: Any
-) -> None:
+def command(as_json: bool, **others: Any) -> None:
     """Search for a policy's best parameters, with CMA-ES.
 
     The result is saved as DIR/tuned.toml, which works wherever a policy is named, and its gain
     is measured on fresh cards. `simkit resume DIR` finishes a tuning that was stopped.
     """
-    options.at_most_one(deals=others["deals"], matches=others["matches"])
-    from simkit.runs.spec import choose_seed
-    from simkit_analysis.experiments.tune import tune
+    from simkit_analysis.tuning.tune import tune
 
-    seed = choose_seed(seed)
-    given = {name: value for name, value in others.items() if value is not None}
-    with playing.playing("pairs") as progress:
-        tuning = tune(
-            game,
-            policy,
-            rules=changes,
-            seed=seed,
-            progress=progress,
-            command=playing.typed_command(seed),
-            **given,
-        )
-    show(tuning, as_json)
+    show(playing.play_seeded(tune, "pairs", others), as_json)
 
 
 def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
-    from simkit_analysis.experiments.tune import resume_tuning
+    from simkit_analysis.tuning.tune import resume_tuning
 
     with playing.playing("pairs") as progress:
         tuning = resume_tuning(folder, trust=trust, threads=threads, progress=progress)
@@ -87,7 +71,7 @@ def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> Non
 
 
 def show(tuning: "Tuning", as_json: bool) -> None:
-    from simkit_analysis.experiments.comparison_text import figures
+    from simkit_analysis.tables.numbers import margin_shown
 
     if as_json:
         output.print_json(_data(tuning))
@@ -101,7 +85,10 @@ def show(tuning: "Tuning", as_json: bool) -> None:
     output.print_text()
     output.print_table(
         ["opponent", "version", *(["matches won"] if tuning.win_gain else []), "points a deal"],
-        [(row["opponent"], row["version"], *figures(row)) for row in tuning.opponents.to_dicts()],
+        [
+            (row["opponent"], row["version"], *margin_shown(row))
+            for row in tuning.opponents.to_dicts()
+        ],
         title="On fresh cards, with 95% intervals",
         align="llrr" if tuning.win_gain else "llr",
     )

@@ -69,7 +69,7 @@ def wild_room(rules: Options, meld: Meld) -> int:
 @inline
 def _homes_for_wilds(rules: Options, has: Holdings) -> int:
     """A set of melds that holds every group with room for a wild."""
-    return has.open & ~has.runs & ~(has.soiled & ~has.finished if rules.max_wilds == 1 else 0)
+    return has.open & ~has.runs & ~(has.with_wilds & ~has.finished if rules.max_wilds == 1 else 0)
 
 
 @inline

@@ -124,7 +124,7 @@ def _answering(role: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _view_for(position: Position, strategy: Strategy) -> View:
-    position.aids = strategy.aid
+    position.built_ins = strategy.context
     return View(position.pointer)
 
 
@@ -138,7 +138,7 @@ class Uncompiled:
             adapters.template_for(role, function),
             role,
             decide=function if role == "play" else _answering(role, function),
-            parameters=lambda aid, values: [
+            parameters=lambda context, values: [
                 kind(value) for kind, value in zip(kinds, values, strict=False)
             ],
             view_for=_view_for,

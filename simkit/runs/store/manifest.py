@@ -5,14 +5,14 @@ from typing import Any
 
 import msgspec
 
-from simkit import __version__
 from simkit.errors import InputError
 from simkit.policies.policy import NetworkFile, Part, Policy
 from simkit.rules.ruleset import preset_rules
-from simkit.runs.cell import Cell
-from simkit.runs.spec import Kind, RunSpec
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Kind, RunSpec
 from simkit.runs.store.files import FolderError, inside, write_whole
 from simkit.runs.store.policy_copies import network_in, source_digests, sources_folder, text_digest
+from simkit.version import __version__
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -12,8 +12,8 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from simkit.runs.columns import TABLES
-from simkit.runs.hooks import Tables
+from simkit.runs.rows.columns import TABLES
+from simkit.runs.rows.hooks import Rows
 from simkit.runs.store.files import FolderError, inside, resume_command
 from simkit.runs.store.manifest import MANIFEST, Manifest
 
@@ -60,7 +60,7 @@ class Shard(msgspec.Struct, frozen=True):
         return f"{table}/{self.cell:03}-{self.start:012}-deals-{deals}.parquet"
 
 
-def shifted(tables: Tables, by: int) -> Tables:
+def shifted(tables: Rows, by: int) -> Rows:
     """The same rows, with `by` added to every deal's number."""
     if by == 0:
         return tables
@@ -123,7 +123,7 @@ def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
     return shards
 
 
-def read_shard(folder: Path, shard: Shard) -> Tables:
+def read_shard(folder: Path, shard: Shard) -> Rows:
     """A shard's tables, as stored."""
     return {table: read_table(folder, shard, table) for table in shard.files}
 

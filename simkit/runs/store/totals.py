@@ -10,16 +10,16 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from simkit.runs.columns import encode
-from simkit.runs.hooks import Reducer, includes
+from simkit.runs.rows.columns import encode
+from simkit.runs.rows.hooks import Reducer, includes
 from simkit.runs.store.files import inside, write_whole
 from simkit.runs.store.shards import Shard, check_shard
 
-TOTALS, RECORD = "totals.parquet", "totals.json"
+TOTALS, SEAL = "totals.parquet", "totals.json"
 ALWAYS_CHECKED_BYTES = 250_000_000
 
 
-class _Record(msgspec.Struct):
+class _Seal(msgspec.Struct):
     kind: str
     crc32: int
     shards: int
@@ -39,23 +39,23 @@ def _times(folder: Path, shards: Sequence[Shard]) -> int:
 
 def keep_totals(folder: Path, shards: Sequence[Shard], kind: str, tally: pl.DataFrame) -> None:
     data = encode({TOTALS: tally})[TOTALS]
-    record = _Record(kind, zlib.crc32(data), _index(shards), _times(folder, shards))
+    seal = _Seal(kind, zlib.crc32(data), _index(shards), _times(folder, shards))
     write_whole(folder, TOTALS, data)
-    write_whole(folder, RECORD, msgspec.json.encode(record))
+    write_whole(folder, SEAL, msgspec.json.encode(seal))
 
 
 def read_totals(folder: Path, shards: Sequence[Shard], reducer: Reducer) -> pl.DataFrame | None:
     """Damaged rows raise an error. A large run's are read only if a file has been touched."""
     try:
-        record = msgspec.json.decode(inside(folder, RECORD).read_bytes(), type=_Record)
+        seal = msgspec.json.decode(inside(folder, SEAL).read_bytes(), type=_Seal)
         data, times = inside(folder, TOTALS).read_bytes(), _times(folder, shards)
     except (OSError, UnicodeError, msgspec.DecodeError):
         return None
-    fits = (record.crc32, record.shards) == (zlib.crc32(data), _index(shards))
-    if not (fits and includes(record.kind, reducer)):
+    fits = (seal.crc32, seal.shards) == (zlib.crc32(data), _index(shards))
+    if not (fits and includes(seal.kind, reducer)):
         return None
     size = sum(file.size for shard in shards for file in shard.files.values())
-    if times != record.times or size <= ALWAYS_CHECKED_BYTES:
+    if times != seal.times or size <= ALWAYS_CHECKED_BYTES:
         for shard in shards:
             check_shard(folder, shard)
     return pl.read_parquet(data)

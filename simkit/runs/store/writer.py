@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from simkit.runs.columns import TABLES, encode
-from simkit.runs.hooks import Reducer
+from simkit.runs.rows.columns import TABLES, encode
+from simkit.runs.rows.hooks import Reducer
 from simkit.runs.store.files import LOCK, SCRATCH, FolderError, append, inside, remove, write_whole
 from simkit.runs.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
 

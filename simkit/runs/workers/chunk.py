@@ -21,9 +21,9 @@ from simkit.policies.loading import load_policy, with_settings
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import MAX_MATCH_DEALS
-from simkit.runs.cell import Cell
+from simkit.runs.request.cell import Cell
+from simkit.runs.rows.frames import frames
 from simkit.runs.workers.diagnosis import diagnose
-from simkit.runs.workers.frames import frames
 
 SIGNATURE_DEALS = 300
 SIGNATURE_WORLDS = 16

@@ -15,7 +15,7 @@ from typing import Any
 import msgspec
 
 from simkit.errors import SimkitError
-from simkit.runs.hooks import Reducer
+from simkit.runs.rows.hooks import Reducer
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Job, Played, Workers, play_job
 

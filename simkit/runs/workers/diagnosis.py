@@ -18,7 +18,7 @@ from simkit.policies.policy import Policy
 from simkit.policies.user.files import describe, place_of
 from simkit.positions.writing import position_text
 from simkit.rules.ruleset import Rules
-from simkit.runs.cell import Cell
+from simkit.runs.request.cell import Cell
 
 _HINTS = {
     faults.TOP_NOT_PLAYED: " After a capture, `view.open()` makes that play.",

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from simkit.rules.ruleset import Rules
-from simkit.runs.pool import result_of
-from simkit.runs.spec import RunSpec
+from simkit.runs.request.spec import RunSpec
 from simkit.runs.workers.jobs import Job, Played, Threads, play_job
+from simkit.runs.workers.pool import result_of
 
 JOB_SECONDS = 0.5
 """Long enough to hide a shard's fixed costs, and short enough to lose little to a kill."""

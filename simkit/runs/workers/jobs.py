@@ -9,13 +9,13 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit.engine.kernel import Batch
-from simkit.runs.cell import Cell
-from simkit.runs.columns import TABLES, encode
-from simkit.runs.hooks import Reducer, Tables
-from simkit.runs.pool import count_threads, result_of
-from simkit.runs.tallies import Counted
+from simkit.runs.request.cell import Cell
+from simkit.runs.rows.columns import TABLES, encode
+from simkit.runs.rows.frames import frames
+from simkit.runs.rows.hooks import Reducer, Rows
+from simkit.runs.rows.tallies import Counted
 from simkit.runs.workers import chunk
-from simkit.runs.workers.frames import frames
+from simkit.runs.workers.pool import count_threads, result_of
 
 
 class Job(NamedTuple):
@@ -38,7 +38,7 @@ class Played(NamedTuple):
     deals: int
     seconds: float
     tally: pl.DataFrame | None
-    tables: Tables
+    tables: Rows
     files: dict[str, bytes]
 
 

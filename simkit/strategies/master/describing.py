@@ -71,7 +71,7 @@ def _describe_ranks(position: Position, outlook: Outlook, to: Reading) -> None:
         by_rank(to.shorts),
         by_rank(position.pile_ranks),
     )
-    building = features.BUILDING((held, short, by_rank(to.soils), 0, 0))
+    building = features.BUILDING((held, short, by_rank(to.wild_states), 0, 0))
     contest = features.CONTEST((held, short, 0, 0, in_pile, 0))
     signals = features.SIGNALS((held, 0, 0, 0, 0, 0))
     store(to.rows, RANK_SLOTS, building + load(Shorts16, outlook.building, 0))
@@ -180,7 +180,7 @@ def _describe_table(position: Position, outlook: Outlook, moment: int, to: Readi
     rules, side, rows, at = position.rules, own_side(position), to.rows, TABLE_SLOTS
     has, cards, threat = side.has, position.hand.size, outlook.threat
     lacking, score = canastas_lacking(rules, has), table_score(position, side_of(position.seat))
-    to.shorts, to.soils = group_shapes(rules, side)
+    to.shorts, to.wild_states = group_shapes(rules, side)
     to.lead = score - outlook.their_score
     rows[at] = features.HAND_SIZE((min(cards, (cards >> 2) + 12), lacking, has.laid, moment))
     rows[at + 1] = features.RED_THREES((has.red_threes, cover_lacking(rules, has), threat))
@@ -293,7 +293,7 @@ def value_discarded(
 ) -> int:
     """Value the position after a discard, from the reading that all the discards share."""
     copy(to.rows, before.rows)
-    to.shorts, to.soils, to.lead = before.shorts, before.soils, before.lead
+    to.shorts, to.wild_states, to.lead = before.shorts, before.wild_states, before.lead
     _describe_hand(position, outlook, DISCARDED, to)
     _describe_top(position, outlook, card, to)
     if position.rules.runs and is_natural(card):

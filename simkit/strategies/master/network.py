@@ -47,7 +47,7 @@ class Reading(Record):
     sums: Annotated[Array[Int16], MAX_WIDTH]
     rows: Annotated[Array[Int16], SLOTS]
     shorts: int  # our groups, as `group_shapes` gives them
-    soils: int
+    wild_states: int
     lead: int  # on the table, in points. The network adds what is still to come
     value: int
 

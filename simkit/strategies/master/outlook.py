@@ -118,18 +118,18 @@ def group_shapes(rules: Options, side: Side) -> tuple[int, int]:
     The first is 0 for none, the cards that it is short of a canasta up to 4, or 5 for a canasta.
     The second is 0 if it is clean, 1 if it can take another wild, and otherwise 2.
     """
-    shorts = soils = 0
+    shorts = wild_states = 0
     groups = side.has.open & ~side.has.runs
     while groups:
         meld = side.melds[lowest_bit(groups)]
         short = rules.canasta_size - length_of(meld)
         short, before = either(short > 0, min(short, 4), 5), count(shorts, meld.rank)
-        soil = int(meld.wilds > 0) * (2 - int(wild_room(rules, meld) > 0))
+        wild_state = int(meld.wilds > 0) * (2 - int(wild_room(rules, meld) > 0))
         place = either((before == 0) | (short < before), flag(meld.rank), 0)
         shorts = shorts & ~whole_ranks(place) | short * place
-        soils = soils & ~whole_ranks(place) | soil * place
+        wild_states = wild_states & ~whole_ranks(place) | wild_state * place
         groups = without_lowest(groups)
-    return shorts, soils
+    return shorts, wild_states
 
 
 @inline

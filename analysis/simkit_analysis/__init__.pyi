@@ -1,0 +1,20 @@
+from .asking.ask import Answer as Answer, ask as ask
+from .coaching.advise import Advice as Advice, advise as advise
+from .coaching.review import review as review
+from .coaching.review_page import write_review as write_review
+from .coaching.review_rows import DealReview as DealReview
+from .comparing.agents import AgentComparison as AgentComparison, compare_agent as compare_agent
+from .comparing.compare import compare as compare
+from .comparing.comparison import Comparison as Comparison
+from .reporting import chart as chart, table as table, write_report as write_report
+from .resuming import resume as resume
+from .sitting.live import Sitting as Sitting
+from .sitting.play import play as play, resume_play as resume_play
+from .sweeping.result import Sweep as Sweep
+from .sweeping.sweep import sweep as sweep
+from .tables.numbers import with_interval as with_interval
+from .tables.summary import summary as summary
+from .training.stages import Training as Training
+from .training.train import resume_training as resume_training, train as train
+from .tuning.generations import Tuning as Tuning
+from .tuning.tune import resume_tuning as resume_tuning, tune as tune

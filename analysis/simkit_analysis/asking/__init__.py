@@ -1,0 +1,1 @@
+"""`simkit ask`: the mean or share of anything in a run."""

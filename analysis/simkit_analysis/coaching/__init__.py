@@ -1,0 +1,1 @@
+"""`simkit advise` and `simkit review`: judging a position or a whole deal."""

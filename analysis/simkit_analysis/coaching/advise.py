@@ -1,0 +1,186 @@
+"""Advice on a position: the sensible turns, ranked by playing each on in the same worlds."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from simkit.cards import card_name
+from simkit.inputs.messages import naming, quoted
+from simkit.inputs.text import FilePath
+from simkit.judging.choices import Choice
+from simkit.judging.judge import Coach, Figures, Judge, Rolled
+from simkit.logs.recording import logged_play
+from simkit.policies.policy import Policy
+from simkit.positions.typed_turns import read_turn
+from simkit.positions.writing import position_text
+from simkit.rules.ruleset import Rules
+from simkit.runs.request.arguments import as_policy
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import choose_seed
+from simkit.runs.workers.jobs import Threads, local_threads
+from simkit.runs.workers.pool import result_of
+from simkit_analysis.coaching.advice_wording import Change, RankedTurn, changes_of, verdict_of
+from simkit_analysis.coaching.position_sources import Question, find_position
+from simkit_analysis.coaching.screening import (
+    Floats,
+    check_worlds,
+    gap_between,
+    merits,
+    over_worlds,
+    screened,
+)
+from simkit_analysis.stats.intervals import LEVEL, Estimate
+from simkit_analysis.tables.caveats import caveats
+
+WORLDS = 4000
+FINALISTS = 6
+BATCH = 250
+
+
+class Advice(msgspec.Struct, frozen=True):
+    """`position` is the text of a position file, and `considered` counts the turns screened."""
+
+    verdict: str
+    turns: list[RankedTurn]
+    position: str
+    considered: int
+    worlds: int
+    seed: int
+    ranked_by: str = "win"
+    changes: list[Change] = []
+    """What the best turn changes against the next best."""
+    notes: list[str] = []
+
+
+def advise(
+    source: FilePath,
+    *,
+    deal: int | None = None,
+    turn: int | None = None,
+    drawn: bool = False,
+    tries: Sequence[str] = (),
+    points: bool = False,
+    policy: str | Policy = "master",
+    worlds: int = WORLDS,
+    seed: int | None = None,
+    threads: int | None = None,
+    trust: bool = False,
+) -> Advice:
+    """Rank the turns of a position file, or of a `turn` of a `deal` in a run folder or a log.
+
+    They are ranked by the chance of winning the match, or with `points` by this deal's points.
+    `tries` are turns of your own in words, and `policy` is the trained player that judges.
+    """
+    check_worlds(worlds)
+    seed = choose_seed(seed)
+    question = find_position(source, deal, turn, drawn, trust)
+    with local_threads(threads, ()) as pool:
+        coach = coach_for(question.rules, policy, pool)
+        own = [tries] if isinstance(tries, str) else tries
+        return advice_on(question, coach, pool, own, points, worlds, seed)
+
+
+def coach_for(rules: Rules, policy: str | Policy, pool: Threads) -> Coach:
+    """Compiling would keep the main thread deaf to Ctrl-C."""
+    return result_of(pool.submit(Coach, rules, as_policy(policy, rules)))
+
+
+def notes_on(coach: Coach) -> list[str]:
+    return caveats([Cell(coach.rules, (coach.policy, coach.policy), 0)])
+
+
+def advice_on(
+    question: Question,
+    coach: Coach,
+    pool: Threads,
+    tries: Sequence[str],
+    by_points: bool,
+    worlds: int,
+    seed: int,
+) -> Advice:
+    judge = Judge(coach, question.position, seed, by_points)
+    own = {}
+    for text in tries:
+        with naming(f"the turn {quoted(text)}"):
+            choice = judge.chooser.choice_of(read_turn(text, question.position))
+            own[choice.result] = choice
+    choices = result_of(pool.submit(judge.chooser.choices))
+    result_of(pool.submit(lambda: judge.can_cut))
+
+    def rolled_out(some: Sequence[Choice], first: int, count: int, in_full: bool) -> list[Any]:
+        spans = [(at, min(BATCH, first + count - at)) for at in range(first, first + count, BATCH)]
+        jobs = [[pool.submit(judge.outcomes, c, *span, in_full) for span in spans] for c in some]
+        return [np.concatenate([result_of(job) for job in row]) for row in jobs]
+
+    def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
+        found = map(judge.figures, rolled_out(some, first, count, False))
+        return np.array([merits(figures, by_points) for figures in found])
+
+    best_few = screened(choices, FINALISTS, worlds, merits_of)
+    finalists = list(({choice.result: choice for choice in best_few} | own).values())
+    outcomes = rolled_out(finalists, 0, worlds, True)
+    figures = list(map(judge.figures, outcomes))
+    order, costs = _ranked(figures, by_points)
+    turns = []
+    for number in order:
+        choice, (cost, win_cost) = finalists[number], costs[number]
+        points, win = (
+            _less(best, own_figure, gap)
+            for best, own_figure, gap in zip(
+                figures[order[0]], figures[number], costs[number], strict=True
+            )
+        )
+        turns.append(
+            RankedTurn(
+                judge.chooser.text(choice, question.bare),
+                choice.take,
+                None if choice.discard is None else card_name(choice.discard),
+                *points,
+                *cost,
+                number != order[0] and (cost if by_points else win_cost).low <= 0,
+                *Estimate(*np.clip(win, 0, 1).tolist()),
+                *win_cost,
+                [logged_play(play) for play in choice.plays],
+                choice.result in own,
+            )
+        )
+    return Advice(
+        verdict_of(turns, by_points),
+        turns,
+        position_text(question.position, question.rules),
+        len({choice.result for choice in choices} | set(own)),
+        worlds,
+        seed,
+        "points" if by_points else "win",
+        changes_of(question.rules, *(outcomes[n] for n in order[:2])) if order[1:] else [],
+        notes_on(coach),
+    )
+
+
+def _ranked(figures: Sequence[Figures], by_points: bool) -> tuple[list[int], list[list[Estimate]]]:
+    """The turns' numbers from the best down, and what each costs in points and in chances."""
+    # The best is picked by the data, so the costs' intervals hold for all pairs at once.
+    level = 1 - (1 - LEVEL) / max(math.comb(len(figures), 2), 1)
+    order = list(range(len(figures)))
+    for _ in range(len(figures)):
+        best = order[0]
+        costs = [[*map(partial(gap_between, level=level), figures[best], each)] for each in figures]
+        keys = [(0 if by_points else win.value, points.value) for points, win in costs]
+        order.sort(key=keys.__getitem__)
+        if order[0] == best:
+            break
+    return [best, *(number for number in order if number != best)], costs
+
+
+def _less(best: Rolled, own: Rolled, cost: Estimate) -> Estimate:
+    """A turn's own figure, made to agree with its cost. Only the ends can give the level."""
+    ended = over_worlds(own.end)
+    if not ended.reach:
+        return ended
+    value = float(best.end.mean()) - cost.value
+    reach = max(ended.reach, over_worlds(best.end).reach)
+    return Estimate(value, value - reach, value + reach)

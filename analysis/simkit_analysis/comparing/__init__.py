@@ -1,0 +1,1 @@
+"""`simkit compare`: who is better, by how much, and why."""

@@ -1,0 +1,83 @@
+"""Who takes part in a comparison, and under which names."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simkit.errors import InputError
+from simkit.policies import discard_strategies, with_settings
+from simkit.policies.policy import Policy
+from simkit.rules.ruleset import Rules
+from simkit.runs.request.arguments import as_policy
+
+MAX_POLICIES = 40
+USUAL_BASE = "club"
+
+
+def line_up(
+    named: Sequence[str | Policy],
+    rules: Rules,
+    *,
+    discards: bool,
+    against: str | Policy | None,
+    compiled: bool,
+) -> tuple[list[Policy], int | None]:
+    """The policies, each under a name of its own, and the place of `against` among them."""
+    _check_count(len(named))
+    if discards:
+        policies = _discarders(named, rules, compiled)
+    else:
+        policies = [as_policy(policy, rules, compiled) for policy in named]
+    place = None
+    if against is not None:
+        names = [policy.name for policy in policies]
+        if against in policies:
+            place = policies.index(against)
+        elif against in names:
+            place = names.index(against)
+        else:
+            place = len(policies)
+            policies.append(as_policy(against, rules, compiled))
+    if len(policies) < 2:
+        raise InputError("A comparison needs two policies or more, or --discards.")
+    _check_count(len(policies))
+    return named_apart(policies), place
+
+
+def named_apart(policies: Sequence[Policy]) -> list[Policy]:
+    """A name that comes again gets a number: `club`, `club (2)`."""
+    apart: dict[str, Policy] = {}
+    for policy in policies:
+        name, number = policy.name, 1
+        while name in apart:
+            number += 1
+            name = f"{policy.name} ({number})"
+        apart[name] = replace(policy, name=name)
+    return list(apart.values())
+
+
+def _discarders(named: Sequence[str | Policy], rules: Rules, compiled: bool) -> list[Policy]:
+    """Every built-in discard strategy and those of `named`, all with one take and one play."""
+    bases = [policy for policy in named if not _is_python_file(policy)]
+    base = as_policy(bases[0] if bases else USUAL_BASE, rules, compiled)
+    policies = [
+        replace(with_settings(base, {"discard": name}), name=name) for name in discard_strategies()
+    ]
+    for given in named:
+        policy = as_policy(given, rules, compiled)
+        if _is_python_file(given) and not policy.discard.sources:
+            raise InputError(f"{policy.name} has no function called discard.")
+        if all(policy.discard != other.discard for other in policies):
+            policies.append(replace(base, name=policy.name, discard=policy.discard))
+    return policies
+
+
+def _is_python_file(policy: str | Policy) -> bool:
+    if isinstance(policy, Policy):
+        return False
+    return any(piece.lower().endswith(".py") and "=" not in piece for piece in policy.split(":"))
+
+
+def _check_count(policies: int) -> None:
+    if policies > MAX_POLICIES:
+        raise InputError(f"A comparison takes at most {MAX_POLICIES} policies, not {policies}.")

@@ -1,0 +1,183 @@
+"""The few sums that a comparison needs from deals played from both sides.
+
+They are rows of the common tally's shape. Key -1 holds a measure's exact moments over units,
+key -2 its squares over single deals, and keys from 0 its bundles.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from simkit.counting.measures import SUMS, in_schema
+from simkit.rules.ruleset import Rules
+from simkit.runs.request.cell import Cell
+from simkit.runs.rows.hooks import Reducer
+from simkit.runs.rows.tallies import Counted
+from simkit_analysis.stats.intervals import Moments
+from simkit_analysis.stats.paired import BUNDLES, Sample
+from simkit_analysis.stats.stopping import Goal
+from simkit_analysis.tables import TABLE, merge, score_parts
+
+if TYPE_CHECKING:
+    from simkit.engine.kernel import Batch
+
+Integers = NDArray[np.int64]
+
+_PREFIX = "paired_"
+_EXACT, _SINGLE = -1, -2
+# One match that goes the other way moves its unit's win rate by 1/2, and both move it by 1.
+_WIN_SWING = 0.5**0.5
+
+
+class MarginPart(NamedTuple):
+    measure: str
+    label: str
+
+
+def margin_parts(rules: Rules) -> list[MarginPart]:
+    """The parts that add up to a margin. Captured piles are taken out of the tabled cards."""
+    parts = [MarginPart(part.measure, part.label) for part in score_parts(rules)]
+    return [*parts, MarginPart("captured_points", "Captured piles")]
+
+
+class PairCounter:
+    def __init__(self, cell: Cell) -> None:
+        self._cell, self._units = cell, 0
+        self._names: list[str] = []
+        self._moments: Any = 0  # by measure, in Python's integers, which can't overflow
+        self._bundles: Any = 0
+
+    def add(self, batch: "Batch") -> None:
+        from simkit.runs.rows.frames import deal_columns
+
+        deals = deal_columns(batch)
+        unit, named = deals["unit"], dict(_leads(deals, self._cell))
+        self._names = ["deals", *named]
+        leads = np.array([np.ones_like(unit), *named.values()], np.int64)
+        if self._cell.matches:
+            starts = np.flatnonzero(np.diff(unit, prepend=-1))
+            sums, unit = np.add.reduceat(leads, starts, axis=1), unit[starts]
+        else:
+            sums, unit = leads[:, ::2] + leads[:, 1::2], unit[::2]
+        self._units += len(unit)
+        # These fit 64 bits for as many deals as a batch holds, at the highest bonuses too.
+        squares, singles = (np.einsum("ij,ij->i", each, each) for each in (sums, leads))
+        new = sums.sum(axis=1), squares, np.einsum("ij,j->i", sums, sums[0]), singles
+        self._moments += np.array(new).T.astype(object)
+        bundle = unit % BUNDLES
+        self._bundles += np.array([np.bincount(bundle, row, BUNDLES) for row in sums], np.int64)
+
+    def frame(self, number: int) -> pl.DataFrame:
+        rows = [("units", _EXACT, self._units, 0, 0)]
+        for name, (total, squares, cross, single) in zip(self._names, self._moments, strict=True):
+            rows += [(name, _EXACT, total, squares, cross), (name, _SINGLE, 0, single, 0)]
+        place = np.arange(self._bundles.size)
+        bundles = pl.DataFrame(
+            {
+                "measure": pl.Series(self._names).gather(place // BUNDLES),
+                "key": place % BUNDLES,
+                "total": self._bundles.ravel(),
+                "squares": np.zeros_like(place),
+                "cross": np.zeros_like(place),
+            }
+        ).cast(dict.fromkeys(SUMS, pl.Int128))
+        frame = pl.concat([pl.DataFrame(rows, bundles.schema, orient="row"), bundles])
+        return in_schema(
+            frame.with_columns(owner=TABLE, measure=_PREFIX + pl.col("measure")), number
+        )
+
+
+PAIRED = Reducer("paired-1", Counted((PairCounter,)), merge)
+
+
+class PairedSums:
+    """A cell's merged tally, read as samples."""
+
+    def __init__(self, tally: pl.DataFrame, cell: Cell, goal: Goal | None = None) -> None:
+        rows = tally.filter(pl.col("measure").str.starts_with(_PREFIX)).sort("measure", "key")
+        rows = rows.with_columns(pl.col("measure").str.strip_prefix(_PREFIX))
+        self._exact, self._single = (
+            {
+                name: sums
+                for name, *sums in at.select("measure", pl.col(SUMS).cast(pl.Int128)).rows()
+            }
+            for at in (rows.filter(key=_EXACT), rows.filter(key=_SINGLE))
+        )
+        bundles = rows.filter(pl.col("key") >= 0)
+        totals = bundles["total"].cast(pl.Float64).to_numpy().reshape(-1, BUNDLES)
+        self._bundles = dict(zip(bundles["measure"][::BUNDLES], totals, strict=True))
+        self.units: int = self._exact["units"][0]
+        self.deals: int = self._exact["deals"][0]
+        self._bonuses = {part.measure: part.points for part in score_parts(cell.rules)}
+        first, second = cell.policies
+        self.mirrored = first.parts == second.parts and not cell.handicap
+        """Whether a policy plays itself, so that the two legs cancel for certain."""
+        self._horizon: float | None = None
+        if goal:
+            self._horizon = goal.horizon(self.margin())
+
+    def margin(self, measure: str = "score") -> Sample:
+        """Points a deal: the whole margin, or the one of `margin_parts` with this measure."""
+        total, squares, cross = self._exact[measure]
+        moments = Moments(self.units, total, squares, cross, self.deals, self._exact["deals"][1])
+        bundles = np.stack([self._bundles[measure], self._bundles["deals"]])
+        # A bonus that was never seen may still come.
+        swing = max(
+            (self._single[measure][1] / self.deals) ** 0.5, self._bonuses.get(measure, 1), 1
+        )
+        swing *= (2 * self.units / self.deals) ** 0.5  # luck evens out over a match's deals
+        return Sample(moments, bundles, 0.0 if self.mirrored else swing, self._horizon)
+
+    def wins(self) -> Sample:
+        """The win rate less one half. An unfinished match is half a win for each."""
+        total, squares, _ = self._exact["wins"]
+        moments = Moments(self.units, total, squares, 4 * total, 4 * self.units, 16 * self.units)
+        bundles = np.stack([self._bundles["wins"], self._bundles["matches"] * 2])
+        return Sample(moments, bundles, 0.0 if self.mirrored else _WIN_SWING)
+
+    @property
+    def unfinished(self) -> int:
+        return int(self._exact["unfinished"][0]) if "unfinished" in self._exact else 0
+
+
+def sample_of_legs(leads: Integers) -> Sample:
+    """What `PairedSums.margin` gives, from a row of the two legs' leads for each pair of deals."""
+    sums, units = leads.sum(axis=1), len(leads)
+    total, bundle = int(sums.sum()), np.arange(units) % BUNDLES
+    moments = Moments(units, total, int(sums @ sums), 2 * total, 2 * units, 4 * units)
+    bundles = np.stack([np.bincount(bundle, sums, BUNDLES), 2 * np.bincount(bundle, None, BUNDLES)])
+    return Sample(moments, bundles, max(float(np.mean(leads**2.0)) ** 0.5, 1))
+
+
+def _leads(deals: Mapping[str, Any], cell: Cell) -> Iterator[tuple[str, Integers]]:
+    """For each deal, how far the first policy leads in the score, in its parts and in wins."""
+    sign = 1 - 2 * deals["leg"].astype(np.int64)
+    out = (1 - 2 * (deals["out_seat"] & 1)) * (deals["out_seat"] >= 0)
+    captured = _lead(deals, "captured_points")
+    derived = {
+        "table_points": _lead(deals, "table_points") - captured,
+        "out": out,
+        "concealed": out * deals["concealed"],
+    }
+    yield "score", sign * _lead(deals, "score")
+    yield "captured_points", sign * captured
+    for measure, _, points in score_parts(cell.rules):
+        lead = derived[measure] if measure in derived else _lead(deals, measure)
+        yield measure, sign * lead * points
+    if cell.matches:
+        last = np.append(deals["index"][1:] == 0, True)
+        after = [deals[f"total_{side}"] + deals[f"score_{side}"] for side in (0, 1)]
+        wins = np.sign(after[0] - after[1]) * (last & (np.maximum(*after) >= cell.rules.target))
+        yield "wins", sign * wins
+        yield "matches", last.astype(np.int64)
+        yield "unfinished", (last & (wins == 0)).astype(np.int64)
+
+
+def _lead(deals: Mapping[str, Any], column: str) -> Integers:
+    """Side 0's lead."""
+    sides = deals[f"{column}_0"], deals[f"{column}_1"]
+    lead: Integers = np.subtract(*sides, dtype=np.int64)
+    return lead

@@ -1,0 +1,117 @@
+"""Splitting a comparison's margins turn by turn, and keeping the sums in its folder."""
+
+import operator
+
+from simkit.cards import TAKES
+from simkit.engine import faults
+from simkit.engine.convert import game_of
+from simkit.engine.turn import make_take
+from simkit.engine.turn_loop import play_on
+from simkit.errors import PolicyError
+from simkit.logs.reading import parse_turn
+from simkit.logs.recording import Dealer, last_turn
+from simkit.policies.players import player_of
+from simkit.positions.telling import turn_text
+from simkit.positions.writing import position_text
+from simkit.runs.playing.runner import explaining
+from simkit.runs.reading.folder import Run
+from simkit.runs.request.cell import Cell
+from simkit.runs.rows.hooks import Progress
+from simkit.runs.store.files import locked
+from simkit.runs.workers.chunk import schedule_of
+from simkit.runs.workers.jobs import Threads, local_threads
+from simkit.runs.workers.pool import in_order
+from simkit.tracing.forks import BUCKETS, EXAMPLES, Buckets, split_units
+from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.comparing.why_sums import (
+    BucketSums,
+    ForkExample,
+    SavedWhy,
+    Split,
+    leading_bucket,
+)
+
+MOST_JOB_UNITS = 4000
+
+
+def split_margins(run: Run, threads: int | None, progress: Progress | None) -> None:
+    """Play every pair again, with each differing turn both ways. The policies are trusted."""
+    jobs = [
+        (number, start, min(start + step, units))
+        for number, units in enumerate(run.units_played)
+        for step in [min(units // 32 + 1, MOST_JOB_UNITS)]
+        for start in range(0, units, step)
+    ]
+    sums = [[[0] * 4 for _ in BUCKETS] for _ in run.cells]
+    places: list[list[list[tuple[int, int, int]]]] = [[[] for _ in BUCKETS] for _ in run.cells]
+    done, tallies = 0, run.tallies(PAIRED)
+    with explaining(run.path), locked(run.path), local_threads(threads, run.cells) as pool:
+        futures = (
+            pool.submit(_split, run.cells[cell], start, stop, pool) for cell, start, stop in jobs
+        )
+        for (cell, start, stop), buckets in zip(
+            jobs, in_order(futures, lambda: 2 * pool.count), strict=True
+        ):
+            for number, (own, found) in enumerate(zip(sums[cell], places[cell], strict=True)):
+                bucket = buckets.each[number]
+                new = bucket.points, bucket.point_squares, bucket.forks, bucket.fork_squares
+                own[:] = map(operator.add, own, new)
+                seen = (bucket.examples[place] for place in range(bucket.found))
+                found[:] = [*found, *((each.unit, each.leg, each.turn) for each in seen)][:EXAMPLES]
+            done += stop - start
+            if progress:
+                progress(done, sum(run.units_played))
+        splits = []
+        for number, cell_ in enumerate(run.cells):
+            total = PairedSums(tallies[number], cell_).margin().moments.total
+            splits.append(_checked(cell_, sums[number], places[number], total))
+        SavedWhy(run.spec.seed, run.units_played, splits).sealed().save(run.path)
+
+
+def _split(cell: Cell, start: int, stop: int, pool: Threads) -> Buckets:
+    schedule, buckets = schedule_of(cell, start, cell.totals), Buckets.new()
+    schedule.stop = stop
+    a, b = (player_of(policy, cell.rules) for policy in cell.policies)
+    with pool.halt.table() as table:
+        try:
+            cause = faults.REASONS[split_units(table, game_of(cell.rules), schedule, a, b, buckets)]
+        except Exception as error:  # whatever a user's compiled code raises
+            cause = f"{type(error).__name__}: {error}"
+    if cause:
+        names = " or ".join(policy.name for policy in cell.policies)
+        raise PolicyError(
+            f"{names} failed in deal {schedule.unit} of seed {cell.seed}, in a position that the "
+            f"other policy's turns had led to: {cause}. The comparison itself is saved."
+        )
+    return buckets
+
+
+def _checked(
+    cell: Cell, sums: list[list[int]], places: list[list[tuple[int, int, int]]], total: int
+) -> Split:
+    buckets = [BucketSums(*name, *own) for name, own in zip(BUCKETS, sums, strict=True)]
+    if sum(bucket.points for bucket in buckets if bucket.by == "decision") != total:
+        names = " or ".join(policy.name for policy in cell.policies)
+        raise PolicyError(
+            f"The turns don't add up to the margin, so {names} doesn't repeat itself. "
+            "`simkit policies check` can say why. The comparison itself is saved."
+        )
+    leading = leading_bucket(buckets)
+    found = places[buckets.index(leading)] if leading else []
+    return Split(buckets, [_example(cell, *place) for place in found])
+
+
+def _example(cell: Cell, unit: int, leg: int, turn: int) -> ForkExample:
+    players = [player_of(policy, cell.rules) for policy in cell.policies]
+    dealer = Dealer(cell.rules, schedule_of(cell, unit, cell.totals))
+    before = next(p for p in dealer.turns((players[leg], players[1 - leg])) if p.turns == turn)
+    turns = []
+    for player in players:
+        twin = dealer.table.copied()
+        play_on(twin, player, player, turn + 1)
+        turns.append(parse_turn(last_turn(twin.position)))
+    both_draw = turns[0].take == turns[1].take != "pile"
+    if both_draw:
+        make_take(dealer.table, TAKES.index(turns[0].take))
+    a, b = (turn_text(before, each, with_take=not both_draw) for each in turns)
+    return ForkExample(unit, leg, turn, position_text(before, cell.rules), a, b)

@@ -1,0 +1,127 @@
+"""The split of a margin in figures and in words."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from simkit_analysis.comparing.why_sums import BucketSums, Split, leading_bucket
+from simkit_analysis.stats.intervals import Estimate, Moments, rate
+from simkit_analysis.stats.paired import Sample
+from simkit_analysis.tables.numbers import Shown, TextTable, margin_shown, points_in_words, show
+
+TITLES = {
+    "decision": "the decision that first differed",
+    "pile": "the cards in the pile",
+    "stage": "the stage of the deal",
+    "opened": "who had opened",
+    "a_threw": "what {a} threw",
+    "b_threw": "what {b} would have thrown",
+}
+_THROWN = {
+    "wild": "a wild",
+    "black three": "a black three",
+    "from a pair": "from a pair",
+    "run card": "a card of a run",
+    "thrown rank": "a rank already thrown",
+    "single": "a single card",
+    "nothing": "nothing",
+}
+_WHERE = {
+    "decision": {
+        "take": "in the choice of what to take",
+        "tabling": "in the choice of what to table",
+        "going out": "in the choice of when to go out",
+        "discard": "in the choice of discard",
+    },
+    "pile": {
+        "0 to 2": "on piles of two cards or fewer",
+        "3 to 5": "on piles of three to five cards",
+        "6 to 9": "on piles of six to nine cards",
+        "10 or more": "on piles of ten cards or more",
+    },
+    "stage": {
+        "early": "in the first three rounds",
+        "middle": "in the fourth to seventh rounds",
+        "late": "from the eighth round on",
+        "stock spent": "once the stock has run out",
+    },
+    "opened": {
+        "neither": "before either side has opened",
+        "its own side": "while only the side to move has opened",
+        "the other side": "while only the other side has opened",
+        "both": "once both sides have opened",
+    },
+    "a_threw": {kind: f"where {{a}} throws {words}" for kind, words in _THROWN.items()},
+    "b_threw": {kind: f"where {{b}} throws {words}" for kind, words in _THROWN.items()},
+}
+_SHARES = {
+    0.1: "A tenth", 0.25: "A quarter", 1 / 3: "A third", 0.5: "Half", 2 / 3: "Two thirds",
+    0.75: "Three quarters", 0.9: "Nine tenths", 1.0: "About all", 1.2: "More than all",
+}  # fmt: skip
+SCHEMA = pl.Schema(
+    dict.fromkeys(("a", "b", "by", "bucket"), pl.String())
+    | dict.fromkeys(("margin", "low", "high", "turns", "turns_low", "turns_high"), pl.Float64())
+)
+METHOD = (
+    "A turn's worth is what {a}'s choice gains over {b}'s, if {b} plays on afterwards. Each split "
+    "adds up to the margin, and each 95% interval holds on its own."
+)
+
+
+def _over_pairs(whole: Sample, total: int, squares: int) -> Moments:
+    return Moments(whole.units, total, squares, 2 * total, 2 * whole.units, 4 * whole.units)
+
+
+def _worth(bucket: BucketSums, whole: Sample) -> Estimate:
+    moments = _over_pairs(whole, bucket.points, bucket.point_squares)
+    return replace(whole, moments=moments, horizon=None).interval()
+
+
+def why_rows(a: str, b: str, split: Split, whole: Sample) -> Iterator[tuple[Any, ...]]:
+    for bucket in split.buckets:
+        if bucket.forks or bucket.points:
+            often = rate(_over_pairs(whole, bucket.forks, bucket.fork_squares))
+            yield a, b, bucket.by, bucket.bucket, *_worth(bucket, whole).finite(), *often.finite()
+
+
+def where_won(a: str, b: str, split: Split) -> str:
+    bucket = leading_bucket(split.buckets)
+    return _WHERE[bucket.by][bucket.bucket].format(a=a, b=b) if bucket else ""
+
+
+def headline(a: str, b: str, split: Split, whole: Sample, names_both: bool) -> str:
+    bucket, margin = leading_bucket(split.buckets), whole.interval()
+    if not any(each.forks for each in split.buckets):
+        return f"{a} and {b} never made different turns."
+    if not bucket or margin.low <= 0 <= margin.high:
+        return f"Neither {a} nor {b} has a clear lead to explain."
+    leader, sign = (a, 1) if margin.value > 0 else (b, -1)
+    worth = _worth(bucket, whole).times(sign)
+    if worth.low <= 0:
+        return f"The lead of {leader} can't yet be traced to any one situation."
+    over = f" over {b if sign > 0 else a}" if names_both else ""
+    share = _SHARES[min(_SHARES, key=lambda usual: abs(usual - worth.value / abs(margin.value)))]
+    return (
+        f"{share} of {leader}'s lead{over} is won {where_won(a, b, split)}: "
+        f"{points_in_words(worth, signed=False)}, of {abs(margin.value):,.0f} in all."
+    )
+
+
+def text_tables(rows: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame, TextTable]]:
+    """For one pairing's rows: each split's name, its rows, and those in words."""
+    for (by,), split in rows.group_by("by", maintain_order=True):
+        a, b = split["a"][0], split["b"][0]
+        lines: list[list[str | Shown]] = [
+            [
+                _THROWN.get(row["bucket"], row["bucket"]),
+                show(
+                    Estimate.of_finite(row["turns"], row["turns_low"], row["turns_high"]), digits=3
+                ),
+                *margin_shown(row),
+            ]
+            for row in split.to_dicts()
+        ]
+        title = f"{a} against {b}, by {TITLES[by].format(a=a, b=b)}"
+        yield by, split, TextTable(title, ["", "differing turns a deal", "points a deal"], lines)

@@ -1,0 +1,88 @@
+"""The report of any kind of run, and its single tables and charts, which go by their files' names.
+
+Matplotlib is imported only when a chart is drawn.
+"""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from simkit.errors import InputError
+from simkit.inputs.values import parse_name
+from simkit_analysis.report.sections import Chart, Listing, PageTable, Section
+from simkit_analysis.tables.catalogue import TABLES, Frames
+from simkit_analysis.tables.subjects import RunLike, Subjects
+from simkit_analysis.tables.summary import caption
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PAGES = {"compare": "simkit_analysis.comparing.page", "sweep": "simkit_analysis.sweeping.page"}
+"""By a run's kind, the module with its own `sections` and the `NAMES` of their blocks."""
+
+
+def write_report(*runs: RunLike, out: str | os.PathLike[str] | None = None) -> Path:
+    """Write the report of a run, or of several side by side, and return the page's path.
+
+    The page stands alone. Beside it are `charts/`, as PNG and SVG, and `tables/`, as CSV.
+    They go into `out`, or else into a folder within the first run's.
+    """
+    from simkit_analysis.report.page import write_page
+
+    subjects = Subjects(runs)
+    names = [name for page in _PAGES.values() for name in import_module(page).NAMES]
+    return write_page(subjects, list(_special_sections(subjects)), names, out)
+
+
+def table(name: str, *runs: RunLike) -> pl.DataFrame:
+    """A table of a run, or of several. An opened `Run` is tallied only once."""
+    subjects = Subjects(runs)
+    if name in TABLES:
+        return Frames(subjects)[name]
+    blocks = (block for section in _special_sections(subjects) for block in section.blocks)
+    special = {block.name: block.frame for block in blocks if isinstance(block, PageTable)}
+    name = parse_name(name, [*TABLES, *special], "table")
+    return special[name] if name in special else Frames(subjects)[name]
+
+
+def chart(name: str, *runs: RunLike) -> "Figure":
+    """A chart of a run, or of several."""
+    from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS, draw
+    from simkit_analysis.charts.style import captioned
+
+    subjects = Subjects(runs)
+    if name not in CHARTS:
+        blocks = (block for section in _special_sections(subjects) for block in section.blocks)
+        special = {block.name: block for block in blocks if isinstance(block, Chart)}
+        name = parse_name(name, [*CHARTS, *special], "chart")
+        if name in special:
+            captioned(special[name].figure, special[name].title, caption(subjects.runs))
+            return special[name].figure
+    if figure := draw(name, Frames(subjects)):
+        captioned(figure, CHARTS[name].title, caption(subjects.runs))
+        return figure
+    raise InputError(
+        f"There is no chart {name!r} here: the run has nothing of that kind, "
+        f"or more than {MOST_SUBJECTS} policies or settings."
+    )
+
+
+def _special_sections(subjects: Subjects) -> Iterator[Section]:
+    """What comparisons and sweeps add. Beside other runs, each carries its run's name."""
+    for number, (name, run) in enumerate(zip(subjects.names, subjects.runs, strict=True), 1):
+        if run.spec.kind in _PAGES:
+            for section in import_module(_PAGES[run.spec.kind]).sections(run):
+                yield section if len(subjects.runs) == 1 else _marked(section, name, number)
+
+
+def _marked(section: Section, name: str, number: int) -> Section:
+    blocks = [
+        block if isinstance(block, str | Listing) else replace(block, name=f"{block.name}_{number}")
+        for block in section.blocks
+    ]
+    return Section(f"{name}: {section.title}", blocks, [f"{name}: {f}" for f in section.findings])

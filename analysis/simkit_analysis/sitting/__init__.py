@@ -1,0 +1,1 @@
+"""`simkit play`: a game with a person in it."""

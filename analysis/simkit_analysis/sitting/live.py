@@ -1,0 +1,248 @@
+"""A game with a person in it, which takes one order at a time and saves every step."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simkit.cards import side_of
+from simkit.engine.matches import is_decided
+from simkit.engine.state import OVER, Position, Table
+from simkit.engine.stock import can_draw
+from simkit.engine.turn_loop import play_on
+from simkit.errors import InputError, PolicyError
+from simkit.inputs.messages import naming
+from simkit.logs.checking import make_logged_turn, reason_for
+from simkit.logs.reading import Turn, parse_log, parse_turn
+from simkit.logs.recording import Dealer, last_turn, logged_turn
+from simkit.logs.seat_logs import drawn_from
+from simkit.logs.tabled import BothMelds, TabledMelds
+from simkit.logs.transcript import ending_told, turn_told
+from simkit.policies.players import player_of
+from simkit.policies.policy import Policy
+from simkit.positions.typed_turns import Order
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import check_numbers
+from simkit.runs.store.files import write_whole
+from simkit.runs.store.policy_copies import copy_in
+from simkit.runs.workers.chunk import schedule_of
+from simkit.runs.workers.jobs import Threads, local_threads
+from simkit.runs.workers.pool import result_of
+from simkit_analysis.coaching.advise import Advice, advice_on, coach_for
+from simkit_analysis.coaching.position_sources import Question
+from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SavedGame
+from simkit_analysis.saving import (
+    new_folder,
+    reopened,
+)
+from simkit_analysis.sitting.own_turn import OwnTurn
+from simkit_analysis.sitting.wording import seat_name
+
+SEAT = 0
+HINT_WORLDS = 1000
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """How far a game got. Pairs are the person's side and then the other."""
+
+    folder: Path
+    finished: bool
+    totals: tuple[int, int]
+    scores: list[tuple[int, int]]
+    """Those of each deal that is over."""
+    seed: int
+
+
+@contextmanager
+def sit_down(saved: SavedGame, out: str | os.PathLike[str] | None) -> Iterator["LiveSitting"]:
+    """Begin a game in a new folder."""
+    _cell_of(saved, saved.policies)
+    with (
+        new_folder(out, "play", saved.game, lambda: saved) as (folder, _),
+        local_threads(None, ()) as pool,
+    ):
+        yield LiveSitting(folder, saved, pool)
+
+
+@contextmanager
+def sit_again(folder: Path, trust: bool) -> Iterator["LiveSitting"]:
+    with reopened(folder, SavedGame, trust) as saved, local_threads(None, ()) as pool:
+        yield LiveSitting(folder, saved, pool)
+
+
+def _cell_of(saved: SavedGame, policies: tuple[Policy, Policy]) -> Cell:
+    cell = Cell(saved.rules, policies, saved.seed, 1, saved.match, saved.totals)
+    check_numbers(cell)
+    return cell
+
+
+class LiveSitting:
+    """Call `play_on` first, and again whenever `waits` is false, until the game is `finished`."""
+
+    def __init__(self, folder: Path, saved: SavedGame, pool: Threads) -> None:
+        self.folder, self.saved, self.rules, self._pool = folder, saved, saved.rules, pool
+        partner, against = (copy_in(folder, policy) for policy in saved.policies)
+        self._cell = _cell_of(saved, (partner, against))
+        self._players = [
+            result_of(pool.submit(player_of, policy, self.rules)) for policy in (partner, against)
+        ]
+        self.finished, self.totals = False, saved.totals
+        self._logs: list[dict[str, Any]] = []
+        self._own: OwnTurn | None = None
+        self._deal()
+
+    @property
+    def waits(self) -> bool:
+        """Whether the person is to give an order."""
+        return self._own is not None and not self._own.is_over
+
+    @property
+    def begun(self) -> Turn | None:
+        """The person's turn so far."""
+        return self._turn.turn
+
+    @property
+    def position(self) -> Position:
+        """What the person knows, with the turn so far."""
+        return self._turn.table.position
+
+    @property
+    def melds(self) -> BothMelds:
+        """Each side's, with the turn so far."""
+        ours = TabledMelds(self._melds[0].cards)
+        for play in self.begun.plays if self.begun else ():
+            ours.make(play)
+        return ours, self._melds[1]
+
+    @property
+    def result(self) -> Sitting:
+        scores = [(log["scores"][0], log["scores"][1]) for log in self._logs]
+        return Sitting(self.folder, self.finished, self.totals, scores, self.saved.seed)
+
+    def obey(self, order: Order) -> list[int]:
+        """Returns any cards that were drawn. An `InputError` leaves all as it was."""
+        self._turn.obey(order)
+        self._save_begun()
+        return drawn_from(self._dealer.table) if order.verb == "stock" else []
+
+    def undo(self) -> bool:
+        """Take back the last play or capture of this turn, if there is one."""
+        undone = self._turn.undo()
+        self._save_begun()
+        return undone
+
+    def hint(self) -> Advice:
+        coach = coach_for(self.rules, "master", self._pool)
+        question = Question(self.position, self.rules)
+        return advice_on(question, coach, self._pool, (), False, HINT_WORLDS, 0)
+
+    def play_on(self) -> Iterator[str]:
+        """Go on to the person's next order or to the end, and tell what happens on the way."""
+        while not (self.waits or self.finished):
+            position = self._dealer.table.position
+            if not position.turns and not self._own and not self._is_past:
+                deal = f"\nDeal {len(self._logs) + 1}. " if self.saved.match else ""
+                yield f"{deal}You are side 0."
+            if position.phase == OVER:
+                yield from self._end_deal()
+            elif position.seat == SEAT and position.turns == len(self._turns) and not self._own:
+                yield from self._begin_own_turn()
+            else:
+                yield from self._make_turn()
+
+    @property
+    def _turn(self) -> OwnTurn:
+        if self._own is None or self._own.is_over:
+            raise InputError("it is not your turn")
+        return self._own
+
+    @property
+    def _turns(self) -> list[dict[str, Any]]:
+        """Those that are saved of the deal on the table."""
+        return self.saved.deals[len(self._logs)]
+
+    @property
+    def _is_past(self) -> bool:
+        """Whether that deal was over before the game was last left."""
+        return len(self._logs) + 1 < len(self.saved.deals)
+
+    def _damage(self) -> AbstractContextManager[None]:
+        return naming(f"{self.folder / SavedGame.FILE} is damaged")
+
+    def _deal(self) -> None:
+        schedule = schedule_of(self._cell, 0, self.totals)
+        schedule.index = len(self._logs)
+        self._dealer = Dealer(self.rules, schedule)
+        self._melds = TabledMelds(), TabledMelds()
+        if len(self._logs) == len(self.saved.deals):
+            self.saved.deals.append([])
+        self._saved_turns = len(self._turns)
+
+    def _end_deal(self) -> Iterator[str]:
+        dealer, is_past = self._dealer, self._is_past
+        dealer.note_end()
+        ending = "\n".join(ending_told(parse_log(dealer.log), dealer.table, self._melds))
+        self._logs.append(dealer.log)
+        lines = "".join(json.dumps(log) + "\n" for log in self._logs)
+        write_whole(self.folder, FINISHED_DEALS, lines.encode(), sync=True)
+        ours, theirs = dealer.log["scores"]
+        self.totals = self.totals[0] + ours, self.totals[1] + theirs
+        self.finished = not self.saved.match or is_decided(
+            dealer.table.position.rules, *self.totals
+        )
+        if not self.finished:
+            self._deal()
+        if not is_past:
+            yield ending
+
+    def _begin_own_turn(self) -> Iterator[str]:
+        table, begun = self._dealer.table, self.saved.begun
+        with self._damage():
+            self._own = OwnTurn(table, parse_turn(begun) if begun else None)
+        if not begun and table.position.rules.lay_down and not can_draw(table.position):
+            self._own.obey(Order("none", ""))
+            yield "The stock is spent. Table what you can, and then say done."
+
+    def _save_begun(self) -> None:
+        """A whole turn is saved when `play_on` makes it."""
+        if self.waits:
+            self.saved.begun = logged_turn(self.begun) if self.begun else None
+            self.saved.save(self.folder)
+
+    def _make_turn(self) -> Iterator[str]:
+        table, position = self._dealer.table, self._dealer.table.position
+        before, number = table.copied(), position.turns
+        is_new = number == len(self._turns)
+        if not is_new:
+            with self._damage():
+                make_logged_turn(table, parse_turn(self._turns[number]), number)
+        elif self._own and self._own.turn:
+            make_logged_turn(table, self._own.turn, number)
+            self._own = self.saved.begun = None
+        else:
+            self._ask_policy(table)
+        logged = last_turn(position)
+        self._dealer.log["turns"].append(logged)
+        turn = parse_turn(logged)
+        told = turn_told(turn, before, table, self._melds[side_of(turn.seat)], False)
+        if is_new:
+            self._turns.append(logged)
+            self.saved.save(self.folder)
+        is_recent = number > self._saved_turns - self.rules.players and not self._is_past
+        if turn.seat != SEAT and is_recent:
+            yield f"{seat_name(turn.seat, self.rules.players)} {told}."
+
+    def _ask_policy(self, table: Table) -> None:
+        position, (ours, theirs) = table.position, self._players
+        name = self._cell.policies[side_of(position.seat)].name
+        try:
+            job = self._pool.submit(play_on, table, ours, theirs, position.turns + 1)
+            cause = "" if result_of(job) else reason_for(position)
+        except Exception as error:  # whatever a user's compiled code raises
+            cause = f"{type(error).__name__}: {error}"
+        if cause:
+            raise PolicyError(f"{name} failed: {cause}. To see where: simkit policies check {name}")

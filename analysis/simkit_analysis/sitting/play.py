@@ -1,0 +1,126 @@
+"""A sitting as a conversation: a person types orders, and is told what happens."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from simkit.errors import InputError
+from simkit.logs.transcript import cards_text
+from simkit.policies.policy import Policy
+from simkit.positions.typed_turns import read_orders
+from simkit.rules.ruleset import Rules, parse_totals
+from simkit.runs.request.arguments import as_policy, rules_in_force
+from simkit.runs.request.spec import choose_seed
+from simkit_analysis.coaching.saved_game import SavedGame
+from simkit_analysis.saving import stored_rules, way_on
+from simkit_analysis.sitting.live import LiveSitting, Sitting, sit_again, sit_down
+from simkit_analysis.sitting.wording import HELP, prompt_for, table_text, with_symbols
+from simkit_analysis.tables.numbers import plus_minus
+from simkit_analysis.tables.subjects import game_title
+
+HINTS = 3
+
+Ask = Callable[[str], str]
+Tell = Callable[[str], None]
+
+
+def play(
+    game: str | os.PathLike[str] | Rules,
+    *,
+    against: str | Policy = "master",
+    partner: str | Policy = "master",
+    match: bool = False,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    totals: tuple[int, int] = (0, 0),
+    seed: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    ask: Ask = input,
+    tell: Tell = print,
+) -> Sitting:
+    """Sit at seat 0, as `simkit play` does. `ask` gets a prompt, and raises `EOFError` to stop."""
+    in_force = rules_in_force(game, players, rules)
+    saved = SavedGame(
+        **stored_rules(in_force),
+        against=as_policy(against, in_force),
+        partner=as_policy(partner if in_force.players > 2 else against, in_force),
+        seed=choose_seed(seed),
+        match=match,
+        totals=parse_totals(totals),
+    )
+    with sit_down(saved, out) as sitting:
+        return _converse(sitting, ask, lambda text: tell(with_symbols(text)))
+
+
+def resume_play(
+    folder: str | os.PathLike[str], *, trust: bool = False, ask: Ask = input, tell: Tell = print
+) -> Sitting:
+    """Go on with a game from where it was left, even in the middle of a turn."""
+    with sit_again(Path(folder), trust) as sitting:
+        return _converse(sitting, ask, lambda text: tell(with_symbols(text)))
+
+
+def _converse(sitting: LiveSitting, ask: Ask, tell: Tell) -> Sitting:
+    tell(
+        f"{game_title(sitting.rules)}, against {sitting.saved.against.name}. Type help to see what "
+        f"you can say.\nEvery step is saved in {sitting.folder}"
+    )
+    try:
+        while not sitting.finished:
+            for news in sitting.play_on():
+                tell(news)
+            _take_turn(sitting, ask, tell)
+    except EOFError:
+        tell(f"\nStopped.{way_on(sitting.folder, sitting.saved)}")
+    else:
+        tell(f"\n{_outcome(sitting)}")
+    return sitting.result
+
+
+def _take_turn(sitting: LiveSitting, ask: Ask, tell: Tell) -> None:
+    shown = None
+    while sitting.waits:
+        if shown != [sitting.begun]:
+            tell(table_text(sitting.position, sitting.melds))
+            shown = [sitting.begun]
+        typed = ask(with_symbols(f"{prompt_for(sitting.position)}> ")).strip()
+        try:
+            _hear(typed, sitting, tell)
+        except InputError as error:
+            tell(f"Not allowed: {error}.")
+
+
+def _hear(typed: str, sitting: LiveSitting, tell: Tell) -> None:
+    match typed.lower().split():
+        case ["quit" | "exit" | "q"]:
+            raise EOFError
+        case ["help" | "?"]:
+            tell(HELP)
+        case [] | ["table" | "show"]:
+            tell(table_text(sitting.position, sitting.melds))
+        case ["hint"]:
+            best, *others = sitting.hint().turns[:HINTS]
+            tell(f"Hint: {best.text}")
+            for turn in others:
+                cost = plus_minus(
+                    turn.win_cost, turn.win_cost_high - turn.win_cost, 1, percent=True
+                )
+                tell(f"  or: {turn.text}  (costs {cost} of the match)")
+        case ["undo" | "back", *rest] if rest in ([], ["all"]):
+            if not sitting.undo():
+                tell("There is nothing to take back. A draw stands, once it is seen.")
+            while rest and sitting.undo():
+                pass
+        case _:
+            for order in read_orders(typed):
+                if sitting.waits and (drawn := sitting.obey(order)):
+                    tell(f"You draw {cards_text(drawn)}.")
+
+
+def _outcome(sitting: LiveSitting) -> str:
+    is_match = sitting.saved.match
+    ours, theirs = sitting.totals if is_match else sitting.result.scores[0]
+    if ours == theirs:
+        return "The deal is a tie."
+    result, what = "win" if ours > theirs else "lose", "match" if is_match else "deal"
+    return f"You {result} the {what} by {abs(ours - theirs):,} points."

@@ -1,0 +1,100 @@
+"""What the person at the table is shown."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from simkit.cards import NO_CARD, SUIT_NAMES, SUIT_SYMBOLS, card_name, side_of
+from simkit.engine.capturing import is_frozen
+from simkit.engine.convert import cards_of, counted_in, listed
+from simkit.engine.opening import points_to_open
+from simkit.engine.plans.captures import can_capture
+from simkit.engine.state import AFTER_TAKE, NONE, STOCK, TOP, Position
+from simkit.engine.stock import in_lay_down, must_capture, takes_on_offer
+from simkit.inputs.messages import counted
+from simkit.logs.recording import names
+from simkit.logs.tabled import BothMelds, TabledMelds
+from simkit.logs.transcript import cards_text
+
+WIDTH = 78
+HELP = """\
+draw                  draw from the stock
+capture               take the pile. Then play its top card, or say it at once: capture with 9 9
+top, pass             with the stock gone: take the top card alone, or take nothing
+meld 9 9 9            lay a new meld. A run is 5H 6H 7H, or 5H-7H
+add 2 to the 9s       add to a meld. `add 8H` will do if it fits only one. #3 is meld number 3
+join 4H-6H to 7H-9H   make two melds one
+discard K             end the turn. `done` ends one that has no discard
+undo                  take back your last play or capture. `undo all` takes back all of them
+hint                  ask what master would do
+table                 show the table again
+quit                  stop. The game is saved
+Several can go on one line: meld 9 9 9; discard K"""
+
+
+def with_symbols(text: str) -> str:
+    symbols = dict(zip(SUIT_NAMES, SUIT_SYMBOLS, strict=True))
+    return re.sub(r"\b(10|[2-9JQKA])([CDHS])\b", lambda card: card[1] + symbols[card[2]], text)
+
+
+def seat_name(seat: int, players: int) -> str:
+    if players == 2 or not seat:
+        return "Your opponent" if seat else "You"
+    return f"Seat {seat} ({('partner', 'opponent')[side_of(seat)]})"
+
+
+def _line(label: str, text: str) -> str:
+    return textwrap.fill(text, WIDTH, initial_indent=f"  {label:13}", subsequent_indent=" " * 15)
+
+
+def _side(position: Position, side: int, melds: TabledMelds) -> Iterator[str]:
+    has, size = position.sides[side].has, position.rules.canasta_size
+    facts = [
+        f"total {has.total:,}",
+        counted(has.canastas, "canasta"),
+        counted(has.red_threes, "red three"),
+    ]
+    if has.opened_turn < 0:
+        facts.append(f"{has.minimum} points to open")
+    yield _line(("Your side", "Their side")[side], ", ".join(facts))
+    for number, meld in enumerate(melds.cards, 1):
+        if meld:
+            yield _line(
+                f"  #{number}", cards_text(meld) + ("  (finished)" if len(meld) >= size else "")
+            )
+
+
+def table_text(position: Position, melds: BothMelds) -> str:
+    lines = ["", *_side(position, 1, melds[1]), *_side(position, 0, melds[0])]
+    others = []
+    for seat in range(1, position.rules.players):
+        public = position.seats[seat]
+        known = f" (with {cards_text(counted_in(public.known))})" if public.known.ranks else ""
+        others.append(f"{seat_name(seat, position.rules.players)} {public.hand_size}{known}")
+    *buried, top = names(listed(position.pile)) or ["empty"]
+    pile = f"{top} on top of {' '.join(buried[::-1])}" if buried else top
+    is_shut = position.pile.size and is_frozen(position) and not position.rules.always_frozen
+    lines += [
+        _line("Other hands", ", ".join(others)),
+        _line("Stock", counted(position.stock_size, "card")),
+        _line("Pile", f"{pile} (frozen for you)" if is_shut else pile),
+        _line("Your hand", cards_text(cards_of(position.hand))),
+    ]
+    return "\n".join(lines)
+
+
+def prompt_for(position: Position) -> str:
+    if position.phase != AFTER_TAKE:
+        from_pile, otherwise = takes_on_offer(position)
+        takes = {
+            "draw": otherwise == STOCK,
+            "top": from_pile == TOP,
+            "capture": from_pile != TOP and can_capture(position),
+            "pass": otherwise == NONE and not must_capture(position),
+        }
+        return " or ".join(word for word, is_legal in takes.items() if is_legal)
+    if position.turn.top != NO_CARD:
+        return f"meld or add the {card_name(position.turn.top)}"
+    if position.turn.plays and (points := points_to_open(position)):
+        return f"meld {points} points more to open, or undo"
+    return "meld, add or " + ("done" if in_lay_down(position) else "discard")

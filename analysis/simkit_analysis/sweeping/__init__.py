@@ -1,0 +1,1 @@
+"""`simkit sweep`: what a rule or a parameter does to the game."""

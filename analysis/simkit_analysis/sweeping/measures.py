@@ -1,0 +1,112 @@
+"""The few figures that a sweep gives for every setting."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from simkit.runs.request.cell import Cell
+from simkit_analysis.stats.intervals import Estimate, Moments, mean, rate, share
+from simkit_analysis.tables import BOTH, Tallies
+from simkit_analysis.tables.numbers import Shown, show
+
+
+class Measure(NamedTuple):
+    """Something that is measured in every setting."""
+
+    name: str
+    label: str
+    unit: str
+    read: Callable[[Tallies, int], Estimate]
+    applies: Callable[[Cell], bool] = lambda cell: True
+
+    @property
+    def percent(self) -> bool:
+        return self.unit.startswith("share")
+
+    @property
+    def signed(self) -> bool:
+        return self.name in ("margin", "first_advantage")
+
+    def show(self, value: float, low: float | None, high: float | None) -> Shown:
+        return show(Estimate.of_finite(value, low, high), percent=self.percent, signed=self.signed)
+
+    def brief(self, value: float, low: float | None, high: float | None) -> str:
+        """`97.5% ±0.3`, with the longer arm of the interval."""
+        shown = self.show(value, low, high).value
+        if low is None or high is None:
+            return shown
+        decimals = len(shown.rstrip("%").partition(".")[2])
+        reach = max(high - value, value - low) * (100 if self.percent else 1)
+        return f"{shown} ±{reach:,.{decimals}f}"
+
+
+def _of_table(
+    estimate: Callable[[Moments], Estimate], measure: str
+) -> Callable[[Tallies, int], Estimate]:
+    return lambda tallies, cell: estimate(tallies.moments(measure, cell))
+
+
+def _of_a_side(
+    estimate: Callable[[Moments], Estimate], measure: str, bonus: str = ""
+) -> Callable[[Tallies, int], Estimate]:
+    def read(tallies: Tallies, cell: int) -> Estimate:
+        points = getattr(tallies.cells[cell].rules, bonus) if bonus else 1
+        found = estimate(tallies.moments(measure, cell, BOTH))
+        return found.times(points) if points else Estimate(0.0, 0.0, 0.0)
+
+    return read
+
+
+_SIDE, _DEALS = "points a side a deal", "share of deals"
+MEASURES = (
+    Measure(
+        "margin",
+        "The first policy's margin",
+        "points a deal",
+        lambda tallies, cell: mean(tallies.margin("score", cell)),
+        lambda cell: cell.legs == 2,
+    ),
+    Measure(
+        "win_rate",
+        "The first policy's win rate",
+        "share of matches",
+        lambda tallies, cell: share(tallies.moments("wins/matches", cell, 0)),
+        lambda cell: cell.legs == 2 and cell.matches,
+    ),
+    Measure("closure_rate", "Closure by going out", _DEALS, _of_table(share, "ended_out")),
+    Measure("turns", "Length of a deal", "turns", _of_table(mean, "turns")),
+    Measure("score", "Score", _SIDE, _of_a_side(mean, "score")),
+    Measure(
+        "first_advantage",
+        "The first player's advantage",
+        "points a deal",
+        _of_table(mean, "first_margin"),
+    ),
+    Measure("clean_points", "Clean canastas", _SIDE, _of_a_side(rate, "clean", "clean_bonus")),
+    Measure("dirty_points", "Dirty canastas", _SIDE, _of_a_side(rate, "dirty", "dirty_bonus")),
+    Measure(
+        "samba_points",
+        "Sambas",
+        _SIDE,
+        _of_a_side(rate, "sambas", "samba_bonus"),
+        lambda cell: cell.rules.runs and cell.rules.samba_bonus > 0,
+    ),
+    Measure("going_out_points", "Going out", _SIDE, _of_a_side(rate, "out", "going_out_bonus")),
+    Measure(
+        "concealed_points",
+        "Going out concealed",
+        _SIDE,
+        _of_a_side(rate, "concealed", "concealed_bonus"),
+        lambda cell: cell.rules.concealed_bonus > 0,
+    ),
+    Measure("red_three_points", "Red threes", _SIDE, _of_a_side(mean, "red_three_points")),
+    Measure("captures", "Piles captured", "piles a side a deal", _of_a_side(rate, "captures")),
+    Measure(
+        "match_length",
+        "Length of a match",
+        "deals",
+        _of_table(mean, "deals/matches"),
+        lambda cell: cell.matches,
+    ),
+)
+HEADLINES = ("margin", "win_rate", "closure_rate", "turns", "score", "first_advantage")
+"""The measures that the terminal prints and the page's findings tell."""

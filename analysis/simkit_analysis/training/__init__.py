@@ -1,0 +1,1 @@
+"""`simkit train`: teaching a network to play."""

@@ -1,0 +1,56 @@
+"""`training.json`: what a training was asked to do, and its learning curve so far."""
+
+from typing import Annotated
+
+import msgspec
+
+from simkit.policies.policy import Policy
+from simkit.runs.request.limits import MAX_UNITS
+from simkit_analysis.saving import Saved, UnderRules
+
+STAGES = 10
+MAX_STAGE_DEALS = 100_000  # as much as a kill can cost
+MIN_STAGE_DEALS = 512
+
+
+class Course(UnderRules, frozen=True, kw_only=True):
+    """All that decides the outcome of a training."""
+
+    command: str
+    start: Policy | None
+    league: bool
+    """Whether it plays itself, its past selves and the scripted players, beside `opponents`."""
+    handover: bool = False
+    """Whether it plays itself in deals that the scripted players have begun."""
+    opponents: tuple[Policy, ...]
+    deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]
+    width: Annotated[int, msgspec.Meta(ge=64, le=256, multiple_of=64)]
+    check_pairs: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]
+    seed: Annotated[int, msgspec.Meta(ge=0)]
+
+    @property
+    def stage_starts(self) -> range:
+        """After each stage the network is measured and saved."""
+        return range(
+            0, self.deals, min(max(-(-self.deals // STAGES), MIN_STAGE_DEALS), MAX_STAGE_DEALS)
+        )
+
+
+class CurvePoint(msgspec.Struct, frozen=True):
+    """The margin over the yardsticks after so many deals of training."""
+
+    deals: int
+    margin: float
+    low: float | None
+    high: float | None
+
+
+class SavedTraining(Saved, kw_only=True):
+    FILE = "training.json"
+    course: Course
+    signatures: list[str]
+    curve: list[CurvePoint] = msgspec.field(default_factory=list)
+
+    @property
+    def policies(self) -> list[Policy]:
+        return [*self.course.opponents, *filter(None, [self.course.start])]

@@ -1,0 +1,89 @@
+"""Whom a network practises against, stage by stage."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from simkit.errors import PolicyError
+from simkit.learning.learner import Learner, OpponentError, Sparring
+from simkit.learning.weights import layers_of, random_layers, unit_for
+from simkit.policies import load_policy
+from simkit.policies.networks import bytes_of, decode_network, encode_network, playing_with
+from simkit.policies.policy import Policy
+from simkit.runs.workers.jobs import Threads
+from simkit.runs.workers.pool import result_of
+from simkit_analysis.training.course import Course
+
+SCRIPTED = (
+    "expert",
+    "expert",
+    "expert",
+    "club",
+    "club:open_turn=30",
+    "club:open_turn=30,min_group=4,play_on_lead=-20000,discard=blend",
+    "greedy",
+    "random",
+)
+"""Some are weak, but they lead to positions that play against itself would never show."""
+PAST_SELVES = 5
+OWN_SHARE = 0.7
+MAX_GIVEN = 8  # opponents, beside the league
+HEAD_START = 0.25  # a trained network leaves out this much of the fall in the rate of learning
+
+
+class League:
+    """A learner with its opponents. The same course always gives the same network."""
+
+    def __init__(self, course: Course) -> None:
+        self._course, self._rules = course, course.rules
+        random = np.random.default_rng([course.seed, course.width])
+        self.past: list[bytes] = []
+        """Network files from earlier stages: the first is the latest, and each next much older."""
+        if course.start and course.start.network:
+            self.past.append(bytes_of(course.start.network))
+            numbers = decode_network(self.past[0])
+            layers, unit = layers_of(numbers, course.width, random), numbers.unit
+        else:
+            layers, unit = random_layers(course.width, random), unit_for(self._rules)
+        head_start = HEAD_START if self.past else 0.0
+        self.learner = Learner(
+            self._rules, layers, unit, seed=course.seed, deals=course.deals, head_start=head_start
+        )
+
+    def train_stage(self, stage: int, threads: Threads, tell: Callable[[int], None]) -> bytes:
+        """Returns the network's file as it then stands."""
+        course, starts = self._course, self._course.stage_starts
+        opponents = self._opponents()
+        players = list(map(self.learner.player_of, opponents))
+        starters = list(map(self.learner.player_of, self._scripted() if course.handover else []))
+        own_share = OWN_SHARE if course.league or course.handover else 0
+        sparring = Sparring(own_share if players else 1, players, starters)
+        stop = min(starts[stage] + starts.step, course.deals)
+        try:
+            self.learner.train(starts[stage], stop, sparring, threads, tell)
+        except OpponentError as error:
+            name = opponents[error.opponent].name if error.opponent >= 0 else "master"
+            raise PolicyError(
+                f"the policy {name} failed in a deal of the training: {error}. "
+                f"To see where, try: simkit policies check {name}"
+            ) from None
+        data = encode_network(self.learner.numbers, self._rules)
+        # As in the Tower of Hanoi, each place is renewed half as often as the one before it.
+        place = min((stage + 1 & -(stage + 1)).bit_length() - 1, PAST_SELVES - 1)
+        self.past[place : place + 1] = [data]
+        return data
+
+    def _scripted(self) -> list[Policy]:
+        return [load_policy(name, self._rules) for name in SCRIPTED]
+
+    def _opponents(self) -> list[Policy]:
+        course = self._course
+        if not course.league:
+            return list(course.opponents)
+        past = [playing_with(data, self._rules) for data in self.past]
+        return [*self._scripted(), *past, *course.opponents * 3]
+
+
+def stage_ready(course: Course, threads: Threads) -> League:
+    """Compiling would keep the main thread deaf to Ctrl-C."""
+    return result_of(threads.submit(League, course))

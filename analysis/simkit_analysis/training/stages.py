@@ -1,0 +1,194 @@
+"""Carrying out a training's course: stages of practice, then a check on fresh cards."""
+
+import io
+import logging
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import starmap
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from simkit.inputs.messages import listed
+from simkit.inputs.text import read_bytes
+from simkit.policies import load_policy
+from simkit.policies.networks import bytes_of, open_network, playing_with
+from simkit.policies.policy import Policy
+from simkit.runs.playing.runner import tally_cells
+from simkit.runs.request.cell import Cell
+from simkit.runs.rows.hooks import Progress
+from simkit.runs.store.files import FolderError, inside, remove, write_whole
+from simkit.runs.store.policy_copies import copy_in
+from simkit.runs.workers.jobs import Threads
+from simkit_analysis.comparing.entrants import named_apart
+from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.saving import write_policy
+from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.paired import Sample, weighted_sum
+from simkit_analysis.tables.numbers import points_in_words
+from simkit_analysis.tables.subjects import game_title
+from simkit_analysis.training.course import Course, CurvePoint, SavedTraining
+from simkit_analysis.training.league import League, stage_ready
+
+POLICY_FILE, NETWORK_FILE, STATE_FILE, CURVE_FILE = (
+    "trained.toml",
+    "trained.net",
+    "state.npz",
+    "curve.png",
+)
+MAX_STATE_BYTES = 200_000_000
+CURVE_SHARE = 0.02  # pairs played for the curve, for each deal of a stage
+MIN_CURVE_PAIRS = 100
+
+log = logging.getLogger("simkit")
+
+
+@dataclass(frozen=True)
+class Training:
+    """The result of `train`. Its figures come from cards that the training never saw."""
+
+    policy: Policy
+    file: Path
+    """The trained policy, for use wherever a policy is named."""
+    verdict: str
+    opponents: pl.DataFrame
+    """The margin over each yardstick, in points a deal."""
+    curve: pl.DataFrame
+    """The mean margin over the yardsticks after each stage, on other cards again."""
+    chart: Path
+    seed: int
+    check_seed: int
+
+
+def yardsticks_of(course: Course) -> list[Policy]:
+    """Those that it trained against, or else `expert`, and the player that it started from."""
+    usual = [] if course.opponents else [load_policy("expert", course.rules)]
+    known = [policy.parts for policy in course.opponents]
+    start = [course.start] if course.start and course.start.parts not in known else []
+    return named_apart([*usual, *course.opponents, *start])
+
+
+class Trainer:
+    """Goes on from wherever the saved state of a locked folder stops."""
+
+    def __init__(
+        self, folder: Path, saved: SavedTraining, threads: Threads, progress: Progress | None
+    ) -> None:
+        self._folder, self._saved, self._threads = folder, saved, threads
+        self._course = in_folder(folder, saved.course)
+        self._progress = progress or (lambda done, wanted: None)
+        self._yardsticks = yardsticks_of(self._course)
+        start = np.random.SeedSequence(self._course.seed).generate_state(1)[0]
+        self._check_seed, self._curve_seed = int(start), int(start) + 1
+
+    def finish(self) -> Training:
+        course, curve, state = self._course, self._saved.curve, inside(self._folder, STATE_FILE)
+        if len(curve) < len(course.stage_starts) or state.exists():
+            league = stage_ready(course, self._threads)
+            del curve[_restore(league, state, len(curve)) :]
+            while len(curve) < len(course.stage_starts):
+                self._train_stage(league)
+            remove(self._folder, STATE_FILE)
+        return self._check()
+
+    def _train_stage(self, league: League) -> None:
+        course, curve = self._course, self._saved.curve
+        data = league.train_stage(
+            len(curve), self._threads, lambda done: self._progress(done, course.deals)
+        )
+        deals = min((len(curve) + 1) * course.stage_starts.step, course.deals)
+        policy = self._save(
+            data, f"After {deals:,} of {course.deals:,} deals, and not yet checked."
+        )
+        pairs = max(round(CURVE_SHARE * course.stage_starts.step), MIN_CURVE_PAIRS)
+        margins = self._margins(policy, pairs, self._curve_seed)
+        margin = weighted_sum(margins, [1 / len(margins)] * len(margins))
+        curve.append(CurvePoint(deals, *margin.finite()))
+        self._saved.save(self._folder)
+        write_whole(self._folder, STATE_FILE, _state_of(league, len(curve)), sync=True)
+        log.info("After %s deals: %s", f"{deals:,}", points_in_words(margin))
+
+    def _margins(self, policy: Policy, pairs: int, seed: int) -> list[Sample]:
+        cells = [Cell(self._course.rules, (policy, other), seed, 2) for other in self._yardsticks]
+        tallies = tally_cells(cells, pairs, PAIRED, threads=self._threads.count)
+        return [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
+
+    def _save(self, data: bytes, note: str) -> Policy:
+        file, network = self._folder / POLICY_FILE, self._folder / NETWORK_FILE
+        policy = playing_with(data, self._course.rules, str(file), str(network.absolute()))
+        write_whole(self._folder, NETWORK_FILE, data, sync=True)
+        write_policy(
+            self._folder, POLICY_FILE, policy, NETWORK_FILE, f"{self._course.command}\n{note}"
+        )
+        return policy
+
+    def _check(self) -> Training:
+        from simkit_analysis.report.files import images
+        from simkit_analysis.training.curve import curve_chart
+
+        course, folder = self._course, self._folder
+        data = bytes_of(open_network(inside(folder, NETWORK_FILE)))
+        policy = playing_with(data, course.rules, "trained")
+        samples = self._margins(policy, course.check_pairs, self._check_seed)
+        margins = {
+            other.name: sample.interval()
+            for other, sample in zip(self._yardsticks, samples, strict=True)
+        }
+        verdict = _verdict(margins)
+        figures = dict.fromkeys(("margin", "low", "high"), pl.Float64())
+        rows = [(name, *margin.finite()) for name, margin in margins.items()]
+        opponents = pl.DataFrame(rows, {"opponent": pl.String(), **figures}, orient="row")
+        points = map(msgspec.structs.astuple, self._saved.curve)
+        curve = pl.DataFrame(list(points), {"deals": pl.Int64(), **figures}, orient="row")
+        figure = curve_chart(curve, game_title(course.rules), listed(margins, "and"))
+        write_whole(folder, CURVE_FILE, images(figure)["png"])
+        files = folder / POLICY_FILE, folder / CURVE_FILE
+        policy, seeds = self._save(data, verdict), (course.seed, self._check_seed)
+        return Training(policy, files[0], verdict, opponents, curve, files[1], *seeds)
+
+
+def in_folder(folder: Path, course: Course) -> Course:
+    """With the folder's own copies of its policies, so that later edits change nothing."""
+    opponents = tuple(copy_in(folder, policy) for policy in course.opponents)
+    start = course.start and copy_in(folder, course.start)
+    return msgspec.structs.replace(course, opponents=opponents, start=start)
+
+
+def _state_of(league: League, stages: int) -> bytes:
+    past = {f"past_{n}": np.frombuffer(data, np.uint8) for n, data in enumerate(league.past)}
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, stages=stages, **league.learner.state, **past)
+    return buffer.getvalue()
+
+
+def _restore(league: League, path: Path, recorded: int) -> int:
+    """Returns how many stages are done."""
+    if not path.exists():
+        return 0
+    try:
+        with np.load(io.BytesIO(read_bytes(path, MAX_STATE_BYTES)), allow_pickle=False) as saved:
+            for name, array in league.learner.state.items():
+                array[...] = saved[name].reshape(array.shape)
+            league.past = [saved[name].tobytes() for name in sorted(saved) if "past_" in name]
+            if not 0 < (stages := int(saved["stages"])) <= recorded:
+                raise ValueError("it doesn't fit the curve")
+    except (zipfile.BadZipFile, KeyError, ValueError, EOFError, TypeError) as error:
+        raise FolderError(
+            f"{path} is damaged ({error}). Delete it to start the training again, or start a new "
+            f"one with --from {path.with_name(POLICY_FILE)}"
+        ) from error
+    return stages
+
+
+def _verdict(margins: Mapping[str, Estimate]) -> str:
+    def against(name: str, margin: Estimate) -> str:
+        if margin.low > 0:
+            return f"beats {name} by {points_in_words(margin, signed=False)}"
+        if margin.high < 0:
+            return f"loses to {name} by {points_in_words(margin.times(-1), signed=False)}"
+        return f"can't be told apart from {name}, with a margin of {points_in_words(margin)}"
+
+    return f"On fresh cards the trained player {listed(starmap(against, margins.items()), 'and')}."

@@ -1,0 +1,1 @@
+"""`simkit tune`: searching for a policy's best parameters."""

@@ -1,0 +1,199 @@
+"""Carrying out a tuning's plan: generations of paired play, then a check on fresh cards."""
+
+import logging
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+
+from simkit.policies import parameters_of, with_settings
+from simkit.policies.policy import Policy
+from simkit.runs.playing.runner import tally_cells
+from simkit.runs.request.cell import Cell
+from simkit.runs.rows.hooks import Progress
+from simkit.runs.store.files import inside
+from simkit_analysis.comparing import verdicts
+from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.saving import write_policy
+from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
+from simkit_analysis.tables.caveats import caveats
+from simkit_analysis.tables.numbers import in_words, points_in_words, show
+from simkit_analysis.tuning.evolution import Evolution, Settings, axis_of
+from simkit_analysis.tuning.plan import Plan, SavedTuning, plan_in
+
+POLICY_FILE = "tuned.toml"
+
+log = logging.getLogger("simkit")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The result of `tune`. Every figure in it comes from cards that the search never saw."""
+
+    policy: Policy
+    file: Path
+    """The tuned policy, for use wherever a policy is named."""
+    verdict: str
+    gain: Estimate
+    """Points a deal over the untuned policy, both playing the pool on the same cards."""
+    win_gain: Estimate | None
+    """The same for the share of matches won, if matches were played."""
+    before: Settings
+    after: Settings
+    opponents: pl.DataFrame
+    """How the untuned and the tuned policy did against each opponent."""
+    seed: int
+    check_seed: int
+    notes: Sequence[str] = ()
+    """What limits the meaning of the figures."""
+
+
+def cells_of(plan: Plan, policies: Sequence[Policy], seed: int) -> list[Cell]:
+    """Each policy against each opponent, all on the same cards."""
+    rules = plan.rules
+    return [
+        Cell(rules, (policy, opponent), seed, 2, plan.matches, plan.totals)
+        for policy in policies
+        for opponent in plan.opponents
+    ]
+
+
+class Tuner:
+    """Goes on from wherever the history of a locked folder stops."""
+
+    def __init__(
+        self, folder: Path, saved: SavedTuning, threads: int | None, progress: Progress | None
+    ) -> None:
+        self._folder, self._saved, self._plan = folder, saved, plan_in(folder, saved.plan)
+        self._threads, self._progress = threads, progress
+        self._trend = ""
+        self._file = inside(folder, POLICY_FILE)
+        known = parameters_of(self._plan.policy)
+        tuned = {name: known[name] for name in self._plan.parameters}
+        self._before: Settings = {name: parameter.value for name, parameter in tuned.items()}
+        self._evolution = Evolution(
+            {name: axis_of(parameter) for name, parameter in tuned.items()},
+            self._before,
+            step=self._plan.step,
+            population=self._plan.population,
+            seed=self._plan.seed,
+            history=saved.history,
+        )
+
+    def finish(self) -> Tuning:
+        plan, history = self._plan, self._saved.history
+        while len(history) < plan.generations:
+            history.append(self._evolution.advance(self._scores))
+            self._saved.save(self._folder)
+            note = f"After {len(history)} of {plan.generations} generations, and not yet checked."
+            self._save(note)
+            log.info("Generation %d of %d: %s", len(history), plan.generations, self._trend)
+        return self._check()
+
+    def _scores(self, candidates: list[Settings]) -> list[float]:
+        plan, number = self._plan, len(self._saved.history) + 1
+        policies = [with_settings(plan.policy, settings) for settings in candidates]
+        leads = [self._lead(sums) for sums in self._play(policies, plan.units, number)]
+        usual = weighted_sum(leads, [1 / len(leads)] * len(leads))
+        self._trend = f"candidates average {show(usual, signed=True)} points a deal"
+        if plan.matches:
+            self._trend = f"candidates win {show(win_rate(usual), percent=True)} of matches"
+        means = np.reshape([lead.mean for lead in leads], (len(candidates), -1))
+        return list(map(float, means.mean(axis=1)))
+
+    def _check(self) -> Tuning:
+        plan, after = self._plan, self._evolution.best()
+        tuned = replace(with_settings(plan.policy, after), name=str(self._file))
+        played = self._play([plan.policy, tuned], plan.check_units, 0)
+        pool = len(plan.opponents)
+        weights = [-1 / pool] * pool + [1 / pool] * pool
+        gain = weighted_sum([sums.margin() for sums in played], weights)
+        win_gain = None
+        if plan.matches:
+            win_gain = weighted_sum([sums.wins() for sums in played], weights)
+        verdict = _verdict(plan.policy.name, gain, win_gain)
+        unfinished, matches = sum(s.unfinished for s in played), 2 * sum(s.units for s in played)
+        provisos = (
+            verdicts.of_unfinished(unfinished, matches),
+            verdicts.of_totals(plan.totals, None),
+        )
+        verdict = " ".join(filter(None, [verdict, *provisos])).removesuffix(verdicts.HANDICAP_HINT)
+        self._save(verdict)
+        opponents = self._opponents(played)
+        seeds = plan.seed, self._seed(0)
+        notes = caveats(cells_of(plan, [tuned], 0))
+        return Tuning(
+            tuned,
+            self._file,
+            verdict,
+            gain,
+            win_gain,
+            self._before,
+            after,
+            opponents,
+            *seeds,
+            notes,
+        )
+
+    def _opponents(self, played: list[PairedSums]) -> pl.DataFrame:
+        plan = self._plan
+        figures = ["margin", "low", "high"]
+        figures += ["win_rate", "win_low", "win_high"] if plan.matches else []
+        rows = [
+            (
+                opponent.name,
+                version,
+                *sums.margin().interval().finite(),
+                *(win_rate(sums.wins().interval()).finite() if plan.matches else ()),
+            )
+            for number, opponent in enumerate(plan.opponents)
+            for version, sums in zip(
+                ("before", "after"), played[number :: len(plan.opponents)], strict=True
+            )
+        ]
+        names = dict.fromkeys(("opponent", "version"), pl.String())
+        return pl.DataFrame(rows, names | dict.fromkeys(figures, pl.Float64()), orient="row")
+
+    def _play(self, policies: list[Policy], units: int, stage: int) -> list[PairedSums]:
+        plan = self._plan
+        a_generation = plan.population * len(plan.opponents) * plan.units
+        before = len(self._saved.history) * a_generation
+        in_all = plan.generations * a_generation + 2 * len(plan.opponents) * plan.check_units
+
+        def tell(done: int, _wanted: int) -> None:
+            if self._progress:
+                self._progress(before + done, in_all)
+
+        cells = cells_of(plan, policies, self._seed(stage))
+        tallies = tally_cells(cells, units, PAIRED, threads=self._threads, progress=tell)
+        return [PairedSums(tally, cell) for tally, cell in zip(tallies, cells, strict=True)]
+
+    def _seed(self, stage: int) -> int:
+        """Stage 0 is the check, and the others are generations. No two have the same seed."""
+        start = np.random.SeedSequence(self._plan.seed).generate_state(1)[0]
+        return int(start) + stage
+
+    def _lead(self, sums: PairedSums) -> Sample:
+        return sums.wins() if self._plan.matches else sums.margin()
+
+    def _save(self, note: str) -> None:
+        policy = with_settings(self._plan.policy, self._evolution.best())
+        network = policy.network.path if policy.network else self._folder
+        network = Path(os.path.relpath(network, self._folder)).as_posix()
+        write_policy(self._folder, POLICY_FILE, policy, network, f"{self._plan.command}\n{note}")
+
+
+def _verdict(name: str, gain: Estimate, win_gain: Estimate | None) -> str:
+    lead = win_gain or gain
+    start = f"The tuned policy can't be told apart from {name}"
+    if lead.low > 0 or lead.high < 0:
+        start = f"The tuned policy is {'better' if lead.low > 0 else 'worse'} than {name}"
+    detail = points_in_words(gain)
+    if win_gain:
+        detail = f"{in_words(win_gain, 'of matches', percent=True, signed=True)} and {detail}"
+    return f"{start}: on fresh cards its gain against the pool is {detail}."

@@ -1,0 +1,201 @@
+"""A room of tables that are stepped from Python, for the environments and for judging agents."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from simkit.cards import side_of
+from simkit.engine.convert import game_of, tailor_for
+from simkit.engine.rng import as_signed
+from simkit.engine.state import OVER
+from simkit.engine.turn_loop import play_on
+from simkit.env.acting import act
+from simkit.env.actions import ACTION_COUNT, ACTIONS, action_list
+from simkit.env.observations import observation_size
+from simkit.env.stepping import (
+    IDLE,
+    KEPT_ACTIONS,
+    Episode,
+    Report,
+    Seating,
+    first_illegal,
+    observe_seat,
+    step_tables,
+    step_tables_at,
+)
+from simkit.errors import InputError, PolicyError
+from simkit.logs.checking import reason_for
+from simkit.logs.recording import Dealer, last_turn
+from simkit.native.tailoring import address_of
+from simkit.policies.players import player_of
+from simkit.policies.policy import Policy
+from simkit.rules.ruleset import Rules, parse_totals
+from simkit.runs.request.arguments import as_policy
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.limits import MAX_SEED
+from simkit.runs.request.spec import check_numbers, choose_seed
+from simkit.runs.workers.chunk import schedule_of
+
+CALLER = "caller"
+MAX_TABLES = 65_536
+TAILORED_TABLES = 1000  # so many are for a long training, which repays the compile
+
+
+class Stepped(NamedTuple):
+    """A row for each table."""
+
+    observations: NDArray[np.int16]
+    masks: NDArray[np.int8]
+    reports: Any
+    """`Report`s."""
+
+
+class Cardroom:
+    def __init__(
+        self,
+        rules: Rules,
+        count: int,
+        partner: str | Policy,
+        opponent: str | Policy,
+        totals: tuple[int, int],
+        match: bool,
+        seed: int | None,
+    ) -> None:
+        if not (isinstance(count, int | np.integer) and 1 <= count <= MAX_TABLES):
+            raise InputError(
+                f"The number of tables must be from 1 to {MAX_TABLES:,}, not {count!r}."
+            )
+        self.rules, self.count, self.is_match = rules, int(count), match
+        self.width = observation_size(rules)
+        self._policies = [None if p == CALLER else as_policy(p, rules) for p in (partner, opponent)]
+        anybody = as_policy("club", rules)
+        cell = Cell(rules, (anybody, anybody), choose_seed(seed), 1, match, parse_totals(totals))
+        check_numbers(cell)
+        self._seating: Any = Seating.new()
+        self._seating.schedule.memory[:] = schedule_of(cell, 0, cell.totals).memory
+        self._seating.schedule.stop, self._seating.width = -1, self.width
+        self._seating.game.memory[:] = game_of(rules).memory
+        seats = range(rules.players)
+        self._seating.callers = 1 | sum(1 << s for s in seats if not self._policies[side_of(s)])
+        self._episodes: Any = np.zeros(self.count, Episode.dtype)
+        self._episodes["state"] = IDLE
+        self._seat_players()
+
+    def _seat_players(self) -> None:
+        self._players = [player_of(p, self.rules) if p else None for p in self._policies]
+        tailor = tailor_for(self.rules, False) if self.count >= TAILORED_TABLES else None
+        self._seated = [player_of(p, self.rules, tailor) if p else None for p in self._policies]
+        for name, player in zip(("partner", "opponent"), self._seated, strict=True):
+            if player:
+                self._seating.memory[name] = player.memory
+        self._address = address_of(step_tables, tailor)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Records are windows on memory, and players hold addresses, so both are made again."""
+        return vars(self) | {"_seating": self._seating.memory, "_players": None, "_seated": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state | {"_seating": Seating(state["_seating"])})
+        self._seat_players()
+
+    def __deepcopy__(self, memo: Any) -> "Cardroom":
+        twin = object.__new__(Cardroom)
+        vars(twin).update(vars(self), _seating=self._seating.copied())
+        twin._episodes = self._episodes.view(np.uint8).copy().view(Episode.dtype)
+        return twin
+
+    def episode(self, number: int) -> Episode:
+        if not 0 <= number < self.count:
+            raise InputError(f"The tables are 0 to {self.count - 1}, not {number}.")
+        return Episode(self._episodes[number : number + 1])
+
+    def play_pairs(self, pairs: int) -> None:
+        """Deal each of so many deals twice, with the caller on either side, and then no more."""
+        self._seating.schedule.legs, self._seating.schedule.stop = 2, pairs
+
+    def reset(self, seed: int | None = None, which: ArrayLike = True) -> Stepped:
+        """A seed starts its deals from the first, as a run does. Otherwise the next ones come."""
+        if seed is not None:
+            if not 0 <= seed <= MAX_SEED:
+                raise InputError(f"The seed must be from 0 to 2^64-1, not {seed}.")
+            self._seating.schedule.seed, self._seating.schedule.unit = as_signed(int(seed)), 0
+        chosen = np.broadcast_to(np.asarray(which, bool), self.count)
+        return self._step((chosen | (self._episodes["state"] == IDLE)).astype(np.int64), True)
+
+    def step(self, actions: ArrayLike) -> Stepped:
+        """If any action is illegal, no table moves."""
+        given = np.asarray(actions)
+        if given.shape != (self.count,) or given.dtype.kind not in "iu":
+            raise InputError(
+                f"The actions must be {self.count} whole numbers, "
+                f"not {given.dtype} of shape {given.shape}."
+            )
+        chosen = np.array(given, np.int64)
+        if (number := first_illegal(self._episodes, chosen)) >= 0:
+            action = int(given[number])
+            name = ACTIONS[action] if 0 <= action < ACTION_COUNT else "there is none such"
+            raise InputError(f"Table {number}: its mask doesn't allow action {action} ({name}).")
+        return self._step(chosen, False)
+
+    def _step(self, chosen: Any, is_reset: bool) -> Stepped:
+        observations: Any = np.empty((self.count, self.width), np.int16)
+        masks: Any = np.empty((self.count, ACTION_COUNT), np.int8)
+        reports: Any = np.zeros(self.count, Report.dtype)
+        state = self._address, self._seating, action_list(), self._episodes
+        try:
+            number = step_tables_at(
+                *state, chosen, is_reset, reports, observations.ravel(), masks.ravel()
+            )
+            cause = "" if number < 0 else reason_for(self.episode(number).table.position)
+        except Exception as error:  # whatever a user's compiled code raises
+            cause = f"{type(error).__name__}: {error}"
+        if cause:
+            self._episodes["state"] = IDLE
+            names = " or ".join(dict.fromkeys(policy.name for policy in self._policies if policy))
+            raise PolicyError(f"{names} failed: {cause}. `simkit policies check` can say where.")
+        return Stepped(observations, masks, reports)
+
+    def observe(self, number: int, seat: int) -> NDArray[np.int16]:
+        observation: Any = np.zeros(self.width, np.int16)
+        observe_seat(self.episode(number).table, seat, observation)
+        return np.asarray(observation)
+
+    def deal_logs(self, number: int, actions: Iterable[int] | None = None) -> list[dict[str, Any]]:
+        """The whole turns of a table's episode so far, played again from the caller's actions."""
+        episode: Any = self.episode(number)
+        if episode.state == IDLE:
+            raise InputError("There is no deal before the first reset.")
+        if actions is None and episode.action_count > KEPT_ACTIONS:
+            raise InputError(
+                f"A log can be made only of an episode's first {KEPT_ACTIONS:,} actions."
+            )
+        rest = iter(
+            episode.actions[: episode.action_count].tolist() if actions is None else actions
+        )
+        schedule, logs = episode.schedule.copied(), []
+        schedule.totals[:] = schedule.starting_totals
+        for index in range(episode.schedule.index + 1):
+            schedule.index = index
+            logs.append(self._log(Dealer(self.rules, schedule), episode, rest))
+            schedule.totals[:] += logs[-1].get("scores", 0)
+        return logs
+
+    def _log(self, dealer: Dealer, episode: Episode, actions: Iterator[int]) -> dict[str, Any]:
+        table, position = dealer.table, dealer.table.position
+        while position.phase != OVER:
+            turns, player = (
+                position.turns,
+                self._players[side_of(position.seat) ^ episode.schedule.leg],
+            )
+            if player and not episode.callers >> position.seat & 1:
+                play_on(table, player, player, turns + 1)
+            elif (action := next(actions, None)) is None:
+                break
+            else:
+                act(table, action_list().entries[action])
+            if position.turns > turns:
+                dealer.log["turns"].append(last_turn(position))
+        dealer.note_end()
+        return dealer.log

@@ -1,0 +1,171 @@
+"""Playing a candidate turn on in sampled worlds, to the end or to `master`'s estimate of it."""
+
+from simkit.cards import NO_CARD
+from simkit.engine.cards_and_sides import other_side, side_of, suit_of
+from simkit.engine.rng import branch
+from simkit.engine.scoring import Score, final_score, margin_of, score_table
+from simkit.engine.state import (
+    AFTER_TAKE,
+    BEFORE_TAKE,
+    OVER,
+    WENT_OUT,
+    Position,
+    Table,
+)
+from simkit.engine.stock import in_lay_down
+from simkit.engine.turn import end_turn, make_take, take_cards
+from simkit.engine.turn_loop import TO_THE_END, Player, ask, ask_discard, ask_take, play_on
+from simkit.engine.worlds import sample_world
+from simkit.engine.written_turns import make_moves
+from simkit.native.bits import contains, lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Record, clear, scratch
+from simkit.strategies.master.endings import ending_value, going_out_score, refusing_score
+from simkit.strategies.master.mind import Mind
+from simkit.strategies.master.network import POINT
+from simkit.strategies.master.outlook import Outlook, look_out
+from simkit.strategies.master.parts import discard_points
+from simkit.strategies.rollouts import FREE, Candidate
+from simkit.view.lowering import view_of
+
+
+class Advisor(Record):
+    """A learned player, which both plays the rollouts and values positions."""
+
+    player: Player
+    mind: Mind
+    target: int  # of the matches that it learnt
+
+
+class Outcome(Record):
+    """One rollout, for the mover's side. If it was cut short, only the first two are known."""
+
+    estimate: float  # of the margin. It is the margin itself if the deal ended before the cut
+    is_estimate: bool
+    ours: int
+    theirs: int
+    loses_pile: bool
+    goes_out: bool
+    clean: int  # made since the position
+    dirty: int
+    sambas: int
+    canasta_ranks: int  # masks
+    samba_suits: int
+
+
+@routine
+def worth_of(position: Position, advisor: Advisor, card: int) -> float:
+    """What the mover expects if it ends its turn with this discard, or with none."""
+    if card != NO_CARD:
+        return discard_points(view_of(position), card, advisor.mind)
+    outlook = scratch(Outlook)
+    look_out(position, outlook)
+    goes_out = position.phase == AFTER_TAKE and not in_lay_down(position)
+    score = going_out_score(position) if goes_out else refusing_score(position)
+    return ending_value(position, outlook, score)[0] / POINT
+
+
+@inline
+def forget_match(position: Position, advisor: Advisor) -> None:
+    """At the start of a match the player cares only for points. The opening minimums stay."""
+    position.rules.target = advisor.target
+    position.sides[0].has.total = position.sides[1].has.total = 0
+
+
+@routine
+def margin_expected(position: Position, advisor: Advisor, card: int) -> float:
+    """The same in plain points, with nothing added for the state of the match."""
+    one, other = position.sides[0].has, position.sides[1].has
+    match = position.rules.target, one.total, other.total
+    forget_match(position, advisor)
+    points = worth_of(position, advisor, card)
+    position.rules.target, one.total, other.total = match
+    return points
+
+
+@inline
+def _begin(table: Table, candidate: Candidate) -> None:
+    world = table.position
+    if candidate.take != FREE:
+        make_take(table, candidate.take)
+    if candidate.moves_made != FREE and world.phase == AFTER_TAKE:
+        make_moves(world, candidate.moves, candidate.moves_made)
+        if candidate.discard != FREE:
+            end_turn(table, candidate.discard)
+
+
+@inline
+def _play_to_the_cut(table: Table, advisor: Advisor, seat: int, outcome: Outcome) -> None:
+    """Only the seat's own values will do, since no other seat sees what it kept in its hand."""
+    world, player = table.position, advisor.player
+    while world.phase != OVER and not (world.fault or outcome.is_estimate):
+        if world.seat != seat:
+            play_on(table, player, player, world.turns + 1)
+        elif world.phase != BEFORE_TAKE or take_cards(table, ask_take(player, world)):
+            ask(player.play, world)
+            card = ask_discard(player, world)
+            if card != NO_CARD and world.hand.size > 1:
+                outcome.estimate = margin_expected(world, advisor, card)
+                outcome.is_estimate = True
+            end_turn(table, card)
+
+
+@inline
+def _captures(position: Position) -> int:
+    return position.sides[0].has.captures + position.sides[1].has.captures
+
+
+@inline
+def _note_end(table: Table, known: Position, outcome: Outcome) -> None:
+    world, ours, before, after = table.position, side_of(known.seat), scratch(Score), scratch(Score)
+    outcome.ours = final_score(table, ours)
+    outcome.theirs = final_score(table, other_side(known.seat))
+    outcome.goes_out = world.end == WENT_OUT and side_of(world.seat) == ours
+    score_table(known, ours, before)
+    score_table(world, ours, after)
+    outcome.clean, outcome.dirty = after.clean - before.clean, after.dirty - before.dirty
+    outcome.sambas = after.sambas - before.sambas
+    side = world.sides[ours]
+    melds = side.has.finished & ~known.sides[ours].has.finished
+    while melds:
+        meld = side.melds[lowest_bit(melds)]
+        if contains(side.has.runs, lowest_bit(melds)):
+            outcome.samba_suits |= 1 << suit_of(lowest_bit(meld.cards))
+        else:
+            outcome.canasta_ranks |= 1 << meld.rank
+        melds = without_lowest(melds)
+
+
+@routine
+def play_out_worlds(
+    known: Position,
+    candidate: Candidate,
+    advisor: Advisor,
+    key: int,
+    first: int,
+    rounds: int,
+    in_full: bool,
+    outcomes: Array[Outcome],
+) -> None:
+    """Fill in an outcome for each world from number `first`. The cut comes after `rounds`."""
+    table, player = scratch(Table), advisor.player
+    world = table.position
+    for place in range(len(outcomes)):
+        outcome = outcomes[place]
+        clear(outcome)
+        sample_world(table, known, branch(key, first + place))
+        _begin(table, candidate)
+        play_on(table, player, player, known.turns + 1)
+        captures = _captures(world)
+        play_on(table, player, player, known.turns + rounds * known.rules.players)
+        _play_to_the_cut(table, advisor, known.seat, outcome)
+        if in_full:
+            play_on(table, player, player, TO_THE_END)
+        if world.fault:
+            raise RuntimeError("a rollout made an illegal turn")
+        if not outcome.is_estimate:
+            outcome.estimate = margin_of(table, side_of(known.seat))
+        if world.phase == OVER:
+            _note_end(table, known, outcome)
+            was_theirs = table.captures[captures].side != side_of(known.seat)
+            outcome.loses_pile = _captures(world) > captures and was_theirs

@@ -1,0 +1,76 @@
+"""A side's melds as lists of cards, which follow the plays that are made on them."""
+
+from collections.abc import Iterable, Iterator
+
+from simkit.cards import BLACK_THREE, JOKER_CARD, TWO, card_name, rank_of, side_of
+from simkit.engine.convert import members
+from simkit.engine.state import Options, Position
+from simkit.logs.reading import Play
+
+
+def meld_name(cards: list[int]) -> str:
+    """`the Qs` or `5H-9H`."""
+    naturals = sorted(card for card in cards if rank_of(card) > TWO)
+    low, high = card_name(naturals[0]), card_name(naturals[-1])
+    return f"{low}-{high}" if _is_run(cards) else f"the {low[:-1]}s"
+
+
+def canasta_kind(cards: list[int], rules: Options) -> str:
+    """`clean canasta`, `dirty canasta`, `samba`, or nothing for a meld that is none of them."""
+    ranks = set(map(rank_of, cards))
+    if len(cards) < rules.canasta_size or ranks == {BLACK_THREE}:
+        return ""
+    if min(ranks) <= TWO:
+        return "dirty canasta"
+    return "samba" if _is_run(cards) else "clean canasta"
+
+
+def _is_run(cards: list[int]) -> bool:
+    return len({rank_of(card) for card in cards if rank_of(card) > TWO}) > 1
+
+
+class TabledMelds:
+    """By number. One that was joined into another has no cards."""
+
+    def __init__(self, melds: Iterable[list[int]] = ()) -> None:
+        self.cards = [list(meld) for meld in melds]
+
+    @classmethod
+    def of_mover(cls, position: Position) -> "TabledMelds":
+        """A position keeps no suits of groups and no kinds of wild, so those are made up."""
+        side, melds = position.sides[side_of(position.seat)], cls()
+        for number in range(side.has.laid):
+            meld = side.melds[number]
+            cards = members(meld.cards)
+            cards += cards[:1] * (meld.naturals - len(cards)) + [JOKER_CARD] * meld.wilds
+            melds.cards.append(cards if number in members(side.has.live) else [])
+        return melds
+
+    def __iter__(self) -> Iterator[list[int]]:
+        return filter(None, self.cards)
+
+    def make(self, play: Play) -> int:
+        """Returns the number of the meld that grew."""
+        if play.kind == "meld":
+            self.cards.append(list(play.cards))
+            return len(self.cards) - 1
+        if play.kind == "join":
+            self.cards[play.to] += self.cards[play.source]
+            self.cards[play.source] = []
+        else:
+            self.cards[play.to] += play.cards
+        return play.to
+
+    def name(self, number: int, rules: Options) -> str:
+        """With its number from 1, if another that can take a card has the same name."""
+        name = meld_name(self.cards[number])
+        twins = [
+            meld
+            for meld in self
+            if meld_name(meld) == name
+            and len(meld) < (rules.canasta_size if _is_run(meld) else rules.largest_group)
+        ]
+        return f"{name} #{number + 1}" if len(twins) > 1 else name
+
+
+BothMelds = tuple[TabledMelds, TabledMelds]

@@ -1,0 +1,9 @@
+from .lending import built_in as built_in
+from .loading import (
+    discard_strategies as discard_strategies,
+    load_policy as load_policy,
+    parameters_of as parameters_of,
+    save_policy as save_policy,
+    with_settings as with_settings,
+)
+from .policy import Policy as Policy

@@ -1,0 +1,1 @@
+"""Playing a run into its folder, from the start or from where it stopped."""

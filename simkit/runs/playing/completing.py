@@ -1,0 +1,136 @@
+"""Playing what a locked run folder lacks, until it is complete."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+import msgspec
+import polars as pl
+
+from simkit.runs.playing.disk_space import check_space
+from simkit.runs.reading.folder import Run
+from simkit.runs.request.spec import RunSpec
+from simkit.runs.rows.columns import encode
+from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
+from simkit.runs.rows.tallies import Counted, RunningTallies
+from simkit.runs.store.manifest import Manifest, write_manifest
+from simkit.runs.store.shards import Shard, gaps, numbered, read_shard, shifted
+from simkit.runs.store.totals import keep_totals
+from simkit.runs.store.writer import ShardWriter, TallyWriter
+from simkit.runs.workers.job_sizes import Pace, Stretch
+from simkit.runs.workers.jobs import Job, Played, Threads, Workers
+from simkit.runs.workers.pool import in_order
+
+
+@dataclass(frozen=True)
+class Crew:
+    """Who plays and who listens. None of it changes a row."""
+
+    threads: Threads
+    workers: Workers
+    pace: Pace
+    progress: Progress | None
+
+    def play(
+        self, spec: RunSpec, missing: list[Stretch], job_for: Callable[[Stretch], Job]
+    ) -> Iterator[Played]:
+        """Play the stretches in jobs of a good size. The results come in order."""
+        tell, wanted = self.progress or (lambda done, wanted: None), sum(spec.units)
+        done = wanted - sum(stop - start for _, start, stop in missing)
+        tailored = self.pace.worth_tailoring(spec.units)
+        jobs = (
+            job._replace(tailored=job.cell.rules in tailored)
+            for job in map(job_for, self.pace.cut(missing, self.workers.slots))
+        )
+        tell(done, wanted)
+        for played in in_order(map(self.workers.submit, jobs), self.workers.ahead):
+            self.pace.note(played)
+            yield played
+            done += played.job.stop - played.job.start
+            tell(done, wanted)
+
+
+def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) -> Run:
+    """Finish `run`, all of whose shards are sound."""
+    folder, manifest, spec = run.path, run.manifest, run.spec
+    writer = ShardWriter(folder, list(run.shards), spec.seed)
+    tallies = RunningTallies(reducer)
+    for cell, tally in run.tallies(reducer).items():
+        tallies.add(cell, tally)
+    while True:
+        _play_gaps(spec, manifest, writer, crew, tallies)
+        if not stopping:
+            break
+        wanted = stopping(spec.units, list(tallies.by_cell().values()))
+        units = tuple(max(old, int(new)) for old, new in zip(spec.units, wanted, strict=True))
+        if units == spec.units:
+            break
+        spec, manifest = msgspec.structs.replace(spec, units=units), manifest.with_units(units)
+        write_manifest(folder, manifest)
+        crew.pace.try_out(spec, crew.threads)
+        if not run.summary_only:
+            check_space(folder, spec, gaps(writer.shards, units), crew.pace, crew.threads)
+    if not run.summary_only:
+        _renumber(writer, crew.threads)
+    writer.tidy()
+    made = tallies.by_cell()
+    if isinstance(reducer.tally, Counted) and not run.summary_only:
+        keep_totals(folder, writer.shards, reducer.name, pl.concat(made.values()))
+    manifest = msgspec.structs.replace(manifest, complete=True)
+    write_manifest(folder, manifest)
+    return Run(folder, manifest, spec, tuple(writer.shards), {reducer.name: made}, trusted=True)
+
+
+def _play_gaps(
+    spec: RunSpec,
+    manifest: Manifest,
+    writer: ShardWriter,
+    crew: Crew,
+    tallies: RunningTallies,
+) -> None:
+    summary_only = manifest.summary_only
+    reducer = tallies.reducer
+    tally_writer = TallyWriter(writer, reducer) if summary_only else None
+    missing = gaps(writer.shards, spec.units)
+    units_before = [0, *accumulate(spec.units)]
+
+    def job(stretch: Stretch) -> Job:
+        number, start, stop = stretch
+        cell = spec.cells[number]
+        first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
+        signature = manifest.cells[number].signature
+        return Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
+
+    try:
+        for played in crew.play(spec, missing, job):
+            shard = _shard(played, writer)
+            if played.tally is not None:
+                tallies.add(shard.cell, played.tally)
+                if tally_writer:
+                    tally_writer.add(shard, played.tally)
+            if not summary_only:
+                writer.add(shard, played.files or encode(shifted(played.tables, shard.first_deal)))
+    finally:
+        if tally_writer:
+            tally_writer.save()
+
+
+def _shard(played: Played, writer: ShardWriter) -> Shard:
+    job = played.job
+    first_deal = job.first_deal
+    if first_deal is None:  # results come in order, so all the earlier matches are in
+        first_deal = writer.deals_before((job.number, job.start))
+    return Shard(job.number, job.start, job.stop, played.deals, first_deal)
+
+
+def _renumber(writer: ShardWriter, threads: Threads) -> None:
+    """Rewrite the shards whose deals have moved up because an earlier cell grew."""
+
+    def moved(first: int, shard: Shard) -> tuple[Shard, dict[str, bytes]]:
+        tables = shifted(read_shard(writer.folder, shard), first - shard.first_deal)
+        return msgspec.structs.replace(shard, first_deal=first), encode(tables)
+
+    stale = [at for at in numbered(writer.shards) if at[0] != at[1].first_deal]
+    futures = (threads.submit(moved, first, shard) for first, shard in stale)
+    for shard, files in in_order(futures, lambda: 2 * threads.count):
+        writer.add(shard, files)

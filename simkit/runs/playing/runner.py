@@ -1,0 +1,226 @@
+"""The one runner of runs, comparisons and sweeps: into a new folder, an old one, or memory."""
+
+import logging
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+import msgspec
+import polars as pl
+
+from simkit.errors import InputError
+from simkit.runs.playing.completing import Crew, fill
+from simkit.runs.playing.disk_space import check_space
+from simkit.runs.reading.folder import Run, without_shards
+from simkit.runs.reading.signatures import check_same_play, check_same_rows, check_trusted, sign
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import RunSpec
+from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
+from simkit.runs.rows.tallies import FULL, Counted, RunningTallies
+from simkit.runs.store.files import FolderError, locked, resume_command
+from simkit.runs.store.manifest import (
+    MANIFEST,
+    describe,
+    read_manifest,
+    write_manifest,
+)
+from simkit.runs.store.policy_copies import write_copies
+from simkit.runs.store.shards import Shard, check_shard, gaps, read_index
+from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
+from simkit.runs.workers.cluster import ClusterError, dask_workers
+from simkit.runs.workers.job_sizes import Pace
+from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
+
+MANY_SHARDS = 100
+
+log = logging.getLogger("simkit")
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. The message says how to finish it."""
+
+
+def play_run(
+    spec: RunSpec,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    command: str = "",
+    reducer: Reducer | None = None,
+    summary_only: bool = False,
+    stopping: StoppingRule | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Play `spec` into a new folder.
+
+    Shards are tallied as they are made, for a report unless another `reducer` is given, so
+    `Run.tallies(reducer)` costs nothing afterwards.
+    """
+    reducer = reducer or FULL
+    folder = None if out is None else Path(out)
+    with explaining(folder or DEFAULT_PARENT, resumable=False):
+        if folder:
+            check_unused(folder)
+    with local_threads(threads, spec.cells) as pool, _workers(pool, scheduler, reducer) as workers:
+        signatures = sign(spec.cells, pool)
+        crew = Crew(pool, workers, Pace(spec, pool, _builds_rows(reducer, summary_only)), progress)
+        tallies = reducer.name if summary_only else None
+        manifest = describe(spec, signatures, command, tallies, stopping is not None)
+        with explaining(folder or DEFAULT_PARENT, resumable=False):
+            if not summary_only:
+                check_space(folder or DEFAULT_PARENT, spec, gaps([], spec.units), crew.pace, pool)
+            folder = make_folder(folder, spec.kind, spec.cells[0].rules.game)
+        with explaining(folder), locked(folder):
+            check_unused(folder)  # another run may have taken it while this one got ready
+            write_copies(folder, (policy for cell in spec.cells for policy in cell.policies))
+            write_manifest(folder, manifest)
+            log.info("Playing with seed %d into %s", spec.seed, folder)
+            return fill(Run(folder, manifest, spec, ()), crew, reducer, stopping)
+
+
+def resume(
+    folder: str | os.PathLike[str],
+    *,
+    deals: int | None = None,
+    matches: int | None = None,
+    trust: bool = False,
+    reducer: Reducer | None = None,
+    stopping: StoppingRule | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Play whatever a folder lacks or has damaged, with the hooks that it was started with.
+
+    `deals` or `matches` first raises every cell to that many in all, and ends any stopping rule.
+    """
+    path = Path(folder)
+    read_manifest(path)  # so that no lock file is put into a folder that is not a run's
+    with explaining(path), locked(path):
+        stored = without_shards(path)
+        check_trusted(stored, trust)
+        run = _extended(stored, deals, matches)
+        if not run.manifest.stopping_rule:
+            stopping = None
+        _check_hooks(run, reducer, stopping)
+        reducer = reducer or FULL
+        with (
+            local_threads(threads, run.cells) as pool,
+            _workers(pool, scheduler, reducer) as workers,
+        ):
+            check_same_play(run, range(len(run.cells)), pool)
+            shards = tuple(_sound_shards(stored))
+            missing = gaps(shards, run.spec.units)
+            pace = Pace(run.spec, pool, _builds_rows(reducer, run.summary_only))
+            crew = Crew(pool, workers, pace, progress)
+            manifest = run.manifest.with_units(run.spec.units) if missing else run.manifest
+            run = Run(path, manifest, run.spec, shards)
+            if not run.summary_only:
+                check_same_rows(run, crew.pace, pool)
+                check_space(path, run.spec, missing, crew.pace, pool)
+            write_manifest(path, manifest)
+            return fill(run, crew, reducer, stopping)
+
+
+def tally_cells(
+    cells: Sequence[Cell],
+    units: int,
+    reducer: Reducer,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> list[pl.DataFrame]:
+    """Each cell's tally of its first `units` units, with nothing stored. The seed is shared."""
+    spec = RunSpec("run", tuple(cells), (units,) * len(cells))
+    tallies = RunningTallies(reducer)
+    with local_threads(threads, spec.cells) as pool:
+        for cell in cells:
+            pool.prepare(cell)
+        crew = Crew(pool, pool.workers, Pace(spec, pool), progress)
+        missing = gaps([], spec.units)
+        for played in crew.play(spec, missing, lambda at: Job(cells[at[0]], *at, reducer, False)):
+            assert played.tally is not None
+            tallies.add(played.job.number, played.tally)
+    return list(tallies.by_cell().values())
+
+
+def _builds_rows(reducer: Reducer, summary_only: bool) -> bool:
+    return not (summary_only and isinstance(reducer.tally, Counted))
+
+
+def _workers(
+    threads: Threads, scheduler: str | None, reducer: Reducer | None
+) -> AbstractContextManager[Workers]:
+    return nullcontext(threads.workers) if scheduler is None else dask_workers(scheduler, reducer)
+
+
+def _extended(run: Run, deals: int | None, matches: int | None) -> Run:
+    count, other = (matches, deals) if run.spec.matches else (deals, matches)
+    counted = run.spec.counted
+    if other is not None:
+        raise InputError(f"{run.path} counts {counted}: extend it with --{counted}.")
+    if count is None:
+        return run
+    spec = msgspec.structs.replace(run.spec, units=(count,) * len(run.cells))
+    if count < max(run.spec.units):
+        raise InputError(
+            f"{run.path} is already a run of {max(run.spec.units):,} {counted}, and can only "
+            f"grow. --{counted} is the new total, not a number to add."
+        )
+    command = re.sub(r" --(deals|matches|precision)[ =]\S+", "", run.manifest.command)
+    manifest = msgspec.structs.replace(
+        run.manifest.with_units(spec.units),
+        stopping_rule=False,
+        command=command and f"{command} --{counted} {count}",
+    )
+    return Run(run.path, manifest, spec, ())
+
+
+def _check_hooks(run: Run, reducer: Reducer | None, stopping: StoppingRule | None) -> None:
+    if (run.manifest.tallies not in (None, FULL.name) and not reducer) or (
+        run.manifest.stopping_rule and not (reducer and stopping)
+    ):
+        raise InputError(
+            f"{run.path} needs statistics to go on: finish it with `simkit_analysis.resume`."
+        )
+    if reducer and run.summary_only and reducer.name != run.manifest.tallies:
+        raise InputError(
+            f"{run.path} keeps tallies of the kind {run.manifest.tallies!r}, and this release "
+            f"makes {reducer.name!r}. They can't be added up, but `simkit report` works."
+        )
+
+
+def _sound_shards(run: Run) -> Iterator[Shard]:
+    shards = read_index(run.path, run.manifest)
+    if len(shards) > MANY_SHARDS:
+        log.info("Checking the %s shards of %s.", f"{len(shards):,}", run.path)
+    for shard in shards:
+        try:
+            check_shard(run.path, shard)
+        except FolderError:
+            log.info("%s is missing or damaged, and will be played again.", shard.file("*"))
+        else:
+            yield shard
+
+
+@contextmanager
+def explaining(folder: Path, resumable: bool = True, advice: str = "") -> Iterator[None]:
+    """Say, of whatever stops a run from outside, that its play is safe and how to go on."""
+
+    def way_on() -> str:
+        if not (resumable and (folder / MANIFEST).exists()):
+            return advice
+        trust = " --trust" if (folder / "policies").exists() else ""
+        return f" What was played is kept. To finish: {resume_command(folder)}{trust}"
+
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Interrupted(f"Stopped.{way_on()}") from None
+    except OSError as error:
+        raise FolderError(f"Can't write {folder}: {error.strerror or error}.{way_on()}") from error
+    except ClusterError as error:
+        raise ClusterError(f"{error}{way_on()}") from error

@@ -1,0 +1,200 @@
+"""A run as it lies in its folder. Opening one plays no deal and runs no user's code."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+import polars as pl
+
+from simkit.runs.rows.columns import TABLES, scan, schema
+from simkit.runs.rows.hooks import Reducer, Rows, includes
+from simkit.runs.rows.tallies import RunningTallies
+from simkit.runs.store.files import FolderError
+from simkit.runs.store.manifest import read_manifest, stored_spec
+from simkit.runs.store.shards import (
+    INDEX,
+    TALLIES,
+    Shard,
+    check_sizes,
+    damaged,
+    gaps,
+    numbered,
+    read_index,
+    read_shard,
+    read_table,
+    shifted,
+)
+from simkit.runs.store.stored_run import StoredRun
+from simkit.runs.store.totals import read_totals
+from simkit.runs.workers.pool import count_threads, in_order
+
+BATCH_DEALS = 60_000
+MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run(StoredRun):
+    """A run, comparison or sweep as it lies in its folder, finished or not."""
+
+    _tallies: dict[str, dict[int, pl.DataFrame]] = field(default_factory=dict)
+    _read: dict[tuple[int, int], Rows] = field(default_factory=dict)
+    trusted: bool = False
+    """Whether `turns` may run the policy files that the folder keeps."""
+
+    def __repr__(self) -> str:
+        state = "" if self.complete else ", partial"
+        return f"<Run {self.path}: {self.deal_count:,} deals{state}>"
+
+    @property
+    def deals(self) -> pl.LazyFrame:
+        """One row for each deal."""
+        return self._scan("deals")
+
+    @property
+    def melds(self) -> pl.LazyFrame:
+        """One row for each meld on the table at the end of a deal."""
+        return self._scan("melds")
+
+    @property
+    def captures(self) -> pl.LazyFrame:
+        """One row for each capture of the pile."""
+        return self._scan("captures")
+
+    @property
+    def sides(self) -> pl.LazyFrame:
+        """One row for each side of each deal, with its hands as they were dealt."""
+        return self._derive("sides")
+
+    @property
+    def turns(self) -> pl.LazyFrame:
+        """One row for each turn. The deals are played again whenever it is collected."""
+        return self._derive("turns")
+
+    def batches(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
+        """Any of the five tables in flat memory, as frames of whole units of one cell."""
+        self._need(table)
+        if table in TABLES:
+            return self._stored(table, columns)
+        from simkit.runs.reading.derived import side_batches, turn_batches
+
+        derive = side_batches if table == "sides" else turn_batches
+        return derive(self, self._stored("deals"), columns)
+
+    def tallies(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
+        """The merged tallies by cell number, without the cells that have played nothing yet.
+
+        Unless the runner made them or the folder keeps them, the rows are read shard by shard.
+        """
+        if (found := self._known(reducer)) is None:
+            found = self._tallies[reducer.name] = self._counted(reducer)
+        return found
+
+    def _known(self, reducer: Reducer) -> dict[int, pl.DataFrame] | None:
+        for kind, tallies in self._tallies.items():
+            if includes(kind, reducer):
+                return tallies
+        if (totals := read_totals(self.path, self.shards, reducer)) is None:
+            return None
+        self._tallies[reducer.name] = {
+            part["cell"][0]: part for part in totals.partition_by("cell")
+        }
+        return self._tallies[reducer.name]
+
+    def _counted(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
+        tallies = RunningTallies(reducer)
+        threads = min(count_threads(None), MAX_READERS)
+        pool = ThreadPoolExecutor(threads)
+        try:
+            futures = (pool.submit(self._tally, batch, reducer) for batch in self._batches())
+            for cell, tally in in_order(futures, lambda: 2 * threads):
+                tallies.add(cell, tally)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't have to wait
+        return tallies.by_cell()
+
+    def has_tallies(self, reducer: Reducer) -> bool:
+        """Whether `tallies(reducer)` would count no rows."""
+        return self.summary_only or self._known(reducer) is not None
+
+    def _batches(self) -> Iterator[list[tuple[int, Shard]]]:
+        """Numbered shards, with a cell's small ones together, since a tally has a fixed cost."""
+        for _, shards in groupby(numbered(self.shards), lambda at: at[1].cell):
+            for _, batch in groupby(shards, lambda at: (at[0] + at[1].deals // 2) // BATCH_DEALS):
+                yield list(batch)
+
+    def _tally(self, batch: list[tuple[int, Shard]], reducer: Reducer) -> tuple[int, pl.DataFrame]:
+        cell = batch[0][1].cell
+        parts = [self._read.get(shard.place) or read_shard(self.path, shard) for _, shard in batch]
+        if self.summary_only:
+            return cell, pl.concat(part[TALLIES] for part in parts)
+        moves = (first - shard.first_deal for first, shard in batch)
+        parts = list(map(shifted, parts, moves))
+        tables = {
+            name: pl.concat([part[name] for part in parts], rechunk=True) for name in parts[0]
+        }
+        return cell, reducer.tally(tables, self.cells[cell])
+
+    def _scan(self, table: str) -> pl.LazyFrame:
+        self._need(table)
+        return scan(schema(table), partial(self.batches, table))
+
+    def _derive(self, table: str) -> pl.LazyFrame:
+        from simkit.runs.reading.derived import derived_schema
+
+        self._need(table)
+        return scan(derived_schema(table), partial(self.batches, table))
+
+    def _stored(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
+        """A stored table, shard by shard, each checked as it is read."""
+        for first, shard in numbered(self.shards):
+            rows = read_table(self.path, shard, table, columns)
+            shift = first - shard.first_deal if "deal" in rows.columns else 0
+            yield rows.with_columns(pl.col("deal") + shift) if shift else rows
+
+    def _need(self, table: str) -> None:
+        if self.summary_only:
+            raise FolderError(
+                f"{self.path} was played with --summary-only, so it has tallies but no rows. "
+                "The same seed without that option gives the same deals, with their rows."
+            )
+        if table == "turns":
+            from simkit.runs.reading.signatures import check_trusted
+
+            check_trusted(self, self.trusted)
+
+
+def without_shards(folder: Path) -> Run:
+    """What a folder was asked to hold, whatever has become of its shards."""
+    manifest = read_manifest(folder)
+    return Run(folder, manifest, stored_spec(folder, manifest), ())
+
+
+def open_run(folder: str | os.PathLike[str], *, trust: bool = False) -> Run:
+    """Open a run folder, finished or not. A missing, foreign or damaged one raises an error.
+
+    `trust` allows `turns` to run the policy files that the folder keeps.
+    """
+    path = Path(folder)
+    while True:
+        run = without_shards(path)
+        shards = read_index(path, run.manifest)
+        try:
+            return replace(_checked(run, shards), trusted=trust)
+        except FolderError:
+            if read_index(path, run.manifest) == shards:  # or else a writer has just moved on
+                raise
+
+
+def _checked(run: Run, shards: list[Shard]) -> Run:
+    if run.complete and (missing := gaps(shards, run.spec.units)):
+        cell, start, stop = missing[0]
+        raise damaged(run.path, f"{INDEX} lacks units {start:,} to {stop - 1:,} of cell {cell}")
+    for shard in shards:
+        check_sizes(run.path, shard)
+    # Read now, because a run that is still going replaces its tallies every second.
+    read = {shard.place: read_shard(run.path, shard) for shard in shards if run.summary_only}
+    return replace(run, shards=tuple(shards), _read=read)

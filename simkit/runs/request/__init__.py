@@ -1,0 +1,1 @@
+"""What is asked for: the rules, the policies, the seed and how much to play."""

@@ -1,0 +1,74 @@
+"""What is to be played: the cells of a run, a comparison or a sweep, and how much of each."""
+
+import secrets
+from typing import Any, Literal
+
+import msgspec
+
+from simkit.errors import InputError
+from simkit.inputs.values import parse_integer
+from simkit.rules.ruleset import MAX_TOTAL
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.limits import MAX_CELLS, MAX_SEED, MAX_UNITS
+
+Kind = Literal["run", "compare", "sweep"]
+
+
+class RunSpec(msgspec.Struct, frozen=True):
+    """All that decides the rows of a run folder."""
+
+    kind: Kind
+    cells: tuple[Cell, ...]
+    units: tuple[int, ...]
+    """How many units each cell plays. Under a stopping rule, how many before its next look."""
+    labels: tuple[str, ...] = ()
+    """A name for each cell, or none at all."""
+    settings: tuple[dict[str, Any], ...] = ()
+    """What sets each cell apart, as JSON values, or nothing at all."""
+    experiment: dict[str, Any] = {}
+    """A comparison's or a sweep's own settings, as JSON values."""
+
+    def __post_init__(self) -> None:
+        count = len(self.cells)
+        if not 1 <= count <= MAX_CELLS:
+            raise InputError(f"A run has 1 to {MAX_CELLS:,} cells, not {count:,}.")
+        if len(self.units) != count or {len(self.labels), len(self.settings)} - {0, count}:
+            raise InputError("A run needs as many counts, labels and settings as it has cells.")
+        if len({(cell.seed, cell.legs, cell.matches) for cell in self.cells}) > 1:
+            raise InputError("The cells of a run share one seed and one kind of unit.")
+        if self.cells[0].legs not in (1, 2):
+            raise InputError("A unit has one leg or two.")
+        for cell, units in zip(self.cells, self.units, strict=True):
+            check_numbers(cell, units)
+
+    @property
+    def seed(self) -> int:
+        return self.cells[0].seed
+
+    @property
+    def matches(self) -> bool:
+        return self.cells[0].matches
+
+    @property
+    def counted(self) -> str:
+        """The word for what `units` counts, which is also the name of its option."""
+        return "matches" if self.matches else "deals"
+
+
+def choose_seed(seed: int | None) -> int:
+    """The seed given, or a new one that is short enough to type again."""
+    return secrets.randbelow(10**9) if seed is None else parse_integer(seed)
+
+
+def check_numbers(cell: Cell, *counts: int) -> None:
+    """Refuse a cell's seed or totals, or a number of units to play of it, that is out of range."""
+    _check_whole(cell.seed, 0, MAX_SEED, "The seed")
+    for count in counts:
+        _check_whole(count, 1, MAX_UNITS, f"The number of {'matches' if cell.matches else 'deals'}")
+    for total in cell.totals:
+        _check_whole(total, -MAX_TOTAL, MAX_TOTAL, "A starting total")
+
+
+def _check_whole(value: object, low: int, high: int, what: str) -> None:
+    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")

@@ -1,0 +1,1 @@
+"""What play comes to: the tables' rows, and the tallies that are counted from them."""
