@@ -1,10 +1,10 @@
 """The floor for speed.py: shuffling and dealing, with no play."""
 
-from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.convert import game_of
 from simkit.engine.dealing import deal
 from simkit.engine.kernel import start_deal
 from simkit.engine.matches import Schedule
+from simkit.engine.pack.cardsets import MAX_CARDS
 from simkit.engine.state import Game, Table
 from simkit.native.jit import routine
 from simkit.rules.ruleset import Rules

@@ -2,7 +2,7 @@
 
 import referee
 from simkit.engine.matches import Schedule
-from simkit.engine.rng import as_signed
+from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import OVER
 from simkit.logs.recording import Dealer
 from simkit.policies import load_policy

@@ -3,7 +3,9 @@
 from simkit.cards import NO_CARD, RED_THREE
 from simkit.engine import faults
 from simkit.engine.cards_and_sides import is_natural, rank_of, side_of
-from simkit.engine.cardsets import (
+from simkit.engine.hands import receive_openly
+from simkit.engine.melds import NEW_MELD, fitting_cards
+from simkit.engine.pack.cardsets import (
     WILDS,
     count,
     flag,
@@ -13,8 +15,6 @@ from simkit.engine.cardsets import (
     rank_points,
     wild_count,
 )
-from simkit.engine.hands import receive_openly
-from simkit.engine.melds import NEW_MELD, fitting_cards
 from simkit.engine.state import (
     AFTER_TAKE,
     BY_ADD,

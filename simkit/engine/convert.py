@@ -4,8 +4,8 @@ import functools
 from typing import Any, cast
 
 from simkit.cards import JOKER, JOKER_CARD, all_cards
-from simkit.engine.card_counts import CardCounts, enter
-from simkit.engine.cardsets import CARD_LIMIT, Cards, Stack, count
+from simkit.engine.pack.card_counts import CardCounts, enter
+from simkit.engine.pack.cardsets import CARD_LIMIT, Cards, Stack, count
 from simkit.engine.state import (
     NO_LIMIT,
     STOCK_ENDS,

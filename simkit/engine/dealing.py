@@ -1,21 +1,12 @@
 """From a pack to the first turn."""
 
 from simkit.cards import BLACK_THREE, RED_THREE
-from simkit.engine.card_counts import strike, strike_rank
 from simkit.engine.cards_and_sides import rank_of, side_of
-from simkit.engine.cardsets import (
-    Cards,
-    copy_cards,
-    count,
-    flag,
-    pop,
-    push,
-    put,
-    remove_rank,
-)
 from simkit.engine.opening import opening_minimum
-from simkit.engine.rng import branch
-from simkit.engine.shuffling import shuffle_some
+from simkit.engine.pack.card_counts import strike, strike_rank
+from simkit.engine.pack.cardsets import Cards, copy_cards, count, flag, pop, push, put, remove_rank
+from simkit.engine.pack.rng import branch
+from simkit.engine.pack.shuffling import shuffle_some
 from simkit.engine.state import COVERED_UPCARD, NO_UPCARD, Game, Table, seat_after
 from simkit.engine.turn import begin_turn
 from simkit.native.jit import inline

@@ -3,9 +3,9 @@
 from simkit.cards import BLACK_THREE, NO_CARD
 from simkit.engine import faults
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import flag, push
 from simkit.engine.hands import give_up, holds
 from simkit.engine.melds import is_canasta
+from simkit.engine.pack.cardsets import flag, push
 from simkit.engine.state import Position, own_side, refuse
 from simkit.engine.stock import in_lay_down
 from simkit.native.bits import lowest_bit, rarely, without_lowest

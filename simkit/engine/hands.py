@@ -1,11 +1,11 @@
 """Cards coming into a hand and leaving it, and what the other seats learn from that."""
 
 from simkit.engine import faults
-from simkit.engine.card_counts import enter, strike, strike_rank
 from simkit.engine.cards_and_sides import (
     is_red_three,
 )
-from simkit.engine.cardsets import CARD_LIMIT, put, remove, remove_rank
+from simkit.engine.pack.card_counts import enter, strike, strike_rank
+from simkit.engine.pack.cardsets import CARD_LIMIT, put, remove, remove_rank
 from simkit.engine.state import Position, own_side, refuse
 from simkit.native.bits import contains, rarely
 from simkit.native.jit import inline

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from simkit.engine.cards_and_sides import suit_of
-from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.dealing import clear_table, deal, deal_key, shuffle_pack
 from simkit.engine.matches import Schedule, first_player, next_deal
 from simkit.engine.melds import length_of
+from simkit.engine.pack.cardsets import MAX_CARDS
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import MAX_MELDS, WENT_OUT, Game, Table
 from simkit.engine.turn_loop import TO_THE_END, Player, play_on

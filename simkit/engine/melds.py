@@ -3,7 +3,7 @@
 from simkit.cards import BLACK_THREE, FOUR
 from simkit.engine import faults
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import (
+from simkit.engine.pack.cardsets import (
     flag,
     is_one_rank,
     lowest_rank,

@@ -7,7 +7,6 @@ from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.capturing import advance_capture, first_play_fault
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import WILDS, is_one_rank, lowest_rank, rank_points
 from simkit.engine.hands import give_up, holds
 from simkit.engine.melds import (
     NEW_MELD,
@@ -20,6 +19,7 @@ from simkit.engine.melds import (
     number_for,
     shape_fault,
 )
+from simkit.engine.pack.cardsets import WILDS, is_one_rank, lowest_rank, rank_points
 from simkit.engine.state import (
     ADD,
     JOIN,

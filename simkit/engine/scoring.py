@@ -1,7 +1,7 @@
 """The score of a deal."""
 
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.cardsets import points_of
+from simkit.engine.pack.cardsets import points_of
 from simkit.engine.state import OVER, WENT_OUT, Holdings, Options, Position, Table
 from simkit.native.bits import bit_count, either
 from simkit.native.jit import inline, routine

@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from simkit.cards import CAPTURE_WAYS, ENDS, TAKES
-from simkit.engine.card_counts import CardCounts
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.cardsets import Cards, Stack
-from simkit.engine.rng import Stream
+from simkit.engine.pack.card_counts import CardCounts
+from simkit.engine.pack.cardsets import Cards, Stack
+from simkit.engine.pack.rng import Stream
 from simkit.native.bits import rarely
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Int16, Record, copy, copy_until

@@ -2,12 +2,12 @@
 
 from simkit.engine import faults
 from simkit.engine.capturing import is_frozen, pile_fault, top_fits_a_meld
-from simkit.engine.card_counts import enter, strike
 from simkit.engine.cards_and_sides import (
     is_red_three,
 )
-from simkit.engine.cardsets import CARD_LIMIT, pop, push, put
-from simkit.engine.shuffling import shuffle, shuffle_some
+from simkit.engine.pack.card_counts import enter, strike
+from simkit.engine.pack.cardsets import CARD_LIMIT, pop, push, put
+from simkit.engine.pack.shuffling import shuffle, shuffle_some
 from simkit.engine.state import (
     CAPTURES,
     NONE,

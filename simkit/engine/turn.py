@@ -3,9 +3,9 @@
 from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.capturing import take_from_pile
-from simkit.engine.cardsets import copy_cards
 from simkit.engine.going_out import going_out_fault, is_concealed, make_discard
 from simkit.engine.opening import opening_fault
+from simkit.engine.pack.cardsets import copy_cards
 from simkit.engine.state import (
     AFTER_TAKE,
     BEFORE_TAKE,

@@ -1,11 +1,11 @@
 """Worlds: whole tables that agree with all that a seat knows, and are made from nothing else."""
 
 from simkit.cards import NO_CARD
-from simkit.engine.card_counts import CardCounts, strike
 from simkit.engine.cards_and_sides import is_red_three, is_wild, rank_of
-from simkit.engine.cardsets import CARD_LIMIT, Stack, copies, flag, pop, push, put
 from simkit.engine.dealing import seed_streams
-from simkit.engine.shuffling import shuffle
+from simkit.engine.pack.card_counts import CardCounts, strike
+from simkit.engine.pack.cardsets import CARD_LIMIT, Stack, copies, flag, pop, push, put
+from simkit.engine.pack.shuffling import shuffle
 from simkit.engine.state import SHUFFLE_PILE, Position, Table
 from simkit.engine.stock import stock_is_public
 from simkit.native.jit import inline, routine

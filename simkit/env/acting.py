@@ -3,9 +3,9 @@
 from simkit.cards import NO_CARD, TWO
 from simkit.engine.capturing import buried_to_come
 from simkit.engine.cards_and_sides import rank_of, suit_of
-from simkit.engine.cardsets import neighbours, span, whole_rank, whole_suit
 from simkit.engine.going_out import cards_to_keep
 from simkit.engine.melds import NEW_MELD
+from simkit.engine.pack.cardsets import neighbours, span, whole_rank, whole_suit
 from simkit.engine.plans.captures import capture_and_stay, go_out
 from simkit.engine.plans.goals import make_opening
 from simkit.engine.plans.laying import play_cards

@@ -20,7 +20,7 @@ from simkit.cards import (
     card_name,
     rank_of,
 )
-from simkit.engine.cardsets import CARD_LIMIT
+from simkit.engine.pack.cardsets import CARD_LIMIT
 from simkit.engine.plans.steps import EXTEND_RUN, STEP_KINDS
 from simkit.native.records import Array, Int8, Int16, Record
 

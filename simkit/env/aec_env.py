@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
 from simkit.cards import side_of
-from simkit.engine.rng import as_signed
+from simkit.engine.pack.rng import as_signed
 from simkit.engine.worlds import sample_world
 from simkit.env.actions import ACTION_COUNT
 from simkit.env.cardroom import Cardroom, Stepped

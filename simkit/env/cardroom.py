@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from simkit.cards import side_of
 from simkit.engine.convert import game_of, tailor_for
-from simkit.engine.rng import as_signed
+from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import OVER
 from simkit.engine.turn_loop import play_on
 from simkit.env.acting import act

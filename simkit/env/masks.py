@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from simkit.cards import NO_CARD, TWO
-from simkit.engine.cardsets import (
+from simkit.engine.going_out import going_out_fault, is_concealed
+from simkit.engine.opening import opening_fault, points_to_open
+from simkit.engine.pack.cardsets import (
     BLACK_THREES,
     CARD_LIMIT,
     NATURALS,
@@ -15,8 +17,6 @@ from simkit.engine.cardsets import (
     whole_rank,
     wild_count,
 )
-from simkit.engine.going_out import going_out_fault, is_concealed
-from simkit.engine.opening import opening_fault, points_to_open
 from simkit.engine.plans.captures import can_capture, go_out
 from simkit.engine.plans.goals import might_go_out, might_open
 from simkit.engine.plans.steps import STEP_KINDS, Steps, list_steps

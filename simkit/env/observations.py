@@ -5,11 +5,11 @@ from typing import Annotated
 
 from simkit.cards import ACE, JOKER, JOKER_CARD
 from simkit.engine.capturing import is_frozen, top_card
-from simkit.engine.card_counts import CardCounts
 from simkit.engine.cards_and_sides import side_of, suit_of
-from simkit.engine.cardsets import CARD_LIMIT, count
 from simkit.engine.melds import length_of
 from simkit.engine.opening import points_to_open
+from simkit.engine.pack.card_counts import CardCounts
+from simkit.engine.pack.cardsets import CARD_LIMIT, count
 from simkit.engine.state import Position, Side, past_turn, seat_after
 from simkit.engine.stock import stock_is_public
 from simkit.native.bits import bit_at, contains, lowest_bit, without_lowest

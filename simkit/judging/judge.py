@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.cards import other_side, side_of
-from simkit.engine.rng import as_signed, branch
+from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.state import Position
 from simkit.errors import InputError
 from simkit.judging.choices import Choice, Chooser, free_choice

@@ -1,10 +1,10 @@
 """Luck: what `master` makes of the cards that came, less what it makes of other cards."""
 
 from simkit.cards import NO_CARD
-from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.dealing import clear_table, deal, seed_streams, shuffle_pack
-from simkit.engine.rng import branch
-from simkit.engine.shuffling import shuffle
+from simkit.engine.pack.cardsets import MAX_CARDS
+from simkit.engine.pack.rng import branch
+from simkit.engine.pack.shuffling import shuffle
 from simkit.engine.state import STOCK, Game, Position, Table
 from simkit.engine.stock import stock_is_public
 from simkit.engine.turn import begin_turn, take_cards

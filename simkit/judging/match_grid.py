@@ -5,7 +5,7 @@ from typing import Annotated
 
 from simkit.engine.dealing import clear_table, deal, shuffle_pack
 from simkit.engine.kernel import USUAL_DRAWS
-from simkit.engine.rng import branch
+from simkit.engine.pack.rng import branch
 from simkit.engine.scoring import final_score
 from simkit.engine.state import Game, Table
 from simkit.engine.turn_loop import TO_THE_END, Player, play_on

@@ -2,7 +2,7 @@
 
 from simkit.cards import NO_CARD
 from simkit.engine.cards_and_sides import other_side, side_of, suit_of
-from simkit.engine.rng import branch
+from simkit.engine.pack.rng import branch
 from simkit.engine.scoring import Score, final_score, margin_of, score_table
 from simkit.engine.state import (
     AFTER_TAKE,

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from simkit.engine import faults
 from simkit.engine.convert import game_of, tailor_for
-from simkit.engine.rng import as_signed, branch
+from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.state import Table
 from simkit.engine.turn_loop import Player
 from simkit.errors import PolicyError

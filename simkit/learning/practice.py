@@ -5,8 +5,8 @@ from typing import Annotated
 from simkit.engine.cards_and_sides import side_of
 from simkit.engine.dealing import clear_table, deal, shuffle_pack
 from simkit.engine.kernel import USUAL_DRAWS
+from simkit.engine.pack.rng import Stream, below, branch
 from simkit.engine.plans.captures import can_capture
-from simkit.engine.rng import Stream, below, branch
 from simkit.engine.scoring import final_score
 from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table
 from simkit.engine.stock import can_draw

@@ -8,9 +8,9 @@ import msgspec
 
 from simkit.cards import ENDS, NO_CARD, TAKES, all_cards, card_name, side_of
 from simkit.engine import faults
-from simkit.engine.cardsets import MAX_CARDS
 from simkit.engine.convert import fill, game_of, listed
 from simkit.engine.dealing import clear_table, deal
+from simkit.engine.pack.cardsets import MAX_CARDS
 from simkit.engine.scoring import final_score
 from simkit.engine.state import OVER, Position, Table
 from simkit.engine.written_turns import make_turn

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from simkit.cards import ACE, NO_CARD, RED_THREE, TAKES, all_cards, card_name, rank_of
 from simkit.engine import faults
-from simkit.engine.cardsets import put
 from simkit.engine.convert import cards_of, counted_in, fill, listed
+from simkit.engine.pack.cardsets import put
 from simkit.engine.state import AFTER_TAKE, OVER, Table
 from simkit.engine.stock import can_renew, stock_is_public
 from simkit.engine.turn import end_turn, make_take

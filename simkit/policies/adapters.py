@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from simkit.cards import BLACK_THREE, FOUR, JOKER, TWO
-from simkit.engine.cardsets import CARD_LIMIT, NATURALS, one_of_each_rank, whole_rank
+from simkit.engine.pack.cardsets import CARD_LIMIT, NATURALS, one_of_each_rank, whole_rank
 from simkit.engine.state import Position
 from simkit.engine.turn_loop import Strategy
 from simkit.native.addresses import reader_of

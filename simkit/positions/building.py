@@ -19,10 +19,10 @@ from simkit.cards import (
     side_of,
 )
 from simkit.engine import faults
-from simkit.engine.card_counts import enter
-from simkit.engine.cardsets import put
 from simkit.engine.convert import fill, game_of
 from simkit.engine.dealing import clear_table
+from simkit.engine.pack.card_counts import enter
+from simkit.engine.pack.cardsets import put
 from simkit.engine.state import AFTER_TAKE, MELD, NONE, STOCK, TOP, Position, Table
 from simkit.engine.turn import begin_turn
 from simkit.engine.worlds import FORGOTTEN

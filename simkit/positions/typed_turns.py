@@ -8,8 +8,8 @@ from typing import NamedTuple
 from simkit.cards import BLACK_THREE, NO_CARD, RANK_NAMES, TAKES, TWO, card_name, rank_of, side_of
 from simkit.engine import faults
 from simkit.engine.capturing import take_from_pile
-from simkit.engine.cardsets import remove
 from simkit.engine.convert import cards_of, fill, listed as listed_cards, members
+from simkit.engine.pack.cardsets import remove
 from simkit.engine.plans.laying import loosest_card
 from simkit.engine.state import AFTER_TAKE, PILE, TOP, Position
 from simkit.engine.stock import take_fault

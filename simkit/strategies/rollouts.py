@@ -4,8 +4,8 @@ from typing import Annotated
 
 from simkit.cards import NO_CARD
 from simkit.engine.cards_and_sides import side_of
+from simkit.engine.pack.rng import branch
 from simkit.engine.plans.captures import can_capture
-from simkit.engine.rng import branch
 from simkit.engine.scoring import margin_of
 from simkit.engine.state import AFTER_TAKE, MAX_MOVES, PILE, Position, Table, own_side
 from simkit.engine.turn import end_turn, make_take

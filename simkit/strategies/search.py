@@ -8,8 +8,8 @@ import math
 from typing import Annotated
 
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import whole_rank
-from simkit.engine.rng import branch, next_word
+from simkit.engine.pack.cardsets import whole_rank
+from simkit.engine.pack.rng import branch, next_word
 from simkit.engine.state import Position, own_stream
 from simkit.engine.stock import takes_on_offer
 from simkit.engine.turn_loop import Player, ask

@@ -7,10 +7,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from simkit.cards import BLACK_THREE, JOKER, RED_THREE
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.cardsets import NATURALS, Cards, at_least, count, points_of, pop, put, wild_count
 from simkit.engine.convert import game_of
 from simkit.engine.dealing import deal_key, shuffle_pack
-from simkit.engine.rng import as_signed
+from simkit.engine.pack.cardsets import (
+    NATURALS,
+    Cards,
+    at_least,
+    count,
+    points_of,
+    pop,
+    put,
+    wild_count,
+)
+from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import Game, Table
 from simkit.native.bits import bit_count
 from simkit.native.jit import inline, routine

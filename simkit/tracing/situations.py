@@ -2,7 +2,7 @@
 
 from simkit.cards import BLACK_THREE, NO_CARD
 from simkit.engine.cards_and_sides import is_wild, rank_of, side_of
-from simkit.engine.cardsets import count, in_runs
+from simkit.engine.pack.cardsets import count, in_runs
 from simkit.engine.state import Position, Table, past_turn
 from simkit.native.bits import contains
 from simkit.native.jit import inline

@@ -2,7 +2,7 @@
 
 from simkit.cards import ACE, BLACK_THREE
 from simkit.engine import cards_and_sides
-from simkit.engine.cardsets import CARD_LIMIT, rank_points
+from simkit.engine.pack.cardsets import CARD_LIMIT, rank_points
 from simkit.engine.state import Position, Side
 from simkit.native.jit import inline
 

@@ -3,7 +3,7 @@
 from simkit.cards import ACE, FOUR, NO_CARD, TWO
 from simkit.engine.capturing import is_frozen, top_card
 from simkit.engine.cards_and_sides import is_natural, suit_of
-from simkit.engine.cardsets import (
+from simkit.engine.pack.cardsets import (
     BLACK_THREES,
     NATURALS,
     at_least,

@@ -3,7 +3,8 @@
 from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
 from simkit.engine.capturing import pile_is_spoilt
 from simkit.engine.cards_and_sides import rank_of, side_of
-from simkit.engine.cardsets import (
+from simkit.engine.melds import fitting_cards
+from simkit.engine.pack.cardsets import (
     CARD_LIMIT,
     NATURALS,
     at_least,
@@ -12,7 +13,6 @@ from simkit.engine.cardsets import (
     whole_ranks,
     wild_count,
 )
-from simkit.engine.melds import fitting_cards
 from simkit.engine.state import Holdings, Position, seat_after
 from simkit.engine.worlds import unseen_copies
 from simkit.native.bits import contains, rarely

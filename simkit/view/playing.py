@@ -2,9 +2,9 @@
 
 from simkit.cards import FOUR, NO_CARD
 from simkit.engine import faults, melds, plays
-from simkit.engine.cardsets import NATURALS, at_least, ranks_in, wild_count
 from simkit.engine.going_out import cards_to_keep
 from simkit.engine.opening import points_to_open
+from simkit.engine.pack.cardsets import NATURALS, at_least, ranks_in, wild_count
 from simkit.engine.plans import bounds, captures, goals, laying, tabling
 from simkit.engine.state import (
     AFTER_TAKE,

@@ -1,9 +1,9 @@
 """What everybody knows of the table: the rules, the seats, the melds and the turns so far."""
 
 from simkit.cards import NO_CARD
-from simkit.engine.cardsets import count, flag, neighbours
 from simkit.engine.melds import is_meld, is_run, length_of
-from simkit.engine.rng import below, fraction
+from simkit.engine.pack.cardsets import count, flag, neighbours
+from simkit.engine.pack.rng import below, fraction
 from simkit.engine.scoring import Score, score_table
 from simkit.engine.state import HISTORY, Meld, PastTurn, Position, own_stream, past_turn, seat_after
 from simkit.native.bits import bit_at, lowest_bit

@@ -15,7 +15,7 @@ from logged_rows import dealt_facts
 from run_tools import cli, small_shards, three_cells
 from simkit import InputError
 from simkit.cards import RANK_POINTS
-from simkit.engine.cardsets import wild_count
+from simkit.engine.pack.cardsets import wild_count
 from simkit.logs.checking import tables_of
 from simkit.logs.reading import parse_card, parse_log
 from simkit.runs.playing.runner import play_run

@@ -11,10 +11,10 @@ from scipy.stats import chisquare
 from playing import TABLES, cell_of, positions_of, tables_of
 from referee.mutate import random_options
 from simkit.cards import ACE, JOKER_CARD, RED_THREE, all_cards
-from simkit.engine.cardsets import put
 from simkit.engine.convert import cards_of, counted_in, fill, game_of, listed
 from simkit.engine.kernel import start_deal
 from simkit.engine.matches import Schedule
+from simkit.engine.pack.cardsets import put
 from simkit.engine.scoring import final_score
 from simkit.engine.state import OVER, STOCK, Table
 from simkit.engine.stock import can_draw, stock_is_public

@@ -86,7 +86,7 @@ print(stack.cards[0])
 
 
 def test_the_cache_folder_is_named_after_the_processor():
-    from simkit.engine.rng import branch
+    from simkit.engine.pack.rng import branch
 
     name = cache._file_of(branch.function, "nbc").parent.name
     assert llvmlite.binding.get_host_cpu_name() in name

@@ -7,7 +7,7 @@ import numpy as np
 
 from simkit.cards import TAKES
 from simkit.engine.convert import game_of
-from simkit.engine.rng import as_signed, branch
+from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.state import AFTER_TAKE, Position, Table
 from simkit.engine.turn import make_take
 from simkit.inputs.messages import naming

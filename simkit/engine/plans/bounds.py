@@ -1,7 +1,7 @@
 """Quick and optimistic tests that rule out most hands, and most branches of a search."""
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.cardsets import (
+from simkit.engine.pack.cardsets import (
     ALL_RANKS,
     BLACK_THREES,
     JOKER_POINTS,

@@ -1,7 +1,8 @@
 """The choices at a node of the search. Those that are offered last are tried first."""
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.cardsets import (
+from simkit.engine.melds import is_canasta, wild_limit
+from simkit.engine.pack.cardsets import (
     count,
     counts_of,
     flag,
@@ -13,7 +14,6 @@ from simkit.engine.cardsets import (
     whole_rank,
     whole_suit,
 )
-from simkit.engine.melds import is_canasta, wild_limit
 from simkit.engine.plans.nodes import Node, Search, child, take_step
 from simkit.engine.state import Options, Side
 from simkit.native.bits import bit_count, contains, lowest_bit, without_lowest

@@ -9,7 +9,9 @@ from simkit.engine.capturing import (
     top_card,
 )
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import (
+from simkit.engine.melds import may_start_group
+from simkit.engine.opening import points_to_open
+from simkit.engine.pack.cardsets import (
     BLACK_THREES,
     NATURALS,
     at_least,
@@ -22,8 +24,6 @@ from simkit.engine.cardsets import (
     whole_ranks,
     wild_count,
 )
-from simkit.engine.melds import may_start_group
-from simkit.engine.opening import points_to_open
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded, wild_points
 from simkit.engine.plans.first_plays import (
     FirstPlays,

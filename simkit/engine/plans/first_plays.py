@@ -5,7 +5,8 @@ from typing import Annotated
 from simkit.cards import NO_CARD
 from simkit.engine.capturing import is_frozen
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import (
+from simkit.engine.melds import NEW_MELD, is_run, length_of, may_start_group
+from simkit.engine.pack.cardsets import (
     Cards,
     copy_cards,
     count,
@@ -16,7 +17,6 @@ from simkit.engine.cardsets import (
     whole_suit,
     wild_count,
 )
-from simkit.engine.melds import NEW_MELD, is_run, length_of, may_start_group
 from simkit.engine.plans.laying import best_wild, loosest_card, play_cards
 from simkit.engine.plays import pick
 from simkit.engine.state import Position, own_side

@@ -1,8 +1,8 @@
 """Opening and going out, once the take is complete."""
 
 from simkit.cards import JOKER
-from simkit.engine.cardsets import count, points_of, wild_count
 from simkit.engine.opening import points_to_open
+from simkit.engine.pack.cardsets import count, points_of, wild_count
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, begin, carry_out, root

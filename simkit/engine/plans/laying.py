@@ -3,7 +3,9 @@
 from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import (
+from simkit.engine.hands import give_up, give_up_rank
+from simkit.engine.melds import NEW_MELD, grow_group, length_of, may_start_group, number_for
+from simkit.engine.pack.cardsets import (
     WILDS,
     Cards,
     count,
@@ -13,8 +15,6 @@ from simkit.engine.cardsets import (
     whole_rank,
     wild_count,
 )
-from simkit.engine.hands import give_up, give_up_rank
-from simkit.engine.melds import NEW_MELD, grow_group, length_of, may_start_group, number_for
 from simkit.engine.plays import count_play, pick, put_down
 from simkit.engine.state import Options, Position, Side, own_side, refuse
 from simkit.native.bits import lowest_bit, without_lowest

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from simkit.engine.cardsets import Cards, total
-from simkit.engine.rng import branch
+from simkit.engine.pack.cardsets import Cards, total
+from simkit.engine.pack.rng import branch
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Record, clear, copy
 

@@ -1,6 +1,6 @@
 """The order in which a search settles the ranks, and when it has a plan."""
 
-from simkit.engine.cardsets import (
+from simkit.engine.pack.cardsets import (
     JOKER_POINTS,
     NATURAL_RANKS,
     TWO_POINTS,

@@ -5,8 +5,8 @@ into groups. `advance` stops at each plan that reaches the goal, and can be call
 """
 
 from simkit.cards import JOKER
-from simkit.engine.cardsets import BLACK_THREES, NATURALS, count, whole_rank, wild_count
 from simkit.engine.melds import NEW_MELD
+from simkit.engine.pack.cardsets import BLACK_THREES, NATURALS, count, whole_rank, wild_count
 from simkit.engine.plans.bounds import most_points, reaches_canastas, run_material, stranded
 from simkit.engine.plans.branches import offer_groups, offer_runs
 from simkit.engine.plans.laying import build_group, play_cards

@@ -6,7 +6,8 @@ A step is a kind and a target. The target is a card, or for a group the lowest c
 from typing import Annotated
 
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import (
+from simkit.engine.melds import NEW_MELD, length_of, may_start_group
+from simkit.engine.pack.cardsets import (
     NATURAL_RANKS,
     NATURALS,
     at_least,
@@ -15,7 +16,6 @@ from simkit.engine.cardsets import (
     span,
     wild_count,
 )
-from simkit.engine.melds import NEW_MELD, length_of, may_start_group
 from simkit.engine.plans.bounds import canasta_ranks
 from simkit.engine.plans.laying import add_wilds, build_group, play_cards
 from simkit.engine.plans.search import play_run

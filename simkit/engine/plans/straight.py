@@ -5,8 +5,8 @@ have found the same one.
 """
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.cardsets import count, whole_rank
 from simkit.engine.melds import is_canasta, wild_limit
+from simkit.engine.pack.cardsets import count, whole_rank
 from simkit.engine.plans.branches import may_lay_group, may_leave_out, settle_group
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.order import is_done, next_rank

@@ -1,6 +1,17 @@
 """Plain ways of tabling cards. None leaves the hand too small to end the turn."""
 
-from simkit.engine.cardsets import (
+from simkit.engine.going_out import cards_to_keep
+from simkit.engine.melds import (
+    NEW_MELD,
+    fitting_cards,
+    is_canasta,
+    is_run,
+    join_fault,
+    length_of,
+    may_start_group,
+    wild_limit,
+)
+from simkit.engine.pack.cardsets import (
     BLACK_THREES,
     NATURAL_RANKS,
     NATURALS,
@@ -16,17 +27,6 @@ from simkit.engine.cardsets import (
     span,
     whole_rank,
     wild_count,
-)
-from simkit.engine.going_out import cards_to_keep
-from simkit.engine.melds import (
-    NEW_MELD,
-    fitting_cards,
-    is_canasta,
-    is_run,
-    join_fault,
-    length_of,
-    may_start_group,
-    wild_limit,
 )
 from simkit.engine.plans.bounds import canasta_ranks
 from simkit.engine.plans.laying import (

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from simkit.cards import TAKES, all_cards, card_name
-from simkit.engine.cardsets import CARD_LIMIT
 from simkit.engine.convert import game_of
-from simkit.engine.rng import as_signed
+from simkit.engine.pack.cardsets import CARD_LIMIT
+from simkit.engine.pack.rng import as_signed
 from simkit.errors import InputError
 from simkit.policies.players import player_of
 from simkit.runs.reading.signatures import check_same_play

@@ -13,7 +13,7 @@ from simkit.engine import faults
 from simkit.engine.convert import game_of
 from simkit.engine.kernel import Batch, Lineup, fill_batch
 from simkit.engine.matches import Schedule
-from simkit.engine.rng import as_signed
+from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import Table
 from simkit.logs.recording import Dealer
 from simkit.policies.lineups import lineup_of

@@ -7,7 +7,7 @@ the other seats comes from the `Outlook`.
 from simkit.cards import BLACK_THREE, FOUR
 from simkit.engine.capturing import pile_is_spoilt
 from simkit.engine.cards_and_sides import is_natural, rank_of, side_of, suit_of
-from simkit.engine.cardsets import (
+from simkit.engine.pack.cardsets import (
     CARD_LIMIT,
     NATURALS,
     at_least,

@@ -2,8 +2,8 @@
 
 from simkit.cards import BLACK_THREE
 from simkit.engine.cards_and_sides import other_side, side_of
-from simkit.engine.cardsets import count, points_of, rank_points
 from simkit.engine.going_out import is_concealed
+from simkit.engine.pack.cardsets import count, points_of, rank_points
 from simkit.engine.state import Options, Position, own_side
 from simkit.native.bits import either
 from simkit.native.jit import inline, routine

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simkit.engine.rng import Stream, next_word
+from simkit.engine.pack.rng import Stream, next_word
 from simkit.engine.state import Position, own_stream
 from simkit.native.jit import inline
 from simkit.native.records import Array, Int16, Record, copy

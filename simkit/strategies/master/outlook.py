@@ -4,7 +4,8 @@ from typing import Annotated
 
 from simkit.cards import FOUR, RANK_POINTS
 from simkit.engine.cards_and_sides import other_side, rank_of, side_of
-from simkit.engine.cardsets import (
+from simkit.engine.melds import length_of
+from simkit.engine.pack.cardsets import (
     CARD_LIMIT,
     NATURALS,
     Cards,
@@ -16,7 +17,6 @@ from simkit.engine.cardsets import (
     whole_ranks,
     wild_count,
 )
-from simkit.engine.melds import length_of
 from simkit.engine.plans.bounds import canasta_ranks, stranded
 from simkit.engine.plans.tabling import wild_room
 from simkit.engine.scoring import Score, score_table

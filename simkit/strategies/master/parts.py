@@ -4,7 +4,7 @@ from typing import Annotated
 
 from simkit.engine.capturing import take_from_pile
 from simkit.engine.cards_and_sides import is_natural, rank_of
-from simkit.engine.cardsets import (
+from simkit.engine.pack.cardsets import (
     WILDS,
     copy_cards,
     flag,

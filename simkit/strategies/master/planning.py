@@ -4,9 +4,17 @@ from typing import Annotated
 
 from simkit.engine.capturing import buried_to_come
 from simkit.engine.cards_and_sides import other_side, rank_of
-from simkit.engine.cardsets import CARD_LIMIT, NATURALS, at_least, ranks_in, whole_rank, wild_count
 from simkit.engine.going_out import cards_to_keep
 from simkit.engine.opening import points_to_open
+from simkit.engine.pack.cardsets import (
+    CARD_LIMIT,
+    NATURALS,
+    at_least,
+    ranks_in,
+    whole_rank,
+    wild_count,
+)
+from simkit.engine.pack.rng import branch
 from simkit.engine.plans.captures import capture_and_stay, go_out
 from simkit.engine.plans.first_plays import (
     FirstPlays,
@@ -24,7 +32,6 @@ from simkit.engine.plans.steps import (
     make_step,
 )
 from simkit.engine.plans.tabling import can_table_any, spare_cards, table_everything
-from simkit.engine.rng import branch
 from simkit.engine.state import MAX_SEATS, NO_LIMIT, Position, copy_for_plays, own_side
 from simkit.native.bits import contains, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine

@@ -1,7 +1,7 @@
 """How near a side is to a samba."""
 
 from simkit.cards import FOUR
-from simkit.engine.cardsets import (
+from simkit.engine.pack.cardsets import (
     ALL_RANKS,
     NATURAL_RANKS,
     NATURALS,

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.cardsets import CARD_LIMIT, Cards, flag, whole_rank
+from simkit.engine.pack.cardsets import CARD_LIMIT, Cards, flag, whole_rank
 from simkit.native.jit import inline
 from simkit.native.records import Array, Int8, Record, in_fours
 

@@ -1,7 +1,7 @@
 """Fisher and Yates's shuffle, from the top down, with four choices cut from each random word."""
 
-from simkit.engine.cardsets import MAX_CARDS, Stack
-from simkit.engine.rng import Stream, fair_word, is_unfair, next_word
+from simkit.engine.pack.cardsets import MAX_CARDS, Stack
+from simkit.engine.pack.rng import Stream, fair_word, is_unfair, next_word
 from simkit.native.bits import is_below, rarely, times, times_high
 from simkit.native.jit import inline, routine
 

@@ -1,0 +1,1 @@
+"""Cards as compiled code holds them: in sets, in counts, and shuffled."""
