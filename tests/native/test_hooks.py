@@ -72,8 +72,8 @@ def test_cached_code_is_loaded_and_damaged_code_is_compiled_again(empty_cache, m
 @pytest.mark.parametrize("name", ["BOUNDSCHECK", "DEBUGINFO", "DISABLE_JIT"])
 def test_numbas_variables_do_not_stop_a_first_compile(name, tmp_path):
     ask = """
-from simkit.engine.cardsets import Stack, push
-from simkit.engine.shuffling import shuffle
+from simkit.engine.pack.cardsets import Stack, push
+from simkit.engine.pack.shuffling import shuffle
 from simkit.engine.rng import Stream
 stack = Stack.new()
 push(stack, 7)

@@ -49,7 +49,7 @@ _ALL_CARDS = (1 << CARD_LIMIT) - 1
 
 
 class Outlook(Record):
-    """Counts by rank and masks of cards are words, as in `engine.cardsets`."""
+    """Counts by rank and masks of cards are words, as in `engine.pack.cardsets`."""
 
     unseen: int  # counts
     unseen_once: int  # masks of the cards with at least so many unseen copies
