@@ -8,6 +8,9 @@ RED_THREE, JOKER, TWO, BLACK_THREE = 0, 1, 2, 3
 FOUR, JACK, QUEEN, KING, ACE = 4, 11, 12, 13, 14
 CLUBS, DIAMONDS, HEARTS, SPADES = 0, 1, 2, 3
 
+WILD_RANK = TWO
+"""The rank of a wild meld, whichever wilds it holds."""
+
 JOKER_CARD = 4 * JOKER
 NO_CARD = -1
 

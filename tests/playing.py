@@ -1,6 +1,10 @@
 """What the engine's tests share: cells, their logs, and the referee's word on them."""
 
 import referee
+from referee import Deal
+from referee.cards import all_cards, is_red_three
+from referee.options import rules_for
+from referee.table import Meld
 from simkit.engine.matches import Schedule
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import OVER
@@ -12,6 +16,7 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.workers.chunk import log_deal, play_chunk
 
 TABLES = [("manzana", 2), ("samba", 2), ("samba", 4), ("samba", 6), ("classic", 2), ("classic", 4)]
+FAMILY = [(game, players) for game in referee.options.VARIANTS for players in (2, 4)]
 
 
 def cell_of(game, players=None, one="club", other=None, options=None, seed=1, **more):
@@ -51,3 +56,18 @@ def positions_of(cell, units):
     """The table before each turn of some deals."""
     for unit in range(units):
         yield from (table for table in tables_of(cell, unit) if table.position.phase != OVER)
+
+
+def referee_position(game, hand, pile="", stock="", melds=(), **options):
+    """Seat 0 of two to move, with these cards. A side with melds has opened."""
+    rules = rules_for(game, 2, options)
+    cards = [card for card in all_cards(rules) if not is_red_three(card)]
+    cards += ["3D", "3H"] * rules.decks
+    size = rules.hand_size
+    log = {"game": game, "rules": options | {"upcard": "none"}, "pile": []}
+    deal = Deal(log | {"hands": [cards[:size], cards[size : 2 * size]], "stock": cards[2 * size :]})
+    deal.hands[0], deal.pile, deal.stock = hand.split(), pile.split(), stock.split() + deal.stock
+    deal.side.melds = {number: Meld(tuple(meld.split()), 0) for number, meld in enumerate(melds)}
+    if melds:
+        deal.side.opened_at, deal.have_played, deal.turn = 0, frozenset({0}), 2
+    return deal

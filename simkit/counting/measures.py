@@ -46,6 +46,7 @@ def score_parts(rules: Rules) -> list[ScorePart]:
         ScorePart("clean", "Clean canastas", rules.clean_bonus),
         ScorePart("dirty", "Dirty canastas", rules.dirty_bonus if has_dirty(rules) else 0),
         ScorePart("sambas", "Sambas", rules.samba_bonus if rules.runs else 0),
+        ScorePart("wild_canastas", "Wild canastas", rules.wild_bonus if rules.wild_melds else 0),
         ScorePart("out", "Going out", rules.going_out_bonus),
         ScorePart("concealed", "Going out concealed", rules.concealed_bonus),
         ScorePart("red_three_points", "Red threes", 1),

@@ -21,6 +21,7 @@ _SIDE = (
     "any_captures", "captured_cards/captures",
     *(name for way in CAPTURE_WAYS for name in (f"by_{way}", f"cards_by_{way}/by_{way}")),
 )  # fmt: skip
+_WILD = ("wild_melds", "wild_canastas", "any_wild_canastas", "wild_canastas/wild_melds")
 _TABLE = (
     "units", "deals", "turns", "first_margin", "ended_out", "ended_stock", "ended_stalled",
     "pile_turned", "first_ahead",
@@ -42,7 +43,7 @@ def _start(name: str, owner: int) -> int:
 
 @functools.cache
 def terms_of(
-    parts: tuple[str, ...], legs: int, matches: bool
+    parts: tuple[str, ...], legs: int, matches: bool, wild_melds: bool
 ) -> dict[tuple[str, int], list[Terms]]:
     """For each measure and owner: its total, its squares and its cross-products.
 
@@ -59,6 +60,11 @@ def terms_of(
         for other in (columns("units", TABLE), own, columns(base_of(measure), owner)):
             yield Counter((min(pair), max(pair)) for pair in product(own, other))
 
-    side = (*_SIDE, *(f"{part}/score" for part in parts), *_MATCH_SIDE * matches)
-    measures = [*product(side, (0, 1, BOTH)), *product(_TABLE + _MATCH_TABLE * matches, [TABLE])]
+    side, table = [*_SIDE, *(f"{part}/score" for part in parts)], list(_TABLE)
+    if matches:
+        side += _MATCH_SIDE
+        table += _MATCH_TABLE
+    if wild_melds:
+        side += _WILD
+    measures = [*product(side, (0, 1, BOTH)), *product(table, [TABLE])]
     return {(measure, owner): list(sums(measure, owner)) for measure, owner in measures}

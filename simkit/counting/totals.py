@@ -51,6 +51,9 @@ class SideSums(Record):
     captured_points: Column
     captured_cards: Column
     wins: Column
+    wild_melds: Column
+    wild_canastas: Column
+    any_wild_canastas: Column
     ways: Annotated[Array[Way], 4]
 
 
@@ -79,9 +82,14 @@ class Product(Record):
 
 
 @inline
+def melds_in(side: SideColumns, row: int) -> int:
+    return side.groups[row] + side.runs[row] + side.wild_melds[row]
+
+
+@inline
 def is_uncovered(rules: Options, side: SideColumns, row: int) -> bool:
-    canastas = side.clean[row] + side.dirty[row] + side.sambas[row]
-    cover = canastas if rules.red_three_cover else side.groups[row] + side.runs[row]
+    canastas = side.clean[row] + side.dirty[row] + side.sambas[row] + side.wild_canastas[row]
+    cover = canastas if rules.red_three_cover else melds_in(side, row)
     return (side.red_threes[row] > 0) & (cover < max(rules.red_three_cover, 1))
 
 
@@ -130,6 +138,12 @@ def sum_side(
     to.captures[at] += captures
     to.any_captures[at] += captures > 0
     to.captured_points[at] += side.captured_points[row]
+    if rules.wild_melds:
+        to.wild_melds[at] += side.wild_melds[row]
+        to.wild_canastas[at] += side.wild_canastas[row]
+        to.any_wild_canastas[at] += side.wild_canastas[row] > 0
+        to.laid[at] += side.wild_melds[row]
+        to.finished[at] += side.wild_canastas[row]
 
 
 @inline

@@ -17,13 +17,14 @@ from simkit.counting.totals import (
     Block,
     Product,
     is_uncovered,
+    melds_in,
     multiply,
     sum_match,
     sum_side,
     sum_table,
     winner,
 )
-from simkit.engine.kernel import MISSING, Batch, DealColumns
+from simkit.engine.kernel import MISSING, RUN, WILD_MELD, Batch, DealColumns
 from simkit.engine.state import Options
 from simkit.native.bits import either
 from simkit.native.jit import inline, routine
@@ -35,7 +36,7 @@ KEYED = (
     "group_wilds", "capture_size", "score_band", "red_threes_held", "opened_by",
     "minimum", "facing", "met", "met/facing", "met_in/met", "over_by", "out_seat", "out_place",
     "match_over_by/matches", "leads", "kept/leads", "block_units", "block_deals",
-    "block_margin/block_deals",
+    "block_margin/block_deals", "wild_length",
     *(name for kind in HAND_KINDS for name in (f"hands_{kind}", f"margin_{kind}/hands_{kind}")),
     "score_at_most",
 )  # fmt: skip
@@ -44,7 +45,7 @@ KEYED = (
     WILDS, CAPTURE_SIZE, BAND, THREES, OPENED_BY,
     MINIMUM, FACING, MET, MET_OF_FACING, MET_IN, OVER_BY, OUT_SEAT, OUT_PLACE,
     MATCH_OVER_BY, LEADS, KEPT, BLOCK_UNITS, BLOCK_DEALS,
-    BLOCK_MARGIN, HANDS,
+    BLOCK_MARGIN, WILD_LENGTH, HANDS,
 ) = range(KEYED.index("hands_wilds") + 1)  # fmt: skip
 SCORE = KEYED.index("score_at_most")
 assert SCORE == WIDE == len(KEYED) - 1
@@ -82,23 +83,24 @@ def _count_melds(counts: Counts, batch: Batch, row: int) -> None:
     deals, melds, keyed, base = batch.deals, batch.melds, counts.keyed, counts.base
     first = counts.meld
     for side in range(2):
-        counts.meld += deals.sides[side].groups[row] + deals.sides[side].runs[row]
+        counts.meld += melds_in(deals.sides[side], row)
     for meld in range(first, counts.meld):
         policy, rank, length = (
             melds.side[meld] ^ deals.leg[row],
             melds.rank[meld],
             melds.length[meld],
         )
-        owner, is_run = _owner(counts, policy), melds.kind[meld]
-        count(keyed, LENGTH + is_run, owner, length, base)
-        count(keyed, MELD_SHAPE + is_run, owner, SHAPE * rank + length, base)
-        count(
-            keyed, RANK_OR_SUIT + is_run, owner, either(is_run == 1, melds.suit[meld], rank), base
-        )
-        if not is_run:
-            count(keyed, WILDS, owner, melds.wilds[meld], base)
+        owner, kind = _owner(counts, policy), melds.kind[meld]
         if melds.joins[meld] and length >= counts.rules.canasta_size:
             counts.block.owners[policy].finished[counts.place] += melds.joins[meld]
+        if kind == WILD_MELD:
+            count(keyed, WILD_LENGTH, owner, length, base)
+            continue
+        count(keyed, LENGTH + kind, owner, length, base)
+        count(keyed, MELD_SHAPE + kind, owner, SHAPE * rank + length, base)
+        count(keyed, RANK_OR_SUIT + kind, owner, either(kind == RUN, melds.suit[meld], rank), base)
+        if kind != RUN:
+            count(keyed, WILDS, owner, melds.wilds[meld], base)
 
 
 @inline

@@ -4,7 +4,7 @@ from simkit.cards import NO_CARD, RED_THREE
 from simkit.engine import faults
 from simkit.engine.cards_and_sides import is_natural, rank_of, side_of
 from simkit.engine.hands import receive_openly
-from simkit.engine.melds import NEW_MELD, fitting_cards
+from simkit.engine.melds import NEW_MELD, fitting_cards, is_canasta, is_run
 from simkit.engine.pack.cardsets import (
     WILDS,
     count,
@@ -13,6 +13,8 @@ from simkit.engine.pack.cardsets import (
     points_of,
     pop,
     rank_points,
+    ranks_in,
+    whole_ranks,
     wild_count,
 )
 from simkit.engine.state import (
@@ -22,6 +24,11 @@ from simkit.engine.state import (
     BY_RUN,
     BY_WILD,
     PILE,
+    SINGLE_DRAWS,
+    TOP,
+    Holdings,
+    Meld,
+    Options,
     Position,
     Side,
     own_side,
@@ -59,8 +66,45 @@ def pile_fault(position: Position) -> int:
 
 
 @inline
+def capturing_alone(rules: Options, has: Holdings) -> int:
+    """The mask of the top cards that capture an unfrozen pile by being added to a meld."""
+    if rules.capture_onto_canasta:
+        return fitting_cards(has)
+    return whole_ranks(ranks_in(has.unfinished)) | has.run_ends
+
+
+@inline
 def top_fits_a_meld(position: Position) -> bool:
-    return contains(fitting_cards(own_side(position).has), top_card(position))
+    return contains(capturing_alone(position.rules, own_side(position).has), top_card(position))
+
+
+@inline
+def may_capture_onto(rules: Options, meld: Meld) -> bool:
+    return rules.capture_onto_canasta or not is_canasta(rules, meld)
+
+
+@inline
+def captures_with_wild(rules: Options) -> bool:
+    """Whether one natural and a wild capture a pile that is not frozen."""
+    return rules.pair_takes_wild and not rules.unfrozen_needs_pair
+
+
+@inline
+def top_is_for_a_run(position: Position) -> bool:
+    """Whether the take `TOP` would now be onto a run, and not a single draw."""
+    rules = position.rules
+    return rules.top_onto_run and (rules.stock_end != SINGLE_DRAWS or position.stock_size > 0)
+
+
+@inline
+def owes_top_to_a_run(position: Position) -> bool:
+    turn = position.turn
+    return position.rules.top_onto_run and turn.take == TOP and turn.top != NO_CARD
+
+
+@inline
+def unplayed_top_fault(position: Position) -> int:
+    return faults.TOP_NOT_ONTO_RUN if owes_top_to_a_run(position) else faults.TOP_NOT_PLAYED
 
 
 @inline
@@ -77,6 +121,8 @@ def take_from_pile(position: Position, take: int) -> None:
         position.capture.size = position.pile.size + 1
         position.capture.side = side_of(position.seat)
         own_side(position).has.captured_points += rank_points(rank_of(top))
+    elif top_is_for_a_run(position):
+        position.turn.top = top
 
 
 @inline
@@ -84,7 +130,13 @@ def first_play_fault(position: Position, number: int, naturals: int, wilds: int)
     """Why the picked cards may not be a capture's first play, or 0. Notes how it was made."""
     picked = position.turn.picked
     if not contains(picked, position.turn.top):
-        return faults.TOP_NOT_PLAYED
+        return unplayed_top_fault(position)
+    rules, side = position.rules, own_side(position)
+    is_alone = number != NEW_MELD and naturals + wilds == 1
+    if owes_top_to_a_run(position):
+        return 0 if is_alone and is_run(side, number) else faults.TOP_NOT_ONTO_RUN
+    if number != NEW_MELD and not may_capture_onto(rules, side.melds[number]):
+        return faults.CAPTURE_ONTO_CANASTA
     one_rank = is_one_rank(picked & ~WILDS)
     if one_rank and naturals >= 3:
         position.capture.by = BY_PAIR
@@ -93,9 +145,14 @@ def first_play_fault(position: Position, number: int, naturals: int, wilds: int)
     else:
         position.capture.by = BY_WILD if one_rank else BY_RUN
     if position.capture.by == BY_RUN:
-        return 0 if position.rules.capture_with_run else faults.NO_RUN_CAPTURE
+        return 0 if rules.capture_with_run else faults.NO_RUN_CAPTURE
     if not is_frozen(position):
-        return 0
+        is_pair = position.capture.by == BY_PAIR and not wilds
+        return (
+            faults.UNFROZEN_NEEDS_PAIR
+            if rules.unfrozen_needs_pair and not (is_pair or is_alone)
+            else 0
+        )
     if wilds:
         return faults.WILD_ON_FROZEN
     return 0 if position.capture.by == BY_PAIR else faults.FROZEN_NEEDS_PAIR

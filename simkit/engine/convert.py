@@ -34,12 +34,17 @@ def listed(stack: Stack) -> list[int]:
 @functools.lru_cache(maxsize=512)
 def game_of(rules: Rules) -> Game:
     any_wilds = rules.after_canasta == "any"
+    by_wilds = rules.clean_to_go_out + rules.dirty_to_go_out > 0
     derived = {
         "upcard": UPCARDS.index(rules.upcard),
         "stock_end": STOCK_ENDS.index(rules.stock_end),
         "largest_group": rules.canasta_size if rules.after_canasta == "closed" else NO_LIMIT,
         "naturals_for_any_wilds": rules.canasta_size - rules.max_wilds if any_wilds else NO_LIMIT,
         "capture_with_run": rules.capture_with_run and rules.runs,
+        "top_onto_run": rules.top_onto_run and rules.runs,
+        "pair_takes_wild": rules.max_wilds > 0 and rules.naturals_per_wild <= 2,
+        "asks_for_kinds": by_wilds or rules.sambas_to_go_out + rules.wild_to_go_out > 0,
+        "plans_every_wild": by_wilds or not rules.wilds_on_canasta,
     }
     game = Game.new()
     for name in Options.__annotations__:

@@ -4,11 +4,11 @@ from simkit.cards import BLACK_THREE, NO_CARD
 from simkit.engine import faults
 from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.hands import give_up, holds
-from simkit.engine.melds import is_canasta
+from simkit.engine.melds import KINDS, canastas_of_kind, is_canasta
 from simkit.engine.pack.cardsets import flag, push
-from simkit.engine.state import Position, own_side, refuse
+from simkit.engine.state import Holdings, Options, Position, own_side, refuse
 from simkit.engine.stock import in_lay_down
-from simkit.native.bits import lowest_bit, rarely, without_lowest
+from simkit.native.bits import bit_count, lowest_bit, rarely, without_lowest
 from simkit.native.jit import inline
 
 
@@ -50,9 +50,32 @@ def cards_to_keep(position: Position) -> int:
 
 
 @inline
+def kind_lacking(rules: Options, has: Holdings, kind: int) -> int:
+    """How many more canastas of a kind a side needs to go out."""
+    asked = (
+        rules.clean_to_go_out,
+        rules.dirty_to_go_out,
+        rules.sambas_to_go_out,
+        rules.wild_to_go_out,
+    )[kind]
+    return max(asked - bit_count(canastas_of_kind(rules, has, kind)), 0)
+
+
+@inline
+def canastas_lacking(rules: Options, has: Holdings) -> int:
+    """How many more it needs, both to have enough and to have each kind."""
+    of_kinds = 0
+    for kind in range(KINDS if rules.asks_for_kinds else 0):
+        of_kinds += kind_lacking(rules, has, kind)
+    return max(rules.canastas_to_go_out - has.canastas, of_kinds)
+
+
+@inline
 def going_out_fault(position: Position, goes_out: bool) -> int:
     """Why the turn may not end by going out, or without it, or 0."""
     has = own_side(position).has
     if goes_out and has.canastas < position.rules.canastas_to_go_out:
         return faults.TOO_FEW_CANASTAS
+    if goes_out and canastas_lacking(position.rules, has):
+        return faults.KIND_LACKING
     return faults.EARLY_BLACK_THREES if has.groups[BLACK_THREE] and not goes_out else 0

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from simkit.engine.cards_and_sides import suit_of
 from simkit.engine.dealing import clear_table, deal, deal_key, shuffle_pack
 from simkit.engine.matches import Schedule, first_player, next_deal
-from simkit.engine.melds import length_of
+from simkit.engine.melds import is_wild_rank, length_of, wild_melds_of
 from simkit.engine.pack.cardsets import MAX_CARDS
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import MAX_MELDS, WENT_OUT, Game, Table
@@ -18,6 +18,7 @@ from simkit.native.records import Array, Int8, Int16, Int32, Record, scratch
 
 MISSING = -1
 USUAL_DRAWS = 14
+GROUP, RUN, WILD_MELD = range(3)
 
 # Not powers of two, which would put all the columns in the same few cache lines.
 DEALS, MELDS, CAPTURES = 4160, 66_624, 100_416
@@ -27,7 +28,7 @@ class SideColumns(Record):
     total: Annotated[Array[Int32], DEALS]
     score: Annotated[Array[Int32], DEALS]
     table_points: Annotated[Array[Int16], DEALS]
-    hand_points: Annotated[Array[Int16], DEALS]
+    hand_points: Annotated[Array[Int32], DEALS]
     clean: Annotated[Array[Int8], DEALS]
     dirty: Annotated[Array[Int8], DEALS]
     sambas: Annotated[Array[Int8], DEALS]
@@ -40,6 +41,8 @@ class SideColumns(Record):
     joins: Annotated[Array[Int8], DEALS]
     captures: Annotated[Array[Int16], DEALS]
     captured_points: Annotated[Array[Int32], DEALS]
+    wild_melds: Annotated[Array[Int8], DEALS]
+    wild_canastas: Annotated[Array[Int8], DEALS]
 
 
 class DealColumns(Record):
@@ -114,7 +117,10 @@ def _write_deal(table: Table, schedule: Schedule, first: int, to: DealColumns) -
         side.red_threes[row], side.red_three_points[row] = has.red_threes, parts.red_three_points
         side.minimum[row], side.opened_turn[row] = has.minimum, has.opened_turn
         side.captures[row], side.captured_points[row] = has.captures, has.captured_points
-        side.groups[row], side.runs[row] = bit_count(has.live & ~has.runs), bit_count(has.runs)
+        wild_melds = wild_melds_of(position.rules, has)
+        side.groups[row] = bit_count(has.live & ~has.runs & ~wild_melds)
+        side.runs[row], side.wild_melds[row] = bit_count(has.runs), bit_count(wild_melds)
+        side.wild_canastas[row] = parts.wild_canastas
         side.joins[row] = has.laid - bit_count(has.live)
 
 
@@ -127,6 +133,8 @@ def _write_melds(table: Table, schedule: Schedule, to: MeldColumns) -> None:
             meld, row = side.melds[lowest_bit(melds)], to.rows
             run = bit_at(side.has.runs, lowest_bit(melds))
             to.deal[row], to.side[row], to.kind[row] = schedule.deal, number, run
+            if is_wild_rank(table.position.rules, meld.rank):
+                to.kind[row] = WILD_MELD
             to.rank[row], to.length[row] = meld.rank, length_of(meld)
             to.suit[row] = either(run == 1, suit_of(lowest_bit(meld.cards)), MISSING)
             to.wilds[row], to.joins[row] = meld.wilds, meld.joins

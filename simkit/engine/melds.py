@@ -1,6 +1,6 @@
 """What a meld may be, and how a side's melds grow."""
 
-from simkit.cards import BLACK_THREE, FOUR
+from simkit.cards import BLACK_THREE, FOUR, WILD_RANK
 from simkit.engine import faults
 from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.pack.cardsets import (
@@ -17,6 +17,8 @@ from simkit.native.jit import inline
 from simkit.native.records import clear
 
 NEW_MELD = -1
+KINDS = 4
+CLEAN_CANASTA, DIRTY_CANASTA, SAMBA, WILD_CANASTA = range(KINDS)
 
 
 @inline
@@ -30,8 +32,38 @@ def is_canasta(rules: Options, meld: Meld) -> bool:
 
 
 @inline
+def is_wild_rank(rules: Options, rank: int) -> bool:
+    """Whether a meld of this rank is a wild meld. The engine keeps those as it keeps groups."""
+    return rules.wild_melds and rank == WILD_RANK
+
+
+@inline
+def wild_melds_of(rules: Options, has: Holdings) -> int:
+    return has.groups[WILD_RANK] if rules.wild_melds else 0
+
+
+@inline
+def canastas_of_kind(rules: Options, has: Holdings, kind: int) -> int:
+    """The set of those melds."""
+    if kind == CLEAN_CANASTA:
+        return has.finished & ~has.runs & ~has.with_wilds
+    if kind == DIRTY_CANASTA:
+        return has.finished & has.with_wilds & ~wild_melds_of(rules, has)
+    return has.finished & (has.runs if kind == SAMBA else wild_melds_of(rules, has))
+
+
+@inline
+def refuses_wilds(rules: Options, meld: Meld) -> bool:
+    return not rules.wilds_on_canasta and is_canasta(rules, meld)
+
+
+@inline
 def wild_limit(rules: Options, rank: int, naturals: int) -> int:
     limit = either(naturals >= rules.naturals_for_any_wilds, NO_LIMIT, rules.max_wilds)
+    if rules.naturals_per_wild:
+        limit = min(limit, naturals // rules.naturals_per_wild)
+    if is_wild_rank(rules, rank):
+        return rules.canasta_size
     return either(rank == BLACK_THREE, 0, limit)
 
 
@@ -45,6 +77,8 @@ def shape_fault(rules: Options, cards: int, naturals: int, wilds: int) -> int:
     """Why these naturals (a mask and its number of cards) and wilds are no meld, or 0."""
     if naturals + wilds < 3:
         return faults.TOO_SHORT
+    if rules.wild_melds and not naturals:
+        return faults.WILD_CANASTA_CLOSED if wilds > rules.canasta_size else 0
     if naturals < 2:
         return faults.TOO_FEW_NATURALS
     lowest = lowest_bit(cards)
@@ -53,6 +87,8 @@ def shape_fault(rules: Options, cards: int, naturals: int, wilds: int) -> int:
         if rank == BLACK_THREE and not rules.meld_black_threes:
             return faults.NO_BLACK_THREES
         if wilds > wild_limit(rules, rank, naturals):
+            if rank != BLACK_THREE and wilds * rules.naturals_per_wild > naturals:
+                return faults.WILDS_OUTWEIGH
             return faults.WILD_ON_THREES if rank == BLACK_THREE else faults.TOO_MANY_WILDS
         return faults.CANASTA_CLOSED if naturals + wilds > rules.largest_group else 0
     if not rules.runs:
@@ -67,7 +103,19 @@ def shape_fault(rules: Options, cards: int, naturals: int, wilds: int) -> int:
 
 
 @inline
+def add_fault(rules: Options, meld: Meld, naturals: int, wilds: int) -> int:
+    """Why a meld can't take such cards, whatever shape they would give it, or 0."""
+    if naturals and is_wild_rank(rules, meld.rank):
+        return faults.NATURAL_IN_WILD_MELD
+    return faults.WILD_ON_CANASTA if wilds and refuses_wilds(rules, meld) else 0
+
+
+@inline
 def join_fault(rules: Options, one: Meld, other: Meld) -> int:
+    if is_wild_rank(rules, one.rank) != is_wild_rank(rules, other.rank):
+        return faults.NATURAL_IN_WILD_MELD
+    if (other.wilds and refuses_wilds(rules, one)) or (one.wilds and refuses_wilds(rules, other)):
+        return faults.WILD_ON_CANASTA
     cards = one.cards | other.cards
     return shape_fault(rules, cards, one.naturals + other.naturals, one.wilds + other.wilds)
 
@@ -123,7 +171,7 @@ def grow_group(
         has.finished |= 1 << number
         has.canastas += int(is_new)
         has.unfinished -= either(is_new, meld.naturals, naturals) * flag(rank)
-    if length >= rules.largest_group:
+    if length >= rules.largest_group or is_wild_rank(rules, rank):
         has.open &= ~(1 << number)
         has.open_ranks -= 0 if has.groups[rank] & has.open else flag(rank)
 

@@ -3,13 +3,14 @@
 A meld or an add is made by picking cards from the hand one by one, and then putting them down.
 """
 
-from simkit.cards import NO_CARD
+from simkit.cards import NO_CARD, WILD_RANK
 from simkit.engine import faults
-from simkit.engine.capturing import advance_capture, first_play_fault
+from simkit.engine.capturing import advance_capture, first_play_fault, unplayed_top_fault
 from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.hands import give_up, holds
 from simkit.engine.melds import (
     NEW_MELD,
+    add_fault,
     grow_group,
     grow_run,
     is_meld,
@@ -75,6 +76,8 @@ def put_down(position: Position, number: int) -> bool:
         if not turn.picked:
             return refuse(position, faults.NOTHING_ADDED)
         meld = side.melds[number]
+        if add_fault(rules, meld, naturals, wilds):
+            return refuse(position, add_fault(rules, meld, naturals, wilds))
         whole, all_naturals, all_wilds = (
             cards | meld.cards,
             naturals + meld.naturals,
@@ -87,10 +90,11 @@ def put_down(position: Position, number: int) -> bool:
     if fault:
         return refuse(position, fault)
 
-    rank = lowest_rank(whole)
-    is_group = is_one_rank(whole)
+    is_wild_meld = rules.wild_melds and not whole
+    rank = WILD_RANK if is_wild_meld else lowest_rank(whole)
+    is_group = is_wild_meld or is_one_rank(whole)
     if is_group and number == NEW_MELD and not may_start_group(rules, side, rank):
-        return refuse(position, faults.TWIN_GROUP)
+        return refuse(position, faults.TWIN_WILD_MELD if is_wild_meld else faults.TWIN_GROUP)
 
     grown = number_for(side, number)
     if is_group:
@@ -113,7 +117,7 @@ def join(position: Position, source: int, target: int) -> bool:
     if position.fault:
         return False
     if turn.top != NO_CARD:
-        return refuse(position, faults.TOP_NOT_PLAYED)
+        return refuse(position, unplayed_top_fault(position))
     if not (is_meld(side, source) and is_meld(side, target)):
         return refuse(position, faults.NO_SUCH_MELD)
     if source == target:

@@ -1,7 +1,9 @@
 """The score of a deal."""
 
+from simkit.cards import BLACK_THREE
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.pack.cardsets import points_of
+from simkit.engine.melds import DIRTY_CANASTA, SAMBA, WILD_CANASTA, canastas_of_kind
+from simkit.engine.pack.cardsets import count, points_of, rank_points
 from simkit.engine.state import OVER, WENT_OUT, Holdings, Options, Position, Table
 from simkit.native.bits import bit_count, either
 from simkit.native.jit import inline, routine
@@ -11,11 +13,12 @@ from simkit.native.records import Int8, Int16, Int32, Record, scratch
 class Score(Record):
     score: Int32
     red_three_points: Int32
+    hand_points: Int32
     table_points: Int16
-    hand_points: Int16
     clean: Int8
     dirty: Int8
     sambas: Int8
+    wild_canastas: Int8
     red_threes: Int8
 
 
@@ -24,17 +27,26 @@ def red_three_score(rules: Options, has: Holdings) -> int:
     all_of_them = has.red_threes == 2 * rules.decks
     points = either(all_of_them, rules.all_red_threes, has.red_threes * rules.red_three_points)
     covered = has.canastas >= rules.red_three_cover if rules.red_three_cover else has.live != 0
-    return either(covered, points, -points)
+    penalty = has.red_threes * rules.red_three_points if rules.flat_red_three_penalty else points
+    return either(covered, points, -penalty)
+
+
+@inline
+def hand_cost(rules: Options, ranks: int) -> int:
+    """What cards cost that are left in a hand."""
+    surcharge = rules.black_three_penalty - rank_points(BLACK_THREE)
+    return points_of(ranks) + surcharge * count(ranks, BLACK_THREE)
 
 
 @inline
 def score_table(position: Position, number: int, parts: Score) -> None:
     """All of a side's score that everybody can see, which is all but its hands."""
     rules, side = position.rules, position.sides[number]
-    sambas = bit_count(side.has.finished & side.has.runs)
-    dirty = bit_count(side.has.finished & side.has.with_wilds)
-    clean = side.has.canastas - sambas - dirty
-    parts.clean, parts.dirty, parts.sambas = clean, dirty, sambas
+    sambas = bit_count(canastas_of_kind(rules, side.has, SAMBA))
+    dirty = bit_count(canastas_of_kind(rules, side.has, DIRTY_CANASTA))
+    wild = bit_count(canastas_of_kind(rules, side.has, WILD_CANASTA))
+    clean = side.has.canastas - sambas - dirty - wild
+    parts.clean, parts.dirty, parts.sambas, parts.wild_canastas = clean, dirty, sambas, wild
     parts.table_points = side.has.points
     parts.red_threes = side.has.red_threes
     parts.red_three_points = red_three_score(rules, side.has)
@@ -44,6 +56,7 @@ def score_table(position: Position, number: int, parts: Score) -> None:
         + clean * rules.clean_bonus
         + dirty * rules.dirty_bonus
         + sambas * rules.samba_bonus
+        + wild * rules.wild_bonus
     )
     went_out = (
         (position.phase == OVER) & (position.end == WENT_OUT) & (side_of(position.seat) == number)
@@ -57,7 +70,7 @@ def score_side(table: Table, number: int, parts: Score) -> None:
     score_table(table.position, number, parts)
     held = 0
     for seat in range(number, table.position.rules.players, 2):
-        held += points_of(table.hands[seat].ranks)
+        held += hand_cost(table.position.rules, table.hands[seat].ranks)
     parts.hand_points = held
     parts.score -= held
 

@@ -56,17 +56,33 @@ class Options(Record):
     going_out_bonus: int
     concealed_bonus: int
     target: int
+    naturals_per_wild: int
+    wild_bonus: int
+    clean_to_go_out: int
+    dirty_to_go_out: int
+    sambas_to_go_out: int
+    wild_to_go_out: int
+    black_three_penalty: int
     lay_down: bool
     runs: bool
     twin_groups: bool
     meld_black_threes: bool
     always_frozen: bool
     capture_with_run: bool
+    wilds_on_canasta: bool
+    wild_melds: bool
+    unfrozen_needs_pair: bool
+    capture_onto_canasta: bool
+    top_onto_run: bool
+    flat_red_three_penalty: bool
+    pair_takes_wild: bool  # whether two naturals and a wild are a meld
+    asks_for_kinds: bool  # whether going out needs canastas of certain kinds
+    plans_every_wild: bool  # whether a way out may fail if its spare wilds are handed round last
 
 
 class Meld(Record):
     cards: int  # the mask of its naturals
-    rank: Int8  # a run's lowest
+    rank: Int8  # a run's lowest, or `WILD_RANK`
     naturals: Int16
     wilds: Int16
     joins: Int8
@@ -93,7 +109,7 @@ class Holdings(Record):
     total: int
     minimum: int
     opened_turn: int  # -1 until it opens
-    groups: Annotated[Array[int], 15]  # by rank
+    groups: Annotated[Array[int], 15]  # by rank, with the wild melds at `WILD_RANK`
 
 
 class Side(Record):
@@ -114,7 +130,7 @@ class Turn(Record):
     """The turn in progress."""
 
     take: Int8
-    top: Int8  # a captured top card, until the first play
+    top: Int8  # a top card that was captured or taken for a run, until the first play
     buried: bool  # whether captured cards wait in the pile
     opening: bool  # whether the side had not opened before this turn
     first_new_meld: Int16

@@ -1,7 +1,13 @@
 """When the stock runs out: renewing it, the takes that are left, and the end of the deal."""
 
 from simkit.engine import faults
-from simkit.engine.capturing import is_frozen, pile_fault, top_fits_a_meld
+from simkit.engine.capturing import (
+    is_frozen,
+    pile_fault,
+    top_card,
+    top_fits_a_meld,
+    top_is_for_a_run,
+)
 from simkit.engine.cards_and_sides import (
     is_red_three,
 )
@@ -25,7 +31,7 @@ from simkit.engine.state import (
     own_side,
     refuse,
 )
-from simkit.native.bits import rarely
+from simkit.native.bits import contains, rarely
 from simkit.native.jit import inline, routine
 from simkit.native.records import copy
 
@@ -41,11 +47,25 @@ def can_draw(position: Position) -> bool:
 
 
 @inline
+def _is_spent(position: Position) -> bool:
+    """A spent stock ends the captures too, unless they are what ends the deal."""
+    return not can_draw(position) and position.rules.stock_end != CAPTURES
+
+
+@inline
 def capture_fault(position: Position) -> int:
-    """`pile_fault`, but a spent stock ends the captures too, unless they are what ends the deal."""
-    if not can_draw(position) and position.rules.stock_end != CAPTURES:
+    return faults.STOCK_SPENT if _is_spent(position) else pile_fault(position)
+
+
+@inline
+def top_onto_run_fault(position: Position) -> int:
+    """Where `top_is_for_a_run`."""
+    if _is_spent(position):
         return faults.STOCK_SPENT
-    return pile_fault(position)
+    if not position.pile.size:
+        return faults.EMPTY_PILE
+    fits = contains(own_side(position).has.run_ends, top_card(position))
+    return 0 if fits else faults.TOP_FITS_NO_RUN
 
 
 @inline
@@ -130,6 +150,8 @@ def take_fault(position: Position, take: int) -> int:
     if take == PILE:
         return capture_fault(position)
     if take == TOP:
+        if top_is_for_a_run(position):
+            return top_onto_run_fault(position)
         if position.rules.stock_end != SINGLE_DRAWS or position.stock_size:
             return faults.NO_TOP
         return 0 if position.pile.size else faults.EMPTY_PILE
@@ -152,7 +174,10 @@ def stock_ends_deal(position: Position) -> bool:
 
 @inline
 def takes_on_offer(position: Position) -> tuple[int, int]:
-    """The take from the pile, if the hand allows it, and the take that leaves the pile alone."""
+    """The take from the pile, if the hand allows it, and the take that leaves the pile alone.
+
+    The top card onto a run comes beside these.
+    """
     if can_draw(position):
         return PILE, STOCK
     rarely()

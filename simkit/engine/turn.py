@@ -2,7 +2,7 @@
 
 from simkit.cards import NO_CARD
 from simkit.engine import faults
-from simkit.engine.capturing import take_from_pile
+from simkit.engine.capturing import take_from_pile, unplayed_top_fault
 from simkit.engine.going_out import going_out_fault, is_concealed, make_discard
 from simkit.engine.opening import opening_fault
 from simkit.engine.pack.cardsets import copy_cards
@@ -117,7 +117,9 @@ def end_turn(table: Table, discard: int) -> None:
     position = table.position
     turn = position.turn
     if position.fault | turn.picked | turn.top - NO_CARD:
-        refuse(position, faults.TOP_NOT_PLAYED if turn.top != NO_CARD else faults.NOT_PUT_DOWN)
+        refuse(
+            position, unplayed_top_fault(position) if turn.top != NO_CARD else faults.NOT_PUT_DOWN
+        )
         return
     if not make_discard(position, discard):
         return

@@ -6,13 +6,14 @@ from typing import Annotated
 from simkit.cards import NO_CARD
 from simkit.engine import faults
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.plans.captures import can_capture
+from simkit.engine.plans.captures import can_capture, can_take_top_onto_run
 from simkit.engine.state import (
     BEFORE_TAKE,
     CAPTURES,
     NONE,
     OVER,
     PILE,
+    TOP,
     Position,
     Table,
     refuse,
@@ -60,9 +61,15 @@ def ask_take(player: Player, position: Position) -> int:
     from_pile, otherwise = takes_on_offer(position)
     if otherwise == NONE and position.rules.stock_end == CAPTURES and must_capture(position):
         return PILE
+    onto_run = can_take_top_onto_run(position)
     if from_pile == PILE and not can_capture(position):
-        return otherwise
-    return from_pile if _call(_take(player.take), (position, player.take)) else otherwise
+        if not onto_run:
+            return otherwise
+        from_pile = TOP
+    answer = _call(_take(player.take), (position, player.take))
+    if onto_run and answer == TOP:
+        return TOP
+    return from_pile if answer else otherwise
 
 
 @inline

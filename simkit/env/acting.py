@@ -80,7 +80,8 @@ def _pick_cards(position: Position, entry: Entry) -> None:
     for place in range(3):
         card = entry.cards[place]
         if card == ANY_TWO:
-            pick(position, lowest_bit(position.hand.once & whole_rank(TWO)))
+            twos = position.hand.once & whole_rank(TWO)
+            pick(position, lowest_bit(twos) if twos else ANY_TWO)
         elif card != NO_CARD:
             pick(position, card)
 

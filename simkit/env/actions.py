@@ -1,4 +1,7 @@
-"""The one fixed space of actions. Agents are trained on these numbers, so they never change."""
+"""The actions. Agents are trained on these numbers, so they never change.
+
+Those for wild melds come last, and only rules that have wild melds offer them.
+"""
 
 import functools
 from collections import Counter
@@ -17,12 +20,14 @@ from simkit.cards import (
     SUIT_NAMES,
     TAKES,
     TWO,
+    WILD_RANK,
     card_name,
     rank_of,
 )
 from simkit.engine.pack.cardsets import CARD_LIMIT
 from simkit.engine.plans.steps import EXTEND_RUN, STEP_KINDS
 from simkit.native.records import Array, Int8, Int16, Record
+from simkit.rules.ruleset import Rules
 
 (
     TAKE,
@@ -71,7 +76,9 @@ def _new_groups(rank: int) -> list[Action]:
 
 
 def _on_groups(rank: int) -> list[Action]:
-    cards = [*_cards_of(rank), *(_WILDS if rank >= FOUR else ())]
+    cards = [] if rank == WILD_RANK else _cards_of(rank)
+    if rank != BLACK_THREE:
+        cards += _WILDS
     adds = [Action(TO_GROUP, rank, slot, (card,)) for card in cards for slot in range(SLOTS)]
     pairs = combinations(range(SLOTS), 2)
     return adds + [Action(JOIN_GROUPS, rank, low * SLOTS + high) for low, high in pairs]
@@ -108,6 +115,11 @@ NEW_GROUPS, ON_GROUPS, ON_RUNS, CAPTURES = 0, 16, 32, 32 + CARD_LIMIT
 _BLOCKS = {NEW_GROUPS + rank: _new_groups(rank) for rank in _RANKS}
 _BLOCKS |= {ON_GROUPS + rank: _on_groups(rank) for rank in _RANKS}
 _BLOCKS |= {ON_RUNS + card: _on_runs(card) for card in _NATURALS} | {CAPTURES: _CAPTURES}
+USUAL_COUNT = len(_FIRST) + sum(map(len, _BLOCKS.values()))
+_BLOCKS[NEW_GROUPS + WILD_RANK] = [
+    Action(NEW, cards=cards) for cards in combinations_with_replacement(_WILDS, 3)
+]
+_BLOCKS[ON_GROUPS + WILD_RANK] = _on_groups(WILD_RANK)
 ALL = [*_FIRST, *(action for block in _BLOCKS.values() for action in block)]
 NUMBERS = {action: number for number, action in enumerate(ALL)}
 ACTION_COUNT = len(ALL)
@@ -123,6 +135,8 @@ def _name(action: Action) -> str:
     if kind == STEP:
         what = RANK_NAMES[rank_of(target)] if slot < EXTEND_RUN else card_name(target)
         return _STEP_WORDS[slot].format(what)
+    if kind in (TO_GROUP, JOIN_GROUPS) and target == WILD_RANK:
+        return f"add {cards} to wild meld {high}" if cards else f"join wild melds {low} and {high}"
     if kind in (TO_GROUP, JOIN_GROUPS):
         play = f"add {cards} to group {high}" if cards else f"join groups {low} and {high}"
         return f"{play} of {RANK_NAMES[target]}s"
@@ -140,8 +154,13 @@ def _name(action: Action) -> str:
     }[kind]
 
 
-ACTIONS = tuple(map(_name, ALL))
-"""Each action in words, by its number."""
+_NAMES = tuple(map(_name, ALL))
+ACTIONS = _NAMES[:USUAL_COUNT]
+"""Each action in words, by its number, under rules without wild melds."""
+
+
+def actions_for(rules: Rules) -> tuple[str, ...]:
+    return _NAMES if rules.wild_melds else ACTIONS
 
 
 class Entry(Record):
@@ -167,7 +186,8 @@ def action_list() -> ActionList:
     table: Any = ActionList.new()
     entries = table.memory["entries"][0]
     for number, (kind, target, slot, cards) in enumerate(ALL):
-        copies = Counter(cards).items()
+        # Twos may be of several suits, so the masks ask for only one.
+        copies = [(card, 1 if card == ANY_TWO else held) for card, held in Counter(cards).items()]
         masks = (sum(1 << card for card, held in copies if held > least) for least in range(3))
         entries[number] = (*masks, kind, target, slot, (*cards, *[NO_CARD] * 3)[:3])
         if kind in (DISCARD, STEP):

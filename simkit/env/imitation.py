@@ -13,7 +13,7 @@ from simkit.engine.state import AFTER_TAKE, Position, Table
 from simkit.engine.turn import end_turn, make_take
 from simkit.env import actions
 from simkit.env.acting import lower_melds, melds_for
-from simkit.env.actions import ACTION_COUNT, ANY_TWO, NUMBERS, SLOTS, Action, action_list
+from simkit.env.actions import ANY_TWO, NUMBERS, SLOTS, Action, action_list, actions_for
 from simkit.env.masks import Allowed, list_allowed
 from simkit.env.observations import observation_size, observe
 from simkit.errors import InputError
@@ -28,6 +28,7 @@ from simkit.runs.request.spec import check_numbers, choose_seed
 from simkit.runs.workers.chunk import log_deal
 
 MAX_DEALS = 100_000
+_NO_ACTION = Action(-1)
 
 
 class Choices(NamedTuple):
@@ -71,7 +72,7 @@ def choices_of(
                 if against and side:
                     continue
                 observation: Any = np.zeros(width, np.int16)
-                mask = np.zeros(ACTION_COUNT, np.int8)
+                mask = np.zeros(len(actions_for(in_force)), np.int8)
                 observe(table.position, 0, observation)
                 list_allowed(table.position, action_list(), allowed)
                 mask[allowed.numbers[: allowed.size]] = 1
@@ -91,7 +92,13 @@ def _follow(table: Table, turn: Turn) -> Iterator[Action]:
     yield Action(actions.TAKE, TAKES.index(turn.take))
     make_take(table, TAKES.index(turn.take))
     for whole in turn.plays:
-        for play in _single_plays(position, whole):
+        singles, trial = _single_plays(position, whole), position.copied()
+        make_plays(trial, singles)
+        if trial.fault:  # a wild that has to come with the card that makes the canasta
+            yield _NO_ACTION
+            make_plays(position, [whole])
+            continue
+        for play in singles:
             yield _action_of(position, play)
             make_plays(position, [play])
     if position.phase == AFTER_TAKE and position.turns == number:
@@ -108,7 +115,7 @@ def _single_plays(position: Position, play: Play) -> list[Play]:
         return [play]
     side, top = position.sides[side_of(position.seat)], position.turn.top
     old = members(side.melds[play.to].cards) if play.kind == "add" else []
-    cards, to = in_hand_order(play.cards), play.to if old else side.has.laid
+    cards, to = in_hand_order(play.cards), play.to if play.kind == "add" else side.has.laid
     is_run = len({rank_of(card) for card in [*cards, *old] if rank_of(card) > TWO}) > 1
     if is_run:
         centre = old[0] if old else top if top in cards else cards[0]
@@ -118,7 +125,7 @@ def _single_plays(position: Position, play: Play) -> list[Play]:
     else:
         cards.sort(key=lambda card: card != top)
         has_pair = top in cards and sum(rank_of(card) > TWO for card in cards) >= 3
-        first = cards[:3] if has_pair or not old else []
+        first = cards[:3] if has_pair or play.kind == "meld" else []
     for card in first:
         cards.remove(card)
     firsts = [Play(play.kind, tuple(in_hand_order(first)), play.to)] if first else []

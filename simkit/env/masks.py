@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simkit.cards import NO_CARD, TWO
+from simkit.cards import NO_CARD, TWO, WILD_RANK
 from simkit.engine.going_out import going_out_fault, is_concealed
 from simkit.engine.opening import opening_fault, points_to_open
 from simkit.engine.pack.cardsets import (
@@ -11,18 +11,19 @@ from simkit.engine.pack.cardsets import (
     NATURALS,
     WILDS,
     at_least,
+    flag,
     lowest_rank,
     ranks_in,
     run_starts,
     whole_rank,
     wild_count,
 )
-from simkit.engine.plans.captures import can_capture, go_out
+from simkit.engine.plans.captures import go_out, legal_takes
 from simkit.engine.plans.goals import might_go_out, might_open
 from simkit.engine.plans.steps import STEP_KINDS, Steps, list_steps
 from simkit.engine.plans.tabling import might_play
-from simkit.engine.state import BEFORE_TAKE, PILE, Position, copy_for_plays, own_side
-from simkit.engine.stock import in_lay_down, take_fault, takes_on_offer
+from simkit.engine.state import BEFORE_TAKE, Position, copy_for_plays, own_side
+from simkit.engine.stock import in_lay_down
 from simkit.env import actions
 from simkit.env.acting import has_its_meld, make_plays_of, open_as_planned
 from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionList
@@ -92,6 +93,8 @@ def _try_block(position: Position, table: ActionList, block: int, allowed: Allow
 def _try_single_plays(position: Position, table: ActionList, allowed: Allowed) -> None:
     hand, has, is_wild = position.hand, own_side(position).has, position.hand.once & WILDS != 0
     ranks = at_least(hand.ranks & (NATURALS | BLACK_THREES), 3 - int(is_wild))
+    if position.rules.wild_melds and wild_count(hand.ranks) >= 3:
+        ranks |= flag(WILD_RANK)
     while ranks:
         _try_block(position, table, actions.NEW_GROUPS + lowest_rank(ranks), allowed)
         ranks = without_lowest(ranks)
@@ -139,11 +142,10 @@ def list_allowed(position: Position, table: ActionList, allowed: Allowed) -> Non
     """It reads the position alone, and so nothing that the seat may not know."""
     allowed.size = 0
     if position.phase == BEFORE_TAKE:
-        from_pile, otherwise = takes_on_offer(position)
-        if not take_fault(position, otherwise):
-            allow(allowed, otherwise)
-        if from_pile != PILE or can_capture(position):
-            allow(allowed, from_pile)
+        takes = legal_takes(position)
+        while takes:
+            allow(allowed, lowest_bit(takes))
+            takes = without_lowest(takes)
         return
     if position.turn.top != NO_CARD or position.turn.plays or might_play(position):
         _try_plays(position, table, allowed)

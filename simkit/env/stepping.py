@@ -12,7 +12,7 @@ from simkit.engine.state import OVER, Game, Position, Table
 from simkit.engine.turn import begin_turn, put_hand_away
 from simkit.engine.turn_loop import Player, play_on
 from simkit.env.acting import act
-from simkit.env.actions import ACTION_COUNT, END_ACTION, ActionList
+from simkit.env.actions import END_ACTION, ActionList
 from simkit.env.masks import Allowed, allow, list_allowed
 from simkit.env.observations import observe
 from simkit.native.addresses import caller_like
@@ -41,6 +41,7 @@ class Seating(Record):
     schedule: Schedule  # its unit and leg are those of the next episode
     callers: int  # a bit for each seat of the first leg
     width: int  # of an observation
+    action_count: int
     game: Game
     partner: Player
     opponent: Player
@@ -207,7 +208,7 @@ def step_tables(
         following = min(number + 1, len(episodes) - 1)
         _fetch(episodes[following])
         seen = stretch(observations, number * seating.width, seating.width)
-        mask = stretch(masks, number * ACTION_COUNT, ACTION_COUNT)
+        mask = stretch(masks, number * seating.action_count, seating.action_count)
         clear(seen)
         clear(mask)
         if chosen[number] != 0 if is_reset else episode.state != PLAYING:
@@ -216,7 +217,7 @@ def step_tables(
             report.reward = _obey(seating, episode, chosen[number], table)
         if position.fault:
             return number
-        prefetch(stretch(masks, following * ACTION_COUNT, ACTION_COUNT))
+        prefetch(stretch(masks, following * seating.action_count, seating.action_count))
         report.state, report.unit = episode.state, episode.schedule.unit
         report.leg = report.seat = episode.schedule.leg
         if episode.state == IDLE:

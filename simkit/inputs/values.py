@@ -80,8 +80,9 @@ def parse_name(value: object, names: Iterable[str], what: str) -> str:
     """The one of `names` that is meant, in any case and with `-` or a space for `_`."""
     known = list(names)
     name = plain_name(value)
-    if name in known:
-        return name
+    for each in known:
+        if name in (each, each.replace("-", "_")):
+            return each
     nearest = difflib.get_close_matches(name[:80], known, n=1)
     hint = f"did you mean {nearest[0]}?" if nearest else f"choose from {listed(known)}"
     raise InputError(f"unknown {what} {quoted(value)}: {hint}")

@@ -7,11 +7,10 @@ from simkit.cards import FOUR, NO_CARD, TAKES, rank_of, side_of
 from simkit.engine.capturing import buried_to_come, take_from_pile
 from simkit.engine.convert import cards_of, listed, members
 from simkit.engine.opening import points_to_open
-from simkit.engine.plans.captures import can_capture
+from simkit.engine.plans.captures import legal_takes
 from simkit.engine.plans.first_plays import FirstPlays, list_first_plays, make_first_play
 from simkit.engine.plans.goals import make_opening
-from simkit.engine.state import AFTER_TAKE, NO_LIMIT, NONE, PILE, STOCK, Position, Table
-from simkit.engine.stock import take_fault, takes_on_offer
+from simkit.engine.state import AFTER_TAKE, NO_LIMIT, NONE, PILE, STOCK, TOP, Position, Table
 from simkit.engine.turn import end_turn
 from simkit.engine.turn_loop import Player
 from simkit.engine.worlds import FORGOTTEN, sample_world
@@ -61,15 +60,18 @@ class Chooser:
         position = self._table.position
         if position.phase == AFTER_TAKE:
             return self._whole_turns(position, None)
-        take, otherwise = takes_on_offer(position)
-        choices = [] if take_fault(position, otherwise) else [_open_ended(otherwise)]
-        if take == PILE and not can_capture(position):
-            return choices
-        taken = position.copied()
-        take_from_pile(taken, take)
-        if take == PILE and self._is_forgotten:
-            return [*choices, *_distinct(map(self._begun, self._first_plays(taken)))]
-        return [*choices, *self._whole_turns(taken, take)]
+        choices = []
+        for take in sorted(members(legal_takes(position)), key=lambda take: take in (PILE, TOP)):
+            if take in (STOCK, NONE):
+                choices.append(_open_ended(take))
+                continue
+            taken = position.copied()
+            take_from_pile(taken, take)
+            if take == PILE and self._is_forgotten:
+                choices += _distinct(map(self._begun, self._first_plays(taken)))
+            else:
+                choices += self._whole_turns(taken, take)
+        return choices
 
     def choice_of(self, turn: Turn) -> Choice:
         """Somebody's own turn, whose take is legal, or an `InputError` with the rule it breaks."""

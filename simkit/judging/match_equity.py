@@ -71,7 +71,7 @@ def shipped_file(rules: Rules) -> Path:
 @functools.lru_cache(maxsize=16)
 def match_equity(rules: Rules) -> MatchEquity:
     """The table for these rules. One for house rules takes a few seconds to make."""
-    if rules.changes():
+    if rules.changes() or not shipped_file(rules).exists():
         log.info("Working out the match equity for these rules.")
         return make_equity(rules, QUICK_DEALS)
     table = np.loadtxt(shipped_file(rules), delimiter=",", skiprows=1)

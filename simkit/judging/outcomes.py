@@ -49,6 +49,7 @@ class Outcome(Record):
     clean: int  # made since the position
     dirty: int
     sambas: int
+    wild_canastas: int
     canasta_ranks: int  # masks
     samba_suits: int
 
@@ -125,6 +126,7 @@ def _note_end(table: Table, known: Position, outcome: Outcome) -> None:
     score_table(world, ours, after)
     outcome.clean, outcome.dirty = after.clean - before.clean, after.dirty - before.dirty
     outcome.sambas = after.sambas - before.sambas
+    outcome.wild_canastas = after.wild_canastas - before.wild_canastas
     side = world.sides[ours]
     melds = side.has.finished & ~known.sides[ours].has.finished
     while melds:

@@ -75,4 +75,6 @@ def windows_on(weights: Weights) -> Layers:
 
 def unit_for(rules: Rules) -> int:
     """Points for an output of 1: enough to keep the sums small under the largest bonuses."""
-    return max(1000, rules.clean_bonus, rules.dirty_bonus, rules.samba_bonus // 2)
+    return max(
+        1000, rules.clean_bonus, rules.dirty_bonus, rules.samba_bonus // 2, rules.wild_bonus // 2
+    )

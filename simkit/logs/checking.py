@@ -17,6 +17,7 @@ from simkit.engine.written_turns import make_turn
 from simkit.errors import InputError
 from simkit.logs.reading import DealLog, Turn, parse_log, play_text
 from simkit.logs.recording import spelt
+from simkit.logs.tabled import lacking_text
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -111,6 +112,9 @@ def reason_for(position: Position, turn: Turn | None = None) -> str:
     if fault == faults.OPENING_TOO_SMALL:
         has = position.sides[side_of(position.seat)].has
         return f"{reason}: {has.points} points of {has.minimum}"
+    if fault == faults.KIND_LACKING:
+        has = position.sides[side_of(position.seat)].has
+        return f"{reason}: {lacking_text(position.rules, has)}"
     if fault == faults.NOT_IN_HAND:
         has = position.sides[side_of(position.seat)].has
         if position.turn.buried and position.lacking in listed(position.pile):

@@ -4,25 +4,43 @@ from collections.abc import Iterable, Iterator
 
 from simkit.cards import BLACK_THREE, JOKER_CARD, TWO, card_name, rank_of, side_of
 from simkit.engine.convert import members
-from simkit.engine.state import Options, Position
+from simkit.engine.going_out import kind_lacking
+from simkit.engine.melds import CLEAN_CANASTA, DIRTY_CANASTA, SAMBA, WILD_CANASTA
+from simkit.engine.state import Holdings, Options, Position
+from simkit.inputs.messages import counted
 from simkit.logs.reading import Play
+
+KIND_NAMES = ("clean canasta", "dirty canasta", "samba", "wild canasta")
 
 
 def meld_name(cards: list[int]) -> str:
-    """`the Qs` or `5H-9H`."""
+    """`the Qs`, `5H-9H` or `the wilds`."""
     naturals = sorted(card for card in cards if rank_of(card) > TWO)
+    if not naturals:
+        return "the wilds"
     low, high = card_name(naturals[0]), card_name(naturals[-1])
     return f"{low}-{high}" if _is_run(cards) else f"the {low[:-1]}s"
 
 
 def canasta_kind(cards: list[int], rules: Options) -> str:
-    """`clean canasta`, `dirty canasta`, `samba`, or nothing for a meld that is none of them."""
+    """One of `KIND_NAMES`, or nothing for a meld that is no canasta."""
     ranks = set(map(rank_of, cards))
     if len(cards) < rules.canasta_size or ranks == {BLACK_THREE}:
         return ""
     if min(ranks) <= TWO:
-        return "dirty canasta"
-    return "samba" if _is_run(cards) else "clean canasta"
+        return KIND_NAMES[WILD_CANASTA if max(ranks) <= TWO else DIRTY_CANASTA]
+    return KIND_NAMES[SAMBA if _is_run(cards) else CLEAN_CANASTA]
+
+
+def lacking_text(rules: Options, has: Holdings) -> str:
+    """The kinds of canasta that a side still needs for going out: `1 samba`, or nothing."""
+    lacking = ((kind_lacking(rules, has, kind), name) for kind, name in enumerate(KIND_NAMES))
+    return " and ".join(counted(number, name) for number, name in lacking if number)
+
+
+def _has_room(cards: list[int], rules: Options) -> bool:
+    is_group = len({rank_of(card) for card in cards if rank_of(card) > TWO}) == 1
+    return len(cards) < (rules.largest_group if is_group else rules.canasta_size)
 
 
 def _is_run(cards: list[int]) -> bool:
@@ -64,12 +82,7 @@ class TabledMelds:
     def name(self, number: int, rules: Options) -> str:
         """With its number from 1, if another that can take a card has the same name."""
         name = meld_name(self.cards[number])
-        twins = [
-            meld
-            for meld in self
-            if meld_name(meld) == name
-            and len(meld) < (rules.canasta_size if _is_run(meld) else rules.largest_group)
-        ]
+        twins = [meld for meld in self if meld_name(meld) == name and _has_room(meld, rules)]
         return f"{name} #{number + 1}" if len(twins) > 1 else name
 
 

@@ -129,6 +129,7 @@ def ending_told(log: DealLog, table: Table, melds: BothMelds) -> Iterator[str]:
             counted(score.clean, "clean canasta"): score.clean * rules.clean_bonus,
             counted(score.dirty, "dirty canasta"): score.dirty * rules.dirty_bonus,
             counted(score.sambas, "samba"): score.sambas * rules.samba_bonus,
+            counted(score.wild_canastas, "wild canasta"): score.wild_canastas * rules.wild_bonus,
             counted(score.red_threes, "red three"): score.red_three_points,
             "cards in hand": -score.hand_points,
         }

@@ -7,7 +7,7 @@ from typing import Any
 
 from simkit.cards import BLACK_THREE, FOUR, JOKER, TWO
 from simkit.engine.pack.cardsets import CARD_LIMIT, NATURALS, one_of_each_rank, whole_rank
-from simkit.engine.state import Position
+from simkit.engine.state import TOP, Position
 from simkit.engine.turn_loop import Strategy
 from simkit.native.addresses import reader_of
 from simkit.native.bits import alone, assume, either, lowest_bit, without_lowest
@@ -37,12 +37,12 @@ def _users_view(position: Position, strategy: Strategy) -> View:
 
 def _take(position: Position, strategy: Strategy) -> int:
     # The product refuses the None of a forgotten `return`.
-    return (
-        1
-        if 1.0
-        * decide(view_for(position, strategy), *parameters(strategy.context, strategy.values))
-        else 0
+    answer = 1.0 * decide(
+        view_for(position, strategy), *parameters(strategy.context, strategy.values)
     )
+    if position.rules.top_onto_run and answer == TOP:
+        return TOP
+    return 1 if answer else 0
 
 
 def _play(position: Position, strategy: Strategy) -> int:

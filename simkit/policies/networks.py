@@ -20,7 +20,7 @@ from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import read_bytes
 from simkit.policies.policy import NetworkFile, Policy
-from simkit.policies.shipped import built_in_policy, with_network
+from simkit.policies.shipped import built_in_policy, shipped_for, with_network
 from simkit.rules.ruleset import Rules, preset_rules
 from simkit.strategies import master
 from simkit.strategies.master.features import ROWS
@@ -185,7 +185,7 @@ def mind_of(file: NetworkFile | None) -> list[Any]:
 
 @functools.cache
 def shipped_network(game: str, players: int) -> NetworkFile:
-    return open_network(SHIPPED / f"{game}-{players}{SUFFIX}")
+    return open_network(shipped_for(game, players, SHIPPED, SUFFIX))
 
 
 def playing_with(data: bytes, rules: Rules, name: str = "master", path: str = "") -> Policy:

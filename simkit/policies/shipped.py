@@ -9,10 +9,17 @@ from msgspec.structs import replace
 from simkit.policies.functions import declared
 from simkit.policies.policy import ROLES, NetworkFile, Part, Policy
 from simkit.policies.user.files import borrowed_by
+from simkit.rules.presets import lineage
 from simkit.rules.ruleset import Rules
 from simkit.strategies import library
 
 TUNED = Path(library.__file__).parent / "expert" / "tuned"
+
+
+def shipped_for(game: str, players: int, folder: Path, suffix: str) -> Path:
+    """A table's own file, or else that of the game which its game is based on."""
+    files = (folder / f"{name}-{players}{suffix}" for name in lineage(game))
+    return next(file for file in files if file.exists())
 
 
 def with_defaults(role: str, part: Part) -> Part:
@@ -25,7 +32,7 @@ def built_in_part(role: str, name: str, rules: Rules | None) -> Part:
         return part
     if rules is None:
         return Part(name)  # of use only if every weight is then given, as in a saved policy
-    file = TUNED / f"{rules.game}-{rules.players}.toml"
+    file = shipped_for(rules.game, rules.players, TUNED, ".toml")
     tuned = tomllib.loads(file.read_text(encoding="utf-8"))["parameters"]
     return replace(part, parameters={k: tuned.get(k, v) for k, v in part.parameters.items()})
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 
+from simkit.cards import NO_CARD
+from simkit.engine.capturing import top_is_for_a_run
 from simkit.engine.state import Position
 from simkit.logs.reading import Play, Turn
 from simkit.logs.tabled import TabledMelds
@@ -47,7 +49,9 @@ def turn_words(
     """`position` is the one before the plays. A `take` of None is left untold."""
     words, melds = [TAKE_WORDS[take]] if take else [], TabledMelds.of_mover(position)
     rules = position.rules
-    for play in _merged(plays, position, take == "pile" or position.turn.buried):
+    takes_top = take == "pile" or (take == "top" and top_is_for_a_run(position))
+    capturing = takes_top or position.turn.top != NO_CARD or position.turn.buried
+    for play in _merged(plays, position, capturing):
         cards = cards_text(play.cards, bare)
         if play.kind == "meld":
             words.append(f"meld {cards}")

@@ -5,7 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from simkit.cards import BLACK_THREE, NO_CARD, RANK_NAMES, TAKES, TWO, card_name, rank_of, side_of
+from simkit.cards import (
+    BLACK_THREE,
+    NO_CARD,
+    RANK_NAMES,
+    TAKES,
+    TWO,
+    WILD_RANK,
+    card_name,
+    rank_of,
+    side_of,
+)
 from simkit.engine import faults
 from simkit.engine.capturing import take_from_pile
 from simkit.engine.convert import cards_of, fill, listed as listed_cards, members
@@ -23,6 +33,8 @@ from simkit.logs.tabled import TabledMelds
 from simkit.positions.card_words import ANY_SUIT, UNKNOWN, plain_words, rank_named, read_cards
 
 MAX_LENGTH = 2000
+_WILD_MELD = ("wilds", "wild meld", "wild cards", "jokers", "bolivia")
+_TOP_CARD = "that card"  # what `top onto 5H-7H` adds
 _VERBS = {
     "top": r"(?:take )?(?:the )?top(?: card)?",
     "none": r"take nothing(?:,? and (?:end the deal|lay down))?|pass",
@@ -58,6 +70,9 @@ def read_orders(text: str) -> list[Order]:
     for match, end in zip(found, ends, strict=True):
         words = re.sub(r"\b(?:then|and)$", "", plain[match.end() : end].strip(" ;,."))
         order = Order(str(match.lastgroup), words.strip(" ;,."))
+        if order.verb == "top" and re.match(r"(?:onto|on|to) ", order.words):
+            orders += [Order("top", ""), Order("add", f"{_TOP_CARD} {order.words}")]
+            continue
         if order.words and order.verb in ("top", "none", "stock", "done"):
             raise InputError(f"{quoted(order.words)} can't follow `{match[0]}`")
         orders.append(order)
@@ -103,7 +118,7 @@ def _melds_named(position: Position, words: str) -> list[int]:
     if number := re.search(r"#\s*(\d{1,3})$", words):
         found = [each for each in live if each == int(number[1]) - 1]
     elif name := re.sub(r"^(?:the|my|our) ", "", words):
-        rank = rank_named(name)
+        rank = WILD_RANK if name in _WILD_MELD else rank_named(name)
         found = [n for n in live if n not in runs and side.melds[n].rank == rank]
         if not (found or (rank and name != words)):  # `the Qs` is never the queen of spades
             with contextlib.suppress(InputError):
@@ -125,7 +140,9 @@ def _meanings(position: Position, order: Order) -> list[Play]:
             raise InputError("say which melds, as in: join 4H-6H to 7H-9H")
         sources, targets = _melds_named(position, first), _melds_named(position, target)
         return [Play("join", (), to, source) for source in sources for to in targets]
-    typed = _typed_cards(first)
+    if first == _TOP_CARD and position.turn.top == NO_CARD:
+        raise InputError("the top card can't be taken onto a run now")
+    typed = [position.turn.top] if first == _TOP_CARD else _typed_cards(first)
     if order.verb == "pile":
         typed.append(position.turn.top)
     readings = list(_readings(position, typed))

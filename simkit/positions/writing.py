@@ -37,7 +37,8 @@ def _melds(position: Position, rules: Rules) -> list[list[str]]:
     cards = [[_marked(meld, tabled) for meld in side] for side in melds]
     for side, side_melds, side_cards in zip(sides, melds, cards, strict=True):
         for meld, found in zip(side_melds, side_cards, strict=True):
-            found += _taken(list(found), meld.naturals - len(found), tabled)
+            if found:
+                found += _taken(list(found), meld.naturals - len(found), tabled)
         naturals = sum(RANK_POINTS[rank_of(card)] for found in side_cards for card in found)
         wilds = sum(meld.wilds for meld in side_melds)
         extra = side.has.points - naturals - wilds * RANK_POINTS[TWO]

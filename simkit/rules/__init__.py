@@ -1,1 +1,1 @@
-"""The options of a game, the three presets, and rule files."""
+"""The options of a game, the presets, and rule files."""

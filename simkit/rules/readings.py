@@ -17,11 +17,26 @@ def readings(rules: Rules) -> list[str]:
     free_wilds = rules.after_canasta == "any"
     general = {
         "The first card of the pile stays, even a wild or a three.": rules.upcard == "any",
-        "The wilds in a group may outnumber its naturals.": rules.max_wilds > 2 or free_wilds,
+        "The wilds in a group may outnumber its naturals.": (
+            (rules.max_wilds > 2 or free_wilds) and not rules.naturals_per_wild
+        ),
+        "A group needs its naturals for each wild at every size, also as a canasta.": (
+            rules.naturals_per_wild > 0
+        ),
+        "A side has several wild melds only if it may have several groups of a rank.": (
+            rules.wild_melds
+        ),
+        "The top card may go onto a run whenever the stock allows a capture, and never has to.": (
+            rules.top_onto_run and rules.runs
+        ),
+        "A black three in the hand costs its penalty however the deal ends.": (
+            rules.black_three_penalty != 5
+        ),
         f"A group needs {rules.canasta_size - rules.max_wilds} naturals before it takes "
         "any number of wilds.": free_wilds,
         "A wild added to a clean canasta makes it dirty.": (
-            free_wilds or (rules.after_canasta == "grows" and rules.max_wilds > 0)
+            rules.wilds_on_canasta
+            and (free_wilds or (rules.after_canasta == "grows" and rules.max_wilds > 0))
         ),
         "Only the points of the tabled cards count towards an opening.": True,
         "A player who doesn't go out must keep a card after discarding.": True,

@@ -9,7 +9,7 @@ from simkit.inputs.messages import listed
 from simkit.rules.option import Value, value_text
 from simkit.rules.presets import preset
 from simkit.rules.readings import option_readings
-from simkit.rules.ruleset import OPTIONS, Rules
+from simkit.rules.ruleset import OPTIONS, Rules, usual_options
 
 
 class OptionRow(msgspec.Struct, frozen=True):
@@ -32,7 +32,7 @@ class OptionRow(msgspec.Struct, frozen=True):
 
 def option_rows(rules: Rules) -> list[OptionRow]:
     """Every option with its value and its meaning."""
-    usual = preset(rules.game).values(rules.players)
+    usual = usual_options(rules.game, rules.players)
     marked = option_readings(rules)
     return [
         OptionRow(

@@ -1,5 +1,6 @@
 """The rules of a game: every option with its meaning and range, and what may be combined."""
 
+import re
 from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -11,6 +12,7 @@ from simkit.errors import InputError
 from simkit.inputs.messages import listed, naming, quoted
 from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_integer, parse_integers, parse_name, plain_name
+from simkit.rules.kinds import check_kinds
 from simkit.rules.option import Option, Value, options_of
 from simkit.rules.presets import GAMES, preset
 from simkit.rules.rule_file import RuleFile, read_rule_file
@@ -19,6 +21,7 @@ MAX_MATCH_DEALS = 200
 MAX_OPENING_LIMITS = 7
 MAX_TARGET = 1_000_000
 MAX_TOTAL = 1_000_000_000  # beyond any match, and still safe in 32 bits
+_TWO_SIDES = "only games of two sides are supported"
 
 
 class Rules(msgspec.Struct, frozen=True):
@@ -74,6 +77,32 @@ class Rules(msgspec.Struct, frozen=True):
         int, Option("Further bonus for going out concealed; 0 turns it off.")
     ]
     target: Annotated[int, Option("The total that ends a match.", 1, MAX_TARGET)]
+    # The options from here on have defaults, at which they change nothing.
+    naturals_per_wild: Annotated[
+        int, Option("Fewest naturals that a group holds for each of its wilds.", 0, 3)
+    ] = 0
+    wilds_on_canasta: Annotated[bool, Option("A finished canasta may still be given wilds.")] = True
+    wild_melds: Annotated[bool, Option("Wilds may be melded on their own.")] = False
+    wild_bonus: Annotated[
+        int, Option("Bonus for a canasta of wilds, which is called a bolivia.")
+    ] = 0
+    unfrozen_needs_pair: Annotated[
+        bool, Option("An unfrozen pile needs a natural pair too, unless its top card fits a meld.")
+    ] = False
+    capture_onto_canasta: Annotated[
+        bool, Option("The pile may be captured by adding its top card to a canasta.")
+    ] = True
+    top_onto_run: Annotated[
+        bool, Option("In place of drawing, the pile's top card alone may be put on a run.")
+    ] = False
+    clean_to_go_out: Annotated[int, Option("Clean canastas that going out needs.", 0, 5)] = 0
+    dirty_to_go_out: Annotated[int, Option("Dirty canastas that going out needs.", 0, 5)] = 0
+    sambas_to_go_out: Annotated[int, Option("Sambas that going out needs.", 0, 5)] = 0
+    wild_to_go_out: Annotated[int, Option("Canastas of wilds that going out needs.", 0, 5)] = 0
+    black_three_penalty: Annotated[int, Option("What a black three left in a hand costs.")] = 5
+    flat_red_three_penalty: Annotated[
+        bool, Option("Uncovered red threes cost red_three_points each, even if a side has all.")
+    ] = False
 
     def __post_init__(self) -> None:
         # The compiled engine trusts these ranges, so no way of making Rules may skip them.
@@ -84,6 +113,7 @@ class Rules(msgspec.Struct, frozen=True):
         _check_wilds(self)
         _check_opening(self)
         _check_enough_cards(self)
+        check_kinds(self)
 
     @property
     def lay_down(self) -> bool:
@@ -92,17 +122,23 @@ class Rules(msgspec.Struct, frozen=True):
 
     def changes(self) -> dict[str, Value]:
         """The options that differ from the game's preset for this many players."""
-        usual = preset(self.game).values(self.players)
+        usual = usual_options(self.game, self.players)
         return {name: getattr(self, name) for name in OPTIONS if getattr(self, name) != usual[name]}
 
 
 OPTIONS = options_of(Rules)
+_DEFAULTS = {f.name: f.default for f in msgspec.structs.fields(Rules) if not f.required}
+
+
+def usual_options(game: str, players: int) -> dict[str, Any]:
+    """Every option as a preset has it."""
+    return _DEFAULTS | preset(game).values(players)
 
 
 def load_rules(
     game: FilePath, players: int | None = None, options: Mapping[str, object] | None = None
 ) -> Rules:
-    """The rules of `manzana`, `samba` or `classic`, or of a TOML rule file.
+    """The rules of a game, such as `samba` or `bolivia`, or of a TOML rule file.
 
     `players` and `options` apply on top. A value may be given as text, as `--rule` takes it.
     """
@@ -121,10 +157,15 @@ def preset_rules(
     game: object, players: object = None, options: Mapping[str, object] | None = None
 ) -> Rules:
     """As `load_rules`, but `game` is never taken for a file."""
+    if re.fullmatch(r"hand\W*(and|n|&)?\W*foot", str(game).lower().replace("_", " ").strip()):
+        raise InputError(
+            "Hand and Foot is not supported: in every game here a player has only one hand. "
+            f"Choose from {listed(GAMES)}"
+        )
     name = parse_name(game, GAMES, "game")
     with naming("players"):
         size = preset(name).players if players is None else parse_integer(players)
-    values: dict[str, Any] = preset(name).values(size) | parse_options(options or {})
+    values: dict[str, Any] = usual_options(name, size) | parse_options(options or {})
     return Rules(name, size, **values)
 
 
@@ -134,6 +175,8 @@ def parse_options(options: Mapping[str, object]) -> dict[str, Value]:
     for key, value in options.items():
         if plain_name(key) in ("game", "players"):
             raise InputError(f"{plain_name(key)} is not one of the options: give it apart")
+        if plain_name(key) in ("sides", "teams", "partnerships"):
+            raise InputError(f"{plain_name(key)}: {_TWO_SIDES}")
         name = parse_name(key, OPTIONS, "option")
         with naming(name):
             if name in values:
@@ -154,7 +197,7 @@ def parse_totals(value: object) -> tuple[int, int]:
 
 
 def _is_file(game: str) -> bool:
-    if plain_name(game) in GAMES:
+    if plain_name(game) in map(plain_name, GAMES):
         return False
     return any(sign in game for sign in "./\\") or Path(game[:200]).is_file()
 
@@ -164,7 +207,8 @@ def _check_table(game: str, players: int) -> None:
         raise InputError(f"game: choose from {listed(GAMES)}")
     sizes = preset(game).table_sizes
     if players not in sizes:
-        raise InputError(f"players: {game} is for {listed(sizes)} players, not {players}")
+        why = f". That would make three sides, and {_TWO_SIDES}" if players in (3, 6) else ""
+        raise InputError(f"players: {game} is for {listed(sizes)} players, not {players}{why}")
 
 
 def _check_wilds(rules: Rules) -> None:

@@ -4,7 +4,17 @@ from typing import Annotated
 
 from simkit.native.jit import inline
 from simkit.strategies.needs import remembers
-from simkit.view import US, Between, View, is_black_three, is_natural, is_wild, points, rank_of
+from simkit.view import (
+    SAMBA,
+    US,
+    Between,
+    View,
+    is_black_three,
+    is_natural,
+    is_wild,
+    points,
+    rank_of,
+)
 
 WILD = 20.0  # as connections: a wild is worth more than any natural
 GIFT = 10.0  # the danger of a card that the next player can simply add to a meld
@@ -19,6 +29,8 @@ def connections(view: View, card: int) -> float:
     halves = 4 * (view.held(rank) - 1) + 6 * view.has_group(US, rank)
     if view.rules.runs:
         in_runs = 3 * view.links(card) + view.links(card, 2) + 6 - 2 * view.run_gap(US, card)
+        if view.lacks(US, SAMBA):
+            in_runs *= 2
         halves += in_runs * (view.copies(card) == 1)
     return halves / 2
 

@@ -4,11 +4,24 @@ from typing import Annotated
 
 from simkit.engine.plans.tabling import is_likely_to_play
 from simkit.native.jit import inline
-from simkit.view import ACE, NO_CARD, THEM, US, Between, View, card_of, is_natural, is_wild, rank_of
+from simkit.view import (
+    ACE,
+    NO_CARD,
+    SAMBA,
+    THEM,
+    US,
+    Between,
+    View,
+    card_of,
+    is_natural,
+    is_wild,
+    rank_of,
+)
 from simkit.view.lowering import position_of
 
 LEAD = 20_000  # as a limit on the lead, this means none
 WORTH_A_PAIR = 3  # cards in the pile, from which a pair is kept back to capture it
+WILDS_FOR_A_MELD = 3  # in the hand, from which a wild canasta is worth trying for
 
 
 @inline
@@ -27,7 +40,9 @@ def _play_at_random(view: View, card: int, meld: int) -> None:
                 view.join(other, meld)
                 return
     elif is_wild(card):
-        if view.wild_room(meld) > 0:
+        if kind == 1 and view.rules.wild_melds:
+            view.lay_wilds()
+        elif view.wild_room(meld) > 0:
             view.pick(card)
             view.add(meld)
     elif not is_natural(card):
@@ -36,7 +51,10 @@ def _play_at_random(view: View, card: int, meld: int) -> None:
         naturals = 1 + view.random_below(view.held(rank))
         wilds = view.random_below(1 + min(view.wilds, view.rules.max_wilds))
         most = min(view.spare_cards, view.rules.largest_group)
-        if naturals >= 2 and 3 <= naturals + wilds <= most and view.can_start_group(rank):
+        fits = (
+            naturals >= 2 and 3 <= naturals + wilds <= most and wilds <= view.wild_limit(naturals)
+        )
+        if fits and view.can_start_group(rank):
             view.lay_group(rank, naturals, wilds)
     elif kind == 2 and view.rules.runs and view.spare_cards >= 3 and rank <= ACE - 2:
         if view.copies(card + 4) and view.copies(card + 8):
@@ -85,10 +103,9 @@ def _is_ending(view: View) -> bool:
     """Whether this turn may well be the last."""
     if _is_last_round(view):
         return True
-    needed = view.rules.canastas_to_go_out
     if view.rules.players > 2:
-        return max(view.canastas(US), view.canastas(THEM)) >= needed
-    return view.canastas(THEM) >= needed and view.cards_held(view.next_seat) <= 2
+        return not (view.canastas_lacking(US) and view.canastas_lacking(THEM))
+    return not view.canastas_lacking(THEM) and view.cards_held(view.next_seat) <= 2
 
 
 @inline
@@ -130,11 +147,14 @@ def sound(
     waits = view.turn // view.rules.players + 1 < open_turn and not view.opened(US)
     if (waits and not ending and not view.capturing) or not view.open(21 if ending else open_wilds):
         return
+    view.table_for_kinds()
+    view.lay_wilds(WILDS_FOR_A_MELD)
     if runs_first:
         view.extend_runs()
         view.lay_runs(min_run)
+    reach = 2 if view.lacks(US, SAMBA) else 1
     for rank in view.playable_ranks:
-        naturals = view.held(rank) - (_kept_for_runs(view, rank, 1) if runs_first else 0)
+        naturals = view.held(rank) - (_kept_for_runs(view, rank, reach) if runs_first else 0)
         tabled = view.tabled(US, rank)
         finishes = tabled + naturals + min(view.wilds, canasta_wilds) >= view.rules.canasta_size
         if finishes:

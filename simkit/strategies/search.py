@@ -10,11 +10,11 @@ from typing import Annotated
 from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.pack.cardsets import whole_rank
 from simkit.engine.pack.rng import branch, next_word
-from simkit.engine.state import Position, own_stream
-from simkit.engine.stock import takes_on_offer
-from simkit.engine.turn_loop import Player, ask
+from simkit.engine.plans.captures import legal_takes
+from simkit.engine.state import NONE, STOCK, Position, own_stream
+from simkit.engine.turn_loop import Player, ask, ask_take
 from simkit.engine.written_turns import make_moves
-from simkit.native.bits import lowest_bit
+from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
 from simkit.strategies.rollouts import (
@@ -107,15 +107,18 @@ def _run(position: Position, race: Race, advisor: Player, worlds: int, evidence:
 @inline
 def take(
     view: View, advisor: Player, worlds: Worlds = WORLDS, evidence: Evidence = EVIDENCE
-) -> bool:
-    """Plays out both takes."""
+) -> int:
+    """Plays out every take."""
     position, race = position_of(view), scratch(Race)
-    from_pile, otherwise = takes_on_offer(position)
-    usual = from_pile if ask(advisor.take, position) else otherwise
+    usual = ask_take(advisor, position)
     race.size = 0
     _enter(race).take = usual
-    _enter(race).take = from_pile + otherwise - usual
-    return race.entries[_run(position, race, advisor, worlds, evidence)].candidate.take == from_pile
+    others = legal_takes(position) & ~(1 << usual)
+    while others:
+        _enter(race).take = lowest_bit(others)
+        others = without_lowest(others)
+    best = race.entries[_run(position, race, advisor, worlds, evidence)].candidate.take
+    return STOCK if best == NONE else best
 
 
 @inline

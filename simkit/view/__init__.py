@@ -16,6 +16,7 @@ from simkit.cards import (
     TWO,
     card_name,
 )
+from simkit.engine.melds import CLEAN_CANASTA, DIRTY_CANASTA, SAMBA, WILD_CANASTA
 from simkit.engine.state import NONE, PILE, STOCK, TOP
 from simkit.view.arguments import (
     THEM,
@@ -36,8 +37,10 @@ from simkit.view.table import Seats, Sides
 __all__ = [
     "ACE",
     "BLACK_THREE",
+    "CLEAN_CANASTA",
     "CLUBS",
     "DIAMONDS",
+    "DIRTY_CANASTA",
     "HEARTS",
     "JACK",
     "JOKER",
@@ -47,12 +50,14 @@ __all__ = [
     "PILE",
     "QUEEN",
     "RED_THREE",
+    "SAMBA",
     "SPADES",
     "STOCK",
     "THEM",
     "TOP",
     "TWO",
     "US",
+    "WILD_CANASTA",
     "Between",
     "View",
     "card_name",

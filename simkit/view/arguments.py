@@ -2,6 +2,7 @@
 
 from simkit.cards import ACE, BLACK_THREE
 from simkit.engine import cards_and_sides
+from simkit.engine.melds import KINDS
 from simkit.engine.pack.cardsets import CARD_LIMIT, rank_points
 from simkit.engine.state import Position, Side
 from simkit.native.jit import inline
@@ -28,6 +29,13 @@ def checked_seat(position: Position, seat: int) -> int:
     if not 0 <= seat < position.rules.players:
         raise IndexError("no such seat")
     return seat
+
+
+@inline
+def checked_kind(kind: int) -> int:
+    if not 0 <= kind < KINDS:
+        raise IndexError("no such kind: it is CLEAN_CANASTA, DIRTY_CANASTA, SAMBA or WILD_CANASTA")
+    return kind
 
 
 @inline
@@ -64,7 +72,7 @@ def card_of(rank: int, suit: int) -> int:
 
 @inline
 def points(card: int) -> int:
-    """What the card is worth on the table, and costs in the hand."""
+    """What the card is worth on the table, and usually costs in the hand."""
     return rank_points(rank_of(card))
 
 

@@ -1,9 +1,8 @@
 """Counting cards: what the seat to move has not seen, and what the next seat may hold."""
 
 from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
-from simkit.engine.capturing import pile_is_spoilt
+from simkit.engine.capturing import captures_with_wild, capturing_alone, pile_is_spoilt
 from simkit.engine.cards_and_sides import rank_of, side_of
-from simkit.engine.melds import fitting_cards
 from simkit.engine.pack.cardsets import (
     CARD_LIMIT,
     NATURALS,
@@ -104,9 +103,9 @@ def capture_chance(position: Position, card: int, by_run: bool) -> float:
     lacking, alike = 2 - known_of_rank(position, seat, rank), unseen_of_rank(position, rank)
     wilds = 0
     if _is_unfrozen(position, theirs):
-        if contains(fitting_cards(theirs), card):
+        if contains(capturing_alone(position.rules, theirs), card):
             return 1.0
-        if position.rules.max_wilds:
+        if captures_with_wild(position.rules):
             wilds = unseen_of_rank(position, JOKER) + unseen_of_rank(position, TWO)
             if known_of_rank(position, seat, JOKER) + known_of_rank(position, seat, TWO):
                 lacking, wilds = lacking - 1, 0
@@ -143,9 +142,9 @@ def _known_captures(position: Position, seat: int) -> int:
     """The mask of the cards that a seat's melds and known cards would capture with."""
     known, theirs = position.seats[seat].known, position.sides[side_of(seat)].has
     is_open = _is_unfrozen(position, theirs)
-    has_wild = is_open and position.rules.max_wilds > 0 and wild_count(known.ranks) > 0
+    has_wild = is_open and captures_with_wild(position.rules) and wild_count(known.ranks) > 0
     cards = whole_ranks(at_least(known.ranks, 2 - int(has_wild)))
-    return (cards | fitting_cards(theirs) * int(is_open)) & NATURALS
+    return (cards | capturing_alone(position.rules, theirs) * int(is_open)) & NATURALS
 
 
 @inline

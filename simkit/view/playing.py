@@ -5,7 +5,7 @@ from simkit.engine import faults, melds, plays
 from simkit.engine.going_out import cards_to_keep
 from simkit.engine.opening import points_to_open
 from simkit.engine.pack.cardsets import NATURALS, at_least, ranks_in, wild_count
-from simkit.engine.plans import bounds, captures, goals, laying, tabling
+from simkit.engine.plans import bounds, captures, goals, laying, tabling, wild_melds
 from simkit.engine.state import (
     AFTER_TAKE,
     BEFORE_TAKE,
@@ -65,10 +65,17 @@ class Goals(Sight):
         position = position_of(self)
         return position.phase == BEFORE_TAKE and captures.can_capture_with(position, max_wilds)
 
+    @inline
+    def can_take_top_onto_run(self) -> bool:
+        """Before the take: whether you can take the top card alone onto one of your runs."""
+        position = position_of(self)
+        return position.phase == BEFORE_TAKE and captures.can_take_top_onto_run(position)
+
     @property
     @inline
     def capturing(self) -> bool:
-        """Whether you took the pile, and have yet to play its top card, which is in your hand."""
+        """Whether you took the pile, or its top card for a run, and have yet to play that card,
+        which is in your hand."""
         return position_of(self).turn.top != NO_CARD
 
     @property
@@ -91,8 +98,9 @@ class Goals(Sight):
 
     @inline
     def open(self, max_wilds: int = NO_LIMIT) -> bool:
-        """Complete a capture. Otherwise, if your side has yet to open, do so with the fewest wilds
-        unless that is more than `max_wilds`. Says whether you may now make other plays."""
+        """Complete a capture, or put a top card on its run. Otherwise, if your side has yet to
+        open, do so with the fewest wilds unless that is more than `max_wilds`. Says whether you
+        may now make other plays."""
         position = _playing(self)
         if position.turn.top != NO_CARD:
             return captures.capture_and_stay(position, NO_LIMIT) or captures.go_out(position)
@@ -160,6 +168,32 @@ class Tabling(Sight):
         _check(position)
 
     @inline
+    def lay_wilds(self, least: int = 3) -> None:
+        """Put your wilds on your wild meld, or lay one if you hold `least` wilds or more."""
+        position = _playing(self)
+        if position.rules.wild_melds:
+            wild_melds.build_wild_meld(position, least, tabling.spare_cards(position))
+            _check(position)
+
+    @inline
+    def table_for_kinds(self) -> None:
+        """Table what helps towards the kinds of canasta that your side lacks for going out."""
+        position = _playing(self)
+        if position.rules.asks_for_kinds:
+            tabling.table_for_kinds(position)
+            _check(position)
+
+    @inline
+    def wilds_to_spare(self, meld: int = -1) -> int:
+        """How many of your wilds could go on a group, or on a new one, with no harm to the kinds
+        of canasta that going out needs. The helpers here spend no others."""
+        position = position_of(self)
+        side = own_side(position)
+        kept = tabling.kept_clean(position.rules, side)
+        is_kept = kept != 0 and melds.is_meld(side, meld) and contains(kept, meld)
+        return 0 if is_kept else tabling.wilds_for_groups(position)
+
+    @inline
     def join_melds(self) -> None:
         """Join unfinished melds wherever the rules allow."""
         tabling.join_melds(_playing(self))
@@ -194,7 +228,7 @@ class Plays(Sight):
 
     @inline
     def add_to_group(self, meld: int, naturals: int, wilds: int = 0) -> None:
-        """Add cards, chosen in the same way, to one of your groups."""
+        """Add cards, chosen in the same way, to one of your groups or wild melds."""
         position = _playing(self)
         side = own_side(position)
         rank = side.melds[meld].rank if melds.is_meld(side, meld) else 0
@@ -242,6 +276,11 @@ class Plays(Sight):
         if not melds.is_meld(side, meld) or melds.is_run(side, meld):
             return 0
         return tabling.wild_room(position.rules, side.melds[meld])
+
+    @inline
+    def wild_limit(self, naturals: int) -> int:
+        """The most wilds that a group of so many naturals may hold."""
+        return melds.wild_limit(position_of(self).rules, FOUR, naturals)
 
     @inline
     def can_start_group(self, rank: int) -> bool:

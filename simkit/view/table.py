@@ -1,15 +1,16 @@
 """What everybody knows of the table: the rules, the seats, the melds and the turns so far."""
 
 from simkit.cards import NO_CARD
-from simkit.engine.melds import is_meld, is_run, length_of
+from simkit.engine.going_out import canastas_lacking, kind_lacking
+from simkit.engine.melds import canastas_of_kind, is_meld, is_run, length_of
 from simkit.engine.pack.cardsets import count, flag, neighbours
 from simkit.engine.pack.rng import below, fraction
 from simkit.engine.scoring import Score, score_table
 from simkit.engine.state import HISTORY, Meld, PastTurn, Position, own_stream, past_turn, seat_after
-from simkit.native.bits import bit_at, lowest_bit
+from simkit.native.bits import bit_at, bit_count, lowest_bit
 from simkit.native.jit import inline
 from simkit.native.records import scratch
-from simkit.view.arguments import checked_card, checked_rank, side_for, side_number
+from simkit.view.arguments import checked_card, checked_kind, checked_rank, side_for, side_number
 from simkit.view.lowering import Field, Handle, Numbers, Sight, Subview, numbers_of, position_of
 
 
@@ -39,6 +40,19 @@ class RulesInForce(Handle, name="View.rules"):
     going_out_bonus = Field[int]()
     concealed_bonus = Field[int]()
     target = Field[int]()
+    naturals_per_wild = Field[int]()
+    wilds_on_canasta = Field[bool]()
+    wild_melds = Field[bool]()
+    wild_bonus = Field[int]()
+    unfrozen_needs_pair = Field[bool]()
+    capture_onto_canasta = Field[bool]()
+    top_onto_run = Field[bool]()
+    clean_to_go_out = Field[int]()
+    dirty_to_go_out = Field[int]()
+    sambas_to_go_out = Field[int]()
+    wild_to_go_out = Field[int]()
+    black_three_penalty = Field[int]()
+    flat_red_three_penalty = Field[bool]()
 
 
 @inline
@@ -145,8 +159,28 @@ class Sides(Sight):
 
     @inline
     def canastas(self, side: int) -> int:
-        """Its canastas, sambas included."""
+        """Its canastas, sambas and wild canastas included."""
         return side_for(position_of(self), side).has.canastas
+
+    @inline
+    def canastas_of(self, side: int, kind: int) -> int:
+        """Those of one kind: `CLEAN_CANASTA`, `DIRTY_CANASTA`, `SAMBA` or `WILD_CANASTA`."""
+        position = position_of(self)
+        has = side_for(position, side).has
+        return bit_count(canastas_of_kind(position.rules, has, checked_kind(kind)))
+
+    @inline
+    def lacks(self, side: int, kind: int) -> int:
+        """How many more canastas of that kind it needs before it may go out."""
+        position, kind = position_of(self), checked_kind(kind)
+        has = side_for(position, side).has
+        return kind_lacking(position.rules, has, kind) if position.rules.asks_for_kinds else 0
+
+    @inline
+    def canastas_lacking(self, side: int) -> int:
+        """How many more it needs in all. With 0 it may go out."""
+        position = position_of(self)
+        return canastas_lacking(position.rules, side_for(position, side).has)
 
     @inline
     def red_threes(self, side: int) -> int:
@@ -155,7 +189,7 @@ class Sides(Sight):
 
     @inline
     def has_group(self, side: int, rank: int) -> bool:
-        """Whether it has an open group of a rank."""
+        """Whether it has an open group of a rank. `TWO` stands for a wild meld."""
         return side_for(position_of(self), side).has.open_ranks & flag(checked_rank(rank)) != 0
 
     @inline
@@ -204,7 +238,7 @@ class Sides(Sight):
 
     @inline
     def meld_rank(self, side: int, meld: int) -> int:
-        """A group's rank, or a run's lowest."""
+        """A group's rank, a run's lowest, or `TWO` for a wild meld."""
         return _meld(position_of(self), side, meld).rank
 
     @inline

@@ -16,7 +16,8 @@ CASES = Path(__file__).parents[1] / "cases"
 
 
 def cases(name):
-    return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text().splitlines()]
+    files = (CASES / f"{name}.jsonl", CASES / f"family-{name}.jsonl")
+    return [json.loads(line) for file in files for line in file.read_text().splitlines()]
 
 
 def test_legal_cases_get_their_ends_and_scores():

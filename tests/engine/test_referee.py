@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from referee import Deal, Illegal, judge, replay
-from referee.cards import PACK, all_cards, is_red_three
+from referee.cards import PACK
 from referee.mutate import mutate, random_options
-from referee.options import PRESETS, rules_for
+from referee.options import DEFAULTS, PRESETS, rules_for
 from referee.random_rules import CHOICES, RANGES
 from referee.search import (
     TooBig,
@@ -24,6 +24,7 @@ from referee.search import (
     find_turn,
 )
 from referee.table import Meld, check_meld
+from tests.playing import referee_position
 
 
 def read_cases(name):
@@ -31,27 +32,13 @@ def read_cases(name):
     return [json.loads(line) for line in lines]
 
 
-LEGAL, ILLEGAL = read_cases("legal.jsonl"), read_cases("illegal.jsonl")
+LEGAL = read_cases("legal.jsonl") + read_cases("family-legal.jsonl")
+ILLEGAL = read_cases("illegal.jsonl") + read_cases("family-illegal.jsonl")
 
 
 def case(words):
     (log,) = [log for log in LEGAL if words in log.get("note", "")]
     return deepcopy(log)
-
-
-def position(game, hand, pile="", stock="", melds=(), **options):
-    """Seat 0 of two to move, with these cards. A side with melds has opened."""
-    rules = rules_for(game, 2, options)
-    cards = [card for card in all_cards(rules) if not is_red_three(card)]
-    cards += ["3D", "3H"] * rules.decks
-    size = rules.hand_size
-    log = {"game": game, "rules": options | {"upcard": "none"}, "pile": []}
-    deal = Deal(log | {"hands": [cards[:size], cards[size : 2 * size]], "stock": cards[2 * size :]})
-    deal.hands[0], deal.pile, deal.stock = hand.split(), pile.split(), stock.split() + deal.stock
-    deal.side.melds = {number: Meld(tuple(meld.split()), 0) for number, meld in enumerate(melds)}
-    if melds:
-        deal.side.opened_at, deal.have_played, deal.turn = 0, frozenset({0}), 2
-    return deal
 
 
 @pytest.mark.parametrize("log", LEGAL)
@@ -99,38 +86,40 @@ def test_facts_of_a_deal():
 
 
 def test_capture_needs_the_minimum_without_buried_cards():
-    assert not can_capture(position("samba", "5C 5D KC KD KH 9S 7H", pile="AS AH AD 5S"))
-    assert can_capture(position("samba", "5C 5D KC KD KH KS 7H", pile="AS AH AD 5S"))
+    assert not can_capture(referee_position("samba", "5C 5D KC KD KH 9S 7H", pile="AS AH AD 5S"))
+    assert can_capture(referee_position("samba", "5C 5D KC KD KH KS 7H", pile="AS AH AD 5S"))
 
 
 def test_capture_needs_a_legal_ending():
     melds = ["9C 9D 9H"]
-    assert not can_capture(position("samba", "5C 5D", pile="KS 5S", melds=melds))
-    assert can_capture(position("samba", "5C 5D", pile="QS KS 5S", melds=melds))
+    assert not can_capture(referee_position("samba", "5C 5D", pile="KS 5S", melds=melds))
+    assert can_capture(referee_position("samba", "5C 5D", pile="QS KS 5S", melds=melds))
 
 
 def test_capture_with_a_run():
     cards = {"hand": "6H 8H KC QD", "pile": "7H", "melds": ["9C 9D 9H"]}
-    assert can_capture(position("samba", **cards))
-    assert not can_capture(position("samba", **cards, capture_with_run=False))
+    assert can_capture(referee_position("samba", **cards))
+    assert not can_capture(referee_position("samba", **cards, capture_with_run=False))
 
 
 def test_opening_by_the_concealed_waiver():
     cards = {"hand": "4C 4D 4H 4S 4C 4D 4H", "stock": "KS", "draw": 1, "canastas_to_go_out": 1}
-    assert can_open(position("classic", **cards), "stock")
-    assert not can_open(position("classic", **cards, concealed_bonus=0), "stock")
+    assert can_open(referee_position("classic", **cards), "stock")
+    assert not can_open(referee_position("classic", **cards, concealed_bonus=0), "stock")
 
 
 def test_going_out_by_bridging_two_runs():
     melds = ["4H 5H 6H", "8H 9H 10H", "KC KC KD KD KH KH KS"]
-    assert can_go_out(position("samba", "7H", stock="KS 7C", melds=[*melds, "7S 7S 7D"]), "stock")
+    assert can_go_out(
+        referee_position("samba", "7H", stock="KS 7C", melds=[*melds, "7S 7S 7D"]), "stock"
+    )
     assert not can_go_out(
-        position("samba", "7D", stock="KS 7C", melds=[*melds, "7S 7S 7D"]), "stock"
+        referee_position("samba", "7D", stock="KS 7C", melds=[*melds, "7S 7S 7D"]), "stock"
     )
 
 
 def test_the_search_gives_up_past_its_limit():
-    deal = position("samba", "4C 4D 4H 5C 5D 5H 6C 6D 6H 2C 2D", stock="7C 7D")
+    deal = referee_position("samba", "4C 4D 4H 5C 5D 5H 6C 6D 6H 2C 2D", stock="7C 7D")
     assert not can_go_out(deal, "stock")
     with pytest.raises(TooBig):
         can_go_out(deal, "stock", limit=5)
@@ -189,7 +178,7 @@ def small_position(rng):
     hand, pile, stock = (
         " ".join(rng.choices(kinds, k=k)) for k in (rng.randint(1, 4), rng.randint(1, 3), 2)
     )
-    return position("samba", hand, pile, stock, melds[:3], **options)
+    return referee_position("samba", hand, pile, stock, melds[:3], **options)
 
 
 @pytest.mark.slow
@@ -240,7 +229,7 @@ def test_mutants_are_varied_and_leave_the_log_alone():
 def test_random_options_reach_every_option_and_its_ends():
     rng = random.Random(1)
     drawn = [random_options(rng) for _ in range(500)]
-    assert {name for _, _, options in drawn for name in options} == set(PRESETS)
+    assert {name for _, _, options in drawn for name in options} == {*PRESETS, *DEFAULTS}
     rule_sets = [rules_for(*each) for each in drawn]
     for name, ends in RANGES.items():
         values = [getattr(rules, name) for rules in rule_sets]

@@ -45,13 +45,10 @@ COMPANIONS = {
 }
 
 
-def random_options(rng, family=False):
-    """An accepted rule set, (game, players, options), from near a preset to nothing like one.
-
-    `family`: also draw the games of `VARIANTS` and the options of `DEFAULTS`.
-    """
+def random_options(rng):
+    """An accepted rule set, (game, players, options), from near a preset to nothing like one."""
     while True:
-        game = rng.choice((*GAMES, *VARIANTS) if family else GAMES)
+        game = rng.choice((*GAMES, *VARIANTS))
         players = rng.choice(PLAYERS[game])
         drawn = {name: _within(rng, *ends) for name, ends in RANGES.items()}
         drawn |= {name: rng.choice(values) for name, values in CHOICES.items()}
@@ -63,7 +60,7 @@ def random_options(rng, family=False):
         rules = rules_for(game, players, options)
         if rng.random() < share or rules.max_wilds > rules.canasta_size - 2:
             options["max_wilds"] = _within(rng, 0, rules.canasta_size - 2)
-        if family:
+        if game in VARIANTS or rng.random() < 0.6:
             options |= _random_family(rng)
             if rng.random() < 0.85:  # an option must also be harmless where it has no effect
                 options |= _companions(rng, rules_for(game, players, options))

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from referee.options import DEFAULTS, PLAYERS, has_enough_cards, rules_for
+from referee.options import PLAYERS, has_enough_cards, rules_for
 from simkit import InputError, Rules, load_rules, rules_toml
 from simkit.rules.presets import GAMES
 from simkit.rules.readings import readings
@@ -13,7 +13,7 @@ from simkit.rules.rule_sheet import option_rows
 from simkit.rules.ruleset import OPTIONS
 
 ROOT = Path(__file__).parents[2]
-TABLES = [(game, players) for game in GAMES for players in PLAYERS[game]]
+TABLES = [(game, players) for game in PLAYERS for players in PLAYERS[game]]
 HOUSE = {"jokers": 4, "runs": False, "opening_from": (0, 1500, 3000, 8000), "target": 12500}
 HOUSE_FILE = """\
 game = "samba"
@@ -37,7 +37,7 @@ def rule_file(tmp_path):
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_presets_equal_the_referees(game, players):
     rules = load_rules(game, players)
-    assert DEFAULTS | msgspec.structs.asdict(rules) == rules_for(game, players)._asdict()
+    assert msgspec.structs.asdict(rules) == rules_for(game, players)._asdict()
     assert rules.changes() == {}
 
 

@@ -24,6 +24,7 @@ CHARTS = {
         "A side’s groups, by rank and length", "group_shapes", melds.group_shapes
     ),
     "run_spans": Entry("A side’s runs, by lowest card and length", "run_spans", melds.run_spans),
+    "wild_melds": Entry("A side’s wild melds, by length", "wild_melds", melds.wild_melds),
     "endings": Entry("How deals end", "closure", closure.endings),
     "closure_curve": Entry("When deals end", "closure_curve", closure.closure_curve),
     "opening_curve": Entry("When sides open", "opening_curve", closure.opening_curve),

@@ -1,6 +1,7 @@
 """Charts of melds and captures."""
 
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import Normalize
@@ -82,6 +83,27 @@ def _heat_map(axes: Axes, grid: NDArray[np.float64], norm: Normalize, numbers: b
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     return mesh
+
+
+def wild_melds(frames: Frames) -> Figure:
+    figure, (axes,) = style.figure(2.7)
+    subjects = common.series(frames, "wild_melds")
+    width = 0.8 / len(subjects)
+    for number, (part, look) in enumerate(subjects):
+        length, value, low, high = (
+            part["length", "value", "low", "high"].cast(pl.Float64).to_numpy().T
+        )
+        places = length - 0.4 + (number + 0.5) * width
+        axes.bar(places, _PER * value, width, color=look["color"], label=look.get("label"))
+        axes.vlines(places, _PER * low, _PER * high, color=style.INK, linewidth=0.8)
+    longest = max(side.rules.canasta_size for side in frames.subjects.sides)
+    axes.set_xticks(range(_SHORTEST, longest + 1))
+    axes.set(
+        xlabel="Wilds in the meld at the end of the deal", ylabel=f"Wild melds in {_PER} deals"
+    )
+    axes.grid(axis="y")
+    common.legend(figure, axes)
+    return figure
 
 
 def capture_sizes(frames: Frames) -> Figure:

@@ -15,6 +15,7 @@ _PART_COLOURS = {
     "clean": style.BLUE,
     "dirty": style.SKY,
     "sambas": style.GREEN,
+    "wild_canastas": "#f0d442",
     "out": style.ORANGE,
     "concealed": style.PURPLE,
     "red_three_points": style.VERMILION,

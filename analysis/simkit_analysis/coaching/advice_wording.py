@@ -57,6 +57,7 @@ def _events(rules: Rules, outcomes: Any) -> list[tuple[str, Any, bool]]:
         "we make a clean canasta": outcomes["clean"] > 0,
         "we make a dirty canasta": outcomes["dirty"] > 0,
         **({"we make a samba": outcomes["sambas"] > 0} if rules.runs else {}),
+        **({"we make a wild canasta": outcomes["wild_canastas"] > 0} if rules.wild_melds else {}),
         "we go out first": outcomes["goes_out"],
     }
     details = {

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simkit.cards import TAKES
-from simkit.engine.plans.captures import can_capture
-from simkit.engine.state import TOP, Position
-from simkit.engine.stock import takes_on_offer
+from simkit.engine.convert import members
+from simkit.engine.plans.captures import legal_takes
+from simkit.engine.state import PILE, TOP, Position
 from simkit.engine.turn import make_take
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
@@ -43,7 +43,7 @@ def find_position(
 
 
 def has_choice_of_take(position: Position) -> bool:
-    return takes_on_offer(position)[0] == TOP or can_capture(position)
+    return not {PILE, TOP}.isdisjoint(members(legal_takes(position)))
 
 
 def _at_turn(log: DealLog, turn: int, drawn: bool) -> Question:

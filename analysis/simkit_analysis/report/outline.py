@@ -40,9 +40,10 @@ _OUTLINE = {
         ),
         Item("chart", "group_shapes", "A blank was never seen. The CSV table has the intervals."),
         Item("chart", "run_spans"),
+        Item("chart", "wild_melds", "Only a wild meld of full length earns its bonus."),
         Item("file", "group_shapes"),
         *(Item("folded", name) for name in ("meld_lengths", "group_ranks", "group_wilds")),
-        *(Item("folded", name) for name in ("run_suits", "run_spans")),
+        *(Item("folded", name) for name in ("run_suits", "run_spans", "wild_melds")),
     ],
     "Closure": [
         Item("chart", "endings"),

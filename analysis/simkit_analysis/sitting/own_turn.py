@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from simkit.cards import NO_CARD, TAKES
 from simkit.engine.capturing import is_frozen
-from simkit.engine.plans.captures import can_capture
-from simkit.engine.state import AFTER_TAKE, Table, own_side
+from simkit.engine.convert import members
+from simkit.engine.plans.captures import can_capture, legal_takes
+from simkit.engine.state import AFTER_TAKE, TOP, Table, own_side
 from simkit.engine.turn import end_turn, make_take
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
@@ -62,6 +63,8 @@ class OwnTurn:
                 self._become(Turn(self._start.position.seat, order.verb, (play,)))
             if order.verb == "pile" and not can_capture(self._start.position):
                 raise InputError(_why_no_capture(self._start))
+            if order.verb == "top" and TOP not in members(legal_takes(self._start.position)):
+                raise InputError("a hand of one card would have to go out, and this one can't")
         except InputError:
             self._become(None)
             raise
@@ -82,6 +85,8 @@ def _why_no_capture(table: Table) -> str:
     needs = [
         "a natural pair of the top card" if is_frozen(position) else "a play with the top card"
     ]
+    if position.rules.unfrozen_needs_pair and not is_frozen(position):
+        needs[0] = "a natural pair of the top card or a meld that takes it alone"
     if is_frozen(position) and position.rules.capture_with_run:
         needs[0] += " or a new run"
     if position.turn.opening:

@@ -10,11 +10,13 @@ from simkit.policies.policy import Policy
 from simkit.positions.typed_turns import read_orders
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.request.arguments import as_policy, rules_in_force
+from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import choose_seed
 from simkit_analysis.coaching.saved_game import SavedGame
 from simkit_analysis.saving import stored_rules, way_on
 from simkit_analysis.sitting.live import LiveSitting, Sitting, sit_again, sit_down
 from simkit_analysis.sitting.wording import HELP, prompt_for, table_text, with_symbols
+from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.numbers import plus_minus
 from simkit_analysis.tables.subjects import game_title
 
@@ -65,6 +67,8 @@ def _converse(sitting: LiveSitting, ask: Ask, tell: Tell) -> Sitting:
         f"{game_title(sitting.rules)}, against {sitting.saved.against.name}. Type help to see what "
         f"you can say.\nEvery step is saved in {sitting.folder}"
     )
+    for note in caveats([Cell(sitting.rules, sitting.saved.policies, 0)]):
+        tell(f"Note: {note}")
     try:
         while not sitting.finished:
             for news in sitting.play_on():

@@ -5,22 +5,23 @@ import textwrap
 from collections.abc import Iterator
 
 from simkit.cards import NO_CARD, SUIT_NAMES, SUIT_SYMBOLS, card_name, side_of
-from simkit.engine.capturing import is_frozen
-from simkit.engine.convert import cards_of, counted_in, listed
+from simkit.engine.capturing import is_frozen, owes_top_to_a_run
+from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.opening import points_to_open
-from simkit.engine.plans.captures import can_capture
-from simkit.engine.state import AFTER_TAKE, NONE, STOCK, TOP, Position
-from simkit.engine.stock import in_lay_down, must_capture, takes_on_offer
+from simkit.engine.plans.captures import legal_takes
+from simkit.engine.state import AFTER_TAKE, Position
+from simkit.engine.stock import in_lay_down
 from simkit.inputs.messages import counted
 from simkit.logs.recording import names
-from simkit.logs.tabled import BothMelds, TabledMelds
+from simkit.logs.tabled import BothMelds, TabledMelds, lacking_text
 from simkit.logs.transcript import cards_text
 
 WIDTH = 78
 HELP = """\
 draw                  draw from the stock
 capture               take the pile. Then play its top card, or say it at once: capture with 9 9
-top, pass             with the stock gone: take the top card alone, or take nothing
+top                   take the top card alone, where the rules allow it: top onto 5H-7H
+pass                  with the stock gone: take nothing
 meld 9 9 9            lay a new meld. A run is 5H 6H 7H, or 5H-7H
 add 2 to the 9s       add to a meld. `add 8H` will do if it fits only one. #3 is meld number 3
 join 4H-6H to 7H-9H   make two melds one
@@ -56,6 +57,8 @@ def _side(position: Position, side: int, melds: TabledMelds) -> Iterator[str]:
     ]
     if has.opened_turn < 0:
         facts.append(f"{has.minimum} points to open")
+    if lacking := lacking_text(position.rules, has):
+        facts.append(f"needs {lacking} to go out")
     yield _line(("Your side", "Their side")[side], ", ".join(facts))
     for number, meld in enumerate(melds.cards, 1):
         if meld:
@@ -85,14 +88,10 @@ def table_text(position: Position, melds: BothMelds) -> str:
 
 def prompt_for(position: Position) -> str:
     if position.phase != AFTER_TAKE:
-        from_pile, otherwise = takes_on_offer(position)
-        takes = {
-            "draw": otherwise == STOCK,
-            "top": from_pile == TOP,
-            "capture": from_pile != TOP and can_capture(position),
-            "pass": otherwise == NONE and not must_capture(position),
-        }
-        return " or ".join(word for word, is_legal in takes.items() if is_legal)
+        takes = members(legal_takes(position))
+        return " or ".join(("draw", "capture", "top", "pass")[take] for take in takes)
+    if owes_top_to_a_run(position):
+        return f"add the {card_name(position.turn.top)} to its run"
     if position.turn.top != NO_CARD:
         return f"meld or add the {card_name(position.turn.top)}"
     if position.turn.plays and (points := points_to_open(position)):

@@ -90,6 +90,13 @@ MEASURES = (
         _of_a_side(rate, "sambas", "samba_bonus"),
         lambda cell: cell.rules.runs and cell.rules.samba_bonus > 0,
     ),
+    Measure(
+        "wild_canasta_points",
+        "Wild canastas",
+        _SIDE,
+        _of_a_side(rate, "wild_canastas", "wild_bonus"),
+        lambda cell: cell.rules.wild_melds and cell.rules.wild_bonus > 0,
+    ),
     Measure("going_out_points", "Going out", _SIDE, _of_a_side(rate, "out", "going_out_bonus")),
     Measure(
         "concealed_points",

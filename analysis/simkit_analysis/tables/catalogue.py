@@ -28,6 +28,7 @@ TABLES = {
     "group_shapes": Entry("Groups a deal, by rank and length", "sides", melds.group_shapes),
     "run_suits": Entry("Runs a deal, by suit", "sides", melds.run_suits),
     "run_spans": Entry("Runs a deal, by span", "sides", melds.run_spans),
+    "wild_melds": Entry("Wild melds a deal, by length", "sides", melds.wild_melds),
     "closure": Entry("Endings and length", "tables", closure.closure),
     "deal_lengths": Entry("Turns in a deal", "tables", closure.deal_lengths),
     "closure_curve": Entry("Deals over by each turn", "tables", closure.closure_curve),

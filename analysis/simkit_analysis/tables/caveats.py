@@ -6,6 +6,7 @@ import msgspec
 
 from simkit.inputs.messages import listed
 from simkit.policies.policy import Policy
+from simkit.rules.presets import MAIN_GAMES
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.cell import Cell
 
@@ -22,7 +23,8 @@ def is_made_for(policy: Policy, rules: Rules) -> bool:
             msgspec.json.encode(rules.changes(), order="sorted"),
         ):
             return False
-    return not (rules.changes() and any(part.name in _TUNED for part in policy.parts.values()))
+    is_tuned_for = not rules.changes() and rules.game in MAIN_GAMES
+    return is_tuned_for or not (any(part.name in _TUNED for part in policy.parts.values()))
 
 
 def caveats(cells: Iterable[Cell]) -> list[str]:

@@ -16,6 +16,8 @@ def meld_counts(side: Subject) -> Iterator[Figure]:
     yield figure("groups", "Groups a deal", RATE, side.moments("groups"))
     if side.rules.runs:
         yield figure("runs", "Runs a deal", RATE, side.moments("runs"))
+    if side.rules.wild_melds:
+        yield figure("wild_melds", "Wild melds a deal", RATE, side.moments("wild_melds"))
 
 
 def melds(side: Subject) -> Iterator[Figure]:
@@ -27,6 +29,9 @@ def melds(side: Subject) -> Iterator[Figure]:
         if rules.runs:
             yield figure("sambas", "Runs that are sambas", SHARE, side.moments("sambas/runs"))
         yield figure("joins", "Joins a deal", RATE, side.moments("joins"))
+    if rules.wild_melds:
+        finished = side.moments("wild_canastas/wild_melds")
+        yield figure("wild_canastas", "Wild melds that are canastas", SHARE, finished)
 
 
 def _rates(side: Subject, measure: str) -> Iterator[tuple[int, Figure]]:
@@ -62,6 +67,11 @@ def group_shapes(side: Subject) -> Iterator[Figure]:
         yield found._replace(label=label).at(rank=rank, length=length)
 
 
+def wild_melds(side: Subject) -> Iterator[Figure]:
+    for length, found in _rates(side, "wild_length"):
+        yield found._replace(label=f"{length} wilds").at(length=length)
+
+
 def run_suits(side: Subject) -> Iterator[Figure]:
     for suit, found in _rates(side, "run_suit"):
         yield found._replace(label=_SUITS[suit]).at(suit=_SUITS[suit][0])
@@ -79,7 +89,10 @@ def ways_to_capture(rules: Rules) -> dict[str, str]:
     ways = {
         "pair": ("with a pair", True),
         "run": ("with a run", rules.runs and rules.capture_with_run),
-        "wild": ("with a wild", not rules.always_frozen and rules.max_wilds > 0),
+        "wild": (
+            "with a wild",
+            not (rules.always_frozen or rules.unfrozen_needs_pair) and rules.max_wilds > 0,
+        ),
         "add": ("by adding to a meld", not rules.always_frozen),
     }
     return {way: words for way, (words, allowed) in ways.items() if allowed}

@@ -20,6 +20,8 @@ def bonuses(side: Subject) -> Iterator[Figure]:
         yield figure("dirty", "Dirty canastas a deal", RATE, side.moments("dirty"))
     if rules.runs:
         yield figure("sambas", "Sambas a deal", RATE, side.moments("sambas"))
+    if rules.wild_melds:
+        yield figure("wild_canastas", "Wild canastas a deal", RATE, side.moments("wild_canastas"))
     yield figure("out", "Goes out", SHARE, side.moments("out"))
     if rules.concealed_bonus:
         yield figure("concealed", "Goes out concealed", SHARE, side.moments("concealed"))
@@ -31,6 +33,7 @@ def all_bonuses(side: Subject) -> Iterator[Figure]:
         ("any_clean", "Has a clean canasta", True),
         ("any_dirty", "Has a dirty canasta", measures.has_dirty(side.rules)),
         ("any_sambas", "Has a samba", side.rules.runs),
+        ("any_wild_canastas", "Has a wild canasta", side.rules.wild_melds),
         ("any_red_threes", "Has a red three", True),
         ("all_red_threes", "Has all the red threes", True),
         ("uncovered", "Has red threes, not covered", True),

@@ -79,7 +79,7 @@ def view(as_json: bool) -> None:
 
 @command.command("check")
 @click.argument("file")
-@click.option("--game", help="Try only this game or rule file, in place of all three games.")
+@click.option("--game", help="Try this game or rule file, in place of manzana, samba and classic.")
 @options.players_option
 @options.rule_option
 @options.uncompiled_option
@@ -93,13 +93,13 @@ def check(
     as_json: bool,
 ) -> None:
     """Try the policy in FILE for legality, repeatability and speed. It runs the file's code."""
-    from simkit.rules.presets import GAMES
+    from simkit.rules.presets import MAIN_GAMES
     from simkit.rules.ruleset import load_rules
     from simkit.runs.playing.policy_check import check_policy
 
     if players is not None and not game:
         raise click.UsageError("--players needs --game.")
-    games = [load_rules(name, players, rules) for name in ([game] if game else GAMES)]
+    games = [load_rules(name, players, rules) for name in ([game] if game else MAIN_GAMES)]
     with playing.stoppable():
         trials = check_policy(file, games, compiled=not uncompiled)
     if as_json:

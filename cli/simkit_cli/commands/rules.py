@@ -23,8 +23,7 @@ def command(
 ) -> None:
     """Show a game's options and what they mean.
 
-    GAME is manzana, samba, classic or a TOML rule file. Without it, the three games are set
-    side by side.
+    GAME is a game's name or a TOML rule file. Without it, all the games are set side by side.
     """
     from simkit.rules.presets import GAMES
     from simkit.rules.rule_sheet import rules_toml
@@ -82,14 +81,14 @@ def _print_game(rules: "Rules") -> None:
 def _print_games(games: list["Rules"]) -> None:
     from simkit.rules.rule_sheet import option_rows
 
-    output.print_table(
-        ["option", *(rules.game for rules in games)],
-        [
-            ("players", *(rules.players for rules in games)),
-            *(
-                (rows[0].name, *(row.marked for row in rows))
-                for rows in zip(*map(option_rows, games), strict=True)
-            ),
-        ],
-    )
-    output.print_text(f"\n{DAGGER}.\n`simkit rules GAME` explains each option.")
+    for three in (games[:3], games[3:]):  # more don't fit a terminal
+        options = zip(*map(option_rows, three), strict=True)
+        output.print_table(
+            ["option", *(rules.game for rules in three)],
+            [
+                ("players", *(rules.players for rules in three)),
+                *((rows[0].name, *(row.marked for row in rows)) for rows in options),
+            ],
+        )
+        output.print_text()
+    output.print_text(f"{DAGGER}.\n`simkit rules GAME` explains each option.")

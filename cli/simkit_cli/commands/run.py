@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 def command(report: bool, as_json: bool, **others: Any) -> None:
     """Play deals or matches, store them and sum them up.
 
-    GAME is manzana, samba, classic or a rule file. 100,000 deals are played unless you give a
-    number, into a new folder under results/runs/ unless you name one.
+    GAME is one that `simkit rules` lists, or a rule file. 100,000 deals are played unless you
+    give a number, into a new folder under results/runs/ unless you name one.
     """
     if extra := click.get_current_context().args:
         raise click.UsageError(f"Got more than a game. For a policy, write --policy {extra[0]}")

@@ -1,6 +1,8 @@
 """Quick and optimistic tests that rule out most hands, and most branches of a search."""
 
 from simkit.cards import BLACK_THREE
+from simkit.engine.going_out import kind_lacking
+from simkit.engine.melds import WILD_CANASTA, wild_melds_of
 from simkit.engine.pack.cardsets import (
     ALL_RANKS,
     BLACK_THREES,
@@ -52,7 +54,7 @@ def stranded(rules: Options, side: Side, hand: Cards, run_cards: int, wilds: int
     helped |= ranks_in(run_material(rules, hand.once, run_cards))
     short = ranks & whole_ranks(NATURAL_RANKS & ~helped)
     cards += bit_count(short & ALL_RANKS)
-    usable = wilds if rules.max_wilds else 0
+    usable = wilds if rules.pair_takes_wild else 0
     return cards + 2 * max(0, bit_count(short & 2 * ALL_RANKS) - usable)
 
 
@@ -74,6 +76,15 @@ def _most_sambas(rules: Options, side: Side, node: Node, starts: int) -> int:
 
 
 @inline
+def _most_wild_canastas(rules: Options, side: Side, wilds: int) -> int:
+    melds = wild_melds_of(rules, side.has) & side.has.open
+    while melds:
+        wilds += side.melds[lowest_bit(melds)].wilds
+        melds = without_lowest(melds)
+    return wilds // rules.canasta_size
+
+
+@inline
 def canasta_ranks(rules: Options, naturals: int) -> int:
     """Flags of the ranks with enough naturals for a canasta."""
     return at_least(naturals & NATURALS, rules.canasta_size - rules.max_wilds)
@@ -83,9 +94,20 @@ def canasta_ranks(rules: Options, naturals: int) -> int:
 def reaches_canastas(rules: Options, side: Side, node: Node, wilds: int) -> bool:
     """Whether the canastas for going out might yet be made, with `wilds` more wilds."""
     missing = rules.canastas_to_go_out - node.canastas
-    if missing > 0 and rules.runs:
+    if (missing > 0 or rules.sambas_to_go_out > 0) and rules.runs:
         starts = run_starts(node.hand.once | node.run_cards, rules.canasta_size)
-        missing -= _most_sambas(rules, side, node, starts) if starts else 0
+        sambas = _most_sambas(rules, side, node, starts) if starts else 0
+        if rules.asks_for_kinds and node.sambas + sambas < rules.sambas_to_go_out:
+            return False
+        missing -= sambas
+    if rules.wild_melds:
+        wild_canastas = _most_wild_canastas(rules, side, wilds)
+        if wild_canastas < kind_lacking(rules, side.has, WILD_CANASTA):
+            return False
+        missing -= wild_canastas
+    if rules.asks_for_kinds:
+        of_groups = rules.clean_to_go_out + rules.dirty_to_go_out - node.clean - node.dirty
+        missing = max(missing, of_groups)
     if missing <= 0:
         return True
 
@@ -126,7 +148,7 @@ def most_points(rules: Options, side: Side, node: Node, jokers: int, wilds: int)
     if not wilds:
         return points
 
-    pairs = at_least(ranks, 2) & ~groups & NATURAL_RANKS if rules.max_wilds else 0
+    pairs = at_least(ranks, 2) & ~groups & NATURAL_RANKS if rules.pair_takes_wild else 0
     homes = total(ranks >> 1 & 7 * (groups & NATURAL_RANKS)) if rules.twin_groups else 0
     homes = max(homes, bit_count(at_least(ranks, 3))) + bit_count(node.melds & ~side.has.runs)
     for _ in range(min(wilds - node.wilds, bit_count(pairs))):
@@ -138,5 +160,7 @@ def most_points(rules: Options, side: Side, node: Node, jokers: int, wilds: int)
     if rules.naturals_for_any_wilds != NO_LIMIT and canasta_ranks(
         rules, ranks + side.has.unfinished
     ) | (node.canastas > 0):
+        room = wilds
+    if rules.wild_melds and (wilds >= 3 or wild_melds_of(rules, side.has)):
         room = wilds
     return points + wild_points(jokers, min(wilds, room))

@@ -1,7 +1,13 @@
 """The choices at a node of the search. Those that are offered last are tried first."""
 
 from simkit.cards import BLACK_THREE
-from simkit.engine.melds import is_canasta, wild_limit
+from simkit.engine.melds import (
+    CLEAN_CANASTA,
+    DIRTY_CANASTA,
+    canastas_of_kind,
+    is_canasta,
+    wild_limit,
+)
 from simkit.engine.pack.cardsets import (
     count,
     counts_of,
@@ -14,10 +20,12 @@ from simkit.engine.pack.cardsets import (
     whole_rank,
     whole_suit,
 )
+from simkit.engine.plans.joining import Shares, find_shares
 from simkit.engine.plans.nodes import Node, Search, child, take_step
 from simkit.engine.state import Options, Side
 from simkit.native.bits import bit_count, contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
+from simkit.native.records import scratch
 
 
 @inline
@@ -73,6 +81,7 @@ def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int)
                     remove_naturals(plan.hand, cards)
                     plan.run_cards = _cards_of(side, plan.melds & side.has.runs)[0]
                     plan.canastas += int(length == rules.canasta_size)
+                    plan.sambas += int(rules.asks_for_kinds and length == rules.canasta_size)
                     plan.points += points_of(counts_of(cards))
                     plan.tabled += bit_count(cards)
                 if runs == within:
@@ -95,6 +104,35 @@ def settle_group(
     plan.tabled += naturals
 
 
+@routine
+def _offer_wilds(
+    rules: Options,
+    side: Side,
+    search: Search,
+    group: tuple[int, int, int],
+    fewest: int,
+    most: int,
+    short: int,
+) -> None:
+    """Every number of wilds for a group: the melds that it is built on, its rank and naturals."""
+    (groups, rank, naturals), has, shares = group, side.has, scratch(Shares)
+    is_clean, needs_order = not groups & has.with_wilds, not rules.wilds_on_canasta
+    for step in range(most + 1 - fewest):
+        wilds = most - step if is_clean and short <= 0 else fewest + step  # clean is tried first
+        is_join = needs_order and without_lowest(groups) != 0
+        if is_join and not find_shares(rules, side, groups, naturals, wilds, shares):
+            continue
+        plan, finishes = child(search), rank != BLACK_THREE and wilds >= short
+        gain = int(finishes) - bit_count(groups & has.finished)
+        settle_group(plan, groups, rank, naturals, wilds, wilds, gain)
+        if rules.asks_for_kinds:
+            stays_clean = is_clean and not wilds
+            plan.clean += int(finishes and stays_clean)
+            plan.dirty += int(finishes and not stays_clean)
+            plan.clean -= bit_count(groups & canastas_of_kind(rules, has, CLEAN_CANASTA))
+            plan.dirty -= bit_count(groups & canastas_of_kind(rules, has, DIRTY_CANASTA))
+
+
 @inline
 def _offer_sizes(rules: Options, side: Side, search: Search, rank: int, groups: int) -> None:
     """Every way to make one group of `groups` (none: a new one) and cards from the hand."""
@@ -109,6 +147,8 @@ def _offer_sizes(rules: Options, side: Side, search: Search, rank: int, groups: 
         melds = without_lowest(melds)
     if tabled_wilds > rules.max_wilds and bit_count(groups) > 2:
         return  # the groups might not join two at a time
+    if canastas and without_lowest(groups) and not rules.wilds_on_canasta:
+        return  # such a join neither makes a canasta nor gives room for a wild
 
     held, spare_wilds = count(node.hand.ranks, rank), search.wilds - node.wilds
     fewest = held - node.discards if search.going_out and not rules.twin_groups else 0
@@ -118,6 +158,12 @@ def _offer_sizes(rules: Options, side: Side, search: Search, rank: int, groups: 
         room = min(min(room, rules.largest_group - length), search.wilds)
         short = rules.canasta_size - length if rank != BLACK_THREE else room + 1
         owed = max(3 - length, 0)
+        if rules.plans_every_wild:
+            most = 0 if canastas and not rules.wilds_on_canasta else spare_wilds
+            _offer_wilds(
+                rules, side, search, (groups, rank, naturals), owed, min(room, most), short
+            )
+            continue
         for wilds in range(owed, min(room, spare_wilds) + 1):
             # A way out hands round its surplus wilds afterwards, so it needs only these two.
             for_canasta = wilds == short and node.canastas < rules.canastas_to_go_out

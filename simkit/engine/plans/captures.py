@@ -5,11 +5,14 @@ from simkit.engine.capturing import (
     advance_capture,
     buried_to_come,
     is_frozen,
+    may_capture_onto,
+    owes_top_to_a_run,
     take_from_pile,
     top_card,
+    top_is_for_a_run,
 )
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.melds import may_start_group
+from simkit.engine.melds import NEW_MELD, may_start_group, wild_limit
 from simkit.engine.opening import points_to_open
 from simkit.engine.pack.cardsets import (
     BLACK_THREES,
@@ -36,8 +39,9 @@ from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out,
 from simkit.engine.plans.laying import NO_HOME, only_home, put_whole
 from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, carry_out, root
-from simkit.engine.state import BY_PAIR, NO_LIMIT, PILE, Position, copy_for_plays, own_side
-from simkit.engine.stock import capture_fault
+from simkit.engine.plans.wild_melds import meld_wilds
+from simkit.engine.state import BY_PAIR, NO_LIMIT, PILE, TOP, Position, copy_for_plays, own_side
+from simkit.engine.stock import capture_fault, take_fault, takes_on_offer, top_onto_run_fault
 from simkit.native.bits import bit_at, bit_count
 from simkit.native.jit import inline, routine
 from simkit.native.records import scratch
@@ -53,7 +57,9 @@ def _capture_with_only_pair(position: Position, keep: int) -> bool:
     if position.fault or turn.picked or position.recording or position.hand.size - 3 < keep:
         return False
     number = only_home(rules, side, rank, 3)
-    if number == NO_HOME:
+    if number == NO_HOME or owes_top_to_a_run(position):
+        return False
+    if number != NEW_MELD and not may_capture_onto(rules, side.melds[number]):
         return False
     put_whole(position, side, number, rank, 3, 0)
     position.capture.by = BY_PAIR
@@ -89,9 +95,10 @@ def capture_and_stay(position: Position, most_wilds: int) -> bool:
 def _might_empty_the_pile(position: Position) -> bool:
     rules, side, node = position.rules, own_side(position), scratch(Node)
     root(position, node, True)
-    wilds = wild_count(position.hand.ranks) + wild_count(position.pile_ranks)
-    ranks = node.hand.ranks + (position.pile_ranks & (NATURALS | BLACK_THREES))
-    for place in range(position.pile.size if rules.runs else 0):
+    coming = 0 if owes_top_to_a_run(position) else position.pile_ranks
+    wilds = wild_count(position.hand.ranks) + wild_count(coming)
+    ranks = node.hand.ranks + (coming & (NATURALS | BLACK_THREES))
+    for place in range(position.pile.size if rules.runs and coming else 0):
         put(node.hand, position.pile.cards[place])
     node.hand.ranks = ranks
     if stranded(rules, side, node.hand, node.run_cards, wilds) > 1:
@@ -101,25 +108,35 @@ def _might_empty_the_pile(position: Position) -> bool:
 
 
 @routine
+def _open_and_go_out(position: Position) -> bool:
+    """After a capture's first play. Tries every opening, since only then do buried cards come."""
+    search, opened = scratch(Search), scratch(Position)
+    begin_opening(position, search, 0, True)
+    while advance(position, search):
+        copy_for_plays(opened, position)
+        carry_out(opened, search)
+        if make_way_out(opened):
+            copy_for_plays(position, opened)
+            return True
+        search.visited += 500  # each try is a search of its own
+    return False
+
+
+@routine
 def capture_and_go_out(position: Position) -> bool:
-    """Try every first play and every opening, since only then do the buried cards come."""
     if not _might_empty_the_pile(position):
         return False
-    found, search = scratch(FirstPlays), scratch(Search)
-    entered, opened = scratch(Position), scratch(Position)
+    found, entered = scratch(FirstPlays), scratch(Position)
     found.every_suit = position.rules.runs
     list_first_plays(position, found)
-    for place in range(found.size):
-        copy_for_plays(entered, position)
-        make_first_play(entered, found.plays[place])
-        begin_opening(entered, search, 0, True)
-        while advance(entered, search):
-            copy_for_plays(opened, entered)
-            carry_out(opened, search)
-            if make_way_out(opened):
-                copy_for_plays(position, opened)
+    may_open_with_wilds = position.rules.wild_melds and position.turn.opening
+    for alone in range(1 + (wild_count(position.hand.ranks) if may_open_with_wilds else 0)):
+        for place in range(found.size):
+            copy_for_plays(entered, position)
+            make_first_play(entered, found.plays[place])
+            if (not alone or meld_wilds(entered, alone)) and _open_and_go_out(entered):
+                copy_for_plays(position, entered)
                 return True
-            search.visited += 500  # each try is a search of its own
     return False
 
 
@@ -136,7 +153,8 @@ def _is_plain_capture(position: Position, most_wilds: int) -> bool:
     ranks = hand.ranks + flag(rank) & NATURALS
     groups = at_least(ranks, 3)
     naturals = ranks & whole_ranks(groups)
-    wilds = min(min(most_wilds, wild_count(hand.ranks)), rules.max_wilds * bit_count(groups))
+    each = min(rules.max_wilds, wild_limit(rules, rank, 3))
+    wilds = min(min(most_wilds, wild_count(hand.ranks)), each * bit_count(groups))
     points = points_of(naturals) + wild_points(count(hand.ranks, JOKER), wilds)
     if at_least(naturals, min(rules.largest_group - rules.max_wilds + 1, 8)):
         return False  # a group might be too long
@@ -193,6 +211,32 @@ def can_capture_with(position: Position, most_wilds: int) -> bool:
 @inline
 def can_capture(position: Position) -> bool:
     return can_capture_with(position, NO_LIMIT)
+
+
+@routine
+def _goes_out_with_top(position: Position) -> bool:
+    trial = scratch(Position)
+    copy_for_plays(trial, position)
+    take_from_pile(trial, TOP)
+    return capture_and_go_out(trial)
+
+
+@inline
+def can_take_top_onto_run(position: Position) -> bool:
+    """Whether a whole legal turn starts so. A hand of one card would have to go out."""
+    if not top_is_for_a_run(position) or top_onto_run_fault(position):
+        return False
+    return position.hand.size >= 2 or _goes_out_with_top(position)
+
+
+@routine
+def legal_takes(position: Position) -> int:
+    """The set of the takes with which a whole legal turn starts."""
+    from_pile, otherwise = takes_on_offer(position)
+    takes = 0 if take_fault(position, otherwise) else 1 << otherwise
+    if from_pile == TOP or can_take_top_onto_run(position):
+        takes |= 1 << TOP
+    return takes | 1 << PILE if can_capture(position) else takes
 
 
 @inline

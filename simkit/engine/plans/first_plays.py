@@ -1,15 +1,21 @@
-"""The plays with which a capture can begin."""
+"""The plays with which a capture can begin, or a turn that takes the top card onto a run."""
 
 from typing import Annotated
 
 from simkit.cards import NO_CARD
-from simkit.engine.capturing import is_frozen
+from simkit.engine.capturing import (
+    captures_with_wild,
+    is_frozen,
+    may_capture_onto,
+    owes_top_to_a_run,
+)
 from simkit.engine.cards_and_sides import rank_of
-from simkit.engine.melds import NEW_MELD, is_run, length_of, may_start_group
+from simkit.engine.melds import NEW_MELD, is_run, length_of, may_start_group, wild_limit
 from simkit.engine.pack.cardsets import (
     Cards,
     copy_cards,
     count,
+    neighbours,
     remove,
     run_starts,
     span,
@@ -17,12 +23,12 @@ from simkit.engine.pack.cardsets import (
     whole_suit,
     wild_count,
 )
-from simkit.engine.plans.laying import best_wild, loosest_card, play_cards
+from simkit.engine.plans.laying import best_wild, loosest_card, play_cards, play_group
 from simkit.engine.plays import pick
 from simkit.engine.state import Position, own_side
 from simkit.native.bits import bit_count, contains, highest_bit, lowest_bit, without_lowest
-from simkit.native.jit import inline
-from simkit.native.records import Array, Record, copy, scratch
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Int8, Record, copy, scratch
 
 
 class FirstPlay(Record):
@@ -31,6 +37,8 @@ class FirstPlay(Record):
     meld: int
     cards: int  # a mask, which may repeat the top card
     again: int  # a second copy of one of `cards`, or `NO_CARD`
+    naturals: Int8  # more of the top card's rank, and
+    wilds: Int8  # wilds that can't wait, since the top card makes a canasta that takes none
 
 
 class FirstPlays(Record):
@@ -43,6 +51,7 @@ class FirstPlays(Record):
 def _offer(found: FirstPlays, meld: int, cards: int, again: int) -> None:
     play = found.plays[found.size]
     play.meld, play.cards, play.again = meld, cards, again
+    play.naturals = play.wilds = 0
     found.size += 1
 
 
@@ -81,6 +90,38 @@ def _offer_naturals(
             partners = without_lowest(partners)
 
 
+@routine
+def _offer_last_wilds(position: Position, hand: Cards, number: int, found: FirstPlays) -> None:
+    rules, meld = position.rules, own_side(position).melds[number]
+    if length_of(meld) + 1 != rules.canasta_size:
+        return
+    naturals = 0
+    for wilds in range(1, wild_count(hand.ranks) + 1):
+        while meld.wilds + wilds > wild_limit(rules, meld.rank, meld.naturals + 1 + naturals):
+            naturals += 1
+            if naturals > count(hand.ranks, meld.rank):
+                return
+        if rules.canasta_size + naturals + wilds <= rules.largest_group:
+            _offer(found, number, 0, NO_CARD)
+            found.plays[found.size - 1].naturals = naturals
+            found.plays[found.size - 1].wilds = wilds
+
+
+@routine
+def _offer_run_ends(position: Position, found: FirstPlays) -> None:
+    """For a top card that was taken for a run: each run that it extends, the longest first."""
+    side, found.size = own_side(position), 0
+    for length in range(position.rules.canasta_size - 1, 2, -1):
+        runs = side.has.runs & side.has.open
+        while runs:
+            run = side.melds[lowest_bit(runs)]
+            if run.naturals == length and contains(
+                neighbours(run.cards) & ~run.cards, position.turn.top
+            ):
+                _offer(found, lowest_bit(runs), 0, NO_CARD)
+            runs = without_lowest(runs)
+
+
 @inline
 def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) -> None:
     """On a pile that is not frozen: the top card on a group, or on a run that it can reach."""
@@ -91,12 +132,16 @@ def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) ->
         melds = without_lowest(melds)
         run = side.melds[number].cards
         if not is_run(side, number):
-            _offer(found, number, 0, NO_CARD)
+            if may_capture_onto(position.rules, side.melds[number]):
+                _offer(found, number, 0, NO_CARD)
+                if not (position.rules.wilds_on_canasta or position.rules.unfrozen_needs_pair):
+                    _offer_last_wilds(position, hand, number, found)
         elif run & whole_suit(top) and not contains(run, top):
             ends = run | 1 << top
             length = (highest_bit(ends) - lowest_bit(ends)) // 4 + 1
             gap = span(lowest_bit(ends), length) & ~ends
-            if length <= position.rules.canasta_size and not gap & ~hand.once:
+            bridging = 0 if position.rules.unfrozen_needs_pair else hand.once
+            if length <= position.rules.canasta_size and not gap & ~bridging:
                 _offer(found, number, gap, NO_CARD)
 
 
@@ -110,7 +155,8 @@ def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: 
         _offer_adds(position, hand, top, found)
     groups = side.has.groups[rank] & side.has.open if frozen and held >= 2 else 0
     while groups:
-        if length_of(side.melds[lowest_bit(groups)]) + 3 <= rules.largest_group:
+        group = side.melds[lowest_bit(groups)]
+        if length_of(group) + 3 <= rules.largest_group and may_capture_onto(rules, group):
             _offer_naturals(position, hand, top, lowest_bit(groups), found)
         groups = without_lowest(groups)
     if held >= 2 and may_start_group(rules, side, rank):
@@ -120,7 +166,7 @@ def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: 
         while starts:
             _offer(found, NEW_MELD, span(highest_bit(starts), 3) & ~(1 << top), NO_CARD)
             starts &= ~(1 << highest_bit(starts))
-    if not frozen and rules.max_wilds and wild_count(hand.ranks):
+    if not frozen and captures_with_wild(rules) and wild_count(hand.ranks):
         cards = hand.once & whole_rank(rank) if may_start_group(rules, side, rank) else 0
         while cards:
             _offer_pair(found, NEW_MELD, lowest_bit(cards), best_wild(hand))
@@ -129,7 +175,7 @@ def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: 
 
 @inline
 def cards_used(play: FirstPlay) -> int:
-    return bit_count(play.cards) + int(play.again != NO_CARD)
+    return bit_count(play.cards) + int(play.again != NO_CARD) + play.naturals + play.wilds
 
 
 @inline
@@ -137,11 +183,18 @@ def make_first_play(position: Position, play: FirstPlay) -> None:
     pick(position, position.turn.top)
     if play.again != NO_CARD:
         pick(position, play.again)
-    play_cards(position, play.meld, play.cards)
+    if not position.rules.wilds_on_canasta and play.wilds:
+        rank = rank_of(position.turn.top)
+        play_group(position, play.meld, rank, play.naturals, play.wilds)
+    else:
+        play_cards(position, play.meld, play.cards)
 
 
 @inline
 def list_first_plays(position: Position, found: FirstPlays) -> None:
+    if owes_top_to_a_run(position):
+        _offer_run_ends(position, found)
+        return
     hand = scratch(Cards)
     copy_cards(hand, position.hand)
     remove(hand, position.turn.top)

@@ -1,6 +1,8 @@
 """Opening and going out, once the take is complete."""
 
 from simkit.cards import JOKER
+from simkit.engine.going_out import kind_lacking
+from simkit.engine.melds import WILD_CANASTA
 from simkit.engine.opening import points_to_open
 from simkit.engine.pack.cardsets import count, points_of, wild_count
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded
@@ -8,7 +10,8 @@ from simkit.engine.plans.nodes import Node, Search
 from simkit.engine.plans.search import advance, begin, carry_out, root
 from simkit.engine.plans.straight import go_straight
 from simkit.engine.plans.tabling import finish_canastas, shed_wilds
-from simkit.engine.state import NO_LIMIT, STOCK, Position, own_side
+from simkit.engine.plans.wild_melds import finish_wild_canasta, meld_wilds
+from simkit.engine.state import NO_LIMIT, STOCK, Position, copy_for_plays, own_side
 from simkit.engine.stock import in_lay_down
 from simkit.native.jit import inline, routine
 from simkit.native.records import scratch
@@ -31,6 +34,22 @@ def begin_opening(position: Position, search: Search, keep: int, black_threes: b
 
 
 @routine
+def _open_with_wild_meld(position: Position, keep: int, wilds: int) -> bool:
+    """With so many wilds in all, of which some are melded on their own."""
+    trial, search = scratch(Position), scratch(Search)
+    for alone in range(min(wilds, position.hand.size - keep), 0, -1):
+        copy_for_plays(trial, position)
+        if meld_wilds(trial, alone):
+            begin_opening(trial, search, keep, False)
+            search.wilds = wilds - alone
+            if advance(trial, search):
+                carry_out(trial, search)
+                copy_for_plays(position, trial)
+                return True
+    return False
+
+
+@routine
 def make_opening(position: Position, keep: int, most_wilds: int) -> bool:
     """Open with the fewest wilds, among the openings that leave `keep` cards in the hand."""
     search, most_wilds = scratch(Search), min(most_wilds, wild_count(position.hand.ranks))
@@ -41,6 +60,8 @@ def make_opening(position: Position, keep: int, most_wilds: int) -> bool:
         search.wilds = wilds
         if go_straight(position, search) or advance(position, search):
             carry_out(position, search)
+            return True
+        if position.rules.wild_melds and _open_with_wild_meld(position, keep, wilds):
             return True
     return False
 
@@ -66,8 +87,7 @@ def _dearest_discard(position: Position) -> int:
 
 
 @routine
-def make_way_out(position: Position) -> bool:
-    """Table all the hand, or all but a last discard, if that can be done."""
+def _search_way_out(position: Position) -> bool:
     search = scratch(Search)
     begin(position, search, True, True)
     search.points = _dearest_discard(position)
@@ -82,3 +102,31 @@ def make_way_out(position: Position) -> bool:
         shed_wilds(position, position.hand.size - 1, True)
         shed_wilds(position, int(points_of(position.hand.ranks) > search.points), True)
     return True
+
+
+@routine
+def _go_out_with_wild_melds(position: Position) -> bool:
+    """Try each number of wild canastas from the most down, and of other wilds melded alone."""
+    begun, trial, most = scratch(Position), scratch(Position), 0
+    copy_for_plays(begun, position)
+    while finish_wild_canasta(begun, NO_LIMIT):
+        most += 1
+    fewest = kind_lacking(position.rules, own_side(position).has, WILD_CANASTA)
+    for canastas in range(most, fewest - 1, -1):
+        copy_for_plays(begun, position)
+        for _ in range(canastas):
+            finish_wild_canasta(begun, NO_LIMIT)
+        for alone in range(wild_count(begun.hand.ranks) + 1):
+            copy_for_plays(trial, begun)
+            if meld_wilds(trial, alone) and _search_way_out(trial):
+                copy_for_plays(position, trial)
+                return True
+    return False
+
+
+@inline
+def make_way_out(position: Position) -> bool:
+    """Table all the hand, or all but a last discard, if that can be done."""
+    if position.rules.wild_melds:
+        return _go_out_with_wild_melds(position)
+    return _search_way_out(position)

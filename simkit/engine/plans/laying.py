@@ -2,9 +2,16 @@
 
 from simkit.cards import NO_CARD
 from simkit.engine import faults
+from simkit.engine.capturing import owes_top_to_a_run
 from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.hands import give_up, give_up_rank
-from simkit.engine.melds import NEW_MELD, grow_group, length_of, may_start_group, number_for
+from simkit.engine.melds import (
+    NEW_MELD,
+    grow_group,
+    length_of,
+    may_start_group,
+    number_for,
+)
 from simkit.engine.pack.cardsets import (
     WILDS,
     Cards,
@@ -17,7 +24,10 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.plays import count_play, pick, put_down
 from simkit.engine.state import Options, Position, Side, own_side, refuse
-from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.bits import (
+    lowest_bit,
+    without_lowest,
+)
 from simkit.native.jit import inline, routine
 
 NO_HOME = -2
@@ -70,7 +80,7 @@ def play_group(position: Position, number: int, rank: int, naturals: int, wilds:
 def needs_checks(position: Position) -> bool:
     """Whether even a planned play must go card by card through the rules' checks."""
     under_way = position.fault | position.turn.picked != 0
-    return under_way | position.turn.buried | position.recording
+    return under_way | position.turn.buried | position.recording | owes_top_to_a_run(position)
 
 
 @inline
@@ -120,3 +130,18 @@ def add_wilds(position: Position, number: int, wilds: int) -> None:
         play_group(position, number, 0, 0, wilds)
     else:
         put_whole(position, side, number, side.melds[number].rank, 0, wilds)
+
+
+@inline
+def longest_open_group(position: Position, rank: int) -> int:
+    """Its number, or `NEW_MELD`."""
+    side = own_side(position)
+    groups = side.has.groups[rank] & side.has.open
+    if not groups:
+        return NEW_MELD
+    best = lowest_bit(groups)
+    while without_lowest(groups):
+        groups = without_lowest(groups)
+        if length_of(side.melds[lowest_bit(groups)]) > length_of(side.melds[best]):
+            best = lowest_bit(groups)
+    return best

@@ -40,6 +40,9 @@ class Node(Record):
     discards: int  # whether one card may still be left over
     run_rank: int  # if not 0, only plans that put a card of this rank in a run follow
     steps: int
+    clean: Int8  # its canastas by kind, where going out asks for kinds
+    dirty: Int8
+    sambas: Int8
     stepped: bool  # whether `step` is new in this node
     step: Step  # the latest
 
@@ -71,6 +74,7 @@ def was_tried(search: Search) -> bool:
             0,
             node.canastas << 8 | min(node.wild_room, search.wilds) << 1 | node.discards,
         )
+        rest |= (node.clean << 12 | node.dirty << 6 | node.sambas) << 16
     else:
         points = node.points
         rest = max(node.tabled + total(hand.ranks) + search.wilds - search.most_cards, 0)

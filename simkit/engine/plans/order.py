@@ -22,6 +22,12 @@ def is_done(rules: Options, search: Search, node: Node) -> bool:
         return node.points + wild_points(search.jokers, node.wilds) >= search.points
     cheapest_wild = TWO_POINTS if search.wilds > search.jokers else JOKER_POINTS
     left_over = node.discards * int(cheapest_wild <= search.points)
+    if rules.asks_for_kinds and (
+        node.clean < rules.clean_to_go_out
+        or node.dirty < rules.dirty_to_go_out
+        or node.sambas < rules.sambas_to_go_out
+    ):
+        return False
     return (
         (node.hand.ranks == 0)
         & (node.canastas >= rules.canastas_to_go_out)

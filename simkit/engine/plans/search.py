@@ -5,16 +5,24 @@ into groups. `advance` stops at each plan that reaches the goal, and can be call
 """
 
 from simkit.cards import JOKER
-from simkit.engine.melds import NEW_MELD
+from simkit.engine.melds import (
+    CLEAN_CANASTA,
+    DIRTY_CANASTA,
+    NEW_MELD,
+    SAMBA,
+    canastas_of_kind,
+    wild_melds_of,
+)
 from simkit.engine.pack.cardsets import BLACK_THREES, NATURALS, count, whole_rank, wild_count
 from simkit.engine.plans.bounds import most_points, reaches_canastas, run_material, stranded
 from simkit.engine.plans.branches import offer_groups, offer_runs
+from simkit.engine.plans.joining import join_with_wilds
 from simkit.engine.plans.laying import build_group, play_cards
 from simkit.engine.plans.nodes import MAX_NODES, MEMO_FROM, Node, Search, child, was_tried
 from simkit.engine.plans.order import is_done, next_rank
 from simkit.engine.plays import join
 from simkit.engine.state import Options, Position, Side, own_side
-from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import clear, copy
 
@@ -30,6 +38,12 @@ def root(position: Position, node: Node, black_threes: bool) -> None:
     node.melds, node.run_cards, node.unfinished = has.open, has.run_cards, has.unfinished
     node.canastas = has.canastas
     node.discards = 1
+    rules = position.rules
+    node.melds &= ~wild_melds_of(rules, has)  # they are settled before a search begins
+    if rules.asks_for_kinds:
+        node.clean = bit_count(canastas_of_kind(rules, has, CLEAN_CANASTA))
+        node.dirty = bit_count(canastas_of_kind(rules, has, DIRTY_CANASTA))
+        node.sambas = bit_count(canastas_of_kind(rules, has, SAMBA))
 
 
 @inline
@@ -138,6 +152,9 @@ def carry_out(position: Position, search: Search) -> None:
             continue
         if not step.melds:
             build_group(position, NEW_MELD, step.rank, step.naturals, step.wilds)
+            continue
+        if not position.rules.wilds_on_canasta:
+            join_with_wilds(position, step.melds, step.naturals, step.wilds)
             continue
         target, others = lowest_bit(step.melds), without_lowest(step.melds)
         if step.naturals:

@@ -17,12 +17,11 @@ from simkit.engine.pack.cardsets import (
     wild_count,
 )
 from simkit.engine.plans.bounds import canasta_ranks
-from simkit.engine.plans.laying import add_wilds, build_group, play_cards
+from simkit.engine.plans.laying import add_wilds, build_group, longest_open_group, play_cards
 from simkit.engine.plans.search import play_run
 from simkit.engine.plans.tabling import (
     extend_run_with,
     join_melds,
-    longest_open_group,
     spare_cards,
     table_rank,
     wild_room,
@@ -109,7 +108,7 @@ def _add_wilds(position: Position, rank: int, to_finish: bool) -> bool:
 @inline
 def _lay_pair(position: Position, rank: int) -> bool:
     rules = position.rules
-    if not (rules.max_wilds and spare_cards(position) >= 3):
+    if not (rules.pair_takes_wild and spare_cards(position) >= 3):
         return False
     if not may_start_group(rules, own_side(position), rank):
         return False

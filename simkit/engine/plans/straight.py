@@ -53,6 +53,8 @@ def _settle(rules: Options, side: Side, search: Search, node: Node, rank: int) -
 def go_straight(position: Position, search: Search) -> bool:
     """After `begin`. If this finds no plan, the search can still go ahead."""
     rules, side, node = position.rules, own_side(position), scratch(Node)
+    if rules.plans_every_wild:
+        return False
     copy(node, search.stack[0])
     node.hand.once = 0  # no runs
     while not is_done(rules, search, node):

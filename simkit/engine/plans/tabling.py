@@ -1,15 +1,20 @@
 """Plain ways of tabling cards. None leaves the hand too small to end the turn."""
 
-from simkit.engine.going_out import cards_to_keep
+from simkit.engine.going_out import cards_to_keep, kind_lacking
 from simkit.engine.melds import (
+    DIRTY_CANASTA,
     NEW_MELD,
+    SAMBA,
+    WILD_CANASTA,
     fitting_cards,
     is_canasta,
     is_run,
     join_fault,
     length_of,
     may_start_group,
+    refuses_wilds,
     wild_limit,
+    wild_melds_of,
 )
 from simkit.engine.pack.cardsets import (
     BLACK_THREES,
@@ -33,13 +38,16 @@ from simkit.engine.plans.laying import (
     NO_HOME,
     add_wilds,
     build_group,
+    longest_open_group,
     needs_checks,
     only_home,
     play_cards,
     put_whole,
 )
+from simkit.engine.plans.wild_melds import build_wild_meld, finish_wild_canasta
 from simkit.engine.plays import join
 from simkit.engine.state import NO_LIMIT, Holdings, Meld, Options, Position, Side, own_side
+from simkit.engine.stock import in_lay_down
 from simkit.native.bits import (
     alone,
     bit_count,
@@ -62,6 +70,8 @@ def spare_cards(position: Position) -> int:
 @inline
 def wild_room(rules: Options, meld: Meld) -> int:
     """How many more wilds a group can take."""
+    if refuses_wilds(rules, meld):
+        return 0
     by_rule = wild_limit(rules, meld.rank, meld.naturals) - meld.wilds
     return min(by_rule, rules.largest_group - length_of(meld))
 
@@ -69,22 +79,34 @@ def wild_room(rules: Options, meld: Meld) -> int:
 @inline
 def _homes_for_wilds(rules: Options, has: Holdings) -> int:
     """A set of melds that holds every group with room for a wild."""
-    return has.open & ~has.runs & ~(has.with_wilds & ~has.finished if rules.max_wilds == 1 else 0)
+    full = has.with_wilds & ~has.finished & ~wild_melds_of(rules, has)
+    return has.open & ~has.runs & ~(full if rules.max_wilds == 1 else 0)
+
+
+@routine
+def _kept_clean(rules: Options, side: Side) -> int:
+    kept, groups = 0, side.has.live & ~side.has.runs & ~side.has.with_wilds
+    for _ in range(min(rules.clean_to_go_out, bit_count(groups))):
+        best, rest = 0, groups & ~kept
+        while rest:
+            best = max(best, _ranked(length_of(side.melds[lowest_bit(rest)]), lowest_bit(rest)))
+            rest = without_lowest(rest)
+        kept |= 1 << _winner(best)[1]
+    return kept
 
 
 @inline
-def longest_open_group(position: Position, rank: int) -> int:
-    """Its number, or `NEW_MELD`."""
-    side = own_side(position)
-    groups = side.has.groups[rank] & side.has.open
-    if not groups:
-        return NEW_MELD
-    best = lowest_bit(groups)
-    while without_lowest(groups):
-        groups = without_lowest(groups)
-        if length_of(side.melds[lowest_bit(groups)]) > length_of(side.melds[best]):
-            best = lowest_bit(groups)
-    return best
+def kept_clean(rules: Options, side: Side) -> int:
+    """The set of the longest clean groups, of which going out needs so many as canastas."""
+    return _kept_clean(rules, side) if rules.clean_to_go_out else 0
+
+
+@inline
+def wilds_for_groups(position: Position) -> int:
+    """The hand's wilds, unless they are saved for a wild canasta that going out needs."""
+    rules = position.rules
+    saves = rules.wild_to_go_out and kind_lacking(rules, own_side(position).has, WILD_CANASTA)
+    return 0 if saves and not in_lay_down(position) else wild_count(position.hand.ranks)
 
 
 @routine
@@ -218,13 +240,14 @@ def _winner(ranked: int) -> tuple[int, int]:
 def finish_canastas(position: Position, most_each: int, spare: int) -> None:
     """Spend up to `spare` wilds on canastas, the nearest first and `most_each` on any one."""
     rules, side = position.rules, own_side(position)
-    spare = min(spare, wild_count(position.hand.ranks))
+    spare = min(spare, wilds_for_groups(position))
     while spare > 0 and not position.fault:
         most, best = min(most_each, spare), 0
         groups, ranks = 0, canasta_ranks(rules, side.has.unfinished)
         while ranks:
             groups |= side.has.groups[lowest_rank(ranks)] & ~side.has.finished
             ranks = without_lowest(ranks)
+        groups &= ~kept_clean(rules, side)
         while groups:
             meld = side.melds[lowest_bit(groups)]
             short = rules.canasta_size - length_of(meld)
@@ -241,8 +264,10 @@ def finish_canastas(position: Position, most_each: int, spare: int) -> None:
 @inline
 def lay_pairs(position: Position) -> None:
     """Lay each natural pair with a wild, from the highest down."""
-    pairs = at_least(position.hand.ranks, 2) & NATURAL_RANKS if position.rules.max_wilds else 0
-    while pairs and wild_count(position.hand.ranks) and spare_cards(position) >= 3:
+    pairs = (
+        at_least(position.hand.ranks, 2) & NATURAL_RANKS if position.rules.pair_takes_wild else 0
+    )
+    while pairs and wilds_for_groups(position) and spare_cards(position) >= 3:
         rank = highest_rank(pairs)
         if may_start_group(position.rules, own_side(position), rank):
             build_group(position, NEW_MELD, rank, 2, 1)
@@ -253,8 +278,8 @@ def lay_pairs(position: Position) -> None:
 def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
     """Put up to `spare` wilds on the longest groups with room, and on clean canastas last."""
     rules, side = position.rules, own_side(position)
-    for _ in range(min(spare, wild_count(position.hand.ranks))):
-        best, groups = 0, _homes_for_wilds(rules, side.has)
+    for _ in range(min(spare, wilds_for_groups(position))):
+        best, groups = 0, _homes_for_wilds(rules, side.has) & ~kept_clean(rules, side)
         while groups:
             meld = side.melds[lowest_bit(groups)]
             as_canasta = either(meld.wilds > 0, 2, int(soil_canastas))
@@ -269,9 +294,39 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
         add_wilds(position, number, 1)
 
 
+@inline
+def _make_one_dirty(position: Position) -> None:
+    """Put a wild on the longest clean group that going out can spare."""
+    rules, side, best = position.rules, own_side(position), 0
+    groups = side.has.open & ~side.has.runs & ~side.has.with_wilds & ~kept_clean(rules, side)
+    while groups:
+        meld = side.melds[lowest_bit(groups)]
+        if wild_room(rules, meld) > 0 and length_of(meld) >= rules.canasta_size - 2:
+            best = max(best, _ranked(length_of(meld), lowest_bit(groups)))
+        groups = without_lowest(groups)
+    if best and wilds_for_groups(position) and spare_cards(position) > 0:
+        add_wilds(position, _winner(best)[1], 1)
+
+
+@routine
+def table_for_kinds(position: Position) -> None:
+    """Give the kinds of canasta that the side lacks for going out the first call on the hand."""
+    rules, has = position.rules, own_side(position).has
+    if kind_lacking(rules, has, SAMBA):
+        extend_runs(position)
+        lay_runs(position, 3)
+        join_melds(position)
+    if kind_lacking(rules, has, WILD_CANASTA):
+        build_wild_meld(position, 3, spare_cards(position))
+    for _ in range(kind_lacking(rules, has, DIRTY_CANASTA)):
+        _make_one_dirty(position)
+
+
 @routine
 def table_everything(position: Position, soil_canastas: bool) -> None:
     """Play until no single meld or add is left that keeps enough cards to end the turn."""
+    if position.rules.asks_for_kinds:
+        table_for_kinds(position)
     open_ranks = own_side(position).has.open_ranks & NATURAL_RANKS
     _table_ranks(position, ranks_in(position.hand.ranks) & open_ranks, NO_LIMIT)
     extend_runs(position)
@@ -279,8 +334,12 @@ def table_everything(position: Position, soil_canastas: bool) -> None:
     lay_runs(position, 3)
     join_melds(position)
     if wild_count(position.hand.ranks) and spare_cards(position) > 0:
+        if position.rules.wild_melds:
+            finish_wild_canasta(position, spare_cards(position))
         if canasta_ranks(position.rules, own_side(position).has.unfinished):
             finish_canastas(position, position.rules.canasta_size, spare_cards(position))
+        if position.rules.wild_melds:
+            build_wild_meld(position, 3, spare_cards(position))
         if position.hand.once & WILDS and at_least(position.hand.ranks, 2) & NATURAL_RANKS:
             lay_pairs(position)
         if position.hand.once & WILDS:
@@ -306,6 +365,8 @@ def _might_play(position: Position, homes_for_wilds: int) -> bool:
     wild = int(hand.once & WILDS != 0)
     found = at_least(hand.ranks & (NATURALS | BLACK_THREES), 3 - wild) | homes_for_wilds * wild
     found |= hand.once & fitting_cards(has)
+    if rules.wild_melds:
+        found |= int(wild_count(hand.ranks) >= 3)
     if rules.runs | rules.twin_groups:
         found |= run_starts(hand.once, 3) | int(_might_join(rules, has))
     return alone(found) != 0  # one jump, since each would be hard to guess

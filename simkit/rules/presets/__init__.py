@@ -8,11 +8,12 @@ import msgspec
 
 from simkit.rules.option import Value
 
-GAMES = ("manzana", "samba", "classic")
+MAIN_GAMES = ("manzana", "samba", "classic")
+GAMES = (*MAIN_GAMES, "samba-international", "samba-american", "bolivia")
 
 
 class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A game's table sizes and the value of every option."""
+    """A game's table sizes and its options."""
 
     title: str
     table_sizes: tuple[int, ...]
@@ -23,6 +24,9 @@ class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     readings: dict[str, str] = {}
     """The options whose value is a † reading of the game's sources, each with a sentence."""
 
+    based_on: str | None = None
+    """The game whose options hold wherever this one has none of its own."""
+
     def values(self, players: int) -> dict[str, Value]:
         return self.options | self.options_by_players.get(players, {})
 
@@ -31,4 +35,13 @@ class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def preset(game: str) -> Preset:
     """The preset of one of `GAMES`."""
     text = Path(__file__).with_name(f"{game}.toml").read_text(encoding="utf-8")
-    return msgspec.convert(tomllib.loads(text), Preset, str_keys=True)
+    own = msgspec.convert(tomllib.loads(text), Preset, str_keys=True)
+    if own.based_on is None:
+        return own
+    return msgspec.structs.replace(own, options=preset(own.based_on).options | own.options)
+
+
+def lineage(game: str) -> list[str]:
+    """A game, the one that it is based on, and so on."""
+    parent = preset(game).based_on
+    return [game, *(lineage(parent) if parent else ())]

@@ -10,7 +10,7 @@ import polars as pl
 from simkit.runs.playing.disk_space import check_space
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.columns import encode
+from simkit.runs.rows.columns import conformed, encode, needs_every_column, stored_schema
 from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
 from simkit.runs.rows.tallies import Counted, RunningTallies
 from simkit.runs.store.manifest import Manifest, write_manifest
@@ -71,7 +71,7 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
         if not run.summary_only:
             check_space(folder, spec, gaps(writer.shards, units), crew.pace, crew.threads)
     if not run.summary_only:
-        _renumber(writer, crew.threads)
+        _renumber(writer, _stores_every_column(spec), crew.threads)
     writer.tidy()
     made = tallies.by_cell()
     if isinstance(reducer.tally, Counted) and not run.summary_only:
@@ -92,6 +92,7 @@ def _play_gaps(
     reducer = tallies.reducer
     tally_writer = TallyWriter(writer, reducer) if summary_only else None
     missing = gaps(writer.shards, spec.units)
+    every_column = _stores_every_column(spec)
     units_before = [0, *accumulate(spec.units)]
 
     def job(stretch: Stretch) -> Job:
@@ -99,7 +100,8 @@ def _play_gaps(
         cell = spec.cells[number]
         first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
         signature = manifest.cells[number].signature
-        return Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
+        made = Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
+        return made._replace(every_column=every_column)
 
     try:
         for played in crew.play(spec, missing, job):
@@ -115,6 +117,10 @@ def _play_gaps(
             tally_writer.save()
 
 
+def _stores_every_column(spec: RunSpec) -> bool:
+    return any(needs_every_column(cell.rules) for cell in spec.cells)
+
+
 def _shard(played: Played, writer: ShardWriter) -> Shard:
     job = played.job
     first_deal = job.first_deal
@@ -123,11 +129,15 @@ def _shard(played: Played, writer: ShardWriter) -> Shard:
     return Shard(job.number, job.start, job.stop, played.deals, first_deal)
 
 
-def _renumber(writer: ShardWriter, threads: Threads) -> None:
+def _renumber(writer: ShardWriter, every_column: bool, threads: Threads) -> None:
     """Rewrite the shards whose deals have moved up because an earlier cell grew."""
 
     def moved(first: int, shard: Shard) -> tuple[Shard, dict[str, bytes]]:
-        tables = shifted(read_shard(writer.folder, shard), first - shard.first_deal)
+        stored = {
+            table: conformed(rows, stored_schema(table, every_column))
+            for table, rows in read_shard(writer.folder, shard).items()
+        }
+        tables = shifted(stored, first - shard.first_deal)
         return msgspec.structs.replace(shard, first_deal=first), encode(tables)
 
     stale = [at for at in numbered(writer.shards) if at[0] != at[1].first_deal]

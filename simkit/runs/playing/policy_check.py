@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from simkit.inputs.text import FilePath
 from simkit.policies.loading import load_policy
 from simkit.policies.user.memory import memory_of
-from simkit.rules.presets import GAMES
+from simkit.rules.presets import MAIN_GAMES
 from simkit.rules.ruleset import Rules, load_rules
 from simkit.runs.request.cell import Cell
 from simkit.runs.workers import chunk
@@ -67,7 +67,7 @@ def _try(own: Cell, club: Cell, halt: chunk.Halt) -> Trial:
 
 
 def check_policy(
-    policy: FilePath, games: Iterable[FilePath | Rules] = GAMES, *, compiled: bool = True
+    policy: FilePath, games: Iterable[FilePath | Rules] = MAIN_GAMES, *, compiled: bool = True
 ) -> list[Trial]:
     """Play a policy in each of these games. Raises `PolicyError` if it fails."""
     trials = []

@@ -7,20 +7,20 @@ import numpy as np
 import polars as pl
 
 from simkit.cards import CAPTURE_WAYS
-from simkit.engine.kernel import MISSING, Batch
+from simkit.engine.kernel import MISSING, WILD_MELD, Batch
 from simkit.errors import InputError
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.limits import MAX_UNITS
-from simkit.runs.rows.columns import TABLES, schema
+from simkit.runs.rows.columns import TABLES, conformed, schema
 from simkit.runs.rows.frames import columns_of
 from simkit.runs.rows.hooks import Rows
 
-_OWNED = {"melds": ("groups", "runs"), "captures": ("captures",)}
+_OWNED = {"melds": ("groups", "runs", "wild_melds"), "captures": ("captures",)}
 _HIGHEST = {
     ("deals", "leg"): 1,
     ("deals", "unit"): MAX_UNITS,
     ("melds", "side"): 1,
-    ("melds", "kind"): 1,
+    ("melds", "kind"): WILD_MELD,
     ("captures", "side"): 1,
     ("captures", "by"): len(CAPTURE_WAYS) - 1,
 }
@@ -30,7 +30,7 @@ def batches_of(tables: Rows) -> Iterator[Batch]:
     """One batch, filled again and again with whole units of these rows."""
     batch = Batch.new()
     codes = {
-        table: {column.name: _codes(column) for column in tables[table].cast(schema(table))}
+        table: {column.name: _codes(column) for column in conformed(tables[table], schema(table))}
         for table in TABLES
     }
     deals = codes["deals"]

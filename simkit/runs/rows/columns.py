@@ -1,19 +1,22 @@
 """The tables that a run stores: each column's name, type and meaning."""
 
+import functools
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
 from polars.io.plugins import register_io_source
 
 from simkit.cards import CAPTURE_WAYS, ENDS, SUIT_NAMES
+from simkit.rules.ruleset import Rules
 from simkit.runs.rows.hooks import Rows
 
 END = pl.Enum(ENDS)
-MELD_KIND = pl.Enum(["group", "run"])
+MELD_KIND = pl.Enum(["group", "run", "wild"])
 SUIT = pl.Enum(list(SUIT_NAMES))
 CAPTURED_BY = pl.Enum(CAPTURE_WAYS)
+_NARROW_PENALTY = 1000  # for a black three. Up to this, the points of any hands fit 16 bits
 
 
 class Column(NamedTuple):
@@ -41,7 +44,7 @@ SIDE_COLUMNS = {
     "total": Column(pl.Int32(), "the side's total before the deal"),
     "score": Column(pl.Int32(), "its score for the deal"),
     "table_points": Column(pl.Int16(), "points of its tabled cards"),
-    "hand_points": Column(pl.Int16(), "points left in its hands, which count against it"),
+    "hand_points": Column(pl.Int32(), "points left in its hands, which count against it"),
     "clean": Column(pl.Int8(), "clean canastas"),
     "dirty": Column(pl.Int8(), "dirty canastas"),
     "sambas": Column(pl.Int8(), "sambas"),
@@ -54,13 +57,17 @@ SIDE_COLUMNS = {
     "joins": Column(pl.Int8(), "joins made"),
     "captures": Column(pl.Int16(), "piles captured"),
     "captured_points": Column(pl.Int32(), "points of the cards in those piles"),
+    "wild_melds": Column(pl.Int8(), "wild melds on the table at the end, wild canastas included"),
+    "wild_canastas": Column(pl.Int8(), "wild canastas"),
 }
 
 MELD_COLUMNS = {
     "deal": _DEAL,
     "side": Column(pl.Int8(), "the side that owns the meld"),
-    "kind": Column(MELD_KIND, "group or run"),
-    "rank": Column(pl.Int8(), "a group's rank or a run's lowest: 3 (black threes) to 14 (aces)"),
+    "kind": Column(MELD_KIND, "group, run or wild"),
+    "rank": Column(
+        pl.Int8(), "a group's rank or a run's lowest: 2 (wilds), 3 (black threes) to 14 (aces)"
+    ),
     "suit": Column(SUIT, "a run's suit, or null"),
     "length": Column(pl.Int8(), "cards in the meld at the end of the deal"),
     "wilds": Column(pl.Int8(), "wilds among them"),
@@ -88,6 +95,35 @@ TABLES = {
 
 def schema(table: str) -> pl.Schema:
     return pl.Schema({name: column.dtype for name, column in TABLES[table].items()})
+
+
+def needs_every_column(rules: Rules) -> bool:
+    return rules.wild_melds or rules.black_three_penalty > _NARROW_PENALTY
+
+
+@functools.cache
+def stored_schema(table: str, every_column: bool) -> pl.Schema:
+    """A run whose rules have no use for the columns of wild melds leaves them out of its files.
+
+    That is also how every run of releases up to 0.2 is stored, so such a run can be extended.
+    """
+    if every_column:
+        return schema(table)
+    narrower = {
+        "hand_points_0": pl.Int16(),
+        "hand_points_1": pl.Int16(),
+        "kind": pl.Enum(["group", "run"]),
+    }
+    kept = (each for each in schema(table).items() if not each[0].startswith("wild_"))
+    return pl.Schema({name: narrower.get(name, kind) for name, kind in kept})
+
+
+def conformed(rows: pl.DataFrame, columns: Mapping[str, pl.DataType]) -> pl.DataFrame:
+    """Just these columns in these types, with zeros for those of wild melds that were left out."""
+    absent = [name for name in columns if name not in rows.columns and name.startswith("wild_")]
+    return rows.with_columns(**dict.fromkeys(absent, 0)).select(
+        pl.col(name).cast(kind) for name, kind in columns.items()
+    )
 
 
 def encode(tables: Rows) -> dict[str, bytes]:

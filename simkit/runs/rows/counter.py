@@ -37,7 +37,7 @@ class ReportCounter:
         self._slots = counts.keyed.memory["slots"][0]
         self._block = np.frombuffer(counts.block.memory, np.int32)
         parts = tuple(part.measure for part in measures.score_parts(cell.rules))
-        self._terms = terms_of(parts, cell.legs, cell.matches)
+        self._terms = terms_of(parts, cell.legs, cell.matches, cell.rules.wild_melds)
         self._pairs = sorted(
             {pair for sums in self._terms.values() for terms in sums for pair in terms}
         )

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from simkit.engine.kernel import MISSING, Batch
-from simkit.runs.rows.columns import SIDE_COLUMNS, TABLES
+from simkit.runs.rows.columns import SIDE_COLUMNS, TABLES, stored_schema
 
 SPARE_ROOM = 1.1
 _MAY_BE_MISSING = ("out_seat", "opened_turn_0", "opened_turn_1")
@@ -17,10 +17,13 @@ _MAY_BE_MISSING = ("out_seat", "opened_turn_0", "opened_turn_1")
 class _Rows:
     """One table's columns, gathered from each filling of the batch."""
 
-    def __init__(self, source: Any, table: str) -> None:
-        self._source, self._table, self._rows = source, table, 0
-        self._from = columns_of(source, table)
-        self._to = {name: values[:0] for name, values in self._from.items()}
+    def __init__(self, source: Any, columns: pl.Schema) -> None:
+        self._source, self._columns, self._rows = source, columns, 0
+        self._from = {name: _values(source, name) for name in columns if name != "cell"}
+        self._to = {
+            name: np.empty(0, np.int16 if columns[name] == pl.Int16 else values.dtype)
+            for name, values in self._from.items()
+        }
 
     def gather(self, share: float) -> None:
         """`share` of the work is done, which tells how much room all the rows will need."""
@@ -43,8 +46,8 @@ class _Rows:
                 return np.full(self._rows, cell, np.int16)
             return self._to[name][: self._rows]
 
-        columns = TABLES[self._table].items()
-        return pl.DataFrame([_series(name, values(name), column.dtype) for name, column in columns])
+        columns = self._columns.items()
+        return pl.DataFrame([_series(name, values(name), kind) for name, kind in columns])
 
 
 def _values(columns: Any, name: str) -> Any:
@@ -71,10 +74,16 @@ def _named(kinds: pl.Enum) -> pl.Expr:
 
 
 def frames(
-    batch: Batch, fillings: Iterable[float], cell: int, wanted: Iterable[str] = TABLES
+    batch: Batch,
+    fillings: Iterable[float],
+    cell: int,
+    wanted: Iterable[str] = TABLES,
+    every_column: bool = True,
 ) -> dict[str, pl.DataFrame]:
     """The tables of all that `batch` holds at each of its `fillings`, each the share now done."""
-    tables = {table: _Rows(getattr(batch, table), table) for table in wanted}
+    tables = {
+        table: _Rows(getattr(batch, table), stored_schema(table, every_column)) for table in wanted
+    }
     for share in fillings:
         for rows in tables.values():
             rows.gather(share)

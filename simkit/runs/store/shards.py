@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from simkit.runs.rows.columns import TABLES
+from simkit.runs.rows.columns import TABLES, conformed
 from simkit.runs.rows.hooks import Rows
 from simkit.runs.store.files import FolderError, inside, resume_command
 from simkit.runs.store.manifest import MANIFEST, Manifest
@@ -124,7 +124,7 @@ def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
 
 
 def read_shard(folder: Path, shard: Shard) -> Rows:
-    """A shard's tables, as stored."""
+    """A shard's tables, with its deals numbered as stored."""
     return {table: read_table(folder, shard, table) for table in shard.files}
 
 
@@ -132,12 +132,22 @@ def read_table(
     folder: Path, shard: Shard, table: str, columns: Sequence[str] | None = None
 ) -> pl.DataFrame:
     try:
-        rows = pl.read_parquet(_read_file(folder, shard, table), columns=columns and list(columns))  # type: ignore[arg-type]
+        data = _read_file(folder, shard, table)
+        rows = (
+            pl.read_parquet(data) if table == TALLIES else _with_every_column(data, table, columns)
+        )
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise damaged(folder, f"{shard.file(table)} can't be read as Parquet") from error
     if not _has_its_units(shard, table, rows):
         raise damaged(folder, f"{shard.file(table)} doesn't hold the units that {INDEX} says")
     return rows
+
+
+def _with_every_column(data: bytes, table: str, names: Sequence[str] | None) -> pl.DataFrame:
+    columns = {name: TABLES[table][name].dtype for name in names or TABLES[table]}
+    stored = pl.read_parquet_schema(data)
+    present = [name for name in stored if name in columns] or ["deal"]
+    return conformed(pl.read_parquet(data, columns=present), columns)
 
 
 def _has_its_units(shard: Shard, table: str, rows: pl.DataFrame) -> bool:

@@ -22,6 +22,11 @@ from simkit.runs.request.cell import Cell
 
 _HINTS = {
     faults.TOP_NOT_PLAYED: " After a capture, `view.open()` makes that play.",
+    faults.TOP_NOT_ONTO_RUN: " `view.open()` makes that play. A take that should only ever capture "
+    "can ask `view.can_capture()`.",
+    faults.KIND_LACKING: " `view.canastas_lacking(US)` counts the kinds too.",
+    faults.WILDS_OUTWEIGH: " `view.wild_limit` and `view.wild_room` allow for that.",
+    faults.WILD_ON_CANASTA: " `view.wild_room` allows for that.",
     faults.NOT_IN_HAND: " Note that `discard(view)` returns a card, `discard(view, card)` a score.",
 }
 

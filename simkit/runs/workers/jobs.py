@@ -31,6 +31,8 @@ class Job(NamedTuple):
     """How the cell is meant to play, for a worker on another machine to check."""
     tailored: bool = False
     """Whether to play with code that was compiled for the cell's rules. The rows are the same."""
+    every_column: bool = True
+    """See `columns.stored_schema`."""
 
 
 class Played(NamedTuple):
@@ -67,7 +69,7 @@ def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
             yield share
 
     needs_rows = job.keep_rows or (tally_of and not counters)
-    tables = frames(batch, counted(), job.number, TABLES if needs_rows else ())
+    tables = frames(batch, counted(), job.number, TABLES if needs_rows else (), job.every_column)
     tally: pl.DataFrame | None
     if counters:
         tally = pl.concat(counter.frame(job.number) for counter in counters)

@@ -2,7 +2,7 @@
 
 from simkit.native.jit import inline
 from simkit.strategies.expert.judging import Factor, Weight, is_ready
-from simkit.view import JOKER, THEM, TWO, US, View, is_black_three, is_wild, points, rank_of
+from simkit.view import JOKER, SAMBA, THEM, TWO, US, View, is_black_three, is_wild, points, rank_of
 
 
 @inline
@@ -51,7 +51,8 @@ def discard(
     if is_wild(card):
         return -4 - 2 * keep_wild - points(card) / 100
     if is_black_three(card):
-        return -keep_three - keep_three_small_pile * (1 - pile) - keep_three_ready * is_ready(view)
+        keep = keep_three + keep_three_small_pile * (1 - pile) + keep_three_ready * is_ready(view)
+        return (view.rules.black_three_penalty - points(card)) / 100 - keep
 
     rules, rank, seat = view.rules, rank_of(card), view.next_seat
     held, tabled, in_pile = view.held(rank), view.tabled(US, rank), view.in_pile(rank)
@@ -70,8 +71,10 @@ def discard(
         share = 1 - view.samba_gap(card) / rules.canasta_size
         in_run = 4 * keep_samba * share**4 + keep_link * view.links(card)
         in_run += keep_far_link * view.links(card, 2) + keep_run_end * (view.run_gap(US, card) == 0)
+        if view.lacks(US, SAMBA):
+            in_run *= 2
         keep += in_run * (1.0 if view.copies(card) == 1 else keep_copy)
-    threatened = view.canastas(THEM) >= rules.canastas_to_go_out
+    threatened = not view.canastas_lacking(THEM)
     keep += (points(card) / 20) * (
         keep_points + keep_points_unopened * (not view.opened(US)) + keep_points_threat * threatened
     )

@@ -21,7 +21,7 @@ def nearness(view: View, side: int, base: float, per_canasta: float, per_card: f
         )
     if fewest == 99:
         return 0.0
-    lacking = max(view.rules.canastas_to_go_out - view.canastas(side), 0)
+    lacking = view.canastas_lacking(side)
     odds = base - per_canasta * lacking - per_card * fewest / (1 + view.rules.draw)
     return 0.5 + 0.5 * odds / math.sqrt(4 + odds * odds)
 
@@ -67,4 +67,4 @@ def kept_for_samba(view: View, rank: int, reach: float) -> int:
 
 @inline
 def is_ready(view: View) -> bool:
-    return view.canastas(US) >= view.rules.canastas_to_go_out
+    return not view.canastas_lacking(US)

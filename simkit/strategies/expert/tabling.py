@@ -10,6 +10,7 @@ from simkit.strategies.expert.judging import (
     nearness,
     prospects,
 )
+from simkit.strategies.melding import WILDS_FOR_A_MELD
 from simkit.view import ACE, THEM, US, View, card_of, is_natural
 
 CARD_IN_HAND = 10  # points: what an unseen card is taken to cost its holder
@@ -68,7 +69,7 @@ def _longest_unfinished(view: View, rank: int) -> tuple[int, int, int]:
 
 @inline
 def _lay_pairs(view: View, base: float, per_wild: float, per_live: float) -> None:
-    while view.wilds and view.rules.max_wilds and view.spare_cards >= 3:
+    while view.wilds_to_spare() and view.wild_limit(2) and view.spare_cards >= 3:
         best, best_gain = 0, 0.0
         for rank in view.ranks_with(2):
             live = view.unseen(rank) / (2 * view.rules.decks)
@@ -87,7 +88,8 @@ def _shed_wilds(view: View, base: float, per_wild: float, per_card: float) -> No
         best, longest = -1, 0
         for meld in view.melds(US):
             length = view.meld_length(US, meld)
-            if longest < length < view.rules.canasta_size and view.wild_room(meld) > 0:
+            has_room = view.wild_room(meld) > 0 and view.wilds_to_spare(meld) > 0
+            if longest < length < view.rules.canasta_size and has_room:
                 best, longest = meld, length
         if best < 0 or base + per_wild * view.wilds + per_card * longest <= 0:
             return
@@ -197,6 +199,8 @@ def play(
     half = rules.canasta_size / 2
     if rules.runs:
         _build_sambas(view, half + samba_reach)
+    view.table_for_kinds()
+    view.lay_wilds(WILDS_FOR_A_MELD)
     ready = is_ready(view)
     for rank in range(ACE, 3, -1):
         if view.held(rank) < 3 and not view.has_group(US, rank):
@@ -234,7 +238,9 @@ def play(
         if finish and short > 0:
             meld, length, _ = _longest_unfinished(view, rank)
             short = rules.canasta_size - length
-            if meld >= 0 and short <= min(view.wilds, view.wild_room(meld), view.spare_cards):
+            if meld >= 0 and short <= min(
+                view.wilds_to_spare(meld), view.wild_room(meld), view.spare_cards
+            ):
                 view.add_to_group(meld, 0, short)
     if rules.runs and run_base + run_threat * hurry + run_ready * ready > 0:
         view.extend_runs()

@@ -2,7 +2,8 @@
 
 from simkit.native.jit import inline
 from simkit.strategies.expert.judging import Weight, is_ready
-from simkit.view import JOKER, THEM, TWO, US, View, is_natural, is_wild, rank_of
+from simkit.strategies.takes import is_worth_a_draw
+from simkit.view import JOKER, PILE, STOCK, THEM, TOP, TWO, US, View, is_natural, is_wild, rank_of
 
 
 @inline
@@ -20,7 +21,7 @@ def take(
     take_ready: Weight = 0.0,
     take_threat: Weight = -0.3,
     take_small_hand: Weight = 0.0,
-) -> bool:
+) -> int:
     """Weighs what a capture gains against what it spends and what it leaves in the hand."""
     top, size = view.top_card, view.pile_size
     rank = rank_of(top)
@@ -28,12 +29,16 @@ def take(
         fits = view.has_group(US, rank) or view.run_gap(US, top) == 0 or view.held(rank) >= 2
         return is_wild(top) or (is_natural(top) and fits)
 
+    without_capture = TOP if view.can_take_top_onto_run() and is_worth_a_draw(view) else STOCK
+    if view.rules.top_onto_run and not view.can_capture():
+        return without_capture
+
     partners = 0
     for depth in range(1, min(size, 12)):
         buried = rank_of(view.pile_card(depth))
         partners += min(view.held(buried) + view.in_pile(buried) - 1 + view.tabled(US, buried), 3)
     cards = view.held(rank) + view.in_pile(rank) + view.tabled(US, rank)
-    they_are_ready = view.canastas(THEM) >= view.rules.canastas_to_go_out
+    they_are_ready = not view.canastas_lacking(THEM)
     gain = (
         take_base
         + take_single * (size == 1)
@@ -49,4 +54,4 @@ def take(
     )
     if not view.opened(US) and view.wilds and not view.can_capture(0):
         gain += take_opening_wilds
-    return gain > 0
+    return PILE if gain > 0 else without_capture

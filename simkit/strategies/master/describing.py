@@ -7,6 +7,7 @@ the other seats comes from the `Outlook`.
 from simkit.cards import BLACK_THREE, FOUR
 from simkit.engine.capturing import pile_is_spoilt
 from simkit.engine.cards_and_sides import is_natural, rank_of, side_of, suit_of
+from simkit.engine.going_out import canastas_lacking
 from simkit.engine.pack.cardsets import (
     CARD_LIMIT,
     NATURALS,
@@ -45,7 +46,6 @@ from simkit.strategies.master.outlook import (
     CERTAIN,
     Outlook,
     by_rank,
-    canastas_lacking,
     cover_lacking,
     group_shapes,
     size_grade,

@@ -3,7 +3,8 @@
 from simkit.cards import BLACK_THREE
 from simkit.engine.cards_and_sides import other_side, side_of
 from simkit.engine.going_out import is_concealed
-from simkit.engine.pack.cardsets import count, points_of, rank_points
+from simkit.engine.pack.cardsets import count, rank_points
+from simkit.engine.scoring import hand_cost
 from simkit.engine.state import Options, Position, own_side
 from simkit.native.bits import either
 from simkit.native.jit import inline, routine
@@ -48,10 +49,12 @@ def _hand_limits(position: Position, outlook: Outlook, side: int) -> tuple[int, 
     known = secret = 0
     for seat in range(side, position.rules.players, 2):
         if seat != position.seat:
-            known += points_of(position.seats[seat].known.ranks)
+            known += hand_cost(position.rules, position.seats[seat].known.ranks)
             secret += secret_cards(position, seat)
-    least = _points_of_some(outlook.unseen, secret, False)
-    return known + least, known + _points_of_some(outlook.unseen, secret, True)
+    threes = min(count(outlook.unseen, BLACK_THREE), secret)
+    surcharge = threes * (position.rules.black_three_penalty - rank_points(BLACK_THREE))
+    least = _points_of_some(outlook.unseen, secret, False) + min(surcharge, 0)
+    return known + least, known + _points_of_some(outlook.unseen, secret, True) + max(surcharge, 0)
 
 
 @routine
@@ -83,4 +86,6 @@ def going_out_score(after: Position) -> int:
 @inline
 def refusing_score(position: Position) -> int:
     """The same if it ends the deal by taking nothing."""
-    return table_score(position, side_of(position.seat)) - points_of(position.hand.ranks)
+    return table_score(position, side_of(position.seat)) - hand_cost(
+        position.rules, position.hand.ranks
+    )

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from simkit.cards import FOUR, RANK_POINTS
 from simkit.engine.cards_and_sides import other_side, rank_of, side_of
+from simkit.engine.going_out import canastas_lacking
 from simkit.engine.melds import length_of
 from simkit.engine.pack.cardsets import (
     CARD_LIMIT,
@@ -89,11 +90,6 @@ class Outlook(Record):
 def size_grade(cards: int) -> int:
     """From 0 to 12: exact up to 7, and then in ever wider steps."""
     return min(min(cards, cards + 7 >> 1), min((cards >> 2) + 6, (cards >> 3) + 8))
-
-
-@inline
-def canastas_lacking(rules: Options, has: Holdings) -> int:
-    return max(rules.canastas_to_go_out - has.canastas, 0)
 
 
 @inline

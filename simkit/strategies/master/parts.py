@@ -13,8 +13,9 @@ from simkit.engine.pack.cardsets import (
     remove,
     whole_rank,
 )
+from simkit.engine.plans.captures import can_take_top_onto_run, legal_takes
 from simkit.engine.plans.laying import loosest_card
-from simkit.engine.state import STOCK, Position, copy_for_plays
+from simkit.engine.state import PILE, STOCK, TOP, Position, copy_for_plays
 from simkit.engine.stock import takes_on_offer
 from simkit.native.bits import bit_count, contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
@@ -47,7 +48,7 @@ def drawing_value(thought: Thought, position: Position, reading: Reading) -> int
 
 
 @routine
-def _takes_from_pile(position: Position, mind: Mind, noise: int) -> bool:
+def _best_take(position: Position, mind: Mind, noise: int) -> int:
     thought, reading, taken, plan = (
         scratch(Thought),
         scratch(Reading),
@@ -62,12 +63,19 @@ def _takes_from_pile(position: Position, mind: Mind, noise: int) -> bool:
         value, sure = ending_value(position, thought.outlook, refusing_score(position))
         merit = merit_of(thought, value) + sure
     thought.noise = 0
-    copy_for_plays(taken, position)
-    take_from_pile(taken, from_pile)
-    plan_turn(thought, position, taken, merit, plan)
-    if plan.merit <= merit and otherwise == STOCK:
+    best, takes = STOCK, 1 << from_pile
+    if can_take_top_onto_run(position):
+        takes = legal_takes(position) & (1 << PILE | 1 << TOP)
+    while takes:
+        copy_for_plays(taken, position)
+        take_from_pile(taken, lowest_bit(takes))
+        takes = without_lowest(takes)
+        plan_turn(thought, position, taken, SURE if takes else merit, plan)
+        if plan.merit > merit:
+            best, merit = taken.turn.take, plan.merit
+    if best == STOCK and otherwise == STOCK:
         note(thought, position.seat, reading)
-    return plan.merit > merit
+    return best
 
 
 @routine
@@ -148,9 +156,9 @@ def discard_points(view: View, card: int, mind: Mind) -> float:
 
 
 @inline
-def take(view: View, mind: Mind, noise: Noise = 0) -> bool:
+def take(view: View, mind: Mind, noise: Noise = 0) -> int:
     """Weighs its best turn with the pile against a draw, with a network that it learnt by play."""
-    return _takes_from_pile(position_of(view), mind, noise)
+    return _best_take(position_of(view), mind, noise)
 
 
 @inline

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from simkit.engine.capturing import buried_to_come
 from simkit.engine.cards_and_sides import other_side, rank_of
-from simkit.engine.going_out import cards_to_keep
+from simkit.engine.going_out import canastas_lacking, cards_to_keep
 from simkit.engine.opening import points_to_open
 from simkit.engine.pack.cardsets import (
     CARD_LIMIT,
@@ -135,7 +135,7 @@ def _is_late(position: Position) -> bool:
     return (
         is_spent
         or _is_short(position)
-        or theirs.canastas >= rules.canastas_to_go_out - int(rules.players == 2)
+        or canastas_lacking(rules, theirs) <= int(rules.players == 2)
     )
 
 
