@@ -1,7 +1,8 @@
-"""Environments for game-AI research. `aec` and `vector` need the `rl` extra."""
+"""Environments for game-AI research. `aec`, `single` and `vector` need the `rl` extra."""
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -9,7 +10,7 @@ from simkit.env.actions import ACTIONS
 from simkit.env.cardroom import CALLER, Cardroom
 from simkit.env.imitation import Choices, choices_of
 from simkit.env.observations import OBSERVATION_VERSION, layout_for
-from simkit.errors import SimkitError
+from simkit.errors import InputError, SimkitError
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import rules_in_force
@@ -21,6 +22,7 @@ __all__ = [
     "aec",
     "choices_of",
     "observation_layout",
+    "single",
     "vector",
 ]
 
@@ -39,6 +41,33 @@ def aec(
     module = _with_extra("aec_env")
     tables = Cardroom(rules_in_force(game, players, rules), 1, CALLER, CALLER, totals, match, seed)
     return module.wrapped(module.OneTableEnv(tables, render_mode))
+
+
+def single(
+    game: str | os.PathLike[str] | Rules,
+    opponent: str | Policy = "club",
+    *,
+    partner: str | Policy | None = None,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    totals: tuple[int, int] = (0, 0),
+    match: bool = False,
+    seed: int | None = None,
+    render_mode: str | None = None,
+) -> Any:
+    """A `gymnasium.Env` with `action_masks()`, in which the caller has seat 0.
+
+    `opponent` plays the other side, and the caller's partners too unless `partner` is given,
+    which may be `"caller"`.
+    """
+    module, in_force = _with_extra("single_env"), rules_in_force(game, players, rules)
+    if not opponent or opponent == CALLER:
+        raise InputError(
+            "single rewards one side, so its opponent must be a policy. "
+            "To play both sides, use aec or vector."
+        )
+    tables = Cardroom(in_force, 1, partner or opponent, opponent, totals, match, seed)
+    return module.OneSideEnv(tables, render_mode)
 
 
 def vector(
@@ -83,5 +112,9 @@ def _with_extra(name: str) -> Any:
             raise
         raise SimkitError(
             "The environments need PettingZoo and Gymnasium. In a clone of canasta-simkit, "
-            "install them with: pip install '.[rl]'"
+            'install them with: pip install ".[rl]"'
         ) from None
+
+
+with suppress(SimkitError):  # the rest of this package works without Gymnasium
+    _with_extra("registration").register_games()

@@ -11,16 +11,13 @@ from pettingzoo.utils import wrappers
 from simkit.cards import side_of
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.worlds import sample_world
-from simkit.env.actions import ACTION_COUNT
 from simkit.env.cardroom import Cardroom, Stepped
 from simkit.env.observations import OBSERVATION_VERSION
+from simkit.env.rendering import RENDER_MODES, render_mode_from, rendered
+from simkit.env.resets import optional_seed, seed_from
 from simkit.env.stepping import CUT_OFF, ENDED, PLAYING
 from simkit.env.vector_env import observation_space
 from simkit.errors import InputError
-from simkit.inputs.values import parse_name
-from simkit.positions.writing import position_text
-
-RENDER_MODES = ["ansi", "human"]
 
 
 class OneTableEnv(AECEnv):  # type: ignore[misc]
@@ -28,14 +25,14 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         name = f"{tables.rules.game}_v{OBSERVATION_VERSION}"
         self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
-        self.render_mode = render_mode and parse_name(render_mode, RENDER_MODES, "render mode")
+        self.render_mode = render_mode_from(render_mode)
         self.tables = tables
         self.possible_agents = [f"player_{seat}" for seat in range(tables.rules.players)]
         self.observation_spaces = {
             agent: observation_space(tables) for agent in self.possible_agents
         }
         self.action_spaces = {
-            agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents
+            agent: spaces.Discrete(tables.action_count) for agent in self.possible_agents
         }
         self._actions: list[int] | None = []
 
@@ -54,10 +51,11 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        stepped = self.tables.reset(optional_seed(seed))
         self.agents, self._actions = list(self.possible_agents), []
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._take_in(self.tables.reset(seed), 0)
+        self._take_in(stepped, 0)
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection
@@ -91,22 +89,15 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
         }
 
     def render(self) -> str | None:
-        """What the seat to move knows, in the form of a position file."""
-        position = self.tables.episode(0).table.position
-        text = f"# player_{position.seat}, turn {position.turns}\n"
-        text += position_text(position, self.tables.rules)
-        if self.render_mode != "human":
-            return text
-        print(text)
-        return None
+        return rendered(self.tables, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
 
-    def redeal(self, seed: int) -> None:
+    def redeal(self, seed: int | None = None) -> None:
         """Deal afresh the cards that the seat to move can't see, as a fair search needs."""
-        table = self.tables.episode(0).table
-        sample_world(table, table.position.copied(), as_signed(seed))
+        table = self.tables.dealt(0).table
+        sample_world(table, table.position.copied(), as_signed(seed_from(seed)))
         self._actions = None
 
     def deal_logs(self) -> list[dict[str, Any]]:
@@ -120,7 +111,6 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
 
 
 def wrapped(env: OneTableEnv) -> Any:
-    """As in PettingZoo's classic games. An illegal action must cost as much as any loss."""
-    is_match = env.tables.is_match
-    guarded = wrappers.TerminateIllegalWrapper(env, -1 if is_match else -env.tables.rules.target)
+    """As in PettingZoo's classic games."""
+    guarded = wrappers.TerminateIllegalWrapper(env, env.tables.forfeit)
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(guarded))

@@ -14,6 +14,7 @@ from simkit.engine.turn_loop import play_on
 from simkit.env.acting import act
 from simkit.env.actions import ACTION_COUNT, ACTIONS, action_list
 from simkit.env.observations import observation_size
+from simkit.env.resets import Seeds, chosen_tables, seed_from, seeds_from
 from simkit.env.stepping import (
     IDLE,
     KEPT_ACTIONS,
@@ -34,13 +35,13 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.cell import Cell
-from simkit.runs.request.limits import MAX_SEED
-from simkit.runs.request.spec import check_numbers, choose_seed
+from simkit.runs.request.spec import check_numbers
 from simkit.runs.workers.chunk import schedule_of
 
 CALLER = "caller"
 MAX_TABLES = 65_536
 TAILORED_TABLES = 1000  # so many are for a long training, which repays the compile
+TABLES_APART = 2**40  # deals of a seed: more than any training plays
 
 
 class Stepped(NamedTuple):
@@ -67,11 +68,13 @@ class Cardroom:
             raise InputError(
                 f"The number of tables must be from 1 to {MAX_TABLES:,}, not {count!r}."
             )
-        self.rules, self.count, self.is_match = rules, int(count), match
+        self.rules, self.count = rules, int(count)
         self.width = observation_size(rules)
+        self.action_count = ACTION_COUNT
+        self.forfeit = -1 if match else -rules.target  # the reward for an illegal action
         self._policies = [None if p == CALLER else as_policy(p, rules) for p in (partner, opponent)]
         anybody = as_policy("club", rules)
-        cell = Cell(rules, (anybody, anybody), choose_seed(seed), 1, match, parse_totals(totals))
+        cell = Cell(rules, (anybody, anybody), seed_from(seed), 1, match, parse_totals(totals))
         check_numbers(cell)
         self._seating: Any = Seating.new()
         self._seating.schedule.memory[:] = schedule_of(cell, 0, cell.totals).memory
@@ -107,22 +110,44 @@ class Cardroom:
         return twin
 
     def episode(self, number: int) -> Episode:
-        if not 0 <= number < self.count:
+        if not (isinstance(number, int | np.integer) and 0 <= number < self.count):
             raise InputError(f"The tables are 0 to {self.count - 1}, not {number}.")
         return Episode(self._episodes[number : number + 1])
+
+    def dealt(self, number: int) -> Episode:
+        """The episode of a table that has cards on it."""
+        episode = self.episode(number)
+        if episode.state == IDLE:
+            raise InputError("There is no deal before the first reset.")
+        return episode
 
     def play_pairs(self, pairs: int) -> None:
         """Deal each of so many deals twice, with the caller on either side, and then no more."""
         self._seating.schedule.legs, self._seating.schedule.stop = 2, pairs
 
-    def reset(self, seed: int | None = None, which: ArrayLike = True) -> Stepped:
+    def reset(self, seed: Seeds = None, which: ArrayLike = True) -> Stepped:
         """A seed starts its deals from the first, as a run does. Otherwise the next ones come."""
-        if seed is not None:
-            if not 0 <= seed <= MAX_SEED:
-                raise InputError(f"The seed must be from 0 to 2^64-1, not {seed}.")
-            self._seating.schedule.seed, self._seating.schedule.unit = as_signed(int(seed)), 0
-        chosen = np.broadcast_to(np.asarray(which, bool), self.count)
-        return self._step((chosen | (self._episodes["state"] == IDLE)).astype(np.int64), True)
+        seeds, own = seeds_from(seed, self.count), self._episodes["own"]
+        chosen = chosen_tables(which, self.count) | (self._episodes["state"] == IDLE)
+        if isinstance(seeds, list):
+            for number, each in enumerate(seeds):
+                if chosen[number] and each is not None:
+                    own[number] = True, as_signed(each), 0
+        elif seeds is not None and chosen.all():
+            self._seating.schedule.seed, self._seating.schedule.unit = as_signed(seeds), 0
+            own["is_seeded"] = False
+        elif seeds is not None:
+            return self._reset_some(seeds, chosen)
+        return self._step(chosen.astype(np.int64), True)
+
+    def _reset_some(self, seed: int, chosen: NDArray[np.bool_]) -> Stepped:
+        """Each gets the deal that a whole reset gives it, and then deals that no other gets."""
+        own, numbers = self._episodes["own"], np.flatnonzero(chosen)
+        own["is_seeded"][numbers], own["seed"][numbers] = True, as_signed(seed)
+        own["unit"][numbers] = numbers
+        stepped = self._step(chosen.astype(np.int64), True)
+        own["unit"][numbers] = (numbers + 1) * TABLES_APART
+        return stepped
 
     def step(self, actions: ArrayLike) -> Stepped:
         """If any action is illegal, no table moves."""
@@ -135,13 +160,13 @@ class Cardroom:
         chosen = np.array(given, np.int64)
         if (number := first_illegal(self._episodes, chosen)) >= 0:
             action = int(given[number])
-            name = ACTIONS[action] if 0 <= action < ACTION_COUNT else "there is none such"
+            name = ACTIONS[action] if 0 <= action < self.action_count else "there is none such"
             raise InputError(f"Table {number}: its mask doesn't allow action {action} ({name}).")
         return self._step(chosen, False)
 
     def _step(self, chosen: Any, is_reset: bool) -> Stepped:
         observations: Any = np.empty((self.count, self.width), np.int16)
-        masks: Any = np.empty((self.count, ACTION_COUNT), np.int8)
+        masks: Any = np.empty((self.count, self.action_count), np.int8)
         reports: Any = np.zeros(self.count, Report.dtype)
         state = self._address, self._seating, action_list(), self._episodes
         try:
@@ -159,14 +184,12 @@ class Cardroom:
 
     def observe(self, number: int, seat: int) -> NDArray[np.int16]:
         observation: Any = np.zeros(self.width, np.int16)
-        observe_seat(self.episode(number).table, seat, observation)
+        observe_seat(self.dealt(number).table, seat, observation)
         return np.asarray(observation)
 
     def deal_logs(self, number: int, actions: Iterable[int] | None = None) -> list[dict[str, Any]]:
         """The whole turns of a table's episode so far, played again from the caller's actions."""
-        episode: Any = self.episode(number)
-        if episode.state == IDLE:
-            raise InputError("There is no deal before the first reset.")
+        episode: Any = self.dealt(number)
         if actions is None and episode.action_count > KEPT_ACTIONS:
             raise InputError(
                 f"A log can be made only of an episode's first {KEPT_ACTIONS:,} actions."

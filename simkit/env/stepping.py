@@ -46,6 +46,14 @@ class Seating(Record):
     opponent: Player
 
 
+class OwnDeals(Record):
+    """The next deal of a table that was seeded apart from the others."""
+
+    is_seeded: bool
+    seed: int
+    unit: int
+
+
 class Episode(Record):
     state: int
     callers: int
@@ -54,6 +62,7 @@ class Episode(Record):
     allowed: Allowed
     table: Table
     actions: Annotated[Array[Int16], KEPT_ACTIONS]
+    own: OwnDeals
 
 
 class Report(Record):
@@ -107,8 +116,12 @@ def _begin(seating: Seating, episode: Episode) -> None:
     copy(episode.schedule, coming)
     episode.state, episode.action_count = PLAYING, 0
     episode.callers = seating.callers << coming.leg
-    coming.leg = (coming.leg + 1) % coming.legs
-    coming.unit += int(coming.leg == 0)
+    if episode.own.is_seeded:
+        episode.schedule.seed, episode.schedule.unit = episode.own.seed, episode.own.unit
+        episode.own.unit += 1
+    else:
+        coming.leg = (coming.leg + 1) % coming.legs
+        coming.unit += int(coming.leg == 0)
     _deal_next(seating, episode)
     _play_to_the_caller(seating, episode)
 

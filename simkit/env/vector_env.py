@@ -7,9 +7,9 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from simkit.env.actions import ACTION_COUNT
 from simkit.env.cardroom import Cardroom, Stepped
 from simkit.env.observations import LARGEST
+from simkit.env.resets import Seeds, seeds_from
 from simkit.env.stepping import CUT_OFF, ENDED
 from simkit.errors import InputError
 
@@ -18,7 +18,7 @@ def observation_space(tables: Cardroom) -> spaces.Dict:
     return spaces.Dict(
         {
             "observation": spaces.Box(-LARGEST, LARGEST, (tables.width,), np.int16),
-            "action_mask": spaces.Box(0, 1, (ACTION_COUNT,), np.int8),
+            "action_mask": spaces.Box(0, 1, (tables.action_count,), np.int8),
         }
     )
 
@@ -30,13 +30,14 @@ class ManyTablesEnv(VectorEnv):
         self._tables, self._was_reset, self.num_envs = tables, False, tables.count
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.single_observation_space = observation_space(tables)
-        self.single_action_space = spaces.Discrete(ACTION_COUNT)
+        self.single_action_space = spaces.Discrete(tables.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
-        stepped = self._tables.reset(seed, (options or {}).get("reset_mask", True))
-        super().reset(seed=None if seed is None else int(seed))
+    def reset(self, *, seed: Seeds = None, options: dict[str, Any] | None = None) -> Any:
+        seeds = seeds_from(seed, self.num_envs)
+        stepped = self._tables.reset(seeds, (options or {}).get("reset_mask", True))
+        super().reset(seed=seeds if isinstance(seeds, int) else None)
         self._was_reset = True
         return _observations(stepped), _infos(stepped)
 

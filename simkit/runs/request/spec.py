@@ -60,9 +60,13 @@ def choose_seed(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else parse_integer(seed)
 
 
+def check_seed(seed: int) -> None:
+    _check_whole(seed, 0, MAX_SEED, "The seed")
+
+
 def check_numbers(cell: Cell, *counts: int) -> None:
     """Refuse a cell's seed or totals, or a number of units to play of it, that is out of range."""
-    _check_whole(cell.seed, 0, MAX_SEED, "The seed")
+    check_seed(cell.seed)
     for count in counts:
         _check_whole(count, 1, MAX_UNITS, f"The number of {'matches' if cell.matches else 'deals'}")
     for total in cell.totals:

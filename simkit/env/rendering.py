@@ -1,0 +1,30 @@
+"""Showing a table as text."""
+
+from simkit.env.cardroom import Cardroom
+from simkit.errors import InputError
+from simkit.inputs.values import parse_name
+from simkit.positions.writing import position_text
+
+RENDER_MODES = ["ansi", "human"]
+
+
+class RenderModeError(InputError, TypeError):
+    """Stable-Baselines3 asks for pictures, and does without them only after a `TypeError`."""
+
+
+def render_mode_from(mode: str | None) -> str | None:
+    try:
+        return mode and parse_name(mode, RENDER_MODES, "render mode")
+    except InputError as error:
+        raise RenderModeError(str(error)) from None
+
+
+def rendered(tables: Cardroom, mode: str | None) -> str | None:
+    """What the seat to move knows, in the form of a position file. `human` prints it instead."""
+    position = tables.dealt(0).table.position
+    text = f"# player_{position.seat}, turn {position.turns}\n"
+    text += position_text(position, tables.rules)
+    if mode != "human":
+        return text
+    print(text)
+    return None
