@@ -2,12 +2,13 @@
 
 import io
 import json
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TextIO, TypeAlias
 
 from simkit.errors import InputError
 
@@ -33,6 +34,8 @@ def read_text(path: FilePath, limit: int = MAX_FILE_SIZE) -> str:
 
     data = read_bytes(path, limit)
     usual = [json.detect_encoding(data), "windows-1252"]
+    if not data.decode(usual[0], "replace"):
+        return ""  # which UnicodeDammit would take for a failure, and complain of
     text = UnicodeDammit(data, user_encodings=usual).unicode_markup or ""
     return _plain(io.StringIO(text, newline=None).read(), path)
 
@@ -66,11 +69,24 @@ def file_name(path: FilePath) -> str:
     return "standard input" if path == "-" else str(path)
 
 
+def standard_input() -> TextIO:
+    if sys.stdin is None or sys.stdin.closed:
+        raise InputError("standard input is closed, so there is nothing to read")
+    let_ctrl_c_end_waits()
+    return sys.stdin
+
+
+def let_ctrl_c_end_waits() -> None:
+    """Importing Polars has the system go back to waiting for input after Ctrl-C."""
+    if sys.platform != "win32":
+        signal.siginterrupt(signal.SIGINT, True)
+
+
 @contextmanager
 def _opened(path: FilePath) -> Iterator[BinaryIO]:
     try:
         if path == "-":
-            yield sys.stdin.buffer
+            yield standard_input().buffer
         elif Path(path).is_dir():
             raise InputError(f"{path} is a folder, not a file")
         else:

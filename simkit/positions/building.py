@@ -30,6 +30,7 @@ from simkit.engine.written_turns import make_moves
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.positions.hand_sizes import check_hand_sizes
 from simkit.positions.position_file import Cards, TypedPosition
 
 
@@ -61,6 +62,7 @@ def build_position(typed: TypedPosition) -> Position:
     fill(position.pile, [FORGOTTEN if card == UNKNOWN else card for card in typed.pile])
     position.pile_ranks = sum(1 << 4 * (rank_of(card)) for card in typed.pile if card != UNKNOWN)
     _set_stock(typed, position, left)
+    check_hand_sizes(typed, position.stock_size)
     _set_phase(typed, position)
     return position
 
@@ -130,13 +132,6 @@ def _check_seats(typed: TypedPosition) -> None:
             raise InputError(f"known: {len(cards)} cards don't fit in a hand of {size}")
     if max(typed.other_hands) > 165:
         raise InputError("other_hands: a hand has more cards than the game")
-    dealt = typed.rules.hand_size
-    for seat, size in enumerate((len(typed.hand), *typed.other_hands)):
-        if size < dealt and not typed.melds[side_of(seat)]:
-            raise InputError(
-                f"{('our', 'their')[side_of(seat)]} side has no meld, "
-                f"so a hand can't have gone from {dealt} cards to {size}"
-            )
     if max(typed.totals) >= typed.rules.target and typed.totals[0] != typed.totals[1]:
         raise InputError(f"totals: the match would be over, since {typed.rules.target:,} wins it")
 

@@ -63,6 +63,8 @@ def parse_position(text: str) -> TypedPosition:
 
 
 def _position_of(typed: dict[str, Any]) -> TypedPosition:
+    if not typed:
+        raise InputError("it is empty. A position needs `game`, `hand` and `other_hands`")
     table: dict[str, Any] = {}
     for key, value in typed.items():
         if table.setdefault(name := parse_name(key, KEYS, "key"), value) is not value:

@@ -79,11 +79,16 @@ def position_text(position: Position, rules: Rules) -> str:
     others = [position.seats[(seat + step) % rules.players] for step in range(1, rules.players)]
     known = [counted_in(other.known) for other in others]
     our_melds, their_melds = _melds(position, rules)
+    hand, pile = cards_of(position.hand), listed(position.pile)
+    drawn = position.phase == AFTER_TAKE and position.turn.take != NONE
+    if position.turn.top in hand:  # a file can't hold a capture just begun, so it is taken back
+        hand.remove(position.turn.top)
+        pile, drawn = [*pile, position.turn.top], False
     always = {
         "game": rules.game,
-        "hand": _line(cards_of(position.hand)),
-        "drawn": position.phase == AFTER_TAKE and position.turn.take != NONE,
-        "pile": _line(listed(position.pile)),
+        "hand": _line(hand),
+        "drawn": drawn,
+        "pile": _line(pile),
         "other_hands": [other.hand_size for other in others],
     }
     shuffled = position.renewed and rules.stock_end == "shuffle_pile"

@@ -185,7 +185,7 @@ def test_an_illegal_play_gets_its_rule_line_and_position(compiled):
     position = build_position(
         parse_position(message[message.index("game =") : message.index("To use")])
     )
-    assert position.hand.size == 7
+    assert position.hand.size == (7 if compiled else 8)  # before the turn, or after its draw
 
 
 @pytest.mark.parametrize(

@@ -157,7 +157,7 @@ def advice_on(
         seed,
         "points" if by_points else "win",
         changes_of(question.rules, *(outcomes[n] for n in order[:2])) if order[1:] else [],
-        notes_on(coach),
+        [*question.doubts, *notes_on(coach)],
     )
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from simkit.cards import TAKES, side_of
 from simkit.engine import faults
+from simkit.engine.hands import receive_openly
 from simkit.engine.matches import Schedule
 from simkit.engine.state import BEFORE_TAKE, Position, Table
 from simkit.engine.turn_loop import Player, play_on
@@ -45,6 +46,14 @@ def _after_the_turn(table: Table, one: Player, other: Player) -> Position:
     return twin.position
 
 
+def _with_picks_returned(position: Position) -> Position:
+    """Cards that were picked for a play that failed are still the hand's."""
+    twin, picked = position.copied(), position.turn.picked_naturals + position.turn.picked_wilds
+    for card in moves_of(position)[::-1][:picked]:
+        receive_openly(twin, card)
+    return twin
+
+
 def _cause(policy: Policy, fault: int, error: BaseException | None) -> str:
     parts = [part for part in policy.parts.values() if part.sources]
     if fault and fault != faults.POLICY_RAISED:
@@ -71,7 +80,7 @@ def diagnose(
     if isinstance(error, BdbQuit):
         return PolicyError("the debugger was quit")
 
-    shown, failed, when = position, position, "when it failed"
+    shown, failed, when = _with_picks_returned(position), position, "when it failed"
     if cell.compiled:
         dealer = Dealer(cell.rules, schedule)
         one, other = (player_of(each, cell.rules) for each in policies)
@@ -83,7 +92,7 @@ def diagnose(
     so_far = [f"take {TAKES[failed.turn.take]}"] if failed.phase != BEFORE_TAKE else []
     so_far += [play_text(play) for play in plays_of(moves_of(failed))]
     text = position_text(shown, cell.rules)
-    if error and shown is not position and policy.runs_user_code:
+    if error and failed is not position and policy.runs_user_code:
         error = _raised_uncompiled(dealer, policy, cell.rules) or error
 
     deal = (
