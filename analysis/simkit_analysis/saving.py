@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
 
 from simkit.errors import InputError
+from simkit.inputs.messages import naming
 from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, preset_rules
@@ -49,6 +50,14 @@ class Saved(msgspec.Struct, kw_only=True):
         """Those of which the folder keeps copies."""
         return ()
 
+    def check(self) -> None:
+        """Refuse values that have the right type, and yet can't have been saved."""
+
+    @classmethod
+    def damage(cls, folder: Path) -> AbstractContextManager[None]:
+        """Blame the file for any `InputError` from within."""
+        return naming(f"{folder / cls.FILE} is damaged")
+
     def save(self, folder: Path) -> None:
         write_whole(folder, self.FILE, msgspec.json.encode(self) + b"\n", sync=True)
 
@@ -60,9 +69,12 @@ class Saved(msgspec.Struct, kw_only=True):
             data = msgspec.json.decode(read_text(path, MAX_SAVED_BYTES))
             if isinstance(data, dict) and data.get("format") != FORMAT:
                 raise FolderError(f"{path} is not in format {FORMAT}, which this release reads.")
-            return msgspec.convert(data, cls)
+            saved = msgspec.convert(data, cls)
         except (msgspec.DecodeError, RecursionError) as error:
             raise FolderError(f"{path} is damaged: {error}.") from error
+        with cls.damage(folder):
+            saved.check()
+        return saved
 
 
 S = TypeVar("S", bound=Saved)
@@ -96,7 +108,26 @@ def reopened(folder: Path, kind: type[S], trust: bool) -> Iterator[S]:
                 f"{folder / kind.FILE} holds policy files, which would run with your rights. "
                 "If you trust them, add --trust."
             )
+        with kind.damage(folder):
+            for policy in saved.policies:
+                _check_policy(policy)
         yield saved
+
+
+def _check_policy(policy: Policy) -> None:
+    from simkit.policies.functions import declared  # reading a folder needs no Numba
+    from simkit.policies.shipped import needs_network
+
+    for role, part in policy.parts.items():
+        if part.sources:
+            if part.name not in part.sources:
+                raise InputError(f"it lacks the text of {part.name}")
+            continue
+        if needs_network(part) and not part.network:
+            raise InputError(f"the {role} of {policy.name} has no network")
+        for name, parameter in declared(role, part).items():
+            with naming(name):
+                parameter.parse(part.parameters.get(name, parameter.default))
 
 
 def way_on(folder: Path, saved: Saved) -> str:
@@ -111,9 +142,3 @@ def _holds_code(saved: Saved) -> bool:
 def refuse_policy_file(out: str | os.PathLike[str] | None, name: str) -> None:
     if out is not None and Path(out).suffix.lower() == ".toml":
         raise InputError(f"--out names a folder, in which the policy is saved as {name}.")
-
-
-def write_policy(folder: Path, name: str, policy: Policy, network: str, note: str) -> None:
-    from simkit.policies.loading import policy_text  # reading a folder needs no Numba
-
-    write_whole(folder, name, policy_text(policy, folder, network, note).encode(errors="replace"))

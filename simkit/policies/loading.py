@@ -19,7 +19,7 @@ from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_integer, parse_name, plain_name, unquoted
 from simkit.policies.functions import declared
 from simkit.policies.parameters import Parameter
-from simkit.policies.policy import ROLES, NetworkFile, Part, Policy
+from simkit.policies.policy import ROLES, TRAINED_FILE, TUNED_FILE, NetworkFile, Part, Policy
 from simkit.policies.shipped import (
     built_in_part,
     built_in_policy,
@@ -41,6 +41,7 @@ def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = 
     """The policy meant by `club`, `club:discard=safest,min_pile=4`, `mine.py` or `tuned.toml`.
 
     `expert` and `master` differ from table to table, so they need the `rules`. A `.py` file is run.
+    The folder of a training or a tuning stands for the policy that it holds.
     """
     name = str(text).strip()
     if len(name) > MAX_NAME_LENGTH:
@@ -73,6 +74,12 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
 
 
 def _base_policy(base: str, rules: Rules | None) -> Policy:
+    if plain_name(base) not in library.POLICIES and os.path.isdir(base):
+        for file_name in (TRAINED_FILE, TUNED_FILE):
+            if Path(base, file_name).is_file():
+                return _read_policy_file(Path(base, file_name), rules)
+        if not os.path.isfile(f"{base}.py"):
+            raise InputError(f"this folder has no {TRAINED_FILE} or {TUNED_FILE}")
     suffix = Path(base).suffix.lower()
     if suffix == ".toml":
         return _read_policy_file(Path(base), rules)

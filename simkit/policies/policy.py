@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 ROLES = ("take", "play", "discard")
+TRAINED_FILE, TUNED_FILE = "trained.toml", "tuned.toml"
 
 
 class NetworkFile(msgspec.Struct, frozen=True):

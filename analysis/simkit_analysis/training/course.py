@@ -51,6 +51,9 @@ class SavedTraining(Saved, kw_only=True):
     signatures: list[str]
     curve: list[CurvePoint] = msgspec.field(default_factory=list)
 
+    def check(self) -> None:
+        _ = self.course.rules
+
     @property
     def policies(self) -> list[Policy]:
         return [*self.course.opponents, *filter(None, [self.course.start])]

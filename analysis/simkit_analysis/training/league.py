@@ -84,6 +84,10 @@ class League:
         return [*self._scripted(), *past, *course.opponents * 3]
 
 
+def past_selves_after(stages: int) -> int:
+    return min(stages.bit_length(), PAST_SELVES)
+
+
 def stage_ready(course: Course, threads: Threads) -> League:
     """Compiling would keep the main thread deaf to Ctrl-C."""
     return result_of(threads.submit(League, course))

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import starmap
@@ -15,8 +14,8 @@ import polars as pl
 from simkit.inputs.messages import listed
 from simkit.inputs.text import read_bytes
 from simkit.policies import load_policy
-from simkit.policies.networks import bytes_of, open_network, playing_with
-from simkit.policies.policy import Policy
+from simkit.policies.networks import bytes_of, decode_network, open_network, playing_with
+from simkit.policies.policy import TRAINED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress
@@ -25,16 +24,16 @@ from simkit.runs.store.policy_copies import copy_in
 from simkit.runs.workers.jobs import Threads
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
-from simkit_analysis.saving import write_policy
+from simkit_analysis.policy_file import PolicyFile
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum
 from simkit_analysis.tables.numbers import points_in_words
 from simkit_analysis.tables.subjects import game_title
 from simkit_analysis.training.course import Course, CurvePoint, SavedTraining
-from simkit_analysis.training.league import League, stage_ready
+from simkit_analysis.training.league import League, past_selves_after, stage_ready
 
 POLICY_FILE, NETWORK_FILE, STATE_FILE, CURVE_FILE = (
-    "trained.toml",
+    TRAINED_FILE,
     "trained.net",
     "state.npz",
     "curve.png",
@@ -83,6 +82,10 @@ class Trainer:
         self._yardsticks = yardsticks_of(self._course)
         start = np.random.SeedSequence(self._course.seed).generate_state(1)[0]
         self._check_seed, self._curve_seed = int(start), int(start) + 1
+        self._file = PolicyFile(folder, POLICY_FILE, self._course.command)
+        master = load_policy("master", self._course.rules)
+        for stage in range(len(saved.curve) + 1):
+            self._file.claim(master, NETWORK_FILE, self._note_after(stage))
 
     def finish(self) -> Training:
         course, curve, state = self._course, self._saved.curve, inside(self._folder, STATE_FILE)
@@ -99,10 +102,8 @@ class Trainer:
         data = league.train_stage(
             len(curve), self._threads, lambda done: self._progress(done, course.deals)
         )
-        deals = min((len(curve) + 1) * course.stage_starts.step, course.deals)
-        policy = self._save(
-            data, f"After {deals:,} of {course.deals:,} deals, and not yet checked."
-        )
+        deals = self._deals_after(len(curve))
+        policy = self._save(data, self._note_after(len(curve)))
         pairs = max(round(CURVE_SHARE * course.stage_starts.step), MIN_CURVE_PAIRS)
         margins = self._margins(policy, pairs, self._curve_seed)
         margin = weighted_sum(margins, [1 / len(margins)] * len(margins))
@@ -111,19 +112,24 @@ class Trainer:
         write_whole(self._folder, STATE_FILE, _state_of(league, len(curve)), sync=True)
         log.info("After %s deals: %s", f"{deals:,}", points_in_words(margin))
 
+    def _deals_after(self, stage: int) -> int:
+        return min((stage + 1) * self._course.stage_starts.step, self._course.deals)
+
+    def _note_after(self, stage: int) -> str:
+        deals = self._deals_after(stage)
+        return f"After {deals:,} of {self._course.deals:,} deals, and not yet checked."
+
     def _margins(self, policy: Policy, pairs: int, seed: int) -> list[Sample]:
         cells = [Cell(self._course.rules, (policy, other), seed, 2) for other in self._yardsticks]
         tallies = tally_cells(cells, pairs, PAIRED, threads=self._threads.count)
         return [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
 
     def _save(self, data: bytes, note: str) -> Policy:
-        file, network = self._folder / POLICY_FILE, self._folder / NETWORK_FILE
-        policy = playing_with(data, self._course.rules, str(file), str(network.absolute()))
+        network = self._folder / NETWORK_FILE
+        policy = playing_with(data, self._course.rules, path=str(network.absolute()))
         write_whole(self._folder, NETWORK_FILE, data, sync=True)
-        write_policy(
-            self._folder, POLICY_FILE, policy, NETWORK_FILE, f"{self._course.command}\n{note}"
-        )
-        return policy
+        self._file.write(policy, NETWORK_FILE, note)
+        return msgspec.structs.replace(policy, name=str(self._file.path))
 
     def _check(self) -> Training:
         from simkit_analysis.report.files import images
@@ -145,9 +151,9 @@ class Trainer:
         curve = pl.DataFrame(list(points), {"deals": pl.Int64(), **figures}, orient="row")
         figure = curve_chart(curve, game_title(course.rules), listed(margins, "and"))
         write_whole(folder, CURVE_FILE, images(figure)["png"])
-        files = folder / POLICY_FILE, folder / CURVE_FILE
         policy, seeds = self._save(data, verdict), (course.seed, self._check_seed)
-        return Training(policy, files[0], verdict, opponents, curve, files[1], *seeds)
+        file, chart = self._file.path, folder / CURVE_FILE
+        return Training(policy, file, verdict, opponents, curve, chart, *seeds)
 
 
 def in_folder(folder: Path, course: Course) -> Course:
@@ -168,14 +174,19 @@ def _restore(league: League, path: Path, recorded: int) -> int:
     """Returns how many stages are done."""
     if not path.exists():
         return 0
+    data = read_bytes(path, MAX_STATE_BYTES)
     try:
-        with np.load(io.BytesIO(read_bytes(path, MAX_STATE_BYTES)), allow_pickle=False) as saved:
-            for name, array in league.learner.state.items():
-                array[...] = saved[name].reshape(array.shape)
-            league.past = [saved[name].tobytes() for name in sorted(saved) if "past_" in name]
+        with np.load(io.BytesIO(data), allow_pickle=False) as saved:
             if not 0 < (stages := int(saved["stages"])) <= recorded:
                 raise ValueError("it doesn't fit the curve")
-    except (zipfile.BadZipFile, KeyError, ValueError, EOFError, TypeError) as error:
+            for name, array in league.learner.state.items():
+                np.copyto(array, saved[name].reshape(array.shape), casting="no")
+                if not np.isfinite(array).all():
+                    raise ValueError(f"{name} holds what is no number")
+            league.past = [saved[f"past_{n}"].tobytes() for n in range(past_selves_after(stages))]
+        for network in league.past:
+            decode_network(network)
+    except Exception as error:  # zipfile, its unpackers and NumPy's parser each have their own
         raise FolderError(
             f"{path} is damaged ({error}). Delete it to start the training again, or start a new "
             f"one with --from {path.with_name(POLICY_FILE)}"

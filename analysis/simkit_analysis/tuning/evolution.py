@@ -74,12 +74,14 @@ class Evolution:
         self._learn(generation)
         return generation
 
-    def best(self) -> Settings:
+    def best(self, generations: int | None = None) -> Settings:
         """The search's centre, averaged over the last quarter of its generations.
 
         The best-scoring candidate is mostly the luckiest, and the last centre still wanders.
+        `generations` asks what the answer was after so many.
         """
-        recent = self._centres[-max(1, self._cma.generation // 4) :]
+        done = self._cma.generation if generations is None else generations
+        recent = self._centres[: done + 1][-max(1, done // 4) :]
         return self._settings(np.mean(recent, axis=0))
 
     def _learn(self, generation: Generation) -> None:

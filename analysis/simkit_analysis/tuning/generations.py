@@ -11,14 +11,13 @@ import polars as pl
 from msgspec.structs import replace
 
 from simkit.policies import parameters_of, with_settings
-from simkit.policies.policy import Policy
+from simkit.policies.policy import TUNED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress
-from simkit.runs.store.files import inside
 from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
-from simkit_analysis.saving import write_policy
+from simkit_analysis.policy_file import PolicyFile
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
 from simkit_analysis.tables.caveats import caveats
@@ -26,7 +25,7 @@ from simkit_analysis.tables.numbers import in_words, points_in_words, show
 from simkit_analysis.tuning.evolution import Evolution, Settings, axis_of
 from simkit_analysis.tuning.plan import Plan, SavedTuning, plan_in
 
-POLICY_FILE = "tuned.toml"
+POLICY_FILE = TUNED_FILE
 
 log = logging.getLogger("simkit")
 
@@ -72,7 +71,7 @@ class Tuner:
         self._folder, self._saved, self._plan = folder, saved, plan_in(folder, saved.plan)
         self._threads, self._progress = threads, progress
         self._trend = ""
-        self._file = inside(folder, POLICY_FILE)
+        self._file = PolicyFile(folder, POLICY_FILE, self._plan.command)
         known = parameters_of(self._plan.policy)
         tuned = {name: known[name] for name in self._plan.parameters}
         self._before: Settings = {name: parameter.value for name, parameter in tuned.items()}
@@ -84,14 +83,15 @@ class Tuner:
             seed=self._plan.seed,
             history=saved.history,
         )
+        for done in range(max(len(saved.history) - 1, 1), len(saved.history) + 1):
+            self._file.claim(*self._policy_after(done), self._note_after(done))
 
     def finish(self) -> Tuning:
         plan, history = self._plan, self._saved.history
         while len(history) < plan.generations:
             history.append(self._evolution.advance(self._scores))
             self._saved.save(self._folder)
-            note = f"After {len(history)} of {plan.generations} generations, and not yet checked."
-            self._save(note)
+            self._file.write(*self._policy_after(len(history)), self._note_after(len(history)))
             log.info("Generation %d of %d: %s", len(history), plan.generations, self._trend)
         return self._check()
 
@@ -108,7 +108,7 @@ class Tuner:
 
     def _check(self) -> Tuning:
         plan, after = self._plan, self._evolution.best()
-        tuned = replace(with_settings(plan.policy, after), name=str(self._file))
+        tuned = replace(with_settings(plan.policy, after), name=str(self._file.path))
         played = self._play([plan.policy, tuned], plan.check_units, 0)
         pool = len(plan.opponents)
         weights = [-1 / pool] * pool + [1 / pool] * pool
@@ -123,13 +123,13 @@ class Tuner:
             verdicts.of_totals(plan.totals, None),
         )
         verdict = " ".join(filter(None, [verdict, *provisos])).removesuffix(verdicts.HANDICAP_HINT)
-        self._save(verdict)
+        self._file.write(*self._policy_after(len(self._saved.history)), verdict)
         opponents = self._opponents(played)
         seeds = plan.seed, self._seed(0)
         notes = caveats(cells_of(plan, [tuned], 0))
         return Tuning(
-            tuned,
-            self._file,
+            replace(tuned, name=str(self._file.path)),
+            self._file.path,
             verdict,
             gain,
             win_gain,
@@ -181,11 +181,14 @@ class Tuner:
     def _lead(self, sums: PairedSums) -> Sample:
         return sums.wins() if self._plan.matches else sums.margin()
 
-    def _save(self, note: str) -> None:
-        policy = with_settings(self._plan.policy, self._evolution.best())
+    def _policy_after(self, generations: int) -> tuple[Policy, str]:
+        """With the path from the folder to any network."""
+        policy = with_settings(self._plan.policy, self._evolution.best(generations))
         network = policy.network.path if policy.network else self._folder
-        network = Path(os.path.relpath(network, self._folder)).as_posix()
-        write_policy(self._folder, POLICY_FILE, policy, network, f"{self._plan.command}\n{note}")
+        return policy, Path(os.path.relpath(network, self._folder)).as_posix()
+
+    def _note_after(self, generations: int) -> str:
+        return f"After {generations} of {self._plan.generations} generations, and not yet checked."
 
 
 def _verdict(name: str, gain: Estimate, win_gain: Estimate | None) -> str:

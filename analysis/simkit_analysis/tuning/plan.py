@@ -60,6 +60,9 @@ class SavedTuning(Saved, kw_only=True):
             if shape != ([len(plan.parameters)] * plan.population, plan.population):
                 raise ValueError("a generation doesn't fit its plan")
 
+    def check(self) -> None:
+        _ = self.plan.rules
+
     @property
     def policies(self) -> list[Policy]:
         return self.plan.policies

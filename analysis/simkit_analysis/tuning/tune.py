@@ -19,7 +19,7 @@ from simkit.runs.request.arguments import as_policy, game_words, rules_in_force,
 from simkit.runs.request.limits import MAX_CELLS
 from simkit.runs.request.spec import check_numbers, choose_seed
 from simkit.runs.rows.hooks import Progress
-from simkit.runs.store.policy_copies import write_copies
+from simkit.runs.store.policy_copies import restore_copies
 from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.saving import (
@@ -113,7 +113,7 @@ def resume_tuning(
     path = Path(folder)
     with reopened(path, SavedTuning, trust) as saved:
         _check(saved.plan)
-        write_copies(path, saved.policies)  # a folder of format 1 may have none
+        restore_copies(path, saved.policies)  # a folder of format 1 may have none
         plan = plan_in(path, saved.plan)
         known = set(parameters_of(plan.policy))
         if not known.issuperset(plan.parameters) or _signatures(plan, threads) != saved.signatures:

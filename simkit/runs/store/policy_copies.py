@@ -1,14 +1,15 @@
 """A folder's own copies of what its policies need: users' files, and networks."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
+from simkit.inputs.text import read_text
 from simkit.policies.policy import NetworkFile, Part, Policy
-from simkit.runs.store.files import inside, write_whole
+from simkit.runs.store.files import FolderError, inside, write_whole
 
 
 def text_digest(text: str) -> str:
@@ -39,6 +40,19 @@ def copy_in(folder: Path, policy: Policy) -> Policy:
         home = str(inside(folder, sources_folder(part)).absolute()) if part.sources else ""
         parts[role] = replace(part, folder=home, network=network_in(folder, part.network))
     return replace(policy, **parts)
+
+
+def restore_copies(folder: Path, policies: Sequence[Policy]) -> None:
+    """As `write_copies`, but never over a copy that somebody has edited."""
+    for part in (part for policy in policies for part in policy.parts.values()):
+        for name, text in part.sources.items():
+            copy = inside(folder, f"{sources_folder(part)}/{name}")
+            if copy.exists() and text_digest(read_text(copy)) != text_digest(text):
+                raise FolderError(
+                    f"{copy} has been edited, but must stay the file that was measured. "
+                    "Move it out of the folder, and resume will put the original back."
+                )
+    write_copies(folder, policies)
 
 
 def write_copies(folder: Path, policies: Iterable[Policy]) -> None:
