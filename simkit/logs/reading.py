@@ -91,12 +91,18 @@ def read_logs(path: FilePath) -> Iterator[tuple[int, DealLog]]:
 
     A deal may take `MAX_LOG_SIZE` characters, and a file may hold any number of deals.
     """
+    for line, data in read_log_data(path):
+        with naming(f"{file_name(path)}, line {line}"):
+            log = parse_log(data)
+        yield line, log
+
+
+def read_log_data(path: FilePath) -> Iterator[tuple[int, object]]:
+    """As `read_logs`, but each is still the JSON that `parse_log` takes."""
     line = 0
     for line, value in read_json_values(path, MAX_LOG_SIZE):
         for data in value if isinstance(value, list) and value else [value]:
-            with naming(f"{file_name(path)}, line {line}"):
-                log = parse_log(data)
-            yield line, log
+            yield line, data
     if not line:
         raise InputError(f"{file_name(path)} is empty: it holds no deal log")
 

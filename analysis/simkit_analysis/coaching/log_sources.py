@@ -1,15 +1,26 @@
 """Where deal logs come from: a file, a run folder, or the folder of a game that was played."""
 
-from collections.abc import Iterator
-from itertools import islice
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from simkit.errors import InputError
+from simkit.inputs.messages import counted, naming
 from simkit.inputs.text import FilePath, file_name
-from simkit.logs.reading import DealLog, parse_log, read_logs
+from simkit.inputs.values import parse_integer, plain_name
+from simkit.logs.reading import DealLog, parse_log, read_log_data
+from simkit.logs.seat_logs import as_seen_by
+from simkit.logs.slips import legal_part, readable_part
 from simkit.runs.reading.replaying import replay
-from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SavedGame
+from simkit_analysis.coaching.game_logs import finished_data, later_logs
+from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
+
+MAX_NUMBER = 10**15
+
+notices = logging.getLogger("simkit")
 
 
 class Found(NamedTuple):
@@ -17,10 +28,40 @@ class Found(NamedTuple):
     log: DealLog
     policies: tuple[str, ...] = ()
     """By side, for the deals of a run."""
+    fault: InputError | None = None
+    """What cut the log short. It is to be raised once the good turns have been used."""
+
+
+class _Entry(NamedTuple):
+    """A log is read only if it is wanted, so a slip in one doesn't keep back another."""
+
+    number: int
+    read: Callable[[], Found]
 
 
 def is_run(source: FilePath) -> bool:
-    return source != "-" and Path(source).is_dir() and not Path(source, SavedGame.FILE).is_file()
+    return _is_folder(source) and not Path(source, SavedGame.FILE).is_file()
+
+
+def _is_folder(source: FilePath) -> bool:
+    return source != "-" and Path(source).is_dir()
+
+
+def legal_logs(
+    source: FilePath, deals: int | range | None, seat: int | None, trust: bool
+) -> Iterator[Found]:
+    """As `find_logs`, but each as far as it is legal, and as `seat` saw it."""
+    for place, found in enumerate(find_logs(source, deals, trust)):
+        is_secret = _is_folder(source) and found.log.seat == SEAT and seat not in (None, SEAT)
+        if is_secret and place and deals is None and not found.fault:
+            notices.info("Deal %d is left out, since it is not over.", found.number)
+            continue
+        where = f"{file_name(source)}, deal {found.number}"
+        with naming(where):
+            log, illegal = legal_part(found.log)
+            log = log if seat is None else as_seen_by(log, seat)
+        fault = InputError(f"{where}: {illegal}") if illegal else found.fault
+        yield found._replace(log=log, fault=fault)
 
 
 def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Iterator[Found]:
@@ -31,19 +72,66 @@ def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Itera
         for stored in replay(source, deals, trust=trust):
             yield Found(stored["deal"], parse_log(stored), tuple(stored["policies"]))
         return
-    file = Path(source, FINISHED_DEALS) if source != "-" and Path(source).is_dir() else source
-    if file is not source and not Path(file).exists():
-        raise InputError(f"no deal of {source} is over yet. `simkit resume` goes on with it")
     wanted = range(deals, deals + 1) if isinstance(deals, int) else deals
     if wanted is not None and (not wanted or min(wanted[0], wanted[-1]) < 0):
         raise InputError("the deals are counted from 0")
-    logs, number = enumerate(read_logs(file)), -1
-    for number, (_, log) in (
-        logs if wanted is None else islice(logs, max(wanted[0], wanted[-1]) + 1)
-    ):
-        if wanted is None or number in wanted:
-            yield Found(number, log)
-    if wanted and number < wanted[-1]:
+    if _is_folder(source):
+        entries = _of_game(Path(source))
+    else:
+        entries = _of_file(source, read_log_data(source))
+    for entry in entries if wanted is None else _chosen(entries, wanted, file_name(source)):
+        yield entry.read()
+
+
+def _chosen(entries: Iterator[_Entry], wanted: range, name: str) -> Iterator[_Entry]:
+    """By their places, or if the file has no such places, by the numbers that they bear."""
+    low, high = sorted((wanted[0], wanted[-1]))
+    by_number, place = [], -1
+    for place, entry in enumerate(entries):
+        if place in wanted:
+            if entry.number != place:
+                notices.info("Log %d of %s, counted from 0, is deal %d.", place, name, entry.number)
+            yield entry
+        elif entry.number in wanted:
+            by_number.append(entry)
+        if place == high:
+            return
+    if place >= low or not by_number:
         raise InputError(
-            f"{file_name(file)} has no deal {wanted[-1]:,}: its deals are 0 to {number}"
+            f"{name} has no deal {high:,}: it holds {counted(place + 1, 'log')}, counted from 0"
         )
+    yield from by_number
+
+
+def _of_game(folder: Path) -> Iterator[_Entry]:
+    count = 0
+    for entry in _of_file(folder / FINISHED_DEALS, finished_data(folder)):
+        count += 1
+        yield entry
+    for number, (log, fault) in enumerate(later_logs(folder, count), count):
+        yield _Entry(number, partial(Found, number, log, fault=fault))
+
+
+def _of_file(file: FilePath, logs: Iterator[tuple[int, object]]) -> Iterator[_Entry]:
+    for place, (line, data) in enumerate(logs):
+        number = _number_of(data, place)
+        yield _Entry(number, partial(_read, data, number, f"{file_name(file)}, line {line}"))
+
+
+def _number_of(data: object, place: int) -> int:
+    """The one that `simkit replay` gave it. Any other `deal` is somebody's note."""
+    for key, value in data.items() if isinstance(data, Mapping) else ():
+        with suppress(InputError):
+            if plain_name(key) == "deal" and 0 <= (number := parse_integer(value)) <= MAX_NUMBER:
+                return number
+    return place
+
+
+def _read(data: object, number: int, where: str) -> Found:
+    try:
+        with naming(where):
+            return Found(number, parse_log(data))
+    except InputError as fault:
+        if (log := readable_part(data)) is None:
+            raise
+        return Found(number, log, fault=fault)

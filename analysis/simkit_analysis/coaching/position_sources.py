@@ -15,6 +15,7 @@ from simkit.inputs.text import FilePath, file_name
 from simkit.logs.reading import DealLog
 from simkit.logs.seat_logs import check_seat, tables_seen
 from simkit.positions.building import build_position
+from simkit.positions.hand_sizes import doubts_on_hand_sizes
 from simkit.positions.position_file import read_position
 from simkit.rules.ruleset import Rules
 from simkit_analysis.coaching.log_sources import find_logs
@@ -25,6 +26,7 @@ class Question(NamedTuple):
     rules: Rules
     bare: frozenset[int] = frozenset()
     """The ranks that were typed without suits."""
+    doubts: tuple[str, ...] = ()
 
 
 def find_position(
@@ -37,8 +39,12 @@ def find_position(
         typed_position = read_position(source)
         bare = frozenset(typed_position.bare_ranks())
         with naming(file_name(source)):
-            return Question(build_position(typed_position), typed_position.rules, bare)
+            position = build_position(typed_position)
+        doubts = tuple(doubts_on_hand_sizes(typed_position))
+        return Question(position, typed_position.rules, bare, doubts)
     (found,) = find_logs(source, deal or 0, trust)
+    if found.fault and turn >= len(found.log.turns):
+        raise found.fault
     return _at_turn(found.log, turn, drawn)
 
 
@@ -48,6 +54,8 @@ def has_choice_of_take(position: Position) -> bool:
 
 def _at_turn(log: DealLog, turn: int, drawn: bool) -> Question:
     """Before the take, unless there is no choice of take or `drawn` asks for after it."""
+    if not log.turns:
+        raise InputError("the deal has no turns yet")
     if not 0 <= turn < len(log.turns):
         raise InputError(f"the deal has the turns 0 to {len(log.turns) - 1}, not {turn}")
     table = next(islice(tables_seen(log), turn, None))

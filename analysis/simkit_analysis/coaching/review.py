@@ -8,16 +8,16 @@ import numpy as np
 from simkit.cards import TAKES
 from simkit.engine.convert import game_of
 from simkit.engine.pack.rng import as_signed, branch
-from simkit.engine.state import AFTER_TAKE, Position, Table
+from simkit.engine.state import AFTER_TAKE, OVER, Position, Table
 from simkit.engine.turn import make_take
-from simkit.inputs.messages import naming
-from simkit.inputs.text import FilePath, file_name
+from simkit.inputs.messages import counted
+from simkit.inputs.text import FilePath
 from simkit.judging.choices import Choice
 from simkit.judging.judge import PILOT_WORLDS, Coach, Figures, Judge
 from simkit.judging.luck import deal_luck, draw_luck
 from simkit.judging.match_equity import points_for_the_match
 from simkit.logs.reading import DealLog, Turn
-from simkit.logs.seat_logs import as_seen_by, tables_seen
+from simkit.logs.seat_logs import tables_seen
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.spec import choose_seed
@@ -25,7 +25,7 @@ from simkit.runs.rows.hooks import Progress
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.advise import coach_for, notes_on
-from simkit_analysis.coaching.log_sources import Found, find_logs
+from simkit_analysis.coaching.log_sources import Found, legal_logs
 from simkit_analysis.coaching.review_rows import DealReview, ReviewedTurn, SeatTotal
 from simkit_analysis.coaching.screening import (
     Floats,
@@ -68,20 +68,22 @@ def review(
 ) -> Iterator[DealReview]:
     """Review the deals of a log file, or those with these numbers, as `simkit review` does.
 
-    With a `seat`, only its turns are judged, and only what it saw is used.
+    With a `seat`, only its turns are judged, and only what it saw is used. A log with a slip is
+    reviewed up to there, and then the error is raised.
     """
     check_worlds(worlds)
     seed = choose_seed(seed)
     coaches: dict[Rules, Coach] = {}
     with local_threads(threads, ()) as pool:
-        for found in find_logs(source, deals, trust):
-            with naming(f"{file_name(source)}, deal {found.number}"):
-                log = found.log if seat is None else as_seen_by(found.log, seat)
-                tables = [table.copied() for table in tables_seen(log)]
+        for found in legal_logs(source, deals, seat, trust):
+            log = found.log
+            tables = [table.copied() for table in tables_seen(log)]
             if log.rules not in coaches:
                 coaches = {log.rules: coach_for(log.rules, policy, pool)}
             reviewer = _Reviewer(coaches[log.rules], log, points, worlds, seed)
-            yield reviewer.review(found._replace(log=log), tables, pool, progress)
+            yield reviewer.review(found, tables, pool, progress)
+            if found.fault:
+                raise found.fault
 
 
 class _Reviewer:
@@ -112,6 +114,8 @@ class _Reviewer:
             mistakes = sum(row.mistake for row in own)
             totals.append(SeatTotal(seat, *cost, *summed(lucks[seat]), len(own), mistakes))
         notes = notes_on(self._coach)
+        if tables[-1].position.phase != OVER:
+            notes.append(f"This covers {counted(len(log.turns), 'turn')}, and not the whole deal.")
         return DealReview(found.number, rows, totals, self._worlds, self._seed, notes, log)
 
     def _turn(self, table: Table, number: int) -> tuple[ReviewedTurn | None, Estimate]:

@@ -115,7 +115,7 @@ function drawGraph() {
   graph.replaceChildren(...parts);
   graph.onclick = (event) => {
     const across = event.clientX - graph.getBoundingClientRect().left;
-    show(Math.round(((across - x(0)) / (x(last) - x(0))) * last));
+    show(Math.round(((across - x(0)) / (x(last || 1) - x(0))) * last));
   };
 }
 

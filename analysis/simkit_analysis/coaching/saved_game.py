@@ -6,9 +6,12 @@ import msgspec
 
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, preset_rules
+from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import check_numbers
 from simkit_analysis.saving import Saved
 
 FINISHED_DEALS = "deals.jsonl"
+SEAT = 0  # the person's
 
 
 class SavedGame(Saved, kw_only=True):
@@ -33,3 +36,10 @@ class SavedGame(Saved, kw_only=True):
     @property
     def policies(self) -> tuple[Policy, Policy]:
         return self.partner, self.against
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.rules, self.policies, self.seed, 1, self.match, self.totals)
+
+    def check(self) -> None:
+        check_numbers(self.cell)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,23 +17,25 @@ from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import naming
 from simkit.logs.checking import make_logged_turn, reason_for
 from simkit.logs.reading import Turn, parse_log, parse_turn
-from simkit.logs.recording import Dealer, last_turn, logged_turn
+from simkit.logs.recording import last_turn, logged_turn
 from simkit.logs.seat_logs import drawn_from
 from simkit.logs.tabled import BothMelds, TabledMelds
 from simkit.logs.transcript import ending_told, turn_told
 from simkit.policies.players import player_of
-from simkit.policies.policy import Policy
 from simkit.positions.typed_turns import Order
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import check_numbers
 from simkit.runs.store.files import write_whole
 from simkit.runs.store.policy_copies import copy_in
-from simkit.runs.workers.chunk import schedule_of
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.advise import Advice, advice_on, coach_for
+from simkit_analysis.coaching.game_logs import (
+    dealer_of,
+    finished_data,
+    finished_text,
+    make_saved_turn,
+)
 from simkit_analysis.coaching.position_sources import Question
-from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SavedGame
+from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
 from simkit_analysis.saving import (
     new_folder,
     reopened,
@@ -41,7 +43,6 @@ from simkit_analysis.saving import (
 from simkit_analysis.sitting.own_turn import OwnTurn
 from simkit_analysis.sitting.wording import seat_name
 
-SEAT = 0
 HINT_WORLDS = 1000
 
 
@@ -60,7 +61,7 @@ class Sitting:
 @contextmanager
 def sit_down(saved: SavedGame, out: str | os.PathLike[str] | None) -> Iterator["LiveSitting"]:
     """Begin a game in a new folder."""
-    _cell_of(saved, saved.policies)
+    saved.check()
     with (
         new_folder(out, "play", saved.game, lambda: saved) as (folder, _),
         local_threads(None, ()) as pool,
@@ -74,24 +75,18 @@ def sit_again(folder: Path, trust: bool) -> Iterator["LiveSitting"]:
         yield LiveSitting(folder, saved, pool)
 
 
-def _cell_of(saved: SavedGame, policies: tuple[Policy, Policy]) -> Cell:
-    cell = Cell(saved.rules, policies, saved.seed, 1, saved.match, saved.totals)
-    check_numbers(cell)
-    return cell
-
-
 class LiveSitting:
     """Call `play_on` first, and again whenever `waits` is false, until the game is `finished`."""
 
     def __init__(self, folder: Path, saved: SavedGame, pool: Threads) -> None:
         self.folder, self.saved, self.rules, self._pool = folder, saved, saved.rules, pool
         partner, against = (copy_in(folder, policy) for policy in saved.policies)
-        self._cell = _cell_of(saved, (partner, against))
         self._players = [
             result_of(pool.submit(player_of, policy, self.rules)) for policy in (partner, against)
         ]
         self.finished, self.totals = False, saved.totals
         self._logs: list[dict[str, Any]] = []
+        self._written = sum(1 for _ in finished_data(folder))
         self._own: OwnTurn | None = None
         self._deal()
 
@@ -126,13 +121,14 @@ class LiveSitting:
     def obey(self, order: Order) -> list[int]:
         """Returns any cards that were drawn. An `InputError` leaves all as it was."""
         self._turn.obey(order)
-        self._save_begun()
-        return drawn_from(self._dealer.table) if order.verb == "stock" else []
+        drawn = drawn_from(self._dealer.table) if order.verb == "stock" else []
+        self._save_own()
+        return drawn
 
     def undo(self) -> bool:
         """Take back the last play or capture of this turn, if there is one."""
         undone = self._turn.undo()
-        self._save_begun()
+        self._save_own()
         return undone
 
     def hint(self) -> Advice:
@@ -149,10 +145,13 @@ class LiveSitting:
                 yield f"{deal}You are side 0."
             if position.phase == OVER:
                 yield from self._end_deal()
+            elif position.turns == len(self._turns) and self._is_past:
+                with self._damage():
+                    raise InputError("it stops short, and yet another follows")
             elif position.seat == SEAT and position.turns == len(self._turns) and not self._own:
                 yield from self._begin_own_turn()
-            else:
-                yield from self._make_turn()
+            elif news := self._make_turn():
+                yield news
 
     @property
     def _turn(self) -> OwnTurn:
@@ -170,13 +169,13 @@ class LiveSitting:
         """Whether that deal was over before the game was last left."""
         return len(self._logs) + 1 < len(self.saved.deals)
 
-    def _damage(self) -> AbstractContextManager[None]:
-        return naming(f"{self.folder / SavedGame.FILE} is damaged")
+    @contextmanager
+    def _damage(self) -> Iterator[None]:
+        with SavedGame.damage(self.folder), naming(f"deal {len(self._logs)}"):
+            yield
 
     def _deal(self) -> None:
-        schedule = schedule_of(self._cell, 0, self.totals)
-        schedule.index = len(self._logs)
-        self._dealer = Dealer(self.rules, schedule)
+        self._dealer = dealer_of(self.saved, len(self._logs), self.totals)
         self._melds = TabledMelds(), TabledMelds()
         if len(self._logs) == len(self.saved.deals):
             self.saved.deals.append([])
@@ -186,14 +185,17 @@ class LiveSitting:
         dealer, is_past = self._dealer, self._is_past
         dealer.note_end()
         ending = "\n".join(ending_told(parse_log(dealer.log), dealer.table, self._melds))
-        self._logs.append(dealer.log)
-        lines = "".join(json.dumps(log) + "\n" for log in self._logs)
-        write_whole(self.folder, FINISHED_DEALS, lines.encode(), sync=True)
         ours, theirs = dealer.log["scores"]
-        self.totals = self.totals[0] + ours, self.totals[1] + theirs
-        self.finished = not self.saved.match or is_decided(
-            dealer.table.position.rules, *self.totals
-        )
+        totals = self.totals[0] + ours, self.totals[1] + theirs
+        is_last = not self.saved.match or is_decided(dealer.table.position.rules, *totals)
+        if len(self._turns) > len(dealer.log["turns"]) or (is_last and is_past):
+            with self._damage():
+                raise InputError("play goes on after its end")
+        if len(self._logs) >= self._written:
+            lines = f"{finished_text(self.folder)}\n{json.dumps(dealer.log)}\n".lstrip()
+            write_whole(self.folder, FINISHED_DEALS, lines.encode(), sync=True)
+        self._logs.append(dealer.log)
+        self.totals, self.finished = totals, is_last
         if not self.finished:
             self._deal()
         if not is_past:
@@ -207,19 +209,20 @@ class LiveSitting:
             self._own.obey(Order("none", ""))
             yield "The stock is spent. Table what you can, and then say done."
 
-    def _save_begun(self) -> None:
-        """A whole turn is saved when `play_on` makes it."""
+    def _save_own(self) -> None:
         if self.waits:
             self.saved.begun = logged_turn(self.begun) if self.begun else None
             self.saved.save(self.folder)
+        else:
+            self._make_turn()
 
-    def _make_turn(self) -> Iterator[str]:
+    def _make_turn(self) -> str:
+        """Returns what the person is to be told of it, if anything."""
         table, position = self._dealer.table, self._dealer.table.position
         before, number = table.copied(), position.turns
         is_new = number == len(self._turns)
         if not is_new:
-            with self._damage():
-                make_logged_turn(table, parse_turn(self._turns[number]), number)
+            self._repeat_turn(before.copied())
         elif self._own and self._own.turn:
             make_logged_turn(table, self._own.turn, number)
             self._own = self.saved.begun = None
@@ -233,12 +236,22 @@ class LiveSitting:
             self._turns.append(logged)
             self.saved.save(self.folder)
         is_recent = number > self._saved_turns - self.rules.players and not self._is_past
-        if turn.seat != SEAT and is_recent:
-            yield f"{seat_name(turn.seat, self.rules.players)} {told}."
+        if turn.seat == SEAT or not is_recent:
+            return ""
+        return f"{seat_name(turn.seat, self.rules.players)} {told}."
+
+    def _repeat_turn(self, twin: Table) -> None:
+        """The saved turn stands. Its policy is asked again only to use up its random numbers."""
+        seat = twin.position.seat
+        with self._damage():
+            make_saved_turn(self._dealer, self._turns[twin.position.turns])
+        if seat != SEAT and not self._is_past:
+            self._ask_policy(twin)
+            self._dealer.table.position.streams[seat].state = twin.position.streams[seat].state
 
     def _ask_policy(self, table: Table) -> None:
         position, (ours, theirs) = table.position, self._players
-        name = self._cell.policies[side_of(position.seat)].name
+        name = self.saved.policies[side_of(position.seat)].name
         try:
             job = self._pool.submit(play_on, table, ours, theirs, position.turns + 1)
             cause = "" if result_of(job) else reason_for(position)

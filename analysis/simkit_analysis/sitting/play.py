@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from simkit.errors import InputError
+from simkit.inputs.text import let_ctrl_c_end_waits
 from simkit.logs.transcript import cards_text
 from simkit.policies.policy import Policy
 from simkit.positions.typed_turns import read_orders
@@ -61,6 +62,7 @@ def resume_play(
 
 
 def _converse(sitting: LiveSitting, ask: Ask, tell: Tell) -> Sitting:
+    let_ctrl_c_end_waits()
     tell(
         f"{game_title(sitting.rules)}, against {sitting.saved.against.name}. Type help to see what "
         f"you can say.\nEvery step is saved in {sitting.folder}"

@@ -1,13 +1,16 @@
 """`simkit play`: take a seat at the table."""
 
 import contextlib
-import sys
+import errno
+import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from simkit.errors import InputError
+from simkit.inputs.text import standard_input
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
@@ -53,16 +56,27 @@ def _tell(text: str) -> None:
     output.console().print(shown, soft_wrap=True)
 
 
+def _ask(prompt: str) -> str:
+    try:
+        return input(prompt)
+    except OSError as error:
+        if error.errno != errno.EBADF:  # as under nohup
+            raise
+        raise InputError(f"can't read standard input: {error.strerror}") from None
+
+
 def _sit(begin: Callable[..., "Sitting"], as_json: bool) -> None:
-    if sys.stdin.isatty():
+    if isinstance(typing := standard_input(), io.TextIOWrapper):
+        typing.reconfigure(errors="replace")
+    if typing.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401  # gives `input` its arrow keys
 
     with playing.stoppable(), playing.prints_aside():
-        sitting = begin(ask=input, tell=_tell)
+        sitting = begin(ask=_ask, tell=_tell)
     if as_json:
         output.print_json(sitting)
-    elif sitting.scores:
+    else:
         _offer_review(sitting)
 
 
@@ -72,7 +86,7 @@ def _offer_review(sitting: "Sitting") -> None:
     from simkit_cli.commands.review import show
 
     with contextlib.suppress(EOFError):
-        if sitting.finished and input("Review your play? [Y/n] ").strip().lower()[:1] in ("", "y"):
+        if sitting.finished and _ask("Review your play? [Y/n] ").strip().lower()[:1] in ("", "y"):
             show(str(sitting.folder), None, True, None, False, seat=0)
             return
     output.print_text(

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from simkit.inputs.messages import naming
 from simkit_cli import options, output, playing
 
 
@@ -33,24 +32,16 @@ def command(
     read.
     """
     options.at_most_one(deal=deal, where=where)
-    from simkit.logs.reading import parse_log
-    from simkit.logs.seat_logs import as_seen_by, log_data
     from simkit.logs.transcript import transcript_of
 
     shown = 0
     with playing.stoppable():
-        logs = _logs(folder, deal, where, limit, trust)
+        logs = _logs(folder, deal, where, limit, seat, trust)
         while True:
             with playing.prints_aside():
                 log = next(logs, None)
             if log is None:
                 break
-            with naming(f"deal {log['deal']}"):
-                if seat is not None:
-                    labels = {key: log[key] for key in ("deal", "policies") if key in log}
-                    log = labels | log_data(as_seen_by(parse_log(log), seat))
-                # A file's deals are checked even where they are not told.
-                told = "" if as_json and "policies" in log else transcript_of(log)
             if as_json:
                 output.print_json(log)
             else:
@@ -59,25 +50,37 @@ def command(
                     if "policies" in log
                     else ""
                 )
+                told = transcript_of(log).rstrip()
                 gap = "\n" if shown else ""
-                output.print_text(f"{gap}Deal {log['deal']}{sides}\n{told.rstrip()}")
+                output.print_text(f"{gap}Deal {log['deal']}{sides}\n{told}")
             shown += 1
     if not shown:
         output.notice("No deal meets that condition.")
 
 
 def _logs(
-    source: str, deals: range | None, where: str | None, limit: int | None, trust: bool
+    source: str,
+    deals: range | None,
+    where: str | None,
+    limit: int | None,
+    seat: int | None,
+    trust: bool,
 ) -> Iterator[dict[str, Any]]:
-    from simkit.logs.seat_logs import log_data
+    from simkit.logs.reading import parse_log
+    from simkit.logs.seat_logs import as_seen_by, log_data
     from simkit.runs.reading.replaying import replay
-    from simkit_analysis.coaching.log_sources import find_logs, is_run
+    from simkit_analysis.coaching.log_sources import is_run, legal_logs
 
     if is_run(source):
         if deals is None and where is None:
             raise click.UsageError("Choose deals with --deal or --where.")
-        return replay(source, deals, where=where, limit=limit, trust=trust)
+        for log in replay(source, deals, where=where, limit=limit, trust=trust):
+            labels = {key: log[key] for key in ("deal", "policies")}
+            yield log if seat is None else labels | log_data(as_seen_by(parse_log(log), seat))
+        return
     if where is not None:
         raise click.UsageError("--where needs a run folder. Choose a file's deals with --deal.")
-    found = islice(find_logs(source, deals, trust), limit)
-    return ({"deal": each.number} | log_data(each.log) for each in found)
+    for found in islice(legal_logs(source, deals, seat, trust), limit):
+        yield {"deal": found.number} | log_data(found.log)
+        if found.fault:
+            raise found.fault

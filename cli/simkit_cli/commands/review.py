@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from simkit.errors import SimkitError
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
@@ -49,10 +50,14 @@ def show(
     kept: list[DealReview] = []
     listener: list[Any] = []
     reviews = review(source, deals, progress=lambda *done: listener[-1](*done), **others)
+    fault = None
     while True:
         with playing.playing("turns") as progress:
             listener[:] = [progress]
-            found = next(reviews, None)
+            try:
+                found = next(reviews, None)
+            except SimkitError as error:  # the deals before it still get their page
+                found, fault = None, error
         if found is None:
             break
         if report and len(kept) <= MAX_DEALS:
@@ -61,11 +66,14 @@ def show(
             output.print_json(found.data() | {"report": page})
         else:
             _print(found)
-    if page:
+    if page and kept:
         if len(kept) > MAX_DEALS:
             output.notice(f"The page has only the first {MAX_DEALS} deals.")
         write_review(kept[:MAX_DEALS], page)
         (output.notice if as_json else output.print_text)(f"Report: {page}")
+    if fault:
+        with playing.stoppable():
+            raise fault
 
 
 def _print(found: "DealReview") -> None:

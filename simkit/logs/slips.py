@@ -1,0 +1,43 @@
+"""The good turns of a log that has a slip in a later one."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from simkit.errors import InputError
+from simkit.inputs.values import plain_name
+from simkit.logs.checking import IllegalDealError
+from simkit.logs.reading import DealLog, parse_log
+from simkit.logs.seat_logs import tables_seen
+
+
+def readable_part(data: object) -> DealLog | None:
+    """A malformed log as far as its turns can be read, if any can."""
+    if not isinstance(data, Mapping):
+        return None
+    head = {key: data[key] for key in data if plain_name(key) not in ("turns", "end", "scores")}
+    turns = next((data[key] for key in data if plain_name(key) == "turns"), None)
+    if not isinstance(turns, list):
+        return None
+
+    def first(count: int) -> DealLog | None:
+        try:
+            return parse_log(head | {"turns": turns[:count]})
+        except InputError:
+            return None
+
+    count = bisect_left(range(1, len(turns) + 1), True, key=lambda count: first(count) is None)
+    return first(count) if count else None
+
+
+def legal_part(log: DealLog) -> tuple[DealLog, IllegalDealError | None]:
+    """The log up to its first illegal turn, and that fault, which is raised if no turn is good."""
+    try:
+        deque(tables_seen(log), 0)
+    except IllegalDealError as fault:
+        if not fault.turn:
+            raise
+        return replace(log, turns=log.turns[: fault.turn], end=None, scores=None), fault
+    return log, None
