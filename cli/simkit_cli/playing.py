@@ -158,6 +158,8 @@ def _bar(counted: str) -> Iterator[Callable[[int, int], None]]:
         if not bar.task_ids:  # not sooner, since a first compile has notices of its own
             bar.add_task("", total=wanted, completed=done)
             bar.start()
+        if done < bar.tasks[0].completed:  # a second pass, with a pace of its own
+            bar.reset(bar.task_ids[0], completed=done)
         bar.update(bar.task_ids[0], total=wanted, completed=done)
 
     try:
@@ -171,9 +173,15 @@ def _bar(counted: str) -> Iterator[Callable[[int, int], None]]:
 def _lines(counted: str) -> Iterator[Callable[[int, int], None]]:
     """A plain line now and then, for a log file."""
     marks: list[tuple[float, int]] = []
+    last: int | None = None
 
     def update(done: int, wanted: int) -> None:
-        now = time.monotonic()
+        nonlocal last
+        now, is_start, last = time.monotonic(), last is None or done < last, done
+        # The clock starts with a pass's first result, since the wait for that includes compiling.
+        if is_start:
+            marks.clear()
+            return
         if not marks:
             marks.append((now, done))
         then, before = marks[0]

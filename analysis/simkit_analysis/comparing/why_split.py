@@ -45,6 +45,8 @@ def split_margins(run: Run, threads: int | None, progress: Progress | None) -> N
     sums = [[[0] * 4 for _ in BUCKETS] for _ in run.cells]
     places: list[list[list[tuple[int, int, int]]]] = [[[] for _ in BUCKETS] for _ in run.cells]
     done, tallies = 0, run.tallies(PAIRED)
+    if progress:
+        progress(0, sum(run.units_played))
     with explaining(run.path), locked(run.path), local_threads(threads, run.cells) as pool:
         futures = (
             pool.submit(_split, run.cells[cell], start, stop, pool) for cell, start, stop in jobs
