@@ -1,6 +1,6 @@
 """Steps a second of the environments on one core, beside two gin rummies stepped from Python.
 
-    pip install -e '.[bench,rl]'
+    pip install -e ".[bench,rl]"
     python benchmarks/environments.py
 
 Every step is a random legal action and brings an observation and a mask. Choosing the action is

@@ -1,6 +1,6 @@
 """How fast is it? Everything is measured side by side with a yardstick, in one run.
 
-    pip install -e '.[bench]'
+    pip install -e ".[bench]"
     python benchmarks/speed.py [--rounds 5] [--rows greedy]
                                [--only start,cores,report,ranking,train,one-core]
 

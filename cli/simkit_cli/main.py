@@ -11,8 +11,9 @@ import click
 
 from simkit import __version__
 from simkit.errors import SimkitError
+from simkit.inputs import shells
 from simkit.inputs.values import parse_name
-from simkit_cli import output
+from simkit_cli import output, wildcards
 from simkit_cli.output import BAD_INPUT, BROKEN_PIPE, INTERRUPTED
 
 # In the order of --help. Each is the `command` of its module in simkit_cli/commands/.
@@ -39,6 +40,18 @@ GC_THRESHOLD = 100_000
 
 class Commands(click.Group):
     """Imports a command only when it is needed, and turns its errors into one message."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        # Click would expand every word, and make `--only risk*` into a file's name.
+        return super().main(*args, **options | {"windows_expand_args": False})
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if shells.WINDOWS and command:
+            words = list(wildcards.expanded(command, words))
+        return name, command, words
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from simkit.inputs import shells
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -110,11 +112,13 @@ class _Notices(logging.Handler):
 def terminal() -> Iterator[None]:
     """While a command runs: show the library's notices, and survive a console without `±`."""
     codecs.register_error("simkit", _spelt_plainly)
+    # Windows gives pipes and files an old code page, which lacks most of the world's letters.
+    encoding = "utf-8" if shells.WINDOWS and not os.environ.get("PYTHONIOENCODING") else None
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed, and no file of ours may take its number
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
         if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
-            stream.reconfigure(errors="simkit")
+            stream.reconfigure(encoding=encoding, errors="simkit")
     logger, handler = logging.getLogger("simkit"), _Notices()
     level, propagate = logger.level, logger.propagate
     logger.addHandler(handler)

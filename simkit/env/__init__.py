@@ -83,5 +83,5 @@ def _with_extra(name: str) -> Any:
             raise
         raise SimkitError(
             "The environments need PettingZoo and Gymnasium. In a clone of canasta-simkit, "
-            "install them with: pip install '.[rl]'"
+            'install them with: pip install ".[rl]"'
         ) from None

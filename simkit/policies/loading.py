@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import naming
+from simkit.inputs.paths import path_from
 from simkit.inputs.text import FilePath, read_text
 from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_integer, parse_name, plain_name, unquoted
@@ -221,7 +222,7 @@ def policy_text(policy: Policy, folder: Path, network: str, note: str) -> str:
     for role, part in policy.parts.items():
         name = part.name
         if part.sources:
-            name = Path(os.path.relpath(Path(part.folder, name), folder)).as_posix()
+            name = path_from(folder, Path(part.folder, name))
         lines.append(f"{role} = {json.dumps(name, ensure_ascii=False)}")
     if policy.network:
         lines.append(f"{NETWORK} = {json.dumps(network, ensure_ascii=False)}")

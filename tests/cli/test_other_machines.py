@@ -25,6 +25,7 @@ def test_a_figure_keeps_its_sign_in_any_encoding(encoding, tmp_path):
     assert (" -" in margin, b"?" in done.stdout) == (True, False)
 
 
+@pytest.mark.posix
 @pytest.mark.slow
 def test_a_closed_standard_error_stops_nothing(tmp_path):
     closed = {"preexec_fn": lambda: os.close(2), "stdout": subprocess.PIPE}
@@ -32,6 +33,7 @@ def test_a_closed_standard_error_stops_nothing(tmp_path):
     assert (done.returncode, json.loads(done.stdout)["deals"]) == (0, 300)
 
 
+@pytest.mark.posix
 def test_a_folder_whose_name_is_not_text_is_refused_before_play(tmp_path):
     done = cli("run", "manzana", "--json", "--out", tmp_path / os.fsdecode(b"la\xe8in"))
     assert (done.exit_code, list(tmp_path.iterdir())) == (2, [])

@@ -39,6 +39,7 @@ def hand_in(screen):
     return re.findall(r"Your hand +(.*)", screen)[-1].split()
 
 
+@pytest.mark.posix
 def test_a_deal_survives_ctrl_c_and_a_closed_terminal_and_ends_with_a_review():
     child = terminal("play", "manzana", "--against", "club", "--seed", "1", "--out", "game")
     child.expect(PROMPT)

@@ -5,14 +5,11 @@ import os
 import re
 import signal
 import subprocess
-import sys
 
 import pytest
 
 import simkit
 from run_tools import ENV, ROOT, assert_same_rows, cli, process, wait_until
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
 
 ENDLESS = """
 def discard(view, card):
@@ -68,7 +65,7 @@ def test_a_policys_prints_come_once_and_stay_out_of_the_json(tmp_path):
     assert played.stderr.count("thinking") == replayed.stderr.count("thinking") > 0
 
 
-@posix
+@pytest.mark.posix
 @pytest.mark.slow
 def test_a_terminal_gets_a_bar_and_nothing_heavy_is_imported(tmp_path):
     script = """
@@ -91,7 +88,7 @@ print("heavy:", *{"matplotlib", "jinja2", "scipy.special", "distributed"} & sys.
     assert len(out.splitlines()) <= 24
 
 
-@posix
+@pytest.mark.posix
 @pytest.mark.slow
 def test_ctrl_c_ends_a_compiled_policy_that_never_returns(tmp_path):
     script = """

@@ -53,6 +53,7 @@ def test_an_edit_to_a_callee_in_another_file_is_never_served_stale(install, tmp_
     assert python(install, tmp_path / "cache", "-c", ASK).stdout != first.stdout
 
 
+@pytest.mark.posix
 @pytest.mark.slow
 def test_a_read_only_install_runs_with_nowhere_to_cache(install, tmp_path):
     log = (ROOT / "tests/cases/legal.jsonl").read_text().splitlines()[0]

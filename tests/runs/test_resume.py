@@ -29,8 +29,6 @@ from simkit.runs.store import writer
 from simkit_analysis.resuming import resume
 from simkit_analysis.tables import FULL
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-
 DEALS = 30_000
 LONG_RUN = ["run", "manzana", "--deals", DEALS, "--seed", 5, "--out"]
 
@@ -40,7 +38,7 @@ def unbroken(tmp_path_factory):
     return simkit.run("manzana", deals=DEALS, seed=5, out=tmp_path_factory.mktemp("unbroken"))
 
 
-@posix
+@pytest.mark.posix
 @pytest.mark.slow
 def test_sigkill_at_random_moments(tmp_path, unbroken):
     moments, kept = random.Random(1), 0
@@ -62,7 +60,7 @@ def test_sigkill_at_random_moments(tmp_path, unbroken):
     assert_same_rows(tmp_path, unbroken.path)
 
 
-@posix
+@pytest.mark.posix
 @pytest.mark.slow
 def test_ctrl_c_prints_the_command_that_finishes_a_summary_only_run(tmp_path, unbroken):
     folder = tmp_path / "my run"
@@ -71,7 +69,7 @@ def test_ctrl_c_prints_the_command_that_finishes_a_summary_only_run(tmp_path, un
         child.send_signal(signal.SIGINT)
         out, err = child.communicate(timeout=30)
     assert (child.returncode, out) == (130, "")
-    assert err.endswith(f"simkit resume '{folder}'\n")
+    assert err.endswith(f'simkit resume "{folder}"\n')
     assert "Traceback" not in err
     assert 0 < simkit.open_run(folder).deal_count < DEALS
     resume(folder)

@@ -74,11 +74,14 @@ def test_an_impossible_cell_is_named(folder, change, cause):
         simkit.open_run(folder)
 
 
-@pytest.mark.parametrize("way", ["folder", "absolute", "name", "link"])
+@pytest.mark.parametrize(
+    "way", ["folder", "absolute", "name", pytest.param("link", marks=pytest.mark.posix)]
+)
 def test_no_policy_file_is_read_from_outside(folder, way):
     outside = folder.parent / "private.py"
     outside.write_text("private")
-    (folder / "link").symlink_to(folder.parent)
+    if way == "link":
+        (folder / "link").symlink_to(folder.parent)
     place, name = {
         "folder": ("..", outside.name),
         "absolute": (str(outside.parent), outside.name),
@@ -92,6 +95,7 @@ def test_no_policy_file_is_read_from_outside(folder, way):
         simkit.open_run(folder)
 
 
+@pytest.mark.posix
 def test_resume_writes_nothing_through_a_link(tmp_path):
     run = simkit.run("manzana", deals=5, out=tmp_path / "run")
     elsewhere = (run.path / "melds").rename(tmp_path / "elsewhere")

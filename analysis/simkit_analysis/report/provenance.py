@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from simkit.inputs.shells import command_line
 from simkit.policies.policy import Part
 from simkit.rules.readings import readings
 from simkit.rules.rule_sheet import option_rows
@@ -77,8 +78,9 @@ def _without_folder(command: str) -> str:
         words = shlex.split(command)
     except ValueError:
         return command
-    return shlex.join(
+    kept = (
         word
         for before, word in zip(["", *words], words, strict=False)
         if before != "--out" and word.partition("=")[0] != "--out"
     )
+    return command_line(*kept)

@@ -15,6 +15,7 @@ from simkit.engine.stock import can_draw
 from simkit.engine.turn_loop import play_on
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import naming
+from simkit.inputs.shells import command_line
 from simkit.logs.checking import make_logged_turn, reason_for
 from simkit.logs.reading import Turn, parse_log, parse_turn
 from simkit.logs.recording import Dealer, last_turn, logged_turn
@@ -245,4 +246,5 @@ class LiveSitting:
         except Exception as error:  # whatever a user's compiled code raises
             cause = f"{type(error).__name__}: {error}"
         if cause:
-            raise PolicyError(f"{name} failed: {cause}. To see where: simkit policies check {name}")
+            check = command_line("simkit", "policies", "check", name)
+            raise PolicyError(f"{name} failed: {cause}. To see where: {check}")

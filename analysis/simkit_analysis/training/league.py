@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from simkit.errors import PolicyError
+from simkit.inputs.shells import command_line
 from simkit.learning.learner import Learner, OpponentError, Sparring
 from simkit.learning.weights import layers_of, random_layers, unit_for
 from simkit.policies import load_policy
@@ -65,7 +66,7 @@ class League:
             name = opponents[error.opponent].name if error.opponent >= 0 else "master"
             raise PolicyError(
                 f"the policy {name} failed in a deal of the training: {error}. "
-                f"To see where, try: simkit policies check {name}"
+                f"To see where, try: simkit policies check {command_line(name)}"
             ) from None
         data = encode_network(self.learner.numbers, self._rules)
         # As in the Tower of Hanoi, each place is renewed half as often as the one before it.

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from simkit.inputs.messages import listed
+from simkit.inputs.shells import stored_command_line
 from simkit.inputs.text import read_bytes
 from simkit.policies import load_policy
 from simkit.policies.networks import bytes_of, open_network, playing_with
@@ -120,9 +121,8 @@ class Trainer:
         file, network = self._folder / POLICY_FILE, self._folder / NETWORK_FILE
         policy = playing_with(data, self._course.rules, str(file), str(network.absolute()))
         write_whole(self._folder, NETWORK_FILE, data, sync=True)
-        write_policy(
-            self._folder, POLICY_FILE, policy, NETWORK_FILE, f"{self._course.command}\n{note}"
-        )
+        command = stored_command_line(self._course.command)
+        write_policy(self._folder, POLICY_FILE, policy, NETWORK_FILE, f"{command}\n{note}")
         return policy
 
     def _check(self) -> Training:

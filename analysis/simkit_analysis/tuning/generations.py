@@ -1,7 +1,6 @@
 """Carrying out a tuning's plan: generations of paired play, then a check on fresh cards."""
 
 import logging
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,8 @@ import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
+from simkit.inputs.paths import path_from
+from simkit.inputs.shells import stored_command_line
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import Policy
 from simkit.runs.playing.runner import tally_cells
@@ -183,9 +184,9 @@ class Tuner:
 
     def _save(self, note: str) -> None:
         policy = with_settings(self._plan.policy, self._evolution.best())
-        network = policy.network.path if policy.network else self._folder
-        network = Path(os.path.relpath(network, self._folder)).as_posix()
-        write_policy(self._folder, POLICY_FILE, policy, network, f"{self._plan.command}\n{note}")
+        network = path_from(self._folder, Path(policy.network.path)) if policy.network else ""
+        command = stored_command_line(self._plan.command)
+        write_policy(self._folder, POLICY_FILE, policy, network, f"{command}\n{note}")
 
 
 def _verdict(name: str, gain: Estimate, win_gain: Estimate | None) -> str:

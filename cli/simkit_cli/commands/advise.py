@@ -23,7 +23,7 @@ DETAILS = 4  # ranks and suits, among those whose chances clearly change
     "tries",
     metavar="TURN",
     multiple=True,
-    help="Weigh a turn of your own, such as 'meld 9 9 9; discard 5'. May be repeated.",
+    help='Weigh a turn of your own, such as "meld 9 9 9; discard 5". May be repeated.',
 )
 @options.points_option
 @options.judge_option

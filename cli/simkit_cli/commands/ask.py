@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """Ask for the mean of a number, or the share of a condition, in a run.
 
-    For example: simkit ask DIR score --by dealt_wilds, or simkit ask DIR 'sambas > 0' --where
-    'red_threes = 6'. Expressions are written as in SQL.
+    For example: simkit ask DIR score --by dealt_wilds, or simkit ask DIR "sambas > 0" --where
+    "red_threes = 6". Expressions are written as in SQL.
     """
     from simkit_analysis.asking.ask import ask
 

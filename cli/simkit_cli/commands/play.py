@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from simkit.inputs.shells import command_line
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
@@ -67,7 +68,6 @@ def _sit(begin: Callable[..., "Sitting"], as_json: bool) -> None:
 
 
 def _offer_review(sitting: "Sitting") -> None:
-    import shlex
 
     from simkit_cli.commands.review import show
 
@@ -76,5 +76,5 @@ def _offer_review(sitting: "Sitting") -> None:
             show(str(sitting.folder), None, True, None, False, seat=0)
             return
     output.print_text(
-        f"To review it: simkit review {shlex.quote(str(sitting.folder))} --seat 0 --report"
+        f"To review it: simkit review {command_line(sitting.folder)} --seat 0 --report"
     )

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from simkit.inputs.shells import command_line
 from simkit_cli import options, output, playing
 
 NOT_REPEATABLE = 1
@@ -60,7 +61,7 @@ def new(file: str, as_json: bool) -> None:
     if as_json:
         output.print_json({"file": file})
     else:
-        output.print_text(f"Wrote {file}. Next: simkit policies check {file}")
+        output.print_text(f"Wrote {file}. Next: simkit policies check {command_line(file)}")
 
 
 @command.command("view")

@@ -13,7 +13,7 @@ from simkit_cli import options, output, playing
 @click.command("replay")
 @click.argument("folder", metavar="(DIR | FILE)")
 @options.deal_range_option
-@click.option("--where", metavar="SQL", help="A condition on the deals' columns: 'score_0 > 5000'.")
+@click.option("--where", metavar="SQL", help='A condition on the columns, as in "score_0 > 5000".')
 @click.option("--limit", type=options.COUNT, help="Show no more than this many deals.")
 @options.seat_option
 @playing.trust_option

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     "--only",
     metavar="NAMES",
     multiple=True,
-    help="Tune only these parameters, as in min_pile or 'risk*,bait'. May be repeated.",
+    help='Tune only these parameters, as in min_pile or "risk*,bait". May be repeated.',
 )
 @click.option(
     "--deals", type=options.COUNT, help="Pairs of deals for each candidate and opponent (2,000)."

@@ -1,9 +1,9 @@
 """Reading and writing inside a run folder, which may be somebody else's."""
 
 import os
-import shlex
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -11,8 +11,10 @@ from pathlib import Path
 import filelock
 
 from simkit.errors import InputError
+from simkit.inputs import shells
 
 LOCK, SCRATCH = ".lock", ".writing"
+WAITS = (0.01, 0.03, 0.1, 0.3, 0.5, 1, 1)  # in seconds, for a file that another program has open
 
 
 class FolderError(InputError):
@@ -79,6 +81,21 @@ def _reach(folder: Path, *names: str) -> tuple[int | None, list[Path]]:
     return handle, paths if handle is None else list(map(Path, names))
 
 
+def _patiently(name: str, change: Callable[[], None]) -> None:
+    """Windows won't change a file that is open elsewhere, if only in a virus scanner."""
+    if not shells.WINDOWS:
+        return change()
+    for wait in WAITS:
+        with suppress(PermissionError):
+            return change()
+        time.sleep(wait)
+    try:
+        return change()
+    except PermissionError as error:
+        cause = f"{name} is read-only, or another program has it open and must close it first"
+        raise PermissionError(error.errno, cause) from error
+
+
 def _write(handle: int | None, path: Path, mode: str, data: bytes, sync: bool) -> None:
     with open(path, mode, opener=partial(os.open, mode=0o666, dir_fd=handle)) as file:
         file.write(data)
@@ -96,15 +113,15 @@ def write_whole(folder: Path, name: str, data: bytes, *, sync: bool = False) -> 
             os.mkdir(parent, dir_fd=handle)
     try:
         _write(handle, scratch, "xb", data, sync)
-        os.replace(scratch, path, src_dir_fd=handle, dst_dir_fd=handle)
+        _patiently(name, lambda: os.replace(scratch, path, src_dir_fd=handle, dst_dir_fd=handle))
     finally:
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError, PermissionError):  # the next write removes it
             os.unlink(scratch, dir_fd=handle)
 
 
 def append(folder: Path, name: str, data: bytes, *, sync: bool = False) -> None:
     handle, (path,) = _reach(folder, name)
-    _write(handle, path, "ab", data, sync)
+    _patiently(name, lambda: _write(handle, path, "ab", data, sync))
 
 
 def remove(folder: Path, name: str) -> None:
@@ -112,8 +129,8 @@ def remove(folder: Path, name: str) -> None:
     home, _, file = name.rpartition("/")
     handle, (parent,) = _reach(folder, home)
     with suppress(FileNotFoundError):
-        os.unlink(parent / file, dir_fd=handle)
+        _patiently(name, lambda: os.unlink(parent / file, dir_fd=handle))
 
 
 def resume_command(folder: Path) -> str:
-    return f"simkit resume {shlex.quote(str(folder))}"
+    return shells.command_line("simkit", "resume", folder)

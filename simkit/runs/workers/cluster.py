@@ -42,7 +42,7 @@ def dask_workers(address: str, reducer: Reducer | None) -> Iterator[Workers]:
     except ImportError as error:
         raise ClusterError(
             "--scheduler needs Dask, which comes with the `dask` extra: "
-            "run pip install -e '.[dask]' in a clone of canasta-simkit"
+            'run pip install ".[dask]" in the folder of canasta-simkit'
         ) from error
     try:
         distributed.comm.get_address_host_port(address)

@@ -1,0 +1,42 @@
+"""Commands as they are printed, for pasting into cmd.exe, PowerShell, sh or zsh."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+WINDOWS = os.name == "nt"
+
+_BARE = re.compile(r"(?!=|-\w.*[.:])[\w./:=+-]+")  # zsh expands =x, and PowerShell splits -x.y
+_LIVE_IN_SH = re.compile(r'["$`!\n]|\\\\|\\$')  # within double quotes
+_LIVE_IN_POWERSHELL = re.compile(r'["“”„`\n]|\$[\w{(?^$:]')
+
+
+def command_line(*words: str | Path) -> str:
+    """Words in double quotes where they need any, since every shell takes those."""
+    return " ".join(_quoted(_as_typed(word)) for word in words)
+
+
+def stored_command_line(command: str) -> str:
+    """The same for a command from a folder, which keeps it quoted for sh on every system."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return command
+    return command_line(*words)
+
+
+def _as_typed(word: str | Path) -> str:
+    mistakable = isinstance(word, Path) and str(word).startswith(("-", "~"))
+    return f"./{word}" if mistakable else str(word)
+
+
+def _quoted(word: str) -> str:
+    """What a shell would act on even in double quotes gets the single ones of this system's."""
+    if _BARE.fullmatch(word):
+        return word
+    if not WINDOWS:
+        return shlex.quote(word) if _LIVE_IN_SH.search(word) else f'"{word}"'
+    if _LIVE_IN_POWERSHELL.search(word):
+        return "'{}'".format(re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word))
+    return '"{}"'.format(re.sub(r"\\+$", r"\g<0>\g<0>", word))  # \" would be a quote in the word
