@@ -41,8 +41,10 @@ def call(*words, typed="", status=0, **options):
 
 def windows(line, **options):
     print(line, flush=True)
-    # Wine would quote the line anew if it were an argument.
-    return call("wine", "cmd", "/c", "%LINE%", env=WINE | {"LINE": line}, cwd=WINDOWS, **options)
+    # Wine would quote an argument anew, so one cmd.exe hands the bare line to another.
+    return call(
+        "wine", "cmd", "/c", "cmd /c %LINE%", env=WINE | {"LINE": line}, cwd=WINDOWS, **options
+    )
 
 
 def linux(line, **options):
@@ -101,8 +103,10 @@ def play_and_judge():
     windows(r"simkit run manzana --policy taught\trained.toml --deals 100")
 
     advice = both("simkit advise examples/position-manzana.toml --worlds 100 --seed 1 --json")
-    here, there = (json.loads(printed.splitlines()[-1]) for printed in advice)
-    assert here == there
+    # The two systems' mathematics may differ in an interval's last digit.
+    rounded = json.JSONDecoder(parse_float=lambda number: round(float(number), 8))
+    here, there = (rounded.decode(printed.splitlines()[-1]) for printed in advice)
+    assert here == there, advice
 
     printed = windows("simkit play manzana --seed 1", typed="draw\nquit\n")
     assert "♠" in windows(printed[printed.rindex("simkit resume") :].strip(), typed="quit\n")
@@ -119,7 +123,7 @@ def kill_and_resume():
     assert not json.loads((WINDOWS / "killed/manifest.json").read_bytes())["complete"]
     # cmd.exe holds the index open here, as an editor might.
     refusal = windows(r"simkit resume killed < killed\shards.jsonl", status=2)
-    assert "shards.jsonl is read-only, or another program has it open" in refusal
+    assert "shards.jsonl is read-only, or another program has it open" in refusal, refusal
     windows(refusal.rpartition("To finish: ")[2].strip())
     linux(f"simkit {LONG_RUN}")
     same_rows("killed")
