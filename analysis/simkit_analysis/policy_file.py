@@ -4,6 +4,7 @@ import logging
 from itertools import count
 from pathlib import Path
 
+from simkit.inputs.shells import stored_command_line
 from simkit.policies.loading import MAX_POLICY_FILE_SIZE, policy_text
 from simkit.policies.policy import Policy
 from simkit.runs.store.files import inside, write_whole
@@ -19,8 +20,10 @@ class PolicyFile:
 
     def claim(self, policy: Policy, network: str, note: str) -> bytes:
         """Count this version as unedited, since it may have been written before a stop."""
-        text = policy_text(policy, self._folder, network, f"{self._command}\n{note}")
-        self._own.add(data := text.encode(errors="replace"))
+        # Release 0.2.0 wrote the command as it is stored, with the quotes of sh.
+        for command in (self._command, stored_command_line(self._command)):
+            text = policy_text(policy, self._folder, network, f"{command}\n{note}")
+            self._own.add(data := text.encode(errors="replace"))
         return data
 
     def write(self, policy: Policy, network: str, note: str) -> None:

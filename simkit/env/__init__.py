@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from simkit.env.actions import ACTIONS
+from simkit.env.actions import ACTIONS, actions_for
 from simkit.env.cardroom import CALLER, Cardroom
 from simkit.env.imitation import Choices, choices_of
 from simkit.env.observations import OBSERVATION_VERSION, layout_for
@@ -19,6 +19,7 @@ __all__ = [
     "ACTIONS",
     "OBSERVATION_VERSION",
     "Choices",
+    "action_names",
     "aec",
     "choices_of",
     "observation_layout",
@@ -92,6 +93,16 @@ def vector(
     return module.ManyTablesEnv(
         Cardroom(in_force, num_envs, partner or opponent, opponent, totals, match, seed)
     )
+
+
+def action_names(
+    game: str | os.PathLike[str] | Rules,
+    players: int | None = None,
+    *,
+    rules: Mapping[str, object] | None = None,
+) -> tuple[str, ...]:
+    """Each action in words, by its number. They begin with `ACTIONS` under any rules."""
+    return actions_for(rules_in_force(game, players, rules))
 
 
 def observation_layout(

@@ -12,7 +12,7 @@ from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import OVER
 from simkit.engine.turn_loop import play_on
 from simkit.env.acting import act
-from simkit.env.actions import ACTION_COUNT, ACTIONS, action_list
+from simkit.env.actions import action_list, actions_for
 from simkit.env.observations import observation_size
 from simkit.env.resets import Seeds, chosen_tables, seed_from, seeds_from
 from simkit.env.stepping import (
@@ -70,13 +70,15 @@ class Cardroom:
             )
         self.rules, self.count = rules, int(count)
         self.width = observation_size(rules)
-        self.action_count = ACTION_COUNT
+        self.action_names = actions_for(rules)
+        self.action_count = len(self.action_names)
         self.forfeit = -1 if match else -rules.target  # the reward for an illegal action
         self._policies = [None if p == CALLER else as_policy(p, rules) for p in (partner, opponent)]
         anybody = as_policy("club", rules)
         cell = Cell(rules, (anybody, anybody), seed_from(seed), 1, match, parse_totals(totals))
         check_numbers(cell)
         self._seating: Any = Seating.new()
+        self._seating.action_count = self.action_count
         self._seating.schedule.memory[:] = schedule_of(cell, 0, cell.totals).memory
         self._seating.schedule.stop, self._seating.width = -1, self.width
         self._seating.game.memory[:] = game_of(rules).memory
@@ -160,7 +162,8 @@ class Cardroom:
         chosen = np.array(given, np.int64)
         if (number := first_illegal(self._episodes, chosen)) >= 0:
             action = int(given[number])
-            name = ACTIONS[action] if 0 <= action < self.action_count else "there is none such"
+            is_known = 0 <= action < self.action_count
+            name = self.action_names[action] if is_known else "there is none such"
             raise InputError(f"Table {number}: its mask doesn't allow action {action} ({name}).")
         return self._step(chosen, False)
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from simkit.native.jit import inline
 from simkit.view import STOCK, TOP, US, Between, View, is_natural, is_wild, rank_of
 
-NEAR_A_SAMBA = 3  # cards
+NEAR_A_SAMBA = 2  # cards
 
 
 @inline

@@ -1,7 +1,6 @@
 """Carrying out a tuning's plan: generations of paired play, then a check on fresh cards."""
 
 import logging
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
+from simkit.inputs.paths import path_from
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import TUNED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
@@ -184,8 +184,7 @@ class Tuner:
     def _policy_after(self, generations: int) -> tuple[Policy, str]:
         """With the path from the folder to any network."""
         policy = with_settings(self._plan.policy, self._evolution.best(generations))
-        network = policy.network.path if policy.network else self._folder
-        return policy, Path(os.path.relpath(network, self._folder)).as_posix()
+        return policy, path_from(self._folder, Path(policy.network.path)) if policy.network else ""
 
     def _note_after(self, generations: int) -> str:
         return f"After {generations} of {self._plan.generations} generations, and not yet checked."

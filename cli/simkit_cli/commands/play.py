@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from simkit.errors import InputError
+from simkit.inputs.shells import command_line
 from simkit.inputs.text import standard_input
 from simkit_cli import options, output, playing
 
@@ -81,7 +82,6 @@ def _sit(begin: Callable[..., "Sitting"], as_json: bool) -> None:
 
 
 def _offer_review(sitting: "Sitting") -> None:
-    import shlex
 
     from simkit_cli.commands.review import show
 
@@ -90,5 +90,5 @@ def _offer_review(sitting: "Sitting") -> None:
             show(str(sitting.folder), None, True, None, False, seat=0)
             return
     output.print_text(
-        f"To review it: simkit review {shlex.quote(str(sitting.folder))} --seat 0 --report"
+        f"To review it: simkit review {command_line(sitting.folder)} --seat 0 --report"
     )
