@@ -19,7 +19,6 @@ from simkit.inputs.values import parse_name
 from simkit.runs.reading.expressions import (
     Expression,
     columns_in,
-    explaining_expression,
     read_condition,
     read_expression,
 )
@@ -67,10 +66,13 @@ class Answer:
     def notes(self) -> list[str]:
         """What limits the meaning of the figures."""
         notes = {
-            "No row meets that condition.": self.rows.is_empty(),
+            "No row meets that condition." if self.where else "The run has no rows yet.": (
+                self.rows.is_empty() and not self.left_out
+            ),
             f"A group from fewer than {FEW_UNITS} independent {self.run.spec.counted} is too small "
             "to trust.": self.rows["too_few"].any(),
-            f"{counted(self.left_out, 'row')} had no value, and are left out.": self.left_out,
+            f"Left out for having no value, as after a division by zero: "
+            f"{counted(self.left_out, 'row')}.": self.left_out,
             "All the pairings or settings are taken together, unless you part them by `cell`.": len(
                 self.run.cells
             )
@@ -142,29 +144,27 @@ def ask(
     value = read_expression(expression, columns, row_by_row=True)
     condition = read_condition("true" if where is None else where, columns, row_by_row=True)
     group = read_expression("0" if by is None else by, columns, row_by_row=True)
-    with explaining_expression(expression):
-        kind = value.kind(columns)
-        if not (kind.is_numeric() or kind == pl.Boolean):
-            raise InputError("it is neither a number nor true or false. Group by it with --by")
-    with explaining_expression(group.text):
-        group.kind(columns)
+    kind = value.kind
+    if not (kind.is_numeric() or kind == pl.Boolean):
+        raise InputError(
+            f"Can't use {quoted(expression)}: it is neither a number nor true or false. "
+            "Group by it with --by"
+        )
 
     sums: dict[Any, dict[int, list[Fraction]]] = defaultdict(dict)
     left_out, order = 0, []
-    for batch in _batches(run, table, sorted(named | {"cell", "unit"}), trust):
+    for batch in _batches(run, table, sorted(named & {*columns} | {"cell", "unit"}), trust):
         cell = batch["cell"][0]
-        with explaining_expression(expression):
-            found = _summed(batch, value, condition, group)
+        found = _summed(batch, value, condition, group)
         if isinstance(found["group"].dtype, pl.Enum):
             order = found["group"].dtype.categories.to_list()
         left_out += int(found["missing"].sum())
-        for key, *new in found.filter(pl.col("base") > 0)["group", *_SUMS, "units"].rows()[
-            : MAX_GROUPS + 1
-        ]:
+        found = found.filter(pl.col("base") > 0).head(MAX_GROUPS + 1)
+        for key, origin, *new in found["group", "origin", *_SUMS, "units"].rows():
             if not all(map(math.isfinite, new)):
                 raise InputError(f"The values of {quoted(expression)} are too large to average.")
             old = sums[key].get(cell, [Fraction()] * len(new))
-            sums[key][cell] = [a + Fraction(b) for a, b in zip(old, new, strict=True)]
+            sums[key][cell] = [a + b for a, b in zip(old, _from_zero(origin, new), strict=True)]
         if len(sums) > MAX_GROUPS:
             raise InputError(
                 f"{quoted(by)} makes more than {MAX_GROUPS} groups. Put its values in bands, as "
@@ -175,6 +175,13 @@ def ask(
         keys if by else [None] * len(keys), [sums[key] for key in keys], run, kind == pl.Boolean
     )
     return Answer(run, expression, table, where, by, kind == pl.Boolean, rows, left_out)
+
+
+def _from_zero(origin: float, sums: list[float]) -> list[Fraction]:
+    """Exact sums of values, from those of their distances from `origin`."""
+    shift, total, squares, cross, base, base_squares, units = map(Fraction, (origin, *sums))
+    squares += 2 * shift * cross + shift**2 * base_squares
+    return [total + shift * base, squares, cross + shift * base_squares, base, base_squares, units]
 
 
 def _schema(table: str) -> pl.Schema:
@@ -192,22 +199,26 @@ def _batches(run: Run, table: str, columns: Sequence[str], trust: bool) -> Itera
 def _summed(
     batch: pl.DataFrame, value: Expression, condition: Expression, group: Expression
 ) -> pl.DataFrame:
-    """By group, the sums over units that an interval needs. Rows of a unit are not independent."""
+    """By group, the sums over units that an interval needs. Rows of a unit are not independent.
+
+    Values are measured from the group's first, or the squares of large ones would lose the spread.
+    """
     rows = group.add_to(
         value.add_to(condition.add_to(batch.lazy(), "met").filter("met"), "y"), "group"
     )
     y, x, key = pl.col("y"), pl.col("x"), pl.col("group")
     rows = rows.with_columns(y.cast(pl.Float64))
     if rows.collect_schema()["group"].is_float():
-        rows = rows.with_columns(key.fill_nan(None) + 0.0)
-    known = y.is_finite().fill_null(False)
-    units = rows.group_by("group", "unit").agg(
-        y=y.filter(known).sum(), x=known.sum().cast(pl.Float64), missing=(~known).sum()
+        rows = rows.with_columns(key + 0.0)
+    rows = rows.with_columns(origin=y.first(ignore_nulls=True).over("group"))
+    units = rows.group_by("group", "origin", "unit").agg(
+        y=(y - pl.col("origin")).sum(), x=y.count().cast(pl.Float64), missing=y.null_count()
     )
     sums = dict(
         zip(_SUMS, (y.sum(), (y * y).sum(), (x * y).sum(), x.sum(), (x * x).sum()), strict=True)
     )
-    return units.group_by("group").agg(pl.sum("missing"), units=(x > 0).sum(), **sums).collect()
+    groups = units.group_by("group", "origin")
+    return groups.agg(pl.sum("missing"), units=(x > 0).sum(), **sums).collect()
 
 
 def _rows(
@@ -226,6 +237,8 @@ def _rows(
         value, low, high = (None if end is None else float(end) for end in estimate.finite())
         if units < FEW_UNITS and not is_share:  # so few may be far from normal
             low = high = None
+        elif low is not None and high is not None and abs(low) >= 2**53:  # digits have been lost
+            low, high = low - math.ulp(low), high + math.ulp(high)
         rows.append((value, low, high, int(sum(m.base for m in moments)), units, units < FEW_UNITS))
     figures = dict.fromkeys(("value", "low", "high"), pl.Float64())
     counts = {"count": pl.Int64(), "units": pl.Int64(), "too_few": pl.Boolean()}
