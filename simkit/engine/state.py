@@ -163,6 +163,22 @@ class Odds(Record):
     all_absent: Annotated[Array[float], 48]
 
 
+class Signs(Record):
+    """What a seat's play has shown of its hand. See `habits.signs`."""
+
+    key: int  # of the moment at which they were read, where they are a memo
+    thrown: int  # a grade for each rank
+    refused: int
+    passed_cards: int  # the mask of the cards that it has lately thrown or refused
+    known_ranks: int
+    known_cards: int
+    groups: int  # flags of the ranks with an open group on its side
+    is_stale: bool  # whether its side has tabled since its last turn
+    moved: int  # a grade of the turns that it has had
+    opening: int  # 0 once its side has opened, or else a grade of the minimum
+    secret: int  # cards that were not seen going in
+
+
 class Position(Record):
     """What every turn touches comes first, where an instruction reaches it in fewer bytes."""
 
@@ -191,6 +207,8 @@ class Position(Record):
     turned: Stack  # the pile as it lay once it was turned over, before any shuffle
     odds: Odds
     built_ins: int  # while a user's part runs: the address of the built-in parts that it may ask
+    habits: int  # while a part that reads hands runs: the address of its `Habits`
+    signs: Signs  # of the next seat
     last_moves: int  # how many of `moves` the last turn left there
     moves: Annotated[Array[Int8], MAX_MOVES]
     history: Annotated[Array[PastTurn], HISTORY]

@@ -53,6 +53,13 @@ def _is_spent(position: Position) -> bool:
 
 
 @inline
+def captures_are_over(position: Position) -> bool:
+    """Whether the stock will still be spent after this turn's discard."""
+    is_last = position.renewed or not position.rules.lay_down
+    return position.stock_size == 0 and is_last and position.rules.stock_end != CAPTURES
+
+
+@inline
 def capture_fault(position: Position) -> int:
     return faults.STOCK_SPENT if _is_spent(position) else pile_fault(position)
 

@@ -22,6 +22,12 @@ def unseen_copies(position: Position, card: int) -> int:
 
 
 @inline
+def unseen_ranks(position: Position) -> int:
+    own_secret = position.hand.ranks - position.seats[position.seat].known.ranks
+    return position.hidden.ranks - own_secret
+
+
+@inline
 def _stock_from_shuffled_pile(table: Table, unseen: Stack) -> None:
     """Only cards that were in the pile can be in the stock that was made of it."""
     position, allowed = table.position, scratch(CardCounts)

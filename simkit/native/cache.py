@@ -32,7 +32,7 @@ KEEP_SECONDS = 24 * 3600
 
 COMPILED = (
     ("native", "engine"),
-    ("view", "strategies", "policies"),
+    ("habits", "view", "strategies", "policies"),
     ("tracing", "counting"),
     ("learning",),
     ("judging",),

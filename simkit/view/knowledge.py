@@ -1,5 +1,7 @@
 """What a seat knows of the cards: its hand, the pile, the stock and the other hands."""
 
+from simkit.habits.weights import Habits
+from simkit.native.records import record_at
 from simkit.cards import ACE, FOUR, NO_CARD, TWO
 from simkit.engine.capturing import is_frozen, top_card
 from simkit.engine.cards_and_sides import is_natural, suit_of
@@ -262,3 +264,14 @@ class Counting(Sight):
     def sure_capture(self, card: int) -> bool:
         """Whether that chance is 1, as when the card fits their meld. It is quicker to ask."""
         return odds.is_sure_capture(position_of(self), checked_card(card))
+
+    @inline
+    def read_risk(self, card: int) -> float:
+        """The chance that the next player could capture the pile, if you discard this card.
+        It allows for what that player has thrown, refused and melded, and for the opening
+        minimum, by the habits that `grandmaster` learnt."""
+        position = position_of(self)
+        if not position.habits:
+            raise ValueError("`read_risk` must be named in the policy's own files")
+        habits = record_at(Habits, position.habits)
+        return odds.read_capture_chance(position, habits, checked_card(card))

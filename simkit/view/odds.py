@@ -1,5 +1,7 @@
 """Counting cards: what the seat to move has not seen, and what the next seat may hold."""
 
+from simkit.habits.risks import read_chance
+from simkit.habits.weights import Habits
 from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
 from simkit.engine.capturing import captures_with_wild, capturing_alone, pile_is_spoilt
 from simkit.engine.cards_and_sides import rank_of, side_of
@@ -13,7 +15,7 @@ from simkit.engine.pack.cardsets import (
     wild_count,
 )
 from simkit.engine.state import Holdings, Position, seat_after
-from simkit.engine.worlds import unseen_copies
+from simkit.engine.worlds import unseen_copies, unseen_ranks
 from simkit.native.bits import contains, rarely
 from simkit.native.jit import inline
 
@@ -21,12 +23,6 @@ from simkit.native.jit import inline
 @inline
 def known_of_rank(position: Position, seat: int, rank: int) -> int:
     return count(position.seats[seat].known.ranks, rank)
-
-
-@inline
-def unseen_ranks(position: Position) -> int:
-    own_secret = position.hand.ranks - position.seats[position.seat].known.ranks
-    return position.hidden.ranks - own_secret
 
 
 @inline
@@ -122,6 +118,14 @@ def capture_chance(position: Position, card: int, by_run: bool) -> float:
         - _no_group(position, lacking, alike, wilds, b + c + d)
         - _no_group(position, lacking, alike, wilds, a + b + c)
     )
+
+
+@inline
+def read_capture_chance(position: Position, habits: Habits, card: int) -> float:
+    """The chance that it could capture, given how it has played."""
+    update_odds(position)
+    unseen, counted = unseen_of_rank(position, rank_of(card)), capture_chance(position, card, True)
+    return read_chance(position, habits, card, unseen, counted)
 
 
 @inline

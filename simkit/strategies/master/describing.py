@@ -4,6 +4,7 @@ A candidate position is a copy that holds only the mover's own side, so all that
 the other seats comes from the `Outlook`.
 """
 
+from simkit.strategies.master.insight import describe_hand_further, describe_risk, describe_suit_further
 from simkit.cards import BLACK_THREE, FOUR
 from simkit.engine.capturing import pile_is_spoilt
 from simkit.engine.cards_and_sides import is_natural, rank_of, side_of, suit_of
@@ -99,6 +100,8 @@ def _describe_suit(position: Position, outlook: Outlook, suit: int, pile: int, t
     to.rows[SUIT_SLOTS + 4 + suit] = features.SAMBA_CARDS(
         (lacking, places[0], places[1], places[2], tabled, links)
     )
+    if outlook.has_insight:
+        describe_suit_further(position, outlook, suit, gaps, tabled, to)
     gaps, tabled = outlook.their_gaps[suit], max(outlook.their_tabled[suit] - 2, 0)
     if bit_count(gaps) >= FAR:
         return
@@ -172,6 +175,8 @@ def _describe_hand(position: Position, outlook: Outlook, moment: int, to: Readin
     state = _last_turns(position)
     standing = max((outlook.their_points - points) // 30 + 3, 0) if state else 0
     rows[at + 8] = features.LAST_TURNS((state, standing, moment))
+    if outlook.has_insight:
+        describe_hand_further(position, outlook, moment, to)
 
 
 @inline
@@ -296,6 +301,8 @@ def value_discarded(
     to.shorts, to.wild_states, to.lead = before.shorts, before.wild_states, before.lead
     _describe_hand(position, outlook, DISCARDED, to)
     _describe_top(position, outlook, card, to)
+    if outlook.has_insight:
+        describe_risk(position, outlook, card, to)
     if position.rules.runs and is_natural(card):
         _describe_suit(position, outlook, suit_of(card), outlook.pile_cards | 1 << card, to)
     add_changes(network, to, before)

@@ -2,29 +2,15 @@
 
 A grid crosses facts that matter together, such as the cards held of a rank with the cards of it
 that are unseen. All ranks share their grids, and so do all suits, so one deal teaches many times.
-Any change here makes every stored network unreadable, and so needs a new format.
+The grids come in sets, and a network's file says which of those it has. A set never changes, since
+that would make the stored networks unreadable.
 """
 
-import math
-from collections.abc import Callable
-from typing import Any
-
-from simkit.native.lanes import grid_index
+from simkit.native.grids import Grids
 
 NO_ROW = 0
-GRIDS: list[dict[str, int]] = [{}]
-"""Each feature's axes with their lengths, after the one row of zeros."""
-
-
-def _rows() -> int:
-    return sum(math.prod(grid.values()) for grid in GRIDS)
-
-
-def _feature(**axes: int) -> Callable[..., Any]:
-    first = _rows()
-    GRIDS.append(axes)
-    return grid_index(first, list(axes.values()))
-
+GRIDS = Grids()
+_feature = GRIDS.add
 
 MOMENTS = 3
 DRAWING, TABLED, DISCARDED = range(MOMENTS)
@@ -77,9 +63,28 @@ WILDS_UNSEEN = _feature(wilds=14, stage=4)
 HABITS = _feature(they_tabled=2, they_captured=2, their_captures=4, captures=4)
 STOCK = _feature(cards=28, renewed=2)
 
-ROWS = _rows()
+BASIC_ROWS = GRIDS.rows
 
-# A position's rows stand in fixed slots. The first 64 can change within a turn.
+# The second set. `risk` is a grade of the chance of a capture, as the habits read it.
+READ_RISK = _feature(risk=20, pile=13, their_lacking=3)
+READ_STAKE = _feature(risk=10, their_gain=4, their_samba_cards=3, pile=7)
+SAFE_CARDS = _feature(safe=5, fairly_safe=5, risky=4, pile=7, has_discarded=2)
+PILE_WORTH = _feature(our_gain=5, their_gain=5, pile=7, moment=MOMENTS)
+EXPOSURE = _feature(known=9, secret=9, pile=4)
+WILD_MELD = _feature(length=8, held=8, unseen=5, sambas_lacking=2)
+THEIR_WILD_MELD = _feature(length=8, known=3, unseen=5, sambas_lacking=2)
+SAMBA_ODDS = _feature(cost=24, tabled=3, stage=4, second=4)  # for each suit
+SAMBA_HELP = _feature(lacking=5, tabled=5, copies=8, helpers=6)
+SECRETS = _feature(held=4, known=3, pile=3, passed=3, giver_holds=3, unseen=5)  # for each rank
+
+ROWS = GRIDS.rows
+ROW_MASK = 0xFFFF  # a row's number is kept in 16 bits, and the last rows look negative
+
+# A position's rows stand in fixed slots. Twelve of them, from 64, can't change within a turn.
 RANK_SLOTS, HAND_SLOTS, TABLE_SLOTS, TOP_SLOTS, SUIT_SLOTS, THEIR_SUIT_SLOTS = 0, 33, 42, 48, 52, 60
-FIXED_SLOTS, SLOTS = 64, 80
-USED_SLOTS = FIXED_SLOTS + 12
+FIXED_SLOTS, BASIC_SLOTS = 64, 76
+READ_SLOTS, MORE_HAND_SLOTS, MORE_SUIT_SLOTS, SECRET_SLOTS, ALL_SLOTS = 76, 78, 83, 91, 102
+SLOTS = 112  # with room for whole vectors
+
+FEATURE_SETS = {"basic": (BASIC_ROWS, BASIC_SLOTS), "reading": (ROWS, ALL_SLOTS)}
+"""The rows and the slots of a network that has this set and those before it."""

@@ -1,5 +1,6 @@
 """What `master` works with: a network, and while it learns a journal of its choices."""
 
+from simkit.strategies.master.insight import gain_insight
 from typing import Annotated
 
 from simkit.engine.pack.rng import Stream, next_word
@@ -9,7 +10,7 @@ from simkit.native.records import Array, Int16, Record, copy
 from simkit.native.structs import record_at
 from simkit.strategies.master.endings import SURE
 from simkit.strategies.master.features import SLOTS
-from simkit.strategies.master.network import POINT, Network, Reading
+from simkit.strategies.master.network import POINT, Network, Reading, reads_hands
 from simkit.strategies.master.outlook import Outlook, look_out
 
 MAX_ENTRIES = 1 << 16
@@ -34,6 +35,9 @@ class Journal(Record):
 class Mind(Record):
     network: int  # addresses. Outside training there is no journal
     journal: int
+    player: int  # who plays the rollouts of a look ahead
+    plans_widely: bool
+    tune: Annotated[Array[int], 8]
 
 
 class Thought(Record):
@@ -54,6 +58,8 @@ def begin_thought(thought: Thought, position: Position, mind: Mind, noise: int) 
     if noise:
         thought.stream.state = next_word(own_stream(position))
     network: Network = record_at(Network, mind.network)
+    if reads_hands(network):
+        gain_insight(position, network.habits, thought.outlook)
     return network
 
 

@@ -3,6 +3,7 @@
 A candidate turn changes few rows, so its sum is made from that of a position that was just read.
 """
 
+from simkit.habits.weights import Habits
 from typing import Annotated
 
 from simkit.native.bits import lowest_bit, without_lowest
@@ -20,7 +21,7 @@ from simkit.native.lanes import (
     store,
 )
 from simkit.native.records import Array, Int16, Int32, Record, scratch
-from simkit.strategies.master.features import ROWS, SLOTS, USED_SLOTS
+from simkit.strategies.master.features import BASIC_SLOTS, ROW_MASK, ROWS, SLOTS
 
 BLOCK = 64  # the width of the first layer is a multiple of this
 MAX_WIDTH = 256
@@ -37,6 +38,8 @@ class Network(Record):
     weights: Annotated[Array[Int16], MAX_WIDTH * HIDDEN]  # by pair of inputs, hidden unit, input
     biases: Annotated[Array[Int32], HIDDEN]
     outputs: Annotated[Array[Int32], HIDDEN]
+    habits: Habits
+    slots: int  # which tells its sets of features
     width: int
     unit: int  # the points for which its output is 1
 
@@ -53,28 +56,43 @@ class Reading(Record):
 
 
 @inline
+def reads_hands(network: Network) -> bool:
+    return network.slots > BASIC_SLOTS
+
+
+@inline
+def _row(network: Network, reading: Reading, slot: int, block: int) -> Shorts64:
+    return load(Shorts64, network.rows, (reading.rows[slot] & ROW_MASK) * network.width + block)
+
+
+@inline
 def add_up(network: Network, reading: Reading) -> None:
     """Sum a reading's rows from nothing."""
-    width = network.width
-    for block in range(0, width, BLOCK):
+    for block in range(0, network.width, BLOCK):
         sums = filled(Shorts64, 0)
-        for slot in range(USED_SLOTS):
-            sums += load(Shorts64, network.rows, reading.rows[slot] * width + block)
+        for slot in range(network.slots):
+            sums += _row(network, reading, slot, block)
         store(reading.sums, block, sums)
+
+
+@inline
+def _changed(reading: Reading, before: Reading, first: int) -> int:
+    return lanes_unlike(load(Shorts64, reading.rows, first), load(Shorts64, before.rows, first))
 
 
 @inline
 def add_changes(network: Network, reading: Reading, before: Reading) -> None:
     """Sum them from those of another position of the same turn."""
-    width = network.width
-    changed = lanes_unlike(load(Shorts64, reading.rows, 0), load(Shorts64, before.rows, 0))
-    for block in range(0, width, BLOCK):
-        sums, slots = load(Shorts64, before.sums, block), changed
-        while slots:
-            slot = lowest_bit(slots)
-            sums += load(Shorts64, network.rows, reading.rows[slot] * width + block)
-            sums -= load(Shorts64, network.rows, before.rows[slot] * width + block)
-            slots = without_lowest(slots)
+    basic, others = _changed(reading, before, 0), 0
+    if reads_hands(network):
+        others = _changed(reading, before, SLOTS - 64) >> 64 - (SLOTS - BASIC_SLOTS)
+        others &= (1 << network.slots - BASIC_SLOTS) - 1
+    for block in range(0, network.width, BLOCK):
+        sums = load(Shorts64, before.sums, block)
+        for slots, first in ((basic, 0), (others, BASIC_SLOTS)):
+            while slots:
+                slot, slots = first + lowest_bit(slots), without_lowest(slots)
+                sums += _row(network, reading, slot, block) - _row(network, before, slot, block)
         store(reading.sums, block, sums)
 
 

@@ -36,17 +36,32 @@ from simkit.engine.state import (
 from simkit.native.bits import bit_count, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Bytes64, Shorts16, lane_min, lanes_above, load, nibbles, store
-from simkit.native.records import Array, Int16, Record, clear, scratch
+from simkit.native.records import Array, Int8, Int16, Record, clear, scratch
 from simkit.strategies.master import features
-from simkit.strategies.master.features import FIXED_SLOTS, SLOTS
+from simkit.strategies.master.features import FIXED_SLOTS
 from simkit.strategies.master.sambas import nearest_samba
 from simkit.view import ACE, NO_CARD, RED_THREE
-from simkit.view.odds import secret_cards, unseen_ranks
+from simkit.view.odds import secret_cards
+from simkit.engine.worlds import unseen_ranks
 
 REMEMBERED_ROUNDS = 5
 CERTAIN = 256  # chances are counted in 256ths
 _POINT_GRADES = sum(RANK_POINTS[rank] // 10 << 4 * rank for rank in range(FOUR, ACE + 1))
 _ALL_CARDS = (1 << CARD_LIMIT) - 1
+
+
+class Insight(Record):
+    """What the second set of features adds. `insight.py` fills it in."""
+
+    safe: int  # masks of the cards, by the risk of discarding them
+    fairly_safe: int
+    risky: int
+    their_naturals: int  # counts, of their unfinished groups and the next seat's known cards
+    their_samba_gaps: int
+    helpers: int  # a grade of the cards that may yet help a samba of ours
+    their_wild_row: int
+    secrets: Annotated[Array[Int16], 16]  # as `building`
+    risks: Annotated[Array[Int8], CARD_LIMIT]  # grades
 
 
 class Outlook(Record):
@@ -80,10 +95,12 @@ class Outlook(Record):
     turns_left: int  # before the stock runs out
     their_gaps: Annotated[Array[int], 4]  # by suit, the mask of what their nearest samba lacks
     their_tabled: Annotated[Array[int], 4]  # and how many of its cards are on the table
-    rows: Annotated[Array[Int16], SLOTS - FIXED_SLOTS]
+    rows: Annotated[Array[Int16], 16]
     building: Annotated[Array[Int16], 16]  # by natural rank, what its rows owe to the fixed axes
     contest: Annotated[Array[Int16], 16]
     signals: Annotated[Array[Int16], 16]
+    has_insight: bool  # only for a network that reads hands
+    insight: Insight
 
 
 @inline
@@ -254,6 +271,7 @@ def _fix_ranks(rules: Options, outlook: Outlook) -> None:
 @routine
 def look_out(position: Position, outlook: Outlook) -> None:
     rules, side = position.rules, position.sides[other_side(position.seat)]
+    outlook.has_insight = False
     _count_unseen(position, outlook)
     _read_history(position, outlook)
     partner = _count_hands(position, outlook)

@@ -29,13 +29,25 @@ def _in_each_stretch(cards: int, suit: int, size: int) -> Shorts16:
 
 
 @inline
+def _beyond_the_ace(size: int) -> Shorts16:
+    """A large number for each stretch that there is no room for."""
+    return nibbles(times(ALL_RANKS, flag(ACE + 2 - FOUR - size))) * 99
+
+
+@inline
+def fewest_lacking(rules: Options, suit: int, cards: int) -> int:
+    """For a samba from the cards of a mask alone."""
+    size = rules.canasta_size
+    return least_lane(_in_each_stretch(~cards, suit, size) + _beyond_the_ace(size))
+
+
+@inline
 def _nearest_in_hand(
     size: int, suit: int, held: int, to_be_had: int, plentiful: int
 ) -> tuple[int, int, int]:
     """`nearest_samba` for a suit with no run on the table, for all its stretches at once."""
-    beyond = nibbles(times(ALL_RANKS, flag(ACE + 2 - FOUR - size))) * 99
     dead = _in_each_stretch(~(held | to_be_had), suit, size)
-    distance = _in_each_stretch(~held, suit, size) + dead * 2 + beyond
+    distance = _in_each_stretch(~held, suit, size) + dead * 2 + _beyond_the_ace(size)
     cost = distance * 4 + _in_each_stretch(~(held | plentiful), suit, size)
     stretch = lowest_bit(~lanes_above(cost, least_lane(cost)))
     nearest = least_lane(distance)

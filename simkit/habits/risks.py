@@ -1,0 +1,94 @@
+"""The chance of a capture: the odds that counting gives, times what the seat's play suggests."""
+
+from simkit.cards import FOUR
+from simkit.engine.cards_and_sides import rank_of, side_of
+from simkit.engine.pack.cardsets import count, total
+from simkit.engine.state import Position, Signs, seat_after
+from simkit.engine.stock import captures_are_over
+from simkit.habits import weights
+from simkit.habits.signs import beside, group_grade, has_passed, kind_of, read_signs
+from simkit.habits.weights import Habits, factor_of
+from simkit.native.bits import bit_at, highest_bit
+from simkit.native.jit import inline
+
+ALL_BUT_SURE = 0.99  # a seat with the cards may yet lack its minimum, or a card to discard
+NO_RUNS = 0
+
+
+@inline
+def next_signs(position: Position) -> Signs:
+    """They are read once, and stand until a turn passes or the pile is taken."""
+    signs, key = position.signs, (position.turns + 1) * 256 + position.pile.size
+    if signs.key != key:
+        read_signs(position, seat_after(position, position.seat), signs)
+        signs.key = key
+    return signs
+
+
+@inline
+def _chance_grade(counted: float) -> int:
+    """From 0 to 12, and 13 if it is sure. Below a quarter there is a grade for each doubling."""
+    parts = int(counted * 256)
+    return highest_bit(min(parts, 64) | 1) + max(parts - 64, 0) // 32 + int(counted >= 1)
+
+
+@inline
+def card_rows(
+    position: Position, signs: Signs, card: int, unseen: int, counted: float
+) -> tuple[int, int, int, int, int]:
+    """The weights that bear on a natural of whose rank so many are `unseen`."""
+    rank, chance = rank_of(card), _chance_grade(counted)
+    known, kind = count(signs.known_ranks, rank), kind_of(rank) - FOUR
+    thrown, refused = count(signs.thrown, rank), count(signs.refused, rank)
+    nearby = NO_RUNS
+    if position.rules.runs:
+        ends = position.sides[side_of(position.seat) ^ 1].has.run_ends
+        passed_near, known_near = beside(signs.passed_cards, card), beside(signs.known_cards, card)
+        nearby = weights.NEARBY(
+            (bit_at(ends, card), has_passed(signs, card), passed_near, known_near, chance >> 2)
+        )
+    return (
+        weights.COUNTED((chance, signs.opening, signs.moved)),
+        weights.PASSED((thrown, refused, known, group_grade(signs, rank), signs.opening == 0)),
+        weights.SUPPLY((kind, unseen, known, signs.moved)),
+        weights.OPENING(
+            (signs.opening, kind, signs.secret + 1 >> 1, total(signs.known_ranks) + 1 >> 1)
+        ),
+        nearby,
+    )
+
+
+@inline
+def stake_row(position: Position, signs: Signs, counted: float) -> int:
+    """The weight that bears on the pile as it would be after the discard."""
+    size, cards = position.pile.size, signs.secret + total(signs.known_ranks)
+    pile = min(size, 2) + int(size >= 3) + int(size >= 5) + min(size // 4 >> 1, 3)
+    return weights.STAKE((pile, cards - 1, signs.opening == 0, counted >= 1))
+
+
+@inline
+def weight_of(habits: Habits, rows: tuple[int, int, int, int, int]) -> int:
+    table = habits.weights
+    return table[rows[0]] + table[rows[1]] + table[rows[2]] + table[rows[3]] + table[rows[4]]
+
+
+@inline
+def corrected(counted: float, weight: int) -> float:
+    counted = min(counted, ALL_BUT_SURE)
+    likely = counted * factor_of(weight)
+    return likely / (likely + 1 - counted)
+
+
+@inline
+def might_be_captured(position: Position, counted: float) -> bool:
+    return counted > 0 and not captures_are_over(position)
+
+
+@inline
+def read_chance(position: Position, habits: Habits, card: int, unseen: int, counted: float) -> float:
+    """That the next seat could capture after this discard, where counting says `counted`."""
+    if not might_be_captured(position, counted):
+        return 0.0
+    signs = next_signs(position)
+    weight = weight_of(habits, card_rows(position, signs, card, unseen, counted))
+    return corrected(counted, weight + habits.weights[stake_row(position, signs, counted)])
