@@ -116,14 +116,14 @@ def reopened(folder: Path, kind: type[S], trust: bool) -> Iterator[S]:
 
 def _check_policy(policy: Policy) -> None:
     from simkit.policies.functions import declared  # reading a folder needs no Numba
-    from simkit.policies.shipped import needs_network
+    from simkit.policies.shipped import learner_of
 
     for role, part in policy.parts.items():
         if part.sources:
             if part.name not in part.sources:
                 raise InputError(f"it lacks the text of {part.name}")
             continue
-        if needs_network(part) and not part.network:
+        if learner_of(part) and not part.network:
             raise InputError(f"the {role} of {policy.name} has no network")
         for name, parameter in declared(role, part).items():
             with naming(name):

@@ -85,7 +85,9 @@ def might_be_captured(position: Position, counted: float) -> bool:
 
 
 @inline
-def read_chance(position: Position, habits: Habits, card: int, unseen: int, counted: float) -> float:
+def read_chance(
+    position: Position, habits: Habits, card: int, unseen: int, counted: float
+) -> float:
     """That the next seat could capture after this discard, where counting says `counted`."""
     if not might_be_captured(position, counted):
         return 0.0

@@ -55,7 +55,9 @@ def read_signs(position: Position, seat: int, signs: Signs) -> None:
     public, has = position.seats[seat], position.sides[side_of(seat)].has
     _read_turns(position, seat, signs)
     signs.known_ranks, signs.groups = public.known.ranks, has.open_ranks
-    signs.known_cards = lanes_above(load(Bytes64, public.known.copies, 0), 0) & (1 << CARD_LIMIT) - 1
+    signs.known_cards = (
+        lanes_above(load(Bytes64, public.known.copies, 0), 0) & (1 << CARD_LIMIT) - 1
+    )
     signs.opening = 0 if has.laid else 1 + min(has.minimum // 35, 3)
     signs.secret = public.hand_size - total(public.known.ranks)
 

@@ -17,7 +17,7 @@ from simkit.native.lanes import (
     where_positive,
 )
 from simkit.native.records import Array, Float32, Record, clear, scratch
-from simkit.strategies.master.features import NO_ROW, ROWS, USED_SLOTS
+from simkit.strategies.master.features import NO_ROW, ROW_MASK, ROWS
 from simkit.strategies.master.mind import JournalEntry
 from simkit.strategies.master.network import BLOCK, DIRECT_BITS, HIDDEN, MAX_WIDTH, POINT
 
@@ -37,6 +37,7 @@ class Weights(Record):
     row_rates: Annotated[Array[Float32], ROWS]  # a rare row takes longer steps
     uses: Annotated[Array[int], ROWS]
     layer_rate: float
+    slots: int
     width: int
     unit: int
 
@@ -53,8 +54,8 @@ def _forward(weights: Weights, entry: JournalEntry, activity: _Activity) -> floa
     width = weights.width
     for block in range(0, width, BLOCK):
         sums = filled(Floats64, 0.0)
-        for slot in range(USED_SLOTS):
-            sums += load(Floats64, weights.rows, entry.rows[slot] * width + block)
+        for slot in range(weights.slots):
+            sums += load(Floats64, weights.rows, (entry.rows[slot] & ROW_MASK) * width + block)
         store(activity.sums, block, sums)
         store(activity.active, block, lane_max(sums, 0.0))
     for unit in range(HIDDEN):
@@ -90,8 +91,8 @@ def _backward(weights: Weights, entry: JournalEntry, activity: _Activity, error:
         sums = load(Floats64, activity.sums, block)
         excess = sums - lane_min(lane_max(sums, -LARGEST_SUM), LARGEST_SUM)
         pull = pull * error - excess * RESTRAINT
-        for slot in range(USED_SLOTS):
-            row = entry.rows[slot]
+        for slot in range(weights.slots):
+            row = entry.rows[slot] & ROW_MASK
             if row != NO_ROW:
                 old = load(Floats64, weights.rows, row * width + block)
                 store(weights.rows, row * width + block, old + pull * weights.row_rates[row])
@@ -111,5 +112,5 @@ def descend(weights: Weights, entries: Array[JournalEntry], order: Array[int]) -
         target = (entry.target - entry.lead * POINT) / (POINT * weights.unit)
         error = target - _forward(weights, entry, activity)
         _backward(weights, entry, activity, min(max(error, -LARGEST_ERROR), LARGEST_ERROR))
-        for slot in range(USED_SLOTS):
-            weights.uses[entry.rows[slot]] += 1
+        for slot in range(weights.slots):
+            weights.uses[entry.rows[slot] & ROW_MASK] += 1

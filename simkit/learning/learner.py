@@ -20,9 +20,10 @@ from simkit.engine.state import Table
 from simkit.engine.turn_loop import Player
 from simkit.errors import PolicyError
 from simkit.learning.descent import Weights, descend
+from simkit.learning.lessons import HabitLearner
 from simkit.learning.practice import WHOLE, Practice, practise
 from simkit.learning.weights import Layers, rounded, windows_on
-from simkit.policies.networks import Numbers, encode_network, fill_record, playing_with
+from simkit.policies.networks import TUNE, WIDE, Numbers, encode_network, fill_record, playing_with
 from simkit.policies.players import player_of
 from simkit.policies.policy import ROLES, Policy
 from simkit.rules.ruleset import Rules
@@ -51,6 +52,11 @@ class Sparring(NamedTuple):
     """If there are any, they begin most of its deals against itself."""
 
 
+class _Practised(NamedTuple):
+    journal: bytes
+    lessons: bytes
+
+
 class OpponentError(PolicyError):
     def __init__(self, opponent: int, cause: str) -> None:
         super().__init__(cause)
@@ -59,17 +65,27 @@ class OpponentError(PolicyError):
 
 class Learner:
     def __init__(
-        self, rules: Rules, start: Layers, unit: int, *, seed: int, deals: int, head_start: float
+        self,
+        rules: Rules,
+        start: Layers,
+        like: Numbers,
+        *,
+        seed: int,
+        deals: int,
+        head_start: float,
     ) -> None:
-        """`head_start`, from 0 to 1, leaves out the first and largest steps."""
+        """The network has the unit, the planner and at first the habits of `like`.
+        `head_start`, from 0 to 1, leaves out the first and largest steps."""
+        self._like, self._habits = like, None if like.habits is None else HabitLearner(like.habits)
         self._rules, self._seed, self._deals, self._head_start = rules, seed, deals, head_start
         self._weights = Weights.new()
-        self._weights.width, self._weights.unit = start.rows.shape[1], unit
-        self._layers = windows_on(self._weights)
+        self._weights.width, self._weights.unit = start.rows.shape[1], like.unit
+        self._weights.slots = like.slots
+        self._layers = windows_on(self._weights, len(start.rows))
         for layer, values in zip(self._layers, start, strict=True):
             layer[...] = values
         self._average = Layers(*(layer.copy() for layer in start))
-        self._uses: NDArray[np.int64] = cast(Any, self._weights.uses)
+        self._uses: NDArray[np.int64] = cast(Any, self._weights.uses)[: len(start.rows)]
         self._networks = [Network.new(), Network.new()]
         self._tailor = tailor_for(rules, False) if deals >= TAILORED_DEALS else None
         self._player = self.player_of(playing_with(encode_network(self.numbers, rules), rules))
@@ -82,12 +98,17 @@ class Learner:
     def state(self) -> dict[str, NDArray[Any]]:
         """All that a stopped training needs in order to go on. Write into it to restore one."""
         averages = {f"average_{name}": layer for name, layer in self._average._asdict().items()}
-        return self._layers._asdict() | averages | {"uses": self._uses}
+        habits = self._habits.state if self._habits else {}
+        return self._layers._asdict() | averages | {"uses": self._uses} | habits
 
     @property
     def numbers(self) -> Numbers:
         """The average of the latest networks, which plays better than any one of them."""
-        return rounded(self._average, self._weights.unit)
+        return self._numbers_of(self._average)
+
+    def _numbers_of(self, layers: Layers) -> Numbers:
+        habits = self._habits.numbers if self._habits else None
+        return rounded(layers, self._like.unit)._replace(habits=habits, planner=self._like.planner)
 
     def train(
         self, first: int, stop: int, sparring: Sparring, pool: Executor, tell: Callable[[int], None]
@@ -116,14 +137,16 @@ class Learner:
         return float(first * (last / first) ** progress)
 
     def _publish(self, network: Network) -> None:
-        fill_record(network, rounded(self._layers, self._weights.unit))
+        fill_record(network, self._numbers_of(self._layers))
 
-    def _practise(self, network: Network, first: int, stop: int, sparring: Sparring) -> bytes:
+    def _practise(self, network: Network, first: int, stop: int, sparring: Sparring) -> _Practised:
         if not hasattr(self._spare, "journal"):
             self._spare.journal, self._spare.practice = Journal.new(), Practice.new()
             self._spare.table, self._spare.mind = Table.new(), Mind.new()
         journal, practice, table = self._spare.journal, self._spare.practice, self._spare.table
         self._spare.mind.network, self._spare.mind.journal = network.pointer, journal.pointer
+        self._spare.mind.plans_widely = self._like.planner == WIDE
+        self._spare.mind.tune[:] = TUNE
         practice.key, practice.first, practice.stop = branch(as_signed(self._seed), 1), first, stop
         practice.carry, practice.own_share = CARRY, round(WHOLE * sparring.own_share)
         practice.opponent_count = len(sparring.opponents)
@@ -142,13 +165,17 @@ class Learner:
             raise OpponentError(practice.opponent, f"{type(error).__name__}: {error}") from None
         if not is_legal:
             raise OpponentError(practice.opponent, faults.REASONS[table.position.fault])
-        return ctypes.string_at(journal.pointer, journal.size * JournalEntry.dtype.itemsize)
+        entries = ctypes.string_at(journal.pointer, journal.size * JournalEntry.dtype.itemsize)
+        return _Practised(entries, practice.lessons.memory.tobytes() if self._habits else b"")
 
-    def _learn(self, journals: list[bytes], first: int, stop: int, network: Network) -> None:
-        entries = np.frombuffer(b"".join(journals), JournalEntry.dtype)
+    def _learn(self, jobs: list[_Practised], first: int, stop: int, network: Network) -> None:
+        entries = np.frombuffer(b"".join(job.journal for job in jobs), JournalEntry.dtype)
+        if self._habits:
+            self._habits.learn([job.lessons for job in jobs])
         rate, weights = self._between(FIRST_RATE, LAST_RATE, first), self._weights
         shares = self._uses / max(self._uses[1:].max(), 1)
-        cast(Any, weights.row_rates)[:] = rate * (1 + RARE_BOOST / np.sqrt(1 + shares / RARE_SHARE))
+        rates = rate * (1 + RARE_BOOST / np.sqrt(1 + shares / RARE_SHARE))
+        cast(Any, weights.row_rates)[: len(rates)] = rates
         weights.layer_rate = rate * LAYER_SHARE
         order = np.random.default_rng([self._seed, first]).permutation(len(entries))
         descend(weights, cast(Any, entries), cast(Any, order))

@@ -2,19 +2,21 @@
 
 from typing import Annotated
 
+from simkit.cards import NO_CARD
 from simkit.engine.cards_and_sides import side_of
 from simkit.engine.dealing import clear_table, deal, shuffle_pack
 from simkit.engine.kernel import USUAL_DRAWS
 from simkit.engine.pack.rng import Stream, below, branch
 from simkit.engine.plans.captures import can_capture
-from simkit.engine.scoring import final_score
 from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table
 from simkit.engine.stock import can_draw
-from simkit.engine.turn_loop import Player, play_on
+from simkit.engine.turn import end_turn, take_cards
+from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
+from simkit.learning.lessons import Lessons, any_natural, learn_hands, learn_risk
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Record, scratch
+from simkit.native.records import Array, Record, clear, scratch
 from simkit.native.structs import record_at
-from simkit.strategies.master.endings import deal_worth
+from simkit.strategies.master.endings import final_worth
 from simkit.strategies.master.mind import (
     MAX_ENTRIES,
     Journal,
@@ -23,7 +25,7 @@ from simkit.strategies.master.mind import (
     begin_thought,
     note,
 )
-from simkit.strategies.master.network import Reading
+from simkit.strategies.master.network import Network, Reading, reads_hands
 from simkit.strategies.master.parts import drawing_value
 
 MAX_OPPONENTS = 40
@@ -33,6 +35,8 @@ LEVEL_SHARE = 96  # of the deals, which start a match. The others start from ran
 HANDOVER_SHARE = 170  # of its deals against itself, if there are starters
 HANDOVER_ROUNDS = 8  # they play about this many at most, and usually far fewer
 DRAW_SHARE = 40  # of the forced draws, which are noted so that their value is learnt too
+LESSON_SHARE, SCRIPTED_LESSON_SHARE = 40, 60
+"""Of the turns, from which it learns habits. People play more like its opponents than like it."""
 
 
 class Practice(Record):
@@ -49,6 +53,7 @@ class Practice(Record):
     opponent: int  # in the latest deal, or -1
     starter_count: int
     starters: Annotated[Array[Player], MAX_OPPONENTS]  # who may begin a deal that it takes over
+    lessons: Lessons
 
 
 @inline
@@ -72,9 +77,7 @@ def _note_draw(position: Position, mind: Mind) -> None:
 def _set_targets(table: Table, journal: Journal, first: int, carry: int) -> None:
     """TD(λ), over each seat's own choices. What noise cost isn't charged to earlier ones."""
     position = table.position
-    scores = final_score(table, 0), final_score(table, 1)
-    totals = position.sides[0].has.total + scores[0], position.sides[1].has.total + scores[1]
-    worth = deal_worth(position.rules, scores[0] - scores[1], totals[0], totals[1])
+    worth = final_worth(table, 0)
     for seat in range(position.rules.players):
         target = -worth if side_of(seat) else worth
         for place in range(journal.size - 1, first - 1, -1):
@@ -96,12 +99,30 @@ def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
 
 
 @routine
+def _play_a_lesson(table: Table, practice: Practice, stream: Stream) -> None:
+    """A turn, with a pause before its discard to see how well the hands are read."""
+    position, lessons, player = table.position, practice.lessons, practice.learner
+    habits = record_at(Network, record_at(Mind, player.take.context).network).habits
+    take = ask_take(player, position)
+    if position.fault or not take_cards(table, take):
+        return
+    ask(player.play, position)
+    card = ask_discard(player, position)
+    if not position.fault and card != NO_CARD:
+        learn_risk(table, habits, card, lessons)
+        learn_risk(table, habits, any_natural(table, stream), lessons)
+        learn_hands(table, habits, stream, lessons)
+    end_turn(table, card)
+
+
+@routine
 def practise(table: Table, game: Game, practice: Practice) -> bool:
     """Play until `practice.stop`, or until the journal is nearly full. False on a fault."""
     position, stream, learner = table.position, scratch(Stream), practice.learner
     mind = record_at(Mind, learner.take.context)
     journal = record_at(Journal, mind.journal)
-    journal.size = 0
+    journal.size, reads = 0, reads_hands(record_at(Network, mind.network))
+    clear(practice.lessons)
     while practice.first < practice.stop and journal.size + ROOM_FOR_A_DEAL <= MAX_ENTRIES:
         key, entries = branch(practice.key, practice.first), journal.size
         stream.state = branch(key, MAX_SEATS + 1)
@@ -122,7 +143,12 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
             wanted = learns and below(stream, WHOLE) < DRAW_SHARE
             if wanted and can_draw(position) and not can_capture(position):
                 _note_draw(position, mind)
-            if not play_on(table, learner, other, position.turns + 1):
+            share = LESSON_SHARE if practice.opponent < 0 else SCRIPTED_LESSON_SHARE
+            if reads and learns and below(stream, WHOLE) < share:
+                _play_a_lesson(table, practice, stream)
+            else:
+                play_on(table, learner, other, position.turns + 1)
+            if position.fault:
                 return False
         _set_targets(table, journal, entries, practice.carry)
         practice.first += 1

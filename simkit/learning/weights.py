@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from simkit.learning.descent import Weights
 from simkit.policies.networks import Numbers
 from simkit.rules.ruleset import Rules
-from simkit.strategies.master.features import GRIDS, ROWS
+from simkit.strategies.master.features import GRIDS
 from simkit.strategies.master.network import HIDDEN, SUM_BITS, WEIGHT_BITS
 
 Floats = NDArray[np.float32]
@@ -28,11 +28,13 @@ class Layers(NamedTuple):
     outputs: Floats
 
 
-def random_layers(width: int, random: np.random.Generator) -> Layers:
+def random_layers(inputs: int, width: int, random: np.random.Generator) -> Layers:
     """Only the rows of small grids start at random. In a large one many are seldom met, and they
     would stay noise."""
     grids = [np.zeros((1, width))]
-    for axes in GRIDS[1:]:
+    for axes in GRIDS.axes[1:]:
+        if sum(map(len, grids)) == inputs:
+            break
         places = np.indices(list(axes.values())).reshape(len(axes), -1).T
         slopes = (places / (np.array(list(axes.values())) - 1)).clip(0, 1) - 0.3
         spread = _ROW_SPREAD if len(places) <= _SMALL_GRID else 0.0
@@ -44,14 +46,15 @@ def random_layers(width: int, random: np.random.Generator) -> Layers:
     return Layers(*(layer.astype(np.float32) for layer in layers))
 
 
-def layers_of(numbers: Numbers, width: int, random: np.random.Generator) -> Layers:
-    """A trained network's floats. Units that make it wider start with no say."""
+def layers_of(numbers: Numbers, inputs: int, width: int, random: np.random.Generator) -> Layers:
+    """A trained network's floats. New inputs, and units that make it wider, start with no say."""
     rows, weights, biases, outputs = (
         (layer / scale).astype(np.float32)
         for layer, scale in zip(numbers[:4], _SCALES, strict=True)
     )
+    rows = np.pad(rows, ((0, inputs - len(rows)), (0, 0)))
     if extra := width - numbers.width:
-        rows = np.hstack([rows, random_layers(extra + 1, random).rows[:, 1:]])
+        rows = np.hstack([rows, random_layers(inputs, extra + 1, random).rows[:, 1:]])
         weights = np.hstack([weights, np.zeros((HIDDEN, extra), np.float32)])
     return Layers(rows, weights, biases, outputs)
 
@@ -65,10 +68,10 @@ def rounded(layers: Layers, unit: int) -> Numbers:
     return Numbers(rows, weights, biases, outputs, unit)
 
 
-def windows_on(weights: Weights) -> Layers:
+def windows_on(weights: Weights, inputs: int) -> Layers:
     """The record's own memory, as arrays."""
     record: Any = weights
-    rows = record.rows[: ROWS * weights.width].reshape(ROWS, -1)
+    rows = record.rows[: inputs * weights.width].reshape(inputs, -1)
     second = record.weights[: HIDDEN * weights.width].reshape(HIDDEN, -1)
     return Layers(rows, second, record.biases, record.outputs)
 

@@ -232,6 +232,16 @@ def record_at(typing_context: Any, kind: Any, address: Any) -> Any:
 
 
 @intrinsic
+def address_of_record(typing_context: Any, record: Any) -> Any:
+    """What `record_at` takes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ptrtoint(args[0], context.get_value_type(types.int64))
+
+    return types.int64(record), emit
+
+
+@intrinsic
 def copy(typing_context: Any, target: Any, source: Any) -> Any:
     """Copy a record, or an array within one."""
 

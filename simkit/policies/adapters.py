@@ -13,6 +13,7 @@ from simkit.native.addresses import reader_of
 from simkit.native.bits import alone, assume, either, lowest_bit, without_lowest
 from simkit.native.jit import Compiled, inline
 from simkit.policies.parameters import context_kind, declared_by, scores_cards
+from simkit.strategies.needs import needs_habits
 from simkit.view import View
 from simkit.view.lowering import view_of
 
@@ -30,8 +31,14 @@ def _plain_view(position: Position, strategy: Strategy) -> View:
 
 
 @inline
+def _reading_view(position: Position, strategy: Strategy) -> View:
+    position.habits = strategy.habits
+    return view_of(position)  # type: ignore[no-any-return]
+
+
+@inline
 def _users_view(position: Position, strategy: Strategy) -> View:
-    position.built_ins = strategy.context
+    position.built_ins, position.habits = strategy.context, strategy.habits
     return view_of(position)  # type: ignore[no-any-return]
 
 
@@ -118,12 +125,13 @@ def filled_in(template: Any, name: str, **names: Any) -> Any:
 def _around(template: Any, function: Callable[..., Any], compiled: Any, name: str) -> Compiled:
     kinds = [parameter.kind for parameter in declared_by(function).values()]
     is_users = not isinstance(compiled, Compiled)
+    own_view = _reading_view if needs_habits(compiled) else _plain_view
     part = filled_in(
         _score_kinds if template is _score_cards and not is_users else template,
         name,
         decide=compiled,
         parameters=reader_of(context_kind(function), kinds),
-        view_for=_users_view if is_users else _plain_view,
+        view_for=_users_view if is_users else own_view,
     )
     return Compiled(part, inlined=False, calls_user=is_users)
 

@@ -89,7 +89,7 @@ def scorer_of(role: str, name: str) -> Any:
     """The compiled function that scores one card for a strategy, if it has one."""
     if role != "discard":
         return None
-    if name == "master":
+    if name in library.LEARNERS:
         return import_module("simkit.strategies.master.parts").discard_points
     strategy = library.strategy(role, name)
     return strategy if scores_cards(strategy.function) else None
@@ -105,7 +105,7 @@ def _caller(role: str, name: str) -> Any:
 def built_in(role: str, name: str) -> Callable[..., Any]:
     """A built-in `take`, `play` or `discard` strategy, for a policy file to call.
 
-    It has its usual parameters, and those of `expert` and `master` are the ones for the table.
+    It has its usual parameters, and any weights or network are the ones for the table.
     """
     role = parse_name(role, ROLES, "part")
     name = parse_name(name, library.names(role), f"{role} strategy")

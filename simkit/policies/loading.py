@@ -24,9 +24,8 @@ from simkit.policies.policy import ROLES, TRAINED_FILE, TUNED_FILE, NetworkFile,
 from simkit.policies.shipped import (
     built_in_part,
     built_in_policy,
-    needs_network,
+    learner_of,
     with_defaults,
-    with_network,
 )
 from simkit.policies.user.files import load_module, read_sources
 from simkit.rules.ruleset import Rules
@@ -41,8 +40,8 @@ MAX_POLICY_FILE_SIZE = 1_000_000
 def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = True) -> Policy:
     """The policy meant by `club`, `club:discard=safest,min_pile=4`, `mine.py` or `tuned.toml`.
 
-    `expert` and `master` differ from table to table, so they need the `rules`. A `.py` file is run.
-    The folder of a training or a tuning stands for the policy that it holds.
+    `expert`, `master` and `grandmaster` differ from table to table, so they need the `rules`.
+    A `.py` file is run. The folder of a training or a tuning stands for the policy that it holds.
     """
     name = str(text).strip()
     if len(name) > MAX_NAME_LENGTH:
@@ -93,7 +92,10 @@ def _base_policy(base: str, rules: Rules | None) -> Policy:
         parts = {role: with_defaults(role, file) for role in roles}
         return replace(_base_policy(library.DEFAULT, rules), **parts)
     if suffix == ".net":
-        return _set(built_in_policy("master", rules), {NETWORK: base}, Path(), rules)
+        from simkit.policies.networks import bytes_of, learner_in, open_network
+
+        learner = learner_in(bytes_of(open_network(Path(base))))
+        return _set(built_in_policy(learner, rules), {NETWORK: base}, Path(), rules)
     if plain_name(base) not in library.POLICIES and os.path.isfile(f"{base}.py"):
         raise InputError(f"a policy file is named with its ending: {base}.py")
     return built_in_policy(parse_name(base, library.POLICIES, "policy"), rules)
@@ -160,7 +162,7 @@ def _set(
                 parts[role] = part
     slots = list(_slots(parts))
     keys = [*(plain_name(slot[0]) for slot in slots), *ROLES]
-    learned = any(map(needs_network, parts.values()))
+    learned = any(map(learner_of, parts.values()))
     if learned:
         keys.append(NETWORK)
     given = {parse_name(key, keys, "setting"): value for key, value in settings.items()}
@@ -171,22 +173,33 @@ def _set(
                 values[role][name] = parameter.parse(given[plain_name(key)])
         elif rules is None and parts[role].name == "expert" and name not in values[role]:
             raise InputError("expert has weights for each table: pass rules=load_rules(...)")
-    parts = {role: replace(part, parameters=values[role]) for role, part in parts.items()}
-    network = _network(policy, given.get(NETWORK), folder, rules) if learned else None
-    return with_network(replace(policy, **parts), network)
+    changed: dict[str, Any] = {
+        role: replace(
+            part,
+            parameters=values[role],
+            network=_network(policy, learner_of(part), given.get(NETWORK), folder, rules),
+        )
+        for role, part in parts.items()
+    }
+    return replace(policy, **changed)
 
 
-def _network(policy: Policy, named: object, folder: Path, rules: Rules | None) -> NetworkFile:
-    """The one named, or else the one that the policy had, or else the one for the table."""
+def _network(
+    policy: Policy, learner: str | None, named: object, folder: Path, rules: Rules | None
+) -> NetworkFile | None:
+    """The one named, or else the one that the policy had for this player, or else the table's."""
+    if learner is None:
+        return None
     from simkit.policies import networks
 
     if named is not None:
         return networks.open_network(folder / unquoted(named))
-    if policy.network:
-        return policy.network
+    for part in policy.parts.values():
+        if part.network and learner_of(part) == learner:
+            return part.network
     if rules is None:
-        raise InputError("master has a network for each table: pass rules=load_rules(...)")
-    return networks.shipped_network(rules.game, rules.players)
+        raise InputError(f"{learner} has a network for each table: pass rules=load_rules(...)")
+    return networks.shipped_network(rules.game, rules.players, learner)
 
 
 def discard_strategies() -> dict[str, str]:
@@ -215,11 +228,23 @@ def save_policy(policy: Policy, path: FilePath, note: str = "") -> None:
     A network is saved beside it, under the same name with the ending `.net`.
     """
     file, network = Path(path), Path(path).with_suffix(".net")
-    if policy.network:
+    if policy.network and _names_its_network(policy):
         from simkit.policies.networks import bytes_of
 
         network.write_bytes(bytes_of(policy.network))
     file.write_text(policy_text(policy, file.parent, network.name, note), encoding="utf-8")
+
+
+def _names_its_network(policy: Policy) -> bool:
+    """A file can name one. A mixture of the two learnt players has to go by the shipped ones."""
+    learnt = {(learner_of(part), part.network) for part in policy.parts.values() if part.network}
+    if len({file.digest for _, file in learnt}) < 2:
+        return bool(learnt)
+    from simkit.policies.networks import shipped_network
+
+    if any(shipped_network(f.game, f.players, name).digest != f.digest for name, f in learnt):
+        raise InputError(f"{policy.name} plays with two networks, and a file can name only one")
+    return False
 
 
 def policy_text(policy: Policy, folder: Path, network: str, note: str) -> str:
@@ -231,7 +256,7 @@ def policy_text(policy: Policy, folder: Path, network: str, note: str) -> str:
         if part.sources:
             name = path_from(folder, Path(part.folder, name))
         lines.append(f"{role} = {json.dumps(name, ensure_ascii=False)}")
-    if policy.network:
+    if _names_its_network(policy):
         lines.append(f"{NETWORK} = {json.dumps(network, ensure_ascii=False)}")
     lines += ["", "[parameters]"]
     for key, parameter in parameters_of(policy).items():

@@ -1,7 +1,8 @@
 """Network files: plain numbers, with a format number and a checksum.
 
 A file is a line that says what it is, a line of JSON, the numbers compressed with zlib, and the
-SHA-256 of all that.
+SHA-256 of all that. Format 2 names its sets of features and its planner, and may hold habits.
+A network that format 1 can hold is written in it.
 """
 
 import functools
@@ -9,7 +10,7 @@ import hashlib
 import threading
 import zlib
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -17,20 +18,26 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from simkit.errors import InputError
+from simkit.habits.weights import WEIGHTS, Habits
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import read_bytes
 from simkit.policies.policy import NetworkFile, Policy
 from simkit.policies.shipped import built_in_policy, shipped_for, with_network
 from simkit.rules.ruleset import Rules, preset_rules
-from simkit.strategies import master
-from simkit.strategies.master.features import ROWS
+from simkit.strategies import library
+from simkit.strategies.master.features import FEATURE_SETS
 from simkit.strategies.master.mind import Mind
 from simkit.strategies.master.network import BLOCK, HIDDEN, MAX_WIDTH, WEIGHT_BITS, Network
 
-FORMAT = 1
+FORMAT = 2
+QUICK, WIDE = "quick", "wide"
+BASIC, READING = FEATURE_SETS
+import os
+
+TUNE = eval(os.environ.get("TUNE", "[100,40,200,120,1,16,0,0]"))
 SUFFIX = ".net"
-MAX_NETWORK_BYTES = 12_000_000
-SHIPPED = Path(master.__file__).parent / "networks"
+MAX_NETWORK_BYTES = 20_000_000
+SHIPPED = {name: Path(library.__file__).parent / name / "networks" for name in library.LEARNERS}
 MAX_UNIT = 100_000
 _MAGIC = b"canasta-simkit network\n"
 _CHECKSUM_BYTES = 32
@@ -48,13 +55,28 @@ class Numbers(NamedTuple):
     biases: NDArray[np.int16]
     outputs: NDArray[np.int16]
     unit: int
+    habits: NDArray[np.int16] | None = None
+    """A network has them if it has the features that read hands."""
+    planner: str = QUICK
+
+    @property
+    def features(self) -> list[str]:
+        return [BASIC] if self.habits is None else [BASIC, READING]
+
+    @property
+    def inputs(self) -> int:
+        return FEATURE_SETS[self.features[-1]][0]
+
+    @property
+    def slots(self) -> int:
+        return FEATURE_SETS[self.features[-1]][1]
 
     @property
     def width(self) -> int:
         return int(self.rows.shape[1])
 
 
-class _Header(msgspec.Struct, frozen=True):
+class _Header(msgspec.Struct, frozen=True, omit_defaults=True):
     format: int
     rows: int
     width: Annotated[int, msgspec.Meta(ge=BLOCK, le=MAX_WIDTH, multiple_of=BLOCK)]
@@ -62,14 +84,19 @@ class _Header(msgspec.Struct, frozen=True):
     game: str
     players: int
     rules: dict[str, Any]
+    features: tuple[str, ...] = (BASIC,)
+    planner: Literal["quick", "wide"] = "quick"
 
 
 def encode_network(numbers: Numbers, rules: Rules) -> bytes:
     """The file of a network that was trained for these rules."""
-    header = _Header(
-        FORMAT, ROWS, numbers.width, numbers.unit, rules.game, rules.players, rules.changes()
-    )
-    flat = np.concatenate([layer.ravel() for layer in numbers[:4]]).astype(np.int32)
+    number = 1 if (numbers.features, numbers.planner) == ([BASIC], QUICK) else FORMAT
+    table = rules.game, rules.players, rules.changes()
+    header = _Header(number, len(numbers.rows), numbers.width, numbers.unit, *table)
+    if number > 1:
+        header = replace(header, features=tuple(numbers.features), planner=numbers.planner)
+    layers = [*numbers[:4], *([] if numbers.habits is None else [numbers.habits])]
+    flat = np.concatenate([layer.ravel() for layer in layers]).astype(np.int32)
     # Most numbers are small, so with the sign in the lowest bit their high bytes are all alike.
     folded = (flat << 1 ^ flat >> 31).astype("<u2")
     planes = folded.view(np.uint8).reshape(-1, 2).T.tobytes()
@@ -87,21 +114,24 @@ def _opened(data: bytes) -> tuple[_Header, bytes]:
     line, _, packed = body.removeprefix(_MAGIC).partition(b"\n")
     try:
         fields = msgspec.json.decode(line, type=dict)
-        if (number := fields.get("format")) != FORMAT:
+        if (number := fields.get("format")) not in (1, FORMAT):
             raise InputError(
-                f"this version reads networks of format {FORMAT}, not {quoted(number)}"
+                f"this version reads networks of format 1 or {FORMAT}, not {quoted(number)}"
             )
         header = msgspec.convert(fields, _Header)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"the network's header is damaged: {error}") from None
-    if header.rows != ROWS:
-        raise InputError(f"the network has {header.rows:,} inputs, where master has {ROWS:,}")
+    if header.features not in ((BASIC,), (BASIC, READING)):
+        raise InputError(f"this version does not know the features {quoted(header.features)}")
+    if header.rows != (rows := FEATURE_SETS[header.features[-1]][0]):
+        raise InputError(f"the network has {header.rows:,} inputs, where it should have {rows:,}")
     return header, packed
 
 
 def decode_network(data: bytes) -> Numbers:
     header, packed = _opened(data)
-    ends = np.cumsum([ROWS * header.width, HIDDEN * header.width, HIDDEN, HIDDEN])
+    sizes = [header.rows * header.width, HIDDEN * header.width, HIDDEN, HIDDEN]
+    ends = np.cumsum([*sizes, WEIGHTS if READING in header.features else 0])
     try:
         planes = zlib.decompressobj().decompress(packed, 2 * int(ends[-1]) + 1)
     except zlib.error:
@@ -111,10 +141,9 @@ def decode_network(data: bytes) -> Numbers:
     low, high = np.frombuffer(planes, np.uint8).reshape(2, -1).astype(np.uint16)
     folded = high << 8 | low
     flat = (folded >> 1 ^ -(folded & 1)).view(np.int16)
-    rows, weights, biases, outputs = np.split(flat, ends[:-1])
-    return Numbers(
-        rows.reshape(ROWS, -1), weights.reshape(HIDDEN, -1), biases, outputs, header.unit
-    )
+    rows, weights, biases, outputs, habits = np.split(flat, ends[:-1])
+    layers = rows.reshape(header.rows, -1), weights.reshape(HIDDEN, -1), biases, outputs
+    return Numbers(*layers, header.unit, habits if habits.size else None, header.planner)
 
 
 def _read(path: Path) -> bytes:
@@ -158,7 +187,8 @@ def bytes_of(file: NetworkFile) -> bytes:
 
 def fill_record(network: Network, numbers: Numbers) -> None:
     record: Any = network
-    network.width, network.unit = numbers.width, numbers.unit
+    network.width, network.unit, network.slots = numbers.width, numbers.unit, numbers.slots
+    record.habits.weights[:] = 0 if numbers.habits is None else numbers.habits
     record.rows[: numbers.rows.size] = numbers.rows.ravel()
     by_pairs = numbers.weights.reshape(HIDDEN, -1, 2).transpose(1, 0, 2)
     record.weights[: by_pairs.size] = by_pairs.ravel()
@@ -174,21 +204,39 @@ def record_of(file: NetworkFile) -> Network:
     return network
 
 
-def mind_of(file: NetworkFile | None) -> list[Any]:
-    """A mind for the parts of `master`, and the network that it points to."""
+def learner_in(data: bytes) -> str:
+    """The player whose planner a file names."""
+    return library.GRANDMASTER if _opened(data)[0].planner == WIDE else library.MASTER
+
+
+def mind_of(file: NetworkFile | None, learner: str) -> list[Any]:
+    """A mind for the parts of a player that learns, and the network that it points to."""
     if file is None:
-        raise InputError("a part of master has no network")
+        raise InputError(f"a part of {learner} has no network")
     mind, network = Mind.new(), record_of(file)
-    mind.network = network.pointer
+    mind.network, mind.plans_widely = network.pointer, learner == library.GRANDMASTER
+    mind.tune[:] = TUNE
     return [mind, network]
 
 
 @functools.cache
-def shipped_network(game: str, players: int) -> NetworkFile:
-    return open_network(shipped_for(game, players, SHIPPED, SUFFIX))
+def shipped_network(game: str, players: int, learner: str = library.MASTER) -> NetworkFile:
+    """Where `master` has no network of its own for a game, it plays with `grandmaster`'s."""
+    folders = [SHIPPED[learner], SHIPPED[library.GRANDMASTER], SHIPPED[library.MASTER]]
+    return open_network(shipped_for(game, players, folders, SUFFIX))
 
 
-def playing_with(data: bytes, rules: Rules, name: str = "master", path: str = "") -> Policy:
-    """`master` with a network that was just trained for these rules."""
+def habits_for(file: NetworkFile | None, rules: Rules) -> Habits:
+    """Those of a policy's own network if it has any, or else `grandmaster`'s."""
+    if file is None or record_of(file).slots == FEATURE_SETS[BASIC][1]:
+        file = shipped_network(rules.game, rules.players, library.GRANDMASTER)
+    habits = Habits.new()
+    habits.memory[:] = record_of(file).habits.memory
+    return habits
+
+
+def playing_with(data: bytes, rules: Rules, name: str = "", path: str = "") -> Policy:
+    """The player of a network that was just trained for these rules."""
     file = NetworkFile(hold(data), rules.game, rules.players, rules.changes(), path)
-    return replace(with_network(built_in_policy("master", rules), file), name=name)
+    policy = with_network(built_in_policy(learner_in(data), rules), file)
+    return replace(policy, name=name or policy.name)

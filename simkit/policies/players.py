@@ -11,11 +11,12 @@ from simkit.native.tailoring import Tailor, address_of
 from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.functions import declared, function_of
 from simkit.policies.lending import BuiltIns, scorer_of, slot_of
-from simkit.policies.policy import Part, Policy
-from simkit.policies.shipped import built_in_part, built_in_policy
+from simkit.policies.policy import NetworkFile, Part, Policy
+from simkit.policies.shipped import built_in_part, built_in_policy, learner_of, with_network
 from simkit.policies.user.files import borrowed_by
 from simkit.rules.ruleset import Rules, load_rules
 from simkit.strategies import library
+from simkit.strategies.needs import needs_habits
 
 _parts: dict[tuple[Any, ...], Any] = {}
 _lock = threading.RLock()
@@ -47,41 +48,71 @@ def _fill(
     part: Part,
     rules: Rules,
     compiled: bool,
+    network: NetworkFile | None,
     *,
     lent: bool = False,
     tailor: Tailor | None = None,
 ) -> list[Any]:
-    """Returns the records whose addresses it now holds, which must live as long as it does."""
+    """Returns the records whose addresses it now holds, which must live as long as it does.
+
+    `network` is the whole policy's, by whose habits any part of it reads hands.
+    """
     code, parameters = code_of(role, part, compiled, lent)
     if part.name == "search":  # it reads the moves that its advisor makes
         tailor = None
     with _lock:
         strategy.address = address_of(code, tailor)
-        records = _context_of(part, rules)
+        records = _context_of(part, rules, network)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)
     strategy.context = records[0].pointer if records else 0
+    if _reads_hands(role, part):
+        from simkit.policies.networks import habits_for
+
+        records.append(habits_for(network, rules))
+        strategy.habits = records[-1].pointer
     return records
 
 
-def _context_of(part: Part, rules: Rules) -> list[Any]:
+def _reads_hands(role: str, part: Part) -> bool:
+    if part.sources:
+        return any("read_risk" in text for text in part.sources.values())
+    return needs_habits(library.strategy(role, part.name))
+
+
+def _context_of(part: Part, rules: Rules, network: NetworkFile | None) -> list[Any]:
     """The record that a part works with, if any, and then all that this one points to."""
     if part.sources:
         built_ins = BuiltIns.new()
         records = [built_ins]
         for role, name in borrowed_by(part):
-            lent = replace(built_in_part(role, name, rules), network=part.network)
-            records += _fill(
-                built_ins.strategies[slot_of(role, name)], role, lent, rules, True, lent=True
+            lent = replace(
+                built_in_part(role, name, rules), network=_lent_network(part, name, rules)
             )
+            slot = built_ins.strategies[slot_of(role, name)]
+            records += _fill(slot, role, lent, rules, True, network, lent=True)
         return records
     if part.name == "search":
         return [_advisor(rules.game, rules.players)]
-    if part.name == "master":
-        from simkit.policies.networks import mind_of
+    if part.name not in library.LEARNERS:
+        return []
+    from simkit.policies.networks import mind_of
 
-        return mind_of(part.network)
-    return []
+    records = mind_of(part.network, part.name)
+    if part.parameters.get("worlds"):
+        quick = with_network(built_in_policy(library.MASTER, rules), part.network)
+        records.append(player_of(quick, rules))
+        records[0].player = records[-1].pointer
+    return records
+
+
+def _lent_network(part: Part, name: str, rules: Rules) -> NetworkFile | None:
+    """A user's part holds one network. If it asks both learnt players, that is `master`'s."""
+    if name not in library.LEARNERS or name == learner_of(part):
+        return part.network
+    from simkit.policies.networks import shipped_network
+
+    return shipped_network(rules.game, rules.players, name)
 
 
 @functools.cache
@@ -94,7 +125,9 @@ def player_of(policy: Policy, rules: Rules, tailor: Tailor | None = None) -> Pla
     """Compiles or loads whatever this process has not yet used."""
     player = Player.new()
     vars(player)["kept_alive"] = [
-        _fill(getattr(player, role), role, part, rules, policy.compiled, tailor=tailor)
+        _fill(
+            getattr(player, role), role, part, rules, policy.compiled, policy.network, tailor=tailor
+        )
         for role, part in policy.parts.items()
     ]
     return player

@@ -34,7 +34,7 @@ class Part(msgspec.Struct, frozen=True):
     folder: str = ""
     """Where `sources` were read from, so that errors and debuggers can point there."""
     network: NetworkFile | None = None
-    """For a part of `master`, and for a user's part that asks `master`."""
+    """For a part of `master` or `grandmaster`, and for a user's part that asks one of them."""
 
 
 class Policy(msgspec.Struct, frozen=True):

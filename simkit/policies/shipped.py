@@ -1,6 +1,7 @@
 """The built-in parts and policies, as data."""
 
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,9 @@ from simkit.strategies import library
 TUNED = Path(library.__file__).parent / "expert" / "tuned"
 
 
-def shipped_for(game: str, players: int, folder: Path, suffix: str) -> Path:
+def shipped_for(game: str, players: int, folders: Sequence[Path], suffix: str) -> Path:
     """A table's own file, or else that of the game which its game is based on."""
-    files = (folder / f"{name}-{players}{suffix}" for name in lineage(game))
+    files = (folder / f"{name}-{players}{suffix}" for name in lineage(game) for folder in folders)
     return next(file for file in files if file.exists())
 
 
@@ -32,7 +33,7 @@ def built_in_part(role: str, name: str, rules: Rules | None) -> Part:
         return part
     if rules is None:
         return Part(name)  # of use only if every weight is then given, as in a saved policy
-    file = shipped_for(rules.game, rules.players, TUNED, ".toml")
+    file = shipped_for(rules.game, rules.players, [TUNED], ".toml")
     tuned = tomllib.loads(file.read_text(encoding="utf-8"))["parameters"]
     return replace(part, parameters={k: tuned.get(k, v) for k, v in part.parameters.items()})
 
@@ -43,16 +44,16 @@ def built_in_policy(name: str, rules: Rules | None) -> Policy:
     return Policy(name, take, play, discard)
 
 
-def needs_network(part: Part) -> bool:
-    if part.sources:
-        return any(name == "master" for _, name in borrowed_by(part))
-    return part.name == "master"
+def learner_of(part: Part) -> str | None:
+    """The player whose network a part needs, if any."""
+    names = {name for _, name in borrowed_by(part)} if part.sources else {part.name}
+    return next((name for name in library.LEARNERS if name in names), None)
 
 
 def with_network(policy: Policy, file: NetworkFile | None) -> Policy:
     """The policy with this network in all the parts that need one."""
     parts: dict[str, Any] = {
-        role: replace(part, network=file if needs_network(part) else None)
+        role: replace(part, network=file if learner_of(part) else None)
         for role, part in policy.parts.items()
     }
     return replace(policy, **parts)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from simkit.native.jit import inline
-from simkit.strategies.needs import remembers
+from simkit.strategies.needs import reads, remembers
 from simkit.view import (
     SAMBA,
     US,
@@ -155,6 +155,22 @@ def careful(
     return _plain(view, card) - caution * gained * max(danger, 0.0)
 
 
+@inline
+def _stopper_score(card: int, wild_worth: float) -> float:
+    """A black three goes before nearly anything else, and a wild only to save a big pile."""
+    return -wild_worth - points(card) / 100 if is_wild(card) else 9.0
+
+
+@inline
+def _worth_kept(view: View, card: int) -> float:
+    rank = rank_of(card)
+    worth = 10 * (view.held(rank) > 1) + 15 * view.has_group(US, rank) + points(card) / 10
+    worth += 15 * view.unseen(rank) / (4 * view.rules.decks)
+    if view.rules.runs and view.copies(card) == 1:
+        worth += 1.5 * view.links(card) + 4 * (3 - view.run_gap(US, card))
+    return worth
+
+
 @remembers
 @inline
 def shrewd(
@@ -164,19 +180,29 @@ def shrewd(
     wild_worth: Annotated[float, Between(0, 200, "what a wild is worth kept")] = 22.0,
 ) -> float:
     """Keeps pairs and live ranks, sheds risky cards early, and blocks a big pile with a wild."""
-    if not is_natural(card):  # a black three goes before nearly anything else
-        return -wild_worth - points(card) / 100 if is_wild(card) else 9.0
-    rank, risk = rank_of(card), view.capture_risk(card)
-    worth = 10 * (view.held(rank) > 1) + 15 * view.has_group(US, rank) + points(card) / 10
-    worth += 15 * view.unseen(rank) / (4 * view.rules.decks)
-    if view.rules.runs and view.copies(card) == 1:
-        worth += 1.5 * view.links(card) + 4 * (3 - view.run_gap(US, card))
-    if risk < 1 and view.thrown(view.next_seat, rank):
+    if not is_natural(card):
+        return _stopper_score(card, wild_worth)
+    risk = view.capture_risk(card)
+    if risk < 1 and view.thrown(view.next_seat, rank_of(card)):
         risk /= 2
-    return -worth - fear * risk * (view.pile_size - 5)
+    return -_worth_kept(view, card) - fear * risk * (view.pile_size - 5)
+
+
+@reads
+@inline
+def wary(
+    view: View,
+    card: int,
+    fear: Annotated[float, Between(0, 30, "the cost of a capture, for each card over five")] = 7.0,
+    wild_worth: Annotated[float, Between(0, 200, "what a wild is worth kept")] = 22.0,
+) -> float:
+    """Plays as shrewd does, but reads the risk of each card from how the next player has played."""
+    if not is_natural(card):
+        return _stopper_score(card, wild_worth)
+    return -_worth_kept(view, card) - fear * view.read_risk(card) * (view.pile_size - 5)
 
 
 STRATEGIES = (
     random, lowest, highest, rarest, loneliest, copycat, safest, bait, blocker, blend, careful,
-    shrewd,
+    shrewd, wary,
 )  # fmt: skip

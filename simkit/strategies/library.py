@@ -27,7 +27,15 @@ POLICIES = {
         "expert",
         "Weighs each choice by a formula that was tuned for the table.",
     ),
-    "master": Named("master", "master", "master", "The strongest: it learnt the game by playing."),
+    "master": Named(
+        "master", "master", "master", "Strong and quick: it learnt the game by playing."
+    ),
+    "grandmaster": Named(
+        "grandmaster",
+        "grandmaster",
+        "grandmaster",
+        "The strongest: it reads the other hands and plans whole turns.",
+    ),
     "search": Named(
         "search", "search", "search", "Improves on expert by playing out its choices. Slow."
     ),
@@ -35,11 +43,8 @@ POLICIES = {
 DEFAULT = "club"
 
 _MODULES = {"take": "takes", "play": "melding", "discard": "discards"}
-WHOLE = (
-    "expert",
-    "master",
-    "search",
-)  # each has a module of its own, with a function for every role
+MASTER, GRANDMASTER = LEARNERS = "master", "grandmaster"  # those that play with a network
+WHOLE = ("expert", *LEARNERS, "search")  # each has a module with a function for every role
 
 
 def strategies(role: str) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 Strategy = TypeVar("Strategy")
 
 _remembering: list[Any] = []
+_reading: list[Any] = []
 
 
 def remembers(strategy: Strategy) -> Strategy:
@@ -14,6 +15,16 @@ def remembers(strategy: Strategy) -> Strategy:
     """
     _remembering.append(strategy)
     return strategy
+
+
+def reads(strategy: Strategy) -> Strategy:
+    """Marks one that asks for `read_risk`, for which the habits of a network must be loaded."""
+    _reading.append(strategy)
+    return remembers(strategy)
+
+
+def needs_habits(strategy: object) -> bool:
+    return strategy in _reading
 
 
 def needs_memory(strategy: object) -> bool:

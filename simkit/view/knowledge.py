@@ -1,7 +1,5 @@
 """What a seat knows of the cards: its hand, the pile, the stock and the other hands."""
 
-from simkit.habits.weights import Habits
-from simkit.native.records import record_at
 from simkit.cards import ACE, FOUR, NO_CARD, TWO
 from simkit.engine.capturing import is_frozen, top_card
 from simkit.engine.cards_and_sides import is_natural, suit_of
@@ -22,8 +20,10 @@ from simkit.engine.plans.laying import loosest_card
 from simkit.engine.state import SHUFFLE_PILE, own_side
 from simkit.engine.stock import can_draw, stock_is_public
 from simkit.engine.worlds import unseen_copies
+from simkit.habits.weights import Habits
 from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline
+from simkit.native.structs import record_at
 from simkit.view import odds
 from simkit.view.arguments import checked_card, checked_rank, checked_seat
 from simkit.view.lowering import Numbers, Ranks, Sight, numbers_of, position_of, ranks_of

@@ -1,7 +1,5 @@
 """Counting cards: what the seat to move has not seen, and what the next seat may hold."""
 
-from simkit.habits.risks import read_chance
-from simkit.habits.weights import Habits
 from simkit.cards import ACE, FOUR, JOKER, RED_THREE, TWO
 from simkit.engine.capturing import captures_with_wild, capturing_alone, pile_is_spoilt
 from simkit.engine.cards_and_sides import rank_of, side_of
@@ -16,6 +14,8 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.state import Holdings, Position, seat_after
 from simkit.engine.worlds import unseen_copies, unseen_ranks
+from simkit.habits.risks import read_chance
+from simkit.habits.weights import Habits
 from simkit.native.bits import contains, rarely
 from simkit.native.jit import inline
 

@@ -1,6 +1,6 @@
 """`training.json`: what a training was asked to do, and its learning curve so far."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -22,6 +22,8 @@ class Course(UnderRules, frozen=True, kw_only=True):
     """Whether it plays itself, its past selves and the scripted players, beside `opponents`."""
     handover: bool = False
     """Whether it plays itself in deals that the scripted players have begun."""
+    kind: Literal["master", "grandmaster"] = "master"
+    """The player that is trained."""
     opponents: tuple[Policy, ...]
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]
     width: Annotated[int, msgspec.Meta(ge=64, le=256, multiple_of=64)]

@@ -5,14 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from simkit.errors import PolicyError
+from simkit.habits.weights import WEIGHTS
 from simkit.inputs.shells import command_line
 from simkit.learning.learner import Learner, OpponentError, Sparring
 from simkit.learning.weights import layers_of, random_layers, unit_for
 from simkit.policies import load_policy
-from simkit.policies.networks import bytes_of, decode_network, encode_network, playing_with
+from simkit.policies.networks import (
+    QUICK,
+    WIDE,
+    Numbers,
+    bytes_of,
+    decode_network,
+    encode_network,
+    playing_with,
+)
 from simkit.policies.policy import Policy
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
+from simkit.strategies.library import GRANDMASTER
 from simkit_analysis.training.course import Course
 
 SCRIPTED = (
@@ -40,15 +50,18 @@ class League:
         random = np.random.default_rng([course.seed, course.width])
         self.past: list[bytes] = []
         """Network files from earlier stages: the first is the latest, and each next much older."""
+        like = Numbers(*[np.empty(0, np.int16)] * 4, unit_for(self._rules))
         if course.start and course.start.network:
             self.past.append(bytes_of(course.start.network))
-            numbers = decode_network(self.past[0])
-            layers, unit = layers_of(numbers, course.width, random), numbers.unit
-        else:
-            layers, unit = random_layers(course.width, random), unit_for(self._rules)
+            like = decode_network(self.past[0])
+        like = like._replace(planner=WIDE if course.kind == GRANDMASTER else QUICK)
+        if course.kind == GRANDMASTER and like.habits is None:
+            like = like._replace(habits=np.zeros(WEIGHTS, np.int16))
+        shape = like.inputs, course.width, random
+        layers = layers_of(like, *shape) if self.past else random_layers(*shape)
         head_start = HEAD_START if self.past else 0.0
         self.learner = Learner(
-            self._rules, layers, unit, seed=course.seed, deals=course.deals, head_start=head_start
+            self._rules, layers, like, seed=course.seed, deals=course.deals, head_start=head_start
         )
 
     def train_stage(self, stage: int, threads: Threads, tell: Callable[[int], None]) -> bytes:
@@ -63,7 +76,7 @@ class League:
         try:
             self.learner.train(starts[stage], stop, sparring, threads, tell)
         except OpponentError as error:
-            name = opponents[error.opponent].name if error.opponent >= 0 else "master"
+            name = opponents[error.opponent].name if error.opponent >= 0 else course.kind
             raise PolicyError(
                 f"the policy {name} failed in a deal of the training: {error}. "
                 f"To see where, try: simkit policies check {command_line(name)}"

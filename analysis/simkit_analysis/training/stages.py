@@ -83,9 +83,9 @@ class Trainer:
         start = np.random.SeedSequence(self._course.seed).generate_state(1)[0]
         self._check_seed, self._curve_seed = int(start), int(start) + 1
         self._file = PolicyFile(folder, POLICY_FILE, self._course.command)
-        master = load_policy("master", self._course.rules)
+        learner = load_policy(self._course.kind, self._course.rules)
         for stage in range(len(saved.curve) + 1):
-            self._file.claim(master, NETWORK_FILE, self._note_after(stage))
+            self._file.claim(learner, NETWORK_FILE, self._note_after(stage))
 
     def finish(self) -> Training:
         course, curve, state = self._course, self._saved.curve, inside(self._folder, STATE_FILE)

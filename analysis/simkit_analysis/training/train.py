@@ -1,17 +1,19 @@
-"""Training a network for `master`, under any rules."""
+"""Training a network for `master` or `grandmaster`, under any rules."""
 
 import os
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, cast
 
 import msgspec
 
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
-from simkit.inputs.values import parse_integer, plain_name
+from simkit.inputs.values import parse_integer, parse_name, plain_name
 from simkit.policies.networks import record_of
 from simkit.policies.policy import Policy
+from simkit.policies.shipped import learner_of
 from simkit.rules.ruleset import Rules
 from simkit.runs.reading.signatures import sign
 from simkit.runs.request.arguments import as_policy, game_words, rules_in_force
@@ -19,6 +21,7 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import check_numbers, choose_seed
 from simkit.runs.rows.hooks import Progress
 from simkit.runs.workers.jobs import Threads, local_threads
+from simkit.strategies.library import GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.saving import (
@@ -54,16 +57,18 @@ def train(
     threads: int | None = None,
     progress: Progress | None = None,
     command: str | None = None,
+    kind: str | None = None,
 ) -> Training:
     """Train a player and save it in a new folder, as `simkit train` does.
 
     It starts from nothing or from the network of `start`. It plays a league of itself, its past
     selves and scripted players, or only those of `against`, among which `league` may stand.
     So may `handover`, which is itself in deals that the scripted players have begun.
+    `kind` is `master` or `grandmaster`. It defaults to that of `start`, or else to `master`.
     """
     in_force = rules_in_force(game, players, rules)
     named = [against] if isinstance(against, str | Policy) else list(against)
-    course = course_for(in_force, start, named, deals, width, choose_seed(seed), check)
+    course = course_for(in_force, start, named, deals, width, choose_seed(seed), check, kind)
     course = msgspec.structs.replace(
         course, command=_command(course) if command is None else command
     )
@@ -105,6 +110,7 @@ def course_for(
     width: int | None,
     seed: int,
     check: int = 1,
+    kind: str | None = None,
 ) -> Course:
     words = [plain_name(each) if isinstance(each, str) else "" for each in against]
     given = [each for each, w in zip(against, words, strict=True) if w not in (LEAGUE, HANDOVER)]
@@ -113,6 +119,7 @@ def course_for(
         command="",
         **stored_rules(rules),
         start=first,
+        kind=cast(Any, _kind_of(first) if kind is None else parse_name(kind, LEARNERS, "kind")),
         league=not against or LEAGUE in words,
         handover=HANDOVER in words,
         opponents=tuple(named_apart([as_policy(each, rules) for each in given])),
@@ -125,6 +132,11 @@ def course_for(
     return course
 
 
+def _kind_of(start: Policy | None) -> str:
+    learners = [learner_of(part) for part in start.parts.values()] if start else []
+    return GRANDMASTER if GRANDMASTER in learners else MASTER
+
+
 def _width_of(start: Policy | None) -> int:
     return record_of(start.network).width if start and start.network else BLOCK
 
@@ -132,8 +144,8 @@ def _width_of(start: Policy | None) -> int:
 def _check_course(course: Course) -> None:
     if course.start and not course.start.network:
         raise InputError(
-            f"{course.start.name} has no network to start from. Name master or a {POLICY_FILE}, "
-            "or train --against it."
+            f"{course.start.name} has no network to start from. Name master, grandmaster or a "
+            f"{POLICY_FILE}, or train --against it."
         )
     widths = range(_width_of(course.start), MAX_WIDTH + 1, BLOCK)
     if course.width not in widths:
@@ -154,6 +166,7 @@ def _signatures(course: Course, threads: Threads) -> list[str]:
 def _command(course: Course) -> str:
     words = ["simkit", "train", *game_words(course.rules, (0, 0))]
     words += ["--from", course.start.name] if course.start else []
+    words += ["--kind", course.kind] if course.kind != _kind_of(course.start) else []
     groups = [
         name for name, is_in in ((LEAGUE, course.league), (HANDOVER, course.handover)) if is_in
     ]

@@ -4,7 +4,6 @@ A candidate position is a copy that holds only the mover's own side, so all that
 the other seats comes from the `Outlook`.
 """
 
-from simkit.strategies.master.insight import describe_hand_further, describe_risk, describe_suit_further
 from simkit.cards import BLACK_THREE, FOUR
 from simkit.engine.capturing import pile_is_spoilt
 from simkit.engine.cards_and_sides import is_natural, rank_of, side_of, suit_of
@@ -41,6 +40,11 @@ from simkit.strategies.master.features import (
     TABLED,
     THEIR_SUIT_SLOTS,
     TOP_SLOTS,
+)
+from simkit.strategies.master.insight import (
+    describe_hand_further,
+    describe_risk,
+    describe_suit_further,
 )
 from simkit.strategies.master.network import Network, Reading, add_changes, add_up, evaluate
 from simkit.strategies.master.outlook import (

@@ -60,7 +60,11 @@ def weigh_discards(thought: Thought, position: Position, cards: int, found: Disc
     Of each rank it first tries the card that runs would miss least, and the other suits only if
     that comes near the best.
     """
-    after, base, network = scratch(Position), scratch(Reading), record_at(Network, thought.mind.network)
+    after, base, network = (
+        scratch(Position),
+        scratch(Reading),
+        record_at(Network, thought.mind.network),
+    )
     trial, chosen, merits = scratch(Reading), scratch(Reading), scratch(_Merits).by_rank
     copy_for_plays(after, position)
     after.hand.size, after.pile.size = position.hand.size - 1, position.pile.size + 1

@@ -4,8 +4,8 @@ from simkit.cards import BLACK_THREE
 from simkit.engine.cards_and_sides import other_side, side_of
 from simkit.engine.going_out import is_concealed
 from simkit.engine.pack.cardsets import count, rank_points
-from simkit.engine.scoring import hand_cost
-from simkit.engine.state import Options, Position, own_side
+from simkit.engine.scoring import final_score, hand_cost
+from simkit.engine.state import Options, Position, Table, own_side
 from simkit.native.bits import either
 from simkit.native.jit import inline, routine
 from simkit.strategies.master.network import POINT
@@ -89,3 +89,17 @@ def refusing_score(position: Position) -> int:
     return table_score(position, side_of(position.seat)) - hand_cost(
         position.rules, position.hand.ranks
     )
+
+
+@inline
+def final_worth(table: Table, side: int) -> int:
+    """Of a deal that is over."""
+    position, scores = table.position, (final_score(table, 0), final_score(table, 1))
+    totals = position.sides[0].has.total + scores[0], position.sides[1].has.total + scores[1]
+    worth = deal_worth(position.rules, scores[0] - scores[1], totals[0], totals[1])
+    return -worth if side else worth
+
+
+@inline
+def without_sureness(merit: int) -> int:
+    return (merit + SURE // 2) % SURE - SURE // 2

@@ -3,8 +3,7 @@ hand, a closer look at sambas, and wild melds."""
 
 import math
 
-from simkit.cards import ACE, FOUR, WILD_RANK
-from simkit.engine.capturing import top_card
+from simkit.cards import WILD_RANK
 from simkit.engine.cards_and_sides import is_natural, other_side, rank_of
 from simkit.engine.going_out import kind_lacking
 from simkit.engine.melds import SAMBA
@@ -43,7 +42,7 @@ from simkit.strategies.master.features import (
     SECRET_SLOTS,
 )
 from simkit.strategies.master.network import Reading
-from simkit.strategies.master.outlook import Insight, Outlook, by_rank, size_grade
+from simkit.strategies.master.outlook import Outlook, by_rank, size_grade
 from simkit.strategies.master.sambas import FAR, fewest_lacking
 from simkit.view.odds import capture_chance, secret_cards, update_odds
 
@@ -63,7 +62,11 @@ def _cards_in_reach(position: Position, outlook: Outlook) -> int:
 @inline
 def _read_risks(position: Position, habits: Habits, outlook: Outlook) -> None:
     """The weight for the pile's size is left out, so that these hold after a capture too."""
-    insight, signs, cards = outlook.insight, next_signs(position), _cards_in_reach(position, outlook)
+    insight, signs, cards = (
+        outlook.insight,
+        next_signs(position),
+        _cards_in_reach(position, outlook),
+    )
     update_odds(position)
     clear(insight.risks)
     safe = fairly_safe = risky = 0
@@ -205,7 +208,10 @@ def describe_risk(position: Position, outlook: Outlook, card: int, to: Reading) 
         return
     rules, insight = position.rules, outlook.insight
     risk = insight.risks[card if rules.runs else 4 * rank_of(card)]
-    pile, gain = position.pile.size, _canastas_gained(rules, insight.their_naturals, position.pile_ranks)
+    pile, gain = (
+        position.pile.size,
+        _canastas_gained(rules, insight.their_naturals, position.pile_ranks),
+    )
     cards = (outlook.pile_cards if pile > 1 else 0) | 1 << card
     to.rows[READ_SLOTS] = features.READ_RISK((risk, size_grade(pile), outlook.their_lacking))
     to.rows[READ_SLOTS + 1] = features.READ_STAKE(

@@ -1,6 +1,5 @@
 """What `master` works with: a network, and while it learns a journal of its choices."""
 
-from simkit.strategies.master.insight import gain_insight
 from typing import Annotated
 
 from simkit.engine.pack.rng import Stream, next_word
@@ -10,6 +9,7 @@ from simkit.native.records import Array, Int16, Record, copy
 from simkit.native.structs import record_at
 from simkit.strategies.master.endings import SURE
 from simkit.strategies.master.features import SLOTS
+from simkit.strategies.master.insight import gain_insight
 from simkit.strategies.master.network import POINT, Network, Reading, reads_hands
 from simkit.strategies.master.outlook import Outlook, look_out
 

@@ -3,9 +3,9 @@
 A candidate turn changes few rows, so its sum is made from that of a position that was just read.
 """
 
-from simkit.habits.weights import Habits
 from typing import Annotated
 
+from simkit.habits.weights import Habits
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import (

@@ -33,16 +33,15 @@ from simkit.engine.state import (
     past_turn,
     seat_after,
 )
+from simkit.engine.worlds import unseen_ranks
 from simkit.native.bits import bit_count, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Bytes64, Shorts16, lane_min, lanes_above, load, nibbles, store
 from simkit.native.records import Array, Int8, Int16, Record, clear, scratch
 from simkit.strategies.master import features
-from simkit.strategies.master.features import FIXED_SLOTS
 from simkit.strategies.master.sambas import nearest_samba
 from simkit.view import ACE, NO_CARD, RED_THREE
 from simkit.view.odds import secret_cards
-from simkit.engine.worlds import unseen_ranks
 
 REMEMBERED_ROUNDS = 5
 CERTAIN = 256  # chances are counted in 256ths

@@ -1,4 +1,4 @@
-"""What `master` tables: a start, then steps while the value rises, and then perhaps out."""
+"""The quick planner: a start, and then steps while the value rises."""
 
 from typing import Annotated
 
@@ -32,6 +32,7 @@ from simkit.engine.plans.steps import (
     make_step,
 )
 from simkit.engine.plans.tabling import can_table_any, spare_cards, table_everything
+from simkit.engine.plans.wild_melds import build_wild_meld
 from simkit.engine.state import MAX_SEATS, NO_LIMIT, Position, copy_for_plays, own_side
 from simkit.native.bits import contains, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
@@ -46,7 +47,7 @@ from simkit.strategies.rollouts import table_naturals
 from simkit.view import NO_CARD
 from simkit.view.lowering import view_of
 
-_NO_PLAN = -2 * SURE
+NO_PLAN = -2 * SURE
 SMALL_HAND = 8
 
 
@@ -57,6 +58,7 @@ class TurnPlan(Record):
     reading: Reading
     merit: int
     goes_out: bool
+    discard: int  # the best after it, once the wide planner has weighed them
 
 
 class _Gains(Record):
@@ -64,14 +66,14 @@ class _Gains(Record):
 
 
 @inline
-def _copy_plan(target: TurnPlan, source: TurnPlan) -> None:
+def copy_plan(target: TurnPlan, source: TurnPlan) -> None:
     copy_for_plays(target.position, source.position)
     copy(target.reading, source.reading)
     target.merit = source.merit
 
 
 @routine
-def _weigh(thought: Thought, trial: TurnPlan, before: TurnPlan) -> int:
+def weigh_plan(thought: Thought, trial: TurnPlan, before: TurnPlan) -> int:
     """The merit of a trial that was played on from `before`."""
     after, old = trial.position, before.position
     suits = after.hand.once ^ old.hand.once | after.hand.twice ^ old.hand.twice
@@ -85,7 +87,7 @@ def _weigh(thought: Thought, trial: TurnPlan, before: TurnPlan) -> int:
 
 
 @inline
-def _complete_opening(position: Position, keep: int) -> bool:
+def complete_opening(position: Position, keep: int) -> bool:
     return not points_to_open(position) or make_opening(position, keep, NO_LIMIT)
 
 
@@ -100,14 +102,14 @@ def _try_captures(thought: Thought, start: TurnPlan, plan: TurnPlan) -> None:
         if position.hand.size - 1 - cards_used(found.plays[place]) >= keep:
             copy_for_plays(trial.position, position)
             make_first_play(trial.position, found.plays[place])
-            is_legal = _complete_opening(trial.position, keep)
-            if is_legal and _weigh(thought, trial, start) > plan.merit:
-                _copy_plan(plan, trial)
-    if plan.merit == _NO_PLAN:
+            is_legal = complete_opening(trial.position, keep)
+            if is_legal and weigh_plan(thought, trial, start) > plan.merit:
+                copy_plan(plan, trial)
+    if plan.merit == NO_PLAN:
         copy_for_plays(trial.position, position)
         if capture_and_stay(trial.position, NO_LIMIT):
-            _weigh(thought, trial, start)
-            _copy_plan(plan, trial)
+            weigh_plan(thought, trial, start)
+            copy_plan(plan, trial)
 
 
 @inline
@@ -128,7 +130,7 @@ def _is_short(position: Position) -> bool:
 
 
 @inline
-def _is_late(position: Position) -> bool:
+def is_late_in_deal(position: Position) -> bool:
     """Whether the deal may well end before this seat has many more turns."""
     rules, theirs = position.rules, position.sides[other_side(position.seat)].has
     is_spent = position.stock_size < 3 * rules.players * rules.draw
@@ -144,24 +146,26 @@ def has_choice(position: Position) -> bool:
     """False only if there is nothing for a plan to weigh, as in most turns."""
     if position.turn.top != NO_CARD or might_go_out(position):
         return True
+    if position.rules.wild_melds and wild_count(position.hand.ranks):
+        return True
     if points_to_open(position):
         return might_open(position, wild_count(position.hand.ranks))
     steps, targets = scratch(Steps), 0
     _list_hopeful(position, False, steps)
     for kind in range(STEP_KINDS):
         targets |= steps.targets[kind]
-    return targets != 0 or _is_late(position)
+    return targets != 0 or is_late_in_deal(position)
 
 
 @inline
-def _outcome(position: Position) -> int:
+def outcome_of(position: Position) -> int:
     """Tells apart the positions that the steps of one turn lead to."""
     has = own_side(position).has
     return branch(position.hand.once ^ has.unfinished, position.hand.ranks ^ has.run_cards)
 
 
 @routine
-def _climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
+def climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
     """Make the best step again and again, until none helps or the merit is above `enough`.
 
     A step is tried again only if what it gained before would make it the best.
@@ -178,8 +182,8 @@ def _climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None
             wilds = wild_count(position.hand.ranks)
             if not (might_open(position, wilds) and make_opening(trial.position, keep, wilds)):
                 return
-            plainest = _outcome(trial.position)
-            if _weigh(thought, trial, plan) > best.merit:
+            plainest = outcome_of(trial.position)
+            if weigh_plan(thought, trial, plan) > best.merit:
                 trial, best = best, trial
         _list_hopeful(position, is_late, steps)
         for kind in range(STEP_KINDS):
@@ -191,18 +195,18 @@ def _climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None
                     continue
                 copy_for_plays(trial.position, position)
                 made = make_step(trial.position, kind, target)
-                if not (made and _complete_opening(trial.position, keep)):
+                if not (made and complete_opening(trial.position, keep)):
                     continue
-                if _outcome(trial.position) in (plainest, latest):
+                if outcome_of(trial.position) in (plainest, latest):
                     continue
-                latest = _outcome(trial.position)
+                latest = outcome_of(trial.position)
                 tried.targets[kind] |= 1 << target
-                gains[step] = _weigh(thought, trial, plan) - plan.merit
+                gains[step] = weigh_plan(thought, trial, plan) - plan.merit
                 if trial.merit > best.merit:
                     trial, best, best_target = best, trial, target
         if best.merit == plan.merit:
             return
-        _copy_plan(plan, best)
+        copy_plan(plan, best)
         for kind in range(STEP_KINDS):
             tried.targets[kind] &= 0 if opens else ~whole_rank(rank_of(best_target))
 
@@ -215,45 +219,48 @@ def _try_everything(thought: Thought, plan: TurnPlan) -> None:
         return
     copy_for_plays(trial.position, position)
     table_everything(trial.position, False)
-    if trial.position.hand.size < position.hand.size and _weigh(thought, trial, plan) > plan.merit:
-        _copy_plan(plan, trial)
+    if (
+        trial.position.hand.size < position.hand.size
+        and weigh_plan(thought, trial, plan) > plan.merit
+    ):
+        copy_plan(plan, trial)
 
 
 @routine
 def _try_all_but_sambas(thought: Thought, plan: TurnPlan) -> None:
     """Table the naturals that no samba is likely to need, and then perhaps finish canastas."""
     trial, start = scratch(TurnPlan), scratch(TurnPlan)
-    _copy_plan(start, plan)
+    copy_plan(start, plan)
     copy_for_plays(trial.position, plan.position)
-    if not _complete_opening(trial.position, cards_to_keep(plan.position)):
+    if not complete_opening(trial.position, cards_to_keep(plan.position)):
         return
     view = view_of(trial.position)
     table_naturals(view, view.rules.canasta_size / 2)
-    if _weigh(thought, trial, start) > plan.merit:
-        _copy_plan(plan, trial)
+    if weigh_plan(thought, trial, start) > plan.merit:
+        copy_plan(plan, trial)
     view.finish_canastas()
-    if _weigh(thought, trial, start) > plan.merit:
-        _copy_plan(plan, trial)
+    if weigh_plan(thought, trial, start) > plan.merit:
+        copy_plan(plan, trial)
 
 
 @routine
 def _climb_twice(thought: Thought, plan: TurnPlan, enough: int) -> None:
     """Where much is tabled, the steps often stop short. So it also sets out from further on."""
     other = scratch(TurnPlan)
-    _copy_plan(other, plan)
-    _climb(thought, plan, True, enough)
+    copy_plan(other, plan)
+    climb(thought, plan, True, enough)
     _try_all_but_sambas(thought, plan)
-    _climb(thought, plan, True, enough)
-    other.merit = _NO_PLAN
+    climb(thought, plan, True, enough)
+    other.merit = NO_PLAN
     _try_all_but_sambas(thought, other)
-    if other.merit != _NO_PLAN:
-        _climb(thought, other, True, enough)
+    if other.merit != NO_PLAN:
+        climb(thought, other, True, enough)
         if other.merit > plan.merit:
-            _copy_plan(plan, other)
+            copy_plan(plan, other)
 
 
 @routine
-def _try_going_out(thought: Thought, whole: Position, start: Position, out: TurnPlan) -> None:
+def try_going_out(thought: Thought, whole: Position, start: Position, out: TurnPlan) -> None:
     trial = scratch(Position)
     copy_for_plays(trial, start)
     if go_out(trial):
@@ -264,19 +271,29 @@ def _try_going_out(thought: Thought, whole: Position, start: Position, out: Turn
 
 
 @routine
-def plan_turn(
-    thought: Thought, whole: Position, taken: Position, enough: int, plan: TurnPlan
-) -> None:
-    """The best plays after a take, or any whose merit is above `enough`.
+def _try_wild_meld(thought: Thought, plan: TurnPlan) -> None:
+    """With all the wilds in the hand, or all but one or two."""
+    start, trial = scratch(TurnPlan), scratch(TurnPlan)
+    copy_plan(start, plan)
+    wilds = min(wild_count(start.position.hand.ranks), spare_cards(start.position))
+    for spared in range(wilds, max(wilds - 3, 0), -1):
+        copy_for_plays(trial.position, start.position)
+        build_wild_meld(trial.position, 3, spared)
+        if trial.position.hand.size == start.position.hand.size:
+            return
+        is_legal = complete_opening(trial.position, cards_to_keep(start.position))
+        if is_legal and weigh_plan(thought, trial, start) > plan.merit:
+            copy_plan(plan, trial)
 
-    `taken` may be a copy for plays, but `whole` is not.
-    """
-    network, start, out = (
-        record_at(Network, thought.mind.network),
-        scratch(TurnPlan),
-        scratch(TurnPlan),
-    )
-    plan.merit = out.merit = _NO_PLAN
+
+@routine
+def begin_plan(
+    thought: Thought, whole: Position, taken: Position, plan: TurnPlan, out: TurnPlan
+) -> None:
+    """The least that must be played after a take, and the plainest way out. Either may be
+    `NO_PLAN`. `taken` may be a copy for plays, but `whole` is not."""
+    network, start = record_at(Network, thought.mind.network), scratch(TurnPlan)
+    plan.merit = out.merit = NO_PLAN
     if taken.turn.top != NO_CARD:
         copy_for_plays(start.position, taken)
         read_afresh(network, taken, thought.outlook, TABLED, start.reading)
@@ -286,17 +303,17 @@ def plan_turn(
         read_afresh(network, taken, thought.outlook, TABLED, plan.reading)
         plan.merit = merit_of(thought, evaluate(network, plan.reading))
     if taken.turn.top != NO_CARD or might_go_out(taken):
-        _try_going_out(thought, whole, taken, out)
-    if plan.merit != _NO_PLAN:
-        if _is_short(whole):
-            _climb_twice(thought, plan, enough)
-        else:
-            _climb(thought, plan, _is_late(whole), enough)
-        if _is_late(whole):
-            _try_everything(thought, plan)
-        # The steps may have made canastas and sambas that the plainest way out passes over.
-        if plan.position.turn.plays and might_go_out(plan.position):
-            _try_going_out(thought, whole, plan.position, out)
-    plan.goes_out = out.merit > plan.merit
-    if plan.goes_out:
-        _copy_plan(plan, out)
+        try_going_out(thought, whole, taken, out)
+
+
+@routine
+def plan_on(thought: Thought, whole: Position, plan: TurnPlan, enough: int) -> None:
+    """The quick planner. It may stop at any plan whose merit is above `enough`."""
+    if whole.rules.wild_melds:
+        _try_wild_meld(thought, plan)
+    if _is_short(whole):
+        _climb_twice(thought, plan, enough)
+    else:
+        climb(thought, plan, is_late_in_deal(whole), enough)
+    if is_late_in_deal(whole):
+        _try_everything(thought, plan)

@@ -1,0 +1,148 @@
+"""A race between the choices that the network finds nearly equal, over likely worlds.
+
+In each world a choice is played on for a few turns, and the network values what comes of it. What
+the network thought of the choice itself counts as a few worlds more.
+"""
+
+import math
+from typing import Annotated
+
+from simkit.cards import NO_CARD
+from simkit.engine.cards_and_sides import side_of
+from simkit.engine.pack.rng import branch, next_word
+from simkit.engine.plans.captures import legal_takes
+from simkit.engine.state import OVER, PILE, TOP, Position, Table, copy_for_plays, own_stream
+from simkit.engine.stock import can_draw
+from simkit.engine.turn import end_turn, make_take
+from simkit.engine.turn_loop import TO_THE_END, Player, ask_discard, play_on
+from simkit.engine.worlds import sample_world
+from simkit.habits.worlds import Beliefs, form_beliefs, make_likely
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Record, copy, scratch
+from simkit.native.structs import record_at
+from simkit.strategies.master.endings import SURE, final_worth, without_sureness
+from simkit.strategies.master.mind import Mind
+from simkit.strategies.master.network import POINT, Network
+from simkit.strategies.master.parts import Takes, weigh_takes
+from simkit.strategies.rollouts import FREE
+
+MOST_CHOICES = 8
+LOOK = 16  # worlds between one weeding of the choices and the next
+HOPE = 1.5  # a choice runs on while it is within this many standard errors of the leader
+
+
+class Choice(Record):
+    """A take, or else plays and a discard."""
+
+    take: int
+    plays: int  # the address of the position that they lead to, or 0
+    discard: int
+    prior: int
+    running: bool
+    gain: float  # summed over the worlds, against the network's favourite
+    squares: float
+
+
+class Race(Record):
+    """The network's favourite comes first, and the others follow in order."""
+
+    size: int
+    choices: Annotated[Array[Choice], MOST_CHOICES + 1]
+
+
+@inline
+def enter(race: Race, prior: int, take: int, plays: int, discard: int) -> None:
+    place = race.size
+    while place and race.choices[place - 1].prior < prior:
+        copy(race.choices[place], race.choices[place - 1])
+        place -= 1
+    choice = race.choices[place]
+    choice.prior, choice.take, choice.plays, choice.discard = prior, take, plays, discard
+    choice.running, choice.gain, choice.squares = True, 0.0, 0.0
+    race.size = min(race.size + 1, MOST_CHOICES)
+
+
+@inline
+def reach_of(mind: Mind) -> int:
+    """How far behind the favourite a choice may be and still run."""
+    return mind.tune[3] * POINT
+
+
+@routine
+def _value_in(world: Table, choice: Choice, mind: Mind) -> int:
+    table, takes, player = scratch(Table), scratch(Takes), record_at(Player, mind.player)
+    copy(table, world)
+    position = table.position
+    side, players = side_of(position.seat), position.rules.players
+    until = position.turns + players * mind.tune[4]
+    if choice.take != FREE:
+        make_take(table, choice.take)
+    else:
+        if choice.plays:
+            copy_for_plays(position, record_at(Position, choice.plays))
+            position.recording = False
+        is_free = choice.discard == NO_CARD
+        end_turn(table, ask_discard(player, position) if is_free else choice.discard)
+    play_on(table, player, player, until)
+    if not (can_draw(position) or play_on(table, player, player, TO_THE_END)) or position.fault:
+        raise RuntimeError("a look ahead made an illegal turn")
+    if position.phase == OVER:
+        return final_worth(table, side)
+    offered = legal_takes(position) & (1 << PILE | 1 << TOP)
+    own_mind = record_at(Mind, player.take.context)
+    best = weigh_takes(position, own_mind, 0, offered, SURE // 2, takes)
+    return without_sureness(takes.values[best])
+
+
+@inline
+def _estimate(race: Race, number: int, worlds: int, mind: Mind) -> float:
+    choice, weight = race.choices[number], mind.tune[5]
+    return (weight * (choice.prior - race.choices[0].prior) + choice.gain) / (weight + worlds)
+
+
+@inline
+def _leader(race: Race, worlds: int, mind: Mind) -> int:
+    best = 0
+    for number in range(1, race.size):
+        is_better = _estimate(race, number, worlds, mind) > _estimate(race, best, worlds, mind)
+        best = number if race.choices[number].running and is_better else best
+    return best
+
+
+@inline
+def _weed(race: Race, worlds: int, mind: Mind) -> int:
+    """Returns how many still run beside the favourite."""
+    to_beat, running = _estimate(race, _leader(race, worlds, mind), worlds, mind) + POINT, 0
+    leader = _leader(race, worlds, mind)
+    for number in range(1, race.size):
+        choice = race.choices[number]
+        variance = max(choice.squares / worlds - (choice.gain / worlds) ** 2, 0.0)
+        hope = _estimate(race, number, worlds, mind) + HOPE * math.sqrt(variance / worlds)
+        choice.running &= number == leader or hope > to_beat
+        running += int(choice.running)
+    return running
+
+
+@routine
+def winner_of(race: Race, position: Position, mind: Mind, worlds: int) -> Choice:
+    while race.size > 1 and race.choices[race.size - 1].prior < race.choices[0].prior - reach_of(
+        mind
+    ):
+        race.size -= 1
+    if race.size == 1:
+        return race.choices[0]
+    world, beliefs, key = scratch(Table), scratch(Beliefs), next_word(own_stream(position))
+    form_beliefs(position, record_at(Network, mind.network).habits, beliefs)
+    for done in range(1, worlds + 1):
+        sample_world(world, position, branch(key, done))
+        make_likely(world, beliefs)
+        usual = _value_in(world, race.choices[0], mind)
+        for number in range(1, race.size):
+            choice = race.choices[number]
+            if choice.running:
+                gain = float(_value_in(world, choice, mind) - usual)
+                choice.gain += gain
+                choice.squares += gain * gain
+        if done % LOOK == 0 and done > LOOK and not _weed(race, done, mind):
+            return race.choices[0]
+    return race.choices[_leader(race, worlds, mind)]

@@ -1,0 +1,85 @@
+"""The three parts of `grandmaster`. With no worlds they are those of `master`, planning widely."""
+
+from typing import Annotated
+
+from simkit.cards import NO_CARD
+from simkit.engine.state import NONE, STOCK, Position, copy_for_plays
+from simkit.engine.stock import takes_on_offer
+from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.jit import inline, routine
+from simkit.native.records import scratch
+from simkit.native.structs import address_of_record, record_at
+from simkit.strategies.grandmaster.looking_ahead import Race, enter, reach_of, winner_of
+from simkit.strategies.master import parts
+from simkit.strategies.master.discarding import Discards, worth_trying
+from simkit.strategies.master.endings import SURE
+from simkit.strategies.master.mind import Mind, Thought, begin_thought
+from simkit.strategies.master.parts import Noise, Takes, best_discard, takes_from_pile, weigh_takes
+from simkit.strategies.master.planning import has_choice
+from simkit.strategies.master.wide_planning import Plans, best_plan
+from simkit.strategies.rollouts import FREE
+from simkit.view import Between, View
+from simkit.view.lowering import position_of
+
+Worlds = Annotated[int, Between(0, 100_000, "the most worlds in which it tries out a close choice")]
+
+
+@routine
+def _take_ahead(position: Position, mind: Mind, worlds: int) -> int:
+    race, takes, offered = scratch(Race), scratch(Takes), takes_from_pile(position)
+    weigh_takes(position, mind, 0, offered, reach_of(mind), takes)
+    race.size = 0
+    enter(race, takes.values[STOCK], takes_on_offer(position)[1], 0, NO_CARD)
+    while offered:
+        take, offered = lowest_bit(offered), without_lowest(offered)
+        enter(race, takes.values[take], take, 0, NO_CARD)
+    best = winner_of(race, position, mind, worlds).take
+    return STOCK if best == NONE else best
+
+
+@routine
+def _play_ahead(position: Position, mind: Mind, worlds: int) -> None:
+    race, thought, found = scratch(Race), scratch(Thought), scratch(Plans)
+    begin_thought(thought, position, mind, 0)
+    best_plan(thought, position, position, SURE, found)
+    race.size = 0
+    for number in range(found.size):
+        plan = found.plans[number]
+        enter(race, plan.merit, FREE, address_of_record(plan.position), plan.discard)
+    copy_for_plays(position, record_at(Position, winner_of(race, position, mind, worlds).plays))
+
+
+@routine
+def _discard_ahead(position: Position, mind: Mind, worlds: int) -> int:
+    race, found = scratch(Race), scratch(Discards)
+    best_discard(position, mind, 0, worth_trying(position), found)
+    race.size, cards = 0, found.tried
+    while cards:
+        card, cards = lowest_bit(cards), without_lowest(cards)
+        enter(race, found.values[card], FREE, 0, card)
+    return winner_of(race, position, mind, worlds).discard
+
+
+@inline
+def take(view: View, mind: Mind, noise: Noise = 0, worlds: Worlds = 0) -> int:
+    """Weighs its best turn with the pile against a draw, with a network that reads hands."""
+    if worlds:
+        return _take_ahead(position_of(view), mind, worlds)
+    return parts.take(view, mind, noise)
+
+
+@inline
+def play(view: View, mind: Mind, noise: Noise = 0, worlds: Worlds = 0) -> None:
+    """Tries many ways of tabling, and judges the best of them by the discard that each leaves."""
+    if not worlds:
+        parts.play(view, mind, noise)
+    elif view.might_play and has_choice(position_of(view)):
+        _play_ahead(position_of(view), mind, worlds)
+
+
+@inline
+def discard(view: View, mind: Mind, noise: Noise = 0, worlds: Worlds = 0) -> int:
+    """Throws the card that its network values most, given what the next player seems to hold."""
+    if worlds and view.hand_size > 1:
+        return _discard_ahead(position_of(view), mind, worlds)
+    return parts.discard(view, mind, noise)
