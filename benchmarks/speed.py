@@ -24,6 +24,7 @@ from measuring import CORES, python, simkit
 
 ROOT = Path(__file__).parents[1]
 GAMES = {"samba": 1_000_000, "manzana": 2_500_000}  # deals in a timed run
+OTHER_SAMBAS = ("samba-international", "samba-american", "bolivia")
 CHUNK = 50_000  # deals in a timed call of the kernel: half of what a run gives it at a time
 FEW = 1000  # deals in a run that measures the start-up, and the drawing of a report
 SECONDS = 0.5
@@ -145,6 +146,8 @@ def contestants(folder: Path) -> dict[str, Rate]:
             rates[f"{game} greedy, {mode}"] = whole_run(game, "greedy", mode)
         rates[f"{game} club, run"] = whole_run(game, "club", "run")
         rates[f"{game}, the tests' Python referee"] = refereed(game)
+    for game in OTHER_SAMBAS:
+        rates[f"{game} greedy, kernel"] = kernel(game, "greedy")
     return rates
 
 

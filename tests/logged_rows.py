@@ -20,6 +20,16 @@ def captured_by(capture):
 
 def meld_row(meld):
     naturals = [card for card in meld.cards if not is_wild(card)]
+    if not naturals:
+        wilds = len(meld.cards)
+        return {
+            "kind": "wild",
+            "rank": 2,
+            "suit": None,
+            "length": wilds,
+            "wilds": wilds,
+            "joins": meld.joined,
+        }
     run = is_run(meld.cards)
     return {
         "kind": "run" if run else "group",
@@ -35,7 +45,7 @@ def side_row(deal, side, total):
     table, parts = deal.sides[side], deal.score_parts(side)
     canastas = table.canastas(deal.rules)
     piles = [capture.pile for capture in deal.captures if capture.side == side]
-    runs = sum(is_run(meld.cards) for meld in table.melds.values())
+    kinds = Counter(meld_row(meld)["kind"] for meld in table.melds.values())
     return {
         "total": total,
         "score": sum(parts),
@@ -48,8 +58,10 @@ def side_row(deal, side, total):
         "red_three_points": parts.red_threes,
         "minimum": table.minimum,
         "opened_turn": table.opened_at,
-        "groups": len(table.melds) - runs,
-        "runs": runs,
+        "groups": kinds["group"],
+        "runs": kinds["run"],
+        "wild_melds": kinds["wild"],
+        "wild_canastas": canastas.count("wild"),
         "joins": table.joins,
         "captures": len(piles),
         "captured_points": points(

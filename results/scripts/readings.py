@@ -24,7 +24,7 @@ READINGS = (
 DEALS = {"Manzana": 50_000, "Samba": 12_000}
 RETRAINING = {"Manzana": 80_000, "Samba": 25_000}
 CLUB_DEALS = 50_000
-AMERICAN, AMERICAN_TRAINING, AMERICAN_DEALS = "examples/american-samba.toml", 150_000, 40_000
+AMERICAN, AMERICAN_TRAINING, AMERICAN_DEALS = "samba-american", 150_000, 40_000
 MEASURES = {  # named as a sweep names them
     ("score", "points"): (pl.col("score_0") + pl.col("score_1")) / 2,
     ("turns", "turns"): pl.col("turns"),

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from playing import TABLES, assert_refereed, cell_of, logs_of, positions_of
+from playing import FAMILY, TABLES, assert_refereed, cell_of, logs_of, positions_of
 from simkit import InputError
 from simkit.engine.convert import cards_of, counted_in
 from simkit.engine.state import OVER, Table
@@ -114,7 +114,7 @@ def own_and_unseen(position):
     return sorted(counted_in(position.hidden) + counted_in(position.seats[position.seat].known))
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize(("game", "players"), TABLES + FAMILY[1::2])
 @pytest.mark.slow
 def test_any_position_can_be_written_and_read_back(game, players):
     options = {"canastas_to_go_out": 4}

@@ -25,6 +25,7 @@ tally = FULL.tally
 SHORT = {"target": 2500, "opening_from": [0, 500, 1500], "opening_points": [15, 50, 90, 120]}
 CASES = {
     "samba": ("samba", {}, ("club", "club"), 40, {}),
+    "bolivia": ("bolivia", {}, ("club", "greedy"), 30, {}),
     "manzana": ("manzana", {}, ("club", "random"), 60, {}),
     "classic from totals": ("classic", {}, ("club", "club"), 40, {"totals": (3000, -5)}),
     "samba in pairs": ("samba", {}, ("club", "greedy"), 15, {"legs": 2}),
@@ -63,13 +64,15 @@ def expected(table, row, s, rules):
     name, opened = row["name"], s["opened_turn"] is not None
     groups = [meld for meld in s["melds"] if meld["kind"] == "group"]
     runs = [meld for meld in s["melds"] if meld["kind"] == "run"]
-    made = [m for m in s["melds"] if m["length"] >= rules.canasta_size and m["rank"] > 3]
+    wilds = [meld for meld in s["melds"] if meld["kind"] == "wild"]
+    made = [m for m in s["melds"] if m["length"] >= rules.canasta_size and m["rank"] != 3]
     begins, moves_first = s["index"] == 0, s["first"] % 2 == s["side"]
     points = {
         "table_points": s["table_points"],
         "clean": s["clean"] * rules.clean_bonus,
         "dirty": s["dirty"] * rules.dirty_bonus,
         "sambas": s["sambas"] * rules.samba_bonus,
+        "wild_canastas": s["wild_canastas"] * rules.wild_bonus,
         "out": s["out"] * rules.going_out_bonus,
         "concealed": s["out"] * s["concealed"] * rules.concealed_bonus,
         "red_three_points": s["red_three_points"],
@@ -96,7 +99,7 @@ def expected(table, row, s, rules):
             return s[name[4:]] > 0, 1
         case ("bonuses", _) | (
             _,
-            "groups" | "runs" | "joins" | "captures" | "turns" | "pile_turned",
+            "groups" | "runs" | "wild_melds" | "joins" | "captures" | "turns" | "pile_turned",
         ):
             return s[name], 1
         case "red_threes", _:
@@ -106,6 +109,10 @@ def expected(table, row, s, rules):
             return sum(meld in made for meld in groups), len(groups)
         case "melds", "sambas":
             return sum(meld in made for meld in runs), len(runs)
+        case "melds", "wild_canastas":
+            return sum(meld in made for meld in wilds), len(wilds)
+        case "wild_melds", _:
+            return alike(wilds)
         case "melds", "finished":
             return tuple(sum(1 + m["joins"] for m in melds) for melds in (made, s["melds"]))
         case "meld_lengths", _:
@@ -218,7 +225,8 @@ def test_nothing_that_happened_is_left_out(played):
     def total(table, **where):
         return frames.pooled(table).filter(True, **where)["count"].sum()
 
-    melds = sum(len(side["melds"]) for side in sides)
+    assert total("wild_melds") == sum(side["wild_melds"] for side in sides)
+    melds = sum(len(side["melds"]) - side["wild_melds"] for side in sides)
     assert total("meld_lengths") == total("group_shapes") + total("run_spans") == melds
     assert total("group_ranks") + total("run_suits") == melds
     assert total("red_threes") == total("score_bands") == len(sides)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from run_tools import ENV, cli
+from simkit import load_rules
 
 CASES = Path(__file__).parents[1] / "cases"
 RUN = [sys.executable, "-m", "simkit_cli", "run", "manzana", "--deals", "300", "--seed", "1"]
@@ -45,13 +46,11 @@ def test_a_buried_card_is_not_said_to_be_missing():
     assert "buried" in reason and "70 points of 90" in reason
 
 
-@pytest.mark.parametrize(
-    ("case", "difference"),
-    [
-        ("american-two-wilds", "may take two wilds"),
-        ("american-wild-on-canasta", "finished canasta"),
-    ],
-)
-def test_the_american_example_lists_what_it_still_allows(case, difference):
-    assert "the log stops before" in cli("score", CASES / f"{case}.json").stdout  # all turns legal
-    assert difference in (CASES.parents[1] / "examples/american-samba.toml").read_text()
+@pytest.mark.parametrize("case", ["american-two-wilds", "american-wild-on-canasta"])
+def test_the_american_example_forbids_what_its_preset_allows(case, tmp_path):
+    log = json.loads((CASES / f"{case}.json").read_text()) | {"game": "samba-american"}
+    club = load_rules(CASES.parents[1] / "examples/american-samba.toml").changes()
+    for rules, illegal_turn in (({}, 1), (club, 0)):  # the log stops after its one turn
+        (tmp_path / "log.json").write_text(json.dumps(log | {"rules": rules}))
+        verdict = json.loads(cli("score", tmp_path / "log.json", "--json").stdout)
+        assert verdict["turn"] == illegal_turn

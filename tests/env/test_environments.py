@@ -14,7 +14,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 
 import referee
 import simkit
-from playing import TABLES
+from playing import FAMILY, TABLES
 from referee.mutate import random_options
 from simkit import InputError, SimkitError
 from simkit.env import ACTIONS, aec, choices_of, observation_layout, vector
@@ -48,7 +48,7 @@ def assert_refereed(env, episodes, seed=1):
         assert reward == log["scores"][seat % 2] - log["scores"][1 - seat % 2]
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize(("game", "players"), TABLES + FAMILY[1::2])
 @pytest.mark.parametrize("opponent", ["caller", "greedy"])
 def test_random_actions_make_legal_deals(game, players, opponent):
     assert_refereed(vector(game, 8, opponent, players=players, totals=(3000, 0)), 16)
@@ -113,7 +113,7 @@ def test_an_illegal_action_is_named_and_moves_no_table():
     assert env.step(any_allowed(env.reset()[0]["action_mask"], rng))[0] in env.observation_space
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize(("game", "players"), TABLES + FAMILY[1::2])
 def test_the_mask_holds_the_single_plays_of_every_policy(game, players):
     for policy in ("random", "greedy", "master"):
         shown = choices_of(game, policy, players=players, deals=6, seed=1)

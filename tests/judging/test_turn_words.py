@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from playing import TABLES, cell_of, positions_of
+from playing import FAMILY, TABLES, cell_of, positions_of
 from referee.mutate import random_options
 from simkit import InputError
 from simkit.cards import NO_CARD, TAKES, card_name
@@ -45,7 +45,7 @@ def follow_every_choice(cell, deals, every):
     return followed
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize(("game", "players"), TABLES + FAMILY[1::2])
 @pytest.mark.slow
 def test_every_choice_is_legal_if_followed_word_for_word(game, players):
     cell = cell_of(game, players, "random", "club:open_turn=20", totals=(1600, 0))

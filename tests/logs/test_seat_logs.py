@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from playing import TABLES, cell_of, logs_of
+from playing import FAMILY, TABLES, cell_of, logs_of
 from referee.mutate import random_options
 from run_tools import cli
 from simkit import InputError, transcript_of
@@ -42,7 +42,7 @@ def assert_followed(cell, deals):
         assert {card for drew in others for card in drew} <= {"3D", "3H"}
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize(("game", "players"), TABLES + FAMILY[1::2])
 @pytest.mark.slow
 def test_a_seat_knows_the_same_from_either_log(game, players):
     assert_followed(cell_of(game, players, "club:min_pile=9", "random"), 4)

@@ -7,7 +7,7 @@ import pytest
 
 from referee.options import PLAYERS, has_enough_cards, rules_for
 from simkit import InputError, Rules, load_rules, rules_toml
-from simkit.rules.presets import GAMES
+from simkit.rules.presets import GAMES, MAIN_GAMES
 from simkit.rules.readings import readings
 from simkit.rules.rule_sheet import option_rows
 from simkit.rules.ruleset import OPTIONS
@@ -79,7 +79,7 @@ def test_ranges_end_where_they_should(name, low, high):
     ("game", "players", "options", "cause"),
     [
         ("smaba", None, {}, "did you mean samba"),
-        ("bridge", None, {}, "manzana, samba or classic"),
+        ("bridge", None, {}, "manzana, samba, classic, .* or bolivia"),
         ("samba", 3, {}, "2, 4 or 6 players, not 3"),
         ("manzana", 4, {}, "for 2 players, not 4"),
         ("samba", None, {"jokrs": 2}, "did you mean jokers"),
@@ -94,6 +94,15 @@ def test_ranges_end_where_they_should(name, low, high):
         ("classic", None, {"opening_from": [0, 0, 5]}, "opening_from: each total must be above"),
         ("samba", None, {"opening_from": list(range(8))}, "opening_from: at most 7"),
         ("samba", 6, {"decks": 1}, "too few cards: .* make 58, .* can take 93"),
+        ("bolivia", 6, {}, "three sides, and only games of two sides are supported"),
+        ("samba", None, {"sides": 3}, "only games of two sides are supported"),
+        ("Hand & Foot", None, {}, "Hand and Foot is not supported"),
+        ("classic", None, {"sambas_to_go_out": 1}, "sambas_to_go_out: .* runs = false"),
+        ("samba", None, {"wild_to_go_out": 1}, "wild_to_go_out: .* wild_melds = false"),
+        ("bolivia", None, {"wild_to_go_out": 3}, "takes 21 wilds, and the game has 18"),
+        ("bolivia", None, {"wild_to_go_out": 2, "twin_groups": False}, "only one wild meld"),
+        ("samba", None, {"dirty_to_go_out": 1, "max_wilds": 0}, "no canasta with a wild"),
+        ("manzana", None, {"clean_to_go_out": 1, "canasta_size": 5}, "4 of each rank"),
     ],
 )
 def test_refusals_name_the_option_and_the_reason(game, players, options, cause):
@@ -205,21 +214,22 @@ def test_a_written_rule_file_reads_back_with_or_without_its_comment_signs(rule_f
 def test_the_example_files():
     assert load_rules(ROOT / "examples/manzana-52.toml").changes() == {"jokers": 0}
     assert load_rules(ROOT / "examples/american-samba.toml").changes() == {
-        "after_canasta": "grows",
-        "capture_with_run": False,
-        "stock_end": "captures",
-        "red_three_cover": 2,
-        "all_red_threes": 1000,
+        "wilds_on_canasta": False,
+        "naturals_per_wild": 2,
     }
 
 
 def test_the_manual_has_the_true_options_and_examples(rule_file):
     page = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
-    games = [*map(load_rules, GAMES), load_rules("classic", 2)]
+    games = [*map(load_rules, MAIN_GAMES), load_rules("classic", 2)]
     for manzana, samba, classic, for_two in zip(*map(option_rows, games), strict=True):
         both = classic.marked + f" ({for_two.marked})" * (for_two.value != classic.value)
         cells = [manzana.marked, samba.marked, both, samba.range, samba.meaning]
         assert f"| `{samba.name}` | {' | '.join(cells)} |" in page
+    sambas = [load_rules(game) for game in GAMES if game == "samba" or game not in MAIN_GAMES]
+    for samba, *others in zip(*map(option_rows, sambas), strict=True):
+        row = f"| `{samba.name}` | {' | '.join(other.marked for other in others)} |\n"
+        assert (row in page) == any(other.value != samba.value for other in others)
     examples = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
     assert load_rules(rule_file(examples["toml"])).target == 15000
     exec(examples["python"], {})
