@@ -63,7 +63,7 @@ def test_a_sweep_may_switch_wild_melds_on():
     assert (made["wild_melds_0"] > 0).to_list() == [False, True]
     assert cli("report", "swept").exit_code == 0
     assert Path("swept/report/charts/wild_melds.png").exists()
-    assert ask("swept", "wild_canastas_0").table["value"].min() == 0
+    assert (ask("swept", "wild_canastas_0", by="cell").rows["value"] > 0).to_list() == [False, True]
 
 
 def test_wild_melds_have_actions_after_the_usual_ones():
@@ -84,7 +84,9 @@ def test_wild_melds_have_actions_after_the_usual_ones():
 @pytest.mark.slow
 def test_advice_offers_the_takes_of_each_game(game, takes):
     Path("position.toml").write_text(TOP_FITS_A_RUN.format(game=game))
-    answer = json.loads(cli("advise", "position.toml", "--worlds", 40, "--points", "--json").stdout)
+    answer = json.loads(
+        cli("advise", "position.toml", "--worlds", 100, "--points", "--json").stdout
+    )
     assert {turn["take"] for turn in answer["turns"]} == takes
 
 

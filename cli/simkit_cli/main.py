@@ -43,7 +43,8 @@ class Commands(click.Group):
 
     def main(self, *args: Any, **options: Any) -> Any:
         # Click would expand every word, and make `--only risk*` into a file's name.
-        return super().main(*args, **options | {"windows_expand_args": False})
+        options["windows_expand_args"] = False
+        return super().main(*args, **options)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

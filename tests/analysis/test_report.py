@@ -29,6 +29,7 @@ from simkit_analysis.tables.figures import shown
 from simkit_analysis.tables.subjects import Subjects
 from simkit_cli.main import main
 
+SAMBA_CHARTS = [name for name in CHARTS if name != "wild_melds"]
 AWKWARD = ["=1+<script>alert(1)</script>", "_cost $\\frac{$ & more"]
 
 
@@ -86,7 +87,7 @@ def written(samba):
 @pytest.mark.slow
 def test_the_page_needs_nothing_beside_it(written):
     page = Page(written / "report.html")
-    assert sum(link.startswith("data:image/svg") for link in page.links) == len(CHARTS)
+    assert sum(link.startswith("data:image/svg") for link in page.links) == len(SAMBA_CHARTS)
     assert all(link.startswith(("data:", "#")) for link in page.links)
     assert "url(" not in page.text
 
@@ -95,8 +96,10 @@ def test_the_page_needs_nothing_beside_it(written):
 def test_each_chart_and_table_has_its_files(written, samba):
     charts = {path.name: path.read_bytes()[:5] for path in (written / "charts").iterdir()}
     starts = {"png": b"\x89PNG\r", "svg": b"<?xml"}
-    assert charts == {f"{name}.{kind}": start for name in CHARTS for kind, start in starts.items()}
-    assert {path.stem for path in (written / "tables").iterdir()} == set(TABLES)
+    assert charts == {
+        f"{name}.{kind}": start for name in SAMBA_CHARTS for kind, start in starts.items()
+    }
+    assert {path.stem for path in (written / "tables").iterdir()} == set(TABLES) - {"wild_melds"}
     numbers = "value", "low", "high", "count", "of"
     saved = pl.read_csv(written / "tables" / "bonuses.csv")
     assert saved[numbers].equals(table("bonuses", samba)[numbers])
@@ -239,8 +242,13 @@ def test_no_label_is_clipped_or_overlaps_another(count, tmp_path):
     first, *others = (named(rules, "club", f"{long}{number}") for number in range(count))
     cells = tuple(Cell(rules, (first, other), 1, legs=2, matches=True) for other in others)
     frames = Frames(Subjects([play_run(RunSpec("compare", cells, (8,) * len(cells)), tmp_path)]))
-    for name in CHARTS:
+    for name in SAMBA_CHARTS:
         assert_labels_fit(draw(name, frames))
+
+
+def test_the_chart_of_wild_melds_fits(tmp_path):
+    run = simkit.run("bolivia", ["club", "greedy"], deals=200, seed=1, out=tmp_path)
+    assert_labels_fit(chart("wild_melds", run))
 
 
 def test_the_charts_of_a_single_policy_fit_too(manzana):

@@ -181,7 +181,7 @@ def test_rules_sets_the_games_side_by_side():
         line.split()[:4] for line in invoke("rules").stdout.split("\n")
     ]
     games = json.loads(invoke("rules", "--json").stdout)["games"]
-    assert [game["options"]["jokers"]["value"] for game in games] == [2, 6, 4]
+    assert [game["options"]["jokers"]["value"] for game in games] == [2, 6, 4, 6, 6, 6]
 
 
 def test_rules_writes_a_file_that_it_reads(tmp_path):

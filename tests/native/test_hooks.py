@@ -74,7 +74,7 @@ def test_numbas_variables_do_not_stop_a_first_compile(name, tmp_path):
     ask = """
 from simkit.engine.pack.cardsets import Stack, push
 from simkit.engine.pack.shuffling import shuffle
-from simkit.engine.rng import Stream
+from simkit.engine.pack.rng import Stream
 stack = Stack.new()
 push(stack, 7)
 shuffle(stack, Stream.new())
@@ -116,7 +116,7 @@ def test_a_python_function_answers_by_numbas_calling_convention(empty_cache):
 
 @pytest.mark.slow
 def test_a_warm_start_does_not_import_numbas_compiler():
-    ask = "import sys; from simkit.engine.rng import branch; branch(1, 2); print(*sys.modules)"
+    ask = "import sys; from simkit.engine.pack.rng import branch; branch(1, 2); print(*sys.modules)"
     for _ in range(2):
         done = subprocess.run([sys.executable, "-c", ask], env=ENV, capture_output=True, text=True)
     assert "numba.core.compiler" in done.stdout.split()

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 ASK = """
 import logging
 logging.basicConfig(level="INFO")
-from simkit.engine.rng import branch
+from simkit.engine.pack.rng import branch
 print(branch(1, 2))
 """
 

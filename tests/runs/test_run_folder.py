@@ -26,7 +26,8 @@ def test_options_and_keys_from_other_releases_do_no_harm(folder):
         manifest["new"] = manifest["cells"][0]["new"] = True
     run = simkit.open_run(folder)
     assert run.cells[0].rules == simkit.open_run(KEPT / "rows").cells[0].rules
-    assert run.deals.collect().equals(rows(KEPT / "rows")["deals"])
+    stored = rows(KEPT / "rows")["deals"]
+    assert run.deals.select(stored.columns).collect().equals(stored)
 
 
 def test_what_is_no_run_folder_is_named(tmp_path):
