@@ -18,6 +18,7 @@ from simkit.policies.networks import mind_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, preset_rules
+from simkit.strategies.library import LEARNERS
 
 NOISE_POINTS = 60
 PILOT_WORLDS = 200
@@ -31,11 +32,14 @@ class Coach:
 
     def __init__(self, rules: Rules, policy: Policy) -> None:
         network = policy.network
-        if not network or any(part.name != "master" for part in policy.parts.values()):
-            raise InputError(f"{policy.name} can't judge turns. Name master or a trained player.")
+        names = {part.name for part in policy.parts.values()}
+        if not network or len(names) > 1 or names.isdisjoint(LEARNERS):
+            raise InputError(
+                f"{policy.name} can't judge turns. Name master, grandmaster or a trained player."
+            )
         self.rules, self.policy, self.equity = rules, policy, match_equity(rules)
         self.noisy = player_of(with_settings(policy, {"noise": NOISE_POINTS}, rules), rules)
-        self._kept = player_of(policy, rules), *mind_of(network)
+        self._kept = player_of(policy, rules), *mind_of(network, policy.play.name)
         self.advisor = Advisor.new()
         self.advisor.player.memory[:] = self._kept[0].memory
         self.advisor.mind.memory[:] = self._kept[1].memory

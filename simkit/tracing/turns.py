@@ -1,14 +1,17 @@
 """A row for each turn of some deals, which are played again for it."""
 
+from simkit.cards import NO_CARD
 from simkit.engine.capturing import top_card
 from simkit.engine.cards_and_sides import other_side, side_of
 from simkit.engine.dealing import deal
 from simkit.engine.kernel import USUAL_DRAWS, start_deal
 from simkit.engine.matches import Schedule, first_player
 from simkit.engine.melds import length_of
+from simkit.engine.pack.cardsets import CARD_LIMIT
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.scoring import margin_of
 from simkit.engine.state import (
+    AFTER_TAKE,
     OVER,
     WENT_OUT,
     Game,
@@ -17,14 +20,16 @@ from simkit.engine.state import (
     own_side,
     past_turn,
 )
-from simkit.engine.turn import take_cards
-from simkit.engine.turn_loop import Player, ask_take, play_on
+from simkit.engine.turn import end_turn, take_cards
+from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take
+from simkit.habits.weights import Habits
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Int8, Int16, Int32, Record, scratch
+from simkit.native.records import Array, Float32, Int8, Int16, Int32, Record, scratch
 from simkit.tracing.situations import last_discard_kind, stage_of
 from simkit.view import THEM, US, View
 from simkit.view.lowering import view_of
+from simkit.view.odds import capture_chance, read_capture_chance
 
 
 class StoredDeal(Record):
@@ -61,6 +66,8 @@ class TurnRow(Record):
     canastas: Int8
     discard: Int8
     discard_kind: Int8
+    capture_risk: Float32
+    read_risk: Float32
 
 
 @inline
@@ -85,7 +92,18 @@ def _takes_and_can_go_out(table: Table, player: Player) -> bool:
 
 
 @inline
-def _trace_turn(table: Table, one: Player, other: Player, row: TurnRow) -> bool:
+def _finish_turn(table: Table, player: Player, habits: Habits, row: TurnRow) -> None:
+    position = table.position
+    ask(player.play, position)
+    card = ask_discard(player, position)
+    if NO_CARD < card < CARD_LIMIT:
+        row.read_risk = read_capture_chance(position, habits, card)
+        row.capture_risk = capture_chance(position, card, True)
+    end_turn(table, card)
+
+
+@inline
+def _trace_turn(table: Table, player: Player, habits: Habits, row: TurnRow) -> bool:
     position, side = table.position, own_side(table.position)
     row.turn, row.seat, row.stage = position.turns, position.seat, stage_of(position)
     row.stock_size, row.hand_size = position.stock_size, position.hand.size
@@ -96,8 +114,10 @@ def _trace_turn(table: Table, one: Player, other: Player, row: TurnRow) -> bool:
     view: View = view_of(position)
     row.wilds, row.lead = view.wilds, view.table_score(US) - view.table_score(THEM)
     (cards, wilds), points = _cards_on(side), side.has.points
-    row.can_go_out = _takes_and_can_go_out(table, other if side_of(row.seat) else one)
-    if not play_on(table, one, other, row.turn + 1):
+    row.can_go_out = _takes_and_can_go_out(table, player)
+    if position.phase == AFTER_TAKE and position.turns == row.turn:
+        _finish_turn(table, player, habits, row)
+    if position.fault or table.halted:
         return False
     past = past_turn(position, position.turns - 1)
     row.take, row.discard, row.discard_kind = past.take, past.discard, last_discard_kind(table)
@@ -116,6 +136,7 @@ def trace_deals(
     seed: int,
     one: Player,
     other: Player,
+    habits: Habits,
     deals: Array[StoredDeal],
     rows: Array[TurnRow],
 ) -> int:
@@ -130,7 +151,8 @@ def trace_deals(
         deal(table, first_player(game, schedule))
         first, second = (other, one) if place.leg else (one, other)
         for _ in range(place.turns):
-            if position.phase == OVER or not _trace_turn(table, first, second, rows[row]):
+            player = second if side_of(position.seat) else first
+            if position.phase == OVER or not _trace_turn(table, player, habits, rows[row]):
                 return number
             row += 1
         if position.phase != OVER or margin_of(table, 0) != place.margin:

@@ -25,6 +25,11 @@ CURVE_ROWS = 10
     help="Train only against this policy. May be repeated. The default is `league`: itself, its "
     "past selves and scripted players. `handover` is itself, in deals that those have begun.",
 )
+@click.option(
+    "--kind",
+    metavar="NAME",
+    help="master, or grandmaster, which also learns to read hands. The default is that of --from.",
+)
 @click.option("--deals", type=options.COUNT, help="Deals to train on (500,000).")
 @click.option(
     "--width", type=options.COUNT, help="The network's size: 64 (the default), 128, 192 or 256."
@@ -37,7 +42,7 @@ CURVE_ROWS = 10
 @options.out_option
 @options.json_option
 def command(as_json: bool, **others: Any) -> None:
-    """Train a player like master, for any rules or against any policy.
+    """Train a player like master or grandmaster, for any rules or against any policy.
 
     The result is saved as DIR/trained.toml, which works wherever a policy is named, and is
     measured on fresh cards. `simkit resume DIR` finishes a training that was stopped.

@@ -11,6 +11,8 @@ from simkit.engine.convert import game_of
 from simkit.engine.pack.cardsets import CARD_LIMIT
 from simkit.engine.pack.rng import as_signed
 from simkit.errors import InputError
+from simkit.habits.weights import Habits
+from simkit.policies.networks import habits_for
 from simkit.policies.players import player_of
 from simkit.runs.reading.signatures import check_same_play
 from simkit.runs.request.cell import Cell
@@ -74,6 +76,8 @@ _TURN = {
     "canastas": Column(pl.Int8(), "the side's canastas and sambas after the turn"),
     "discard": Column(CARD, "the card discarded, or null"),
     "discard_kind": Column(pl.Enum(DISCARD_KINDS), "the first of these kinds that fits it"),
+    "capture_risk": Column(pl.Float32(), "its `view.capture_risk`, or null"),
+    "read_risk": Column(pl.Float32(), "its `view.read_risk`, by `grandmaster`'s habits, or null"),
 }
 TURNS = (
     {name: DEAL_COLUMNS[name] for name in _PLACE}
@@ -153,9 +157,11 @@ def _turns_of(run: StoredRun, deals: pl.DataFrame, names: list[str], pool: Threa
         places[name] = deals["score_0"] - deals["score_1"] if name == "margin" else deals[name]
     rows: Any = np.zeros(places["turns"].sum(), TurnRow.dtype)
     one, other = (player_of(policy, cell.rules) for policy in cell.policies)
+    rows["capture_risk"] = rows["read_risk"] = np.nan
+    habits = habits_for(None, cell.rules) if "read_risk" in names else Habits.new()
     with pool.halt.table() as table:
         same = trace_deals(
-            table, game_of(cell.rules), as_signed(cell.seed), one, other, places, rows
+            table, game_of(cell.rules), as_signed(cell.seed), one, other, habits, places, rows
         )
     if same < deals.height:
         raise InputError(
@@ -170,7 +176,7 @@ def _turns_of(run: StoredRun, deals: pl.DataFrame, names: list[str], pool: Threa
 def _column(name: str, values: Any) -> pl.Series:
     kind = _TURN[name].dtype
     if not isinstance(kind, pl.Enum):
-        return pl.Series(name, np.ascontiguousarray(values))
+        return pl.Series(name, np.ascontiguousarray(values), nan_to_null=True)
     cards = [*(_NAMES.get(card) for card in range(CARD_LIMIT)), None]
     words = pl.Series(name, cards if kind == CARD else kind.categories, kind)
     return words.gather(values.astype(np.int64))  # `NO_CARD` is -1, and so the last
