@@ -38,6 +38,7 @@ SEED, WORLDS = 2803, 32
 TABLES = [("manzana", 2), ("samba", 4), ("samba", 2)]
 OPPONENTS = ["grandmaster", "expert", "club"]
 PILES = {"1-5": (1, 5), "6-9": (6, 9), "10+": (10, 999)}
+EDGES = [0.02, 0.06, 0.12, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8]
 WAYS = ["counting", "equal_worlds", "read_risk", "read_worlds"]
 
 
@@ -144,8 +145,35 @@ def print_rows(rows: pl.DataFrame) -> None:
     print(f"{'Brier, by counting':20}", *scores, "\n", flush=True)
 
 
+@style.styled()
 def draw(found: dict[str, pl.DataFrame], path: Path) -> None:
-    pass
+    figure, panels = style.figure(2.9, 1, len(found), sharey=True)
+    each = pl.col("truly") * 0 + 1
+    for axes, (title, rows) in zip(panels, found.items(), strict=True):
+        axes.plot([0, 0.6], [0, 0.6], color=style.MUTED, linewidth=0.6)
+        for way, colour in zip(WAYS, style.COLOURS, strict=False):
+            if way == "equal_worlds":
+                continue
+            bins = [part for _, part in rows.group_by(pl.col(way).cut(EDGES)) if len(part) > 300]
+            points = sorted(
+                (part[way].mean(), *ratio(part, pl.col("truly"), each)) for part in bins
+            )
+            said, truly, reach = np.array(points).T
+            axes.errorbar(
+                said, truly, reach, color=colour, linewidth=1, label=way.replace("_w", " w")
+            )
+        axes.set(title=title, xlim=(0, 0.6), ylim=(0, 0.6), xlabel="Chance that was given")
+        axes.xaxis.set_major_formatter(style.percent())
+        axes.yaxis.set_major_formatter(style.percent())
+    panels[0].set_ylabel("Could be captured")
+    panels[-1].legend(loc="lower right", fontsize=8)
+    style.captioned(
+        figure,
+        "Reading hands gives truer risks than counting cards",
+        "The natural discards of grandmaster against itself. True chances would lie on the "
+        "diagonal. Whiskers are 95% intervals.",
+    )
+    path.write_bytes(images(figure)["png"])
 
 
 def main() -> None:

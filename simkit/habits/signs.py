@@ -70,7 +70,7 @@ def kind_of(rank: int) -> int:
 
 @inline
 def group_grade(signs: Signs, rank: int) -> int:
-    """0 unopened, 1 with no group of the rank, 2 with one, or 3 with one that it may not have met."""
+    """0 unopened, 1 with no group of the rank, 2 with one, or 3 if that may be new to it."""
     has_group = count(signs.groups, rank)
     return int(signs.opening == 0) + has_group * (1 + int(signs.is_stale))
 

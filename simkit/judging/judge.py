@@ -39,7 +39,7 @@ class Coach:
             )
         self.rules, self.policy, self.equity = rules, policy, match_equity(rules)
         self.noisy = player_of(with_settings(policy, {"noise": NOISE_POINTS}, rules), rules)
-        self._kept = player_of(policy, rules), *mind_of(network, policy.play.name)
+        self._kept = player_of(policy, rules), *mind_of(network)
         self.advisor = Advisor.new()
         self.advisor.player.memory[:] = self._kept[0].memory
         self.advisor.mind.memory[:] = self._kept[1].memory

@@ -30,6 +30,7 @@ from simkit.rules.ruleset import Rules
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.master.mind import Journal, JournalEntry, Mind
 from simkit.strategies.master.network import Network
+from simkit.strategies.master.wide_planning import BREADTH
 
 ROUND_DEALS = 512
 JOB_DEALS = 32
@@ -40,6 +41,7 @@ RARE_BOOST, RARE_SHARE = 5, 0.002
 """A row that is in fewer than this share of the choices learns up to so many times faster."""
 CARRY = 140  # λ, in 256ths
 FIRST_NOISE, LAST_NOISE = 22, 9  # points, by which it strays from its best choice
+SPAN = 8
 AVERAGED_SHARE = 0.03  # of a training: how far back the saved network's average reaches
 
 
@@ -80,6 +82,7 @@ class Learner:
         self._rules, self._seed, self._deals, self._head_start = rules, seed, deals, head_start
         self._weights = Weights.new()
         self._weights.width, self._weights.unit = start.rows.shape[1], like.unit
+        self._weights.contrast = TUNE[7]
         self._weights.slots = like.slots
         self._layers = windows_on(self._weights, len(start.rows))
         for layer, values in zip(self._layers, start, strict=True):
@@ -145,7 +148,7 @@ class Learner:
             self._spare.table, self._spare.mind = Table.new(), Mind.new()
         journal, practice, table = self._spare.journal, self._spare.practice, self._spare.table
         self._spare.mind.network, self._spare.mind.journal = network.pointer, journal.pointer
-        self._spare.mind.plans_widely = self._like.planner == WIDE
+        self._spare.mind.breadth = BREADTH if self._like.planner == WIDE else 0
         self._spare.mind.tune[:] = TUNE
         practice.key, practice.first, practice.stop = branch(as_signed(self._seed), 1), first, stop
         practice.carry, practice.own_share = CARRY, round(WHOLE * sparring.own_share)
@@ -154,6 +157,16 @@ class Learner:
         for name in ("opponents", "starters"):
             for place, player in enumerate(getattr(sparring, name)):
                 practice.memory[name][0, place] = player.memory[0]
+        if not hasattr(self._spare, "quick"):
+            self._spare.quick, self._spare.quick_mind = Player.new(), Mind.new()
+        self._spare.quick.memory[:] = self._player.memory
+        self._spare.quick_mind.network, self._spare.mind.player = (
+            network.pointer,
+            self._spare.quick.pointer,
+        )
+        for role in ROLES:
+            self._spare.quick.memory[role]["context"] = self._spare.quick_mind.pointer
+            self._spare.quick.memory[role]["values"] = 0
         learner = practice.memory["learner"]
         learner[:] = self._player.memory
         for role in ROLES:
@@ -180,6 +193,6 @@ class Learner:
         order = np.random.default_rng([self._seed, first]).permutation(len(entries))
         descend(weights, cast(Any, entries), cast(Any, order))
         self._publish(network)
-        share = min((stop - first) / min(AVERAGED_SHARE * self._deals, stop / 8), 1)
+        share = min((stop - first) / min(AVERAGED_SHARE * self._deals, stop / SPAN), 1)
         for average, layer in zip(self._average, self._layers, strict=True):
             average += np.float32(share) * (layer - average)

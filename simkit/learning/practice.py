@@ -12,6 +12,7 @@ from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table
 from simkit.engine.stock import can_draw
 from simkit.engine.turn import end_turn, take_cards
 from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
+from simkit.learning.contrasts import contrast_turns
 from simkit.learning.lessons import Lessons, any_natural, learn_hands, learn_risk
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
@@ -102,13 +103,17 @@ def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
 def _play_a_lesson(table: Table, practice: Practice, stream: Stream) -> None:
     """A turn, with a pause before its discard to see how well the hands are read."""
     position, lessons, player = table.position, practice.lessons, practice.learner
-    habits = record_at(Network, record_at(Mind, player.take.context).network).habits
+    mind = record_at(Mind, player.take.context)
+    habits = record_at(Network, mind.network).habits
     take = ask_take(player, position)
     if position.fault or not take_cards(table, take):
         return
+    if below(stream, WHOLE) < mind.tune[6]:
+        contrast_turns(table, mind, stream)
     ask(player.play, position)
     card = ask_discard(player, position)
-    if not position.fault and card != NO_CARD:
+    share = LESSON_SHARE if practice.opponent < 0 else SCRIPTED_LESSON_SHARE
+    if not position.fault and card != NO_CARD and below(stream, WHOLE) < share:
         learn_risk(table, habits, card, lessons)
         learn_risk(table, habits, any_natural(table, stream), lessons)
         learn_hands(table, habits, stream, lessons)
@@ -143,8 +148,7 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
             wanted = learns and below(stream, WHOLE) < DRAW_SHARE
             if wanted and can_draw(position) and not can_capture(position):
                 _note_draw(position, mind)
-            share = LESSON_SHARE if practice.opponent < 0 else SCRIPTED_LESSON_SHARE
-            if reads and learns and below(stream, WHOLE) < share:
+            if reads and learns:
                 _play_a_lesson(table, practice, stream)
             else:
                 play_on(table, learner, other, position.turns + 1)

@@ -209,12 +209,12 @@ def learner_in(data: bytes) -> str:
     return library.GRANDMASTER if _opened(data)[0].planner == WIDE else library.MASTER
 
 
-def mind_of(file: NetworkFile | None, learner: str) -> list[Any]:
+def mind_of(file: NetworkFile | None) -> list[Any]:
     """A mind for the parts of a player that learns, and the network that it points to."""
     if file is None:
-        raise InputError(f"a part of {learner} has no network")
+        raise InputError("a part of a learnt player has no network")
     mind, network = Mind.new(), record_of(file)
-    mind.network, mind.plans_widely = network.pointer, learner == library.GRANDMASTER
+    mind.network = network.pointer
     mind.tune[:] = TUNE
     return [mind, network]
 

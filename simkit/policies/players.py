@@ -98,7 +98,7 @@ def _context_of(part: Part, rules: Rules, network: NetworkFile | None) -> list[A
         return []
     from simkit.policies.networks import mind_of
 
-    records = mind_of(part.network, part.name)
+    records = mind_of(part.network)
     if part.parameters.get("worlds"):
         quick = with_network(built_in_policy(library.MASTER, rules), part.network)
         records.append(player_of(quick, rules))

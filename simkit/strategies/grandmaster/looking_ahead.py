@@ -1,7 +1,7 @@
 """A race between the choices that the network finds nearly equal, over likely worlds.
 
-In each world a choice is played on for a few turns, and the network values what comes of it. What
-the network thought of the choice itself counts as a few worlds more.
+In each world a choice is played on for a round or two, and the network values what comes of it.
+What the network thought of the choice itself counts too, and the more, the more the worlds differ.
 """
 
 import math
@@ -27,8 +27,11 @@ from simkit.strategies.master.parts import Takes, weigh_takes
 from simkit.strategies.rollouts import FREE
 
 MOST_CHOICES = 8
+LEAST_TURNS = 4  # that are played out. At a larger table it is a whole round
 LOOK = 16  # worlds between one weeding of the choices and the next
 HOPE = 1.5  # a choice runs on while it is within this many standard errors of the leader
+TRIFLE = 2  # points: a gain that is not worth more worlds
+LEAST_SPREAD = 30  # points, since a few worlds may have missed a rare capture
 
 
 class Choice(Record):
@@ -69,12 +72,12 @@ def reach_of(mind: Mind) -> int:
 
 
 @routine
-def _value_in(world: Table, choice: Choice, mind: Mind) -> int:
+def value_in(world: Table, choice: Choice, mind: Mind) -> int:
     table, takes, player = scratch(Table), scratch(Takes), record_at(Player, mind.player)
     copy(table, world)
     position = table.position
     side, players = side_of(position.seat), position.rules.players
-    until = position.turns + players * mind.tune[4]
+    until = position.turns + max(players, LEAST_TURNS)
     if choice.take != FREE:
         make_take(table, choice.take)
     else:
@@ -95,40 +98,49 @@ def _value_in(world: Table, choice: Choice, mind: Mind) -> int:
 
 
 @inline
-def _estimate(race: Race, number: int, worlds: int, mind: Mind) -> float:
-    choice, weight = race.choices[number], mind.tune[5]
-    return (weight * (choice.prior - race.choices[0].prior) + choice.gain) / (weight + worlds)
+def _estimate(race: Race, number: int, worlds: int, mind: Mind) -> tuple[float, float]:
+    """A choice's gain over the favourite, by the network and the worlds together, and its error."""
+    choice = race.choices[number]
+    variance = choice.squares / worlds - (choice.gain / worlds) ** 2 + (LEAST_SPREAD * POINT) ** 2
+    trust = variance / (mind.tune[5] * POINT) ** 2  # in worlds
+    gain = trust * (choice.prior - race.choices[0].prior) + choice.gain
+    return gain / (trust + worlds), math.sqrt(variance / (trust + worlds))
 
 
 @inline
-def _leader(race: Race, worlds: int, mind: Mind) -> int:
-    best = 0
+def _leader(race: Race, worlds: int, mind: Mind) -> tuple[int, float]:
+    best, best_gain = 0, 0.0
     for number in range(1, race.size):
-        is_better = _estimate(race, number, worlds, mind) > _estimate(race, best, worlds, mind)
-        best = number if race.choices[number].running and is_better else best
-    return best
+        if race.choices[number].running and _estimate(race, number, worlds, mind)[0] > best_gain:
+            best, best_gain = number, _estimate(race, number, worlds, mind)[0]
+    return best, best_gain
 
 
 @inline
-def _weed(race: Race, worlds: int, mind: Mind) -> int:
-    """Returns how many still run beside the favourite."""
-    to_beat, running = _estimate(race, _leader(race, worlds, mind), worlds, mind) + POINT, 0
-    leader = _leader(race, worlds, mind)
+def _is_open(race: Race, worlds: int, mind: Mind) -> bool:
+    """Drops the choices that have no hope, and says whether the winner is still in doubt."""
+    (leader, lead), is_open = _leader(race, worlds, mind), False
     for number in range(1, race.size):
         choice = race.choices[number]
-        variance = max(choice.squares / worlds - (choice.gain / worlds) ** 2, 0.0)
-        hope = _estimate(race, number, worlds, mind) + HOPE * math.sqrt(variance / worlds)
-        choice.running &= number == leader or hope > to_beat
-        running += int(choice.running)
-    return running
+        if choice.running:
+            gain, error = _estimate(race, number, worlds, mind)
+            if number == leader:
+                is_open |= gain < HOPE * error
+            else:
+                choice.running = gain + HOPE * error > lead + TRIFLE * POINT
+                is_open |= choice.running
+    return is_open
+
+
+@inline
+def keep_the_close(race: Race, mind: Mind) -> None:
+    while race.choices[race.size - 1].prior < race.choices[0].prior - reach_of(mind):
+        race.size -= 1
 
 
 @routine
 def winner_of(race: Race, position: Position, mind: Mind, worlds: int) -> Choice:
-    while race.size > 1 and race.choices[race.size - 1].prior < race.choices[0].prior - reach_of(
-        mind
-    ):
-        race.size -= 1
+    keep_the_close(race, mind)
     if race.size == 1:
         return race.choices[0]
     world, beliefs, key = scratch(Table), scratch(Beliefs), next_word(own_stream(position))
@@ -136,13 +148,13 @@ def winner_of(race: Race, position: Position, mind: Mind, worlds: int) -> Choice
     for done in range(1, worlds + 1):
         sample_world(world, position, branch(key, done))
         make_likely(world, beliefs)
-        usual = _value_in(world, race.choices[0], mind)
+        usual = value_in(world, race.choices[0], mind)
         for number in range(1, race.size):
             choice = race.choices[number]
             if choice.running:
-                gain = float(_value_in(world, choice, mind) - usual)
+                gain = float(value_in(world, choice, mind) - usual)
                 choice.gain += gain
                 choice.squares += gain * gain
-        if done % LOOK == 0 and done > LOOK and not _weed(race, done, mind):
-            return race.choices[0]
-    return race.choices[_leader(race, worlds, mind)]
+        if done % LOOK == 0 and not _is_open(race, done, mind):
+            break
+    return race.choices[_leader(race, done, mind)[0]]

@@ -7,7 +7,7 @@ from simkit.engine.state import NONE, STOCK, Position, copy_for_plays
 from simkit.engine.stock import takes_on_offer
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
-from simkit.native.records import scratch
+from simkit.native.records import copy, scratch
 from simkit.native.structs import address_of_record, record_at
 from simkit.strategies.grandmaster.looking_ahead import Race, enter, reach_of, winner_of
 from simkit.strategies.master import parts
@@ -16,12 +16,13 @@ from simkit.strategies.master.endings import SURE
 from simkit.strategies.master.mind import Mind, Thought, begin_thought
 from simkit.strategies.master.parts import Noise, Takes, best_discard, takes_from_pile, weigh_takes
 from simkit.strategies.master.planning import has_choice
-from simkit.strategies.master.wide_planning import Plans, best_plan
+from simkit.strategies.master.wide_planning import BREADTH, Plans, best_plan
 from simkit.strategies.rollouts import FREE
 from simkit.view import Between, View
 from simkit.view.lowering import position_of
 
 Worlds = Annotated[int, Between(0, 100_000, "the most worlds in which it tries out a close choice")]
+Breadth = Annotated[int, Between(0, 10_000, "the points within which it looks further into a plan")]
 
 
 @routine
@@ -61,20 +62,31 @@ def _discard_ahead(position: Position, mind: Mind, worlds: int) -> int:
 
 
 @inline
-def take(view: View, mind: Mind, noise: Noise = 0, worlds: Worlds = 0) -> int:
-    """Weighs its best turn with the pile against a draw, with a network that reads hands."""
-    if worlds:
-        return _take_ahead(position_of(view), mind, worlds)
-    return parts.take(view, mind, noise)
+def _widened(mind: Mind, breadth: int, wide: Mind) -> Mind:
+    copy(wide, mind)
+    wide.breadth = breadth
+    return wide
 
 
 @inline
-def play(view: View, mind: Mind, noise: Noise = 0, worlds: Worlds = 0) -> None:
+def take(
+    view: View, mind: Mind, noise: Noise = 0, worlds: Worlds = 0, breadth: Breadth = BREADTH
+) -> int:
+    """Weighs its best turn with the pile against a draw, with a network that reads hands."""
+    wide = _widened(mind, breadth, scratch(Mind))
+    return _take_ahead(position_of(view), wide, worlds) if worlds else parts.take(view, wide, noise)
+
+
+@inline
+def play(
+    view: View, mind: Mind, noise: Noise = 0, worlds: Worlds = 0, breadth: Breadth = BREADTH
+) -> None:
     """Tries many ways of tabling, and judges the best of them by the discard that each leaves."""
+    wide = _widened(mind, breadth, scratch(Mind))
     if not worlds:
-        parts.play(view, mind, noise)
+        parts.play(view, wide, noise)
     elif view.might_play and has_choice(position_of(view)):
-        _play_ahead(position_of(view), mind, worlds)
+        _play_ahead(position_of(view), wide, worlds)
 
 
 @inline

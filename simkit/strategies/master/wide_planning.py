@@ -1,7 +1,7 @@
 """A whole turn's plays, by the quick planner or the wide one.
 
 Steps stop in valleys: seven cards tabled at once may pay where no single one does. So the wide
-planner also tries fixed ways of tabling and climbs on from the best of them. Plans that come near
+planner also tries fixed ways of tabling and climbs on from the better ones. Plans that come near
 each other are then told apart by the best discard that each leaves.
 """
 
@@ -36,7 +36,9 @@ from simkit.strategies.master.planning import (
 from simkit.strategies.rollouts import table_naturals
 from simkit.view.lowering import view_of
 
-MAX_PLANS = 9
+MAX_PLANS = 13
+BREADTH = 40  # points, within which the wide planner looks further into a plan
+CLOSE_TAKE = 5  # times that: how far a capture may seem to lose, and yet be planned widely
 
 
 class Plans(Record):
@@ -63,9 +65,9 @@ def _next_plan(found: Plans) -> TurnPlan:
 
 
 @inline
-def _best_from(found: Plans, first: int) -> TurnPlan:
-    best = first
-    for number in range(first + 1, found.size):
+def _best(found: Plans) -> TurnPlan:
+    best = 0
+    for number in range(1, found.size):
         best = number if found.plans[number].merit > found.plans[best].merit else best
     return found.plans[best]
 
@@ -111,10 +113,10 @@ def _widen(thought: Thought, whole: Position, found: Plans, start: TurnPlan, eno
     first = found.size
     if _could_table(start.position):
         _add_fixed_plans(thought, found, start)
-    if found.size > first:
-        seed, further = _best_from(found, first), scratch(TurnPlan)
-        if seed.merit > found.plans[0].merit - thought.mind.tune[0] * POINT:
-            copy_plan(further, seed)
+    least, further = _best(found).merit - thought.mind.breadth * POINT, scratch(TurnPlan)
+    for number in range(first, found.size):
+        if found.plans[number].merit >= least:
+            copy_plan(further, found.plans[number])
             climb(thought, further, is_late_in_deal(whole), enough)
             if _is_new(found, further.position):
                 copy_plan(_next_plan(found), further)
@@ -124,7 +126,7 @@ def _widen(thought: Thought, whole: Position, found: Plans, start: TurnPlan, eno
 def _look_to_discards(thought: Thought, found: Plans) -> None:
     """Give the plans near the best the merit that they have after their best discards."""
     journal, noise, discards = thought.mind.journal, thought.noise, scratch(Discards)
-    least, near = _best_from(found, 0).merit - thought.mind.tune[1] * POINT, 0
+    least, near = _best(found).merit - thought.mind.breadth * POINT, 0
     for number in range(found.size):
         near += int(found.plans[number].merit >= least)
     if near < 2:
@@ -146,7 +148,7 @@ def _look_to_discards(thought: Thought, found: Plans) -> None:
             best_merit, chosen = plan.merit, value
     thought.mind.journal, thought.noise = journal, noise
     # Only what noise cost is a shortfall, whatever the values before the discard said.
-    thought.best = _best_from(found, 0).reading.value + best - chosen
+    thought.best = _best(found).reading.value + best - chosen
 
 
 @routine
@@ -157,7 +159,7 @@ def best_plan(
 
     `taken` may be a copy for plays, but `whole` is not.
     """
-    start, out, is_wide = scratch(TurnPlan), scratch(TurnPlan), thought.mind.plans_widely
+    start, out, is_wide = scratch(TurnPlan), scratch(TurnPlan), thought.mind.breadth > 0
     found.size = 0
     plan = _next_plan(found)
     begin_plan(thought, whole, taken, plan, out)
@@ -166,12 +168,14 @@ def best_plan(
             copy_plan(start, plan)
         plan_on(thought, whole, plan, enough)
         is_taking = whole.phase == BEFORE_TAKE
-        is_close = not is_taking or 0 <= enough - plan.merit < thought.mind.tune[2] * POINT
+        is_close = (
+            not is_taking or 0 <= enough - plan.merit < CLOSE_TAKE * thought.mind.breadth * POINT
+        )
         if is_wide and is_close:
             _widen(thought, whole, found, start, enough)
             if not (is_taking or in_lay_down(whole)):
                 _look_to_discards(thought, found)
-            plan = _best_from(found, 0)
+            plan = _best(found)
         if out.merit != NO_PLAN:
             thought.best = max(thought.best, out.reading.value)
         # The steps may have made canastas and sambas that the plainest way out passes over.
@@ -181,4 +185,4 @@ def best_plan(
         way_out = _next_plan(found)
         copy_plan(way_out, out)
         way_out.goes_out = True
-    return _best_from(found, 0)
+    return _best(found)
