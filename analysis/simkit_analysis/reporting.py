@@ -14,10 +14,9 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.inputs.values import parse_name
-from simkit_analysis.report.sections import Chart, Listing, PageTable, Section
+from simkit_analysis.report.sections import Chart, PageTable, Section
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.subjects import RunLike, Subjects
-from simkit_analysis.tables.summary import caption
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,17 +25,22 @@ _PAGES = {"compare": "simkit_analysis.comparing.page", "sweep": "simkit_analysis
 """By a run's kind, the module with its own `sections` and the `NAMES` of their blocks."""
 
 
-def write_report(*runs: RunLike, out: str | os.PathLike[str] | None = None) -> Path:
+def write_report(
+    *runs: RunLike, out: str | os.PathLike[str] | None = None, title: str = ""
+) -> Path:
     """Write the report of a run, or of several side by side, and return the page's path.
 
     The page stands alone. Beside it are `charts/`, as PNG and SVG, and `tables/`, as CSV.
-    They go into `out`, or else into a folder within the first run's.
+    They go into `out`, or else into a folder within the first run's. `title` heads the page and its
+    first chart, in place of any that the run was given.
     """
     from simkit_analysis.report.page import write_page
 
     subjects = Subjects(runs)
     names = [name for page in _PAGES.values() for name in import_module(page).NAMES]
-    return write_page(subjects, list(_special_sections(subjects)), names, out)
+    return write_page(
+        subjects, list(_special_sections(subjects)), names, out, title or _kept_title(subjects)
+    )
 
 
 def table(name: str, *runs: RunLike) -> pl.DataFrame:
@@ -50,26 +54,31 @@ def table(name: str, *runs: RunLike) -> pl.DataFrame:
     return special[name] if name in special else Frames(subjects)[name]
 
 
-def chart(name: str, *runs: RunLike) -> "Figure":
-    """A chart of a run, or of several."""
-    from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS, draw
-    from simkit_analysis.charts.style import captioned
+def chart(name: str, *runs: RunLike, title: str = "") -> "Figure":
+    """A chart of a run, or of several, headed with its finding or with `title`."""
+    from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS
+    from simkit_analysis.report.outline import common_chart
+    from simkit_analysis.report.page import head, titled
 
-    subjects = Subjects(runs)
+    subjects, special = Subjects(runs), {}
     if name not in CHARTS:
-        blocks = (block for section in _special_sections(subjects) for block in section.blocks)
+        sections = titled(list(_special_sections(subjects)), _kept_title(subjects))
+        blocks = (block for section in sections for block in section.blocks)
         special = {block.name: block for block in blocks if isinstance(block, Chart)}
         name = parse_name(name, [*CHARTS, *special], "chart")
-        if name in special:
-            captioned(special[name].figure, special[name].title, caption(subjects.runs))
-            return special[name].figure
-    if figure := draw(name, Frames(subjects)):
-        captioned(figure, CHARTS[name].title, caption(subjects.runs))
-        return figure
+    if name == next(iter(CHARTS)) and subjects.runs[0].spec.kind not in _PAGES:
+        title = title or _kept_title(subjects)
+    if found := special.get(name) or common_chart(name, Frames(subjects)):
+        head(replace(found, finding=title or found.finding), subjects)
+        return found.figure
     raise InputError(
         f"There is no chart {name!r} here: the run has nothing of that kind, "
         f"or more than {MOST_SUBJECTS} policies or settings."
     )
+
+
+def _kept_title(subjects: Subjects) -> str:
+    return subjects.runs[0].spec.title if len(subjects.runs) == 1 else ""
 
 
 def _special_sections(subjects: Subjects) -> Iterator[Section]:
@@ -82,7 +91,7 @@ def _special_sections(subjects: Subjects) -> Iterator[Section]:
 
 def _marked(section: Section, name: str, number: int) -> Section:
     blocks = [
-        block if isinstance(block, str | Listing) else replace(block, name=f"{block.name}_{number}")
+        block if isinstance(block, str) else replace(block, name=f"{block.name}_{number}")
         for block in section.blocks
     ]
     return Section(f"{name}: {section.title}", blocks, [f"{name}: {f}" for f in section.findings])

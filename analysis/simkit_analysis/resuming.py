@@ -7,6 +7,8 @@ from simkit.runs.playing import runner
 from simkit.runs.reading.folder import Run, without_shards
 from simkit.runs.rows.hooks import Progress
 from simkit_analysis.comparing.compare import explain, hooks
+from simkit_analysis.comparing.luck_tally import knows_luck
+from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.tables import FULL
 
 
@@ -27,6 +29,8 @@ def resume(
     """
     stored = without_shards(Path(folder))
     reducer, stopping = hooks(stored) if stored.spec.kind == "compare" else (FULL, None)
+    if stored.spec.kind == "sweep" and knows_luck(stored):
+        reducer = reducer_for(stored.cells[0])
     run = runner.resume(
         folder,
         deals=deals,

@@ -100,7 +100,8 @@ policy_option = click.option(  # policies: tuple[str, ...]
     multiple=True,
     default=("club",),
     show_default=True,
-    help="A policy's name or file. One plays both sides; two play side 0 and side 1.",
+    help="A policy's name or file, or LABEL=POLICY. One plays both sides; two play side 0 and "
+    "side 1.",
 )
 deals_option = click.option(  # deals: int | None
     "--deals", type=COUNT, help="How many deals to play, such as 5000, 1e6 or 1M."
@@ -128,6 +129,12 @@ threads_option = click.option(  # threads: int | None
 )
 out_option = click.option(  # out: Path | None
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="The folder to write."
+)
+title_option = click.option(  # title: str
+    "--title",
+    metavar="TEXT",
+    default="",
+    help="A title for the first chart, in place of its finding, and for any page.",
 )
 deal_range_option = click.option(  # deal: range | None
     "--deal",

@@ -5,7 +5,7 @@ import shlex
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from datetime import timedelta
 from pathlib import Path
@@ -54,6 +54,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
         options.out_option,
         summary_only_option,
         report_option,
+        options.title_option,
         options.uncompiled_option,
         options.json_option,
     )
@@ -78,11 +79,13 @@ def play_seeded(function: Callable[..., T], counted: str, given: dict[str, Any])
         return function(**given, progress=progress)
 
 
-def finish(run: "Run", data: dict[str, object] | None, report: bool) -> None:
+def finish(
+    run: "Run", data: dict[str, object] | None, report: bool, more_notes: Sequence[str] = ()
+) -> None:
     """Write the report, if asked to, and print where it is: within the JSON `data`, if given."""
     from simkit_analysis.tables.caveats import caveats
 
-    page, notes = None, caveats(run.cells)
+    page, notes = None, [*more_notes, *caveats(run.cells)]
     for note in notes if data is None else ():
         output.print_text(f"Note: {note}")
     if report:

@@ -19,6 +19,7 @@ from simkit.inputs.text import FilePath, read_text
 from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_integer, parse_name, plain_name, unquoted
 from simkit.policies.functions import declared
+from simkit.policies.labels import leading_file, split_label
 from simkit.policies.parameters import Parameter
 from simkit.policies.policy import ROLES, TRAINED_FILE, TUNED_FILE, NetworkFile, Part, Policy
 from simkit.policies.shipped import (
@@ -41,7 +42,8 @@ MAX_POLICY_FILE_SIZE = 1_000_000
 def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = True) -> Policy:
     """The policy meant by `club`, `club:discard=safest,min_pile=4`, `mine.py` or `tuned.toml`.
 
-    `expert` and `master` differ from table to table, so they need the `rules`. A `.py` file is run.
+    A label may come first, as in `Mine=mine.py`, and is then the policy's name. `expert` and
+    `master` differ from table to table, so they need the `rules`. A `.py` file is run.
     The folder of a training or a tuning stands for the policy that it holds.
     """
     name = str(text).strip()
@@ -49,21 +51,23 @@ def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = 
         raise InputError(
             f"a policy's name is longer than the limit of {MAX_NAME_LENGTH:,} characters"
         )
-    base, settings = _split(name)
+    label, named = split_label(name) if isinstance(text, str) else ("", name)
+    base, settings = _split(named)
     with naming(f"the policy {name}"):
         policy = _set(_base_policy(base, rules), settings, Path(), rules)
-    return replace(policy, name=name, compiled=compiled)
+    return replace(policy, name=label or name, compiled=compiled, stands_for=named if label else "")
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:
     """A file's path may hold colons too, so settings start at the last one before an `=`."""
-    head, equals, _ = text.partition("=")
-    if not equals or ":" not in head or os.path.isfile(text):
+    file = leading_file(text)
+    head, equals, _ = text[len(file) :].partition("=")
+    if not equals or ":" not in head:
         base, colon, rest = text.partition(":")
         if colon and plain_name(base) in library.POLICIES and rest.strip():
             raise InputError(f"the policy {text}: a setting is NAME=VALUE, as in club:min_pile=4")
         return text.removesuffix(":"), {}
-    base = head.rpartition(":")[0]
+    base = file + head.rpartition(":")[0]
     settings: dict[str, str] = {}
     for setting in filter(str.strip, text[len(base) + 1 :].split(",")):
         key, equals, value = setting.partition("=")

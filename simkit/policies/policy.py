@@ -46,6 +46,13 @@ class Policy(msgspec.Struct, frozen=True):
     discard: Part
     compiled: bool = True
     """False runs the user's parts as ordinary Python, for `print` and `pdb`."""
+    stands_for: str = ""
+    """If `name` is a label, what came after it: `mine.py`, for `Mine=mine.py`."""
+
+    @property
+    def typed(self) -> str:
+        """As a command names it."""
+        return f"{self.name}={self.stands_for}" if self.stands_for else self.name
 
     @property
     def parts(self) -> dict[str, Part]:

@@ -39,6 +39,7 @@ class Example(Record):
     unit: int
     leg: int
     turn: int
+    cost: int  # to the policy that trails
 
 
 class Bucket(Record):
@@ -50,11 +51,12 @@ class Bucket(Record):
     fork_squares: int
     unit_points: int  # of the unit that is being played
     unit_forks: int
-    found: int
-    examples: Annotated[Array[Example], EXAMPLES]
+    unit_costliest: Example
+    examples: Annotated[Array[Example], EXAMPLES]  # the costliest first, and one a unit at most
 
 
 class Buckets(Record):
+    a_leads: bool
     each: Annotated[Array[Bucket], _COUNT]
 
 
@@ -96,10 +98,22 @@ def _first_difference(table: Table, twin: Table, seat: int) -> int:
 def _credit(bucket: Bucket, points: int, is_fork: bool, place: Example) -> None:
     bucket.unit_points += points
     bucket.unit_forks += int(is_fork)
-    is_new = bucket.found == 0 or bucket.examples[bucket.found - 1].unit != place.unit
-    if is_fork and bucket.found < EXAMPLES and is_new:
-        copy(bucket.examples[bucket.found], place)
-        bucket.found += 1
+    if is_fork and place.cost > bucket.unit_costliest.cost:
+        copy(bucket.unit_costliest, place)
+
+
+@inline
+def _end_unit(bucket: Bucket) -> None:
+    bucket.points += bucket.unit_points
+    bucket.point_squares += bucket.unit_points * bucket.unit_points
+    bucket.forks += bucket.unit_forks
+    bucket.fork_squares += bucket.unit_forks * bucket.unit_forks
+    for rank in range(EXAMPLES - 1, -1, -1):
+        if bucket.unit_costliest.cost > bucket.examples[rank].cost:
+            if rank + 1 < EXAMPLES:
+                copy(bucket.examples[rank + 1], bucket.examples[rank])
+            copy(bucket.examples[rank], bucket.unit_costliest)
+    bucket.unit_points = bucket.unit_forks = bucket.unit_costliest.cost = 0
 
 
 @inline
@@ -128,6 +142,7 @@ def _play_leg(table: Table, a: Player, b: Player, margin: int, place: Example, t
             return twin.position.fault
         points, is_fork = margin_of(twin, side) - margin, decision != RANDOM_NUMBERS
         margin += points
+        place.cost = points if to.a_leads else -points
         pile = int(cards >= 3) + int(cards >= 6) + int(cards >= 10)
         _credit(to.each[decision], points, True, place)
         for number in (
@@ -161,11 +176,6 @@ def split_units(
             if fault:
                 return fault
         for number in range(_COUNT):
-            bucket = to.each[number]
-            bucket.points += bucket.unit_points
-            bucket.point_squares += bucket.unit_points * bucket.unit_points
-            bucket.forks += bucket.unit_forks
-            bucket.fork_squares += bucket.unit_forks * bucket.unit_forks
-            bucket.unit_points = bucket.unit_forks = 0
+            _end_unit(to.each[number])
         schedule.unit += 1
     return 0

@@ -5,7 +5,7 @@ a user's name stays a `$`.
 """
 
 import io
-import textwrap
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +17,8 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextToPath
 from matplotlib.ticker import FuncFormatter
 
 INK, MUTED, FAINT = "#1f2328", "#636c76", "#e4e7eb"
@@ -30,6 +32,8 @@ DIVERGING = LinearSegmentedColormap.from_list("margin", [VERMILION, "#f8f8f8", B
 
 WIDTH = 6.6
 """Inches. The page shows a chart at about this size, so its text matches the page's."""
+
+_AFTER_A_SIGN = re.compile(r"(?<=[-:=,/\\_])(?=\w)|(?<=[a-z])(?=[A-Z])")
 
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,
@@ -100,15 +104,35 @@ def line_style(number: int) -> dict[str, Any]:
 
 
 def label(name: str, width: int = 28, lines: int = 2) -> str:
-    """A user's name, wrapped to fit. One that is too long loses its middle, not its end."""
-    text = "".join(letter if letter.isprintable() else " " for letter in name)
-    room = width * lines
-    if len(text) > room:
-        text = text[: room // 3] + "…" + text[len(text) - (room - room // 3 - 1) :]
-    wrapped = textwrap.wrap(text, width, break_on_hyphens=False)
+    """A user's name, wrapped between words or after signs. One too long loses its middle."""
+    text = "".join(letter if letter.isprintable() else " " for letter in name).strip()
+    if lines == 1:
+        return _shortened(text, width)
+    pieces = [
+        piece
+        for word in re.findall(r"\S+ *", text)
+        for piece in (_AFTER_A_SIGN.split(word) if len(word.strip()) > width else [word])
+    ]
+    wrapped = _filled(pieces, width)
     if len(wrapped) > lines:
-        wrapped = [text[start : start + width] for start in range(0, len(text), width)]
-    return "\n".join(wrapped)
+        ending = _filled(pieces[::-1], width - 1)[0][::-1]
+        wrapped[lines - 1 :] = [["…", _shortened("".join(ending).strip(), width - 1)]]
+    return "\n".join(_shortened("".join(line).strip(), width) for line in wrapped)
+
+
+def _filled(pieces: list[str], width: int) -> list[list[str]]:
+    lines: list[list[str]] = [[]]
+    for piece in pieces:
+        if lines[-1] and len("".join([*lines[-1], piece]).rstrip()) > width:
+            lines.append([])
+        lines[-1].append(piece)
+    return lines
+
+
+def _shortened(text: str, room: int) -> str:
+    if len(text) <= room:
+        return text
+    return text[: room // 3] + "…" + text[len(text) - (room - room // 3 - 1) :]
 
 
 def thousands() -> FuncFormatter:
@@ -124,7 +148,7 @@ def percent() -> FuncFormatter:
 @styled()
 def captioned(made: Figure, title: str, caption: str) -> float:
     """Head a figure with what it shows, so that its file stands alone. Returns the inches added."""
-    heading, details = label(title, 68, 2), label(caption, 104, 3)
+    heading, details = _across(title, 11, "bold", 4), _across(caption, 8, "normal", 9)
     between = 0.1 + 0.21 * len(heading.splitlines())
     added = between + 0.16 * len(details.splitlines()) + 0.06
     height = made.get_figheight() + added
@@ -133,3 +157,14 @@ def captioned(made: Figure, title: str, caption: str) -> float:
     made.text(0.012, 1 - 0.07 / height, heading, size=11, weight="bold", va="top")
     made.text(0.012, 1 - between / height, details, size=8, color=MUTED, va="top")
     return added
+
+
+def _across(text: str, size: float, weight: str, lines: int) -> str:
+    """Wrapped to the figure's width, however wide its letters are."""
+    font, ruler = FontProperties(size=size, weight=weight), TextToPath()
+    for letters in range(round(960 / size), 10, -4):
+        wrapped = label(text, letters, lines)
+        sizes = (ruler.get_text_width_height_descent(s, font, False) for s in wrapped.split("\n"))
+        if all(points < 72 * (WIDTH - 0.3) for points, _, _ in sizes):
+            break
+    return wrapped

@@ -1,10 +1,11 @@
 """The charts of a comparison."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 
 import numpy as np
 import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simkit_analysis.charts import style
@@ -15,18 +16,37 @@ from simkit_analysis.comparing.comparison import Comparison
 from simkit_analysis.tables.numbers import margin_shown
 
 MOST_PANELS = 6
+_NAME_WIDTH, _NAME_LINES = 22, 3
+
+
+def _names(names: Sequence[str]) -> list[str]:
+    return [style.label(name, _NAME_WIDTH, _NAME_LINES) for name in names]
+
+
+def _height(labels: Sequence[str]) -> float:
+    """Of a row for each."""
+    lines = max(len(label.splitlines()) for label in labels)
+    return len(labels) * max(0.34, 0.06 + 0.16 * lines)
+
+
+def _pick_out(axes: Axes, names: Sequence[str], own: Collection[str]) -> None:
+    for name, label in zip(names, axes.get_yticklabels(), strict=True):
+        if name in own:
+            label.set(color=style.VERMILION, weight="bold")
 
 
 @style.styled()
 def ranking_chart(comparison: Comparison) -> Figure:
     """Each policy's rating with its interval, tier by tier."""
     ranking, won = comparison.ranking, comparison.run.spec.matches
-    figure, (axes,) = style.figure(0.9 + 0.36 * len(ranking))
+    names, own = ranking["policy"].to_list(), wording.own(comparison)
+    colours = [style.VERMILION if name in own else style.BLUE for name in names]
+    figure, (axes,) = style.figure(0.9 + _height(_names(names)))
     ends = ranking["win_rate", "win_low", "win_high"] if won else ranking["margin", "low", "high"]
     value, low, high = ends.to_numpy().T
     axes.axvline(0.5 if won else 0, color=style.MUTED, linewidth=0.6)
-    axes.hlines(range(len(ranking)), low, high, color=style.BLUE, linewidth=2.2)
-    axes.plot(value, range(len(ranking)), "o", color=style.BLUE, markersize=4.5, mfc="white")
+    axes.hlines(range(len(ranking)), low, high, color=colours, linewidth=2.2)
+    axes.scatter(value, range(len(ranking)), 22, "white", edgecolors=colours, zorder=3)
     top = -0.5
     for tier, members in groupby(ranking["tier"]):
         bottom = top + len(list(members))
@@ -34,11 +54,12 @@ def ranking_chart(comparison: Comparison) -> Figure:
             axes.axhspan(top, bottom, color=style.FAINT, alpha=0.55, linewidth=0, zorder=0)
         top = bottom
     notes = [f"tier {row['tier']}   {margin_shown(row)[0]}" for row in ranking.to_dicts()]
-    name_rows_with_notes(axes, [style.label(name, 24) for name in ranking["policy"]], notes)
+    name_rows_with_notes(axes, _names(names), notes)
+    _pick_out(axes, names, own)
     axes.xaxis.set_major_formatter(style.percent() if won else style.thousands())
     measure = "Share of matches won" if won else "Points a deal"
     others = comparison.against or ("the others" if len(ranking) > 2 else "the other")
-    axes.set_xlabel(f"{measure} against {style.label(others, 20, 1)}")
+    axes.set_xlabel(style.label(f"{measure} against {others}", 42, 3))
     return figure
 
 
@@ -54,9 +75,10 @@ def payoff_chart(comparison: Comparison) -> Figure:
         for a in names
     ]
     places = [str(place) for place in range(1, len(names) + 1)]
-    rows = [f"{style.label(name, 18)}  {place}" for name, place in zip(names, places, strict=True)]
-    figure, (axes,) = style.figure(1.3 + 0.36 * len(names))
+    rows = [f"{name}  {place}" for name, place in zip(_names(names), places, strict=True)]
+    figure, (axes,) = style.figure(1.3 + _height(rows))
     image = heat_map(axes, values, texts, rows, places, centre=even)
+    _pick_out(axes, names, wording.own(comparison))
     axes.set_xlabel("Opponent, by its number at the left")
     figure.colorbar(
         image,
@@ -72,14 +94,23 @@ def payoff_chart(comparison: Comparison) -> Figure:
 def bars_chart(labels: Sequence[str], parts: pl.DataFrame, policy: str) -> Figure:
     """Parts of a margin, each with its interval."""
     value, low, high = parts["margin", "low", "high"].to_numpy().T
-    figure, (axes,) = style.figure(0.9 + 0.32 * len(labels))
+    figure, (axes,) = style.figure(0.9 + _height(labels))
     colours = [style.BLUE if points >= 0 else style.VERMILION for points in value]
     axes.barh(range(len(labels)), value, color=colours, height=0.62)
     axes.hlines(range(len(labels)), low, high, color=style.INK, linewidth=1)
     axes.axvline(0, color=style.MUTED, linewidth=0.6)
     name_rows_with_notes(axes, labels, [str(margin_shown(row)[0]) for row in parts.to_dicts()])
     axes.xaxis.set_major_formatter(style.thousands())
-    axes.set_xlabel(f"Points a deal in favour of {style.label(policy, 24, 1)}")
+    axes.set_xlabel(style.label(f"Points a deal in favour of {policy}", 42, 3))
+    return figure
+
+
+@style.styled()
+def differences_chart(comparison: Comparison) -> Figure:
+    """How much better the best entry does than each other one."""
+    rows = wording.leading_differences(comparison)
+    figure = bars_chart(_names(rows["b"].to_list()), rows, rows["a"][0])
+    _pick_out(figure.axes[0], rows["b"].to_list(), wording.own(comparison))
     return figure
 
 
@@ -93,11 +124,12 @@ def parts_chart(comparison: Comparison) -> Figure:
         return bars_chart(labels, parts, policies[0])
     values = parts["margin"].to_numpy().reshape(len(policies), len(labels))
     texts = [[wording.whole_points(points) for points in row] for row in values]
-    rows = [style.label(name, 18) for name in policies]
-    figure, (axes,) = style.figure(1.5 + 0.36 * len(policies))
+    rows = _names(policies)
+    figure, (axes,) = style.figure(1.5 + _height(rows))
     image = heat_map(axes, values, texts, rows, labels, centre=0)
+    _pick_out(axes, policies, wording.own(comparison))
     axes.set_xticks(range(len(labels)), [style.label(name, 9, 3) for name in labels], rotation=0)
-    axes.tick_params(axis="x", labelsize=8)
+    axes.tick_params(axis="x", labelsize=8 if len(labels) < 8 else 7)
     figure.colorbar(
         image, label="Points a deal", format=style.thousands(), location="top", aspect=40
     ).outline.set_visible(False)

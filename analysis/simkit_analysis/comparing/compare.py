@@ -10,6 +10,7 @@ import msgspec
 import polars as pl
 
 from simkit.errors import InputError
+from simkit.policies.labels import split_label
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.playing.runner import play_run
@@ -20,8 +21,10 @@ from simkit.runs.request.limits import MAX_UNITS
 from simkit.runs.request.spec import RunSpec, choose_seed
 from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
 from simkit.runs.rows.tallies import Counted, report_counter
-from simkit_analysis.comparing.comparison import Comparison, Design, design_of
-from simkit_analysis.comparing.entrants import line_up
+from simkit_analysis.comparing.comparison import Comparison
+from simkit_analysis.comparing.design import Design, design_of
+from simkit_analysis.comparing.entrants import discards_base, line_up
+from simkit_analysis.comparing.luck_tally import LUCK, LuckCounter, knows_luck
 from simkit_analysis.comparing.pair_tally import PAIRED, PairCounter, PairedSums
 from simkit_analysis.tables import FULL, merge
 
@@ -29,6 +32,10 @@ DEFAULT_DEALS = 20_000
 DEFAULT_CAP = 10_000_000
 LEAST_PRECISION = 1e-6
 BOTH_TALLIES = Reducer(f"{FULL.name}+{PAIRED.name}", Counted((report_counter, PairCounter)), merge)
+"""What a folder from before the sums of luck keeps, and so must go on with."""
+ALL_TALLIES = Reducer(
+    f"{BOTH_TALLIES.name}+{LUCK.name}", Counted((report_counter, PairCounter, LuckCounter)), merge
+)
 
 
 def compare(
@@ -53,6 +60,7 @@ def compare(
     summary_only: bool = False,
     progress: Progress | None = None,
     command: str | None = None,
+    title: str = "",
 ) -> Comparison:
     """Play policies against each other into a new run folder, as `simkit compare` does.
 
@@ -72,7 +80,10 @@ def compare(
     named = [policies] if isinstance(policies, str | Policy) else list(policies)
     field, place = line_up(named, in_force, discards=discards, against=against, compiled=compiled)
     names = tuple(policy.name for policy in field)
-    design = Design(names, place, precision, None if precision is None else units, why)
+    base = discards_base(named) if discards else ""
+    base = base if isinstance(base, str) else base.typed
+    cap = None if precision is None else units
+    design = Design(names, place, precision, cap, why, split_label(base)[1])
     seed, totals = choose_seed(seed), parse_totals(totals)
     if handicap and (any(totals) or (place is None and len(field) > 2)):
         raise InputError("A handicap needs two policies or --against, and goes in place of totals.")
@@ -87,13 +98,15 @@ def compare(
         (design.goal.first_look if design.goal else units,) * len(cells),
         labels=tuple(f"{names[a]} v {names[b]}" for a, b in design.pairings),
         experiment=msgspec.to_builtins(design),
+        title=title,
     )
     if command is None:
         words = ["simkit", "compare", *game_words(in_force, totals)]
-        words += [policy if isinstance(policy, str) else policy.name for policy in named]
+        words += [policy if isinstance(policy, str) else policy.typed for policy in named]
         words += ["--discards"] if discards else []
         words += ["--why"] if why else []
-        words += [] if place is None else ["--against", names[place]]
+        words += ["--title", title] if title else []
+        words += [] if place is None else ["--against", field[place].typed]
         words += ["--handicap", str(handicap)] if handicap else []
         words += [] if precision is None else ["--precision", str(precision)]
         command = shlex.join([*words, f"--{spec.counted}", str(units), "--seed", str(seed)])
@@ -101,7 +114,7 @@ def compare(
         spec,
         out,
         command=command,
-        reducer=BOTH_TALLIES,
+        reducer=ALL_TALLIES,
         summary_only=summary_only,
         stopping=_stopping_rule(design, cells),
         threads=threads,
@@ -123,7 +136,8 @@ def explain(run: Run, threads: int | None, progress: Progress | None) -> None:
 
 def hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:
     """What the runner needs to go on with a stored comparison."""
-    return BOTH_TALLIES, _stopping_rule(design_of(run), run.cells)
+    reducer = ALL_TALLIES if knows_luck(run) else BOTH_TALLIES
+    return reducer, _stopping_rule(design_of(run), run.cells)
 
 
 def _stopping_rule(design: Design, cells: Sequence[Cell]) -> StoppingRule | None:

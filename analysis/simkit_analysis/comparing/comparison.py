@@ -1,75 +1,46 @@
 """What a comparison's deals say: margins, a ranking, cycles, and where the margins come from."""
 
+import math
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated
+from itertools import combinations
 
-import msgspec
 import polars as pl
 
-from simkit.errors import InputError
 from simkit.runs.reading.folder import Run, open_run
-from simkit.runs.store.files import FolderError
-from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.comparing import verdicts
+from simkit_analysis.comparing.design import design_of
+from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums, margin_parts
 from simkit_analysis.comparing.why_sums import Split, read_why
-from simkit_analysis.comparing.why_wording import SCHEMA, headline, where_won, why_rows
-from simkit_analysis.stats import ranking
+from simkit_analysis.comparing.why_wording import SCHEMA, headline, where_found, why_rows
+from simkit_analysis.stats import ranking, series
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
-from simkit_analysis.stats.ranking import Pairing, Place
-from simkit_analysis.stats.stopping import Goal
+from simkit_analysis.stats.ranking import Place
 from simkit_analysis.tables import FULL, Tallies
+from simkit_analysis.tables.names import short_names
+from simkit_analysis.tables.subjects import policy_names
 
 _MARGIN = dict.fromkeys(("margin", "low", "high"), pl.Float64())
 _WINS = dict.fromkeys(("win_rate", "win_low", "win_high"), pl.Float64())
-
-
-class Design(msgspec.Struct, frozen=True):
-    """A comparison's own settings, as its manifest keeps them."""
-
-    policies: tuple[str, ...]
-    against: int | None = None
-    precision: Annotated[float, msgspec.Meta(gt=0)] | None = None
-    cap: Annotated[int, msgspec.Meta(gt=0)] | None = None
-    why: bool = False
-
-    @property
-    def pairings(self) -> list[Pairing]:
-        return ranking.pairings(len(self.policies), self.against)
-
-    @property
-    def goal(self) -> Goal | None:
-        if self.precision is None or self.cap is None:
-            return None
-        return Goal(self.precision, self.cap, len(self.policies), self.against)
-
-
-def design_of(run: Run) -> Design:
-    if run.spec.kind != "compare":
-        raise InputError(f"{run.path} holds a {run.spec.kind}, not a comparison.")
-    try:
-        design = msgspec.convert(run.spec.experiment, Design)
-    except msgspec.ValidationError as error:
-        raise FolderError(f"{run.path / MANIFEST} is damaged: {error}.") from error
-    if len(design.policies) > len(run.cells) + 1 or len(design.pairings) != len(run.cells):
-        raise FolderError(f"{run.path / MANIFEST} is damaged: its cells don't fit its policies.")
-    return design
+_ENDS = ("", "_low", "_high")
 
 
 class Comparison:
     """The result of `compare`, or of a comparison's folder, finished or not.
 
     The intervals of `pairs` hold all at once with 95% confidence, and so do those of `ranking`
-    together with its tiers. Those of the parts hold each on its own.
+    together with its tiers. Those of the parts and of luck hold each on its own. With `short`,
+    the policies go by the names that pages and charts show.
     """
 
-    def __init__(self, run: Run | str | os.PathLike[str]) -> None:
+    def __init__(self, run: Run | str | os.PathLike[str], *, short: bool = False) -> None:
         self.run = run if isinstance(run, Run) else open_run(run)
         self._design = design_of(self.run)
-        self.policies = self._design.policies
+        shown = short_names(policy_names(self.run.cells)) if short else {}
+        self.policies = tuple(shown.get(name, name) for name in self._design.policies)
         # A comparison that was extended to a set number of deals has no goal any more.
         self._goal = self._design.goal if self.run.manifest.stopping_rule else None
         self._sums = {
@@ -130,7 +101,10 @@ class Comparison:
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
-        """A row for each pairing. `margin` is in points a deal, in favour of `a`."""
+        """A row for each pairing. `margin` is in points a deal, in favour of `a`.
+
+        `deals_won`, `spread`, `deals_to_show` and `matches_to_show` are about ordinary deals.
+        """
         schema = {"a": pl.String(), "b": pl.String(), **_MARGIN, **(_WINS if self._matches else {})}
         counts = ["units", "deals", *(["unfinished"] if self._matches else []), "cell"]
         rows = []
@@ -142,7 +116,45 @@ class Comparison:
                 played.append(sums.unfinished)
             cell = self._design.pairings.index((a, b))
             rows.append((self.policies[a], self.policies[b], *figures, *played, cell))
-        return pl.DataFrame(rows, schema | dict.fromkeys(counts, pl.Int64()), orient="row")
+        frame = pl.DataFrame(rows, schema | dict.fromkeys(counts, pl.Int64()), orient="row")
+        return frame.hstack(self._luck())
+
+    def _luck(self) -> pl.DataFrame:
+        kinds = {"deals_won": pl.Float64, "spread": pl.Float64, "deals_to_show": pl.Int64}
+        kinds |= {"matches_to_show": pl.Int64} if self._matches else {}
+        rows, by_cell = [], luck_by_cell(self.run)
+        for pairing, sums in self._sums.items():
+            won, spread, standardised = by_cell.get(self._design.pairings.index(pairing), Luck())
+            margin = sums.margin().interval(self._claims)
+            found = [won, spread, series.deals_to_show(margin, standardised, won)]
+            if self._matches:
+                found.append(series.matches_to_show(win_rate(sums.wins().interval(self._claims))))
+            rows.append([end if math.isfinite(end) else None for each in found for end in each])
+        schema = {name + end: kind for name, kind in kinds.items() for end in _ENDS}
+        return pl.DataFrame(rows, schema, orient="row")
+
+    @cached_property
+    def differences(self) -> pl.DataFrame:
+        """With `against`, a row for any two of the others: `a`'s margin less `b`'s, on the same
+        cards. `a` is the higher in the ranking, and `win_gain` its extra share of matches."""
+        schema = {"a": pl.String(), "b": pl.String(), **_MARGIN}
+        if self._matches:
+            schema |= {f"win_gain{end}": pl.Float64() for end in _ENDS}
+        weights, rows = ranking.rating_weights(*self._field), []
+        entries = [] if self.against is None or not self._whole else self._entries
+        for a, b in combinations([place.policy for place in entries], 2):
+            samples = [self._margins, self._leads] if self._matches else [self._margins]
+            found = (weighted_sum(each, weights[a] - weights[b], self._claims) for each in samples)
+            ends = [end for estimate in found for end in estimate.finite()]
+            rows.append((self.policies[a], self.policies[b], *ends))
+        return pl.DataFrame(rows, schema, orient="row")
+
+    @cached_property
+    def leaders(self) -> list[str]:
+        """The first in the ranking, and those that it is not shown to rate above, but `against`."""
+        first = self._entries[:1] if self._whole else []
+        found = [policy for place in first for policy in (place.policy, *place.tied)]
+        return [self.policies[policy] for policy in found if policy != self._design.against]
 
     @cached_property
     def ranking(self) -> pl.DataFrame:
@@ -219,14 +231,16 @@ class Comparison:
 
     @cached_property
     def why_examples(self) -> pl.DataFrame:
-        """A few positions from there, as `advise` reads them, with both policies' turns."""
+        """The costliest positions from there, as `advise` reads them, with both policies' turns
+        and the `points` by which `a`'s did better on those cards."""
         rows = [
-            (a, b, where_won(a, b, split), example.position, example.a, example.b)
+            (a, b, where_found(a, b, split), each.position, each.a, each.b, each.points)
             for a, b, split, _ in self._splits
-            for example in split.examples
+            for each in split.examples
         ]
         names = ("a", "b", "where", "position", "a_plays", "b_plays")
-        return pl.DataFrame(rows, dict.fromkeys(names, pl.String()), orient="row")
+        schema = dict.fromkeys(names, pl.String()) | {"points": pl.Int64()}
+        return pl.DataFrame(rows, schema, orient="row")
 
     @cached_property
     def _splits(self) -> list[tuple[str, str, Split, Sample]]:
@@ -252,6 +266,10 @@ class Comparison:
     @cached_property
     def _places(self) -> list[Place]:
         return ranking.rank(self._leads, *self._field)
+
+    @property
+    def _entries(self) -> list[Place]:
+        return [place for place in self._places if place.policy != self._design.against]
 
     def _parts(
         self, pairings: Sequence[PairedSums], weights: Sequence[float]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from simkit.errors import InputError
 from simkit.policies import discard_strategies, with_settings
+from simkit.policies.labels import leading_file, split_label
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import as_policy
@@ -30,18 +31,25 @@ def line_up(
         policies = [as_policy(policy, rules, compiled) for policy in named]
     place = None
     if against is not None:
-        names = [policy.name for policy in policies]
-        if against in policies:
-            place = policies.index(against)
-        elif against in names:
-            place = names.index(against)
-        else:
+        place = _place_of(against, policies)
+        if place is None:
             place = len(policies)
             policies.append(as_policy(against, rules, compiled))
     if len(policies) < 2:
         raise InputError("A comparison needs two policies or more, or --discards.")
     _check_count(len(policies))
     return named_apart(policies), place
+
+
+def _place_of(wanted: str | Policy, policies: list[Policy]) -> int | None:
+    """A labelled policy answers to its label, to what that stands for, and to both together."""
+    if isinstance(wanted, Policy):
+        return policies.index(wanted) if wanted in policies else None
+    for form in ("name", "typed", "stands_for"):
+        names = [getattr(policy, form) for policy in policies]
+        if wanted and wanted in names:
+            return names.index(wanted)
+    return None
 
 
 def named_apart(policies: Sequence[Policy]) -> list[Policy]:
@@ -56,26 +64,40 @@ def named_apart(policies: Sequence[Policy]) -> list[Policy]:
     return list(apart.values())
 
 
+def discards_base(named: Sequence[str | Policy]) -> str | Policy:
+    """The policy whose take and play all the discard strategies get."""
+    return next((policy for policy in named if not _is_python_file(policy)), USUAL_BASE)
+
+
 def _discarders(named: Sequence[str | Policy], rules: Rules, compiled: bool) -> list[Policy]:
     """Every built-in discard strategy and those of `named`, all with one take and one play."""
-    bases = [policy for policy in named if not _is_python_file(policy)]
-    base = as_policy(bases[0] if bases else USUAL_BASE, rules, compiled)
+    base = as_policy(discards_base(named), rules, compiled)
     policies = [
-        replace(with_settings(base, {"discard": name}), name=name) for name in discard_strategies()
+        replace(with_settings(base, {"discard": name}), name=name, stands_for="")
+        for name in discard_strategies()
     ]
     for given in named:
         policy = as_policy(given, rules, compiled)
         if _is_python_file(given) and not policy.discard.sources:
             raise InputError(f"{policy.name} has no function called discard.")
-        if all(policy.discard != other.discard for other in policies):
-            policies.append(replace(base, name=policy.name, discard=policy.discard))
+        entry = replace(
+            base, name=policy.name, discard=policy.discard, stands_for=policy.stands_for
+        )
+        discards = [other.discard for other in policies]
+        if entry.discard not in discards:
+            policies.append(entry)
+        elif entry.stands_for:
+            policies[discards.index(entry.discard)] = entry
     return policies
 
 
 def _is_python_file(policy: str | Policy) -> bool:
     if isinstance(policy, Policy):
         return False
-    return any(piece.lower().endswith(".py") and "=" not in piece for piece in policy.split(":"))
+    _, text = split_label(policy)
+    file = leading_file(text)
+    pieces = [file] if file else [piece for piece in text.split(":") if "=" not in piece]
+    return any(piece.lower().endswith(".py") for piece in pieces)
 
 
 def _check_count(policies: int) -> None:

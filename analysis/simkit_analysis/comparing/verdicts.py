@@ -1,6 +1,7 @@
 """The answer of a comparison in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from simkit.inputs.messages import listed
 from simkit.rules.ruleset import MAX_MATCH_DEALS
@@ -47,6 +48,23 @@ def of_field(names: Sequence[str], places: Sequence[Place], against: str | None,
     if tied:
         return f"{name} comes first of {len(names)} but can't be told apart from {tied}: {detail}."
     return f"{name} is the best of {len(names)}, ahead of {names[second.policy]}: {detail}."
+
+
+def of_difference(row: Mapping[str, Any], against: str) -> str:
+    """From a row of `differences`."""
+    margin = Estimate.of_finite(row["margin"], row["low"], row["high"])
+    lead, words = margin, points_in_words(margin)
+    if "win_gain" in row:
+        lead = Estimate.of_finite(row["win_gain"], row["win_gain_low"], row["win_gain_high"])
+        words = f"{in_words(lead, 'of matches', percent=True, signed=True)} and {words}"
+    start = "{} does better than {}" if lead.low > 0 else "{} and {} can't be told apart"
+    return f"Against {against}, {start.format(row['a'], row['b'])}: the difference is {words}."
+
+
+def turned_round(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A row's margin, for `b`."""
+    margin = Estimate.of_finite(row["margin"], row["low"], row["high"]).times(-1)
+    return dict(zip(("margin", "low", "high"), margin.finite(), strict=True))
 
 
 def of_cycle(ring: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """Splitting a comparison's margins turn by turn, and keeping the sums in its folder."""
 
 import operator
+from typing import NamedTuple
 
 from simkit.cards import TAKES
 from simkit.engine import faults
@@ -34,6 +35,14 @@ from simkit_analysis.comparing.why_sums import (
 MOST_JOB_UNITS = 4000
 
 
+class _Fork(NamedTuple):
+    cost: int
+    """To the policy that trails."""
+    unit: int
+    leg: int
+    turn: int
+
+
 def split_margins(run: Run, threads: int | None, progress: Progress | None) -> None:
     """Play every pair again, with each differing turn both ways. The policies are trusted."""
     jobs = [
@@ -43,13 +52,17 @@ def split_margins(run: Run, threads: int | None, progress: Progress | None) -> N
         for start in range(0, units, step)
     ]
     sums = [[[0] * 4 for _ in BUCKETS] for _ in run.cells]
-    places: list[list[list[tuple[int, int, int]]]] = [[[] for _ in BUCKETS] for _ in run.cells]
+    places: list[list[list[_Fork]]] = [[[] for _ in BUCKETS] for _ in run.cells]
     done, tallies = 0, run.tallies(PAIRED)
+    totals = [
+        PairedSums(tallies[n], cell).margin().moments.total for n, cell in enumerate(run.cells)
+    ]
     if progress:
         progress(0, sum(run.units_played))
     with explaining(run.path), locked(run.path), local_threads(threads, run.cells) as pool:
         futures = (
-            pool.submit(_split, run.cells[cell], start, stop, pool) for cell, start, stop in jobs
+            pool.submit(_split, run.cells[cell], start, stop, totals[cell] > 0, pool)
+            for cell, start, stop in jobs
         )
         for (cell, start, stop), buckets in zip(
             jobs, in_order(futures, lambda: 2 * pool.count), strict=True
@@ -58,21 +71,19 @@ def split_margins(run: Run, threads: int | None, progress: Progress | None) -> N
                 bucket = buckets.each[number]
                 new = bucket.points, bucket.point_squares, bucket.forks, bucket.fork_squares
                 own[:] = map(operator.add, own, new)
-                seen = (bucket.examples[place] for place in range(bucket.found))
-                found[:] = [*found, *((each.unit, each.leg, each.turn) for each in seen)][:EXAMPLES]
+                seen = (bucket.examples[place] for place in range(EXAMPLES))
+                found += (_Fork(e.cost, e.unit, e.leg, e.turn) for e in seen if e.cost)
+                found[:] = sorted(found, key=lambda fork: -fork.cost)[:EXAMPLES]
             done += stop - start
             if progress:
                 progress(done, sum(run.units_played))
-        splits = []
-        for number, cell_ in enumerate(run.cells):
-            total = PairedSums(tallies[number], cell_).margin().moments.total
-            splits.append(_checked(cell_, sums[number], places[number], total))
+        splits = list(map(_checked, run.cells, sums, places, totals))
         SavedWhy(run.spec.seed, run.units_played, splits).sealed().save(run.path)
 
 
-def _split(cell: Cell, start: int, stop: int, pool: Threads) -> Buckets:
+def _split(cell: Cell, start: int, stop: int, a_leads: bool, pool: Threads) -> Buckets:
     schedule, buckets = schedule_of(cell, start, cell.totals), Buckets.new()
-    schedule.stop = stop
+    schedule.stop, buckets.a_leads = stop, a_leads
     a, b = (player_of(policy, cell.rules) for policy in cell.policies)
     with pool.halt.table() as table:
         try:
@@ -88,9 +99,7 @@ def _split(cell: Cell, start: int, stop: int, pool: Threads) -> Buckets:
     return buckets
 
 
-def _checked(
-    cell: Cell, sums: list[list[int]], places: list[list[tuple[int, int, int]]], total: int
-) -> Split:
+def _checked(cell: Cell, sums: list[list[int]], places: list[list[_Fork]], total: int) -> Split:
     buckets = [BucketSums(*name, *own) for name, own in zip(BUCKETS, sums, strict=True)]
     if sum(bucket.points for bucket in buckets if bucket.by == "decision") != total:
         names = " or ".join(policy.name for policy in cell.policies)
@@ -100,10 +109,11 @@ def _checked(
         )
     leading = leading_bucket(buckets)
     found = places[buckets.index(leading)] if leading else []
-    return Split(buckets, [_example(cell, *place) for place in found])
+    return Split(buckets, [_example(cell, fork, total > 0) for fork in found])
 
 
-def _example(cell: Cell, unit: int, leg: int, turn: int) -> ForkExample:
+def _example(cell: Cell, fork: _Fork, a_leads: bool) -> ForkExample:
+    cost, unit, leg, turn = fork
     players = [player_of(policy, cell.rules) for policy in cell.policies]
     dealer = Dealer(cell.rules, schedule_of(cell, unit, cell.totals))
     before = next(p for p in dealer.turns((players[leg], players[1 - leg])) if p.turns == turn)
@@ -116,4 +126,5 @@ def _example(cell: Cell, unit: int, leg: int, turn: int) -> ForkExample:
     if both_draw:
         make_take(dealer.table, TAKES.index(turns[0].take))
     a, b = (turn_text(before, each, with_take=not both_draw) for each in turns)
-    return ForkExample(unit, leg, turn, position_text(before, cell.rules), a, b)
+    points = cost if a_leads else -cost
+    return ForkExample(unit, leg, turn, position_text(before, cell.rules), a, b, points)

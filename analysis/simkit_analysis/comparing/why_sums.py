@@ -12,6 +12,8 @@ from simkit_analysis.saving import (
     Saved,
 )
 
+_MOST = 0.55  # a situation with barely half of a margin leaves as much unexplained
+
 
 class BucketSums(msgspec.Struct, frozen=True):
     """Over pairs of deals: the worth of the turns that differed, their number, and the squares."""
@@ -24,7 +26,7 @@ class BucketSums(msgspec.Struct, frozen=True):
     fork_squares: int
 
 
-class ForkExample(msgspec.Struct, frozen=True):
+class ForkExample(msgspec.Struct, frozen=True, omit_defaults=True):
     """A position, as the text of a position file, and the turn that each policy makes in it."""
 
     unit: int
@@ -33,6 +35,8 @@ class ForkExample(msgspec.Struct, frozen=True):
     position: str
     a: str
     b: str
+    points: int | None = None
+    """By how much `a`'s turn did better. Release 0.2.0 kept the first found, without this."""
 
 
 class Split(msgspec.Struct, frozen=True):
@@ -63,20 +67,38 @@ def read_why(run: Run) -> list[Split]:
 
 
 def leading_bucket(buckets: Sequence[BucketSums]) -> BucketSums | None:
-    """The situation that holds the most of the margin beyond its share of the differing turns.
-
-    The largest bucket alone would often be one that holds nearly all the turns, and say nothing.
-    """
-    points = sum(bucket.points for bucket in buckets if bucket.by == "pile")
-    forks = sum(bucket.forks for bucket in buckets if bucket.by == "pile")
-    if not (points and forks):
+    """The rarest situation that clearly holds most of the margin, or else the largest."""
+    points, situations = _total(buckets, "points"), _situations(buckets)
+    if not (points and situations):
         return None
+    clear = [bucket for bucket in situations if _is_clear(bucket, points)]
+    if holding := [bucket for bucket in clear if bucket.points / points >= _MOST]:
+        return min(holding, key=lambda bucket: (bucket.forks, -bucket.points / points))
+    return max(clear or situations, key=lambda bucket: bucket.points / points)
+
+
+def bucket_of_examples(split: Split) -> BucketSums | None:
+    """Release 0.2.0 chose the situation of its examples by another rule, and didn't name it."""
+    if all(example.points is not None for example in split.examples):
+        return leading_bucket(split.buckets)
+    points, forks = _total(split.buckets, "points"), _total(split.buckets, "forks")
 
     def merit(bucket: BucketSums) -> tuple[bool, float]:
         share, usual = bucket.points / points, bucket.forks / forks
-        is_clear = bucket.points**2 > 9 * bucket.point_squares and share > 0
         beyond_usual = min(share, 1) - usual / 2 + min(share, 9) / 100  # the last breaks ties
-        holds_nearly_all_turns = usual > 0.9
-        return is_clear, beyond_usual - 1 if holds_nearly_all_turns else beyond_usual
+        return _is_clear(bucket, points), beyond_usual - 1 if usual > 0.9 else beyond_usual
 
-    return max((b for b in buckets if b.forks and b.bucket != "random numbers"), key=merit)
+    return max(_situations(split.buckets), key=merit)
+
+
+def _total(buckets: Sequence[BucketSums], what: str) -> int:
+    return sum(getattr(bucket, what) for bucket in buckets if bucket.by == "pile")
+
+
+def _situations(buckets: Sequence[BucketSums]) -> list[BucketSums]:
+    return [bucket for bucket in buckets if bucket.forks and bucket.bucket != "random numbers"]
+
+
+def _is_clear(bucket: BucketSums, margin: int) -> bool:
+    """By three standard errors, since it is picked from some thirty."""
+    return bucket.points * margin > 0 and bucket.points**2 > 9 * bucket.point_squares

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from simkit_analysis.comparing.why_sums import BucketSums, Split, leading_bucket
+from simkit_analysis.comparing.why_sums import BucketSums, Split, bucket_of_examples, leading_bucket
 from simkit_analysis.stats.intervals import Estimate, Moments, rate
 from simkit_analysis.stats.paired import Sample
 from simkit_analysis.tables.numbers import Shown, TextTable, margin_shown, points_in_words, show
@@ -27,6 +27,19 @@ _THROWN = {
     "thrown rank": "a rank already thrown",
     "single": "a single card",
     "nothing": "nothing",
+}
+_ROWS = {
+    "a_threw": _THROWN,
+    "b_threw": _THROWN,
+    "stage": {
+        "early": "early: rounds 1 to 3",
+        "middle": "middle: rounds 4 to 7",
+        "late": "late: from round 8",
+    },
+}
+_NOTES = {
+    "stage": "In a round, each player has one turn. The stock is spent once it has run out.",
+    "opened": "“Its own side” is that of the player whose turn it is.",
 }
 _WHERE = {
     "decision": {
@@ -86,9 +99,27 @@ def why_rows(a: str, b: str, split: Split, whole: Sample) -> Iterator[tuple[Any,
             yield a, b, bucket.by, bucket.bucket, *_worth(bucket, whole).finite(), *often.finite()
 
 
-def where_won(a: str, b: str, split: Split) -> str:
-    bucket = leading_bucket(split.buckets)
-    return _WHERE[bucket.by][bucket.bucket].format(a=a, b=b) if bucket else ""
+def _where(a: str, b: str, by: str, bucket: str) -> str:
+    return _WHERE[by][bucket].format(a=a, b=b)
+
+
+def where_found(a: str, b: str, split: Split) -> str:
+    """The situation that a split's examples come from."""
+    bucket = bucket_of_examples(split)
+    return _where(a, b, bucket.by, bucket.bucket) if bucket else ""
+
+
+def finding(rows: pl.DataFrame) -> str:
+    """For one pairing's rows of one split: where the policy that leads gains the most."""
+    a, b, by = rows["a", "b", "by"].row(0)
+    a_leads = rows["margin"].sum() >= 0
+    leader, other = (a, b) if a_leads else (b, a)
+    situations = rows.filter(pl.col("bucket").is_in([*_WHERE[by]]))
+    clear = situations.filter(pl.col("low") > 0 if a_leads else pl.col("high") < 0)
+    if clear.is_empty():
+        return f"No situation here clearly favours {leader} over {other}"
+    bucket = clear.sort(pl.col("margin").abs())["bucket"][-1]
+    return f"{leader} gains most on {other} {_where(a, b, by, bucket)}"
 
 
 def headline(a: str, b: str, split: Split, whole: Sample, names_both: bool) -> str:
@@ -104,7 +135,7 @@ def headline(a: str, b: str, split: Split, whole: Sample, names_both: bool) -> s
     over = f" over {b if sign > 0 else a}" if names_both else ""
     share = _SHARES[min(_SHARES, key=lambda usual: abs(usual - worth.value / abs(margin.value)))]
     return (
-        f"{share} of {leader}'s lead{over} is won {where_won(a, b, split)}: "
+        f"{share} of {leader}'s lead{over} is won {_where(a, b, bucket.by, bucket.bucket)}: "
         f"{points_in_words(worth, signed=False)}, of {abs(margin.value):,.0f} in all."
     )
 
@@ -115,7 +146,7 @@ def text_tables(rows: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame, TextTab
         a, b = split["a"][0], split["b"][0]
         lines: list[list[str | Shown]] = [
             [
-                _THROWN.get(row["bucket"], row["bucket"]),
+                _ROWS.get(by, {}).get(row["bucket"], row["bucket"]),
                 show(
                     Estimate.of_finite(row["turns"], row["turns_low"], row["turns_high"]), digits=3
                 ),
@@ -124,4 +155,5 @@ def text_tables(rows: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame, TextTab
             for row in split.to_dicts()
         ]
         title = f"{a} against {b}, by {TITLES[by].format(a=a, b=b)}"
-        yield by, split, TextTable(title, ["", "differing turns a deal", "points a deal"], lines)
+        header = ["", "differing turns a deal", "points a deal"]
+        yield by, split, TextTable(title, header, lines, note=_NOTES.get(by, ""))

@@ -2,13 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 
 from simkit.inputs.messages import counted
+from simkit.policies.policy import Policy
 from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.comparison import Comparison
-from simkit_analysis.tables.numbers import Shown, TextTable, margin_shown
+from simkit_analysis.comparing.design import design_of
+from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.tables.names import own_names
+from simkit_analysis.tables.numbers import Shown, TextTable, margin_shown, show
 
 MOST_CYCLES = 5
 _NAME = 16
@@ -26,17 +31,81 @@ def text_tables(comparison: Comparison, width: int) -> Iterator[TextTable]:
     yield _brief(ranking_parts(comparison), rated_parts(comparison))
 
 
+def field(comparison: Comparison) -> dict[str, Policy]:
+    """The policies by name."""
+    played = zip(design_of(comparison.run).pairings, comparison.run.cells, strict=True)
+    return {
+        comparison.policies[place]: policy
+        for pairing, cell in played
+        for place, policy in zip(pairing, cell.policies, strict=True)
+    }
+
+
+def entries(comparison: Comparison) -> list[str]:
+    """Best first, and without the policy that they all played against."""
+    return [name for name in comparison.ranking["policy"] if name != comparison.against]
+
+
+def leading_pairing(comparison: Comparison) -> dict[str, Any]:
+    """The row of `pairs` for the best entry, and the second best or the one that all played."""
+    names = {entries(comparison)[0], comparison.against or entries(comparison)[1]}
+    return next(row for row in comparison.pairs.to_dicts() if {row["a"], row["b"]} == names)
+
+
+def own(comparison: Comparison) -> set[str]:
+    return own_names(list(field(comparison).items()))
+
+
+def ranks_discards(comparison: Comparison) -> bool:
+    """Whether the entries are several, and differ in nothing but the discard."""
+    policies = field(comparison)
+    first, *others = (policies[name] for name in entries(comparison))
+    alike = all((other.take, other.play) == (first.take, first.play) for other in others)
+    return alike and any(other.discard != first.discard for other in others)
+
+
 def ranking(comparison: Comparison) -> TextTable:
+    yours = own(comparison)
     rows: list[list[str | Shown]] = [
         [str(row["tier"]), row["policy"], *margin_shown(row)]
         for row in comparison.ranking.to_dicts()
     ]
+    title = "Ranking of discard strategies" if ranks_discards(comparison) else "Ranking"
+    header = ["tier", "policy", *_headings(comparison)]
+    if yours:
+        header, rows = [*header, ""], [[*row, "yours" if row[1] in yours else ""] for row in rows]
     return TextTable(
-        f"Ranking, against {comparison.against}" if comparison.against else "Ranking",
-        ["tier", "policy", *_headings(comparison)],
+        f"{title}, against {comparison.against}" if comparison.against else title,
+        header,
         rows,
         labels=2,
         note="Each tier is above the next. Tiers and intervals hold all at once, at 95%.",
+    )
+
+
+def leading_differences(comparison: Comparison) -> pl.DataFrame:
+    """Those of the best entry from each other one."""
+    return comparison.differences.filter(pl.col("a") == pl.col("a").first())
+
+
+def difference_verdicts(comparison: Comparison) -> list[str]:
+    """Of the two best entries."""
+    first = comparison.differences.head(1).to_dicts()
+    return [verdicts.of_difference(row, str(comparison.against)) for row in first]
+
+
+def differences(comparison: Comparison, frame: pl.DataFrame) -> TextTable:
+    rows: list[list[str | Shown]] = []
+    for row in frame.to_dicts():
+        gain = [row[name] for name in frame.columns if name.startswith("win_gain")]
+        wins = [show(Estimate.of_finite(*gain), percent=True, signed=True)] if gain else []
+        rows.append([row["a"], row["b"], *wins, *margin_shown(row)])
+    return TextTable(
+        f"How much better one does than another against {comparison.against}",
+        ["policy", "less", *_headings(comparison)],
+        rows,
+        labels=2,
+        note="Both had the same cards. The intervals hold all at once, at 95%.",
     )
 
 
@@ -66,8 +135,8 @@ def pair_parts(comparison: Comparison) -> TextTable:
 def ranking_parts(comparison: Comparison) -> TextTable:
     parts = rated_parts(comparison)
     rows: list[list[str | Shown]] = [
-        [str(policy), *(margin_shown(row)[0] for row in own.to_dicts())]
-        for (policy,), own in parts.group_by("policy", maintain_order=True)
+        [str(policy), *(margin_shown(row)[0] for row in its.to_dicts())]
+        for (policy,), its in parts.group_by("policy", maintain_order=True)
     ]
     return TextTable(
         "Where each policy's margin comes from, in points a deal",
@@ -133,7 +202,11 @@ def whole_points(points: float) -> str:
 
 def parts_note(parts: pl.DataFrame) -> str:
     reach = parts.select(((pl.col("high") - pl.col("low")) / 2).max()).item()
-    return "" if reach is None else f"Each part is within ±{reach:,.1f} points, at 95%."
+    return (
+        ""
+        if reach is None
+        else f"No part's 95% interval reaches over {_up(reach)} points either way."
+    )
 
 
 def payoff_text(comparison: Comparison, lead: float, clear: bool) -> str:
@@ -147,8 +220,15 @@ def payoff_note(comparison: Comparison) -> str:
     reach = comparison.pairs.select(((pl.col(high) - pl.col(low)) / 2).max()).item()
     if reach is None:
         return "There was too little play for intervals."
-    within = f"{reach:.1%}" if matches else f"{reach:,.1f}"
-    return f"All within ±{within} at once, at 95%. In brackets: can't be told from even."
+    within = f"{_up(100 * reach)} percentage points" if matches else f"{_up(reach)} points"
+    return (
+        f"Each figure may be off by up to {within}: no 95% interval reaches further. "
+        "One in brackets can't be told from an even game."
+    )
+
+
+def _up(reach: float) -> str:
+    return f"{math.ceil(reach):,}" if reach >= 10 else f"{math.ceil(10 * reach) / 10:g}"
 
 
 def _matrix(comparison: Comparison, width: int) -> Iterator[TextTable]:
@@ -178,16 +258,15 @@ def _matrix(comparison: Comparison, width: int) -> Iterator[TextTable]:
 
 def _brief(shown: TextTable, parts: pl.DataFrame) -> TextTable:
     rows: list[list[str | Shown]] = [
-        [str(policy), *map(whole_points, own["margin"])]
-        for (policy,), own in parts.group_by("policy", maintain_order=True)
+        [str(policy), *map(whole_points, its["margin"])]
+        for (policy,), its in parts.group_by("policy", maintain_order=True)
     ]
     header = ["\n".join(heading.rsplit(" ", 2)) for heading in shown.header]
     return shown._replace(header=header, rows=rows, note=f"{_PILES}\n{parts_note(parts)}".strip())
 
 
 def _leader_parts(comparison: Comparison) -> pl.DataFrame:
-    others = [name for name in comparison.ranking["policy"] if name != comparison.against]
-    return comparison.ranking_parts.filter(policy=others[0])
+    return comparison.ranking_parts.filter(policy=entries(comparison)[0])
 
 
 def _headings(comparison: Comparison) -> list[str]:

@@ -14,8 +14,6 @@ from simkit_analysis.tables.numbers import show
 
 Row = dict[str, Any]
 
-_DIGITS = 3
-
 _CONTRASTS = (
     ("scores", "score", "A side’s mean score for a deal"),
     ("closure", "ended_out", "The share of deals that end by going out"),
@@ -48,10 +46,7 @@ def _rows(frames: Frames, table: str) -> dict[str, Row]:
 
 def _say(figure: Row | Estimate, noun: str = "", signed: bool = False) -> str:
     """`45.9 turns (44.6 to 47.3)`."""
-    if isinstance(figure, Estimate):
-        text = show(figure, signed=signed, digits=_DIGITS)
-    else:
-        text = shown(figure, _DIGITS)
+    text = show(figure, signed=signed) if isinstance(figure, Estimate) else shown(figure)
     if text.value == "1":
         noun = noun.removesuffix("s")
     interval = f"({text.interval})" if " to " in text.interval else ""

@@ -8,6 +8,7 @@ import polars as pl
 
 from simkit.counting.measures import HAND_DEALS
 from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS, draw
+from simkit_analysis.report.headlines import headline
 from simkit_analysis.report.sections import Chart, PageTable, Section
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.figures import shown
@@ -99,10 +100,18 @@ def common_sections(frames: Frames) -> list[Section]:
     return [section for section in sections if section.blocks]
 
 
+def common_chart(name: str, frames: Frames) -> Chart | None:
+    items = (i for items in _OUTLINE.values() for i in items if (i.kind, i.name) == ("chart", name))
+    charts = (block for item in items for block in _blocks(item, frames))
+    return next((chart for chart in charts if isinstance(chart, Chart)), None)
+
+
 def _blocks(item: Item, frames: Frames) -> Iterator[Chart | PageTable]:
     if item.kind == "chart":
         if figure := draw(item.name, frames):
-            yield Chart(item.name, CHARTS[item.name].title, figure, item.note)
+            yield Chart(
+                item.name, CHARTS[item.name].title, figure, item.note, headline(item.name, frames)
+            )
         return
     if frames[item.name].is_empty():
         return

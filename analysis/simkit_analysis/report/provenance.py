@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from simkit.inputs.messages import listed
 from simkit.inputs.shells import command_line
 from simkit.policies.policy import Part
 from simkit.rules.readings import readings
@@ -27,7 +28,10 @@ def provenance(runs: Sequence[Run], names: Sequence[str]) -> Provenance:
         options=_options(runs),
         readings=_readings(runs, names),
         policies=[
-            (name, {role: _part(part) for role, part in policy.parts.items()})
+            (
+                f"{name}, which is {policy.stands_for}" if policy.stands_for else name,
+                {role: _part(part) for role, part in policy.parts.items()},
+            )
             for name, policy in policy_names(cells)
         ],
         commands=[_without_folder(run.manifest.command) for run in runs if run.manifest.command],
@@ -50,12 +54,17 @@ def _options(runs: Sequence[Run]) -> list[tuple[str, list[str], str]]:
 
 
 def _readings(runs: Sequence[Run], names: Sequence[str]) -> list[str]:
-    """Each reading once, with the runs that it holds in if that is not all of them."""
+    """Each reading once, with the runs or the settings that it holds in, if not in all."""
     holders: dict[str, dict[str, None]] = {}
     for run, name in zip(runs, names, strict=True):
-        for rules in dict.fromkeys(cell.rules for cell in run.cells):
-            for sentence in readings(rules):
-                holders.setdefault(sentence, {})[name] = None
+        by_rules = {rules: readings(rules) for rules in {cell.rules for cell in run.cells}}
+        each = [by_rules[cell.rules] for cell in run.cells]
+        for sentence in dict.fromkeys(sentence for own in each for sentence in own):
+            labels = [run.spec.labels[cell] for cell, own in enumerate(each) if sentence in own]
+            if len(labels) < len(each):
+                where = listed(labels, "and") if len(labels) <= 3 else f"{len(labels)} settings"
+                sentence = f"Only at {where}: {sentence}"
+            holders.setdefault(sentence, {})[name] = None
     return [
         sentence if len(where) == len(runs) else f"{sentence} ({', '.join(where)})"
         for sentence, where in holders.items()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from simkit_analysis.report.position import DrawnPosition
 from simkit_analysis.tables.numbers import Shown
 
 if TYPE_CHECKING:
@@ -18,8 +19,20 @@ class Chart:
 
     name: str
     title: str
+    """What is drawn."""
     figure: "Figure"
     note: str = ""
+    finding: str = ""
+    """What it shows, which heads it."""
+
+    @property
+    def heading(self) -> str:
+        return self.finding or self.title
+
+    def details(self, about: str = "") -> str:
+        """What goes under the heading. `about` says who played."""
+        topic = f"{self.title}." if self.finding else ""
+        return " ".join(filter(None, [about, topic, self.note]))
 
 
 @dataclass(frozen=True)
@@ -38,13 +51,19 @@ class PageTable:
 
 
 @dataclass(frozen=True)
-class Listing:
-    """The text of a file, shown line for line."""
+class Choice:
+    """A position, drawn as cards, and the turns that some policies make in it."""
 
+    name: str
+    title: str
+    position: DrawnPosition
+    turns: Sequence[tuple[str, str, str]]
+    """A policy, its turn in words, and the name of the card that it throws, if any."""
     text: str
+    """Of the position's file, which can be saved from the page as `<name>.toml`."""
 
 
-Block = str | Chart | PageTable | Listing
+Block = str | Chart | PageTable | Choice
 
 
 @dataclass(frozen=True)

@@ -54,12 +54,27 @@ def _curve(axes: Axes, sweep: Sweep, measure: Measure, room: float) -> None:
     axes.locator_params(axis="x", nbins=int(1.5 * room), integer=isinstance(settings[0], int))
     if np.diff(x).min(initial=np.inf) * (5 if np.abs(x).max() < 1000 else 3) >= np.ptp(x):
         axes.set_xticks(x)
+    if np.isnan(value).any() and np.ptp(x):  # a setting with no figure keeps its place
+        axes.set_xlim(x.min() - 0.05 * np.ptp(x), x.max() + 0.05 * np.ptp(x))
+    if measure.name.endswith("_to_show"):
+        _count_axis(axes, high)
     if measure.signed:
         axes.axhline(0, color=style.MUTED, linewidth=0.6)
     axes.xaxis.set_major_formatter(style.thousands())
     axes.yaxis.set_major_formatter(_ticks(measure))
     axes.set(title=measure.label, xlabel=style.label(key, 30, 1), ylabel=measure.unit)
     axes.grid(axis="y")
+
+
+def _count_axis(axes: Axes, highs: NDArray[np.float64]) -> None:
+    """A series can take thousands of times as long at one setting as at another."""
+    known = highs[np.isfinite(highs)]
+    if known.size and known.max() > 30 * known.min():
+        axes.set_yscale("log")
+        axes.minorticks_off()
+    else:
+        axes.set_ylim(0, 1.08 * known.max(initial=1))
+        axes.locator_params(axis="y", integer=True)
 
 
 def _dots(axes: Axes, sweep: Sweep, measure: Measure, room: float) -> None:
@@ -83,7 +98,7 @@ def _heat_map(figure: Figure, axes: Axes, sweep: Sweep, measure: Measure) -> Non
     [across] = (key for key in sweep.varied if key != down)
     grid = _grid(sweep, measure, [down, across])
     texts = [[_cell_text(measure, *cell) for cell in row] for row in np.moveaxis(grid, 0, -1)]
-    centre = 0.0 if measure.signed else 0.5 if measure.name == "win_rate" else None
+    centre = 0.0 if measure.signed else 0.5 if measure.name in ("win_rate", "deals_won") else None
     rows, columns = _names(sweep.values(down)), _names(sweep.values(across))
     # The colours span the intervals too, so that noise doesn't look like a pattern.
     image = heat_map(axes, grid[0], texts, rows, columns, centre=centre, span=grid)

@@ -15,7 +15,8 @@ class Measure(NamedTuple):
     name: str
     label: str
     unit: str
-    read: Callable[[Tallies, int], Estimate]
+    read: Callable[[Tallies, int], Estimate] | None = None
+    """None, if the report's tally doesn't hold it."""
     applies: Callable[[Cell], bool] = lambda cell: True
 
     @property

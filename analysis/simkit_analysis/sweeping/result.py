@@ -4,16 +4,26 @@ import math
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from statistics import variance
 from typing import Any
 
-import msgspec
 import polars as pl
 
 from simkit.errors import InputError
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import MANIFEST
-from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
+from simkit_analysis.stats.intervals import UNKNOWN, Estimate
+from simkit_analysis.sweeping.changes import change_of
+from simkit_analysis.sweeping.figures import (
+    Figures,
+    further_values,
+    retraining_of,
+    stored_figures,
+    with_noise,
+)
+from simkit_analysis.sweeping.luck import LUCK_MEASURES, NOT_TRAINED, series_lengths
 from simkit_analysis.sweeping.measures import MEASURES, Measure
 from simkit_analysis.tables import FULL, Tallies
 from simkit_analysis.tables.numbers import Shown, setting_text, show
@@ -21,10 +31,9 @@ from simkit_analysis.tables.numbers import Shown, setting_text, show
 NOISE_TITLE = "How much of a difference is the training's own noise"
 NOISE_HEADER = ["measure", "highest less lowest", "between two trainings", "the change is"]
 NOISE_NOTE = (
-    "Each setting was trained twice. The gap between the two is their root mean square over the "
-    "settings, with its 95% interval, and includes the luck of the cards."
+    "The gap between two trainings is a root mean square over the settings, with its 95% "
+    "interval, and includes the luck of the cards."
 )
-_CLEAR = 2  # a span counts if it is this many times the most that the noise may be
 
 
 class Sweep:
@@ -38,21 +47,30 @@ class Sweep:
         self.varied = tuple(spec.settings[0])
         if len(self.varied) not in (1, 2) or {tuple(s) for s in spec.settings} != {self.varied}:
             raise FolderError(f"{self.run.path / MANIFEST} is damaged: its settings form no grid.")
+        self._retraining = retraining_of(self.run)
         self.measures = [measure for measure in MEASURES if any(map(measure.applies, spec.cells))]
+        if spec.cells[0].legs == 2:
+            of_deals = not self._lacks_luck
+            self.measures += [
+                measure
+                for measure in LUCK_MEASURES
+                if (spec.matches if measure.name == "matches_to_show" else of_deals)
+            ]
 
     def __repr__(self) -> str:
         return f"<Sweep {self.run.path}: {' and '.join(self.varied)}>"
 
     @cached_property
     def table(self) -> pl.DataFrame:
-        """A row for each setting and measure. Each 95% interval holds on its own."""
+        """A row for each setting and measure. Each 95% interval holds on its own, and after
+        `retrain` it holds the noise between trainings too."""
         settings = pl.DataFrame(self.run.spec.settings, infer_schema_length=None)
         schema = pl.Schema(
             {"cell": pl.Int64(), "measure": pl.String(), "unit": pl.String()}
             | dict.fromkeys(("value", "low", "high"), pl.Float64())
             | {"deals": pl.Int64()}
         )
-        figures = pl.DataFrame(list(self._rows()), schema, orient="row")
+        figures = pl.DataFrame(list(self._rows()), schema, orient="row").fill_nan(None)
         # A user's parameter may be named like one of the columns.
         settings = settings.rename(dict(zip(self.varied, self.columns, strict=True)))
         return settings[figures["cell"]].hstack(figures.select(pl.exclude("cell"), "cell"))
@@ -63,21 +81,17 @@ class Sweep:
         `noise` between two trainings for one setting, with a 95% interval."""
         from scipy.special import chdtri
 
-        try:
-            twins = msgspec.convert(
-                self.run.spec.experiment.get("twins", []), list[dict[str, float]]
-            )
-        except msgspec.ValidationError as error:
-            raise FolderError(f"{self.run.path / MANIFEST} is damaged: {error}.") from error
         rows = []
         for measure in self.measures:
-            values = dict(self.table.filter(measure=measure.name)["cell", "value"].rows())
-            pairs = ((values.get(cell), twin.get(measure.name)) for cell, twin in enumerate(twins))
-            gaps = [(a - b) ** 2 for a, b in pairs if a is not None and b is not None]
-            if gaps:
-                freedoms = len(gaps), *chdtri(len(gaps), [0.025, 0.975])
-                noise = (math.sqrt(sum(gaps) / freedom) for freedom in freedoms)
-                rows.append((measure.name, max(values.values()) - min(values.values()), *noise))
+            others = further_values(self._stored, self._retraining, measure.name)
+            if others:
+                own = [[self._stored[c][measure.name].value, *rest] for c, rest in others.items()]
+                freedom = sum(map(len, others.values()))
+                squares = sum(2 * variance(each) * (len(each) - 1) for each in own)
+                freedoms = freedom, *chdtri(freedom, [0.025, 0.975])
+                values = self.table.filter(measure=measure.name)["value"].drop_nulls().to_list()
+                noise = (math.sqrt(squares / each) for each in freedoms)
+                rows.append((measure.name, max(values) - min(values), *noise))
         figures = dict.fromkeys(("span", "noise", "low", "high"), pl.Float64())
         return pl.DataFrame(rows, {"measure": pl.String(), **figures}, orient="row")
 
@@ -87,11 +101,35 @@ class Sweep:
         for name, span, *noise in self.training_noise.rows():
             measure = known[name]
             gap = show(Estimate(*noise), percent=measure.percent, digits=3)
-            reading = "beyond the noise" if span > _CLEAR * noise[-1] else "within the noise"
+            change = change_of(self.table.filter(measure=name))
+            reading = "beyond the noise" if change and change.is_clear else "within the noise"
             spanned = f"{span:.1%}" if measure.percent else f"{float(f'{span:.3g}'):,g}"
             row: list[str | Shown] = [measure.label, Shown(spanned), gap, reading]
             rows.append(row)
         return rows
+
+    @property
+    def trainings(self) -> int:
+        """How many times a player was trained for each setting."""
+        return len(self._retraining.further) + 1 if self._retraining.retrain else 0
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know about the figures."""
+        notes = []
+        if self.trainings:
+            whose = "the first one's" if self._retraining.twins else "their average"
+            notes.append(
+                f"Each setting was trained {self.trainings} times. A figure is {whose}, and its "
+                "95% interval holds the noise between trainings."
+            )
+        if self.run.cells[0].legs == 2 and self._lacks_luck:
+            notes.append(NOT_TRAINED if knows_luck(self.run) else NOT_KEPT)
+        return notes
+
+    @property
+    def _lacks_luck(self) -> bool:
+        return bool(self._retraining.twins) or not knows_luck(self.run)
 
     @property
     def columns(self) -> list[str]:
@@ -111,6 +149,7 @@ class Sweep:
         """A row for each setting that has been played: its values, then these measures in words."""
         rows = []
         for (cell,), figures in self.table.group_by("cell", maintain_order=True):
+            figures = figures.with_columns(pl.col("value").fill_null(math.nan))
             found = {
                 name: ends for name, *ends in figures["measure", "value", "low", "high"].rows()
             }
@@ -119,9 +158,17 @@ class Sweep:
             rows.append(row)
         return rows
 
+    @cached_property
+    def _stored(self) -> dict[int, Figures]:
+        return stored_figures(self.run)
+
     def _rows(self) -> Iterator[tuple[object, ...]]:
+        found = self._stored
+        if self.trainings:
+            found = with_noise(found, self._retraining, self.run)
         for cell, tally in self.run.tallies(FULL).items():
-            tallies = Tallies(tally, self.run.cells)
+            figures = found[cell] | series_lengths(found[cell])
+            deals = Tallies(tally, self.run.cells).deals(cell)
             for measure in self.measures:
-                estimate = measure.read(tallies, cell)
-                yield cell, measure.name, measure.unit, *estimate.finite(), tallies.deals(cell)
+                estimate = figures.get(measure.name, UNKNOWN)
+                yield cell, measure.name, measure.unit, *estimate.finite(), deals

@@ -1,4 +1,4 @@
-"""Adapting a learned player to each setting of a sweep, twice, so that the noise can be told."""
+"""Adapting a learned player to each setting of a sweep, often enough to tell the noise."""
 
 import logging
 import math
@@ -18,8 +18,9 @@ from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress
 from simkit.runs.workers.jobs import local_threads
-from simkit_analysis.sweeping.measures import MEASURES
-from simkit_analysis.tables import FULL, Tallies
+from simkit_analysis.comparing.luck_tally import luck_of
+from simkit_analysis.sweeping.figures import Values, figures_of
+from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.training.league import stage_ready
 from simkit_analysis.training.train import course_for
 
@@ -27,9 +28,14 @@ log = logging.getLogger("simkit")
 
 
 def retrained(
-    cells: Sequence[Cell], deals: int, folder: Path, threads: int | None, progress: Progress | None
-) -> tuple[list[Cell], list[Cell]]:
-    """The cells with their networks adapted to their rules, by two separate trainings.
+    cells: Sequence[Cell],
+    deals: int,
+    trainings: int,
+    folder: Path,
+    threads: int | None,
+    progress: Progress | None,
+) -> list[list[Cell]]:
+    """The cells with their networks adapted to their rules, by each of so many separate trainings.
 
     The new networks' files are put into `folder`.
     """
@@ -42,35 +48,37 @@ def retrained(
     if not needed:
         raise InputError("--retrain needs a player that learns. Add --policy master.")
     tell = progress or (lambda done, wanted: None)
-    made: list[dict[tuple[Rules, NetworkFile | None], NetworkFile | None]] = [{}, {}]
-    seeds = np.random.SeedSequence(cells[0].seed).generate_state(2).tolist()
+    made: list[dict[tuple[Rules, NetworkFile | None], NetworkFile | None]] = [
+        {} for _ in range(trainings)
+    ]
+    seeds = np.random.SeedSequence(cells[0].seed).generate_state(trainings).tolist()
     with local_threads(threads, ()) as pool:
-        for number, ((rules, network), twin) in enumerate(product(needed, (0, 1))):
-            log.info("Training %d of %d.", number + 1, 2 * len(needed))
-            course = course_for(rules, needed[rules, network], (), deals, None, seeds[twin])
+        for number, ((rules, network), training) in enumerate(product(needed, range(trainings))):
+            log.info("Training %d of %d.", number + 1, trainings * len(needed))
+            course = course_for(rules, needed[rules, network], (), deals, None, seeds[training])
             league = stage_ready(course, pool)
             for stage in range(len(course.stage_starts)):
                 data = league.train_stage(stage, pool, lambda done: tell(done, deals))
             path = folder / f"{number}.net"
             path.write_bytes(data)
-            made[twin][rules, network] = open_network(path)
+            made[training][rules, network] = open_network(path)
 
-    def adapted(cell: Cell, twin: int) -> Cell:
+    def adapted(cell: Cell, training: int) -> Cell:
         one, other = (
-            with_network(policy, made[twin].get((cell.rules, policy.network)))
+            with_network(policy, made[training].get((cell.rules, policy.network)))
             for policy in cell.policies
         )
         return replace(cell, policies=(one, other))
 
-    return [adapted(cell, 0) for cell in cells], [adapted(cell, 1) for cell in cells]
+    return [[adapted(cell, training) for cell in cells] for training in range(trainings)]
 
 
-def twin_figures(twins: Sequence[Cell], units: int, threads: int | None) -> list[dict[str, float]]:
-    """Each setting's measures, as the second training plays it."""
-    figures = []
-    for number, tally in enumerate(tally_cells(twins, units, FULL, threads=threads)):
-        tallies = Tallies(tally, tuple(twins))
-        measures = [measure for measure in MEASURES if any(map(measure.applies, twins))]
-        values = {measure.name: measure.read(tallies, number).value for measure in measures}
-        figures.append({name: value for name, value in values.items() if math.isfinite(value)})
-    return figures
+def played_values(cells: Sequence[Cell], units: int, threads: int | None) -> list[Values]:
+    """Each setting's figures, from deals that are not stored."""
+    values = []
+    tallies = tally_cells(cells, units, reducer_for(cells[0]), threads=threads)
+    for number, tally in enumerate(tallies):
+        luck = luck_of(tally) if cells[number].legs == 2 else None
+        figures = figures_of(tally, cells, number, luck).items()
+        values.append({name: each.value for name, each in figures if math.isfinite(each.value)})
+    return values

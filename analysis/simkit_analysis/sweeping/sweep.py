@@ -25,11 +25,13 @@ from simkit.runs.request.spec import RunSpec, choose_seed
 from simkit.runs.rows.hooks import Progress
 from simkit.runs.store.writer import check_unused
 from simkit_analysis.comparing.entrants import named_apart
+from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.sweeping.result import Sweep
 from simkit_analysis.sweeping.values import MAX_SETTINGS, values_of
 from simkit_analysis.tables.numbers import setting_text
 
 DEFAULT_DEALS = 20_000
+FEWEST_TRAININGS, MOST_TRAININGS = 2, 50
 _OWNERS = ("first", "second")
 
 
@@ -48,6 +50,7 @@ def sweep(
     policies: str | Policy | Sequence[str | Policy] | None = None,
     *,
     retrain: int | None = None,
+    trainings: int | None = None,
     players: int | None = None,
     rules: Mapping[str, object] | None = None,
     deals: int | None = None,
@@ -61,13 +64,23 @@ def sweep(
     summary_only: bool = False,
     progress: Progress | None = None,
     command: str | None = None,
+    title: str = "",
 ) -> Sweep:
     """Play every setting of one or two things into a new run folder, as `simkit sweep` does.
 
     A key of `vary` is a rule, `players`, or a part or parameter of the first policy (of the
     second, after `second.`). Two policies play every deal from both sides. `retrain` adapts a
-    learned player to each setting with so many deals. The policy is `club`, or then `master`.
+    learned player to each setting with so many deals, twice or as often as `trainings` says. The
+    policy is `club`, or then `master`.
     """
+    if trainings is not None and retrain is None:
+        raise InputError("--trainings goes with --retrain.")
+    trainings = FEWEST_TRAININGS if trainings is None else parse_integer(trainings)
+    if not FEWEST_TRAININGS <= trainings <= MOST_TRAININGS:
+        raise InputError(
+            f"--trainings must be from {FEWEST_TRAININGS} to {MOST_TRAININGS}, not {trainings:,}. "
+            "It takes two to tell the noise between them."
+        )
     if policies is None:
         policies = "club" if retrain is None else "master"
     units = units_asked(deals, matches, DEFAULT_DEALS)
@@ -103,16 +116,20 @@ def sweep(
         (units,) * len(cells),
         labels=tuple(cells),
         settings=tuple(setting for _, setting in cells.values()),
+        title=title,
     )
     with TemporaryDirectory() as networks:
         if retrain is not None:
             if out is not None:
                 check_unused(Path(out))  # before the training, which takes long
-            spec = _retrained(spec, parse_count(retrain), Path(networks), threads, progress)
+            spec = _retrained(
+                spec, parse_count(retrain), trainings, Path(networks), threads, progress
+            )
         run = play_run(
             spec,
             out,
             command=_command(spec, named) if command is None else command,
+            reducer=reducer_for(spec.cells[0]),
             summary_only=summary_only,
             threads=threads,
             scheduler=scheduler,
@@ -122,12 +139,18 @@ def sweep(
 
 
 def _retrained(
-    spec: RunSpec, deals: int, folder: Path, threads: int | None, progress: Progress | None
+    spec: RunSpec,
+    deals: int,
+    trainings: int,
+    folder: Path,
+    threads: int | None,
+    progress: Progress | None,
 ) -> RunSpec:
-    from simkit_analysis.sweeping.retraining import retrained, twin_figures
+    from simkit_analysis.sweeping.retraining import played_values, retrained
 
-    cells, twins = retrained(spec.cells, deals, folder, threads, progress)
-    experiment = {"retrain": deals, "twins": twin_figures(twins, spec.units[0], threads)}
+    cells, *others = retrained(spec.cells, deals, trainings, folder, threads, progress)
+    values = [played_values(each, spec.units[0], threads) for each in others]
+    experiment = {"retrain": deals, "others": values}
     return msgspec.structs.replace(spec, cells=tuple(cells), experiment=experiment)
 
 
@@ -186,6 +209,8 @@ def _command(spec: RunSpec, named: list[str | Policy]) -> str:
         words += ["--vary", f"{key}={','.join(values)}"]
     if spec.experiment:
         words += ["--retrain", str(spec.experiment["retrain"])]
+        words += ["--trainings", str(len(spec.experiment["others"]) + 1)]
+    words += ["--title", spec.title] if spec.title else []
     for policy in named:
-        words += ["--policy", policy if isinstance(policy, str) else policy.name]
+        words += ["--policy", policy if isinstance(policy, str) else policy.typed]
     return shlex.join([*words, f"--{spec.counted}", str(spec.units[0]), "--seed", str(spec.seed)])

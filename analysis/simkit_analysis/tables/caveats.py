@@ -8,6 +8,7 @@ from simkit.inputs.messages import listed
 from simkit.policies.policy import Policy
 from simkit.rules.presets import MAIN_GAMES
 from simkit.rules.ruleset import Rules
+from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 
 _TUNED = ("expert", "search")
@@ -39,6 +40,17 @@ def caveats(cells: Iterable[Cell]) -> list[str]:
     names = [*strangers] if len(strangers) < 4 else [*list(strangers)[:2], "others"]
     return [
         f"{listed(names, 'and')} {'was' if len(names) == 1 else 'were'} not made for these rules, "
-        "and may play them poorly. `simkit train --from master` adapts a player to any rules, and "
-        "`simkit sweep --retrain` to each setting."
+        'and may play them poorly. "simkit train --from master" adapts a player to any rules, and '
+        '"simkit sweep --retrain" to each setting.'
     ]
+
+
+def is_retrained(run: Run) -> bool:
+    return "retrain" in run.spec.experiment
+
+
+def of_one_training(runs: Iterable[Run]) -> str:
+    """For figures that come from stored deals, which only a setting's first training played."""
+    if not any(map(is_retrained, runs)):
+        return ""
+    return "These figures are those of one training, without the noise between trainings."

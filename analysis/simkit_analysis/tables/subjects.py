@@ -16,6 +16,7 @@ from simkit.runs.rows.hooks import includes
 from simkit.runs.rows.tallies import FULL, owners
 from simkit.runs.store.files import resume_command
 from simkit_analysis.stats.intervals import Moments
+from simkit_analysis.tables.names import short_names
 from simkit_analysis.tables.tallies import Tallies
 
 RunLike = Run | str | os.PathLike[str]
@@ -136,18 +137,19 @@ def _tallies(run: Run) -> Tallies:
 
 def _tables(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:
     named = policy_names([tallies.cells[cell] for cell in cells])
+    short = short_names(named)
     if len(named) <= 2:
-        pairing = " v ".join(name for name, _ in named)
         members = tuple((cell, TABLE) for cell in cells)
-        yield Subject(tallies, members, policy=pairing, label=pairing)
+        yield Subject(tallies, members, policy=" v ".join(short), label=" v ".join(short.values()))
         return
     for name, policy in named:
         members = tuple((cell, TABLE) for cell in cells if policy in tallies.cells[cell].policies)
-        yield Subject(tallies, members, policy=name, label=name)
+        yield Subject(tallies, members, policy=name, label=short[name])
 
 
 def _sides(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:
     named = policy_names([tallies.cells[cell] for cell in cells])
+    short = short_names(named)
     for name, policy in named:
         members = tuple(
             (cell, owner)
@@ -156,11 +158,11 @@ def _sides(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:
             if tallies.cells[cell].policies[owner % 2] == policy
         )
         if tallies.cells[cells[0]].legs == 2 or members[0][1] == BOTH:
-            yield Subject(tallies, members, policy=name, side="both", label=name)
+            yield Subject(tallies, members, policy=name, side="both", label=short[name])
             continue
         for member in members:
             side = str(member[1])
-            label = name if len(named) > 1 else f"Side {side}"
+            label = short[name] if len(named) > 1 else f"Side {side}"
             yield Subject(tallies, (member,), policy=name, side=side, label=label)
 
 

@@ -4,13 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from simkit.inputs.messages import counted
+from simkit.inputs.messages import counted, listed
 from simkit.rules.option import value_text
+from simkit.rules.presets import preset
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.spec import RunSpec
 from simkit_analysis.tables import closure, melds, scores
+from simkit_analysis.tables.caveats import is_retrained
 from simkit_analysis.tables.figures import Figure, figure, tidy
+from simkit_analysis.tables.names import key_to_names, short_names
 from simkit_analysis.tables.subjects import RunLike, Subject, Subjects, game_title, policy_names
+
+_MOST_LETTERS_OF_NAMES = 150
 
 
 def summary(run: RunLike) -> pl.DataFrame:
@@ -43,20 +48,18 @@ def games(spec: RunSpec) -> str:
     return titles.pop() if len(titles) == 1 else min(titles).rpartition(" for ")[0]
 
 
+def in_game(runs: Sequence[Run]) -> str:
+    """` in Manzana`, to end a finding with, or nothing if the runs are of several games."""
+    titles = {preset(run.cells[0].rules.game).title for run in runs}
+    return f" in {titles.pop().removeprefix('Canasta ')}" if len(titles) == 1 else ""
+
+
 def description(run: Run) -> str:
-    """What was played, in a sentence."""
-    cell, kind = run.cells[0], run.spec.kind
+    """What was played, and by whom."""
+    cell = run.cells[0]
     played = counted(run.deal_count, "deal")
     if cell.matches:
         played = f"{counted(sum(run.units_played) * cell.legs, 'match', 'matches')} ({played})"
-    names = [name for name, _ in policy_names(run.cells)]
-    who = f"{names[0]} on both sides" if len(names) == 1 else " against ".join(names)
-    if len(names) == 2 and cell.legs == 1:
-        who = f"{names[0]} as side 0 against {names[1]}"
-    if kind == "sweep":
-        who = counted(len(run.cells), "setting")
-    elif len(names) > 2:
-        who = f"{len(names)} policies in {counted(len(run.cells), 'pairing')}"
     details = [
         f"{name} = {value_text(value)}"
         for name, value in cell.rules.changes().items()
@@ -68,7 +71,36 @@ def description(run: Run) -> str:
         details.append(f"from totals of {cell.totals[0]:,} and {cell.totals[1]:,}")
     if cell.legs == 2:
         details.append("the same cards played from both sides")
-    return ", ".join([f"{played} of {games(run.spec)}", who, *details, f"seed {cell.seed}."])
+    words = [f"{played} of {games(run.spec)}", _who(run), *details, f"seed {cell.seed}."]
+    return " ".join(filter(None, [", ".join(words), what_is_shared(run)]))
+
+
+def _who(run: Run) -> str:
+    is_sweep = run.spec.kind == "sweep"
+    named = policy_names(run.cells[:1] if is_sweep else run.cells)
+    names = [name for name, _ in named]
+    if len(names) > 2:
+        who = listed(short_names(named).values(), "and")
+        who = who if len(who) <= _MOST_LETTERS_OF_NAMES else f"{len(names)} policies"
+        return f"played by {who} in {counted(len(run.cells), 'pairing')}"
+    who = f"{names[0]} on both sides" if len(names) == 1 else " against ".join(names)
+    if len(names) == 2 and run.cells[0].legs == 1:
+        who = f"{names[0]} as side 0 against {names[1]}"
+    if not is_sweep:
+        return who
+    retrained = ", retrained" if is_retrained(run) else ""
+    varied = listed(run.spec.settings[0] if run.spec.settings else (), "and")
+    return f"{who}{retrained} at {counted(len(run.cells), 'setting')}{varied and f' of {varied}'}"
+
+
+def what_is_shared(run: Run) -> str:
+    """What the names of a field leave unsaid."""
+    named = policy_names(run.cells)
+    if run.spec.kind != "compare" or len(named) <= 2:
+        return ""
+    base = run.spec.experiment.get("discards_of")
+    shared = f"Every discard goes with the take and play of {base}." if base else ""
+    return " ".join(filter(None, [shared, key_to_names(named)]))
 
 
 def caption(runs: Sequence[Run]) -> str:

@@ -153,11 +153,11 @@ def _signatures(course: Course, threads: Threads) -> list[str]:
 
 def _command(course: Course) -> str:
     words = ["simkit", "train", *game_words(course.rules, (0, 0))]
-    words += ["--from", course.start.name] if course.start else []
+    words += ["--from", course.start.typed] if course.start else []
     groups = [
         name for name, is_in in ((LEAGUE, course.league), (HANDOVER, course.handover)) if is_in
     ]
-    for name in [*groups, *(policy.name for policy in course.opponents)]:
+    for name in [*groups, *(policy.typed for policy in course.opponents)]:
         words += ["--against", name]
     for flag, value in {"deals": course.deals, "width": course.width, "seed": course.seed}.items():
         words += [f"--{flag}", str(value)]

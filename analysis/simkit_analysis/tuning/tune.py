@@ -162,9 +162,9 @@ def _signatures(plan: Plan, threads: int | None) -> list[str]:
 
 
 def _command(plan: Plan) -> str:
-    words = ["simkit", "tune", *game_words(plan.rules, plan.totals), plan.policy.name]
+    words = ["simkit", "tune", *game_words(plan.rules, plan.totals), plan.policy.typed]
     for opponent in plan.opponents:
-        words += ["--against", opponent.name]
+        words += ["--against", opponent.typed]
     for flag, value in {
         "only": ",".join(plan.parameters),
         "matches" if plan.matches else "deals": plan.units,

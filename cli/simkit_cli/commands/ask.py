@@ -14,16 +14,26 @@ from simkit_cli import options, output, playing
 @click.option(
     "--of",
     metavar="TABLE",
-    help="deals, sides or turns. By default the first of them that has the columns you name.",
+    help="deals, sides, turns or matches. By default the first that has the columns you name.",
 )
 @click.option("--where", metavar="SQL", help="Use only the rows that meet this condition.")
 @click.option("--by", metavar="EXPR", help="Give a figure for each value of this.")
+@click.option(
+    "--stat", metavar="NAME", default="mean", help="mean, sd (the standard deviation) or median."
+)
 @click.option("--report", is_flag=True, help="Save a chart and a CSV table too, in DIR/answers.")
+@options.title_option
 @options.out_option
 @playing.trust_option
 @options.json_option
 def command(
-    folder: Path, expression: str, report: bool, out: Path | None, as_json: bool, **others: Any
+    folder: Path,
+    expression: str,
+    report: bool,
+    title: str,
+    out: Path | None,
+    as_json: bool,
+    **others: Any,
 ) -> None:
     """Ask for the mean of a number, or the share of a condition, in a run.
 
@@ -34,15 +44,21 @@ def command(
 
     with playing.stoppable(), playing.prints_aside():
         answer = ask(folder, expression, **others)
-    chart = answer.save(out) if report or out else None
+    chart = answer.save(out, title=title) if report or out or title else None
     if as_json:
-        keys = ("question", "of", "is_share", "left_out", "notes")
+        keys = ("question", "of", "stat", "is_share", "left_out", "notes")
         data = {key: getattr(answer, key) for key in keys}
         output.print_json(data | {"rows": answer.rows.to_dicts(), "report": chart})
         return
     counts = answer.rows["count", "too_few"].rows()
     output.print_table(
-        [answer.by or "", "share" if answer.is_share else "mean", "95% interval", answer.of, ""],
+        [
+            answer.by or "",
+            "share" if answer.is_share else answer.stat,
+            "95% interval",
+            answer.of,
+            "",
+        ],
         [
             (
                 name,

@@ -48,6 +48,8 @@ def command(report: bool, as_json: bool, **others: Any) -> None:
 
     Every deal is played twice, with the policies changing sides. Three or more play a round
     robin on the same cards. For example: simkit compare manzana --discards --precision 5
+
+    A policy can be given a label, as in Mine=mine.py.
     """
     options.at_most_one(precision=others["precision"], matches=others["matches"])
     from simkit_analysis.comparing.compare import compare
@@ -58,24 +60,38 @@ def command(report: bool, as_json: bool, **others: Any) -> None:
 def show(run: "Run", as_json: bool, report: bool = False) -> None:
     from simkit_analysis.comparing import wording
     from simkit_analysis.comparing.comparison import Comparison
+    from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
 
-    comparison = Comparison(run)
+    notes = [NOT_KEPT] if as_json and not knows_luck(run) else []
+    comparison = Comparison(run, short=not as_json)
     if not as_json:
         _print(comparison)
     elif comparison.precision_met is False:
         output.notice(wording.precision(comparison))
-    playing.finish(run, _data(comparison) if as_json else None, report)
+    playing.finish(run, _data(comparison) if as_json else None, report, notes)
 
 
 def _print(comparison: "Comparison") -> None:
-    from simkit_analysis.comparing import why_wording, wording
+    from simkit_analysis.comparing import luck_wording, why_wording, wording
+    from simkit_analysis.tables.names import key_to_names
+    from simkit_analysis.tables.subjects import policy_names
+    from simkit_analysis.tables.summary import what_is_shared
 
-    run = comparison.run
-    for sentence in (*comparison.why_verdicts, comparison.verdict):
+    run, is_pair = comparison.run, len(comparison.policies) == 2
+    verdicts = [*comparison.why_verdicts, comparison.verdict]
+    verdicts += wording.difference_verdicts(comparison)
+    verdicts += luck_wording.sentences(comparison) if is_pair else []
+    verdicts.append(key_to_names(policy_names(run.cells)) if is_pair else what_is_shared(run))
+    for sentence in filter(None, verdicts):
         output.print_text(sentence)
     if comparison.precision_met is False:
         output.print_text(wording.precision(comparison))
     text_tables = list(wording.text_tables(comparison, output.console().width))
+    if len(comparison.differences) > 1:
+        text_tables.append(wording.differences(comparison, wording.leading_differences(comparison)))
+    if not is_pair:
+        only = comparison.against or wording.entries(comparison)[0]
+        text_tables.append(luck_wording.table(comparison, only))
     if len(comparison.why_verdicts) == 1:
         text_tables += [shown for _, _, shown in why_wording.text_tables(comparison.why)]
         a, b = comparison.pairs["a", "b"].row(0)
@@ -106,6 +122,7 @@ def _data(comparison: "Comparison") -> dict[str, object]:
         "policies": comparison.policies,
         "against": comparison.against,
         "pairs": comparison.pairs.to_dicts(),
+        "differences": comparison.differences.to_dicts(),
         "ranking": comparison.ranking.to_dicts(),
         "cycles": comparison.cycles,
         "parts": comparison.parts.to_dicts(),

@@ -12,8 +12,9 @@ from simkit_cli import options, output
 @click.option(
     "--out", type=Path, metavar="DIR", help="The folder to write; by default one in the first DIR."
 )
+@options.title_option
 @options.json_option
-def command(folders: tuple[Path, ...], out: Path | None, as_json: bool) -> None:
+def command(folders: tuple[Path, ...], out: Path | None, title: str, as_json: bool) -> None:
     """Turn a run, comparison or sweep into a page that opens offline.
 
     Several folders are set side by side. Each chart is also saved as PNG and SVG, and each
@@ -24,7 +25,7 @@ def command(folders: tuple[Path, ...], out: Path | None, as_json: bool) -> None:
     from simkit_analysis.tables.summary import shortfall
 
     runs = [open_run(folder) for folder in folders]
-    page = write_report(*runs, out=out)
+    page = write_report(*runs, out=out, title=title)
     for run in runs:
         if not run.complete:
             output.notice(f"{run.path}: {shortfall(run)}")

@@ -50,6 +50,11 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
     help="First adapt the learned player to each setting, with this many deals of training.",
 )
 @click.option(
+    "--trainings",
+    type=options.COUNT,
+    help="With --retrain, how many times to train for each setting (2). More narrow the intervals.",
+)
+@click.option(
     "--deals", type=options.COUNT, help="Deals for each setting (20,000); pairs, with two policies."
 )
 @options.matches_option
@@ -68,6 +73,7 @@ def command(report: bool, as_json: bool, **others: Any) -> None:
 
 
 def show(run: "Run", as_json: bool, report: bool = False) -> None:
+    from simkit_analysis.sweeping import luck
     from simkit_analysis.sweeping.measures import HEADLINES
     from simkit_analysis.sweeping.result import NOISE_HEADER, NOISE_NOTE, NOISE_TITLE, Sweep
 
@@ -77,7 +83,8 @@ def show(run: "Run", as_json: bool, report: bool = False) -> None:
         data = {"varied": sweep.columns, "rows": sweep.table.to_dicts(), **about}
         if run.spec.experiment:
             data["training_noise"] = sweep.training_noise.to_dicts()
-        playing.finish(run, data, report)
+            data["trainings"] = sweep.trainings
+        playing.finish(run, data, report, sweep.notes)
         return
     measures = [measure for measure in sweep.measures if measure.name in HEADLINES]
     output.print_table(
@@ -86,9 +93,18 @@ def show(run: "Run", as_json: bool, report: bool = False) -> None:
         title="Each setting, with 95% intervals. Scores and margins are in points a deal.",
         align="l" * len(sweep.varied) + "r" * len(measures),
     )
+    if measures := [measure for measure in sweep.measures if measure in luck.LUCK_MEASURES]:
+        output.print_text()
+        output.print_table(
+            [*sweep.varied, *(measure.name.replace("_", " ") for measure in measures)],
+            sweep.shown(measures),
+            title="Luck and skill",
+            align="l" * len(sweep.varied) + "r" * len(measures),
+        )
+        output.print_text(luck.NOTE)
     if run.spec.experiment:
         output.print_text()
         output.print_table(NOISE_HEADER, sweep.noise_shown(), title=NOISE_TITLE, align="lrr")
         output.print_text(NOISE_NOTE)
     output.print_text(f"\n{run.deal_count:,} deals. Seed {run.spec.seed}, saved in {run.path}")
-    playing.finish(run, None, report)
+    playing.finish(run, None, report, sweep.notes)

@@ -35,6 +35,7 @@ def run(
     summary_only: bool = False,
     progress: Progress | None = None,
     command: str | None = None,
+    title: str = "",
 ) -> Run:
     """Play deals or whole matches into a new run folder, as `simkit run` does.
 
@@ -56,7 +57,7 @@ def run(
         matches=matches is not None,
         totals=parse_totals(totals),
     )
-    spec = RunSpec("run", (cell,), (units,))
+    spec = RunSpec("run", (cell,), (units,), title=title)
     return play_run(
         spec,
         out,
@@ -74,5 +75,6 @@ def _command(spec: RunSpec) -> str:
     cell = spec.cells[0]
     words = ["simkit", "run", *game_words(cell.rules, cell.totals)]
     for policy in cell.policies:
-        words += ["--policy", policy.name]
+        words += ["--policy", policy.typed]
+    words += ["--title", spec.title] if spec.title else []
     return shlex.join([*words, f"--{spec.counted}", str(spec.units[0]), "--seed", str(spec.seed)])

@@ -12,6 +12,7 @@ from simkit.engine.pack.cardsets import CARD_LIMIT
 from simkit.engine.pack.rng import as_signed
 from simkit.errors import InputError
 from simkit.policies.players import player_of
+from simkit.runs.reading.first_capture import FIRST_CAPTURE
 from simkit.runs.reading.signatures import check_same_play
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import DEAL_COLUMNS, SIDE_COLUMNS, Column
@@ -47,6 +48,7 @@ SIDES = (
     DEAL_COLUMNS
     | _OUTCOME
     | {"moved_first": Column(pl.Boolean(), "whether one of its seats moved first")}
+    | {FIRST_CAPTURE: Column(pl.Boolean(), "whether it was the first to capture the pile")}
     | SIDE_COLUMNS
     | {f"dealt_{name}": Column(pl.Int16(), _DEALT[name]) for name in HAND_FACTS}
 )
@@ -84,10 +86,6 @@ TURNS = (
 DERIVED = {"sides": SIDES, "turns": TURNS}
 
 
-def derived_schema(table: str) -> pl.Schema:
-    return pl.Schema({name: column.dtype for name, column in DERIVED[table].items()})
-
-
 def _of_side(cell: Cell) -> dict[str, pl.Expr]:
     """For rows with the columns of `deals`, and a `side`."""
     side, names = pl.col("side"), pl.Series([policy.name for policy in cell.policies])
@@ -99,6 +97,7 @@ def _of_side(cell: Cell) -> dict[str, pl.Expr]:
         "margin": (pl.col("score_0") - pl.col("score_1")) * (1 - 2 * side),
         "went_out": (pl.col("out_seat") % 2).eq_missing(side),
         "moved_first": pl.col("first") % 2 == side,
+        FIRST_CAPTURE: pl.col(FIRST_CAPTURE).eq_missing(side),
     }
 
 

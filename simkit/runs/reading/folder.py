@@ -10,7 +10,9 @@ from pathlib import Path
 
 import polars as pl
 
-from simkit.runs.rows.columns import TABLES, scan, schema
+from simkit.runs.reading.first_capture import DEALS, FIRST_CAPTURE, with_first_capture
+from simkit.runs.reading.matches import MATCHES, NEEDED, matches_of
+from simkit.runs.rows.columns import TABLES, scan
 from simkit.runs.rows.hooks import Reducer, Rows, includes
 from simkit.runs.rows.tallies import RunningTallies
 from simkit.runs.store.files import FolderError
@@ -67,22 +69,34 @@ class Run(StoredRun):
     @property
     def sides(self) -> pl.LazyFrame:
         """One row for each side of each deal, with its hands as they were dealt."""
-        return self._derive("sides")
+        return self._scan("sides")
 
     @property
     def turns(self) -> pl.LazyFrame:
         """One row for each turn. The deals are played again whenever it is collected."""
-        return self._derive("turns")
+        return self._scan("turns")
+
+    @property
+    def matches(self) -> pl.LazyFrame:
+        """One row for each match, in a run of matches."""
+        return self._scan("matches")
 
     def batches(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
-        """Any of the five tables in flat memory, as frames of whole units of one cell."""
+        """Any of the six tables in flat memory, as frames of whole units of one cell."""
         self._need(table)
+        if table == "deals":
+            return self._deals(columns)
         if table in TABLES:
             return self._stored(table, columns)
+        if table == "matches":
+            found = (matches_of(d, self.cells[d["cell"][0]]) for d in self._deals(NEEDED))
+            return (matches.select(columns or [*MATCHES]) for matches in found)
         from simkit.runs.reading.derived import side_batches, turn_batches
 
-        derive = side_batches if table == "sides" else turn_batches
-        return derive(self, self._stored("deals"), columns)
+        if table == "turns":
+            return turn_batches(self, self._stored("deals"), columns)
+        looks_up = columns is None or FIRST_CAPTURE in columns
+        return side_batches(self, self._deals(None) if looks_up else self._stored("deals"), columns)
 
     def tallies(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
         """The merged tallies by cell number, without the cells that have played nothing yet.
@@ -140,13 +154,16 @@ class Run(StoredRun):
 
     def _scan(self, table: str) -> pl.LazyFrame:
         self._need(table)
-        return scan(schema(table), partial(self.batches, table))
+        return scan(schema_of(table), partial(self.batches, table))
 
-    def _derive(self, table: str) -> pl.LazyFrame:
-        from simkit.runs.reading.derived import derived_schema
-
-        self._need(table)
-        return scan(derived_schema(table), partial(self.batches, table))
+    def _deals(self, columns: Sequence[str] | None) -> Iterator[pl.DataFrame]:
+        if columns is not None and FIRST_CAPTURE not in columns:
+            yield from self._stored("deals", columns)
+            return
+        stored = columns and sorted({*columns, "deal"} - {FIRST_CAPTURE})
+        both = self._stored("deals", stored), self._stored("captures", ["deal", "side"])
+        for deals, captures in zip(*both, strict=True):
+            yield with_first_capture(deals, captures).select(columns or [*DEALS])
 
     def _stored(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
         """A stored table, shard by shard, each checked as it is read."""
@@ -161,10 +178,24 @@ class Run(StoredRun):
                 f"{self.path} was played with --summary-only, so it has tallies but no rows. "
                 "The same seed without that option gives the same deals, with their rows."
             )
+        if table == "matches" and not self.spec.matches:
+            raise FolderError(
+                f"{self.path} holds single deals, so it has no matches. Play with --matches."
+            )
         if table == "turns":
             from simkit.runs.reading.signatures import check_trusted
 
             check_trusted(self, self.trusted)
+
+
+def schema_of(table: str) -> pl.Schema:
+    """Of any table that a `Run` gives."""
+    tables = TABLES | {"deals": DEALS, "matches": MATCHES}
+    if table not in tables:
+        from simkit.runs.reading.derived import DERIVED
+
+        tables |= DERIVED
+    return pl.Schema({name: column.dtype for name, column in tables[table].items()})
 
 
 def without_shards(folder: Path) -> Run:

@@ -9,9 +9,8 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.runs.reading.expressions import explaining_expression, read_condition
-from simkit.runs.reading.folder import Run, open_run
+from simkit.runs.reading.folder import Run, open_run, schema_of
 from simkit.runs.reading.signatures import check_same_play, check_trusted
-from simkit.runs.rows.columns import schema
 from simkit.runs.store.shards import numbered, read_shard
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import local_threads
@@ -54,7 +53,7 @@ def _in_range(run: Run, deals: int | range) -> range:
 
 
 def _meeting(rows: pl.LazyFrame, where: str, limit: int | None) -> pl.Series:
-    condition = read_condition(where, schema("deals"))
+    condition = read_condition(where, schema_of("deals"))
     with explaining_expression(where):
         found = condition.add_to(rows, "met").filter("met").select(pl.col("deal").cast(pl.Int64))
         return (found.head(limit) if limit else found).collect(engine="streaming")["deal"]

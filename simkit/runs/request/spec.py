@@ -27,6 +27,8 @@ class RunSpec(msgspec.Struct, frozen=True):
     """What sets each cell apart, as JSON values, or nothing at all."""
     experiment: dict[str, Any] = {}
     """A comparison's or a sweep's own settings, as JSON values."""
+    title: str = ""
+    """The user's own, for the report and its first chart."""
 
     def __post_init__(self) -> None:
         count = len(self.cells)

@@ -36,6 +36,7 @@ class StoredPolicy(msgspec.Struct, frozen=True):
     play: StoredPart
     discard: StoredPart
     compiled: bool = True
+    stands_for: str = ""
 
 
 class StoredCell(msgspec.Struct, frozen=True):
@@ -67,6 +68,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     """The name of the reducer whose tallies the folder keeps in place of rows, if it does."""
     versions: dict[str, str]
     experiment: dict[str, Any] = {}
+    title: str = ""
     cells: tuple[StoredCell, ...]
 
     @property
@@ -111,6 +113,7 @@ def describe(
         tallies=tallies,
         versions=_versions(),
         experiment=spec.experiment,
+        title=spec.title.encode(errors="replace").decode(),
         cells=tuple(cells),
     )
 
@@ -156,6 +159,7 @@ def stored_spec(folder: Path, manifest: Manifest) -> RunSpec:
             labels=tuple(cell.label for cell in manifest.cells),
             settings=tuple(cell.settings for cell in manifest.cells),
             experiment=manifest.experiment,
+            title=manifest.title,
         )
     except InputError as error:
         raise FolderError(f"{folder / MANIFEST} can't be used. {error}") from error
@@ -181,6 +185,7 @@ def _cell(folder: Path, manifest: Manifest, stored: StoredCell) -> Cell:
             _part(folder, policy.play),
             _part(folder, policy.discard),
             policy.compiled,
+            policy.stands_for,
         )
         for policy in stored.policies
     )
@@ -215,7 +220,7 @@ def _part(folder: Path, stored: StoredPart) -> Part:
 
 def _stored_policy(policy: Policy) -> StoredPolicy:
     take, play, discard = map(_stored_part, policy.parts.values())
-    return StoredPolicy(policy.name, take, play, discard, policy.compiled)
+    return StoredPolicy(policy.name, take, play, discard, policy.compiled, policy.stands_for)
 
 
 def _stored_part(part: Part) -> StoredPart:

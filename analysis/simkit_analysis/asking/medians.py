@@ -1,0 +1,128 @@
+"""Exact medians in flat memory, by reading the rows a few times.
+
+The interval is Woodruff's: that of the share of the values below the median, turned into values.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from simkit_analysis.asking.question import Question
+from simkit_analysis.asking.sums import GroupSums
+from simkit_analysis.stats.intervals import Estimate, standard_error, student_quantile
+
+MAX_BINS = 4096
+
+Floats = NDArray[np.float64]
+
+
+class Histogram:
+    """Of the values from `least` to `most`. Neighbouring bins join once there are too many."""
+
+    def __init__(self, least: float = -math.inf, most: float = math.inf) -> None:
+        self._least, self._most, self._dropped_bits = least, most, 0
+        self.lows = self.highs = np.zeros(0)
+        self.counts = np.zeros(0, np.int64)
+
+    def add(self, values: Floats) -> None:
+        within = values[(self._least <= values) & (values <= self._most)] + 0.0
+        new, counts = np.unique(within, return_counts=True)
+        if not len(new):
+            return
+        lows = np.append(self.lows, new)
+        order = np.argsort(lows)
+        lows = lows[order]
+        while True:
+            # Floats that begin with the same bits are neighbours, whatever their size.
+            bins = lows.view(np.int64) >> self._dropped_bits
+            starts = np.flatnonzero(np.append(True, bins[1:] != bins[:-1]))
+            if len(starts) <= MAX_BINS:
+                break
+            self._dropped_bits += 1
+        self.lows = lows[starts]
+        self.highs = np.maximum.reduceat(np.append(self.highs, new)[order], starts)
+        self.counts = np.add.reduceat(np.append(self.counts, counts)[order], starts)
+
+    def bin_of(self, rank: int) -> tuple[float, float, int]:
+        """The ends of the bin with the value of this rank, from 0, and its rank in the bin."""
+        reached = self.counts.cumsum()
+        at = int(np.searchsorted(reached, rank, "right"))
+        return float(self.lows[at]), float(self.highs[at]), rank - int(self.counts[:at].sum())
+
+    def halving_value(self) -> float:
+        """The value that comes nearest to having half of them at or under it."""
+        reached = self.counts.cumsum()
+        return float(self.highs[np.abs(2 * reached - reached[-1]).argmin()])
+
+
+def medians(question: Question) -> tuple[dict[Any, Estimate], GroupSums]:
+    """By group. The sums are those of whether a value is in its group's lower half."""
+    histograms: dict[Any, Histogram] = {}
+    for key, values in _values(question):
+        histograms.setdefault(key, Histogram()).add(values)
+    lower = _lower_halves(question, histograms)
+    ranks = {key: _ranks(question, lower, key) for key in histograms}
+    found = _at_ranks(question, histograms, ranks)
+    estimates = {}
+    for key, four in ranks.items():
+        low, before, after, high = (found.get((key, rank), math.inf) for rank in four)
+        bounds = (low, high) if math.isfinite(low + high) else (-math.inf, math.inf)
+        estimates[key] = Estimate((before + after) / 2, *bounds)
+    return estimates, lower
+
+
+def _values(question: Question) -> Iterator[tuple[Any, Floats]]:
+    for _, rows in question.batches():
+        for (key,), own in rows.drop_nulls("y").group_by("group"):
+            yield key, own["y"].to_numpy()
+
+
+def _lower_halves(question: Question, histograms: Mapping[Any, Histogram]) -> GroupSums:
+    middles = pl.DataFrame(
+        {"group": [*histograms], "middle": [each.halving_value() for each in histograms.values()]},
+        {"group": question.group.kind, "middle": pl.Float64()},
+    )
+    sums = GroupSums()
+    for cell, rows in question.batches():
+        beside = rows.join(middles, on="group", how="left", nulls_equal=True)
+        sums.add(cell, beside.with_columns(y=(pl.col("y") <= pl.col("middle")).cast(pl.Float64)))
+    return sums
+
+
+def _ranks(question: Question, lower: GroupSums, key: Any) -> tuple[int, int, int, int]:
+    """Of the interval's low end, the two middle values, and its high end."""
+    cells = [each.moments for each in lower.over_all_units(key, question.run)]
+    count, units = int(sum(c.base for c in cells)), max(c.units for c in lower.groups[key].values())
+    share, error = sum(cell.total for cell in cells) / count, standard_error(*cells)
+    # As many independent values would give this error. Where nothing varied, a unit is one.
+    trials = share * (1 - share) / error**2 if error else units
+    reach = student_quantile(max(units - 1, 1)) * count / (2 * math.sqrt(trials))
+    return (
+        math.floor((count - 1) / 2 - reach),
+        (count - 1) // 2,
+        count // 2,
+        math.ceil((count - 1) / 2 + reach),
+    )
+
+
+def _at_ranks(
+    question: Question, histograms: Mapping[Any, Histogram], ranks: Mapping[Any, tuple[int, ...]]
+) -> dict[tuple[Any, int], float]:
+    """The values of those ranks that exist. A bin of several values is read again, more finely."""
+    bins = {
+        (key, rank): histograms[key].bin_of(rank)
+        for key, wanted in ranks.items()
+        for rank in wanted
+        if 0 <= rank < histograms[key].counts.sum()
+    }
+    while finer := {at: Histogram(low, high) for at, (low, high, _) in bins.items() if low < high}:
+        for key, values in _values(question):
+            for rank in set(ranks[key]):
+                if (key, rank) in finer:
+                    finer[key, rank].add(values)
+        bins |= {at: histogram.bin_of(bins[at][2]) for at, histogram in finer.items()}
+    return {at: value for at, (value, _, _) in bins.items()}

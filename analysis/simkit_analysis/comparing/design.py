@@ -1,0 +1,45 @@
+"""A comparison's own settings, as its manifest keeps them."""
+
+from typing import Annotated
+
+import msgspec
+
+from simkit.errors import InputError
+from simkit.runs.reading.folder import Run
+from simkit.runs.store.files import FolderError
+from simkit.runs.store.manifest import MANIFEST
+from simkit_analysis.stats import ranking
+from simkit_analysis.stats.ranking import Pairing
+from simkit_analysis.stats.stopping import Goal
+
+
+class Design(msgspec.Struct, frozen=True):
+    policies: tuple[str, ...]
+    against: int | None = None
+    precision: Annotated[float, msgspec.Meta(gt=0)] | None = None
+    cap: Annotated[int, msgspec.Meta(gt=0)] | None = None
+    why: bool = False
+    discards_of: str = ""
+    """With `--discards`, the policy whose take and play they all have."""
+
+    @property
+    def pairings(self) -> list[Pairing]:
+        return ranking.pairings(len(self.policies), self.against)
+
+    @property
+    def goal(self) -> Goal | None:
+        if self.precision is None or self.cap is None:
+            return None
+        return Goal(self.precision, self.cap, len(self.policies), self.against)
+
+
+def design_of(run: Run) -> Design:
+    if run.spec.kind != "compare":
+        raise InputError(f"{run.path} holds a {run.spec.kind}, not a comparison.")
+    try:
+        design = msgspec.convert(run.spec.experiment, Design)
+    except msgspec.ValidationError as error:
+        raise FolderError(f"{run.path / MANIFEST} is damaged: {error}.") from error
+    if len(design.policies) > len(run.cells) + 1 or len(design.pairings) != len(run.cells):
+        raise FolderError(f"{run.path / MANIFEST} is damaged: its cells don't fit its policies.")
+    return design

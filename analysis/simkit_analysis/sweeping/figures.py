@@ -1,0 +1,100 @@
+"""Each setting's figures, from its deals and from its other trainings."""
+
+import math
+from collections.abc import Sequence
+
+import msgspec
+import polars as pl
+
+from simkit.runs.reading.folder import Run
+from simkit.runs.request.cell import Cell
+from simkit.runs.store.files import FolderError
+from simkit.runs.store.manifest import MANIFEST
+from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
+from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.trainings import across_trainings
+from simkit_analysis.sweeping.luck import LUCK_MEASURES
+from simkit_analysis.sweeping.measures import MEASURES
+from simkit_analysis.tables import FULL, Tallies
+
+Figures = dict[str, Estimate]
+Values = dict[str, float]
+
+_SHARES = {measure.name for measure in (*MEASURES, *LUCK_MEASURES) if measure.percent}
+_OF_EITHER_SIGN = {measure.name for measure in MEASURES if measure.signed}
+_OF_EITHER_SIGN |= {"score", "red_three_points", "standardised_margin"}
+
+
+class Retraining(msgspec.Struct, frozen=True):
+    """What a sweep's manifest keeps of it. The stored deals are the first training's."""
+
+    retrain: int | None = None
+    others: list[list[Values]] = []
+    """For each further training, each setting's figures."""
+    twins: list[Values] = []
+    """The same for the one further training of release 0.2.0, whose figures are the first's."""
+
+    @property
+    def further(self) -> list[list[Values]]:
+        return [self.twins] if self.twins else self.others
+
+
+def retraining_of(run: Run) -> Retraining:
+    try:
+        retraining = msgspec.convert(run.spec.experiment, Retraining)
+    except msgspec.ValidationError as error:
+        raise FolderError(f"{run.path / MANIFEST} is damaged: {error}.") from error
+    if any(len(training) != len(run.cells) for training in retraining.further):
+        raise FolderError(f"{run.path / MANIFEST} is damaged: its trainings don't fit its cells.")
+    return retraining
+
+
+def figures_of(tally: pl.DataFrame, cells: Sequence[Cell], cell: int, luck: Luck | None) -> Figures:
+    tallies = Tallies(tally, cells)
+    found = {
+        m.name: m.read(tallies, cell) for m in MEASURES if m.read and any(map(m.applies, cells))
+    }
+    return found | (luck._asdict() if luck else {})
+
+
+def stored_figures(run: Run) -> dict[int, Figures]:
+    """By cell, for those that have been played."""
+    luck = luck_by_cell(run) if run.cells[0].legs == 2 else {}
+    tallies = run.tallies(FULL).items()
+    return {cell: figures_of(tally, run.cells, cell, luck.get(cell)) for cell, tally in tallies}
+
+
+def further_values(
+    stored: dict[int, Figures], retraining: Retraining, name: str
+) -> dict[int, list[float]]:
+    """A figure in the further trainings, by cell, where every training has it."""
+    return {
+        cell: [training[cell][name] for training in retraining.further]
+        for cell, figures in stored.items()
+        if name in figures
+        and math.isfinite(figures[name].value)
+        and retraining.further
+        and all(name in training[cell] for training in retraining.further)
+    }
+
+
+def with_noise(stored: dict[int, Figures], retraining: Retraining, run: Run) -> dict[int, Figures]:
+    """The figures whose noise between trainings is known, with that in their intervals."""
+    found: dict[int, Figures] = {cell: {} for cell in stored}
+    # Settings that share their players, or whose rule changed no deal, tell the noise only once.
+    plays = {repr([training[cell] for training in retraining.further]) for cell in stored}
+    apart = min(len({run.cells[cell].rules for cell in stored}), len(plays))
+    for name in next(iter(stored.values()), {}):
+        others = further_values(stored, retraining, name)
+        firsts = [stored[cell][name] for cell in others]
+        estimates = across_trainings(firsts, [*others.values()], apart, not retraining.twins)
+        for cell, estimate in zip(others, estimates, strict=True):
+            found[cell][name] = _possible(name, estimate)
+    return found
+
+
+def _possible(name: str, estimate: Estimate) -> Estimate:
+    if name in _OF_EITHER_SIGN or not math.isfinite(estimate.reach):
+        return estimate
+    most = 1.0 if name in _SHARES else math.inf
+    return Estimate(estimate.value, max(estimate.low, 0.0), min(estimate.high, most))
