@@ -49,6 +49,7 @@ class Bucket(Record):
     point_squares: int
     forks: int
     fork_squares: int
+    turns: int  # all of A's that were in this situation, forks or not
     unit_points: int  # of the unit that is being played
     unit_forks: int
     unit_costliest: Example
@@ -133,25 +134,26 @@ def _play_leg(table: Table, a: Player, b: Player, margin: int, place: Example, t
         copy(twin, table)
         if not (play_on(table, a, a, place.turn + 1) and play_on(twin, b, b, place.turn + 1)):
             return position.fault or twin.position.fault
+        situations = (
+            _PILE + int(cards >= 3) + int(cards >= 6) + int(cards >= 10),
+            _STAGE + stage,
+            _OPENED + opened,
+            _A_THREW + last_discard_kind(table),
+            _B_THREW + last_discard_kind(twin),
+        )
+        for number in situations:
+            to.each[number].turns += 1
         decision = _first_difference(table, twin, seat)
         if decision == NO_FORK:
             continue
-        a_threw, b_threw = last_discard_kind(table), last_discard_kind(twin)
         copy(twin, table)
         if not play_on(twin, b, b, TO_THE_END):
             return twin.position.fault
         points, is_fork = margin_of(twin, side) - margin, decision != RANDOM_NUMBERS
         margin += points
         place.cost = points if to.a_leads else -points
-        pile = int(cards >= 3) + int(cards >= 6) + int(cards >= 10)
         _credit(to.each[decision], points, True, place)
-        for number in (
-            _PILE + pile,
-            _STAGE + stage,
-            _OPENED + opened,
-            _A_THREW + a_threw,
-            _B_THREW + b_threw,
-        ):
+        for number in situations:
             _credit(to.each[number], points, is_fork, place)
     return 0
 

@@ -19,7 +19,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 INK, MUTED, FAINT = "#1f2328", "#636c76", "#e4e7eb"
 # Okabe and Ito's palette, without the yellow that vanishes on white.
@@ -32,6 +32,7 @@ DIVERGING = LinearSegmentedColormap.from_list("margin", [VERMILION, "#f8f8f8", B
 
 WIDTH = 6.6
 """Inches. The page shows a chart at about this size, so its text matches the page's."""
+PHONE_WIDTH = 4.4
 
 _AFTER_A_SIGN = re.compile(r"(?<=[-:=,/\\_])(?=\w)|(?<=[a-z])(?=[A-Z])")
 
@@ -157,6 +158,22 @@ def captioned(made: Figure, title: str, caption: str) -> float:
     made.text(0.012, 1 - 0.07 / height, heading, size=11, weight="bold", va="top")
     made.text(0.012, 1 - between / height, details, size=8, color=MUTED, va="top")
     return added
+
+
+def narrowed(made: Figure, heading: float) -> bool:
+    """Lay a simple chart out again for a phone, under a heading of so many inches.
+
+    Panels, legends and heat maps need their width, so for those this does nothing and says so.
+    """
+    axes, *others = made.axes
+    ticks = axes.xaxis.get_major_locator()
+    if others or made.legends or not isinstance(ticks, MaxNLocator):
+        return False
+    ticks.set_params(nbins=3)
+    axes.set_xlabel(label(axes.get_xlabel(), 26, 3))
+    made.set_figwidth(PHONE_WIDTH)
+    made.set_layout_engine("constrained", rect=(0, 0, 1, 1 - heading / made.get_figheight()))
+    return True
 
 
 def _across(text: str, size: float, weight: str, lines: int) -> str:

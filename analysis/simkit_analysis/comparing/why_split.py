@@ -51,7 +51,7 @@ def split_margins(run: Run, threads: int | None, progress: Progress | None) -> N
         for step in [min(units // 32 + 1, MOST_JOB_UNITS)]
         for start in range(0, units, step)
     ]
-    sums = [[[0] * 4 for _ in BUCKETS] for _ in run.cells]
+    sums = [[[0] * 5 for _ in BUCKETS] for _ in run.cells]
     places: list[list[list[_Fork]]] = [[[] for _ in BUCKETS] for _ in run.cells]
     done, tallies = 0, run.tallies(PAIRED)
     totals = [
@@ -70,7 +70,7 @@ def split_margins(run: Run, threads: int | None, progress: Progress | None) -> N
             for number, (own, found) in enumerate(zip(sums[cell], places[cell], strict=True)):
                 bucket = buckets.each[number]
                 new = bucket.points, bucket.point_squares, bucket.forks, bucket.fork_squares
-                own[:] = map(operator.add, own, new)
+                own[:] = map(operator.add, own, (*new, bucket.turns))
                 seen = (bucket.examples[place] for place in range(EXAMPLES))
                 found += (_Fork(e.cost, e.unit, e.leg, e.turn) for e in seen if e.cost)
                 found[:] = sorted(found, key=lambda fork: -fork.cost)[:EXAMPLES]

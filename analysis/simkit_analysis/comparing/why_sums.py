@@ -8,14 +8,12 @@ import msgspec
 from simkit.runs.reading.folder import Run
 from simkit.runs.store.files import inside
 from simkit.runs.store.shards import damaged
-from simkit_analysis.saving import (
-    Saved,
-)
+from simkit_analysis.saving import Saved
 
 _MOST = 0.55  # a situation with barely half of a margin leaves as much unexplained
 
 
-class BucketSums(msgspec.Struct, frozen=True):
+class BucketSums(msgspec.Struct, frozen=True, omit_defaults=True):
     """Over pairs of deals: the worth of the turns that differed, their number, and the squares."""
 
     by: str
@@ -24,6 +22,8 @@ class BucketSums(msgspec.Struct, frozen=True):
     point_squares: int
     forks: int
     fork_squares: int
+    turns: int = 0
+    """All the turns in this situation, differing or not. A decision is none, and has 0."""
 
 
 class ForkExample(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -67,36 +67,33 @@ def read_why(run: Run) -> list[Split]:
 
 
 def leading_bucket(buckets: Sequence[BucketSums]) -> BucketSums | None:
-    """The rarest situation that clearly holds most of the margin, or else the largest."""
-    points, situations = _total(buckets, "points"), _situations(buckets)
-    if not (points and situations):
+    """Of the situations that clearly hold most of the margin in under half of the turns, the
+    rarest. Failing that, the largest, which is then usually a whole kind of decision."""
+    whole = [bucket for bucket in buckets if bucket.by == "pile"]
+    points, turns = sum(b.points for b in whole), sum(b.turns for b in whole)
+    found = [b for b in buckets if b.forks and b.bucket != "random numbers"]
+    if not (points and found):
         return None
-    clear = [bucket for bucket in situations if _is_clear(bucket, points)]
-    if holding := [bucket for bucket in clear if bucket.points / points >= _MOST]:
-        return min(holding, key=lambda bucket: (bucket.forks, -bucket.points / points))
-    return max(clear or situations, key=lambda bucket: bucket.points / points)
+    clear = [bucket for bucket in found if _is_clear(bucket, points)]
+    if not turns:
+        return _leading_in_old_folder(clear or found, points, sum(b.forks for b in whole))
+    if not any(b.bucket == "discard" and b.points / points >= _MOST for b in clear):
+        # The card thrown then only follows from an earlier choice.
+        clear = [bucket for bucket in clear if bucket.by not in ("a_threw", "b_threw")]
+    if specific := [b for b in clear if 0 < b.turns < turns / 2 and b.points / points >= _MOST]:
+        return min(specific, key=lambda bucket: bucket.turns)
+    return max(clear or found, key=lambda bucket: min(bucket.points / points, 1))
 
 
-def bucket_of_examples(split: Split) -> BucketSums | None:
-    """Release 0.2.0 chose the situation of its examples by another rule, and didn't name it."""
-    if all(example.points is not None for example in split.examples):
-        return leading_bucket(split.buckets)
-    points, forks = _total(split.buckets, "points"), _total(split.buckets, "forks")
+def _leading_in_old_folder(found: Sequence[BucketSums], points: int, forks: int) -> BucketSums:
+    """Release 0.2.0 counted no turns. This was its rule, and its examples come from there."""
 
-    def merit(bucket: BucketSums) -> tuple[bool, float]:
+    def merit(bucket: BucketSums) -> float:
         share, usual = bucket.points / points, bucket.forks / forks
         beyond_usual = min(share, 1) - usual / 2 + min(share, 9) / 100  # the last breaks ties
-        return _is_clear(bucket, points), beyond_usual - 1 if usual > 0.9 else beyond_usual
+        return beyond_usual - 1 if usual > 0.9 else beyond_usual
 
-    return max(_situations(split.buckets), key=merit)
-
-
-def _total(buckets: Sequence[BucketSums], what: str) -> int:
-    return sum(getattr(bucket, what) for bucket in buckets if bucket.by == "pile")
-
-
-def _situations(buckets: Sequence[BucketSums]) -> list[BucketSums]:
-    return [bucket for bucket in buckets if bucket.forks and bucket.bucket != "random numbers"]
+    return max(found, key=merit)
 
 
 def _is_clear(bucket: BucketSums, margin: int) -> bool:

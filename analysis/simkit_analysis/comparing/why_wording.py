@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from simkit_analysis.comparing.why_sums import BucketSums, Split, bucket_of_examples, leading_bucket
+from simkit_analysis.comparing.verdicts import among_the_largest
+from simkit_analysis.comparing.why_sums import BucketSums, Split, leading_bucket
 from simkit_analysis.stats.intervals import Estimate, Moments, rate
 from simkit_analysis.stats.paired import Sample
 from simkit_analysis.tables.numbers import Shown, TextTable, margin_shown, points_in_words, show
@@ -69,6 +70,14 @@ _WHERE = {
     "a_threw": {kind: f"where {{a}} throws {words}" for kind, words in _THROWN.items()},
     "b_threw": {kind: f"where {{b}} throws {words}" for kind, words in _THROWN.items()},
 }
+_SEVERAL = {
+    "decision": "decisions",
+    "pile": "sizes of pile",
+    "stage": "stages of the deal",
+    "opened": "stages of opening",
+    "a_threw": "kinds of discard",
+    "b_threw": "kinds of discard",
+}
 _SHARES = {
     0.1: "A tenth", 0.25: "A quarter", 1 / 3: "A third", 0.5: "Half", 2 / 3: "Two thirds",
     0.75: "Three quarters", 0.9: "Nine tenths", 1.0: "About all", 1.2: "More than all",
@@ -105,7 +114,7 @@ def _where(a: str, b: str, by: str, bucket: str) -> str:
 
 def where_found(a: str, b: str, split: Split) -> str:
     """The situation that a split's examples come from."""
-    bucket = bucket_of_examples(split)
+    bucket = leading_bucket(split.buckets)
     return _where(a, b, bucket.by, bucket.bucket) if bucket else ""
 
 
@@ -118,8 +127,11 @@ def finding(rows: pl.DataFrame) -> str:
     clear = situations.filter(pl.col("low") > 0 if a_leads else pl.col("high") < 0)
     if clear.is_empty():
         return f"No situation here clearly favours {leader} over {other}"
-    bucket = clear.sort(pl.col("margin").abs())["bucket"][-1]
-    return f"{leader} gains most on {other} {_where(a, b, by, bucket)}"
+    largest = among_the_largest(clear, a_leads)["bucket"]
+    if len(largest) > 1:
+        return f"The lead of {leader} over {other} is spread over several {_SEVERAL[by]}"
+    gains = "gains most" if len(among_the_largest(situations, a_leads)) == 1 else "clearly gains"
+    return f"{leader} {gains} on {other} {_where(a, b, by, largest[0])}"
 
 
 def headline(a: str, b: str, split: Split, whole: Sample, names_both: bool) -> str:

@@ -26,15 +26,18 @@ def csv(frame: pl.DataFrame) -> bytes:
 
 
 def images(figure: Figure) -> dict[str, bytes]:
-    """By suffix. They carry no date, so the same run gives the same files."""
-    files = {}
-    with style.styled():
-        for suffix, metadata in (("png", {"Software": None}), ("svg", {"Date": None})):
-            buffer = io.BytesIO()
-            figure.savefig(buffer, format=suffix, metadata=metadata)
-            files[suffix] = buffer.getvalue()
-            figure.set_layout_engine("none")  # laying out takes as long as drawing
-    return files
+    """By suffix."""
+    png = image(figure, "png")
+    figure.set_layout_engine("none")  # laying out takes as long as drawing
+    return {"png": png, "svg": image(figure, "svg")}
+
+
+@style.styled()
+def image(figure: Figure, suffix: str) -> bytes:
+    """It carries no date, so the same run gives the same file."""
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=suffix, metadata={"Software" if suffix == "png" else "Date": None})
+    return buffer.getvalue()
 
 
 def without_top(svg: bytes, inches: float) -> bytes:

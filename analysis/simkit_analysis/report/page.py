@@ -108,6 +108,9 @@ def _attachments(
             images = files.images(block.figure)
             contents |= {f"charts/{block.name}.{suffix}": data for suffix, data in images.items()}
             embedded[f"{block.name}.svg"] = files.without_top(images["svg"], heading)
+            if style.narrowed(block.figure, heading):
+                narrow = files.image(block.figure, "svg")
+                embedded[f"{block.name}.narrow.svg"] = files.without_top(narrow, heading)
     return contents, embedded
 
 

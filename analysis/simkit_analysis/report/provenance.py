@@ -60,8 +60,9 @@ def _readings(runs: Sequence[Run], names: Sequence[str]) -> list[str]:
         by_rules = {rules: readings(rules) for rules in {cell.rules for cell in run.cells}}
         each = [by_rules[cell.rules] for cell in run.cells]
         for sentence in dict.fromkeys(sentence for own in each for sentence in own):
-            labels = [run.spec.labels[cell] for cell, own in enumerate(each) if sentence in own]
-            if len(labels) < len(each):
+            cells = [cell for cell, own in enumerate(each) if sentence in own]
+            if len(cells) < len(each):
+                labels = [run.spec.labels[cell] for cell in cells]
                 where = listed(labels, "and") if len(labels) <= 3 else f"{len(labels)} settings"
                 sentence = f"Only at {where}: {sentence}"
             holders.setdefault(sentence, {})[name] = None
