@@ -109,3 +109,14 @@ def test_matches_are_refused_and_a_changed_record_is_named():
     record.write_text(record.read_text().replace('"forks":0', '"forks":1', 1))
     with pytest.raises(InputError, match=r"why\.json has changed"):
         Comparison(record.parent).why  # noqa: B018
+
+
+@pytest.mark.slow
+def test_it_leads_with_the_wilds_that_a_strategy_never_throws():
+    pair = ["Mine=master:discard=careful", "master"]
+    result = compare("manzana", pair, deals=3000, seed=1, why=True, out="why")
+    assert "where master throws a wild" in result.why_verdicts[0]
+    examples = result.why_examples
+    assert examples["b_plays"].str.contains(r"discard (2.|JK)$").all()
+    assert examples["points"].is_sorted()
+    assert examples["points"].max() < -3000

@@ -36,7 +36,9 @@ def images(figure: Figure) -> dict[str, bytes]:
 def image(figure: Figure, suffix: str) -> bytes:
     """It carries no date, so the same run gives the same file."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=suffix, metadata={"Software" if suffix == "png" else "Date": None})
+    figure.savefig(
+        buffer, format=suffix, metadata={"Software" if suffix == "png" else "Date": None}
+    )
     return buffer.getvalue()
 
 

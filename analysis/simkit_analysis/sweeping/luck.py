@@ -13,7 +13,8 @@ from simkit_analysis.tables import FULL, merge
 
 WITH_LUCK = Reducer(f"{FULL.name}+{LUCK.name}", Counted((report_counter, LuckCounter)), merge)
 NOTE = (
-    "These are about ordinary deals, and the share is the first policy's. Skill shows once the "
+    "These are about ordinary deals. The share won is the first policy's, and the spread is the "
+    "standard deviation of one deal's margin. Skill shows once the "
     "better policy leads 19 times in 20, so the sooner it shows, the more a setting rewards it. "
     "That number is left out where neither policy is shown to be better."
 )
@@ -23,8 +24,8 @@ NOT_TRAINED = (
 )
 
 LUCK_MEASURES = (
-    Measure("deals_won", "Share of deals won", "share of deals"),
-    Measure("spread", "Spread of a deal's margin", "points (standard deviation)"),
+    Measure("deals_won", "Deals won", "share of deals"),
+    Measure("spread", "Spread of a deal's margin", "points"),
     Measure("deals_to_show", "Time for skill to show", "deals"),
     Measure("matches_to_show", "Time for skill to show", "matches"),
 )

@@ -25,7 +25,8 @@ def findings(sweep: Sweep) -> list[str]:
             if change.is_clear:
                 verb = "rises" if change.rises else "falls"
             what = _subject(sweep, measure)
-            sentences.append(f"T{what[1:]} ({measure.unit}) {verb} from {before} to {after}.")
+            unit = "" if measure.percent else f" ({measure.unit})"
+            sentences.append(f"T{what[1:]}{unit} {verb} from {before} to {after}.")
     return sentences
 
 
