@@ -95,7 +95,7 @@ def draw_all(sections):
 @pytest.mark.slow
 def test_one_deal_and_a_mirror_still_give_charts():
     lone = compare("manzana", ["club", "greedy"], against="random", deals=1)
-    assert draw_all(comparison_page.sections(lone.run)) == 3
+    assert draw_all(comparison_page.sections(lone.run)) == 4
     mirror = compare("manzana", ["club", "club"], deals=5)
     assert draw_all(comparison_page.sections(mirror.run)) == 4
     assert draw_all(sweep_page.sections(sweep("manzana", {"jokers": "2"}, deals=1).run)) == 2
