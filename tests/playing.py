@@ -1,11 +1,16 @@
 """What the engine's tests share: cells, their logs, and the referee's word on them."""
 
+from collections import Counter
+
 import referee
 from referee import Deal
 from referee.cards import all_cards, is_red_three
 from referee.options import rules_for
 from referee.table import Meld
+from simkit.cards import RED_THREE
+from simkit.engine.convert import cards_of, counted_in, fill, listed
 from simkit.engine.matches import Schedule
+from simkit.engine.pack.cardsets import put
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import OVER
 from simkit.logs.recording import Dealer
@@ -71,3 +76,24 @@ def referee_position(game, hand, pile="", stock="", melds=(), **options):
     if melds:
         deal.side.opened_at, deal.have_played, deal.turn = 0, frozenset({0}), 2
     return deal
+
+
+def reshuffle_hidden(table, rng):
+    """Deal anew all that the mover can't see, but for the cards that it is about to draw."""
+    position, twin = table.position, table.copied()
+    others = [seat for seat in range(position.rules.players) if seat != position.seat]
+    stock = listed(table.stock)
+    fixed = len(stock) if position.renewed else position.rules.draw + 2 * position.rules.decks
+    free = [at for at, card in enumerate(stock[:-fixed]) if card // 4 != RED_THREE]
+    known = {s: Counter(counted_in(position.seats[s].known)) for s in others}
+    secret = {s: list((Counter(cards_of(table.hands[s])) - known[s]).elements()) for s in others}
+    pool = [stock[at] for at in free] + [card for cards in secret.values() for card in cards]
+    rng.shuffle(pool)
+    for at in free:
+        stock[at] = pool.pop()
+    fill(twin.stock, stock)
+    for seat in others:
+        twin.hands[seat].memory[:] = 0
+        for card in [*known[seat].elements(), *(pool.pop() for _ in secret[seat])]:
+            put(twin.hands[seat], card)
+    return twin

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from scipy.stats import chisquare
 
-from playing import TABLES, cell_of, positions_of, tables_of
+from playing import TABLES, cell_of, positions_of, reshuffle_hidden, tables_of
 from referee.mutate import random_options
 from simkit.cards import ACE, JOKER_CARD, RED_THREE, all_cards
-from simkit.engine.convert import cards_of, counted_in, fill, game_of, listed
+from simkit.engine.convert import cards_of, counted_in, game_of, listed
 from simkit.engine.kernel import start_deal
 from simkit.engine.matches import Schedule
 from simkit.engine.pack.cardsets import put
@@ -78,28 +78,12 @@ def test_dealt_hands_are_hypergeometric(game):
             assert chisquare(counts, [*expected, deals - sum(expected)]).pvalue > 0.001
 
 
-def reshuffle_hidden(table, rng):
-    """Deal anew all that the mover can't see, but for the cards that it is about to draw."""
-    position, twin = table.position, table.copied()
-    others = [seat for seat in range(position.rules.players) if seat != position.seat]
-    stock = listed(table.stock)
-    fixed = len(stock) if position.renewed else position.rules.draw + 2 * position.rules.decks
-    free = [at for at, card in enumerate(stock[:-fixed]) if card // 4 != RED_THREE]
-    known = {s: Counter(counted_in(position.seats[s].known)) for s in others}
-    secret = {s: list((Counter(cards_of(table.hands[s])) - known[s]).elements()) for s in others}
-    pool = [stock[at] for at in free] + [card for cards in secret.values() for card in cards]
-    rng.shuffle(pool)
-    for at in free:
-        stock[at] = pool.pop()
-    fill(twin.stock, stock)
-    for seat in others:
-        twin.hands[seat].memory[:] = 0
-        for card in [*known[seat].elements(), *(pool.pop() for _ in secret[seat])]:
-            put(twin.hands[seat], card)
-    return twin
+READERS = ["club:discard=wary", "grandmaster", "grandmaster:worlds=16"]
 
 
-@pytest.mark.parametrize("policy", [*POLICIES, "master", "club:discard=safest", "search:worlds=8"])
+@pytest.mark.parametrize(
+    "policy", [*POLICIES, "master", "club:discard=safest", "search:worlds=8", *READERS]
+)
 @pytest.mark.parametrize("game", ["manzana", "samba"])
 @pytest.mark.slow
 def test_hidden_cards_never_change_a_decision(game, policy):

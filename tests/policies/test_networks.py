@@ -18,7 +18,7 @@ RULES = load_rules("manzana")
 
 @pytest.fixture
 def data():
-    return (networks.SHIPPED / "manzana-2.net").read_bytes()
+    return (networks.SHIPPED["master"] / "manzana-2.net").read_bytes()
 
 
 def resealed(data, old, new):
@@ -47,8 +47,10 @@ def test_each_table_ships_a_small_network_that_was_made_for_it(game, players):
         (lambda data: data[:-1000], "cut short"),
         (lambda data: b"", "not a network"),
         (lambda data: b"\x80\x04\x95 a pickle", "not a network"),
-        (lambda data: data + bytes(12_000_000), "larger than the limit"),
-        (lambda data: resealed(data, b'"format":1', b'"format":2'), "format 1, not 2"),
+        (lambda data: data + bytes(20_000_000), "larger than the limit"),
+        (lambda data: resealed(data, b'"format":1', b'"format":3'), "format 1 or 2, not 3"),
+        (lambda data: resealed(data, b'"rows":', b'"features":["x"],"rows":'), "know the features"),
+        (lambda data: resealed(data, b'"rows":', b'"planner":"x","rows":'), "header is damaged"),
         (lambda data: resealed(data, b'"width":64', b'"width":64000'), "header is damaged"),
         (lambda data: resealed(data, b'"width":64', b'"width":128'), "don't fit"),
         (lambda data: resealed(data, b'"rows":', b'"rows":1'), "inputs"),
@@ -86,7 +88,7 @@ def forget():
 
 
 def test_a_run_replays_with_the_network_that_played_it(tmp_path):
-    other = shutil.copy(networks.SHIPPED / "classic-2.net", tmp_path / "other.net")
+    other = shutil.copy(networks.SHIPPED["master"] / "classic-2.net", tmp_path / "other.net")
     run = simkit.run("manzana", str(other), deals=20, seed=1, out=tmp_path / "run")
     other.unlink()
     forget()

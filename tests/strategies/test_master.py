@@ -21,7 +21,7 @@ from simkit.policies.players import player_of
 from simkit.positions.building import build_position
 from simkit.positions.position_file import parse_position
 from simkit.runs.request.cell import Cell
-from simkit.runs.workers.chunk import play_chunk, signature
+from simkit.runs.workers.chunk import play_chunk
 from simkit.strategies.master.features import SLOTS
 from simkit.strategies.master.mind import Journal, Mind
 from simkit.strategies.master.outlook import table_score
@@ -42,9 +42,10 @@ def twin_values(numbers, rows, leads):
     return 16 * leads + (output * numbers.unit >> 17)
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
-def test_every_value_is_that_of_a_plain_numpy_twin(game, players):
-    cell = cell_of(game, players, "master", totals=(4000, 8200))
+@pytest.mark.parametrize("name", ["master", "grandmaster"])
+@pytest.mark.parametrize(("game", "players"), [*TABLES, ("bolivia", 4)])
+def test_every_value_is_that_of_a_plain_numpy_twin(game, players, name):
+    cell = cell_of(game, players, name, totals=(4000, 8200))
     player, journal = player_of(cell.policies[0], cell.rules), Journal.new()
     for part in (player.take, player.play, player.discard):
         Mind.at(part.context).journal = journal.pointer
@@ -54,16 +55,17 @@ def test_every_value_is_that_of_a_plain_numpy_twin(game, players):
     numbers = decode_network(bytes_of(cell.policies[0].network))
     assert len(entries) > 150
     assert entries["rows"].shape[1] == SLOTS
-    assert (
-        twin_values(numbers, entries["rows"], entries["lead"]).tolist() == entries["value"].tolist()
-    )
+    rows = entries["rows"].astype(np.uint16)[:, : numbers.slots]
+    assert twin_values(numbers, rows, entries["lead"]).tolist() == entries["value"].tolist()
 
 
 SIGN = """
 from playing import TABLES, cell_of
 from simkit.native import cache
 from simkit.runs.workers.chunk import signature
-print(cache._processor(), *(signature(cell_of(*table, "master"), 1000) for table in TABLES))
+cells = [(cell_of(*table, name), 1000) for table in TABLES for name in ("master", "grandmaster")]
+cells.append((cell_of("samba", 4, "grandmaster:worlds=16", "club:discard=wary"), 100))
+signatures = [signature(*cell) for cell in cells]
 """
 
 
@@ -72,11 +74,16 @@ def test_a_build_for_a_generic_processor_plays_the_same_deals():
     env = ENV | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     tests = Path(__file__).parents[1]
     done = subprocess.run(
-        [sys.executable, "-c", SIGN], env=env, cwd=tests, capture_output=True, text=True
+        [sys.executable, "-c", f"{SIGN}print(cache._processor(), *signatures)"],
+        env=env,
+        cwd=tests,
+        capture_output=True,
+        text=True,
     )
     processor, *signatures = done.stdout.split() or [done.stderr[-2000:]]
     assert processor.startswith("generic")
-    assert signatures == [signature(cell_of(*table, "master"), 1000) for table in TABLES]
+    exec(SIGN, here := {})
+    assert signatures == here["signatures"]
 
 
 @pytest.mark.parametrize("other", ["expert", "club", "greedy"])
@@ -161,6 +168,8 @@ def {role}({arguments}):
         ("discard", "random", "view"),
         ("take", "expert", "view"),
         ("play", "master", "view"),
+        ("play", "grandmaster", "view"),
+        ("discard", "wary", "view, card"),
     ],
 )
 def test_a_file_that_calls_a_built_in_part_plays_as_it_does(

@@ -1,6 +1,9 @@
 """The answer of a comparison in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
 
 from simkit.inputs.messages import listed
 from simkit.rules.ruleset import MAX_MATCH_DEALS
@@ -47,6 +50,31 @@ def of_field(names: Sequence[str], places: Sequence[Place], against: str | None,
     if tied:
         return f"{name} comes first of {len(names)} but can't be told apart from {tied}: {detail}."
     return f"{name} is the best of {len(names)}, ahead of {names[second.policy]}: {detail}."
+
+
+def of_difference(row: Mapping[str, Any], against: str) -> str:
+    """From a row of `differences`."""
+    margin = Estimate.of_finite(row["margin"], row["low"], row["high"])
+    lead, words = margin, points_in_words(margin)
+    if "win_gain" in row:
+        lead = Estimate.of_finite(row["win_gain"], row["win_gain_low"], row["win_gain_high"])
+        words = f"{in_words(lead, 'of matches', percent=True, signed=True)} and {words}"
+    start = "{} does better than {}" if lead.low > 0 else "{} and {} can't be told apart"
+    return f"Against {against}, {start.format(row['a'], row['b'])}: the difference is {words}."
+
+
+def turned_round(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A row's margin, for `b`."""
+    margin = Estimate.of_finite(row["margin"], row["low"], row["high"]).times(-1)
+    return dict(zip(("margin", "low", "high"), margin.finite(), strict=True))
+
+
+def among_the_largest(parts: pl.DataFrame, is_lead: bool) -> pl.DataFrame:
+    """The part that adds most to a lead or to a deficit, and any whose interval overlaps its."""
+    low, high = pl.col("low"), pl.col("high")
+    ordered = parts.sort("margin", descending=is_lead, maintain_order=True)
+    overlaps = high >= low.first() if is_lead else low <= high.first()
+    return ordered.filter(overlaps.fill_null(True))
 
 
 def of_cycle(ring: Sequence[str]) -> str:

@@ -8,12 +8,12 @@ import msgspec
 from simkit.runs.reading.folder import Run
 from simkit.runs.store.files import inside
 from simkit.runs.store.shards import damaged
-from simkit_analysis.saving import (
-    Saved,
-)
+from simkit_analysis.saving import Saved
+
+_MOST = 0.55  # a situation with barely half of a margin leaves as much unexplained
 
 
-class BucketSums(msgspec.Struct, frozen=True):
+class BucketSums(msgspec.Struct, frozen=True, omit_defaults=True):
     """Over pairs of deals: the worth of the turns that differed, their number, and the squares."""
 
     by: str
@@ -22,9 +22,11 @@ class BucketSums(msgspec.Struct, frozen=True):
     point_squares: int
     forks: int
     fork_squares: int
+    turns: int = 0
+    """All the turns in this situation, differing or not. A decision is none, and has 0."""
 
 
-class ForkExample(msgspec.Struct, frozen=True):
+class ForkExample(msgspec.Struct, frozen=True, omit_defaults=True):
     """A position, as the text of a position file, and the turn that each policy makes in it."""
 
     unit: int
@@ -33,6 +35,8 @@ class ForkExample(msgspec.Struct, frozen=True):
     position: str
     a: str
     b: str
+    points: int | None = None
+    """By how much `a`'s turn did better. Release 0.2.0 kept the first found, without this."""
 
 
 class Split(msgspec.Struct, frozen=True):
@@ -63,20 +67,35 @@ def read_why(run: Run) -> list[Split]:
 
 
 def leading_bucket(buckets: Sequence[BucketSums]) -> BucketSums | None:
-    """The situation that holds the most of the margin beyond its share of the differing turns.
-
-    The largest bucket alone would often be one that holds nearly all the turns, and say nothing.
-    """
-    points = sum(bucket.points for bucket in buckets if bucket.by == "pile")
-    forks = sum(bucket.forks for bucket in buckets if bucket.by == "pile")
-    if not (points and forks):
+    """Of the situations that clearly hold most of the margin in under half of the turns, the
+    rarest. Failing that, the largest, which is then usually a whole kind of decision."""
+    whole = [bucket for bucket in buckets if bucket.by == "pile"]
+    points, turns = sum(b.points for b in whole), sum(b.turns for b in whole)
+    found = [b for b in buckets if b.forks and b.bucket != "random numbers"]
+    if not (points and found):
         return None
+    clear = [bucket for bucket in found if _is_clear(bucket, points)]
+    if not turns:
+        return _leading_in_old_folder(clear or found, points, sum(b.forks for b in whole))
+    if not any(b.bucket == "discard" and b.points / points >= _MOST for b in clear):
+        # The card thrown then only follows from an earlier choice.
+        clear = [bucket for bucket in clear if bucket.by not in ("a_threw", "b_threw")]
+    if specific := [b for b in clear if 0 < b.turns < turns / 2 and b.points / points >= _MOST]:
+        return min(specific, key=lambda bucket: bucket.turns)
+    return max(clear or found, key=lambda bucket: min(bucket.points / points, 1))
 
-    def merit(bucket: BucketSums) -> tuple[bool, float]:
+
+def _leading_in_old_folder(found: Sequence[BucketSums], points: int, forks: int) -> BucketSums:
+    """Release 0.2.0 counted no turns. This was its rule, and its examples come from there."""
+
+    def merit(bucket: BucketSums) -> float:
         share, usual = bucket.points / points, bucket.forks / forks
-        is_clear = bucket.points**2 > 9 * bucket.point_squares and share > 0
         beyond_usual = min(share, 1) - usual / 2 + min(share, 9) / 100  # the last breaks ties
-        holds_nearly_all_turns = usual > 0.9
-        return is_clear, beyond_usual - 1 if holds_nearly_all_turns else beyond_usual
+        return beyond_usual - 1 if usual > 0.9 else beyond_usual
 
-    return max((b for b in buckets if b.forks and b.bucket != "random numbers"), key=merit)
+    return max(found, key=merit)
+
+
+def _is_clear(bucket: BucketSums, margin: int) -> bool:
+    """By three standard errors, since it is picked from some thirty."""
+    return bucket.points * margin > 0 and bucket.points**2 > 9 * bucket.point_squares
