@@ -1,41 +1,50 @@
-"""Train the networks that `master` ships with, and make their match equity tables."""
+"""Train the shipped networks, and make their match equity tables.
+
+Name tables as in `manzana-2`, or one player's as in `grandmaster/manzana-2`.
+"""
 
 import logging
-import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from results.scripts.recipes import RECIPES, STARTS
+from results.scripts.recipes import GRANDMASTER_RECIPES, GRANDMASTER_STARTS, RECIPES, STARTS
+from simkit import load_rules
 from simkit.judging.match_equity import ship_table
-from simkit.policies.networks import SHIPPED
+from simkit.policies.networks import SHIPPED, decode_network, encode_network
+from simkit.strategies.library import GRANDMASTER, MASTER
 from simkit_analysis import train
 
+PLANS = {MASTER: (RECIPES, STARTS), GRANDMASTER: (GRANDMASTER_RECIPES, GRANDMASTER_STARTS)}
 
-def make(table: str, folder: Path) -> None:
-    game, players = table.split("-")
-    start = f"master:network={SHIPPED / STARTS[table]}.net" if table in STARTS else None
-    for against, deals, seed in RECIPES[table]:
-        out = folder / f"{table}-{seed}"
+
+def make(kind: str, table: str, folder: Path, threads: int | None = None) -> None:
+    (game, players), (recipes, starts) = table.rsplit("-", 1), PLANS[kind]
+    rules, start = load_rules(game, int(players)), None if kind == MASTER else MASTER
+    if table in starts:
+        start = f"{SHIPPED[kind] / starts[table]}.net"
+    for against, deals, seed in recipes[table]:
+        options = {"deals": deals, "seed": seed, "out": folder / f"{kind}-{table}-{seed}"}
         done = train(
-            game,
-            players=int(players),
-            start=start,
-            against=against,
-            deals=deals,
-            seed=seed,
-            out=out,
+            rules, kind=kind, start=start, against=against, check=2000, threads=threads, **options
         )
         start = str(done.file)
-        print(f"{table}: {done.verdict}")
-    shutil.copy(done.file.with_suffix(".net"), SHIPPED / f"{table}.net")
-    ship_table(game, int(players))
+        print(f"{kind}/{table}: {done.verdict}", flush=True)
+    numbers = decode_network(done.file.with_suffix(".net").read_bytes())
+    if kind == GRANDMASTER:  # the lowest bit is a sixth of a file, and worth next to nothing
+        numbers = numbers._replace(rows=(2 * (numbers.rows / 2).round()).astype(numbers.rows.dtype))
+    (SHIPPED[kind] / f"{table}.net").write_bytes(encode_network(numbers, rules))
+    if kind == MASTER or table not in RECIPES:
+        ship_table(game, int(players))
 
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    if unknown := set(sys.argv[1:]) - set(RECIPES):
-        sys.exit(f"There is no table {min(unknown)}. The tables are {', '.join(RECIPES)}.")
+    jobs = {(kind, table): {table, f"{kind}/{table}"} for kind in PLANS for table in PLANS[kind][0]}
+    wanted = set(sys.argv[1:])
+    if unknown := wanted.difference(*jobs.values()):
+        sys.exit(f"There is no {min(unknown)}. The tables are {', '.join(GRANDMASTER_RECIPES)}.")
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or RECIPES:
-            make(name, Path(scratch))
+        for job, names in jobs.items():
+            if names & wanted or not wanted:
+                make(*job, Path(scratch))

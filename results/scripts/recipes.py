@@ -1,4 +1,4 @@
-"""How each network of `master` is trained."""
+"""How each network of `master` and `grandmaster` is trained."""
 
 LEAGUE, HANDOVER = ["league"], ["handover"]
 # Each stage has its opponents, its deals and its seed.
@@ -11,3 +11,28 @@ RECIPES = {
     "classic-4": [(LEAGUE, 400_000, 1), (HANDOVER, 300_000, 2)],
 }
 STARTS = {"samba-6": "samba-4"}
+
+# Each of these starts from `master`'s network for its table, or else from the one named here.
+GRANDMASTER_RECIPES = {
+    "manzana-2": [(HANDOVER, 2_000_000, 5)],
+    "samba-2": [(HANDOVER, 1_000_000, 5)],
+    "samba-4": [(HANDOVER, 2_000_000, 5)],
+    "samba-6": [(HANDOVER, 200_000, 5)],
+    "classic-2": [(HANDOVER, 200_000, 5)],
+    "classic-4": [(HANDOVER, 200_000, 5)],
+    "samba-international-2": [(LEAGUE + HANDOVER, 150_000, 5)],
+    "samba-international-4": [(LEAGUE + HANDOVER, 200_000, 5)],
+    "samba-american-2": [(LEAGUE + HANDOVER, 200_000, 5)],
+    "samba-american-4": [(LEAGUE + HANDOVER, 250_000, 5)],
+    "bolivia-2": [(LEAGUE + HANDOVER, 200_000, 5)],
+    "bolivia-4": [(LEAGUE + HANDOVER, 250_000, 5)],
+}
+GRANDMASTER_STARTS = {
+    f"{game}-{players}": f"{parent}-{players}"
+    for game, parent in (
+        ("samba-international", "samba"),
+        ("samba-american", "samba"),
+        ("bolivia", "samba-american"),
+    )
+    for players in (2, 4)
+}

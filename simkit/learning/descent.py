@@ -18,7 +18,7 @@ from simkit.native.lanes import (
 )
 from simkit.native.records import Array, Float32, Record, clear, scratch
 from simkit.strategies.master.features import NO_ROW, ROW_MASK, ROWS
-from simkit.strategies.master.mind import NO_SEAT, JournalEntry
+from simkit.strategies.master.mind import JournalEntry
 from simkit.strategies.master.network import BLOCK, DIRECT_BITS, HIDDEN, MAX_WIDTH, POINT
 
 LARGEST_ERROR = 1.5  # in the network's units. A rare huge result pulls no harder than this
@@ -37,7 +37,6 @@ class Weights(Record):
     row_rates: Annotated[Array[Float32], ROWS]  # a rare row takes longer steps
     uses: Annotated[Array[int], ROWS]
     layer_rate: float
-    contrast: float
     slots: int
     width: int
     unit: int
@@ -111,9 +110,7 @@ def descend(weights: Weights, entries: Array[JournalEntry], order: Array[int]) -
     for place in range(len(order)):
         entry = entries[order[place]]
         target = (entry.target - entry.lead * POINT) / (POINT * weights.unit)
-        error = min(max(target - _forward(weights, entry, activity), -LARGEST_ERROR), LARGEST_ERROR)
-        _backward(
-            weights, entry, activity, error * (weights.contrast if entry.seat == NO_SEAT else 1)
-        )
+        error = target - _forward(weights, entry, activity)
+        _backward(weights, entry, activity, min(max(error, -LARGEST_ERROR), LARGEST_ERROR))
         for slot in range(weights.slots):
             weights.uses[entry.rows[slot] & ROW_MASK] += 1

@@ -23,14 +23,13 @@ from simkit.learning.descent import Weights, descend
 from simkit.learning.lessons import HabitLearner
 from simkit.learning.practice import WHOLE, Practice, practise
 from simkit.learning.weights import Layers, rounded, windows_on
-from simkit.policies.networks import TUNE, WIDE, Numbers, encode_network, fill_record, playing_with
+from simkit.policies.networks import Numbers, encode_network, fill_record, playing_with
 from simkit.policies.players import player_of
 from simkit.policies.policy import ROLES, Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.master.mind import Journal, JournalEntry, Mind
 from simkit.strategies.master.network import Network
-from simkit.strategies.master.wide_planning import BREADTH
 
 ROUND_DEALS = 512
 JOB_DEALS = 32
@@ -41,8 +40,23 @@ RARE_BOOST, RARE_SHARE = 5, 0.002
 """A row that is in fewer than this share of the choices learns up to so many times faster."""
 CARRY = 140  # λ, in 256ths
 FIRST_NOISE, LAST_NOISE = 22, 9  # points, by which it strays from its best choice
-SPAN = 8
-AVERAGED_SHARE = 0.03  # of a training: how far back the saved network's average reaches
+
+
+class Pace(NamedTuple):
+    head_start: float
+    """From 0 to 1: how much of the fall in the rate of learning is left out."""
+    averaged: float
+    """How far back the saved network's average reaches, as a share of the training."""
+    most_averaged: float
+    """The same, as a share of the deals so far."""
+
+
+FROM_NOTHING, ADAPTING, POLISHING = (
+    Pace(0, 0.03, 1 / 8),
+    Pace(0.25, 0.03, 1 / 8),
+    Pace(0.75, 0.3, 1 / 3),
+)
+"""Large steps would shake a good network more than a short training could mend."""
 
 
 class Sparring(NamedTuple):
@@ -74,15 +88,13 @@ class Learner:
         *,
         seed: int,
         deals: int,
-        head_start: float,
+        pace: Pace,
     ) -> None:
-        """The network has the unit, the planner and at first the habits of `like`.
-        `head_start`, from 0 to 1, leaves out the first and largest steps."""
+        """The network has the unit, the planner and at first the habits of `like`."""
         self._like, self._habits = like, None if like.habits is None else HabitLearner(like.habits)
-        self._rules, self._seed, self._deals, self._head_start = rules, seed, deals, head_start
+        self._rules, self._seed, self._deals, self._pace = rules, seed, deals, pace
         self._weights = Weights.new()
         self._weights.width, self._weights.unit = start.rows.shape[1], like.unit
-        self._weights.contrast = TUNE[7]
         self._weights.slots = like.slots
         self._layers = windows_on(self._weights, len(start.rows))
         for layer, values in zip(self._layers, start, strict=True):
@@ -136,7 +148,7 @@ class Learner:
             result_of(job)
 
     def _between(self, first: float, last: float, deal: int) -> float:
-        progress = self._head_start + (1 - self._head_start) * deal / self._deals
+        progress = self._pace.head_start + (1 - self._pace.head_start) * deal / self._deals
         return float(first * (last / first) ** progress)
 
     def _publish(self, network: Network) -> None:
@@ -148,8 +160,6 @@ class Learner:
             self._spare.table, self._spare.mind = Table.new(), Mind.new()
         journal, practice, table = self._spare.journal, self._spare.practice, self._spare.table
         self._spare.mind.network, self._spare.mind.journal = network.pointer, journal.pointer
-        self._spare.mind.breadth = BREADTH if self._like.planner == WIDE else 0
-        self._spare.mind.tune[:] = TUNE
         practice.key, practice.first, practice.stop = branch(as_signed(self._seed), 1), first, stop
         practice.carry, practice.own_share = CARRY, round(WHOLE * sparring.own_share)
         practice.opponent_count = len(sparring.opponents)
@@ -157,16 +167,6 @@ class Learner:
         for name in ("opponents", "starters"):
             for place, player in enumerate(getattr(sparring, name)):
                 practice.memory[name][0, place] = player.memory[0]
-        if not hasattr(self._spare, "quick"):
-            self._spare.quick, self._spare.quick_mind = Player.new(), Mind.new()
-        self._spare.quick.memory[:] = self._player.memory
-        self._spare.quick_mind.network, self._spare.mind.player = (
-            network.pointer,
-            self._spare.quick.pointer,
-        )
-        for role in ROLES:
-            self._spare.quick.memory[role]["context"] = self._spare.quick_mind.pointer
-            self._spare.quick.memory[role]["values"] = 0
         learner = practice.memory["learner"]
         learner[:] = self._player.memory
         for role in ROLES:
@@ -193,6 +193,7 @@ class Learner:
         order = np.random.default_rng([self._seed, first]).permutation(len(entries))
         descend(weights, cast(Any, entries), cast(Any, order))
         self._publish(network)
-        share = min((stop - first) / min(AVERAGED_SHARE * self._deals, stop / SPAN), 1)
+        reach = min(self._pace.averaged * self._deals, self._pace.most_averaged * stop)
+        share = min((stop - first) / reach, 1)
         for average, layer in zip(self._average, self._layers, strict=True):
             average += np.float32(share) * (layer - average)

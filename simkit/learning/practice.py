@@ -12,7 +12,6 @@ from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table
 from simkit.engine.stock import can_draw
 from simkit.engine.turn import end_turn, take_cards
 from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
-from simkit.learning.contrasts import contrast_turns
 from simkit.learning.lessons import Lessons, any_natural, learn_hands, learn_risk
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
@@ -36,8 +35,8 @@ LEVEL_SHARE = 96  # of the deals, which start a match. The others start from ran
 HANDOVER_SHARE = 170  # of its deals against itself, if there are starters
 HANDOVER_ROUNDS = 8  # they play about this many at most, and usually far fewer
 DRAW_SHARE = 40  # of the forced draws, which are noted so that their value is learnt too
-LESSON_SHARE, SCRIPTED_LESSON_SHARE = 40, 60
-"""Of the turns, from which it learns habits. People play more like its opponents than like it."""
+LESSON_SHARE, STARTER_LESSON_SHARE = 40, 20
+"""Of the turns, from which it learns habits. People play more like the starters than like it."""
 
 
 class Practice(Record):
@@ -88,6 +87,28 @@ def _set_targets(table: Table, journal: Journal, first: int, carry: int) -> None
                 target = entry.best + (target - entry.value) * carry // WHOLE
 
 
+@routine
+def _play_turn(
+    table: Table, player: Player, practice: Practice, stream: Stream, share: int
+) -> None:
+    """In a share of the turns it pauses before the discard, to see how well the hands are read."""
+    position, lessons = table.position, practice.lessons
+    network = record_at(Network, record_at(Mind, practice.learner.take.context).network)
+    if not (reads_hands(network) and below(stream, WHOLE) < share):
+        play_on(table, player, player, position.turns + 1)
+        return
+    take = ask_take(player, position)
+    if position.fault or not take_cards(table, take):
+        return
+    ask(player.play, position)
+    card = ask_discard(player, position)
+    if not position.fault and card != NO_CARD:
+        learn_risk(table, network.habits, card, lessons)
+        learn_risk(table, network.habits, any_natural(table, stream), lessons)
+        learn_hands(table, network.habits, stream, lessons)
+    end_turn(table, card)
+
+
 @inline
 def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
     """Others begin the deal, so that it learns what their positions are worth to good players."""
@@ -96,28 +117,11 @@ def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
     most = 1 + below(stream, HANDOVER_ROUNDS * (table.position.rules.players + 2))
     own_side = below(stream, 4)  # or none
     one = practice.learner if own_side == 0 else one
-    play_on(table, one, practice.learner if own_side == 1 else other, 1 + below(stream, most))
-
-
-@routine
-def _play_a_lesson(table: Table, practice: Practice, stream: Stream) -> None:
-    """A turn, with a pause before its discard to see how well the hands are read."""
-    position, lessons, player = table.position, practice.lessons, practice.learner
-    mind = record_at(Mind, player.take.context)
-    habits = record_at(Network, mind.network).habits
-    take = ask_take(player, position)
-    if position.fault or not take_cards(table, take):
-        return
-    if below(stream, WHOLE) < mind.tune[6]:
-        contrast_turns(table, mind, stream)
-    ask(player.play, position)
-    card = ask_discard(player, position)
-    share = LESSON_SHARE if practice.opponent < 0 else SCRIPTED_LESSON_SHARE
-    if not position.fault and card != NO_CARD and below(stream, WHOLE) < share:
-        learn_risk(table, habits, card, lessons)
-        learn_risk(table, habits, any_natural(table, stream), lessons)
-        learn_hands(table, habits, stream, lessons)
-    end_turn(table, card)
+    other = practice.learner if own_side == 1 else other
+    position, until = table.position, 1 + below(stream, most)
+    while position.turns < until and position.phase != OVER and not position.fault:
+        player = other if side_of(position.seat) else one
+        _play_turn(table, player, practice, stream, STARTER_LESSON_SHARE)
 
 
 @routine
@@ -126,7 +130,7 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
     position, stream, learner = table.position, scratch(Stream), practice.learner
     mind = record_at(Mind, learner.take.context)
     journal = record_at(Journal, mind.journal)
-    journal.size, reads = 0, reads_hands(record_at(Network, mind.network))
+    journal.size = 0
     clear(practice.lessons)
     while practice.first < practice.stop and journal.size + ROOM_FOR_A_DEAL <= MAX_ENTRIES:
         key, entries = branch(practice.key, practice.first), journal.size
@@ -148,10 +152,7 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
             wanted = learns and below(stream, WHOLE) < DRAW_SHARE
             if wanted and can_draw(position) and not can_capture(position):
                 _note_draw(position, mind)
-            if reads and learns:
-                _play_a_lesson(table, practice, stream)
-            else:
-                play_on(table, learner, other, position.turns + 1)
+            _play_turn(table, learner if learns else other, practice, stream, LESSON_SHARE)
             if position.fault:
                 return False
         _set_targets(table, journal, entries, practice.carry)

@@ -32,9 +32,6 @@ from simkit.strategies.master.network import BLOCK, HIDDEN, MAX_WIDTH, WEIGHT_BI
 FORMAT = 2
 QUICK, WIDE = "quick", "wide"
 BASIC, READING = FEATURE_SETS
-import os
-
-TUNE = eval(os.environ.get("TUNE", "[100,40,200,120,1,16,0,0]"))
 SUFFIX = ".net"
 MAX_NETWORK_BYTES = 20_000_000
 SHIPPED = {name: Path(library.__file__).parent / name / "networks" for name in library.LEARNERS}
@@ -215,7 +212,6 @@ def mind_of(file: NetworkFile | None) -> list[Any]:
         raise InputError("a part of a learnt player has no network")
     mind, network = Mind.new(), record_of(file)
     mind.network = network.pointer
-    mind.tune[:] = TUNE
     return [mind, network]
 
 

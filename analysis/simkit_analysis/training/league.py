@@ -7,7 +7,15 @@ import numpy as np
 from simkit.errors import PolicyError
 from simkit.habits.weights import WEIGHTS
 from simkit.inputs.shells import command_line
-from simkit.learning.learner import Learner, OpponentError, Sparring
+from simkit.learning.learner import (
+    ADAPTING,
+    FROM_NOTHING,
+    POLISHING,
+    Learner,
+    OpponentError,
+    Pace,
+    Sparring,
+)
 from simkit.learning.weights import layers_of, random_layers, unit_for
 from simkit.policies import load_policy
 from simkit.policies.networks import (
@@ -23,6 +31,7 @@ from simkit.policies.policy import Policy
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.library import GRANDMASTER
+from simkit_analysis.tables.caveats import is_made_for
 from simkit_analysis.training.course import Course
 
 SCRIPTED = (
@@ -39,7 +48,6 @@ SCRIPTED = (
 PAST_SELVES = 5
 OWN_SHARE = 0.7
 MAX_GIVEN = 8  # opponents, beside the league
-HEAD_START = 0.25  # a trained network leaves out this much of the fall in the rate of learning
 
 
 class League:
@@ -59,9 +67,9 @@ class League:
             like = like._replace(habits=np.zeros(WEIGHTS, np.int16))
         shape = like.inputs, course.width, random
         layers = layers_of(like, *shape) if self.past else random_layers(*shape)
-        head_start = HEAD_START if self.past else 0.0
+        pace = _pace_of(course)
         self.learner = Learner(
-            self._rules, layers, like, seed=course.seed, deals=course.deals, head_start=head_start
+            self._rules, layers, like, seed=course.seed, deals=course.deals, pace=pace
         )
 
     def train_stage(self, stage: int, threads: Threads, tell: Callable[[int], None]) -> bytes:
@@ -96,6 +104,13 @@ class League:
             return list(course.opponents)
         past = [playing_with(data, self._rules) for data in self.past]
         return [*self._scripted(), *past, *course.opponents * 3]
+
+
+def _pace_of(course: Course) -> Pace:
+    if not (course.start and course.start.network):
+        return FROM_NOTHING
+    is_at_home = course.kind == GRANDMASTER and is_made_for(course.start, course.rules)
+    return POLISHING if is_at_home else ADAPTING
 
 
 def past_selves_after(stages: int) -> int:

@@ -27,6 +27,8 @@ from simkit.strategies.master.parts import Takes, weigh_takes
 from simkit.strategies.rollouts import FREE
 
 MOST_CHOICES = 8
+REACH = 120 * POINT  # how far behind the favourite a choice may be, and still run
+DOUBT = 35  # points, by which the network is taken to misjudge the gap between two choices
 LEAST_TURNS = 4  # that are played out. At a larger table it is a whole round
 LOOK = 16  # worlds between one weeding of the choices and the next
 HOPE = 1.5  # a choice runs on while it is within this many standard errors of the leader
@@ -65,14 +67,8 @@ def enter(race: Race, prior: int, take: int, plays: int, discard: int) -> None:
     race.size = min(race.size + 1, MOST_CHOICES)
 
 
-@inline
-def reach_of(mind: Mind) -> int:
-    """How far behind the favourite a choice may be and still run."""
-    return mind.tune[3] * POINT
-
-
 @routine
-def value_in(world: Table, choice: Choice, mind: Mind) -> int:
+def _value_in(world: Table, choice: Choice, mind: Mind) -> int:
     table, takes, player = scratch(Table), scratch(Takes), record_at(Player, mind.player)
     copy(table, world)
     position = table.position
@@ -98,32 +94,32 @@ def value_in(world: Table, choice: Choice, mind: Mind) -> int:
 
 
 @inline
-def _estimate(race: Race, number: int, worlds: int, mind: Mind) -> tuple[float, float]:
+def _estimate(race: Race, number: int, worlds: int) -> tuple[float, float]:
     """A choice's gain over the favourite, by the network and the worlds together, and its error."""
     choice = race.choices[number]
     variance = choice.squares / worlds - (choice.gain / worlds) ** 2 + (LEAST_SPREAD * POINT) ** 2
-    trust = variance / (mind.tune[5] * POINT) ** 2  # in worlds
+    trust = variance / (DOUBT * POINT) ** 2  # in worlds
     gain = trust * (choice.prior - race.choices[0].prior) + choice.gain
     return gain / (trust + worlds), math.sqrt(variance / (trust + worlds))
 
 
 @inline
-def _leader(race: Race, worlds: int, mind: Mind) -> tuple[int, float]:
+def _leader(race: Race, worlds: int) -> tuple[int, float]:
     best, best_gain = 0, 0.0
     for number in range(1, race.size):
-        if race.choices[number].running and _estimate(race, number, worlds, mind)[0] > best_gain:
-            best, best_gain = number, _estimate(race, number, worlds, mind)[0]
+        if race.choices[number].running and _estimate(race, number, worlds)[0] > best_gain:
+            best, best_gain = number, _estimate(race, number, worlds)[0]
     return best, best_gain
 
 
 @inline
-def _is_open(race: Race, worlds: int, mind: Mind) -> bool:
+def _is_open(race: Race, worlds: int) -> bool:
     """Drops the choices that have no hope, and says whether the winner is still in doubt."""
-    (leader, lead), is_open = _leader(race, worlds, mind), False
+    (leader, lead), is_open = _leader(race, worlds), False
     for number in range(1, race.size):
         choice = race.choices[number]
         if choice.running:
-            gain, error = _estimate(race, number, worlds, mind)
+            gain, error = _estimate(race, number, worlds)
             if number == leader:
                 is_open |= gain < HOPE * error
             else:
@@ -132,15 +128,10 @@ def _is_open(race: Race, worlds: int, mind: Mind) -> bool:
     return is_open
 
 
-@inline
-def keep_the_close(race: Race, mind: Mind) -> None:
-    while race.choices[race.size - 1].prior < race.choices[0].prior - reach_of(mind):
-        race.size -= 1
-
-
 @routine
 def winner_of(race: Race, position: Position, mind: Mind, worlds: int) -> Choice:
-    keep_the_close(race, mind)
+    while race.choices[race.size - 1].prior < race.choices[0].prior - REACH:
+        race.size -= 1
     if race.size == 1:
         return race.choices[0]
     world, beliefs, key = scratch(Table), scratch(Beliefs), next_word(own_stream(position))
@@ -148,13 +139,13 @@ def winner_of(race: Race, position: Position, mind: Mind, worlds: int) -> Choice
     for done in range(1, worlds + 1):
         sample_world(world, position, branch(key, done))
         make_likely(world, beliefs)
-        usual = value_in(world, race.choices[0], mind)
+        usual = _value_in(world, race.choices[0], mind)
         for number in range(1, race.size):
             choice = race.choices[number]
             if choice.running:
-                gain = float(value_in(world, choice, mind) - usual)
+                gain = float(_value_in(world, choice, mind) - usual)
                 choice.gain += gain
                 choice.squares += gain * gain
-        if done % LOOK == 0 and not _is_open(race, done, mind):
+        if done % LOOK == 0 and not _is_open(race, done):
             break
-    return race.choices[_leader(race, done, mind)[0]]
+    return race.choices[_leader(race, done)[0]]

@@ -9,7 +9,7 @@ from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import copy, scratch
 from simkit.native.structs import address_of_record, record_at
-from simkit.strategies.grandmaster.looking_ahead import Race, enter, reach_of, winner_of
+from simkit.strategies.grandmaster.looking_ahead import REACH, Race, enter, winner_of
 from simkit.strategies.master import parts
 from simkit.strategies.master.discarding import Discards, worth_trying
 from simkit.strategies.master.endings import SURE
@@ -28,7 +28,7 @@ Breadth = Annotated[int, Between(0, 10_000, "the points within which it looks fu
 @routine
 def _take_ahead(position: Position, mind: Mind, worlds: int) -> int:
     race, takes, offered = scratch(Race), scratch(Takes), takes_from_pile(position)
-    weigh_takes(position, mind, 0, offered, reach_of(mind), takes)
+    weigh_takes(position, mind, 0, offered, REACH, takes)
     race.size = 0
     enter(race, takes.values[STOCK], takes_on_offer(position)[1], 0, NO_CARD)
     while offered:

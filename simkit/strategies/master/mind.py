@@ -14,7 +14,6 @@ from simkit.strategies.master.network import POINT, Network, Reading, reads_hand
 from simkit.strategies.master.outlook import Outlook, look_out
 
 MAX_ENTRIES = 1 << 16
-NO_SEAT = -1  # in the entry of a turn that was only tried out, and has its target already
 
 
 class JournalEntry(Record):
@@ -38,7 +37,6 @@ class Mind(Record):
     journal: int
     player: int  # who plays the rollouts of a look ahead
     breadth: int  # of the wide planner, or 0 for the quick one
-    tune: Annotated[Array[int], 8]
 
 
 class Thought(Record):
