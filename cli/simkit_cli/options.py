@@ -147,9 +147,17 @@ seat_option = click.option(  # seat: int | None
 judge_option = click.option(  # policy: str
     "--policy",
     metavar="P",
-    default="master",
+    default="grandmaster",
     show_default=True,
     help="The trained player that judges, such as one that was trained for your house rules.",
+)
+reading_option = click.option(  # reading: bool
+    "--no-reading",
+    "reading",
+    is_flag=True,
+    flag_value=False,
+    default=True,
+    help="Read nothing into how the others have played: take all worlds as equally likely.",
 )
 points_option = click.option(  # points: bool
     "--points", is_flag=True, help="Judge by the points of this deal alone, and not by the match."

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from simkit.errors import InputError
 
+MOST_PROBLEMS = 20
+
 
 @contextmanager
 def naming(place: str) -> Iterator[None]:
@@ -35,3 +37,26 @@ def listed(items: Iterable[object], word: str = "or") -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 deal`, `2,000 deals`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+class Problems:
+    """Gathers what is wrong with a file, so that all of it can be told at once."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    @contextmanager
+    def noting(self, place: str = "") -> Iterator[None]:
+        """Keep any `InputError` from within, and go on after the block."""
+        try:
+            yield
+        except InputError as error:
+            self.found.append(f"{place}: {error}" if place else str(error))
+
+    def raise_any(self) -> None:
+        found = list(dict.fromkeys(self.found))
+        if len(found) > 1:
+            shown = "".join(f"\n- {problem}" for problem in found[:MOST_PROBLEMS])
+            raise InputError(f"there are {len(found)} problems:{shown}")
+        if found:
+            raise InputError(found[0])

@@ -15,6 +15,7 @@ from simkit.errors import InputError
 FilePath: TypeAlias = str | PathLike[str]
 
 MAX_FILE_SIZE = 1_000_000
+PEEK_BYTES = 4096
 
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
@@ -38,6 +39,19 @@ def read_text(path: FilePath, limit: int = MAX_FILE_SIZE) -> str:
         return ""  # which UnicodeDammit would take for a failure, and complain of
     text = UnicodeDammit(data, user_encodings=usual).unicode_markup or ""
     return _plain(io.StringIO(text, newline=None).read(), path)
+
+
+def peek_text(path: FilePath) -> str:
+    """The start of a file, which is enough to tell its kind. Standard input still has it after."""
+    if path != "-" and not Path(path).is_file():
+        return ""  # a pipe can be read only once
+    with _opened(path) as stream:
+        if hasattr(stream, "peek"):
+            data: bytes = stream.peek(PEEK_BYTES)
+        else:
+            data = stream.read(PEEK_BYTES)
+            stream.seek(-len(data), io.SEEK_CUR)
+    return data.decode(json.detect_encoding(data), "replace").replace("\ufeff", "")
 
 
 def read_lines(path: FilePath, limit: int = MAX_FILE_SIZE) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from simkit.cards import FOUR, NO_CARD, TAKES, rank_of, side_of
 from simkit.engine.capturing import buried_to_come, take_from_pile
-from simkit.engine.convert import cards_of, listed, members
+from simkit.engine.convert import cards_of, members
 from simkit.engine.opening import points_to_open
 from simkit.engine.plans.captures import legal_takes
 from simkit.engine.plans.first_plays import FirstPlays, list_first_plays, make_first_play
@@ -13,7 +13,7 @@ from simkit.engine.plans.goals import make_opening
 from simkit.engine.state import AFTER_TAKE, NO_LIMIT, NONE, PILE, STOCK, TOP, Position, Table
 from simkit.engine.turn import end_turn
 from simkit.engine.turn_loop import Player
-from simkit.engine.worlds import FORGOTTEN, sample_world
+from simkit.engine.worlds import sample_world
 from simkit.errors import InputError
 from simkit.judging.outcomes import Advisor, worth_of
 from simkit.logs.checking import reason_for
@@ -39,13 +39,16 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, position: Position, advisor: Advisor, noisy: Player) -> None:
+    def __init__(
+        self, position: Position, advisor: Advisor, noisy: Player, is_forgotten: bool
+    ) -> None:
+        """`is_forgotten` says that a capture would bring cards which can't be named."""
         self._known, self._advisor, self._noisy = position, advisor, noisy
         # Plans are made in a sample world, so that no policy meets a forgotten card.
         self._table = Table.new()
         sample_world(self._table, position, 0)
         self._table.position.recording = True
-        self._is_forgotten = FORGOTTEN in listed(position.pile)
+        self._is_forgotten = is_forgotten
 
     def text(self, choice: Choice, bare: Collection[int] = ()) -> str:
         """The ranks in `bare` are named without their suits."""

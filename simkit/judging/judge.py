@@ -1,20 +1,31 @@
 """One position's rollouts, as points of the deal and as chances in the match."""
 
 import functools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.cards import other_side, side_of
+from simkit.cards import ACE, other_side, side_of
+from simkit.engine.convert import listed
 from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.state import Position
+from simkit.engine.worlds import FORGOTTEN
 from simkit.errors import InputError
 from simkit.judging.choices import Choice, Chooser, free_choice
+from simkit.judging.events import events_of
 from simkit.judging.match_equity import match_equity
-from simkit.judging.outcomes import Advisor, Outcome, forget_match, play_out_worlds
+from simkit.judging.outcomes import (
+    Advisor,
+    Held,
+    Outcome,
+    count_held,
+    forget_match,
+    play_out_worlds,
+)
 from simkit.policies.loading import with_settings
-from simkit.policies.networks import mind_of
+from simkit.policies.networks import habits_for, mind_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, preset_rules
@@ -30,7 +41,7 @@ Floats = NDArray[np.float64]
 class Coach:
     """What judges every position under one set of rules."""
 
-    def __init__(self, rules: Rules, policy: Policy) -> None:
+    def __init__(self, rules: Rules, policy: Policy, reading: bool = True) -> None:
         network = policy.network
         names = {part.name for part in policy.parts.values()}
         if not network or len(names) > 1 or names.isdisjoint(LEARNERS):
@@ -40,9 +51,11 @@ class Coach:
         self.rules, self.policy, self.equity = rules, policy, match_equity(rules)
         self.noisy = player_of(with_settings(policy, {"noise": NOISE_POINTS}, rules), rules)
         self._kept = player_of(policy, rules), *mind_of(network)
+        self._habits = habits_for(network, rules) if reading else None
         self.advisor = Advisor.new()
         self.advisor.player.memory[:] = self._kept[0].memory
         self.advisor.mind.memory[:] = self._kept[1].memory
+        self.advisor.habits = self._habits.pointer if self._habits else 0
         self.advisor.target = preset_rules(network.game, network.players, network.rules).target
 
 
@@ -51,9 +64,14 @@ class Rolled(NamedTuple):
 
     cut: Floats
     end: Floats
+    worlds_each: float = 1
+    """Where there are many worlds, each item is the mean of so many."""
 
     def less(self, other: "Rolled") -> "Rolled":
-        return Rolled(self.cut - other.cut, self.end - other.end)
+        return self._replace(cut=self.cut - other.cut, end=self.end - other.end)
+
+    def where(self, chosen: NDArray[np.bool_]) -> "Rolled":
+        return self._replace(cut=self.cut[chosen], end=self.end[chosen])
 
 
 class Figures(NamedTuple):
@@ -61,18 +79,33 @@ class Figures(NamedTuple):
 
     points: Rolled
     wins: Rolled
+    events: dict[str, Floats]
+    """By the names of `judging.events`, whether each happened. Only for whole rollouts."""
 
 
 class Judge:
-    """`for_points` has everybody play for this deal's points alone."""
+    """`for_points` has everybody play for this deal's points alone.
 
-    def __init__(self, coach: Coach, position: Position, seed: int, for_points: bool) -> None:
+    The turns are listed in `position`, and the worlds go round its `versions` if it has any.
+    """
+
+    def __init__(
+        self,
+        coach: Coach,
+        position: Position,
+        seed: int,
+        for_points: bool,
+        versions: Sequence[Position] = (),
+    ) -> None:
         self.coach, self.position, self.for_points = coach, position.copied(), for_points
         sides = side_of(position.seat), other_side(position.seat)
         self._totals = [position.sides[side].has.total for side in sides]
-        if for_points:
-            forget_match(self.position, coach.advisor)
-        self.chooser = Chooser(self.position, coach.advisor, coach.noisy)
+        copies = [each.copied() for each in versions or [position]]
+        for each in [self.position, *copies] if for_points else ():
+            forget_match(each, coach.advisor)
+        self._versions: Any = np.concatenate([each.memory for each in copies], dtype=Position.dtype)
+        is_forgotten = any(FORGOTTEN in listed(each.pile) for each in copies)
+        self.chooser = Chooser(self.position, coach.advisor, coach.noisy, is_forgotten)
         self._key = branch(branch(as_signed(seed), position.turns), position.phase)
         self.rounds = 2 if coach.rules.players == 2 else 1
         """How many more turns of its own the seat plays before a rollout is cut short."""
@@ -81,8 +114,15 @@ class Judge:
         """`Outcome`s in the worlds of these numbers. It releases the GIL."""
         outcomes: Any = np.empty(worlds, Outcome.dtype)
         place = self._key, first, self.rounds, in_full or not self.can_cut
-        play_out_worlds(self.position, choice.candidate, self.coach.advisor, *place, outcomes)
+        play_out_worlds(self._versions, choice.candidate, self.coach.advisor, *place, outcomes)
         return outcomes
+
+    def held(self, worlds: int) -> NDArray[np.int64]:
+        """How many cards each seat holds, by world, seat and rank."""
+        held: Any = np.zeros(worlds, Held.dtype)
+        count_held(self._versions, self.coach.advisor, self._key, held)
+        counts: NDArray[np.int64] = held["ranks"][:, :, None] >> 4 * np.arange(ACE + 1) & 15
+        return counts
 
     @functools.cached_property
     def _pilot(self) -> Any:
@@ -115,8 +155,9 @@ class Judge:
         """Their `end` means nothing for rollouts that were cut short."""
         points = (outcomes["ours"] - outcomes["theirs"]).astype(float)
         wins = self.coach.equity.chances(*self._after(outcomes))
+        events = events_of(self.coach.rules, outcomes)
         if not self.can_cut:
-            return Figures(Rolled(points, points), Rolled(wins, wins))
+            return Figures(Rolled(points, points), Rolled(wins, wins), events)
         estimates = outcomes["estimate"]
         expected = np.where(outcomes["is_estimate"], np.interp(estimates, *self._curve), wins)
-        return Figures(Rolled(estimates, points), Rolled(expected, wins))
+        return Figures(Rolled(estimates, points), Rolled(expected, wins), events)

@@ -1,4 +1,4 @@
-"""Luck: what `master` makes of the cards that came, less what it makes of other cards."""
+"""Luck: what the advisor makes of the cards that came, less what it makes of other cards."""
 
 from simkit.cards import NO_CARD
 from simkit.engine.dealing import clear_table, deal, seed_streams, shuffle_pack
@@ -9,8 +9,7 @@ from simkit.engine.state import STOCK, Game, Position, Table
 from simkit.engine.stock import stock_is_public
 from simkit.engine.turn import begin_turn, take_cards
 from simkit.engine.turn_loop import ask, ask_discard
-from simkit.engine.worlds import sample_world
-from simkit.judging.outcomes import Advisor, forget_match, worth_of
+from simkit.judging.outcomes import Advisor, deal_world, forget_match, worth_of
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, copy, scratch
 from simkit.strategies.master.mind import Thought, begin_thought
@@ -30,9 +29,17 @@ def _after_drawing(table: Table, advisor: Advisor) -> float:
 
 @routine
 def draw_luck(
-    table: Table, knows_stock: bool, advisor: Advisor, key: int, gains: Array[float]
+    table: Table,
+    known: Position,
+    knows_stock: bool,
+    advisor: Advisor,
+    key: int,
+    gains: Array[float],
 ) -> None:
-    """How much better the draw that is about to be made is than each of some others."""
+    """How much better the draw that is about to be made is than each of some others.
+
+    `known` is the table's position, less any cards that were forgotten.
+    """
     other = scratch(Table)
     copy(other, table)
     came = _after_drawing(other, advisor)
@@ -44,7 +51,7 @@ def draw_luck(
             if not stock_is_public(other.position):
                 shuffle(other.stock, other.shuffler)
         else:
-            sample_world(other, table.position, branch(key, place))
+            deal_world(other, known, advisor, branch(key, place))
         gains[place] = came - _after_drawing(other, advisor)
 
 

@@ -1,6 +1,7 @@
 """Match equity tables: shipped for the preset tables, and made on demand for house rules."""
 
 import functools
+import hashlib
 import logging
 import math
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from simkit.engine.convert import game_of
 from simkit.judging.match_grid import NODES, MatchGrid, Sampled, look_up, play_sampled, work_back
+from simkit.native import cache
 from simkit.policies.loading import load_policy
 from simkit.policies.players import player_of
 from simkit.rules.ruleset import Rules, load_rules
@@ -70,15 +72,29 @@ def shipped_file(rules: Rules) -> Path:
 
 @functools.lru_cache(maxsize=16)
 def match_equity(rules: Rules) -> MatchEquity:
-    """The table for these rules. One for house rules takes a few seconds to make."""
+    """The table for these rules. One for house rules takes a few seconds, and is then cached."""
     if rules.changes() or not shipped_file(rules).exists():
-        log.info("Working out the match equity for these rules.")
-        return make_equity(rules, QUICK_DEALS)
+        return _cached_equity(rules)
     table = np.loadtxt(shipped_file(rules), delimiter=",", skiprows=1)
     grid: Any = MatchGrid.new()
     grid.target, grid.step = table[-1, 0], table[1, 0] - table[0, 0]
     grid.wins[:] = table[:, 1:].ravel() / 100
     return MatchEquity(grid)
+
+
+def _cached_equity(rules: Rules) -> MatchEquity:
+    network = load_policy("master", rules=rules).network
+    facts = repr(
+        (rules.game, rules.players, sorted(rules.changes().items()), network and network.digest)
+    )
+    kind, grid = hashlib.sha256(facts.encode()).hexdigest()[:16], MatchGrid.new()
+    if (kept := cache.read(make_equity, kind)) is not None:
+        grid.memory[:] = np.frombuffer(kept, MatchGrid.dtype)
+        return MatchEquity(grid)
+    log.info("Working out the match equity for these rules. This is done once.")
+    table = make_equity(rules, QUICK_DEALS)
+    cache.write(make_equity, kind, table._grid.memory.tobytes())
+    return table
 
 
 def make_equity(rules: Rules, each: int) -> MatchEquity:

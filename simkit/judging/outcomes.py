@@ -1,4 +1,6 @@
-"""Playing a candidate turn on in sampled worlds, to the end or to `master`'s estimate of it."""
+"""Playing a candidate turn on in sampled worlds, to the end or to the advisor's estimate of it."""
+
+from typing import Annotated
 
 from simkit.cards import NO_CARD
 from simkit.engine.cards_and_sides import other_side, side_of, suit_of
@@ -7,6 +9,7 @@ from simkit.engine.scoring import Score, final_score, margin_of, score_table
 from simkit.engine.state import (
     AFTER_TAKE,
     BEFORE_TAKE,
+    MAX_SEATS,
     OVER,
     WENT_OUT,
     Position,
@@ -17,9 +20,12 @@ from simkit.engine.turn import end_turn, make_take, take_cards
 from simkit.engine.turn_loop import TO_THE_END, Player, ask, ask_discard, ask_take, play_on
 from simkit.engine.worlds import sample_world
 from simkit.engine.written_turns import make_moves
+from simkit.habits.weights import Habits
+from simkit.habits.worlds import Beliefs, form_beliefs, make_likely
 from simkit.native.bits import contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
+from simkit.native.structs import record_at
 from simkit.strategies.master.endings import ending_value, going_out_score, refusing_score
 from simkit.strategies.master.mind import Mind
 from simkit.strategies.master.network import POINT
@@ -35,6 +41,7 @@ class Advisor(Record):
     player: Player
     mind: Mind
     target: int  # of the matches that it learnt
+    habits: int  # the address of those by which worlds are read, or 0 for equal worlds
 
 
 class Outcome(Record):
@@ -44,14 +51,23 @@ class Outcome(Record):
     is_estimate: bool
     ours: int
     theirs: int
-    loses_pile: bool
+    loses_at_once: bool  # whether the next seat captures in its coming turn
+    loses_pile: bool  # whether the next capture is theirs
+    wins_pile: bool
     goes_out: bool
+    they_go_out: bool
+    their_clean: int
+    their_sambas: int
     clean: int  # made since the position
     dirty: int
     sambas: int
     wild_canastas: int
     canasta_ranks: int  # masks
     samba_suits: int
+
+
+class Held(Record):
+    ranks: Annotated[Array[int], MAX_SEATS]  # the counts of each seat's hand
 
 
 @routine
@@ -122,6 +138,13 @@ def _note_end(table: Table, known: Position, outcome: Outcome) -> None:
     outcome.ours = final_score(table, ours)
     outcome.theirs = final_score(table, other_side(known.seat))
     outcome.goes_out = world.end == WENT_OUT and side_of(world.seat) == ours
+    outcome.they_go_out = world.end == WENT_OUT and not outcome.goes_out
+    score_table(known, other_side(known.seat), before)
+    score_table(world, other_side(known.seat), after)
+    outcome.their_clean, outcome.their_sambas = (
+        after.clean - before.clean,
+        after.sambas - before.sambas,
+    )
     score_table(known, ours, before)
     score_table(world, ours, after)
     outcome.clean, outcome.dirty = after.clean - before.clean, after.dirty - before.dirty
@@ -139,8 +162,27 @@ def _note_end(table: Table, known: Position, outcome: Outcome) -> None:
 
 
 @routine
+def deal_world(table: Table, known: Position, advisor: Advisor, key: int) -> None:
+    sample_world(table, known, key)
+    if advisor.habits:
+        beliefs = scratch(Beliefs)
+        form_beliefs(table.position, record_at(Habits, advisor.habits), beliefs)
+        make_likely(table, beliefs)
+
+
+@routine
+def count_held(versions: Array[Position], advisor: Advisor, key: int, held: Array[Held]) -> None:
+    """What each seat holds, in a world for each item."""
+    table = scratch(Table)
+    for number in range(len(held)):
+        deal_world(table, versions[number % len(versions)], advisor, branch(key, number))
+        for seat in range(table.position.rules.players):
+            held[number].ranks[seat] = table.hands[seat].ranks
+
+
+@routine
 def play_out_worlds(
-    known: Position,
+    versions: Array[Position],
     candidate: Candidate,
     advisor: Advisor,
     key: int,
@@ -149,16 +191,21 @@ def play_out_worlds(
     in_full: bool,
     outcomes: Array[Outcome],
 ) -> None:
-    """Fill in an outcome for each world from number `first`. The cut comes after `rounds`."""
+    """Fill in an outcome for each world from number `first`. The cut comes after `rounds`.
+
+    The worlds go round the `versions` of what the seat knows.
+    """
     table, player = scratch(Table), advisor.player
     world = table.position
     for place in range(len(outcomes)):
-        outcome = outcomes[place]
+        outcome, known = outcomes[place], versions[(first + place) % len(versions)]
         clear(outcome)
-        sample_world(table, known, branch(key, first + place))
+        deal_world(table, known, advisor, branch(key, first + place))
         _begin(table, candidate)
         play_on(table, player, player, known.turns + 1)
         captures = _captures(world)
+        play_on(table, player, player, known.turns + 2)
+        outcome.loses_at_once = _captures(world) > captures
         play_on(table, player, player, known.turns + rounds * known.rules.players)
         _play_to_the_cut(table, advisor, known.seat, outcome)
         if in_full:
@@ -171,3 +218,4 @@ def play_out_worlds(
             _note_end(table, known, outcome)
             was_theirs = table.captures[captures].side != side_of(known.seat)
             outcome.loses_pile = _captures(world) > captures and was_theirs
+            outcome.wins_pile = _captures(world) > captures and not was_theirs

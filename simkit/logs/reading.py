@@ -28,6 +28,7 @@ from simkit.rules.ruleset import Rules, parse_totals, preset_rules
 
 FORMAT = 1
 MAX_LOG_SIZE = 4_000_000
+UPCARD = -1
 
 T = TypeVar("T")
 
@@ -84,6 +85,8 @@ class DealLog(msgspec.Struct, frozen=True):
     """In a seat's log: those that each seat laid out before the first turn."""
     replacements: tuple[int, ...] = ()
     """And the cards that the seat drew for its own."""
+    forgotten: tuple[int, ...] = ()
+    """In a seat's log: the turns whose discards are made up. `UPCARD` stands for the first pile."""
 
 
 def read_logs(path: FilePath) -> Iterator[tuple[int, DealLog]]:
@@ -147,6 +150,7 @@ def parse_log(data: object) -> DealLog:
         hands=tuple(hand if each == seat else () for each, hand in enumerate(hands)),
         red_threes=_each(log.optional("red_threes", _list) or (), _any_cards, "red threes of seat"),
         replacements=log.optional("replacements", _cards) or (),
+        forgotten=_each(log.optional("forgotten", _list) or (), parse_integer, "forgotten turn"),
     )
 
 

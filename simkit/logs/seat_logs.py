@@ -31,7 +31,7 @@ def _red_threes(cards: Any) -> list[int]:
 
 def tables_seen(log: DealLog) -> Iterator[Table]:
     """As `tables_of`, for either kind of log. Raises `IllegalDealError`."""
-    return tables_of(log) if log.seat is None else _Follower(log, log.seat).tables()
+    return tables_of(log) if log.seat is None else Follower(log, log.seat).tables()
 
 
 def drawn_from(table: Table) -> list[int]:
@@ -92,7 +92,12 @@ def log_data(log: DealLog) -> dict[str, Any]:
         data |= {"seat": log.seat, "replacements": names(log.replacements)}
         data["red_threes"] = [names(cards) for cards in log.red_threes]
     data["turns"] = [logged_turn(turn) for turn in log.turns]
-    if_any = {"reshuffled": names(log.reshuffled or ()), "end": log.end, "scores": log.scores}
+    if_any: dict[str, Any] = {
+        "reshuffled": names(log.reshuffled or ()),
+        "end": log.end,
+        "scores": log.scores,
+    }
+    if_any["forgotten"] = list(log.forgotten)
     return data | {key: value for key, value in if_any.items() if value}
 
 
@@ -129,39 +134,42 @@ def _made_up_deal(log: DealLog, seat: int) -> DealLog:
     return replace(log, hands=tuple(tuple(cards[:size]) for cards in received), stock=tuple(stock))
 
 
-class _Follower:
+class Follower:
     def __init__(self, log: DealLog, seat: int) -> None:
         self._log, self._seat = log, seat
-        self._table, self._number = dealt_table(_made_up_deal(log, seat)), 0
+        self.table, self._number = dealt_table(_made_up_deal(log, seat)), 0
         self._shuffled: Counter[int] = Counter()  # seen drawn from a shuffled pile
 
     def tables(self) -> Iterator[Table]:
-        table, position = self._table, self._table.position
         for turn in self._log.turns:
-            if position.phase == OVER or turn.seat != position.seat:
-                position.fault = faults.DEAL_OVER if position.phase == OVER else faults.WRONG_SEAT
-                raise self._illegal(reason_for(position, turn))
-            if turn.take == "stock":
-                self._arrange_stock(turn)
-            elif turn.drew:
-                raise self._illegal(f"{card_name(turn.drew[0])} is drawn in a turn with no draw")
-            yield table
-            self._play(turn)
-            self._number += 1
-        yield table
+            self.prepare(turn)
+            yield self.table
+            self.play(turn)
+        yield self.table
+
+    def prepare(self, turn: Turn) -> None:
+        """Put what is drawn on top of the stock. The rest of the turn need not be known yet."""
+        position = self.table.position
+        if position.phase == OVER or turn.seat != position.seat:
+            position.fault = faults.DEAL_OVER if position.phase == OVER else faults.WRONG_SEAT
+            raise self._illegal(reason_for(position, turn))
+        if turn.take == "stock":
+            self._arrange_stock(turn)
+        elif turn.drew:
+            raise self._illegal(f"{card_name(turn.drew[0])} is drawn in a turn with no draw")
 
     def _illegal(self, reason: str) -> IllegalDealError:
         return IllegalDealError(self._number, reason)
 
-    def _unseen(self) -> Counter[int]:
-        position = self._table.position
-        own = position.hand if position.seat == self._seat else self._table.hands[self._seat]
+    def unseen(self) -> Counter[int]:
+        position = self.table.position
+        own = position.hand if position.seat == self._seat else self.table.hands[self._seat]
         unseen = Counter(counted_in(position.hidden) + counted_in(position.seats[self._seat].known))
         return unseen - Counter(cards_of(own))
 
     def _arrange_stock(self, turn: Turn) -> None:
-        table, position, drew = self._table, self._table.position, list(turn.drew)
-        is_own, size, unseen = turn.seat == self._seat, position.stock_size, self._unseen()
+        table, position, drew = self.table, self.table.position, list(turn.drew)
+        is_own, size, unseen = turn.seat == self._seat, position.stock_size, self.unseen()
         if not is_own and drew != _red_threes(drew):
             raise self._illegal(
                 f"seat {self._seat} can't have seen the draw {' '.join(names(drew))}"
@@ -187,12 +195,12 @@ class _Follower:
 
     def _arrange_renewal(self, drawn: Counter[int]) -> None:
         """In case the pile is shuffled during this draw."""
-        pile = Counter(listed(self._table.position.pile))
+        pile = Counter(listed(self.table.position.pile))
         first = sorted((drawn & pile).elements(), reverse=True)
-        fill(self._table.reshuffled, [*sorted((pile - drawn).elements()), *first])
+        fill(self.table.reshuffled, [*sorted((pile - drawn).elements()), *first])
 
     def _wrong_draw(self, drew: list[int], came: list[int], is_own: bool) -> str:
-        listed_cards, position = " ".join(names(drew)) or "no red three", self._table.position
+        listed_cards, position = " ".join(names(drew)) or "no red three", self.table.position
         if is_own and not stock_is_public(position) and position.stock_size >= len(came):
             return (
                 f"`drew` has {listed_cards}, but a draw is {position.rules.draw} and one more "
@@ -201,8 +209,8 @@ class _Follower:
         brings = " ".join(names(came if is_own else _red_threes(came))) or "no red three"
         return f"`drew` has {listed_cards}, but the stock brings {brings}"
 
-    def _play(self, turn: Turn) -> None:
-        table, position = self._table, self._table.position
+    def play(self, turn: Turn) -> None:
+        table, position = self.table, self.table.position
         was_shuffled = position.renewed and not stock_is_public(position)
         make_take(table, TAKES.index(turn.take))
         if was_shuffled:
@@ -217,22 +225,23 @@ class _Follower:
             position.fault = faults.TURN_IS_OVER
         if position.fault:
             raise self._illegal(reason_for(position, turn))
+        self._number += 1
 
     def _finish_unseen(self, turn: Turn) -> None:
         """Try the turn, put the card that it lacks into the hand, and try again."""
-        position, unseen, shown = self._table.position, self._unseen(), Counter[int]()
+        position, unseen, shown = self.table.position, self.unseen(), Counter[int]()
         known = counted_in(position.seats[turn.seat].known)
         secret = position.hand.size - len(known)
         while True:
             spare = sorted((unseen - shown).elements(), reverse=True)[: secret - shown.total()]
-            trial = self._table.copied()
+            trial = self.table.copied()
             trial.position.hand.memory[:] = 0
             for card in [*known, *shown.elements(), *spare]:
                 put(trial.position.hand, card)
             _finish(trial, turn)
             card = trial.position.lacking
             if trial.position.fault != faults.NOT_IN_HAND:
-                self._table.memory[:] = trial.memory
+                self.table.memory[:] = trial.memory
                 return
             shown[card] += 1
             if shown[card] > unseen[card] or shown.total() > secret or _red_threes([card]):

@@ -8,7 +8,9 @@ from simkit.cards import ENDS, RANK_NAMES, RED_THREE, card_name, rank_of, side_o
 from simkit.engine.convert import cards_of, listed
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import OVER, Options, Table
+from simkit.engine.worlds import FORGOTTEN
 from simkit.inputs.messages import counted
+from simkit.logs.forgetting import forget
 from simkit.logs.reading import DealLog, Turn, in_hand_order, parse_log
 from simkit.logs.seat_logs import tables_seen
 from simkit.logs.tabled import BothMelds, TabledMelds, canasta_kind, meld_name
@@ -39,7 +41,7 @@ def transcript_of(log: DealLog | Mapping[str, object]) -> str:
     for number, turn in enumerate(log.turns):
         before, after = tables[number : number + 2]
         is_seen = log.seat in (None, turn.seat)
-        told = turn_told(turn, before, after, melds[side_of(turn.seat)], is_seen)
+        told = turn_told(turn, before, after, melds[side_of(turn.seat)], is_seen, log)
         lines.append(_wrapped(f"{number:4}  seat {turn.seat}  {told}.", 14))
         if turn.plays and after.hands[turn.seat].size and is_seen:
             lines.append(
@@ -50,12 +52,26 @@ def transcript_of(log: DealLog | Mapping[str, object]) -> str:
     return "\n".join(lines)
 
 
-def turn_told(turn: Turn, before: Table, after: Table, melds: TabledMelds, is_seen: bool) -> str:
-    """It makes the turn's plays on the side's `melds`."""
-    told = [_take(turn, before, after, is_seen), *_plays(turn, melds, before.position.rules)]
-    return "; ".join(
-        told if turn.discard is None else [*told, f"discards {card_name(turn.discard)}"]
-    )
+def turn_told(
+    turn: Turn,
+    before: Table,
+    after: Table,
+    melds: TabledMelds,
+    is_seen: bool,
+    log: DealLog | None = None,
+) -> str:
+    """It makes the turn's plays on the side's `melds`. It hides what the `log` made up."""
+    is_forgotten = bool(log and before.position.turns in log.forgotten)
+    before = forget(log, before) if log and log.forgotten else before
+    told = [_take(turn, before, after, is_seen and not is_forgotten)]
+    told += _plays(turn, melds, before.position.rules)
+    if turn.discard is not None:
+        told.append(f"discards {name_of(FORGOTTEN if is_forgotten else turn.discard)}")
+    return "; ".join(told)
+
+
+def name_of(card: int) -> str:
+    return "?" if card == FORGOTTEN else card_name(card)
 
 
 def _start(log: DealLog, table: Table) -> Iterator[str]:
@@ -74,15 +90,16 @@ def _start(log: DealLog, table: Table) -> Iterator[str]:
             held, dealt = "not seen", (*log.red_threes, *[()] * rules.players)[seat]
         threes = cards_text(card for card in dealt if rank_of(card) == RED_THREE)
         yield _wrapped(f"Seat {seat}: {held}{threes and f'  (dealt {threes})'}", 8)
-    yield f"Pile: {' '.join(map(card_name, log.pile)) or 'empty'}\n\nturn"
+    pile = listed(forget(log, table).position.pile)
+    yield f"Pile: {' '.join(map(name_of, pile)) or 'empty'}\n\nturn"
 
 
 def _take(turn: Turn, before: Table, after: Table, is_seen: bool) -> str:
     pile = listed(before.position.pile)
     if turn.take == "pile":
-        return f"captures {counted(len(pile), 'card')} ({' '.join(map(card_name, pile[::-1]))})"
+        return f"captures {counted(len(pile), 'card')} ({' '.join(map(name_of, pile[::-1]))})"
     if turn.take == "top":
-        return f"takes the top card, {card_name(pile[-1])}"
+        return f"takes the top card, {name_of(pile[-1])}"
     if turn.take == "none":
         return "takes nothing"
     used = [card for play in turn.plays for card in play.cards]

@@ -1,25 +1,20 @@
 """From a typed position to the engine's, refusing one that can't arise."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
 from simkit.cards import (
     BLACK_THREE,
-    DIAMONDS,
-    FOUR,
-    HEARTS,
-    JOKER,
-    RANK_NAMES,
+    NO_CARD,
     RED_THREE,
-    TWO,
-    all_cards,
     card_name,
     rank_of,
     side_of,
 )
 from simkit.engine import faults
-from simkit.engine.convert import fill, game_of
+from simkit.engine.convert import fill, game_of, listed
 from simkit.engine.dealing import clear_table
 from simkit.engine.pack.card_counts import enter
 from simkit.engine.pack.cardsets import put
@@ -28,23 +23,57 @@ from simkit.engine.turn import begin_turn
 from simkit.engine.worlds import FORGOTTEN
 from simkit.engine.written_turns import make_moves
 from simkit.errors import InputError
-from simkit.inputs.messages import naming
+from simkit.inputs.messages import Problems
 from simkit.positions.card_words import ANY_SUIT, UNKNOWN
 from simkit.positions.hand_sizes import check_hand_sizes
 from simkit.positions.position_file import Cards, TypedPosition
+from simkit.positions.sizes import MOST_CARDS, size_text
+from simkit.positions.suits import place_cards
+
+MOST_OF_A_RANK = 15  # that the engine's hands have room for
+
+
+def check_cards(typed: TypedPosition, problems: Problems) -> None:
+    """All that is wrong whatever the sizes of the other hands. It gives every card its suit."""
+    _table_of(typed, problems)
+
+
+def _table_of(typed: TypedPosition, problems: Problems) -> tuple[Table, Counter[int]]:
+    problems.found += _misplaced(typed)
+    left, table = place_cards(typed, problems), Table.new()
+    clear_table(table, game_of(typed.rules), *typed.totals)
+    for side, whose in enumerate(("our", "their")):
+        _lay_melds(table, side, typed.melds[side], whose, problems)
+        table.position.sides[side].has.red_threes = typed.red_threes[side]
+    if max(typed.totals) >= typed.rules.target and typed.totals[0] != typed.totals[1]:
+        problems.found.append(
+            f"totals: the match would be over, since {typed.rules.target:,} wins it"
+        )
+    return table, left
+
+
+def check_sizes(typed: TypedPosition) -> None:
+    _check_seats(typed)
+    if typed.stock_size < 0:
+        raise InputError(
+            f"the other hands and the pile need {-typed.stock_size} more cards than the game has"
+        )
+    check_hand_sizes(typed, typed.stock_size)
+    if typed.stock_sizes and typed.stock_size not in typed.stock_sizes:
+        raise InputError(
+            f"stock_size is {size_text(typed.stock_sizes)}, "
+            f"but the other cards leave {typed.stock_size}"
+        )
 
 
 def build_position(typed: TypedPosition) -> Position:
-    """Seat 0 is to move."""
-    rules = typed.rules
-    left = _place_cards(typed)
-    _check_seats(typed)
-    table = Table.new()
+    """Seat 0 is to move. All the sizes must be settled."""
+    rules, problems = typed.rules, Problems()
+    table, left = _table_of(typed, problems)
     position = table.position
-    clear_table(table, game_of(rules), *typed.totals)
-    for side, whose in enumerate(("our", "their")):
-        _lay_melds(table, side, typed.melds[side], whose)
-        position.sides[side].has.red_threes = typed.red_threes[side]
+    with problems.noting():
+        check_sizes(typed)
+    problems.raise_any()
     for card in typed.hand:
         put(table.hands[0], card)
     begin_turn(table, 0)
@@ -62,63 +91,33 @@ def build_position(typed: TypedPosition) -> Position:
     fill(position.pile, [FORGOTTEN if card == UNKNOWN else card for card in typed.pile])
     position.pile_ranks = sum(1 << 4 * (rank_of(card)) for card in typed.pile if card != UNKNOWN)
     _set_stock(typed, position, left)
-    check_hand_sizes(typed, position.stock_size)
     _set_phase(typed, position)
     return position
 
 
-def _place_cards(typed: TypedPosition) -> Counter[int]:
-    """Give suits to cards that were typed without, and return the cards that are unseen."""
-    rules = typed.rules
-    everything = Counter(all_cards(rules.decks, rules.jokers))
-    left = everything.copy()
+def recall_discards(position: Position) -> None:
+    """The pile is the latest discards in order, and each was made after a draw from the stock.
+
+    Its bottom card is passed over, since that may have been turned up or have followed a capture.
+    """
+    pile, players = listed(position.pile), position.rules.players
+    if position.stock_size:
+        position.turns = len(pile)
+        for turn, card in enumerate(pile):
+            past = position.history[turn]
+            past.seat, past.take = (turn - len(pile)) % players, STOCK
+            past.discard = card if turn and card != FORGOTTEN else NO_CARD
+
+
+def _misplaced(typed: TypedPosition) -> Iterator[str]:
     held = [typed.hand, *typed.known, *typed.melds[0], *typed.melds[1]]
     if any(UNKNOWN in cards for cards in held) or typed.pile[-1:] == [UNKNOWN]:
-        raise InputError("`?` can stand only for a card in the stock or under the top of the pile")
+        yield "`?` can stand only for a card in the stock or under the top of the pile"
     if any(rank_of(card) == RED_THREE for cards in held for card in cards):
-        raise InputError("a red three is never held or melded: count it in our_red_threes")
-    turned_up = {"none": 0, "any": 1, "covered": len(typed.pile) - 1}[rules.upcard]
+        yield "a red three is never held or melded: count it in our_red_threes"
+    turned_up = {"none": 0, "any": 1, "covered": len(typed.pile) - 1}[typed.rules.upcard]
     if any(rank_of(card) == RED_THREE for card in typed.pile[max(turned_up, 0) :]):
-        raise InputError("a red three is never discarded, so it can't lie there in the pile")
-    lists = {"hand": [typed.hand], "known": typed.known, "pile": [typed.pile]}
-    lists |= {"stock": [typed.stock], "our_melds": typed.melds[0], "their_melds": typed.melds[1]}
-    places = [
-        (card, key, cards, at)
-        for key in lists
-        for cards in lists[key]
-        for at, card in enumerate(cards)
-        if card != UNKNOWN
-    ]
-    for card, key, cards, at in sorted(places, key=lambda place: place[0]):
-        with naming(key):
-            if card >= ANY_SUIT:
-                in_group = key.endswith("melds") and len(_natural_ranks(cards)) == 1
-                card = cards[at] = _with_a_suit(card, rules.runs and not in_group, left)
-            left[card] -= 1
-            if left[card] < 0:
-                raise InputError(
-                    f"{card_name(card)} is there too often: the game has only {everything[card]}"
-                )
-    for _ in range(sum(typed.red_threes)):
-        three = max((4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS), key=left.__getitem__)
-        if not left[three]:
-            raise InputError(f"the game has only {2 * rules.decks} red threes")
-        left[three] -= 1
-    return left
-
-
-def _natural_ranks(cards: Cards) -> set[int]:
-    return {rank_of(card % ANY_SUIT) for card in cards} - {JOKER, TWO}
-
-
-def _with_a_suit(card: int, may_run: bool, left: Counter[int]) -> int:
-    rank = rank_of(card - ANY_SUIT)
-    if may_run and rank >= FOUR:
-        raise InputError(f"the {RANK_NAMES[rank]} needs its suit, since this game has runs")
-    card = max(range(4 * rank, 4 * rank + 4), key=left.__getitem__)
-    if not left[card]:
-        raise InputError(f"there are more {RANK_NAMES[rank]}s than the game has")
-    return card
+        yield "a red three is never discarded, so it can't lie there in the pile"
 
 
 def _check_seats(typed: TypedPosition) -> None:
@@ -130,35 +129,38 @@ def _check_seats(typed: TypedPosition) -> None:
     for size, cards in zip(typed.other_hands, typed.known, strict=False):
         if len(cards) > size:
             raise InputError(f"known: {len(cards)} cards don't fit in a hand of {size}")
-    if max(typed.other_hands) > 165:
-        raise InputError("other_hands: a hand has more cards than the game")
-    if max(typed.totals) >= typed.rules.target and typed.totals[0] != typed.totals[1]:
-        raise InputError(f"totals: the match would be over, since {typed.rules.target:,} wins it")
 
 
-def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str) -> None:
+def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str, problems: Problems) -> None:
     """The engine's own checks judge each meld."""
-    position, has = table.position, table.position.sides[side].has
+    position, has, before = table.position, table.position.sides[side].has, len(problems.found)
+    if any(card == UNKNOWN or rank_of(card) == RED_THREE for meld in melds for card in meld):
+        return
+    if sum(map(len, melds)) > MOST_CARDS or any(
+        max(Counter(map(rank_of, meld)).values()) > MOST_OF_A_RANK for meld in melds
+    ):
+        problems.found.append(f"{whose} melds have more cards than the game")
+        return
     for meld in melds:
         begin_turn(table, side)
         for card in meld:
             put(position.hand, card)
         make_moves(position, np.array([*meld, MELD], np.int8), len(meld) + 1)
-        fault = position.fault or (faults.EARLY_BLACK_THREES if has.groups[BLACK_THREE] else 0)
-        if fault:
+        is_early = {BLACK_THREE} == set(map(rank_of, meld))
+        if fault := position.fault or (faults.EARLY_BLACK_THREES if is_early else 0):
             cards = " ".join(map(card_name, meld))
-            raise InputError(f"{whose} meld {cards} is impossible: {faults.REASONS[fault]}")
+            problems.found.append(f"{whose} meld {cards} is impossible: {faults.REASONS[fault]}")
+            position.fault = 0
     if melds:
         has.opened_turn = 0
-        if has.points < has.minimum:
-            raise InputError(
-                f"{whose} melds come to {has.points} points, but at a total of {has.total:,} "
-                f"the opening minimum is {has.minimum}"
-            )
+    if melds and has.points < has.minimum and len(problems.found) == before:
+        problems.found.append(
+            f"{whose} melds come to {has.points} points, but at a total of {has.total:,} "
+            f"the opening minimum is {has.minimum}"
+        )
 
 
 def _set_stock(typed: TypedPosition, position: Position, left: Counter[int]) -> None:
-    """The stock is whatever is nowhere else."""
     secret = sum(typed.other_hands) - sum(map(len, typed.known)) + typed.pile.count(UNKNOWN)
     threes = sum(copies for card, copies in left.items() if rank_of(card) == RED_THREE)
     if secret > left.total() - threes:
@@ -166,11 +168,7 @@ def _set_stock(typed: TypedPosition, position: Position, left: Counter[int]) -> 
             f"the other hands and the pile need {secret} unseen cards, "
             f"but only {left.total() - threes} are left that are not red threes"
         )
-    position.stock_size = left.total() - secret + len(typed.stock) - typed.stock.count(UNKNOWN)
-    if typed.stock_size not in (UNKNOWN, position.stock_size):
-        raise InputError(
-            f"stock_size is {typed.stock_size}, but the other cards leave {position.stock_size}"
-        )
+    position.stock_size = typed.stock_size
     position.renewed = typed.pile_turned
     turned = typed.pile_turned and typed.rules.stock_end == "turn_pile"
     shuffled = typed.pile_turned and typed.rules.stock_end == "shuffle_pile"

@@ -67,6 +67,11 @@ def rank_named(word: str) -> int | None:
     return _RANKS.get(word, _FACES.get(word.removesuffix("s").removesuffix("'")))
 
 
+def suit_named(word: str) -> int | None:
+    """The suit of `hearts` or `♥`."""
+    return _SUITS.get(word)
+
+
 def _pictured(picture: str) -> _Piece:
     _, _, *words = unicodedata.name(picture, "a b ?").lower().split()
     if words[-1] == "joker":

@@ -1,17 +1,20 @@
 """Reading a position file. Only its form is checked here."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from simkit.cards import ACE, TWO, rank_of
+from simkit.cards import ACE, TWO, all_cards, rank_of
 from simkit.errors import InputError
-from simkit.inputs.messages import naming, quoted
+from simkit.inputs.messages import Problems, naming
 from simkit.inputs.text import FilePath, file_name, read_text
 from simkit.inputs.toml import read_toml
-from simkit.inputs.values import parse_boolean, parse_integer, parse_integers, parse_name, unquoted
+from simkit.inputs.values import parse_boolean, parse_integer, parse_name, unquoted
 from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
-from simkit.rules.ruleset import Rules, parse_totals, preset_rules
+from simkit.positions.sizes import read_count, read_size, read_sizes, size_text
+from simkit.rules.presets import preset
+from simkit.rules.ruleset import Rules, load_rules, parse_options, parse_totals, preset_rules
 
 FORMAT = 1
 MAX_POSITION_FILE_SIZE = 100_000
@@ -40,11 +43,26 @@ class TypedPosition(NamedTuple):
     totals: tuple[int, int]
     pile_turned: bool
     stock: Cards
-    stock_size: int  # as counted, or `UNKNOWN`
     shuffled: Cards
     idle_turns: int
     lay_down_turns: int
     concealed: bool
+    hand_sizes: tuple[range | None, ...]
+    """As far as they are remembered. Each of `other_hands` is 0 until it is settled."""
+    pile_sizes: range
+    stock_sizes: range | None
+    assumed: list[str]
+
+    @property
+    def is_vague(self) -> bool:
+        return any(sizes is None or len(sizes) > 1 for sizes in (*self.hand_sizes, self.pile_sizes))
+
+    @property
+    def stock_size(self) -> int:
+        """The stock is whatever is nowhere else."""
+        tabled = sum(len(meld) for side in self.melds for meld in side) + sum(self.red_threes)
+        placed = len(self.hand) + sum(self.other_hands) + len(self.pile) + tabled
+        return len(all_cards(self.rules.decks, self.rules.jokers)) - placed
 
     def bare_ranks(self) -> set[int]:
         """Those that advice should name without a suit, since the hand had none for them."""
@@ -52,73 +70,120 @@ class TypedPosition(NamedTuple):
         return bare if self.rules.runs or not bare else set(range(TWO, ACE + 1))
 
 
-def read_position(path: FilePath) -> TypedPosition:
+def read_position(
+    path: FilePath, options: Mapping[str, object] | None, problems: Problems
+) -> TypedPosition:
     text = read_text(path, MAX_POSITION_FILE_SIZE)
     with naming(file_name(path)):
-        return parse_position(text)
+        return parse_position(text, Path(path).parent, options, problems)
 
 
-def parse_position(text: str) -> TypedPosition:
-    return read_toml(text, _position_of)
+def parse_position(
+    text: str,
+    folder: Path = Path(),
+    options: Mapping[str, object] | None = None,
+    problems: Problems | None = None,
+) -> TypedPosition:
+    """A rule file is looked for in `folder`, and `options` come on top of the file's own.
+
+    Given `problems`, it leaves out the keys that can't be read, and adds their faults to those.
+    """
+
+    def make(table: dict[str, Any], found: Problems) -> TypedPosition:
+        return _position_of(table, folder, parse_options(options or {}), found)
+
+    def strictly(table: dict[str, Any]) -> TypedPosition:
+        typed = make(table, found := Problems())
+        found.raise_any()
+        return typed
+
+    try:
+        return read_toml(text, strictly)
+    except InputError:
+        if problems is None:
+            raise
+        return read_toml(text, lambda table: make(table, problems))
 
 
-def _position_of(typed: dict[str, Any]) -> TypedPosition:
+def _position_of(
+    typed: dict[str, Any], folder: Path, options: dict[str, Any], problems: Problems
+) -> TypedPosition:
     if not typed:
-        raise InputError("it is empty. A position needs `game`, `hand` and `other_hands`")
+        raise InputError("it is empty. A position needs `game` and `hand`")
     table: dict[str, Any] = {}
     for key, value in typed.items():
-        if table.setdefault(name := parse_name(key, KEYS, "key"), value) is not value:
-            raise InputError(f"{name}: given twice")
+        with problems.noting():
+            if table.setdefault(name := parse_name(key, KEYS, "key"), value) is not value:
+                raise InputError(f"{name}: given twice")
+    problems.found += [f"a position needs `{key}`" for key in ("game", "hand") if key not in table]
 
-    def get(key: str, parse: Callable[[Any], T], default: T | None = None) -> T:
-        if key not in table:
-            if default is None:
-                raise InputError(f"a position needs `{key}`")
-            return default
-        with naming(key):
-            return parse(table[key])
+    def get(key: str, parse: Callable[[Any], T], default: T) -> T:
+        with problems.noting(key):
+            return parse(table[key]) if key in table else default
+        return default
 
     if get("format", parse_integer, FORMAT) != FORMAT:
         raise InputError(f"this version reads positions of format {FORMAT}")
-    other_hands = get("other_hands", parse_integers)
-    players = get("players", parse_integer, len(other_hands) + 1)
-    rules = preset_rules(
-        get("game", unquoted), players, get("rules", _options, dict[str, object]())
-    )
-    pile = get("pile", _cards, Cards())
-    pile_size = get("pile_size", _small, len(pile))
-    if pile_size < len(pile):
-        raise InputError(f"pile_size is {pile_size}, but the pile lists {len(pile)} cards")
+    sizes: tuple[range | None, ...] = get("other_hands", read_sizes, tuple[range | None, ...]())
+    pile, no_lists = get("pile", _cards, Cards()), list[Cards]()
+    players = get("players", parse_integer, len(sizes) + 1 if sizes else None)
+    pile_sizes = get("pile_size", read_size, None) or range(len(pile), len(pile) + 1)
+    if pile_sizes[-1] < len(pile):
+        said = size_text(pile_sizes)
+        problems.found.append(f"pile_size is {said}, but the pile lists {len(pile)} cards")
+    pile_sizes = range(max(pile_sizes[0], len(pile)), max(pile_sizes[-1], len(pile)) + 1)
+    changes = get("rules", _options, dict[str, object]()) | options
+    keys: dict[str, Any] = {
+        "hand": get("hand", _cards, Cards()),
+        "drawn": get("drawn", parse_boolean, False),
+        "melds": (get("our_melds", _lists, no_lists), get("their_melds", _lists, no_lists)),
+        "red_threes": (
+            get("our_red_threes", read_count, 0),
+            get("their_red_threes", read_count, 0),
+        ),
+        "known": get("known", lambda value: _lists(value, keep_empty=True), no_lists),
+        "totals": get("totals", parse_totals, (0, 0)),
+        "pile_turned": get("pile_turned", parse_boolean, False),
+        "stock": get("stock", _cards, Cards()),
+        "stock_sizes": get("stock_size", read_size, None),
+        "shuffled": get("shuffled", _cards, Cards()),
+        "idle_turns": get("idle_turns", read_count, 0),
+        "lay_down_turns": get("lay_down_turns", read_count, 0),
+        "concealed": get("concealed", parse_boolean, False),
+    }
+    rules = None
+    with problems.noting():
+        rules = rules_beside(table["game"], folder, players, changes) if "game" in table else None
+    if rules is None:
+        problems.raise_any()
+    assert rules
+    if not sizes or (len(sizes) == 1 and len(sizes[0] or "??") > 1):  # one guess for all
+        sizes = (sizes or (None,)) * (rules.players - 1)
+    guessed = players is None and len(preset(rules.game).table_sizes) > 1
     return TypedPosition(
         rules=rules,
-        hand=get("hand", _cards),
-        drawn=get("drawn", parse_boolean, False),
-        melds=(get("our_melds", _lists, []), get("their_melds", _lists, [])),
-        red_threes=(get("our_red_threes", _small, 0), get("their_red_threes", _small, 0)),
-        pile=[UNKNOWN] * (pile_size - len(pile)) + pile,
-        other_hands=other_hands,
-        known=get("known", lambda value: _lists(value, keep_empty=True), []),
-        totals=get("totals", parse_totals, (0, 0)),
-        pile_turned=get("pile_turned", parse_boolean, False),
-        stock=get("stock", _cards, []),
-        stock_size=get("stock_size", _small, UNKNOWN),
-        shuffled=get("shuffled", _cards, []),
-        idle_turns=get("idle_turns", _small, 0),
-        lay_down_turns=get("lay_down_turns", _small, 0),
-        concealed=get("concealed", parse_boolean, False),
+        pile=[UNKNOWN] * (pile_sizes[0] - len(pile)) + pile,
+        other_hands=tuple(each[0] if each and len(each) == 1 else 0 for each in sizes),
+        hand_sizes=sizes,
+        pile_sizes=pile_sizes,
+        assumed=[f"There are taken to be {rules.players} players."] if guessed else [],
+        **keys,
     )
+
+
+def rules_beside(
+    game: object, folder: Path, players: int | None, options: Mapping[str, object]
+) -> Rules:
+    """Those of a game that a file names, or of a rule file near it."""
+    if unquoted(game).lower().endswith(".toml"):
+        return load_rules(folder / unquoted(game), players, options)
+    return preset_rules(unquoted(game), players, options)
 
 
 def _options(value: object) -> dict[str, object]:
     if not isinstance(value, dict):
         raise InputError("put the options that differ under a [rules] heading, at the end")
-    return value
-
-
-def _small(value: object) -> int:
-    if not 0 <= (number := parse_integer(value)) <= 165:
-        raise InputError(f"{quoted(value)} is out of range")
-    return number
+    return dict(parse_options(value))
 
 
 def _cards(value: object) -> Cards:

@@ -1,6 +1,6 @@
 """A turn in words that can be followed one by one at the table, and typed back in."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 import msgspec
 
@@ -19,24 +19,24 @@ TAKE_WORDS = {
 }
 
 
-def _merged(plays: Sequence[Play], position: Position, capturing: bool) -> Iterator[Play]:
-    """Plays on one meld that follow each other are told as one, where a capture allows that."""
-    melds, waiting, target = TabledMelds.of_mover(position), None, -1
-    opening = position.turn.opening
+def _merged(plays: Sequence[Play], position: Position, capturing: bool) -> list[Play]:
+    """The plays on one meld are told as one, where a capture allows that."""
+    melds, told = TabledMelds.of_mover(position), list[Play]()
+    latest: dict[int, int] = {}  # by meld, the place of a play that may take more cards
     for place, play in enumerate(plays):
-        is_bound = capturing and (opening or place == 1)
-        if (
-            waiting
-            and waiting.kind != "join"
-            and (play.kind, play.to) == ("add", target)
-            and not is_bound
-        ):
-            waiting = msgspec.structs.replace(waiting, cards=waiting.cards + play.cards)
-        else:
-            yield from filter(None, [waiting])
-            waiting = play
-        target = melds.make(play)
-    yield from filter(None, [waiting])
+        if play.kind == "add" and play.to in latest:
+            earlier = told[latest[play.to]]
+            told[latest[play.to]] = msgspec.structs.replace(
+                earlier, cards=earlier.cards + play.cards
+            )
+            melds.make(play)
+            continue
+        told.append(play)
+        latest[melds.make(play)] = len(told) - 1
+        # Buried cards come only after the first play, or after the opening.
+        if play.kind == "join" or (capturing and (position.turn.opening or not place)):
+            latest.clear()
+    return told
 
 
 def turn_words(

@@ -15,6 +15,7 @@ from simkit.cards import (
     card_name,
     rank_of,
     side_of,
+    suit_of,
 )
 from simkit.engine import faults
 from simkit.engine.capturing import take_from_pile
@@ -30,21 +31,28 @@ from simkit.logs.checking import reason_for
 from simkit.logs.reading import Play, Turn
 from simkit.logs.recording import make_plays
 from simkit.logs.tabled import TabledMelds
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, plain_words, rank_named, read_cards
+from simkit.positions.card_words import (
+    ANY_SUIT,
+    UNKNOWN,
+    plain_words,
+    rank_named,
+    read_cards,
+    suit_named,
+)
 
 MAX_LENGTH = 2000
 _WILD_MELD = ("wilds", "wild meld", "wild cards", "jokers", "bolivia")
 _TOP_CARD = "that card"  # what `top onto 5H-7H` adds
 _VERBS = {
-    "top": r"(?:take )?(?:the )?top(?: card)?",
-    "none": r"take nothing(?:,? and (?:end the deal|lay down))?|pass",
-    "pile": r"(?:capture|take|pick up)(?: the)?(?: pile)?(?: with)?|pile",
-    "stock": r"draw(?: from the stock| a card| cards)?|stock",
-    "meld": r"meld|lay(?: down)?|play",
-    "add": r"add|put",
-    "join": r"join",
-    "discard": r"discard|throw",
-    "done": r"go out|done|table nothing",
+    "top": r"(?:takes? |took )?(?:the )?top(?: card)?",
+    "none": r"(?:takes?|took) nothing(?:,? and (?:end the deal|lay down))?|pass(?:es|ed)?",
+    "pile": r"(?:capture[sd]?|takes?|took|pick(?:s|ed)? up)(?: the)?(?: pile)?(?: with)?|pile",
+    "stock": r"(?:draws?|drew)(?: from the stock| a card| cards)?|stock",
+    "meld": r"meld(?:s|ed)?|(?:lays?|laid)(?: down)?|play(?:s|ed)?",
+    "add": r"add(?:s|ed)?|puts?",
+    "join": r"join(?:s|ed)?",
+    "discard": r"discard(?:s|ed)?|throws?|threw",
+    "done": r"(?:go|goes|went) out|done|table nothing",
 }
 _VERB = re.compile("|".join(rf"\b(?P<{verb}>{words})\b" for verb, words in _VERBS.items()))
 
@@ -56,7 +64,8 @@ class Order(NamedTuple):
     words: str
 
 
-def read_orders(text: str) -> list[Order]:
+def read_orders(text: str, after_the_fact: bool = False) -> list[Order]:
+    """`after_the_fact`, a draw may name its cards."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"a turn may have {MAX_LENGTH:,} characters")
     plain = " ".join(plain_words(text).split())
@@ -73,7 +82,11 @@ def read_orders(text: str) -> list[Order]:
         if order.verb == "top" and re.match(r"(?:onto|on|to) ", order.words):
             orders += [Order("top", ""), Order("add", f"{_TOP_CARD} {order.words}")]
             continue
-        if order.words and order.verb in ("top", "none", "stock", "done"):
+        if order.words and order.verb in (
+            "none",
+            "done",
+            *(() if after_the_fact else ("top", "stock")),
+        ):
             raise InputError(f"{quoted(order.words)} can't follow `{match[0]}`")
         orders.append(order)
     return orders
@@ -111,19 +124,26 @@ def _readings(position: Position, typed: list[int]) -> Iterator[tuple[int, ...]]
             yield (*(card for card in typed if card < ANY_SUIT), *(card + suit for card in bare))
 
 
+def _as_named(cards: list[int]) -> set[int]:
+    """Each card with its suit, and without."""
+    return {*cards, *(card - suit_of(card) + ANY_SUIT for card in cards)}
+
+
 def _melds_named(position: Position, words: str) -> list[int]:
     """The numbers of the side's melds that some words may mean. No words may mean any."""
     side = position.sides[side_of(position.seat)]
     live, runs = members(side.has.live), members(side.has.runs)
     if number := re.search(r"#\s*(\d{1,3})$", words):
         found = [each for each in live if each == int(number[1]) - 1]
-    elif name := re.sub(r"^(?:the|my|our) ", "", words):
+    elif name := re.sub(r"^(?:the|my|our|their|his|her) ", "", words):
         rank = WILD_RANK if name in _WILD_MELD else rank_named(name)
         found = [n for n in live if n not in runs and side.melds[n].rank == rank]
-        if not (found or (rank and name != words)):  # `the Qs` is never the queen of spades
+        if (suit := suit_named(re.sub(r" (?:run|samba)$|^run (?:of|in) ", "", name))) is not None:
+            found = [n for n in runs if suit_of(members(side.melds[n].cards)[0]) == suit]
+        elif not (found or (rank and name != words)):  # `the Qs` is never the queen of spades
             with contextlib.suppress(InputError):
                 cards = set(read_cards(name))
-                holding = [n for n in runs if cards <= set(members(side.melds[n].cards))]
+                holding = [n for n in runs if cards <= _as_named(members(side.melds[n].cards))]
                 found = [n for n in holding if side.melds[n].naturals == len(cards)] or holding
     else:
         found = live
@@ -133,8 +153,13 @@ def _melds_named(position: Position, words: str) -> list[int]:
     return found
 
 
-def _meanings(position: Position, order: Order) -> list[Play]:
+def _cards_and_target(order: Order) -> tuple[str, str]:
     first, _, target = re.sub(r" (?:onto|on|with|into) ", " to ", order.words).partition(" to ")
+    return first, target
+
+
+def _meanings(position: Position, order: Order) -> list[Play]:
+    first, target = _cards_and_target(order)
     if order.verb == "join":
         if not target:
             raise InputError("say which melds, as in: join 4H-6H to 7H-9H")
@@ -164,8 +189,17 @@ def _reason(position: Position, play: Play) -> str:
     return reason_for(trial) if trial.fault else ""
 
 
-def play_meant(position: Position, order: Order) -> Play:
-    """The legal play that an order asks for, or an `InputError` that says what is wrong."""
+def cards_named(order: Order) -> list[int]:
+    """Those that an order takes from the hand, as they were typed."""
+    first = _cards_and_target(order)[0]
+    return [] if order.verb == "join" or first == _TOP_CARD else _typed_cards(first)
+
+
+def play_meant(position: Position, order: Order, any_suit: bool = False) -> Play:
+    """The legal play that an order asks for, or an `InputError` that says what is wrong.
+
+    With `any_suit`, a run whose suit is in doubt gets the first that will do.
+    """
     meanings = _meanings(position, order)
     legal = [play for play in meanings if not _reason(position, play)]
     if not legal:
@@ -173,6 +207,8 @@ def play_meant(position: Position, order: Order) -> Play:
         reason = _reason(position, meanings[0])
         is_vague = len(targets) > 1 and " is " not in reason[:8] and " to " not in order.words
         raise InputError("that fits none of your side's melds" if is_vague else reason)
+    if any_suit and len({frozenset(play.cards) for play in legal}) > 1:
+        legal = [play for play in legal if play.cards == legal[0].cards]
     places = {frozenset((play.to, play.source)): play.to for play in legal}
     if len(places) > 1:
         melds = TabledMelds.of_mover(position)

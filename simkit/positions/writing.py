@@ -10,19 +10,18 @@ from simkit.cards import (
     RANK_POINTS,
     TWO,
     all_cards,
-    card_name,
     rank_of,
     side_of,
 )
 from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.state import AFTER_TAKE, NONE, Meld, Position
-from simkit.engine.worlds import FORGOTTEN
 from simkit.logs.reading import in_hand_order
+from simkit.logs.transcript import name_of
 from simkit.rules.ruleset import Rules
 
 
 def _line(cards: Iterable[int]) -> str:
-    return " ".join("?" if card == FORGOTTEN else card_name(card) for card in cards)
+    return " ".join(map(name_of, cards))
 
 
 def _melds(position: Position, rules: Rules) -> list[list[str]]:

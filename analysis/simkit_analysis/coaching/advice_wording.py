@@ -4,11 +4,9 @@ from typing import Any
 
 import msgspec
 
-from simkit.cards import ACE, FOUR, RANK_NAMES
-from simkit.rules.ruleset import Rules
+from simkit.judging.events import EVENTS
+from simkit.judging.judge import Figures
 from simkit_analysis.coaching.screening import over_worlds
-
-SUITS = ("clubs", "diamonds", "hearts", "spades")
 
 
 class RankedTurn(msgspec.Struct, frozen=True):
@@ -36,6 +34,8 @@ class RankedTurn(msgspec.Struct, frozen=True):
     plays: list[dict[str, Any]]
     tried: bool
     """Whether the user named it."""
+    reason: str | None = None
+    """Why it does worse than the best."""
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -51,34 +51,19 @@ class Change(msgspec.Struct, frozen=True):
     """Whether it is about one rank or one suit."""
 
 
-def _events(rules: Rules, outcomes: Any) -> list[tuple[str, Any, bool]]:
-    events = {
-        "they capture the pile next": outcomes["loses_pile"],
-        "we make a clean canasta": outcomes["clean"] > 0,
-        "we make a dirty canasta": outcomes["dirty"] > 0,
-        **({"we make a samba": outcomes["sambas"] > 0} if rules.runs else {}),
-        **({"we make a wild canasta": outcomes["wild_canastas"] > 0} if rules.wild_melds else {}),
-        "we go out first": outcomes["goes_out"],
-    }
-    details = {
-        f"we make a canasta of {RANK_NAMES[rank]}s": outcomes["canasta_ranks"] >> rank & 1
-        for rank in range(FOUR, ACE + 1)
-    } | {
-        f"we make a samba in {name}": outcomes["samba_suits"] >> suit & 1
-        for suit, name in enumerate(SUITS if rules.runs else ())
-    }
+def changes_of(best: Figures, second: Figures) -> list[Change]:
+    """From two turns in the same worlds, played to the end."""
+    pairs = ((name, one, second.events[name]) for name, one in best.events.items())
     return [
-        (name, found.astype(float), name in details) for name, found in (events | details).items()
-    ]
-
-
-def changes_of(rules: Rules, best: Any, second: Any) -> list[Change]:
-    """From the outcomes of two turns in the same worlds, played to the end."""
-    pairs = zip(_events(rules, best), _events(rules, second), strict=True)
-    return [
-        Change(name, float(one.mean()), float(other.mean()), *over_worlds(one - other), is_detail)
-        for (name, one, is_detail), (_, other, _) in pairs
-        if not is_detail or one.any() or other.any()
+        Change(
+            name,
+            float(one.mean()),
+            float(other.mean()),
+            *over_worlds(one - other),
+            name not in EVENTS,
+        )
+        for name, one, other in pairs
+        if name in EVENTS or one.any() or other.any()
     ]
 
 

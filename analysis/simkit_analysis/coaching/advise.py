@@ -1,9 +1,8 @@
 """Advice on a position: the sensible turns, ranked by playing each on in the same worlds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -25,6 +24,9 @@ from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.advice_wording import Change, RankedTurn, changes_of, verdict_of
 from simkit_analysis.coaching.position_sources import Question, find_position
+from simkit_analysis.coaching.reads import Read, reads_of
+from simkit_analysis.coaching.reasons import reason
+from simkit_analysis.coaching.remembering import worth_remembering
 from simkit_analysis.coaching.screening import (
     Floats,
     check_worlds,
@@ -33,12 +35,12 @@ from simkit_analysis.coaching.screening import (
     over_worlds,
     screened,
 )
+from simkit_analysis.coaching.trials import tried
 from simkit_analysis.stats.intervals import LEVEL, Estimate
 from simkit_analysis.tables.caveats import caveats
 
 WORLDS = 4000
 FINALISTS = 6
-BATCH = 250
 
 
 class Advice(msgspec.Struct, frozen=True):
@@ -54,6 +56,8 @@ class Advice(msgspec.Struct, frozen=True):
     changes: list[Change] = []
     """What the best turn changes against the next best."""
     notes: list[str] = []
+    """Among them is each assumption that was made."""
+    reads: list[Read] = []
 
 
 def advise(
@@ -64,29 +68,32 @@ def advise(
     drawn: bool = False,
     tries: Sequence[str] = (),
     points: bool = False,
-    policy: str | Policy = "master",
+    policy: str | Policy = "grandmaster",
     worlds: int = WORLDS,
     seed: int | None = None,
     threads: int | None = None,
     trust: bool = False,
+    rules: Mapping[str, object] | None = None,
+    reading: bool = True,
 ) -> Advice:
-    """Rank the turns of a position file, or of a `turn` of a `deal` in a run folder or a log.
+    """Rank the turns of a position file, or of a `turn` of a `deal` in a folder, log or record.
 
     They are ranked by the chance of winning the match, or with `points` by this deal's points.
     `tries` are turns of your own in words, and `policy` is the trained player that judges.
+    `rules` change those of a position file. Without `reading`, all worlds are equally likely.
     """
     check_worlds(worlds)
     seed = choose_seed(seed)
-    question = find_position(source, deal, turn, drawn, trust)
+    question = find_position(source, deal, turn, drawn, trust, rules)
     with local_threads(threads, ()) as pool:
-        coach = coach_for(question.rules, policy, pool)
+        coach = coach_for(question.rules, policy, pool, reading)
         own = [tries] if isinstance(tries, str) else tries
         return advice_on(question, coach, pool, own, points, worlds, seed)
 
 
-def coach_for(rules: Rules, policy: str | Policy, pool: Threads) -> Coach:
+def coach_for(rules: Rules, policy: str | Policy, pool: Threads, reading: bool = True) -> Coach:
     """Compiling would keep the main thread deaf to Ctrl-C."""
-    return result_of(pool.submit(Coach, rules, as_policy(policy, rules)))
+    return result_of(pool.submit(Coach, rules, as_policy(policy, rules), reading))
 
 
 def notes_on(coach: Coach) -> list[str]:
@@ -102,7 +109,7 @@ def advice_on(
     worlds: int,
     seed: int,
 ) -> Advice:
-    judge = Judge(coach, question.position, seed, by_points)
+    judge = Judge(coach, question.position, seed, by_points, question.versions)
     own = {}
     for text in tries:
         with naming(f"the turn {quoted(text)}"):
@@ -111,27 +118,25 @@ def advice_on(
     choices = result_of(pool.submit(judge.chooser.choices))
     result_of(pool.submit(lambda: judge.can_cut))
 
-    def rolled_out(some: Sequence[Choice], first: int, count: int, in_full: bool) -> list[Any]:
-        spans = [(at, min(BATCH, first + count - at)) for at in range(first, first + count, BATCH)]
-        jobs = [[pool.submit(judge.outcomes, c, *span, in_full) for span in spans] for c in some]
-        return [np.concatenate([result_of(job) for job in row]) for row in jobs]
-
     def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
-        found = map(judge.figures, rolled_out(some, first, count, False))
+        found = tried(judge, some, first, count, False, pool)
         return np.array([merits(figures, by_points) for figures in found])
 
     best_few = screened(choices, FINALISTS, worlds, merits_of)
     finalists = list(({choice.result: choice for choice in best_few} | own).values())
-    outcomes = rolled_out(finalists, 0, worlds, True)
-    figures = list(map(judge.figures, outcomes))
+    figures = tried(judge, finalists, 0, worlds, True, pool)
     order, costs = _ranked(figures, by_points)
-    turns = []
+    turns, for_match = [], judge.is_decisive and not by_points
+
+    def why_worse(best: int, other: int) -> str:
+        return reason(finalists[other], finalists[best], (figures[other], figures[best]), for_match)
+
     for number in order:
         choice, (cost, win_cost) = finalists[number], costs[number]
         points, win = (
             _less(best, own_figure, gap)
             for best, own_figure, gap in zip(
-                figures[order[0]], figures[number], costs[number], strict=True
+                figures[order[0]][:2], figures[number][:2], costs[number], strict=True
             )
         )
         turns.append(
@@ -146,8 +151,11 @@ def advice_on(
                 *win_cost,
                 [logged_play(play) for play in choice.plays],
                 choice.result in own,
+                None if number == order[0] else why_worse(order[0], number),
             )
         )
+    ranked = [figures[number] for number in order]
+    sized = worth_remembering(question.sizes, [turn.text for turn in turns], ranked, by_points)
     return Advice(
         verdict_of(turns, by_points),
         turns,
@@ -156,8 +164,9 @@ def advice_on(
         worlds,
         seed,
         "points" if by_points else "win",
-        changes_of(question.rules, *(outcomes[n] for n in order[:2])) if order[1:] else [],
-        [*question.doubts, *notes_on(coach)],
+        changes_of(*ranked[:2]) if order[1:] else [],
+        [*question.notes, *sized, *notes_on(coach)],
+        result_of(pool.submit(reads_of, judge)),
     )
 
 
@@ -168,7 +177,10 @@ def _ranked(figures: Sequence[Figures], by_points: bool) -> tuple[list[int], lis
     order = list(range(len(figures)))
     for _ in range(len(figures)):
         best = order[0]
-        costs = [[*map(partial(gap_between, level=level), figures[best], each)] for each in figures]
+        costs = [
+            [*map(partial(gap_between, level=level), figures[best][:2], each[:2])]
+            for each in figures
+        ]
         keys = [(0 if by_points else win.value, points.value) for points, win in costs]
         order.sort(key=keys.__getitem__)
         if order[0] == best:

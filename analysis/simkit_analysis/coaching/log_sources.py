@@ -1,4 +1,4 @@
-"""Where deal logs come from: a file, a run folder, or the folder of a game that was played."""
+"""Where deal logs come from: a file, a typed record, a run folder, or a game's folder."""
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from simkit.errors import InputError
 from simkit.inputs.messages import counted, naming
-from simkit.inputs.text import FilePath, file_name
+from simkit.inputs.text import FilePath, file_name, peek_text, read_text
 from simkit.inputs.values import parse_integer, plain_name
 from simkit.logs.reading import DealLog, parse_log, read_log_data
 from simkit.logs.seat_logs import as_seen_by
 from simkit.logs.slips import legal_part, readable_part
+from simkit.records.lines import MAX_RECORD_SIZE, TypedDeal
+from simkit.records.reading import numbered_deals, read_deal
 from simkit.runs.reading.replaying import replay
 from simkit_analysis.coaching.game_logs import finished_data, later_logs
 from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
@@ -30,6 +32,9 @@ class Found(NamedTuple):
     """By side, for the deals of a run."""
     fault: InputError | None = None
     """What cut the log short. It is to be raised once the good turns have been used."""
+    notes: tuple[str, ...] = ()
+    bare: frozenset[int] = frozenset()
+    """For a typed record: its assumptions, and the ranks to name without suits."""
 
 
 class _Entry(NamedTuple):
@@ -41,6 +46,15 @@ class _Entry(NamedTuple):
 
 def is_run(source: FilePath) -> bool:
     return _is_folder(source) and not Path(source, SavedGame.FILE).is_file()
+
+
+def is_record(source: FilePath) -> bool:
+    """By its name, or else by its start: a log has a bracket there, and a position a key."""
+    if Path(source).suffix.lower() in (".json", ".jsonl", ".toml") or _is_folder(source):
+        return False
+    lines = (line.partition("#")[0].strip() for line in peek_text(source).splitlines())
+    first = next(filter(None, lines), "{")
+    return not (first.startswith(("{", "[")) or "=" in first)
 
 
 def _is_folder(source: FilePath) -> bool:
@@ -77,6 +91,8 @@ def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Itera
         raise InputError("the deals are counted from 0")
     if _is_folder(source):
         entries = _of_game(Path(source))
+    elif is_record(source):
+        entries = _of_record(source)
     else:
         entries = _of_file(source, read_log_data(source))
     for entry in entries if wanted is None else _chosen(entries, wanted, file_name(source)):
@@ -110,6 +126,20 @@ def _of_game(folder: Path) -> Iterator[_Entry]:
         yield entry
     for number, (log, fault) in enumerate(later_logs(folder, count), count):
         yield _Entry(number, partial(Found, number, log, fault=fault))
+
+
+def _of_record(file: FilePath) -> Iterator[_Entry]:
+    def read(number: int, deal: TypedDeal) -> Found:
+        with naming(file_name(file)):
+            log, slip, notes, bare = read_deal(deal, Path(file).parent)
+        return Found(
+            number, log, (), slip and InputError(f"{file_name(file)}: {slip}"), notes, bare
+        )
+
+    text = read_text(file, MAX_RECORD_SIZE)
+    with naming(file_name(file)):
+        deals = list(numbered_deals(text))
+    return (_Entry(number, partial(read, number, deal)) for number, deal in deals)
 
 
 def _of_file(file: FilePath, logs: Iterator[tuple[int, object]]) -> Iterator[_Entry]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simkit.cards import TAKES
-from simkit.engine.convert import game_of
+from simkit.engine.convert import cards_of, game_of
 from simkit.engine.pack.rng import as_signed, branch
+from simkit.engine.scoring import final_score
 from simkit.engine.state import AFTER_TAKE, OVER, Position, Table
 from simkit.engine.turn import make_take
 from simkit.inputs.messages import counted
@@ -16,17 +17,23 @@ from simkit.judging.choices import Choice
 from simkit.judging.judge import PILOT_WORLDS, Coach, Figures, Judge
 from simkit.judging.luck import deal_luck, draw_luck
 from simkit.judging.match_equity import points_for_the_match
+from simkit.logs.forgetting import forget
 from simkit.logs.reading import DealLog, Turn
-from simkit.logs.seat_logs import tables_seen
+from simkit.logs.seat_logs import drawn_from, tables_seen
+from simkit.logs.transcript import cards_text
 from simkit.policies.policy import Policy
+from simkit.positions.telling import TAKE_WORDS
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.rows.hooks import Progress
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
+from simkit_analysis.coaching.account import account_of
 from simkit_analysis.coaching.advise import coach_for, notes_on
 from simkit_analysis.coaching.log_sources import Found, legal_logs
-from simkit_analysis.coaching.review_rows import DealReview, ReviewedTurn, SeatTotal
+from simkit_analysis.coaching.position_sources import is_top_forgotten
+from simkit_analysis.coaching.reasons import reason
+from simkit_analysis.coaching.review_rows import GRADES, DealReview, ReviewedTurn, SeatTotal
 from simkit_analysis.coaching.screening import (
     Floats,
     check_worlds,
@@ -36,11 +43,13 @@ from simkit_analysis.coaching.screening import (
     screened,
     summed,
 )
+from simkit_analysis.coaching.trials import tried
 from simkit_analysis.stats.intervals import Estimate
 
 WORLDS = 800
 RIVALS = 3
 LUCK_SHARE = 2  # of the worlds, one in so many is used for luck
+MOST_LUCK_WORLDS = 50_000
 _NOTHING = Estimate(0.0, 0.0, 0.0)
 
 
@@ -51,6 +60,7 @@ class _Decision(NamedTuple):
     cost: Estimate
     margin: Estimate
     for_match: bool
+    reason: str | None
 
 
 def review(
@@ -59,17 +69,19 @@ def review(
     *,
     seat: int | None = None,
     points: bool = False,
-    policy: str | Policy = "master",
+    policy: str | Policy = "grandmaster",
     worlds: int = WORLDS,
     seed: int | None = None,
     threads: int | None = None,
     trust: bool = False,
     progress: Progress | None = None,
+    reading: bool = True,
 ) -> Iterator[DealReview]:
-    """Review the deals of a log file, or those with these numbers, as `simkit review` does.
+    """Review the deals of a log or a typed record, or those with these numbers.
 
     With a `seat`, only its turns are judged, and only what it saw is used. A log with a slip is
-    reviewed up to there, and then the error is raised.
+    reviewed up to there, and then the error is raised. Without `reading`, all worlds are equally
+    likely.
     """
     check_worlds(worlds)
     seed = choose_seed(seed)
@@ -79,20 +91,27 @@ def review(
             log = found.log
             tables = [table.copied() for table in tables_seen(log)]
             if log.rules not in coaches:
-                coaches = {log.rules: coach_for(log.rules, policy, pool)}
-            reviewer = _Reviewer(coaches[log.rules], log, points, worlds, seed)
-            yield reviewer.review(found, tables, pool, progress)
+                coaches = {log.rules: coach_for(log.rules, policy, pool, reading)}
+            reviewer = _Reviewer(coaches[log.rules], found, points, worlds, seed)
+            yield reviewer.review(tables, pool, progress)
             if found.fault:
                 raise found.fault
 
 
+def scores_of(log: DealLog, last: Table) -> tuple[int, int] | None:
+    if last.position.phase != OVER:
+        return None
+    return log.scores if log.seat is not None else (final_score(last, 0), final_score(last, 1))
+
+
 class _Reviewer:
-    def __init__(self, coach: Coach, log: DealLog, by_points: bool, worlds: int, seed: int) -> None:
-        self._coach, self._log, self._by_points = coach, log, by_points
+    def __init__(self, coach: Coach, found: Found, by_points: bool, worlds: int, seed: int) -> None:
+        self._coach, self._log, self._by_points = coach, found.log, by_points
+        self._found = found
         self._worlds, self._seed = worlds, seed
 
     def review(
-        self, found: Found, tables: Sequence[Table], pool: Threads, progress: Progress | None
+        self, tables: Sequence[Table], pool: Threads, progress: Progress | None
     ) -> DealReview:
         log = self._log
         seats = range(log.rules.players) if log.seat is None else [log.seat]
@@ -113,54 +132,60 @@ class _Reviewer:
             cost = summed([Estimate(row.cost, row.cost_low, row.cost_high) for row in own])
             mistakes = sum(row.mistake for row in own)
             totals.append(SeatTotal(seat, *cost, *summed(lucks[seat]), len(own), mistakes))
-        notes = notes_on(self._coach)
+        notes, scores = [*self._found.notes, *notes_on(self._coach)], scores_of(log, tables[-1])
         if tables[-1].position.phase != OVER:
             notes.append(f"This covers {counted(len(log.turns), 'turn')}, and not the whole deal.")
-        return DealReview(found.number, rows, totals, self._worlds, self._seed, notes, log)
+        elif not scores:
+            notes.append("There is no account of the deal, since its `scores` are not given.")
+        account = scores and account_of(totals, scores)
+        return DealReview(
+            self._found.number, rows, totals, self._worlds, self._seed, notes, log, account
+        )
 
     def _turn(self, table: Table, number: int) -> tuple[ReviewedTurn | None, Estimate]:
-        turn, luck = self._log.turns[number], _NOTHING
-        played, first = self._decide(table.position, turn)
-        decisions, best = [first], first and first.best
+        log, turn, luck = self._log, self._log.turns[number], _NOTHING
+        if number in log.forgotten:
+            return None, luck
+        before, after = forget(log, table).position, table.copied()
+        played, first = TAKE_WORDS[turn.take], None
+        if not is_top_forgotten(before):
+            played, first = self._decide(before, turn)
+        decisions = [first]
+        best, why = (first.best, first.reason) if first else (None, None)
         if turn.take == "stock":
             luck = self._luck_of_draw(table, number)
-        after = table.copied()
         make_take(after, TAKES.index(turn.take))
         if turn.take in ("stock", "none") and after.position.phase == AFTER_TAKE:
-            rest, second = self._decide(after.position, turn)
+            rest, second = self._decide(forget(log, after).position, turn)
             decisions.append(second)
             # The better take is named, unless the rest of the turn cost more than the take did.
-            if (
-                second
-                and second.best
-                and not (first and best and first.cost.value > second.cost.value)
-            ):
-                best = f"{played}; {second.best}"
+            if second and second.best and second.cost.value > (first.cost.value if first else 0):
+                best, why = f"{played}; {second.best}", second.reason
             played = f"{played}; {rest}"
-        made = [decision for decision in decisions if decision]
-        if not made:
+        if not (made := [decision for decision in decisions if decision]):
             return None, luck
-        cost = summed([decision.cost for decision in made])
-        is_mistake = cost.low > 0
-        marks = is_mistake, any(decision.for_match for decision in made)
+        cost, bare = summed([decision.cost for decision in made]), self._found.bare
+        best, why = (best, why) if cost.value > 0 else (None, None)
+        grades = (name for name, least in GRADES.items() if cost.value >= least and cost.low > 0)
         row = ReviewedTurn(
-            number, turn.seat, played, best or played, *cost, *marks, *made[-1].margin
-        )
+            number, turn.seat, played, best or played, *cost, cost.low > 0,
+            any(decision.for_match for decision in made), *made[-1].margin, next(grades, None), why,
+            cards_text(cards_of(before.hand), bare),
+            cards_text(drawn_from(table) if turn.take == "stock" else (), bare),
+        )  # fmt: skip
         return row, luck
 
     def _decide(self, position: Position, turn: Turn) -> tuple[str, _Decision | None]:
         """What was played, and unless that was forced what it cost."""
-        judge = Judge(self._coach, position, self._seed, self._by_points)
+        judge, bare = Judge(self._coach, position, self._seed, self._by_points), self._found.bare
         played = judge.chooser.choice_of(turn)
+        text = judge.chooser.text(played, bare)
         choices = {choice.result: choice for choice in judge.chooser.choices()}
         choices[played.result] = played
         if len(choices) == 1:
-            return judge.chooser.text(played), None
+            return text, None
         for_match = judge.is_decisive and not self._by_points
         rate, worlds = points_for_the_match(self._coach.equity), self._worlds
-
-        def rolled(choice: Choice, first: int, count: int, in_full: bool = True) -> Figures:
-            return judge.figures(judge.outcomes(choice, first, count, in_full))
 
         def gain(one: Figures, other: Figures) -> Estimate:
             if for_match:
@@ -168,31 +193,35 @@ class _Reviewer:
             return gap_between(one.points, other.points)
 
         def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
-            return np.array([merits(rolled(c, first, count, False), not for_match) for c in some])
+            found = tried(judge, some, first, count, False)
+            return np.array([merits(figures, not for_match) for figures in found])
 
         # The best is chosen on some worlds and measured on others, or its luck would be charged.
         rivals = screened(list(choices.values()), RIVALS, worlds, merits_of)
-        trial = -worlds - PILOT_WORLDS, worlds // 2
-        own = rolled(played, *trial)
-        gains = [
-            0 if rival is played else gain(rolled(rival, *trial), own).value for rival in rivals
-        ]
-        best = rivals[int(np.argmax(gains))] if max(gains) > 0 else played
-        own, cost, better = rolled(played, 0, worlds), _NOTHING, None
-        if best is not played:
-            cost, better = gain(rolled(best, 0, worlds), own), judge.chooser.text(best)
-        margin = over_worlds(own.points.end)
-        return judge.chooser.text(played), _Decision(better, cost, margin, for_match)
+        rivals = [rival for rival in rivals if rival is not played]
+        own, *others = tried(judge, [played, *rivals], -worlds - PILOT_WORLDS, worlds // 2, True)
+        gains = [gain(other, own).value for other in others]
+        best = [rivals[int(np.argmax(gains))]] if max(gains) > 0 else []
+        own, *better = tried(judge, [played, *best], 0, worlds, True)
+        cost, margin = gain(better[0], own) if best else _NOTHING, over_worlds(own.points.end)
+        if cost.value <= 0:  # it stays in the total, which would be too high without it
+            return text, _Decision(None, cost, margin, for_match, None)
+        why = reason(played, best[0], (own, better[0]), for_match)
+        return text, _Decision(judge.chooser.text(best[0], bare), cost, margin, for_match, why)
 
     def _luck_of_draw(self, table: Table, number: int) -> Estimate:
         gains, key = (
-            np.empty(self._worlds // LUCK_SHARE),
+            np.empty(min(self._worlds // LUCK_SHARE, MOST_LUCK_WORLDS)),
             branch(as_signed(self._seed), -2 - number),
         )
-        draw_luck(table, self._log.seat is None, self._coach.advisor, key, gains)
+        known = forget(self._log, table).position
+        draw_luck(table, known, self._log.seat is None, self._coach.advisor, key, gains)
         return over_worlds(gains)
 
     def _luck_of_deal(self, table: Table, seat: int) -> Estimate:
-        gains, key = np.empty(4 * self._worlds), branch(branch(as_signed(self._seed), -1), seat)
+        gains, key = (
+            np.empty(min(4 * self._worlds, MOST_LUCK_WORLDS)),
+            branch(branch(as_signed(self._seed), -1), seat),
+        )
         deal_luck(table, game_of(self._log.rules), seat, self._coach.advisor, key, gains)
         return over_worlds(gains)

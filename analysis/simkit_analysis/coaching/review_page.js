@@ -12,6 +12,11 @@ const signed = (value) => (Math.round(value) > 0 ? "+" : "") + whole(value);
 const range = (row, key, show = whole) =>
   `${show(row[key])} (${show(row[key + "_low"])} to ${show(row[key + "_high"])})`;
 const mistakes = () => deal.turns.filter((row) => row.mistake);
+const biggestFirst = () => mistakes().sort((one, other) => other.cost - one.cost);
+const seatName = (seat) => `Seat ${seat} (side ${seat % 2})`;
+const capital = (word) => word[0].toUpperCase() + word.slice(1);
+// A button that is really disabled would lose the keyboard's focus.
+const disable = (id, is) => byId(id).setAttribute("aria-disabled", is);
 
 function element(tag, classes, ...children) {
   const made = document.createElement(tag);
@@ -28,6 +33,7 @@ function shape(tag, attributes, ...children) {
 }
 
 function card(name) {
+  if (name === "?") return element("span", "card forgotten", "?");
   const suit = name.slice(-1);
   const [classes, ...lines] =
     name === "JK"
@@ -51,7 +57,7 @@ function drawTable(step) {
     const fans = [Array.isArray(hand) ? fan(hand) : backs(hand)];
     const drew = moves && step.drew.length > 0;
     if (drew) fans.push(fan(step.drew, "new"));
-    const title = `Seat ${seat}: ${hand.length ?? hand} in hand${drew ? ", and the draw" : ""}`;
+    const title = `${seatName(seat)}: ${hand.length ?? hand} in hand${drew ? ", and the draw" : ""}`;
     return zone(title, fans, moves ? "hand moving" : "hand");
   });
   const melds = step.melds.map((side, number) =>
@@ -65,15 +71,24 @@ function drawTable(step) {
   byId("felt").replaceChildren(...mover, pile, ...melds, ...hands);
 }
 
+function turnLine(title, text, other) {
+  const steps = text.split("; ").map((step) => (other.split("; ").includes(step) ? step : element("mark", "", step)));
+  return element("p", "", element("b", "", title), ...steps.flatMap((step) => [step, "; "]).slice(0, -1));
+}
+
 function drawVerdict(step) {
   const row = deal.turns.find((each) => each.turn === at);
-  const lines = [element("p", "", step.told)];
+  let lines = [element("p", "", step.told)];
   if (row && row.best === row.played) lines.push(element("p", "", "No better turn was found."));
   else if (row) {
     const cost = `It cost ${range(row, "cost")} points${row.for_match ? "’ worth of the match" : ""}.`;
-    const mark = row.mistake ? "Mistake. " : "Close. ";
-    lines.push(element("p", "", element("b", "", mark), cost));
-    lines.push(element("p", "", element("b", "", row.mistake ? "Best: " : "Or: "), row.best + "."));
+    const biggest = row === biggestFirst()[0] ? ", the biggest of the deal" : "";
+    const grade = row.mistake ? `${capital(row.grade)}${biggest}. ` : "Close. ";
+    lines = [
+      element("p", "", element("b", "", grade), `${cost} ${row.reason}`),
+      turnLine(`Seat ${row.seat} played: `, row.played, row.best),
+      turnLine(row.mistake ? "Better: " : "Or: ", row.best, row.played),
+    ];
   }
   byId("verdict").className = row?.mistake ? "mistake" : "";
   byId("verdict").replaceChildren(...lines);
@@ -111,7 +126,13 @@ function drawGraph() {
   }
   parts.push(shape("line", { class: "now", x1: x(at), x2: x(at), y1: y(low), y2: y(high) }));
   for (const row of mistakes())
-    parts.push(shape("circle", { class: "mistake", cx: x(row.turn), cy: y(ours(row, "margin")), r: 5 }));
+    parts.push(
+      shape("circle", {
+        ...(row === biggestFirst()[0] ? { class: "mistake biggest", r: 8 } : { class: "mistake", r: 5 }),
+        cx: x(row.turn),
+        cy: y(ours(row, "margin")),
+      }),
+    );
   graph.replaceChildren(...parts);
   graph.onclick = (event) => {
     const across = event.clientX - graph.getBoundingClientRect().left;
@@ -123,8 +144,9 @@ function show(turn) {
   const last = deal.steps.length - 1;
   at = Math.min(Math.max(turn, 0), last);
   byId("where").textContent = at === last ? "The end" : `Turn ${at}`;
-  byId("back").disabled = at === 0;
-  byId("forward").disabled = at === last;
+  disable("back", at === 0);
+  disable("forward", at === last);
+  history.replaceState(null, "", `#${deals.indexOf(deal)}-${at}`);
   drawVerdict(deal.steps[at]);
   drawTable(deal.steps[at]);
   drawGraph();
@@ -136,47 +158,66 @@ function nextMistake() {
 }
 
 function mistakeItem(row) {
-  const title = element("b", "", `Turn ${row.turn}, seat ${row.seat}: ${range(row, "cost")} points. `);
-  const button = element("button", "", title, `Played: ${row.played}. Best: ${row.best}.`);
+  const title = `${capital(row.grade)} in turn ${row.turn}, seat ${row.seat}: ${range(row, "cost")} points. `;
+  const button = element("button", "", element("b", "", title), row.reason);
   button.onclick = () => {
     show(row.turn);
-    byId("graph").scrollIntoView();
+    scrollTo(0, 0);
   };
   return element("li", "", button);
 }
 
-function openDeal(number) {
-  deal = deals[number];
+const figure = (value, low, high, write) => [
+  write(value),
+  element("small", "interval", `${write(low)} to ${write(high)}`),
+];
+const tableRow = (cells) => element("tr", "", ...cells.map((cell) => element("td", "", ...cell)));
+
+function drawTotals() {
+  const seatRow = (seat) => [
+    [seatName(seat.seat)],
+    [`${seat.mistakes} of ${seat.choices}`],
+    figure(seat.cost, seat.cost_low, seat.cost_high, whole),
+    figure(seat.luck, seat.luck_low, seat.luck_high, signed),
+  ];
+  byId("seats").tBodies[0].replaceChildren(...deal.seats.map(seatRow).map(tableRow));
+  byId("account").hidden = !deal.account;
+  if (!deal.account) return;
+  const { entries, side, margin } = deal.account;
+  const rows = entries.map((each) => [[capital(each.item)], figure(each.points, each.low, each.high, signed)]);
+  rows.push([[`Side ${side}’s margin`], [signed(margin)]]);
+  byId("account").tBodies[0].replaceChildren(...rows.map(tableRow));
+}
+
+function openDeal(number, turn = 0) {
+  deal = deals[number] ?? deals[0];
+  byId("deal").selectedIndex = deals.indexOf(deal);
   const pair = (both) => both.map(whole).join(" and ");
   byId("result").textContent =
     `The sides had ${pair(deal.totals)}` + (deal.scores ? `, and scored ${pair(deal.scores)}.` : ".");
-  byId("seats").tBodies[0].replaceChildren(
-    ...deal.seats.map((seat) => {
-      const figure = (key, write) => [
-        write(seat[key]),
-        element("small", "interval", `${write(seat[key + "_low"])} to ${write(seat[key + "_high"])}`),
-      ];
-      const cells = [[seat.seat], [seat.choices], [seat.mistakes], figure("cost", whole), figure("luck", signed)];
-      return element("tr", "", ...cells.map((cell) => element("td", "", ...cell)));
-    }),
-  );
+  drawTotals();
   byId("graph-title").textContent = `Side ${deal.side}’s expected margin, turn by turn`;
   const sides = [...new Set(deal.seats.map((seat) => seat.seat % 2))];
   byId("legend").replaceChildren(
     ...sides.flatMap((side) => [element("span", `key side-${side}`, "━"), ` as side ${side} saw it  `]),
     element("span", "key", "●"),
-    " a mistake",
+    " a mistake, with a ring round the biggest",
   );
-  const items = mistakes().map(mistakeItem);
+  const items = biggestFirst().map(mistakeItem);
   byId("mistakes").replaceChildren(...(items.length ? items : [element("li", "", "None was found.")]));
-  byId("mistake").disabled = !items.length;
+  disable("mistake", !items.length);
   byId("method").textContent = [
     "Step with the arrow keys or the buttons, or tap the graph. M goes to the next mistake.",
     "Each turn is judged only on what its seat knew. Figures are in points, with 95% intervals",
     `from ${whole(deal.worlds)} worlds.`,
     ...deal.notes,
   ].join(" ");
-  show(0);
+  show(turn);
+}
+
+function openPlace() {
+  const [, number, turn] = location.hash.match(/^#(\d+)-(\d+)$/) ?? [];
+  openDeal(Number(number ?? 0), Number(turn ?? 0));
 }
 
 byId("deal").append(...deals.map((each) => element("option", "", `Deal ${each.deal}`)));
@@ -192,10 +233,13 @@ addEventListener("keydown", (event) => {
     Home: () => show(0),
     End: () => show(Infinity),
     m: nextMistake,
+    M: nextMistake,
   }[event.key];
-  if (action && !(event.altKey || event.ctrlKey || event.metaKey)) {
+  if (action && event.target !== byId("deal") && !(event.altKey || event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     action();
   }
 });
-openDeal(0);
+addEventListener("hashchange", openPlace);
+addEventListener("pageshow", openPlace);
+openPlace();

@@ -9,16 +9,17 @@ from typing import Any
 
 from simkit.cards import side_of
 from simkit.engine.convert import cards_of, listed
-from simkit.engine.scoring import final_score
 from simkit.engine.state import OVER, Table
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
+from simkit.logs.forgetting import forget
 from simkit.logs.reading import DealLog, in_hand_order
 from simkit.logs.recording import names
 from simkit.logs.seat_logs import drawn_from, tables_seen
 from simkit.logs.tabled import BothMelds, TabledMelds
-from simkit.logs.transcript import ending_told, turn_told
+from simkit.logs.transcript import ending_told, name_of, turn_told
 from simkit.runs.store.files import write_whole
+from simkit_analysis.coaching.review import scores_of
 from simkit_analysis.coaching.review_rows import DealReview
 from simkit_analysis.report.templates import templates
 from simkit_analysis.tables.subjects import game_title
@@ -66,9 +67,7 @@ def write_review(reviews: Iterable[DealReview], file: str | os.PathLike[str]) ->
 def _deal(review: DealReview) -> dict[str, Any]:
     log = review.log
     tables = [table.copied() for table in tables_seen(log)]
-    scores = log.scores
-    if log.seat is None and tables[-1].position.phase == OVER:
-        scores = final_score(tables[-1], 0), final_score(tables[-1], 1)
+    scores = scores_of(log, tables[-1])
     about = {"side": side_of(log.seat or 0), "totals": log.totals, "scores": scores}
     return review.data() | about | {"steps": list(_steps(log, tables))}
 
@@ -80,15 +79,18 @@ def _steps(log: DealLog, tables: list[Table]) -> Iterator[dict[str, Any]]:
         before, is_seen = tables[number], log.seat in (None, turn.seat)
         step = _table(log, before, melds)
         drew = names(drawn_from(before)) if turn.take == "stock" and is_seen else []
-        told = turn_told(turn, before, tables[number + 1], melds[side_of(turn.seat)], is_seen)
+        drew = [] if number in log.forgotten else drew
+        told = turn_told(turn, before, tables[number + 1], melds[side_of(turn.seat)], is_seen, log)
         yield step | {"seat": turn.seat, "drew": drew, "told": f"Seat {turn.seat} {told}."}
     is_over = tables[-1].position.phase == OVER
-    told = next(ending_told(log, tables[-1], melds)).strip() if is_over else "The log stops here."
+    told = (
+        "\n".join(ending_told(log, tables[-1], melds)).strip() if is_over else "The log stops here."
+    )
     yield _table(log, tables[-1], melds) | {"seat": None, "drew": [], "told": told}
 
 
 def _table(log: DealLog, table: Table, melds: BothMelds) -> dict[str, Any]:
-    position = table.position
+    position = forget(log, table).position
     hands = [in_hand_order(cards_of(table.hands[seat])) for seat in range(log.rules.players)]
     return {
         "hands": [
@@ -98,6 +100,6 @@ def _table(log: DealLog, table: Table, melds: BothMelds) -> dict[str, Any]:
         "melds": [[names(in_hand_order(meld)) for meld in side] for side in melds],
         "red_threes": [position.sides[side].has.red_threes for side in (0, 1)],
         "canasta": log.rules.canasta_size,
-        "pile": names(listed(position.pile)),
+        "pile": list(map(name_of, listed(position.pile))),
         "stock": position.stock_size,
     }

@@ -6,6 +6,9 @@ import msgspec
 
 from simkit.logs.reading import DealLog
 
+GRADES = {"blunder": 250, "mistake": 80, "slip": 0}
+"""Each with the least cost that earns it."""
+
 
 class ReviewedTurn(msgspec.Struct, frozen=True):
     """A turn that had a choice. `margin` is what its side could expect of the deal after it."""
@@ -23,6 +26,12 @@ class ReviewedTurn(msgspec.Struct, frozen=True):
     margin: float
     margin_low: float
     margin_high: float
+    grade: str | None = None
+    """One of `GRADES`, if it is a `mistake`."""
+    reason: str | None = None
+    hand: str = ""
+    """Before the take."""
+    drew: str = ""
 
 
 class SeatTotal(msgspec.Struct, frozen=True):
@@ -37,6 +46,23 @@ class SeatTotal(msgspec.Struct, frozen=True):
     mistakes: int
 
 
+class Entry(msgspec.Struct, frozen=True):
+    """A line of the account."""
+
+    item: str
+    points: float
+    low: float
+    high: float
+
+
+class Account(msgspec.Struct, frozen=True):
+    """The `entries` add up to the `margin` by which `side` won the deal."""
+
+    side: int
+    margin: int
+    entries: list[Entry]
+
+
 class DealReview(msgspec.Struct, frozen=True):
     deal: int
     turns: list[ReviewedTurn]
@@ -45,6 +71,13 @@ class DealReview(msgspec.Struct, frozen=True):
     seed: int
     notes: list[str]
     log: DealLog
+    account: Account | None = None
+    """None unless the scores are known."""
+
+    @property
+    def mistakes(self) -> list[ReviewedTurn]:
+        """The biggest first."""
+        return sorted((row for row in self.turns if row.mistake), key=lambda row: -row.cost)
 
     def data(self) -> dict[str, Any]:
         """What `simkit review --json` prints."""

@@ -43,7 +43,7 @@ def screened(
     first, left, sums = worlds, list(choices), np.zeros(len(choices))
     while len(left) > keep:
         count = max(worlds // len(left), FEWEST_SCREENED)
-        sums = sums + merits_of(left, first, count).sum(axis=1)
+        sums = sums + merits_of(left, first, count).mean(axis=1) * count
         first += count
         order = np.argsort(-sums, kind="stable").tolist()
         leaders = {left[number].take: number for number in reversed(order)}.values()
@@ -73,7 +73,9 @@ def gap_between(one: Rolled, other: Rolled, level: float = LEVEL) -> Estimate:
         return over_worlds(gap.end, level)
     spread = float(gap.cut.var(ddof=1))
     # An error far beyond the usual shows a position that the advisor misjudges.
-    doubt = max(CUT_ERROR**2 * max(spread, noise * worlds / 50), error**2 - 2 * noise)
+    doubt = max(
+        CUT_ERROR**2 * max(spread, noise * worlds / 50) * gap.worlds_each, error**2 - 2 * noise
+    )
     trust = doubt / (doubt + noise)
     value = float(gap.cut.mean()) + trust * error
     half = student_quantile(worlds - 1, level) * math.sqrt(spread / worlds + trust * noise)

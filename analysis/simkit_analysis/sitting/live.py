@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from simkit.engine.turn_loop import play_on
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import naming
 from simkit.inputs.shells import command_line
+from simkit.judging.judge import Coach
 from simkit.logs.checking import make_logged_turn, reason_for
 from simkit.logs.reading import Turn, parse_log, parse_turn
 from simkit.logs.recording import last_turn, logged_turn
@@ -44,7 +46,7 @@ from simkit_analysis.saving import (
 from simkit_analysis.sitting.own_turn import OwnTurn
 from simkit_analysis.sitting.wording import seat_name
 
-HINT_WORLDS = 1000
+HINT_WORLDS = 600
 
 
 @dataclass(frozen=True)
@@ -133,9 +135,12 @@ class LiveSitting:
         return undone
 
     def hint(self) -> Advice:
-        coach = coach_for(self.rules, "master", self._pool)
         question = Question(self.position, self.rules)
-        return advice_on(question, coach, self._pool, (), False, HINT_WORLDS, 0)
+        return advice_on(question, self._coach, self._pool, (), False, HINT_WORLDS, 0)
+
+    @cached_property
+    def _coach(self) -> Coach:
+        return coach_for(self.rules, "grandmaster", self._pool)
 
     def play_on(self) -> Iterator[str]:
         """Go on to the person's next order or to the end, and tell what happens on the way."""

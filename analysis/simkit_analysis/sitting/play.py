@@ -13,6 +13,7 @@ from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.request.arguments import as_policy, rules_in_force
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import choose_seed
+from simkit_analysis.coaching.reads import reads_text
 from simkit_analysis.coaching.saved_game import SavedGame
 from simkit_analysis.saving import stored_rules, way_on
 from simkit_analysis.sitting.live import LiveSitting, Sitting, sit_again, sit_down
@@ -112,6 +113,12 @@ def _hear(typed: str, sitting: LiveSitting, tell: Tell) -> None:
                     turn.win_cost, turn.win_cost_high - turn.win_cost, 1, percent=True
                 )
                 tell(f"  or: {turn.text}  (costs {cost} of the match)")
+        case ["why"]:
+            advice = sitting.hint()
+            tell(f"Hint: {advice.turns[0].text}")
+            for turn in advice.turns[1:HINTS]:
+                tell(f"  not: {turn.text}\n    {turn.reason}")
+            tell(reads_text(advice.reads))
         case ["undo" | "back", *rest] if rest in ([], ["all"]):
             if not sitting.undo():
                 tell("There is nothing to take back. A draw stands, once it is seen.")

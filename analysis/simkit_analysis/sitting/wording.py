@@ -27,7 +27,8 @@ add 2 to the 9s       add to a meld. `add 8H` will do if it fits only one. #3 is
 join 4H-6H to 7H-9H   make two melds one
 discard K             end the turn. `done` ends one that has no discard
 undo                  take back your last play or capture. `undo all` takes back all of them
-hint                  ask what master would do
+hint                  ask what grandmaster would do
+why                   ask why, and what the next player probably holds
 table                 show the table again
 quit                  stop. The game is saved
 Several can go on one line: meld 9 9 9; discard K"""

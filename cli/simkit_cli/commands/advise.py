@@ -25,6 +25,8 @@ DETAILS = 4  # ranks and suits, among those whose chances clearly change
     multiple=True,
     help='Weigh a turn of your own, such as "meld 9 9 9; discard 5". May be repeated.',
 )
+@options.rule_option
+@options.reading_option
 @options.points_option
 @options.judge_option
 @options.worlds_option(4000)
@@ -35,9 +37,11 @@ DETAILS = 4  # ranks and suits, among those whose chances clearly change
 def command(source: str, as_json: bool, **others: Any) -> None:
     """Rank the sensible turns in a position, by the chance of winning the match.
 
-    FILE is a position (see examples/), or with --turn a run folder or a deal log.
+    FILE is a position (see examples/), a typed record that stops at your turn, or with --turn a
+    run folder, a deal log or a record.
     """
     from simkit_analysis.coaching.advise import advise
+    from simkit_analysis.coaching.reads import reads_text
 
     with playing.stoppable():
         advice = advise(source, **others)
@@ -48,6 +52,9 @@ def command(source: str, as_json: bool, **others: Any) -> None:
         output.print_text(advice.position)
     output.print_text(advice.verdict + "\n")
     _print_turns(advice)
+    if advice.turns[1:]:
+        output.print_text(f"\nThe next best: {advice.turns[1].reason}")
+    output.print_text(reads_text(advice.reads))
     _print_changes(advice)
     method = (
         f"\nPoints are our score less theirs for this deal, with {others['policy']} playing every "
@@ -94,7 +101,10 @@ def _print_changes(advice: "Advice") -> None:
             f"{each.next:.0%}",
             plus_minus(100 * each.change, 100 * (each.high - each.change), 1, signed=True),
         )
-        for each in [*(each for each in advice.changes if not each.is_detail), *details]
+        for each in [
+            *(each for each in advice.changes if not each.is_detail and each.best + each.next),
+            *details,
+        ]
     ]
     if rows:
         output.print_text()

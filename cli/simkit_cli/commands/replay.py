@@ -15,6 +15,7 @@ from simkit_cli import options, output, playing
 @click.option("--where", metavar="SQL", help='A condition on the columns, as in "score_0 > 5000".')
 @click.option("--limit", type=options.COUNT, help="Show no more than this many deals.")
 @options.seat_option
+@click.option("--record", is_flag=True, help="Print what one seat saw as a typed record.")
 @playing.trust_option
 @options.json_option
 def command(
@@ -23,16 +24,20 @@ def command(
     where: str | None,
     limit: int | None,
     seat: int | None,
+    record: bool,
     trust: bool,
     as_json: bool,
 ) -> None:
-    """Tell the deals of a run folder or of a log file, turn by turn.
+    """Tell the deals of a run folder, a log file or a typed record, turn by turn.
 
     Prints a transcript of each, or with --json a deal log that `simkit score` and `simkit review`
     read.
     """
     options.at_most_one(deal=deal, where=where)
+    options.at_most_one(record=record, json=as_json)
+    from simkit.logs.reading import parse_log
     from simkit.logs.transcript import transcript_of
+    from simkit.records.writing import record_text
 
     shown = 0
     with playing.stoppable():
@@ -44,6 +49,12 @@ def command(
                 break
             if as_json:
                 output.print_json(log)
+            elif record:
+                if "seat" not in log:
+                    raise click.UsageError("A record is what one seat saw, so it needs --seat.")
+                click.echo(
+                    ("\n" if shown else "") + record_text(parse_log(log), log["deal"]), nl=False
+                )
             else:
                 sides = (
                     ": side 0 is {}, side 1 is {}".format(*log["policies"])
@@ -81,6 +92,8 @@ def _logs(
     if where is not None:
         raise click.UsageError("--where needs a run folder. Choose a file's deals with --deal.")
     for found in islice(legal_logs(source, deals, seat, trust), limit):
+        for note in found.notes:
+            output.notice(note)
         yield {"deal": found.number} | log_data(found.log)
         if found.fault:
             raise found.fault

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @click.argument("source", metavar="(FILE | DIR)")
 @options.deal_range_option
 @options.seat_option
+@options.reading_option
 @options.points_option
 @options.judge_option
 @options.worlds_option(800)
@@ -30,8 +31,8 @@ def command(
 ) -> None:
     """Find the mistakes in a deal, and say how much was luck.
 
-    FILE holds deal logs, or logs of what one seat saw. DIR is a game of `simkit play`, or with
-    --deal a run folder.
+    FILE is a typed record, or holds deal logs or logs of what one seat saw. DIR is a game of
+    `simkit play`, or with --deal a run folder.
     """
     if out and not report:
         raise click.UsageError("--out names the folder of the page, so it needs --report.")
@@ -76,22 +77,35 @@ def show(
             raise fault
 
 
+def _brief(turn: str) -> str:
+    return turn.replace(" from the stock", "")
+
+
 def _print(found: "DealReview") -> None:
     from simkit_analysis.tables.numbers import plus_minus
 
+    output.print_text(f"Deal {found.deal}\n")
+    for row in found.mistakes:
+        drew = f", and drew {row.drew}" if row.drew else ""
+        output.print_text(
+            f"Turn {row.turn}, seat {row.seat}: a {row.grade}, which cost "
+            f"{plus_minus(row.cost, row.cost_high - row.cost)} points.\n"
+            f"  Held:   {row.hand}{drew}\n"
+            f"  Played: {_brief(row.played)}\n  Better: {_brief(row.best)}\n  {row.reason}\n"
+        )
     rows = [
         (
             row.turn,
             row.seat,
-            row.played.replace(" from the stock", ""),
-            "" if row.best == row.played else row.best.replace(" from the stock", ""),
+            _brief(row.played),
+            "" if row.best == row.played else _brief(row.best),
             "" if row.best == row.played else plus_minus(row.cost, row.cost_high - row.cost),
-            "mistake" if row.mistake else "",
+            row.grade or "",
         )
         for row in found.turns
     ]
     headings = ["turn", "seat", "played", "best, if another", "cost", ""]
-    output.print_table(headings, rows, title=f"Deal {found.deal}", align="rrllr")
+    output.print_table(headings, rows, title="Every choice", align="rrllr")
     output.print_text()
     totals = [
         (
@@ -104,6 +118,13 @@ def _print(found: "DealReview") -> None:
         for seat in found.seats
     ]
     output.print_table(["seat", "choices", "mistakes", "cost", "luck"], totals, align="rrrrr")
+    if account := found.account:
+        entries = [
+            (e.item, plus_minus(e.points, e.high - e.points, signed=True)) for e in account.entries
+        ]
+        entries.append((f"side {account.side}'s margin", f"{account.margin:+,}".replace("-", "−")))
+        output.print_text()
+        output.print_table(["", "points"], entries, title="The account", align="lr")
     output.print_text(
         f"\nIn points, with 95% intervals from {found.worlds:,} worlds, seed {found.seed}."
     )

@@ -1,0 +1,123 @@
+"""The exact positions that a half-remembered one may stand for."""
+
+import math
+import random
+from itertools import product
+from typing import NamedTuple
+
+from simkit.cards import side_of
+from simkit.engine.plans.captures import legal_takes
+from simkit.engine.state import AFTER_TAKE, Position
+from simkit.errors import InputError
+from simkit.inputs.messages import Problems
+from simkit.positions.building import build_position, check_cards, check_sizes, recall_discards
+from simkit.positions.card_words import UNKNOWN
+from simkit.positions.hand_sizes import doubts_on_hand_sizes
+from simkit.positions.position_file import TypedPosition
+from simkit.positions.sizes import size_text
+
+VERSIONS = 128
+MOST_TRIED = 20_000  # combinations of sizes
+GUESS_REACH = 3  # cards, to either side of the likeliest size of a hand
+
+Sizes = tuple[int, ...]  # the other hands', and then the pile's
+
+
+class Versions(NamedTuple):
+    """World number n is dealt from position n, counted round and round."""
+
+    positions: list[Position]
+    middle: Position
+    """The one that is shown, and in which the turns are listed."""
+    sizes: dict[str, list[int]]
+    """For each thing whose size varies, that size in each position."""
+    notes: list[str]
+
+
+def versions_of(typed: TypedPosition, problems: Problems) -> Versions:
+    """`problems` are those of the file's form. Its other problems are told with them."""
+    is_whole = not problems.found
+    check_cards(typed, problems)
+    fitting: list[Sizes] = []
+    with problems.noting():
+        fitting = _fitting_sizes(typed) if is_whole else []
+    problems.raise_any()
+    dice = random.Random(0)
+    chosen = dice.sample(fitting, min(len(fitting), VERSIONS))
+    middle = min(chosen, key=lambda sizes: (sizes[-1], _distance(sizes, fitting)))
+    built = {sizes: build_position(_settled(typed, sizes)) for sizes in chosen}
+    # A turn that is listed must be legal in every version, as it may not be if the stock is gone.
+    chosen = [sizes for sizes in chosen if _takes(built[sizes]) == _takes(built[middle])]
+    for position in built.values():
+        recall_discards(position)
+    cycle = [chosen[number % len(chosen)] for number in range(VERSIONS if chosen[1:] else 1)]
+    notes, varied = [*typed.assumed, *doubts_on_hand_sizes(_settled(typed, middle))], {}
+    given = (*typed.hand_sizes, typed.pile_sizes)
+    for name, sizes, said in zip(_names(typed), zip(*cycle, strict=True), given, strict=True):
+        if said is None or len(said) > 1:
+            span = size_text(range(min(sizes), max(sizes) + 1))
+            notes.append(f"{name.capitalize()} is taken to have {span} cards.")
+        if len(set(sizes)) > 1:
+            varied[name] = list(sizes)
+    return Versions([built[sizes] for sizes in cycle], built[middle], varied, notes)
+
+
+def _names(typed: TypedPosition) -> list[str]:
+    players = typed.rules.players
+    hands = {
+        2: ["the other hand"],
+        4: ["the next player's hand", "your partner's hand", "the previous player's hand"],
+    }.get(players, [f"hand {seat} after yours" for seat in range(1, players)])
+    return [*hands, "the pile"]
+
+
+def _takes(position: Position) -> tuple[int, bool]:
+    takes = 0 if position.phase == AFTER_TAKE else legal_takes(position)
+    return takes | position.turn.take << 8, position.stock_size > 0
+
+
+def _distance(sizes: Sizes, fitting: list[Sizes]) -> int:
+    sample = fitting[:: len(fitting) // 50 + 1]
+    return sum(abs(own - other) for each in sample for own, other in zip(sizes, each, strict=True))
+
+
+def _settled(typed: TypedPosition, sizes: Sizes) -> TypedPosition:
+    pile = [UNKNOWN] * (sizes[-1] - len(typed.pile)) + typed.pile
+    return typed._replace(other_hands=sizes[:-1], pile=pile)
+
+
+def _fitting_sizes(typed: TypedPosition) -> list[Sizes]:
+    """Those that the rules allow. If none are, the fault of the middle ones is raised."""
+    ranges = [sizes or _guess(typed, seat) for seat, sizes in enumerate(typed.hand_sizes, 1)]
+    ranges.append(typed.pile_sizes)
+    dice = random.Random(0)
+    every = (
+        list(product(*ranges))
+        if math.prod(map(len, ranges)) <= MOST_TRIED
+        else sorted({tuple(map(dice.choice, ranges)) for _ in range(MOST_TRIED)})
+    )
+    allowed = [sizes for sizes in every if _is_allowed(_settled(typed, sizes))]
+    if not allowed:
+        check_sizes(_settled(typed, tuple(each[len(each) // 2] for each in ranges)))
+        raise InputError("no sizes within these ranges fit each other")
+    return [s for s in allowed if not doubts_on_hand_sizes(_settled(typed, s))] or allowed
+
+
+def _is_allowed(typed: TypedPosition) -> bool:
+    try:
+        check_sizes(typed)
+    except InputError:
+        return False
+    return True
+
+
+def _guess(typed: TypedPosition, seat: int) -> range:
+    """A hand grows with each round, which the pile counts, and shrinks by its share of melds."""
+    rules, growth = typed.rules, typed.rules.draw - 1
+    grown = growth * typed.pile_sizes[len(typed.pile_sizes) // 2] // rules.players
+    if not typed.melds[0]:
+        grown = len(typed.hand) - rules.hand_size - (rules.draw if typed.drawn else 0)
+    tabled = sum(map(len, typed.melds[side_of(seat)])) // (rules.players // 2)
+    known = len(typed.known[seat - 1]) if seat <= len(typed.known) else 0
+    likeliest = max(rules.hand_size + max(grown, 0) - tabled, known, 2)
+    return range(max(likeliest - GUESS_REACH, 1), likeliest + GUESS_REACH + 1)

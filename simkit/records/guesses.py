@@ -1,0 +1,117 @@
+"""The cards that stand in for those which a record names without a suit, or not at all.
+
+A later line may show a guess to be wrong. The record is then read again with what was learnt.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from simkit.cards import FOUR, RANK_NAMES, RED_THREE, rank_of
+from simkit.errors import InputError
+from simkit.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.positions.suits import least_connected, suits_of
+
+PILE = -1  # as the holder of a card
+TABLE = -2
+
+
+@dataclass
+class Guess:
+    place: tuple[int, int]
+    """The line's number, and the guess's among those of the line."""
+    typed: int
+    card: int
+    holder: int
+    turn: int
+    """That in which the holder got it."""
+
+    def may_be(self, card: int) -> bool:
+        return rank_of(card) != RED_THREE and (
+            self.typed == UNKNOWN or card in suits_of(self.typed)
+        )
+
+
+@dataclass
+class Lessons:
+    """What outlasts one reading of the record."""
+
+    known: dict[tuple[int, int], int] = field(default_factory=dict)
+    ruled_out: set[tuple[tuple[int, int], int]] = field(default_factory=set)
+
+    def __len__(self) -> int:
+        return len(self.known) + len(self.ruled_out)
+
+
+class Guesses:
+    def __init__(self, lessons: Lessons) -> None:
+        self.made: list[Guess] = []
+        self._lessons, self._on_line = lessons, Counter[int]()
+
+    def settle(
+        self, typed: int, line: int, holder: int, turn: int, left: Counter[int], near: Sequence[int]
+    ) -> int:
+        """One of the cards that are `left`, and one that makes no run with those `near`."""
+        card = typed
+        if typed == UNKNOWN or typed >= ANY_SUIT:
+            guess = Guess((line, self._on_line[line]), typed, UNKNOWN, holder, turn)
+            self._on_line[line] += 1
+            card = guess.card = self._lessons.known.get(guess.place) or self._pick(
+                guess, left, near
+            )
+            self.made.append(guess)
+        if left[card] <= 0:
+            self._rule_out([guess for guess in self._open() if guess.card == card][-1:])
+        left[card] -= 1
+        return card
+
+    def _pick(self, guess: Guess, left: Counter[int], near: Sequence[int]) -> int:
+        options = [card for card in sorted(+left) if guess.may_be(card)]
+        options = [c for c in options if (guess.place, c) not in self._lessons.ruled_out]
+        if guess.typed == UNKNOWN:  # nobody forgets a wild, and a black three would block the pile
+            options = [card for card in options if rank_of(card) >= FOUR] or options
+        if options:
+            return least_connected(options, near, left)
+        self._rule_out(
+            [g for g in self._open() if g.typed == UNKNOWN and guess.may_be(g.card)][-1:]
+        )
+        what = "card" if guess.typed == UNKNOWN else RANK_NAMES[rank_of(guess.typed - ANY_SUIT)]
+        raise InputError(f"there is no {what} left that this could be")
+
+    def _open(self) -> list[Guess]:
+        return [guess for guess in self.made if self.is_open(guess)]
+
+    def is_open(self, guess: Guess) -> bool:
+        return guess.place not in self._lessons.known
+
+    def _rule_out(self, guesses: list[Guess]) -> None:
+        self._lessons.ruled_out |= {(guess.place, guess.card) for guess in guesses}
+
+    def doubt(self, holder: int, card: int) -> None:
+        """If that card is a guess, try another next time."""
+        self._rule_out([g for g in self._open() if (g.holder, g.card) == (holder, card)][-1:])
+
+    def learn(self, holder: int, cards: Sequence[int]) -> bool:
+        """Make guesses of a holder's be these cards next time, if there are enough that fit."""
+        held = sorted((g for g in self._open() if g.holder == holder), key=lambda g: -g.typed)
+        learnt = {}
+        for card in cards:
+            fitting = [guess for guess in held if guess.may_be(card) and guess.card != card]
+            if not fitting:
+                return False
+            held.remove(fitting[0])
+            learnt[fitting[0].place] = card
+        self._lessons.known |= learnt
+        return bool(learnt)
+
+    def move(self, card: int, holder: int, to: int, turn: int, copies: int = 1) -> Guess | None:
+        """Of the `copies` that the holder has, one that is no guess goes first."""
+        held = [guess for guess in self.made if (guess.holder, guess.card) == (holder, card)]
+        if len(held) < max(copies, 1):
+            return None
+        guess = max(held, key=lambda each: each.typed)
+        guess.holder, guess.turn = to, turn
+        return guess
+
+    def forgotten(self, holder: int) -> list[Guess]:
+        return [g for g in self._open() if (g.holder, g.typed) == (holder, UNKNOWN)]

@@ -1,0 +1,43 @@
+"""Writing a seat's log as a typed record."""
+
+import json
+
+from simkit.cards import side_of
+from simkit.logs.reading import UPCARD, DealLog
+from simkit.logs.recording import names
+from simkit.logs.seat_logs import tables_seen
+from simkit.logs.transcript import cards_text
+from simkit.positions.telling import turn_words
+from simkit.records.lines import FORMAT, USUAL_SEATS
+
+_TAKES = {"stock": "draw", "pile": "capture", "top": "top", "none": "pass"}
+
+
+def record_text(log: DealLog, deal: int) -> str:
+    rules, seat = log.rules, log.seat or 0
+    seats = [USUAL_SEATS[rules.players][each - seat] for each in range(rules.players)]
+    lines = [f"format {FORMAT}", f"game {rules.game}", f"deal {deal}", f"seats {' '.join(seats)}"]
+    lines += [f"rule {key}={json.dumps(value)}" for key, value in rules.changes().items()]
+    if any(log.totals):
+        lines.append(f"totals {_ours_first(log.totals, seat)}")
+    lines.append(f"hand {cards_text([*log.hands[seat], *log.replacements])}")
+    lines += [
+        f"red threes {seats[each]} {cards_text(cards)}"
+        for each, cards in enumerate(log.red_threes)
+        if cards and each != seat
+    ]
+    if log.pile and UPCARD not in log.forgotten:
+        lines.append(f"pile {' '.join(names(log.pile))}")
+    for number, (turn, table) in enumerate(zip(log.turns, tables_seen(log), strict=False)):
+        _, *words = turn_words(table.position, turn.take, turn.plays, turn.discard)
+        take = f"{_TAKES[turn.take]} {' '.join(names(turn.drew))}".strip()
+        if number in log.forgotten:
+            words[-1] = "discard ?"
+        lines.append(f"{seats[turn.seat]}: {'; '.join([take, *words])}")
+    if log.scores:
+        lines.append(f"scores {_ours_first(log.scores, seat)}")
+    return "\n".join(lines) + "\n"
+
+
+def _ours_first(pair: tuple[int, int], seat: int) -> str:
+    return f"{pair[side_of(seat)]} {pair[1 - side_of(seat)]}"
