@@ -7,6 +7,7 @@ import logging
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from results.scripts.recipes import GRANDMASTER_RECIPES, GRANDMASTER_STARTS, RECIPES, STARTS
 from simkit import load_rules
@@ -24,7 +25,11 @@ def make(kind: str, table: str, folder: Path, threads: int | None = None) -> Non
     if table in starts:
         start = f"{SHIPPED[kind] / starts[table]}.net"
     for against, deals, seed in recipes[table]:
-        options = {"deals": deals, "seed": seed, "out": folder / f"{kind}-{table}-{seed}"}
+        options: dict[str, Any] = {
+            "deals": deals,
+            "seed": seed,
+            "out": folder / f"{kind}-{table}-{seed}",
+        }
         done = train(
             rules, kind=kind, start=start, against=against, check=2000, threads=threads, **options
         )

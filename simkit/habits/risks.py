@@ -63,7 +63,8 @@ def stake_row(position: Position, signs: Signs, counted: float) -> int:
     """The weight that bears on the pile as it would be after the discard."""
     size, cards = position.pile.size, signs.secret + total(signs.known_ranks)
     pile = min(size, 2) + int(size >= 3) + int(size >= 5) + min(size // 4 >> 1, 3)
-    return weights.STAKE((pile, cards - 1, signs.opening == 0, counted >= 1))
+    row: int = weights.STAKE((pile, cards - 1, signs.opening == 0, counted >= 1))
+    return row
 
 
 @inline

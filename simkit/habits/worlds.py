@@ -68,11 +68,12 @@ def is_linked(position: Position, signs: Signs) -> bool:
 @inline
 def card_row(position: Position, seat: int, signs: Signs, card: int) -> int:
     has = position.sides[side_of(seat)].has
-    return weights.LINKING((
+    row: int = weights.LINKING((
         bit_at(has.run_ends, card) * (1 + int(signs.is_stale)), bit_at(has.run_cards, card),
         has_passed(signs, card), beside(signs.passed_cards, card),
         bit_at(signs.known_cards, card), beside(signs.known_cards, card),
     ))  # fmt: skip
+    return row
 
 
 @routine

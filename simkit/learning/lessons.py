@@ -126,7 +126,7 @@ class HabitLearner:
 
     @property
     def numbers(self) -> NDArray[np.int16]:
-        return np.rint(self._weights * (DOUBLING / np.log(2))).astype(np.int16)
+        return np.array(np.rint(self._weights * (DOUBLING / np.log(2))), np.int16)
 
     def learn(self, lessons: list[bytes]) -> None:
         sums = np.frombuffer(b"".join(lessons), np.int64).reshape(-1, 2, WEIGHTS).sum(axis=0)

@@ -84,7 +84,7 @@ def _context_of(part: Part, rules: Rules, network: NetworkFile | None) -> list[A
     """The record that a part works with, if any, and then all that this one points to."""
     if part.sources:
         built_ins = BuiltIns.new()
-        records = [built_ins]
+        records: list[Any] = [built_ins]
         for role, name in borrowed_by(part):
             lent = replace(
                 built_in_part(role, name, rules), network=_lent_network(part, name, rules)

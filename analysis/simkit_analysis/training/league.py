@@ -58,7 +58,8 @@ class League:
         random = np.random.default_rng([course.seed, course.width])
         self.past: list[bytes] = []
         """Network files from earlier stages: the first is the latest, and each next much older."""
-        like = Numbers(*[np.empty(0, np.int16)] * 4, unit_for(self._rules))
+        nothing = np.empty(0, np.int16)
+        like = Numbers(nothing, nothing, nothing, nothing, unit_for(self._rules))
         if course.start and course.start.network:
             self.past.append(bytes_of(course.start.network))
             like = decode_network(self.past[0])
