@@ -1,14 +1,16 @@
 """Can advice and reviews be trusted?
 
-    python benchmarks/judging.py [--only cut,equity,review] [--scale 1]
+    python benchmarks/judging.py [--only times,cut,equity,review] [--scale 1]
 
-`cut` sets rollouts that are cut short against whole ones, `equity` sets the match equity tables
-against matches, and `review` sets the costs that a review charges against real losses.
+`times` gives how long a hint, an advice and a review take. `cut` sets rollouts that are cut short
+against whole ones, `equity` sets the match equity tables against matches, and `review`
+sets the costs that a review charges against real losses.
 """
 
 import argparse
 import math
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -24,10 +26,11 @@ from simkit.judging.match_equity import match_equity
 from simkit.logs.checking import tables_of
 from simkit.logs.reading import parse_log
 from simkit.policies import load_policy
-from simkit_analysis import compare, review
+from simkit_analysis import advise, compare, review
 from simkit_analysis.coaching.screening import gap_between, over_worlds
+from simkit_analysis.sitting.live import HINT_WORLDS
 
-SEED = 302
+SEED, BEST = 302, "grandmaster"
 TABLES = [("manzana", 2), ("samba", 2), ("samba", 4), ("samba", 6), ("classic", 2), ("classic", 4)]
 MAIN = [("manzana", 2), ("samba", 4)]
 WORLDS = 4000
@@ -39,9 +42,9 @@ def shown(values: object, digits: int = 0) -> str:
 
 
 def positions(rules: Rules, count: int, folder: Path) -> Iterator[Position]:
-    """One from each of some deals by `master` and by `club`, after the draw if there was one."""
+    """One from each of some deals by `grandmaster` and `club`, after the draw if there was one."""
     random = np.random.default_rng(SEED)
-    for name in ("master", "club"):
+    for name in (BEST, "club"):
         out = folder / f"cut-{rules.game}-{name}"
         run = simkit.run(rules, name, deals=count // 2, seed=SEED, out=out)
         for log in map(parse_log, simkit.replay(run, range(run.deal_count))):
@@ -57,7 +60,7 @@ def cut(scale: float, folder: Path) -> None:
     """The gap between the first two turns on offer, with and without the estimates at the cut."""
     for game, players in MAIN:
         rules = simkit.load_rules(game, players)
-        coach, rows, misses = Coach(rules, load_policy("master", rules)), [], []
+        coach, rows, misses = Coach(rules, load_policy(BEST, rules)), [], []
         for position in positions(rules, round(80 * scale), folder):
             judge = Judge(coach, position, SEED, False)
             if len(choices := judge.chooser.choices()[:2]) < 2 or not judge.can_cut:
@@ -112,28 +115,54 @@ def equity(scale: float, folder: Path) -> None:
 
 
 def reviews(scale: float, folder: Path) -> None:
-    """Each policy plays side 0 against `master`, on the same cards."""
+    """Each policy plays side 0 against `grandmaster`, on the same cards."""
     for game, players in MAIN:
-        deals, costs, luck = round((60 if players == 2 else 40) * scale), {}, []
-        for name in ("master", "club", "greedy", "random"):
-            some = deals if name in ("master", "club") else deals // 3
+        deals, costs, luck = round((60 if players == 2 else 30) * scale), {}, []
+        for name in (BEST, "club"):
             out = folder / f"review-{game}-{name}"
-            simkit.run(game, [name, "master"], players=players, deals=some, seed=SEED, out=out)
-            found = [each.seats for each in review(out, range(some), worlds=100, seed=SEED)]
-            costs[name] = np.array([sum(seat.cost for seat in seats[::2]) for seats in found])
-            luck.append([np.mean([seat.luck for seat in seats]) for seats in found])
-            print(f"{game}, {name}, {some} deals: cost {shown(costs[name])}", flush=True)
-        by_deal = [np.mean([row[at] for row in luck if at < len(row)]) for at in range(deals)]
-        print(f"{game}: a seat's luck averages {shown(by_deal)}")
-        real = compare(game, ["master", "club"], deals=10_000, seed=SEED, out=folder / game).pairs
+            simkit.run(game, [name, BEST], players=players, deals=deals, seed=SEED, out=out)
+            by_seat = [
+                [
+                    each.seats[0]
+                    for each in review(out, range(deals), seat=seat, worlds=100, seed=SEED)
+                ]
+                for seat in range(0, players, 2)
+            ]
+            costs[name] = np.sum([[seat.cost for seat in seats] for seats in by_seat], axis=0)
+            luck.append(np.mean([[seat.luck for seat in seats] for seats in by_seat], axis=0))
+            print(f"{game}, {name}, {deals} deals: cost {shown(costs[name])}", flush=True)
+        print(f"{game}: a seat's luck averages {shown(np.mean(luck, axis=0))}")
+        real = compare(game, [BEST, "club"], deals=5000, seed=SEED, out=folder / game).pairs
         print(
-            f"{game}: club is charged {shown(costs['club'] - costs['master'])} more than master, "
+            f"{game}: club is charged {shown(costs['club'] - costs[BEST])} more than {BEST}, "
             "and loses {:.0f} ({:.0f} to {:.0f}).".format(*real["margin", "low", "high"].row(0))
         )
 
 
+def times(scale: float, folder: Path) -> None:
+    """With the default numbers of worlds, over every third turn of a deal, once all is compiled."""
+    for game, players in MAIN:
+        run = simkit.run(
+            game, "club", players=players, deals=1, seed=SEED, out=folder / f"one-{game}"
+        )
+        turns = range(0, run.deals.collect()["turns"][0], 3)
+        list(review(run.path, 0, seat=0, worlds=100))
+        for what, options in (("hint", {"worlds": HINT_WORLDS}), ("advice", {})):
+            seconds = []
+            for turn in turns:
+                began = time.perf_counter()
+                advise(run.path, deal=0, turn=turn, seed=SEED, **options)
+                seconds.append(time.perf_counter() - began)
+            print(f"{game}, {what}: {np.median(seconds):.2f} s, and {max(seconds):.2f} s at most")
+        began = time.perf_counter()
+        (found,) = review(run.path, 0, seed=SEED)
+        print(
+            f"{game}, a review of {len(found.log.turns)} turns: {time.perf_counter() - began:.0f} s"
+        )
+
+
 def main() -> None:
-    parts = {"cut": cut, "equity": equity, "review": reviews}
+    parts = {"times": times, "cut": cut, "equity": equity, "review": reviews}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default=",".join(parts))
     parser.add_argument("--scale", type=float, default=1)

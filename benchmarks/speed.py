@@ -50,6 +50,7 @@ from simkit.view import points
 def discard(view, card):
     return -points(card)
 """
+RISKS = ("capture_risk", "read_risk")
 FLOOR = """
 import numba, polars
 @numba.njit(cache=True)
@@ -80,7 +81,6 @@ def timed(work: Callable[[int], tuple[int, int]]) -> Rate:
             turns, deals, calls = turns + more_turns, deals + more_deals, calls + 1
         return turns / seconds, deals / seconds
 
-    work(0)
     return rate
 
 
@@ -110,7 +110,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
     from simkit.runs.workers.chunk import play_chunk
 
     def kernel(game: str, policy: str) -> Rate:
-        cell, size = cell_of(game, one=policy), CHUNK // (25 if policy == "master" else 1)
+        cell, size = cell_of(game, one=policy), CHUNK // (25 if policy.endswith("master") else 1)
 
         def work(call: int) -> tuple[int, int]:
             deals = play_chunk(cell, call * size, (call + 1) * size, tailored=True)["deals"]
@@ -134,14 +134,18 @@ def contestants(folder: Path) -> dict[str, Rate]:
         return timed(lambda _: (turns, sum(referee.judge(log).legal for log in logs)))
 
     (folder / "mine.py").write_text(OWN_POLICY)
+    for risk in RISKS:
+        (folder / f"{risk}.py").write_text(f"{OWN_POLICY.rstrip()} + (view.{risk}(card) > 1)\n")
     rates: dict[str, Rate] = {}
     for game in GAMES:
         rules = cell_of(game).rules
         rates[f"{game}, shuffling and dealing alone"] = timed(lambda _, r=rules: (0, deal_only(r)))
-        for policy in ("greedy", "club", "expert", "master", "random"):
+        for policy in ("greedy", "club", "expert", "master", "grandmaster", "random"):
             rates[f"{game} {policy}, kernel"] = kernel(game, policy)
         rates[f"{game} discard=lowest, kernel"] = kernel(game, "club:discard=lowest")
         rates[f"{game} the same in a user's file"] = kernel(game, f"club:discard={folder}/mine.py")
+        for risk in RISKS:  # the play stays the same
+            rates[f"{game} that, asking {risk}"] = kernel(game, f"club:discard={folder}/{risk}.py")
         for mode in MODES:
             rates[f"{game} greedy, {mode}"] = whole_run(game, "greedy", mode)
         rates[f"{game} club, run"] = whole_run(game, "club", "run")
@@ -154,6 +158,8 @@ def contestants(folder: Path) -> dict[str, Rate]:
 def one_core(rounds: int, folder: Path, pattern: str) -> None:
     os.sched_setaffinity(0, CORES[:1])  # before Polars counts the cores
     rates = {name: rate for name, rate in contestants(folder).items() if re.search(pattern, name)}
+    for rate in rates.values():  # which compiles it
+        rate()
     seen: dict[str, list[tuple[float, float, float]]] = {}
     for _ in range(rounds):
         after = yardstick()

@@ -24,6 +24,7 @@ from simkit_analysis import Comparison, compare
 HABITS = {
     "master": "the network’s choice",
     "shrewd": "keeps pairs, blocks with wilds",
+    "wary": "as shrewd, with risks read from play",
     "careful": "a loose card, safer on a big pile",
     "blend": "use weighed against risk",
     "blocker": "threes and wilds on big piles",

@@ -24,7 +24,7 @@ READINGS = (
 DEALS = {"Manzana": 50_000, "Samba": 12_000}
 RETRAINING = {"Manzana": 80_000, "Samba": 25_000}
 CLUB_DEALS = 50_000
-AMERICAN, AMERICAN_TRAINING, AMERICAN_DEALS = "samba-american", 150_000, 40_000
+AMERICAN, AMERICAN_DEALS = "samba-american", 40_000
 MEASURES = {  # named as a sweep names them
     ("score", "points"): (pl.col("score_0") + pl.col("score_1")) / 2,
     ("turns", "turns"): pl.col("turns"),
@@ -52,21 +52,13 @@ def make(study: Study) -> None:
             rows += [tags | row for row in _changes(run, option, preset)]
     study.save("changes", pl.DataFrame(rows, infer_schema_length=None))
 
-    adapted = study.train(
-        study.runs / "american",
-        AMERICAN,
-        AMERICAN_TRAINING,
-        start=MASTER,
-        against=["handover"],
-        seed=207,
-    )
     figures = []
-    for rules, game, policy in (("preset", "samba", MASTER), ("American", AMERICAN, adapted)):
+    for rules, game in (("preset", "samba"), ("American", AMERICAN)):
         run = study.play(
             f"{rules}-samba",
             simkit.run,
             game,
-            policy,
+            MASTER,
             deals=AMERICAN_DEALS,
             seed=208,
             summary_only=True,

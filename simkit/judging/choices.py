@@ -40,7 +40,7 @@ class Choice(NamedTuple):
 
 class Chooser:
     def __init__(
-        self, position: Position, advisor: Advisor, noisy: Player, is_forgotten: bool
+        self, position: Position, advisor: Advisor, noisy: Player, is_forgotten: bool = False
     ) -> None:
         """`is_forgotten` says that a capture would bring cards which can't be named."""
         self._known, self._advisor, self._noisy = position, advisor, noisy

@@ -14,19 +14,23 @@ class Event(NamedTuple):
     """Of an `Outcome`."""
     doing: str
     """The event as what a turn does."""
+    bonus: str = ""
+    """The option that says what it is worth, if one does."""
 
 
 EVENTS = {
     LOSES_AT_ONCE: Event("loses_at_once", "loses the pile"),
     "they capture the pile next": Event("loses_pile", "lets them have the next capture"),
     "we capture the pile next": Event("wins_pile", "wins the next capture"),
-    "we make a clean canasta": Event("clean", "leads to a clean canasta"),
-    "we make a dirty canasta": Event("dirty", "leads to a dirty canasta"),
-    "we make a samba": Event("sambas", "leads to a samba"),
-    "we make a wild canasta": Event("wild_canastas", "leads to a wild canasta"),
-    "they make a clean canasta": Event("their_clean", "lets them make a clean canasta"),
-    "they make a samba": Event("their_sambas", "lets them make a samba"),
-    "we go out first": Event("goes_out", "ends with its side going out"),
+    "we make a clean canasta": Event("clean", "leads to a clean canasta", "clean_bonus"),
+    "we make a dirty canasta": Event("dirty", "leads to a dirty canasta", "dirty_bonus"),
+    "we make a samba": Event("sambas", "leads to a samba", "samba_bonus"),
+    "we make a wild canasta": Event("wild_canastas", "leads to a wild canasta", "wild_bonus"),
+    "they make a clean canasta": Event(
+        "their_clean", "lets them make a clean canasta", "clean_bonus"
+    ),
+    "they make a samba": Event("their_sambas", "lets them make a samba", "samba_bonus"),
+    "we go out first": Event("goes_out", "leads to going out"),
     "they go out first": Event("they_go_out", "lets them go out"),
 }
 

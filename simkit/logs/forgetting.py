@@ -3,7 +3,7 @@
 from simkit.cards import rank_of
 from simkit.engine.convert import fill, listed
 from simkit.engine.pack.card_counts import enter, strike
-from simkit.engine.state import Table
+from simkit.engine.state import HISTORY, Table
 from simkit.engine.worlds import FORGOTTEN
 from simkit.logs.reading import UPCARD, DealLog
 
@@ -22,7 +22,7 @@ def forget(log: DealLog, table: Table) -> Table:
             enter(position.hidden, card)
     fill(position.pile, pile)
     for turn in log.forgotten:
-        if 0 <= turn < min(position.turns, len(position.history)):
+        if 0 <= turn < min(position.turns, HISTORY):
             position.history[turn].discard = FORGOTTEN
     return table
 

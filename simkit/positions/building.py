@@ -55,9 +55,14 @@ def _table_of(typed: TypedPosition, problems: Problems) -> tuple[Table, Counter[
 def check_sizes(typed: TypedPosition) -> None:
     _check_seats(typed)
     if typed.stock_size < 0:
+        wanted = sum(typed.other_hands) + len(typed.pile)
         raise InputError(
-            f"the other hands and the pile need {-typed.stock_size} more cards than the game has"
+            f"the other hands and the pile need {wanted} cards, "
+            f"but only {wanted + typed.stock_size} are left"
         )
+    laid_out = sum(typed.red_threes) + sum(rank_of(card) == RED_THREE for card in typed.pile)
+    if 2 * typed.rules.decks - laid_out > typed.stock_size:
+        raise InputError("the stock has no room for the red threes that nobody has laid out")
     check_hand_sizes(typed, typed.stock_size)
     if typed.stock_sizes and typed.stock_size not in typed.stock_sizes:
         raise InputError(

@@ -125,7 +125,9 @@ def _position_of(
     if get("format", parse_integer, FORMAT) != FORMAT:
         raise InputError(f"this version reads positions of format {FORMAT}")
     sizes: tuple[range | None, ...] = get("other_hands", read_sizes, tuple[range | None, ...]())
-    pile, no_lists = get("pile", _cards, Cards()), list[Cards]()
+    before, pile, no_lists = len(problems.found), get("pile", _cards, Cards()), list[Cards]()
+    if len(problems.found) > before:
+        table.pop("pile_size", None)
     players = get("players", parse_integer, len(sizes) + 1 if sizes else None)
     pile_sizes = get("pile_size", read_size, None) or range(len(pile), len(pile) + 1)
     if pile_sizes[-1] < len(pile):

@@ -72,9 +72,7 @@ def place_cards(typed: TypedPosition, problems: Problems) -> Counter[int]:
         left[max(sorted(set(threes)), key=left.__getitem__)] -= 1
     for key in dict.fromkeys(key for key, _ in guessed):
         names = " ".join(card_name(card) for own, card in guessed if own == key)
-        typed.assumed.append(
-            f"In {key}, the cards without suits are taken to be {names}, which make few runs."
-        )
+        typed.assumed.append(f"`{key}` is taken to have {names}, so as to make few runs.")
     return left
 
 

@@ -6,28 +6,24 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from simkit.cards import DIAMONDS, HEARTS, RED_THREE, TAKES, all_cards, rank_of, side_of
+from simkit.cards import TAKES, rank_of, side_of
 from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.pack.cardsets import put
 from simkit.engine.state import AFTER_TAKE, OVER, Position
 from simkit.engine.stock import stock_is_public
 from simkit.engine.turn import make_take
 from simkit.errors import InputError
-from simkit.inputs.messages import counted, listed as in_words, naming, quoted
-from simkit.inputs.values import parse_integer
 from simkit.logs.checking import IllegalDealError, reason_for
 from simkit.logs.reading import UPCARD, DealLog, Play, Turn
 from simkit.logs.recording import make_plays
 from simkit.logs.seat_logs import Follower
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, plain_words, read_cards
+from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
 from simkit.positions.suits import suits_of
 from simkit.positions.typed_turns import Order, cards_named, discard_meant, play_meant, read_orders
 from simkit.records.guesses import PILE, TABLE, Guess, Guesses, Lessons
-from simkit.records.lines import ME, Line, TypedDeal, seat_word
-from simkit.rules.ruleset import Rules, parse_totals
-
-_RED_THREES = (4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS)
-_A_RED_THREE = re.compile(r"\b(?:a )?red (?:three|3)\b")
+from simkit.records.lines import ME, Line, TypedDeal
+from simkit.records.start import RED_THREES, first_seen, seat_called, start_of
+from simkit.rules.ruleset import Rules
 
 
 class Reading:
@@ -37,103 +33,27 @@ class Reading:
         self, deal: TypedDeal, rules: Rules, names: Sequence[str], lessons: Lessons
     ) -> None:
         self._rules, self._names, self.guesses = rules, names, Guesses(lessons)
-        self.seat = names.index(ME) if ME in names else 0
+        self.seat = seat_called(ME, names)
         self.turns: list[Turn] = []
         self.discarded: dict[int, Guess] = {}
         """By turn, the discards that were typed as `?`."""
         self.blind: list[tuple[int, Guess]] = []
         """The turns in which the seat had a card that was typed as `?`, and had to choose."""
-        self._line, self._left = 0, Counter(all_cards(rules.decks, rules.jokers))
-        self._head = self._read_head(deal)
+        self._line, self._left = 0, Counter[int]()
+        self._secrets = 0  # the most cards that the mover may still show for the first time
+        self._head = start_of(deal, rules, names, self.guesses)
+        if forgotten := self.guesses.forgotten(PILE):
+            self.discarded[UPCARD] = forgotten[-1]
         self._follower = Follower(self._head, self.seat)
 
     @property
     def log(self) -> DealLog:
-        forgotten = [turn for turn, guess in self.discarded.items() if self.guesses.is_open(guess)]
+        forgotten = [turn for turn, guess in self.discarded.items() if guess.is_open]
         return replace(self._head, turns=tuple(self.turns), forgotten=tuple(forgotten))
 
     @property
     def is_over(self) -> bool:
         return self._follower.table.position.phase == OVER
-
-    def _read_head(self, deal: TypedDeal) -> DealLog:
-        rules, threes = self._rules, [list[int]() for _ in self._names]
-        if not (hand := deal.one("hand")):
-            raise InputError("a typed record needs the `hand` that you were dealt")
-        for line in deal.all("red threes"):
-            with naming(f"line {line.number}"):
-                name, _, words = line.words.replace(":", " ").rpartition(" ")
-                while name and seat_word(name) not in (*self._names, ME):
-                    name, _, more = name.rpartition(" ")
-                    words = f"{more} {words}"
-                threes[self._seat_called(seat_word(name))] += self._red_threes(words)
-        with naming(f"line {hand.number}"):
-            own = [*threes[self.seat], *self._cards(hand, self.seat, [])]
-            own.sort(key=lambda card: rank_of(card) != RED_THREE)
-            threes[self.seat] = [card for card in own if rank_of(card) == RED_THREE]
-            if (size := len(own) - len(threes[self.seat])) != rules.hand_size:
-                raise InputError(
-                    f"the hand has {counted(size, 'card')} beside any red threes, "
-                    f"where {rules.hand_size} are dealt"
-                )
-        line = deal.one("pile") or Line(0, "pile", "" if rules.upcard == "none" else "?")
-        with naming(f"line {line.number}"):
-            pile = self._cards(line, PILE, own)
-        if forgotten := self.guesses.forgotten(PILE):
-            self.discarded[UPCARD] = forgotten[-1]
-        first = next(
-            (self._names.index(t.key) for t in deal.turns[:1] if t.key in self._names), self.seat
-        )
-        hands = [
-            tuple(own[: rules.hand_size]) if s == self.seat else () for s in range(rules.players)
-        ]
-        return DealLog(
-            rules, first, self._pair(deal, "totals") or (0, 0), tuple(hands), tuple(pile), (), None,
-            (), None, self._pair(deal, "scores"), self.seat, tuple(map(tuple, threes)),
-            tuple(own[rules.hand_size :]),
-        )  # fmt: skip
-
-    def _pair(self, deal: TypedDeal, key: str) -> tuple[int, int] | None:
-        """By side, from a line that has ours first."""
-        if not (line := deal.one(key)):
-            return None
-        with naming(f"line {line.number}"):
-            ours, theirs = parse_totals(line.words)
-        return (theirs, ours) if side_of(self.seat) else (ours, theirs)
-
-    def _seat_called(self, name: str) -> int:
-        if name not in (*self._names, ME):
-            raise InputError(
-                f"no seat is called {quoted(name)}: they are {in_words(self._names, 'and')}"
-            )
-        return self.seat if name == ME else self._names.index(name)
-
-    def _red_threes(self, words: str) -> list[int]:
-        """From a number, or from the cards."""
-        if words.isdecimal():
-            cards = [-1] * min(parse_integer(words), 2 * self._rules.decks + 1)
-        elif set(cards := read_cards(words)) - set(_RED_THREES):
-            raise InputError("give the number of red threes, or 3D and 3H")
-        for place, card in enumerate(cards):
-            cards[place] = max(_RED_THREES, key=self._left.__getitem__) if card < 0 else card
-            self._left[cards[place]] -= 1
-        return cards
-
-    def _cards(self, line: Line, holder: int, near: Sequence[int]) -> list[int]:
-        """Cards that are seen for the first time."""
-        words, threes = _A_RED_THREE.subn("", plain_words(line.words))
-        typed, self._line = read_cards(words), line.number
-        if len(typed) > 2 * self._rules.hand_size + 10:
-            raise InputError("there are too many cards here")
-        cards, turn = list(typed), len(self.turns)
-        for place in sorted(
-            range(len(typed)), key=lambda at: (typed[at] < 0, typed[at] >= ANY_SUIT)
-        ):
-            beside = [*near, *cards] if self._rules.runs else []
-            cards[place] = self.guesses.settle(
-                typed[place], line.number, holder, turn, self._left, beside
-            )
-        return [*self._red_threes(str(threes)), *cards]
 
     def follow(self, line: Line) -> None:
         """Raises an `InputError` for a slip, or where a guess has turned out wrong."""
@@ -144,7 +64,7 @@ class Reading:
             raise InputError(reason.replace("`drew`", "the draw")) from None
 
     def _follow(self, line: Line) -> None:
-        follower, seat, number = self._follower, self._seat_called(line.key), len(self.turns)
+        follower, seat, number = self._follower, seat_called(line.key, self._names), len(self.turns)
         table, self._left, self._line = follower.table, follower.unseen(), line.number
         if table.position.phase != OVER and seat != table.position.seat:
             raise InputError(f"it is the turn of {self._names[table.position.seat]}")
@@ -156,6 +76,9 @@ class Reading:
             listed(table.position.pile),
         )
         follower.prepare(turn)
+        public = table.position.seats[seat]
+        self._secrets = public.hand_size - len(counted_in(public.known))
+        self._secrets += self._rules.draw if take.verb == "stock" else 0
         after = table.copied()
         make_take(after, TAKES.index(take.verb))
         taken = {"pile": pile, "top": pile[-1:]}.get(take.verb, [])
@@ -163,7 +86,7 @@ class Reading:
             if after.position.fault:
                 raise InputError(reason_for(after.position))
             for card in taken:
-                self.guesses.move(card, PILE, seat, number)
+                self.guesses.move(card, PILE, seat)
             if take.verb == "pile" and take.words:
                 orders.insert(0, take)
             turn = self._finished(turn, orders, after.position)
@@ -180,28 +103,19 @@ class Reading:
         self.blind += [(number, guess) for guess in unknown[:1]]
 
     def _drawn(self, take: Order, seat: int) -> tuple[int, ...]:
-        position = self._follower.table.position
+        table, rules = self._follower.table, self._rules
+        position = table.position
         if take.verb != "stock" or stock_is_public(position):
             return ()
-        renews = (
-            not position.renewed and position.stock_size < self._rules.draw + self._hidden_threes()
-        )
-        if renews and self._rules.stock_end == "turn_pile":
-            self._left.update(listed(position.pile)[: self._rules.draw + 2 * self._rules.decks])
-        near = self._near() if seat == self.seat else []
-        cards = self._cards(Line(self._line, "", take.words), seat, near)
+        reach = rules.draw + sum(self._left[card] for card in RED_THREES)
+        if rules.stock_end == "turn_pile" and position.stock_size < reach:
+            self._left.update(listed(position.pile)[:reach])
+        runs = members(position.sides[side_of(seat)].has.run_cards)
+        near = [*cards_of(position.hand), *runs] if rules.runs and seat == self.seat else None
+        cards = first_seen(Line(self._line, "", take.words), seat, near, self.guesses, self._left)
         if seat == self.seat and not cards and position.stock_size:
             raise InputError("say what you drew, as in: draw 7. Write ? for a card that you forget")
-        return tuple(sorted(cards, key=lambda card: rank_of(card) != RED_THREE))
-
-    def _hidden_threes(self) -> int:
-        return sum(self._left[card] for card in _RED_THREES)
-
-    def _near(self) -> list[int]:
-        """The cards with which a guess should make no run."""
-        table = self._follower.table
-        runs = members(table.position.sides[side_of(self.seat)].has.run_cards)
-        return [*cards_of(table.hands[self.seat]), *runs]
+        return tuple(sorted(cards, key=lambda card: card not in RED_THREES))
 
     def _finished(self, turn: Turn, orders: Sequence[Order], position: Position) -> Turn:
         plays, discard = list[Play](), None
@@ -254,15 +168,14 @@ class Reading:
             ]:
                 spare[same[0]] -= 1
             else:
-                turn = len(self.turns)
                 left = self._left.copy()
                 left.subtract(hand[len(held) :])
-                hand.append(self.guesses.settle(card, self._line, position.seat, turn, left, []))
+                hand.append(self.guesses.settle(card, self._line, position.seat, left, []))
         return hand
 
     def _candidates(self, typed: list[int]) -> list[int]:
         """Every card that may be meant, if it could be anywhere that is not seen for sure."""
-        free = self._left + Counter(g.card for g in self.guesses.made if self.guesses.is_open(g))
+        free = self._left + Counter(g.card for g in self.guesses.made if g.is_open)
         cards = (
             each for card in typed for each in (suits_of(card) if card >= ANY_SUIT else [card])
         )
@@ -272,33 +185,44 @@ class Reading:
         """Note that a seat has let these cards go."""
         seat, spare = position.seat, Counter(held)
         secret = list((Counter(cards) - spare).elements())
-        room = self._follower.table.position.seats[seat].hand_size - len(held) + self._rules.draw
-        if seat != self.seat and len(secret) > room and self.guesses.learn(seat, secret[room:]):
-            raise InputError("it can't hold all these cards")
+        room, self._secrets = max(self._secrets, 0), self._secrets - len(secret)
+        if seat != self.seat and self._secrets < 0:
+            if not self.guesses.learn(seat, secret[room:]):
+                thrown = [
+                    g
+                    for t, g in self.discarded.items()
+                    if 0 <= t < len(self.turns) and self.turns[t].seat == seat
+                ]
+                self.guesses.suspect_known(thrown)
+            raise InputError(f"{self._names[seat]} can't have held all the cards shown so far")
         for card in cards:
             if spare[card] <= 0:
                 if self._left[card] <= 0:
-                    self.guesses.settle(card, self._line, seat, 0, self._left, [])
+                    self.guesses.settle(card, self._line, seat, self._left, [])
                 else:
                     self._left[card] -= 1
-            guess = self.guesses.move(card, seat, to, len(self.turns), spare[card])
-            if (
-                guess
-                and guess.typed == UNKNOWN
-                and seat == self.seat
-                and self.guesses.is_open(guess)
-            ):
-                # If the record needs it to be this card, the next reading will learn so.
-                self.guesses.doubt(to, card)
-                raise InputError("a forgotten card is played")
+            guess = self.guesses.move(card, seat, to, spare[card])
+            if guess and guess.typed == UNKNOWN and seat == self.seat:
+                self._doubt_unless_captured(guess, position)
             spare[card] -= 1
+
+    def _doubt_unless_captured(self, guess: Guess, position: Position) -> None:
+        """The seat plays a card that was typed as `?`. If it must be this one, that is learnt."""
+        if guess.card == position.turn.top:
+            self.guesses.confirm(guess)
+        elif guess.is_open:
+            self.guesses.doubt(guess.holder, guess.card)
+            raise InputError("a forgotten card is played")
 
     def _discard(self, position: Position, order: Order) -> int:
         seat, held, number = position.seat, self._held(position), len(self.turns)
         if read_cards(order.words) == [UNKNOWN]:
             if seat != self.seat:
-                self.guesses.settle(UNKNOWN, self._line, seat, number, self._left, [])
-            if not (forgotten := self.guesses.forgotten(seat)):
+                is_known = self._secrets <= 0 or self.guesses.is_suspected(self._line)
+                left = Counter(held) if is_known else self._left
+                self.guesses.settle(UNKNOWN, self._line, seat, left, [])
+            forgotten = [g for g in self.guesses.made if (g.holder, g.typed) == (seat, UNKNOWN)]
+            if not forgotten:
                 raise InputError("say what you discarded, since your hand isn't known without it")
             guess = self.discarded[number] = forgotten[-1]
             guess.holder = PILE
@@ -308,7 +232,9 @@ class Reading:
         try:
             card = discard_meant(_holding(position, hand), order.words)
         except InputError:
-            any(self.guesses.learn(seat, [each]) for each in self._candidates(typed))
+            for each in self._candidates(typed):
+                if self.guesses.learn(seat, [each]):
+                    break
             raise
         self._show(position, [card], held, PILE)
         return card

@@ -23,8 +23,8 @@ class Guess:
     typed: int
     card: int
     holder: int
-    turn: int
-    """That in which the holder got it."""
+    is_open: bool = True
+    """False once the record has shown that it must be this card."""
 
     def may_be(self, card: int) -> bool:
         return rank_of(card) != RED_THREE and (
@@ -49,16 +49,17 @@ class Guesses:
         self._lessons, self._on_line = lessons, Counter[int]()
 
     def settle(
-        self, typed: int, line: int, holder: int, turn: int, left: Counter[int], near: Sequence[int]
+        self, typed: int, line: int, holder: int, left: Counter[int], near: Sequence[int]
     ) -> int:
         """One of the cards that are `left`, and one that makes no run with those `near`."""
         card = typed
         if typed == UNKNOWN or typed >= ANY_SUIT:
-            guess = Guess((line, self._on_line[line]), typed, UNKNOWN, holder, turn)
+            guess = Guess((line, self._on_line[line]), typed, UNKNOWN, holder)
             self._on_line[line] += 1
             card = guess.card = self._lessons.known.get(guess.place) or self._pick(
                 guess, left, near
             )
+            guess.is_open = guess.place not in self._lessons.known
             self.made.append(guess)
         if left[card] <= 0:
             self._rule_out([guess for guess in self._open() if guess.card == card][-1:])
@@ -79,10 +80,7 @@ class Guesses:
         raise InputError(f"there is no {what} left that this could be")
 
     def _open(self) -> list[Guess]:
-        return [guess for guess in self.made if self.is_open(guess)]
-
-    def is_open(self, guess: Guess) -> bool:
-        return guess.place not in self._lessons.known
+        return [guess for guess in self.made if guess.is_open]
 
     def _rule_out(self, guesses: list[Guess]) -> None:
         self._lessons.ruled_out |= {(guess.place, guess.card) for guess in guesses}
@@ -104,14 +102,28 @@ class Guesses:
         self._lessons.known |= learnt
         return bool(learnt)
 
-    def move(self, card: int, holder: int, to: int, turn: int, copies: int = 1) -> Guess | None:
+    def move(self, card: int, holder: int, to: int, copies: int = 1) -> Guess | None:
         """Of the `copies` that the holder has, one that is no guess goes first."""
         held = [guess for guess in self.made if (guess.holder, guess.card) == (holder, card)]
         if len(held) < max(copies, 1):
             return None
         guess = max(held, key=lambda each: each.typed)
-        guess.holder, guess.turn = to, turn
+        guess.holder = to
         return guess
+
+    def suspect_known(self, discards: Sequence[Guess]) -> None:
+        """A seat shows too many new cards, so a forgotten discard was a known card."""
+        for guess in [each for each in discards if each.is_open][-1:]:
+            line = guess.place[0]
+            self._lessons.ruled_out.add(
+                (guess.place, guess.card) if self.is_suspected(line) else ((line, 0), UNKNOWN)
+            )
+
+    def is_suspected(self, line: int) -> bool:
+        return ((line, 0), UNKNOWN) in self._lessons.ruled_out
+
+    def confirm(self, guess: Guess) -> None:
+        self._lessons.known[guess.place], guess.is_open = guess.card, False
 
     def forgotten(self, holder: int) -> list[Guess]:
         return [g for g in self._open() if (g.holder, g.typed) == (holder, UNKNOWN)]

@@ -53,7 +53,7 @@ def read_deal(deal: TypedDeal, folder: Path) -> Record:
             break
     reading, fault = max(reversed(attempts), key=lambda attempt: len(attempt[0].turns))
     log = reading.log
-    if blind := [each for each in reading.blind if reading.guesses.is_open(each[1])]:
+    if blind := [each for each in reading.blind if each[1].is_open]:
         turn, guess = blind[0]
         log, where = replace(log, turns=log.turns[:turn]), f"line {deal.turns[turn].number}"
         source = f"of line {guess.place[0]}" if guess.place[0] else "that began the pile"

@@ -198,11 +198,12 @@ def test_a_turn_of_ones_own_gets_its_cost(tmp_path):
             advice_on(WAY_OUT, tmp_path, tries=[text])
 
 
-def test_only_cards_that_could_be_in_a_run_need_suits():
+def test_any_suit_may_be_left_out_but_no_card_invented():
     text = 'game = "samba"\nhand = "4H-AH 2 3 KS KS"\ntheir_melds = ["A A A"]\nother_hands = [9]\n'
     assert build_position(parse_position(text)).hand.size == 15
-    with pytest.raises(InputError, match="hand: the K needs its suit"):
-        build_position(parse_position(text.replace("KS KS", "K KS")))
+    assert build_position(parse_position(text.replace("KS KS", "K KS"))).hand.size == 15
+    with pytest.raises(InputError, match="hand: there are more Ks than the game has"):
+        build_position(parse_position(text.replace("KS KS", "K K K K K K K K K K K K K")))
 
 
 @pytest.mark.parametrize("error", [0, 30, 500])

@@ -43,7 +43,16 @@ def test_a_seats_log_gets_the_verdicts_of_the_whole_log(game):
     for row in whole["turns"]:
         assert row["cost_low"] <= row["cost"] <= row["cost_high"]
         assert row["mistake"] == (row["cost_low"] > 0)
-        assert row["best"] != row["played"] or row["cost"] == 0
+        assert (row["best"] != row["played"]) == (row["cost"] > 0) == bool(row["reason"])
+        grade = "blunder" if row["cost"] >= 250 else "mistake" if row["cost"] >= 80 else "slip"
+        assert row["grade"] == (grade if row["mistake"] else None)
+    account = {entry["item"]: entry["points"] for entry in whole["account"]["entries"]}
+    scores = next(simkit.replay("run", 1))["scores"]
+    assert sum(account.values()) == pytest.approx(scores[0] - scores[1])
+    assert account["side 1's errors"] == pytest.approx(sum(s["cost"] for s in whole["seats"][1::2]))
+    assert account["side 0's luck"] == pytest.approx(sum(s["luck"] for s in whole["seats"][::2]))
+    Path("seen.txt").write_text(cli("replay", "run", "--deal", 1, "--seat", 1, "--record").stdout)
+    assert lines("review", "seen.txt", *options) == [own]
 
 
 def test_worse_players_are_charged_more_and_luck_averages_nothing():
@@ -84,6 +93,7 @@ def test_going_out_into_a_lost_match_is_a_mistake():
     last = found.turns[-1]
     assert last.for_match
     assert last.mistake
+    assert last.reason.startswith("Going out ")
     assert (last.played.endswith("go out"), last.best.endswith("go out")) == (True, False)
 
 
@@ -114,7 +124,7 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths():
     mistakes = [row for row in first["turns"] if row["mistake"]]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for width in (1280, 360):
+        for width in (1280, 320):
             page = browser.new_page(viewport={"width": width, "height": 800}, has_touch=True)
             trouble = []
             page.on("pageerror", trouble.append)
@@ -130,6 +140,22 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths():
             page.tap("#mistake")
             assert page.inner_text("#where") == f"Turn {mistakes[0]['turn']}"
             assert mistakes[0]["best"] in page.inner_text("#verdict")
+            assert page.locator("#verdict mark").count() > 0
+            assert page.locator("#felt .card").first.bounding_box()["y"] < 600
+            assert page.locator("#graph .biggest").count() == 1
+            for part in ("#mistake", "#seats", "#account"):
+                box = page.locator(part).bounding_box()
+                assert box["x"] + box["width"] <= width
+            page.keyboard.press("Shift+M")
+            assert page.inner_text("#where") == f"Turn {mistakes[1]['turn']}"
             page.select_option("#deal", "Deal 1")
             assert page.inner_text("#where") == "Turn 0"
+            page.focus("#forward")
+            page.keyboard.press("End")
+            assert page.evaluate("document.activeElement.id") == "forward"
+            assert "Side 1 scores" in page.inner_text("#verdict")
+            page.reload()
+            page.goto("about:blank")
+            page.go_back()
+            assert (page.input_value("#deal"), page.inner_text("#where")) == ("Deal 1", "The end")
             assert not trouble

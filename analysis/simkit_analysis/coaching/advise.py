@@ -126,11 +126,7 @@ def advice_on(
     finalists = list(({choice.result: choice for choice in best_few} | own).values())
     figures = tried(judge, finalists, 0, worlds, True, pool)
     order, costs = _ranked(figures, by_points)
-    turns, for_match = [], judge.is_decisive and not by_points
-
-    def why_worse(best: int, other: int) -> str:
-        return reason(finalists[other], finalists[best], (figures[other], figures[best]), for_match)
-
+    turns, top = [], order[0]
     for number in order:
         choice, (cost, win_cost) = finalists[number], costs[number]
         points, win = (
@@ -151,7 +147,9 @@ def advice_on(
                 *win_cost,
                 [logged_play(play) for play in choice.plays],
                 choice.result in own,
-                None if number == order[0] else why_worse(order[0], number),
+                None
+                if number == top
+                else reason(judge, choice, finalists[top], figures[number], figures[top]),
             )
         )
     ranked = [figures[number] for number in order]

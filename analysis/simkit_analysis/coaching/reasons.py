@@ -5,7 +5,8 @@ import numpy as np
 from simkit.cards import JOKER, RANK_NAMES, card_name, rank_of
 from simkit.judging.choices import Choice
 from simkit.judging.events import EVENTS, LOSES_AT_ONCE
-from simkit.judging.judge import Figures, Floats
+from simkit.judging.judge import Figures, Floats, Judge
+from simkit.rules.ruleset import Rules
 from simkit_analysis.coaching.screening import gap_between, over_worlds
 from simkit_analysis.tables.numbers import plus_minus
 
@@ -15,36 +16,44 @@ PLAINEST = 1.5  # the loss of the pile counts for so much more, since a player c
 LEAST_SHARE = 0.15  # of the cost, that an event must account for
 
 
-def reason(worse: Choice, better: Choice, figures: tuple[Figures, Figures], for_match: bool) -> str:
+def reason(judge: Judge, worse: Choice, better: Choice, own: Figures, other: Figures) -> str:
     """It names the event whose change of chance, times what the event is worth, explains most."""
-    own, other = figures
-    results = [(each.wins if for_match else each.points) for each in figures]
-    cost, ends = gap_between(results[1], results[0]).value, results[1].end - results[0].end
     subject, instead = _named(worse, better)
-    explained = {}
-    for name in EVENTS.keys() & own.events.keys():
-        change = other.events[name] - own.events[name]
-        gap = over_worlds(change)
-        if gap.low * gap.high > 0:
-            both = np.concatenate([own.events[name], other.events[name]])
-            worth = _slope(change, ends) or _slope(both, np.concatenate([r.end for r in results]))
-            explained[name] = gap.value * worth * (PLAINEST if name == LOSES_AT_ONCE else 1), gap
-    name = max(sorted(explained), key=lambda each: explained[each][0], default="")
-    if not name or explained[name][0] < LEAST_SHARE * cost:
+
+    def told(doing: str, one: Floats, two: Floats) -> str:
+        gap = over_worlds(100 * (one - two))
+        often = f"{'only ' if gap.value < 0 else ''}{one.mean():.0%} of the time"
         return (
-            f"{subject} does worse than {instead} in small ways: no capture, canasta or going out "
-            "explains it alone."
+            f"{subject} {doing} {often}, against {two.mean():.0%} for {instead} "
+            f"(a gap of {plus_minus(abs(gap.value), gap.reach)})."
         )
-    gap = explained[name][1].times(100)
-    return (
-        f"{subject} {EVENTS[name].doing} {own.events[name].mean():.0%} of the time, against "
-        f"{other.events[name].mean():.0%} for {instead} "
-        f"(a gap of {plus_minus(abs(gap.value), gap.reach)})."
-    )
+
+    cost = gap_between(other.points, own.points)
+    if judge.is_decisive and not judge.for_points and cost.low <= 0:
+        return told("wins the match", own.wins.end, other.wins.end)
+    explained = {}
+    for name in (name for name in EVENTS if name in own.events):
+        if worse.goes_out != better.goes_out and name == "we go out first":
+            continue  # that is the choice itself
+        gap = over_worlds(other.events[name] - own.events[name])
+        if gap.low * gap.high > 0:
+            explained[name] = gap.value * _worth(name, judge.coach.rules, own, other)
+    name = max(explained, key=explained.__getitem__, default="")
+    if name and explained[name] > max(LEAST_SHARE * cost.value, 0):
+        return told(EVENTS[name].doing, own.events[name], other.events[name])
+    return f"{subject} differs from {instead} in small ways, and no one event explains the cost."
 
 
-def _slope(cause: Floats, effect: Floats) -> float:
-    return float(np.cov(cause, effect)[0, 1] / cause.var(ddof=1)) if np.ptp(cause) else 0.0
+def _worth(name: str, rules: Rules, own: Figures, other: Figures) -> float:
+    """A bonus, or else how the margin moved in the worlds where only one turn led to the event."""
+    if bonus := EVENTS[name].bonus:
+        points: int = getattr(rules, bonus)
+        return points if name.startswith("we ") else -points
+    change = other.events[name] - own.events[name]
+    if not np.ptp(change):
+        return float(np.mean(other.points.end - own.points.end) / change[0])
+    slope = float(np.cov(change, other.points.end - own.points.end)[0, 1] / change.var(ddof=1))
+    return slope * (PLAINEST if name == LOSES_AT_ONCE else 1)
 
 
 def _named(worse: Choice, better: Choice) -> tuple[str, str]:

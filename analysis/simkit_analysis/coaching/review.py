@@ -206,7 +206,7 @@ class _Reviewer:
         cost, margin = gain(better[0], own) if best else _NOTHING, over_worlds(own.points.end)
         if cost.value <= 0:  # it stays in the total, which would be too high without it
             return text, _Decision(None, cost, margin, for_match, None)
-        why = reason(played, best[0], (own, better[0]), for_match)
+        why = reason(judge, played, best[0], own, better[0])
         return text, _Decision(judge.chooser.text(best[0], bare), cost, margin, for_match, why)
 
     def _luck_of_draw(self, table: Table, number: int) -> Estimate:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -86,6 +87,7 @@ def _steps(log: DealLog, tables: list[Table]) -> Iterator[dict[str, Any]]:
     told = (
         "\n".join(ending_told(log, tables[-1], melds)).strip() if is_over else "The log stops here."
     )
+    told = re.sub(r"\n  Melds: .*(\n {9}.*)*", "", told)  # they are on the table below
     yield _table(log, tables[-1], melds) | {"seat": None, "drew": [], "told": told}
 
 
