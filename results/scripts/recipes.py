@@ -24,7 +24,7 @@ GRANDMASTER_RECIPES = {
     "samba-international-4": [(LEAGUE + HANDOVER, 200_000, 5)],
     "samba-american-2": [(LEAGUE + HANDOVER, 200_000, 5)],
     "samba-american-4": [(LEAGUE + HANDOVER, 250_000, 5)],
-    "bolivia-2": [(LEAGUE + HANDOVER, 200_000, 5)],
+    "bolivia-2": [(LEAGUE + HANDOVER, 200_000, 5), (HANDOVER, 120_000, 6)],
     "bolivia-4": [(LEAGUE + HANDOVER, 250_000, 5)],
 }
 GRANDMASTER_STARTS = {

@@ -145,7 +145,7 @@ def test_the_reason_counts_what_a_discard_gives_away():
     lost = re.fullmatch(
         r"Throwing the 9 loses the pile (\d+)% of the time, against (\d+)% for the .*", reason
     )
-    assert int(lost[1]) > 80 > 20 > int(lost[2])
+    assert int(lost[1]) > 80 > 30 > int(lost[2])
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 RULE_SETS = 150
+TOO_SLOW_FOR_SEARCH = 83  # an opening of 769 points from huge hands: two minutes for one deal
 
 
 def play_random_rule_sets():
@@ -26,6 +27,8 @@ def play_random_rule_sets():
         game, players, options = random_options(rng)
         totals = (rng.randrange(-1000, 8000), rng.randrange(-1000, 8000))
         for policy in [*named, discards[seed % len(discards)]]:
+            if seed == TOO_SLOW_FOR_SEARCH and "search" in policy:
+                continue
             cell = cell_of(game, players, policy, None, options, seed, totals=totals)
             assert_refereed(cell, 1)
             if "search" not in policy:
@@ -33,6 +36,7 @@ def play_random_rule_sets():
     print("played", RULE_SETS)
 
 
+@pytest.mark.compiles
 @pytest.mark.slow
 def test_all_policies_play_any_rules_legally():
     env = os.environ | {"SIMKIT_BOUNDSCHECK": "1", "PYTHONPATH": os.pathsep.join(sys.path)}

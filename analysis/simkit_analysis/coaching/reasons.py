@@ -12,7 +12,7 @@ from simkit_analysis.tables.numbers import plus_minus
 
 _RANK_WORDS = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 _TAKES = {"stock": "drawing", "pile": "capturing", "top": "taking the top card", "none": "passing"}
-PLAINEST = 1.5  # the loss of the pile counts for so much more, since a player can see it coming
+PLAIN_LOSS = 0.1  # if it loses the pile so much more often, no subtler reason is looked for
 LEAST_SHARE = 0.15  # of the cost, that an event must account for
 
 
@@ -31,6 +31,9 @@ def reason(judge: Judge, worse: Choice, better: Choice, own: Figures, other: Fig
     cost = gap_between(other.points, own.points)
     if judge.is_decisive and not judge.for_points and cost.low <= 0:
         return told("wins the match", own.wins.end, other.wins.end)
+    losses = own.events[LOSES_AT_ONCE], other.events[LOSES_AT_ONCE]
+    if over_worlds(losses[0] - losses[1]).low > PLAIN_LOSS:
+        return told(EVENTS[LOSES_AT_ONCE].doing, *losses)
     explained = {}
     for name in (name for name in EVENTS if name in own.events):
         if worse.goes_out != better.goes_out and name == "we go out first":
@@ -52,8 +55,7 @@ def _worth(name: str, rules: Rules, own: Figures, other: Figures) -> float:
     change = other.events[name] - own.events[name]
     if not np.ptp(change):
         return float(np.mean(other.points.end - own.points.end) / change[0])
-    slope = float(np.cov(change, other.points.end - own.points.end)[0, 1] / change.var(ddof=1))
-    return slope * (PLAINEST if name == LOSES_AT_ONCE else 1)
+    return float(np.cov(change, other.points.end - own.points.end)[0, 1] / change.var(ddof=1))
 
 
 def _named(worse: Choice, better: Choice) -> tuple[str, str]:

@@ -126,7 +126,7 @@ def _for_signature(policy: Policy) -> Policy:
 
 
 def _searches(policy: Policy) -> bool:
-    return any(part.name == "search" for part in policy.parts.values())
+    return any(not part.sources and part.parameters.get("worlds") for part in policy.parts.values())
 
 
 def signature(cell: Cell, deals: int = SIGNATURE_DEALS) -> str:
