@@ -156,7 +156,9 @@ def draw(found: dict[str, pl.DataFrame], path: Path) -> None:
         for way, colour in zip(WAYS, style.COLOURS, strict=False):
             if way == "equal_worlds":
                 continue
-            bins = [part for _, part in rows.group_by(pl.col(way).cut(EDGES)) if len(part) > 300]
+            # Sorted by their own chance, so few worlds would seem to say more than they do.
+            by = np.digitize(rows["read_risk" if way == "read_worlds" else way], EDGES)
+            bins = [part for _, part in rows.group_by(pl.Series(by)) if len(part) > 300]
             points = sorted(
                 (part[way].mean(), *ratio(part, pl.col("truly"), each)) for part in bins
             )

@@ -10,7 +10,7 @@ wants_the_pile = built_in("take", "grandmaster")
 value_after = built_in("discard", "grandmaster")
 
 
-def take(view, min_pile=3):
+def take(view, min_pile=1):
     return view.pile_size >= min_pile and wants_the_pile(view)
 
 

@@ -16,6 +16,5 @@ simkit sweep samba --players 4 --vary stock_end=turn_pile,shuffle_pile,captures 
 simkit sweep samba --players 4 --vary stock_end=turn_pile,shuffle_pile,captures --policy club --deals 50000 --seed 206
 simkit sweep samba --players 6 --vary stock_end=turn_pile,shuffle_pile,captures --retrain 25000 --policy master --deals 12000 --seed 206
 simkit sweep samba --players 6 --vary stock_end=turn_pile,shuffle_pile,captures --policy club --deals 50000 --seed 206
-simkit train examples/american-samba.toml --from master --against handover --deals 150000 --seed 207 --out results/runs/studies/readings/american
 simkit run samba --players 4 --policy master --policy master --deals 40000 --seed 208
-simkit run samba --players 4 --rule after_canasta=grows --rule capture_with_run=false --rule stock_end=captures --rule red_three_cover=2 --rule all_red_threes=1000 --policy results/runs/studies/readings/american/trained.toml --policy results/runs/studies/readings/american/trained.toml --deals 40000 --seed 208
+simkit run samba-american --players 4 --policy master --policy master --deals 40000 --seed 208
