@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from scipy.stats import chisquare
 
-from playing import TABLES, cell_of, positions_of, reshuffle_hidden, tables_of
+from playing import FAMILY, TABLES, cell_of, positions_of, reshuffle_hidden, tables_of
 from referee.mutate import random_options
 from simkit.cards import ACE, JOKER_CARD, RED_THREE, all_cards
 from simkit.engine.convert import cards_of, counted_in, game_of, listed
@@ -164,6 +164,22 @@ SIGNATURES = {
 def test_play_is_as_it_was(policy):
     now = [signature(cell_of(game, players, policy), 3000)[:8] for game, players in TABLES]
     assert " ".join(now) == SIGNATURES[policy]
+
+
+FAMILY_SIGNATURES = {
+    "random": "0338b470 15d7cf47 d921a3ee f5bbe9e2 cab25589 c348ac97",
+    "greedy": "e00c2505 37e34d74 24ed469e 5b4b0540 a3a87f9f d7067e79",
+    "club": "d24004f1 d0b8151b df93b470 31defd52 f9352687 ff5d34d0",
+    "expert": "0cd53e1d 878463af 1370275f f2028a0d 4e692d64 c3a16e6b",
+    "master": "ff3861f9 0ba290d0 8ca17148 4c51e370 cb9eef64 dfcbe408",
+}
+
+
+@pytest.mark.parametrize("policy", FAMILY_SIGNATURES)
+@pytest.mark.slow
+def test_play_is_as_it_was_in_the_other_sambas(policy):
+    now = [signature(cell_of(game, players, policy), 500)[:8] for game, players in FAMILY]
+    assert " ".join(now) == FAMILY_SIGNATURES[policy]
 
 
 @pytest.mark.parametrize(("game", "then"), [("manzana", "d4a005f4"), ("samba", "ea886160")])
