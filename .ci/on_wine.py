@@ -109,7 +109,9 @@ def play_and_judge():
     assert here == there, advice
 
     printed = windows("simkit play manzana --seed 1", typed="draw\nquit\n")
-    assert "♠" in windows(printed[printed.rindex("simkit resume") :].strip(), typed="quit\n")
+    assert "♠" in windows(
+        printed[printed.rindex("simkit resume") :].splitlines()[0], typed="quit\n"
+    )
 
 
 def kill_and_resume():

@@ -44,7 +44,7 @@ def reason(judge: Judge, worse: Choice, better: Choice, own: Figures, other: Fig
     name = max(explained, key=explained.__getitem__, default="")
     if name and explained[name] > max(LEAST_SHARE * cost.value, 0):
         return told(EVENTS[name].doing, own.events[name], other.events[name])
-    return f"{subject} differs from {instead} in small ways, and no one event explains the cost."
+    return f"{subject} seems to lose in small ways: no one event explains the cost."
 
 
 def _worth(name: str, rules: Rules, own: Figures, other: Figures) -> float:
