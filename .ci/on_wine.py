@@ -82,7 +82,8 @@ def install():
     platform = ("--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:")
     call(*pip, "download", "--dest", WHEELS, *platform, wheel, "colorama", "tzdata", "pip")
     windows("python -m ensurepip")
-    windows("python -m pip uninstall --yes canasta-simkit")
+    for installed in PYTHON.glob("Lib/site-packages/*simkit*"):  # under Wine, pip leaves them
+        shutil.rmtree(installed)
     windows(f"python -m pip install --no-index --no-compile -f ../wheels ../{wheel.name}")
 
 
