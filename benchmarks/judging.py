@@ -140,22 +140,23 @@ def reviews(scale: float, folder: Path) -> None:
 
 
 def times(scale: float, folder: Path) -> None:
-    """With the default numbers of worlds, over every third turn of a deal, once all is compiled."""
+    """With the default numbers of worlds, over every third turn of a deal of usual length."""
     for game, players in MAIN:
         run = simkit.run(
-            game, "club", players=players, deals=1, seed=SEED, out=folder / f"one-{game}"
+            game, "club", players=players, deals=9, seed=SEED, out=folder / f"one-{game}"
         )
-        turns = range(0, run.deals.collect()["turns"][0], 3)
-        list(review(run.path, 0, seat=0, worlds=100))
+        deal, length = run.deals.sort("turns").select("deal", "turns").collect().row(4)
+        turns = range(0, length, 3)
+        list(review(run.path, deal, seat=0, worlds=100))
         for what, options in (("hint", {"worlds": HINT_WORLDS}), ("advice", {})):
             seconds = []
             for turn in turns:
                 began = time.perf_counter()
-                advise(run.path, deal=0, turn=turn, seed=SEED, **options)
+                advise(run.path, deal=deal, turn=turn, seed=SEED, **options)
                 seconds.append(time.perf_counter() - began)
             print(f"{game}, {what}: {np.median(seconds):.2f} s, and {max(seconds):.2f} s at most")
         began = time.perf_counter()
-        (found,) = review(run.path, 0, seed=SEED)
+        (found,) = review(run.path, deal, seed=SEED)
         print(
             f"{game}, a review of {len(found.log.turns)} turns: {time.perf_counter() - began:.0f} s"
         )

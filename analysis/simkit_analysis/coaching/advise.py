@@ -39,7 +39,7 @@ from simkit_analysis.coaching.trials import tried
 from simkit_analysis.stats.intervals import LEVEL, Estimate
 from simkit_analysis.tables.caveats import caveats
 
-WORLDS = 4000
+WORLDS = 3000
 FINALISTS = 6
 
 

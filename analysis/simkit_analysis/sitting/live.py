@@ -46,7 +46,7 @@ from simkit_analysis.saving import (
 from simkit_analysis.sitting.own_turn import OwnTurn
 from simkit_analysis.sitting.wording import seat_name
 
-HINT_WORLDS = 600
+HINT_WORLDS = 450
 
 
 @dataclass(frozen=True)

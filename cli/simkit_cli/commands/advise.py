@@ -29,7 +29,7 @@ DETAILS = 4  # ranks and suits, among those whose chances clearly change
 @options.reading_option
 @options.points_option
 @options.judge_option
-@options.worlds_option(4000)
+@options.worlds_option(3000)
 @options.seed_option
 @options.threads_option
 @playing.trust_option
