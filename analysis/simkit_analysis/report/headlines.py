@@ -14,6 +14,7 @@ _FIGURES = {
     "score_parts": ("scores", "score", "A side scores {} points a deal"),
     "group_shapes": ("melds", "groups", "A side ends a deal with {} groups"),
     "run_spans": ("melds", "runs", "A side ends a deal with {} runs"),
+    "wild_melds": ("bonuses", "wild_canastas", "A side makes {} wild canastas a deal"),
     "endings": ("closure", "ended_out", "Somebody goes out in {} of deals"),
     "closure_curve": ("closure", "turns", "A deal lasts {} turns"),
     "opening_curve": ("openings", "opening_turn", "A side opens after {} turns"),
