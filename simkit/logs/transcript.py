@@ -128,7 +128,8 @@ def _plays(turn: Turn, melds: TabledMelds, rules: Options) -> Iterator[str]:
         yield told if now == was else f"{told} ({now})"
 
 
-def ending_told(log: DealLog, table: Table, melds: BothMelds) -> Iterator[str]:
+def ending_told(log: DealLog, table: Table, melds: BothMelds | None = None) -> Iterator[str]:
+    """Each side's score, and under it any `melds`."""
     position, rules = table.position, log.rules
     out = f"Seat {position.seat} goes out{' concealed' if position.concealed else ''}."
     yield "\n" + _ENDINGS.get(ENDS[position.end], out)
@@ -153,5 +154,6 @@ def ending_told(log: DealLog, table: Table, melds: BothMelds) -> Iterator[str]:
         parts["going out"] = score.score - sum(parts.values())
         yield f"\nSide {side} {title}"
         yield from (f"  {points:+7,}  {name}" for name, points in parts.items() if points)
-        tabled = " | ".join(map(cards_text, melds[side]))
-        yield _wrapped(f"  Melds: {tabled or 'none'}", 9)
+        if melds:
+            tabled = " | ".join(map(cards_text, melds[side]))
+            yield _wrapped(f"  Melds: {tabled or 'none'}", 9)

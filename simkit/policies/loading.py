@@ -177,12 +177,11 @@ def _set(
                 values[role][name] = parameter.parse(given[plain_name(key)])
         elif rules is None and parts[role].name == "expert" and name not in values[role]:
             raise InputError("expert has weights for each table: pass rules=load_rules(...)")
+    network_of = functools.cache(
+        lambda learner: _network(policy, learner, given.get(NETWORK), folder, rules)
+    )
     changed: dict[str, Any] = {
-        role: replace(
-            part,
-            parameters=values[role],
-            network=_network(policy, learner_of(part), given.get(NETWORK), folder, rules),
-        )
+        role: replace(part, parameters=values[role], network=network_of(learner_of(part)))
         for role, part in parts.items()
     }
     return replace(policy, **changed)

@@ -218,7 +218,7 @@ def mind_of(file: NetworkFile | None) -> list[Any]:
 @functools.cache
 def shipped_network(game: str, players: int, learner: str = library.MASTER) -> NetworkFile:
     """Where `master` has no network of its own for a game, it plays with `grandmaster`'s."""
-    folders = [SHIPPED[learner], SHIPPED[library.GRANDMASTER], SHIPPED[library.MASTER]]
+    folders = [SHIPPED[learner], SHIPPED[library.GRANDMASTER]]
     return open_network(shipped_for(game, players, folders, SUFFIX))
 
 

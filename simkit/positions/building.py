@@ -54,20 +54,19 @@ def _table_of(typed: TypedPosition, problems: Problems) -> tuple[Table, Counter[
 
 def check_sizes(typed: TypedPosition) -> None:
     _check_seats(typed)
-    if typed.stock_size < 0:
+    stock = typed.stock_size
+    if stock < 0:
         wanted = sum(typed.other_hands) + len(typed.pile)
         raise InputError(
-            f"the other hands and the pile need {wanted} cards, "
-            f"but only {wanted + typed.stock_size} are left"
+            f"the other hands and the pile need {wanted} cards, but only {wanted + stock} are left"
         )
     laid_out = sum(typed.red_threes) + sum(rank_of(card) == RED_THREE for card in typed.pile)
-    if 2 * typed.rules.decks - laid_out > typed.stock_size:
+    if 2 * typed.rules.decks - laid_out > stock:
         raise InputError("the stock has no room for the red threes that nobody has laid out")
-    check_hand_sizes(typed, typed.stock_size)
-    if typed.stock_sizes and typed.stock_size not in typed.stock_sizes:
+    check_hand_sizes(typed, stock)
+    if typed.stock_sizes and stock not in typed.stock_sizes:
         raise InputError(
-            f"stock_size is {size_text(typed.stock_sizes)}, "
-            f"but the other cards leave {typed.stock_size}"
+            f"stock_size is {size_text(typed.stock_sizes)}, but the other cards leave {stock}"
         )
 
 

@@ -54,10 +54,6 @@ class TypedPosition(NamedTuple):
     assumed: list[str]
 
     @property
-    def is_vague(self) -> bool:
-        return any(sizes is None or len(sizes) > 1 for sizes in (*self.hand_sizes, self.pile_sizes))
-
-    @property
     def stock_size(self) -> int:
         """The stock is whatever is nowhere else."""
         tabled = sum(len(meld) for side in self.melds for meld in side) + sum(self.red_threes)

@@ -18,6 +18,8 @@ from simkit.view import (
 
 WILD = 20.0  # as connections: a wild is worth more than any natural
 GIFT = 10.0  # the danger of a card that the next player can simply add to a meld
+_Fear = Annotated[float, Between(0, 30, "the cost of a capture, for each card over five")]
+_WildWorth = Annotated[float, Between(0, 200, "what a wild is worth kept")]
 
 
 @inline
@@ -173,12 +175,7 @@ def _worth_kept(view: View, card: int) -> float:
 
 @remembers
 @inline
-def shrewd(
-    view: View,
-    card: int,
-    fear: Annotated[float, Between(0, 30, "the cost of a capture, for each card over five")] = 7.0,
-    wild_worth: Annotated[float, Between(0, 200, "what a wild is worth kept")] = 22.0,
-) -> float:
+def shrewd(view: View, card: int, fear: _Fear = 7.0, wild_worth: _WildWorth = 22.0) -> float:
     """Keeps pairs and live ranks, sheds risky cards early, and blocks a big pile with a wild."""
     if not is_natural(card):
         return _stopper_score(card, wild_worth)
@@ -190,12 +187,7 @@ def shrewd(
 
 @reads
 @inline
-def wary(
-    view: View,
-    card: int,
-    fear: Annotated[float, Between(0, 30, "the cost of a capture, for each card over five")] = 7.0,
-    wild_worth: Annotated[float, Between(0, 200, "what a wild is worth kept")] = 22.0,
-) -> float:
+def wary(view: View, card: int, fear: _Fear = 7.0, wild_worth: _WildWorth = 22.0) -> float:
     """Plays as shrewd does, but reads the risk of each card from how the next player has played."""
     if not is_natural(card):
         return _stopper_score(card, wild_worth)

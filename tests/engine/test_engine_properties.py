@@ -159,13 +159,6 @@ SIGNATURES = {
 }
 
 
-@pytest.mark.parametrize("policy", SIGNATURES)
-@pytest.mark.slow
-def test_play_is_as_it_was(policy):
-    now = [signature(cell_of(game, players, policy), 3000)[:8] for game, players in TABLES]
-    assert " ".join(now) == SIGNATURES[policy]
-
-
 FAMILY_SIGNATURES = {
     "random": "0338b470 15d7cf47 d921a3ee f5bbe9e2 cab25589 c348ac97",
     "greedy": "e00c2505 37e34d74 24ed469e 5b4b0540 a3a87f9f d7067e79",
@@ -175,11 +168,14 @@ FAMILY_SIGNATURES = {
 }
 
 
-@pytest.mark.parametrize("policy", FAMILY_SIGNATURES)
+@pytest.mark.parametrize("policy", SIGNATURES)
+@pytest.mark.parametrize(
+    ("tables", "deals", "then"), [(TABLES, 3000, SIGNATURES), (FAMILY, 500, FAMILY_SIGNATURES)]
+)
 @pytest.mark.slow
-def test_play_is_as_it_was_in_the_other_sambas(policy):
-    now = [signature(cell_of(game, players, policy), 500)[:8] for game, players in FAMILY]
-    assert " ".join(now) == FAMILY_SIGNATURES[policy]
+def test_play_is_as_it_was(tables, deals, then, policy):
+    now = [signature(cell_of(game, players, policy), deals)[:8] for game, players in tables]
+    assert " ".join(now) == then[policy]
 
 
 @pytest.mark.parametrize(("game", "then"), [("manzana", "d4a005f4"), ("samba", "ea886160")])

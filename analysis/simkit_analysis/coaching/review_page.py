@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import os
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -84,10 +83,7 @@ def _steps(log: DealLog, tables: list[Table]) -> Iterator[dict[str, Any]]:
         told = turn_told(turn, before, tables[number + 1], melds[side_of(turn.seat)], is_seen, log)
         yield step | {"seat": turn.seat, "drew": drew, "told": f"Seat {turn.seat} {told}."}
     is_over = tables[-1].position.phase == OVER
-    told = (
-        "\n".join(ending_told(log, tables[-1], melds)).strip() if is_over else "The log stops here."
-    )
-    told = re.sub(r"\n  Melds: .*(\n {9}.*)*", "", told)  # they are on the table below
+    told = "\n".join(ending_told(log, tables[-1])).strip() if is_over else "The log stops here."
     yield _table(log, tables[-1], melds) | {"seat": None, "drew": [], "told": told}
 
 
