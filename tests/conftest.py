@@ -1,6 +1,19 @@
 import os
+import shutil
 
 import pytest
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """CI sets SIMKIT_NEEDS_BROWSER, so that these tests can't be skipped there unnoticed."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        give_up = pytest.fail if os.environ.get("SIMKIT_NEEDS_BROWSER") else pytest.skip
+        give_up("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def pytest_runtest_setup(item):

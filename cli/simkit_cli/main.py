@@ -30,6 +30,7 @@ COMMANDS = (
     "advise",
     "review",
     "play",
+    "table",
     "score",
     "rules",
     "policies",

@@ -4,6 +4,7 @@ Each is a decorator. Its parameter's name and type are in the comment beside it.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -162,6 +163,14 @@ reading_option = click.option(  # reading: bool
 points_option = click.option(  # points: bool
     "--points", is_flag=True, help="Judge by the points of this deal alone, and not by the match."
 )
+
+
+def seating_options(command: Callable[..., None]) -> Callable[..., None]:
+    """against: str, partner: str, match: bool"""
+    seat = partial(click.option, metavar="P", default="master", show_default=True)
+    match = click.option("--match", is_flag=True, help="Play a whole match, and not just one deal.")
+    command = seat("--partner", help="At a table of four or six.")(match(command))
+    return seat("--against", help="The other side.")(command)
 
 
 def worlds_option(default: int) -> Callable[[Any], Any]:  # worlds: int

@@ -9,6 +9,7 @@ from simkit.engine.melds import CLEAN_CANASTA, DIRTY_CANASTA, SAMBA, WILD_CANAST
 from simkit.engine.state import Holdings, Options, Position
 from simkit.inputs.messages import counted
 from simkit.logs.reading import Play
+from simkit.rules.ruleset import Rules
 
 KIND_NAMES = ("clean canasta", "dirty canasta", "samba", "wild canasta")
 
@@ -22,7 +23,7 @@ def meld_name(cards: list[int]) -> str:
     return f"{low}-{high}" if _is_run(cards) else f"the {low[:-1]}s"
 
 
-def canasta_kind(cards: list[int], rules: Options) -> str:
+def canasta_kind(cards: list[int], rules: Options | Rules) -> str:
     """One of `KIND_NAMES`, or nothing for a meld that is no canasta."""
     ranks = set(map(rank_of, cards))
     if len(cards) < rules.canasta_size or ranks == {BLACK_THREE}:
@@ -36,6 +37,20 @@ def lacking_text(rules: Options, has: Holdings) -> str:
     """The kinds of canasta that a side still needs for going out: `1 samba`, or nothing."""
     lacking = ((kind_lacking(rules, has, kind), name) for kind, name in enumerate(KIND_NAMES))
     return " and ".join(counted(number, name) for number, name in lacking if number)
+
+
+def side_facts(position: Position, side: int) -> list[str]:
+    has = position.sides[side].has
+    facts = [
+        f"total {has.total:,}",
+        counted(has.canastas, "canasta"),
+        counted(has.red_threes, "red three"),
+    ]
+    if has.opened_turn < 0:
+        facts.append(f"{has.minimum} points to open")
+    if lacking := lacking_text(position.rules, has):
+        facts.append(f"needs {lacking} to go out")
+    return facts
 
 
 def _has_room(cards: list[int], rules: Options) -> bool:

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from simkit.cards import ENDS, RANK_NAMES, RED_THREE, card_name, rank_of, side_of
 from simkit.engine.convert import cards_of, listed
-from simkit.engine.scoring import Score, score_side
-from simkit.engine.state import OVER, Options, Table
+from simkit.engine.state import OVER, Options, Position, Table
 from simkit.engine.worlds import FORGOTTEN
 from simkit.inputs.messages import counted
 from simkit.logs.forgetting import forget
 from simkit.logs.reading import DealLog, Turn, in_hand_order, parse_log
+from simkit.logs.score_sheet import score_lines
 from simkit.logs.seat_logs import tables_seen
 from simkit.logs.tabled import BothMelds, TabledMelds, canasta_kind, meld_name
 from simkit.rules.presets import preset
@@ -128,32 +128,19 @@ def _plays(turn: Turn, melds: TabledMelds, rules: Options) -> Iterator[str]:
         yield told if now == was else f"{told} ({now})"
 
 
+def how_it_ended(position: Position, mover: str) -> str:
+    out = f"{mover} goes out{' concealed' if position.concealed else ''}."
+    return _ENDINGS.get(ENDS[position.end], out)
+
+
 def ending_told(log: DealLog, table: Table, melds: BothMelds | None = None) -> Iterator[str]:
     """Each side's score, and under it any `melds`."""
-    position, rules = table.position, log.rules
-    out = f"Seat {position.seat} goes out{' concealed' if position.concealed else ''}."
-    yield "\n" + _ENDINGS.get(ENDS[position.end], out)
+    yield "\n" + how_it_ended(table.position, f"Seat {table.position.seat}")
+    less = ", less the cards in hand" if log.seat is not None and not log.scores else ""
     for side in (0, 1):
-        score = Score.new()
-        score_side(table, side, score)
-        title = f"scores {score.score:,}"
-        if log.seat is not None:  # the hands on this table are made up
-            on_table = score.score + score.hand_points
-            score.score = log.scores[side] if log.scores else on_table
-            score.hand_points = on_table - score.score
-            title = f"scores {score.score:,}" + ("" if log.scores else ", less the cards in hand")
-        parts = {
-            "cards on the table": score.table_points,
-            counted(score.clean, "clean canasta"): score.clean * rules.clean_bonus,
-            counted(score.dirty, "dirty canasta"): score.dirty * rules.dirty_bonus,
-            counted(score.sambas, "samba"): score.sambas * rules.samba_bonus,
-            counted(score.wild_canastas, "wild canasta"): score.wild_canastas * rules.wild_bonus,
-            counted(score.red_threes, "red three"): score.red_three_points,
-            "cards in hand": -score.hand_points,
-        }
-        parts["going out"] = score.score - sum(parts.values())
-        yield f"\nSide {side} {title}"
-        yield from (f"  {points:+7,}  {name}" for name, points in parts.items() if points)
+        lines = score_lines(log, table, side)
+        yield f"\nSide {side} scores {sum(line.points for line in lines):,}{less}"
+        yield from (f"  {line.points:+7,}  {line.item}" for line in lines)
         if melds:
             tabled = " | ".join(map(cards_text, melds[side]))
             yield _wrapped(f"  Melds: {tabled or 'none'}", 9)

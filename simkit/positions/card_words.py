@@ -4,7 +4,18 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from simkit.cards import ACE, FOUR, JOKER, JOKER_CARD, RANK_NAMES, SUIT_NAMES, TWO, rank_of, suit_of
+from simkit.cards import (
+    ACE,
+    FOUR,
+    JOKER,
+    JOKER_CARD,
+    RANK_NAMES,
+    SUIT_NAMES,
+    TWO,
+    card_name,
+    rank_of,
+    suit_of,
+)
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
 from simkit.logs.reading import parse_card
@@ -54,6 +65,13 @@ class _Piece(NamedTuple):
     rank: int | None = None
     suit: int | None = None
     is_dash: bool = False
+
+
+def typed_name(card: int) -> str:
+    """What `read_cards` reads back as this card."""
+    if card < 0:
+        return "?"
+    return RANK_NAMES[rank_of(card - ANY_SUIT)] if card >= ANY_SUIT else card_name(card)
 
 
 def plain_words(text: str) -> str:

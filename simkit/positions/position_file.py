@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from simkit.cards import ACE, TWO, all_cards, rank_of
 from simkit.errors import InputError
-from simkit.inputs.messages import Problems, naming
+from simkit.inputs.messages import Problems, naming, quoted
 from simkit.inputs.text import FilePath, file_name, read_text
 from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_boolean, parse_integer, parse_name, unquoted
@@ -76,11 +76,11 @@ def read_position(
 
 def parse_position(
     text: str,
-    folder: Path = Path(),
+    folder: Path | None = None,
     options: Mapping[str, object] | None = None,
     problems: Problems | None = None,
 ) -> TypedPosition:
-    """A rule file is looked for in `folder`, and `options` come on top of the file's own.
+    """A rule file is looked for in any `folder`, and `options` come on top of the file's own.
 
     Given `problems`, it leaves out the keys that can't be read, and adds their faults to those.
     """
@@ -102,7 +102,7 @@ def parse_position(
 
 
 def _position_of(
-    typed: dict[str, Any], folder: Path, options: dict[str, Any], problems: Problems
+    typed: dict[str, Any], folder: Path | None, options: dict[str, Any], problems: Problems
 ) -> TypedPosition:
     if not typed:
         raise InputError("it is empty. A position needs `game` and `hand`")
@@ -170,12 +170,25 @@ def _position_of(
 
 
 def rules_beside(
-    game: object, folder: Path, players: int | None, options: Mapping[str, object]
+    game: object, folder: Path | None, players: int | None, options: Mapping[str, object]
 ) -> Rules:
     """Those of a game that a file names, or of a rule file near it."""
-    if unquoted(game).lower().endswith(".toml"):
+    if folder and names_rule_file(game):
         return load_rules(folder / unquoted(game), players, options)
+    refuse_rule_file(game)
     return preset_rules(unquoted(game), players, options)
+
+
+def names_rule_file(game: object) -> bool:
+    return unquoted(game).lower().endswith(".toml")
+
+
+def refuse_rule_file(game: object) -> None:
+    if names_rule_file(game):
+        raise InputError(
+            f"the rule file {quoted(game)} can't be opened from here. Name the game, and write the "
+            "house rules into this file"
+        )
 
 
 def _options(value: object) -> dict[str, object]:

@@ -50,3 +50,11 @@ def size_text(sizes: range) -> str:
     if len(sizes) > 2:
         return f"{sizes[0]} to {sizes[-1]}"
     return " or ".join(map(str, sizes))
+
+
+def hand_names(players: int) -> list[str]:
+    """Of the other seats, from the next one on."""
+    return {
+        2: ["the other hand"],
+        4: ["the next player's hand", "your partner's hand", "the previous player's hand"],
+    }.get(players, [f"hand {seat} after yours" for seat in range(1, players)])

@@ -14,7 +14,7 @@ from simkit.positions.building import build_position, check_cards, check_sizes, 
 from simkit.positions.card_words import UNKNOWN
 from simkit.positions.hand_sizes import doubts_on_hand_sizes
 from simkit.positions.position_file import TypedPosition
-from simkit.positions.sizes import size_text
+from simkit.positions.sizes import hand_names, size_text
 
 VERSIONS = 128
 MOST_TRIED = 20_000  # combinations of sizes
@@ -53,22 +53,14 @@ def versions_of(typed: TypedPosition, problems: Problems) -> Versions:
     cycle = [chosen[number % len(chosen)] for number in range(VERSIONS if chosen[1:] else 1)]
     notes, varied = [*typed.assumed, *doubts_on_hand_sizes(_settled(typed, middle))], {}
     given = (*typed.hand_sizes, typed.pile_sizes)
-    for name, sizes, said in zip(_names(typed), zip(*cycle, strict=True), given, strict=True):
+    names = [*hand_names(typed.rules.players), "the pile"]
+    for name, sizes, said in zip(names, zip(*cycle, strict=True), given, strict=True):
         if said is None or len(said) > 1:
             span = size_text(range(min(sizes), max(sizes) + 1))
             notes.append(f"{name.capitalize()} is taken to have {span} cards.")
         if len(set(sizes)) > 1:
             varied[name] = list(sizes)
     return Versions([built[sizes] for sizes in cycle], built[middle], varied, notes)
-
-
-def _names(typed: TypedPosition) -> list[str]:
-    players = typed.rules.players
-    hands = {
-        2: ["the other hand"],
-        4: ["the next player's hand", "your partner's hand", "the previous player's hand"],
-    }.get(players, [f"hand {seat} after yours" for seat in range(1, players)])
-    return [*hands, "the pile"]
 
 
 def _takes(position: Position) -> tuple[int, bool]:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from simkit.cards import (
     JOKER,
@@ -109,6 +109,11 @@ def position_text(position: Position, rules: Rules) -> str:
         ),
     }
     settings = always | {key: value for key, value in if_any.items() if value}
+    return settings_text(settings, rules)
+
+
+def settings_text(settings: Mapping[str, object], rules: Rules) -> str:
+    """A position file with these keys, and under them any house rules."""
     lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
     if changes := rules.changes():
         lines += ["", "[rules]", *(f"{key} = {json.dumps(v)}" for key, v in changes.items())]

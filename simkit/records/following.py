@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from simkit.cards import TAKES, rank_of, side_of
 from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.pack.cardsets import put
-from simkit.engine.state import AFTER_TAKE, OVER, Position
+from simkit.engine.state import AFTER_TAKE, OVER, Position, Table
 from simkit.engine.stock import stock_is_public
 from simkit.engine.turn import make_take
 from simkit.errors import InputError
@@ -26,6 +27,14 @@ from simkit.records.start import RED_THREES, first_seen, seat_called, start_of
 from simkit.rules.ruleset import Rules
 
 
+class Begun(NamedTuple):
+    """A turn that is still being made. Another seat's hand in `position` is made up."""
+
+    turn: Turn
+    position: Position
+    hand_size: int
+
+
 class Reading:
     """It is made from the headings, and then follows the turns one by one."""
 
@@ -39,6 +48,7 @@ class Reading:
         """By turn, the discards that were typed as `?`."""
         self.blind: list[tuple[int, Guess]] = []
         """The turns in which the seat had a card that was typed as `?`, and had to choose."""
+        self.begun: Begun | None = None
         self._line, self._left = 0, Counter[int]()
         self._secrets = 0  # the most cards that the mover may still show for the first time
         self._head = start_of(deal, rules, names, self.guesses)
@@ -52,22 +62,38 @@ class Reading:
         return replace(self._head, turns=tuple(self.turns), forgotten=tuple(forgotten))
 
     @property
+    def table(self) -> Table:
+        """After the whole turns. It holds made-up cards."""
+        return self._follower.table
+
+    @property
     def is_over(self) -> bool:
         return self._follower.table.position.phase == OVER
 
-    def follow(self, line: Line) -> None:
+    def as_typed(self, cards: Sequence[int], *holders: int) -> list[int]:
+        """Some cards of these holders, without what was made up for them."""
+        found, has_runs = list(cards), self._rules.runs
+        for guess in self.guesses.made:
+            is_made_up = guess.is_open or not (has_runs or guess.typed == UNKNOWN)
+            if is_made_up and guess.holder in holders and guess.card in found:
+                found[found.index(guess.card)] = guess.typed
+        return found
+
+    def follow(self, line: Line, is_whole: bool = True) -> None:
         """Raises an `InputError` for a slip, or where a guess has turned out wrong."""
         try:
-            self._follow(line)
+            self._follow(line, is_whole)
         except IllegalDealError as error:
             reason = re.sub(r"seat (\d)", lambda seat: self._names[int(seat[1])], error.reason)
             raise InputError(reason.replace("`drew`", "the draw")) from None
 
-    def _follow(self, line: Line) -> None:
+    def _follow(self, line: Line, is_whole: bool) -> None:
         follower, seat, number = self._follower, seat_called(line.key, self._names), len(self.turns)
         table, self._left, self._line = follower.table, follower.unseen(), line.number
         if table.position.phase != OVER and seat != table.position.seat:
             raise InputError(f"it is the turn of {self._names[table.position.seat]}")
+        if not (is_whole or line.words.strip()):
+            return
         take, *orders = read_orders(line.words, after_the_fact=True)
         if take.verb not in TAKES:
             raise InputError("a turn begins with its take: draw, or capture")
@@ -81,6 +107,7 @@ class Reading:
         self._secrets += self._rules.draw if take.verb == "stock" else 0
         after = table.copied()
         make_take(after, TAKES.index(take.verb))
+        in_reach = after.position.hand.size + after.position.pile.size
         taken = {"pile": pile, "top": pile[-1:]}.get(take.verb, [])
         try:
             if after.position.fault:
@@ -94,6 +121,10 @@ class Reading:
             if taken and not after.position.turn.plays:
                 self.guesses.doubt(PILE if after.position.turn.top < 0 else seat, pile[-1])
             raise
+        if not is_whole:
+            tabled = sum(len(play.cards) for play in turn.plays)
+            self.begun = Begun(turn, after.position, in_reach - after.position.pile.size - tabled)
+            return
         follower.play(turn)
         self.turns.append(turn)
         is_turned = table.position.renewed and self.guesses.forgotten(PILE)

@@ -10,7 +10,7 @@ from simkit.errors import InputError
 from simkit.inputs.messages import listed, naming, quoted
 from simkit.inputs.values import parse_integer, plain_name
 from simkit.positions.card_words import plain_words
-from simkit.positions.position_file import rules_beside
+from simkit.positions.position_file import names_rule_file, rules_beside
 from simkit.rules.presets import GAMES
 from simkit.rules.ruleset import Rules, parse_options
 
@@ -41,6 +41,8 @@ class TypedDeal:
     turns: list[Line] = field(default_factory=list)
     stray: Line | None = None
     """The first line that is neither. Nothing after it is read."""
+    is_open: bool = False
+    """Whether the last turn is still being made."""
 
     def all(self, key: str) -> list[Line]:
         return [line for line in self.headings if line.key == key]
@@ -75,7 +77,7 @@ def _line_of(number: int, words: str) -> tuple[Line, bool]:
     if heading := _HEADING.fullmatch(words):
         key = heading[1].lower()
         return Line(number, "red threes" if key.startswith("red") else key, heading[2]), False
-    if plain_name(words) in map(plain_name, GAMES) or words.lower().endswith(".toml"):
+    if plain_name(words) in map(plain_name, GAMES) or names_rule_file(words):
         return Line(number, "game", words), False
     name, colon, turn = re.sub(r"^\d+[.)] ", "", words).partition(":")
     return Line(number, seat_word(name) if colon else "", turn if colon else words), bool(colon)
@@ -86,7 +88,7 @@ def seat_word(name: str) -> str:
     return {"i": ME, "they": "them", "opponent": "them"}.get(word, word)
 
 
-def rules_and_seats(deal: TypedDeal, folder: Path) -> tuple[Rules, tuple[str, ...]]:
+def rules_and_seats(deal: TypedDeal, folder: Path | None) -> tuple[Rules, tuple[str, ...]]:
     """The seats are in the order of play, and one of them is `ME` unless the first is meant."""
     if line := deal.one("format"):
         with naming(f"line {line.number}"):

@@ -36,8 +36,8 @@ def numbered_deals(text: str) -> Iterator[tuple[int, TypedDeal]]:
         yield number, deal
 
 
-def read_deal(deal: TypedDeal, folder: Path) -> Record:
-    """A rule file is looked for in `folder`."""
+def best_reading(deal: TypedDeal, folder: Path | None) -> tuple[Reading, InputError | None]:
+    """The one that gets furthest, and the slip that stops it. A rule file may be in `folder`."""
     rules, names = rules_and_seats(deal, folder)
     lessons, attempts = Lessons(), list[tuple[Reading, InputError | None]]()
     for _ in range(MOST_READINGS):
@@ -51,7 +51,11 @@ def read_deal(deal: TypedDeal, folder: Path) -> Record:
         attempts.append((reading, fault := _first_slip(reading, deal)))
         if not fault or len(lessons) == learnt:
             break
-    reading, fault = max(reversed(attempts), key=lambda attempt: len(attempt[0].turns))
+    return max(reversed(attempts), key=lambda attempt: len(attempt[0].turns))
+
+
+def read_deal(deal: TypedDeal, folder: Path) -> Record:
+    reading, fault = best_reading(deal, folder)
     log = reading.log
     if blind := [each for each in reading.blind if each[1].is_open]:
         turn, guess = blind[0]
@@ -73,7 +77,7 @@ def _first_slip(reading: Reading, deal: TypedDeal) -> InputError | None:
             with naming(f"line {line.number}"):
                 if number == MAX_TURNS:
                     raise InputError(f"a deal may have {MAX_TURNS} turns")
-                reading.follow(line)
+                reading.follow(line, not deal.is_open or line is not deal.turns[-1])
     except InputError as slip:
         return slip
     if stray := deal.stray:

@@ -15,7 +15,7 @@ from simkit.records.lines import ME, Line, TypedDeal, seat_word
 from simkit.rules.ruleset import Rules, parse_totals
 
 RED_THREES = (4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS)
-_A_RED_THREE = re.compile(r"\b(?:a )?red (?:three|3)\b")
+A_RED_THREE = re.compile(r"\b(?:a )?red (?:three|3)\b")
 MOST_IN_A_LINE = 60  # cards
 
 
@@ -29,7 +29,7 @@ def first_seen(
     line: Line, holder: int, near: Sequence[int] | None, guesses: Guesses, left: Counter[int]
 ) -> list[int]:
     """Cards that come from those `left`. With no cards `near`, runs don't matter."""
-    words, threes = _A_RED_THREE.subn("", plain_words(line.words))
+    words, threes = A_RED_THREE.subn("", plain_words(line.words))
     cards = read_cards(words)
     if len(cards) + threes > MOST_IN_A_LINE:
         raise InputError("there are too many cards here")
@@ -46,7 +46,7 @@ def _red_threes(cards: list[int], left: Counter[int]) -> list[int]:
     return cards
 
 
-def _laid_out(line: Line, names: Sequence[str], left: Counter[int]) -> tuple[int, list[int]]:
+def laid_out(line: Line, names: Sequence[str], left: Counter[int]) -> tuple[int, list[int]]:
     """A seat's name, and then a number or the cards."""
     name, words = line.words.replace(":", " "), ""
     while " " in name and seat_word(name) not in (*names, ME):
@@ -68,7 +68,7 @@ def start_of(deal: TypedDeal, rules: Rules, names: Sequence[str], guesses: Guess
         raise InputError("a typed record needs the `hand` that you were dealt")
     for line in deal.all("red threes"):
         with naming(f"line {line.number}"):
-            holder, cards = _laid_out(line, names, left)
+            holder, cards = laid_out(line, names, left)
         threes[holder] += cards
     with naming(f"line {hand.number}"):
         own = threes[seat] + first_seen(hand, seat, [] if rules.runs else None, guesses, left)

@@ -9,15 +9,20 @@ from simkit.logs.seat_logs import tables_seen
 from simkit.logs.transcript import cards_text
 from simkit.positions.telling import turn_words
 from simkit.records.lines import FORMAT, USUAL_SEATS
+from simkit.rules.ruleset import Rules
 
 _TAKES = {"stock": "draw", "pile": "capture", "top": "top", "none": "pass"}
+
+
+def rule_settings(rules: Rules) -> list[str]:
+    return [f"{key}={json.dumps(value)}" for key, value in rules.changes().items()]
 
 
 def record_text(log: DealLog, deal: int) -> str:
     rules, seat = log.rules, log.seat or 0
     seats = [USUAL_SEATS[rules.players][each - seat] for each in range(rules.players)]
     lines = [f"format {FORMAT}", f"game {rules.game}", f"deal {deal}", f"seats {' '.join(seats)}"]
-    lines += [f"rule {key}={json.dumps(value)}" for key, value in rules.changes().items()]
+    lines += [f"rule {setting}" for setting in rule_settings(rules)]
     if any(log.totals):
         lines.append(f"totals {_ours_first(log.totals, seat)}")
     lines.append(f"hand {cards_text([*log.hands[seat], *log.replacements])}")

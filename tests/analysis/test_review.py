@@ -1,7 +1,6 @@
 """Reviews: their verdicts, their luck, and their page in a real browser."""
 
 import json
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -114,48 +113,43 @@ def test_what_cannot_be_reviewed_is_refused(words, cause):
     assert cause in done.output
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
-def test_the_page_in_a_browser_at_desktop_and_phone_widths():
-    from playwright.sync_api import sync_playwright
-
+def test_the_page_in_a_browser_at_desktop_and_phone_widths(browser):
     simkit.run("samba", ["random", "club"], deals=2, seed=1, out="run")
     first, _ = lines("review", "run", "--deal", "0-1", "--worlds", 100, "--seed", 1, "--report")
     (log,) = simkit.replay("run", 0)
     mistakes = [row for row in first["turns"] if row["mistake"]]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for width in (1280, 320):
-            page = browser.new_page(viewport={"width": width, "height": 800}, has_touch=True)
-            trouble = []
-            page.on("pageerror", trouble.append)
-            page.on("console", trouble.append)
-            page.goto(Path(first["report"]).absolute().as_uri())
-            assert page.locator("#graph circle").count() == len(mistakes) > 0
-            assert page.locator(".moving .fan:not(.new) .card").count() == len(log["hands"][0])
-            page.keyboard.press("ArrowRight")
-            page.tap("#forward")
-            assert page.inner_text("#where") == "Turn 2"
-            page.keyboard.press("End")
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-            page.tap("#mistake")
-            assert page.inner_text("#where") == f"Turn {mistakes[0]['turn']}"
-            assert mistakes[0]["best"] in page.inner_text("#verdict")
-            assert page.locator("#verdict mark").count() > 0
-            assert page.locator("#felt .card").first.bounding_box()["y"] < 600
-            assert page.locator("#graph .biggest").count() == 1
-            for part in ("#mistake", "#seats", "#account"):
-                box = page.locator(part).bounding_box()
-                assert box["x"] + box["width"] <= width
-            page.keyboard.press("Shift+M")
-            assert page.inner_text("#where") == f"Turn {mistakes[1]['turn']}"
-            page.select_option("#deal", "Deal 1")
-            assert page.inner_text("#where") == "Turn 0"
-            page.focus("#forward")
-            page.keyboard.press("End")
-            assert page.evaluate("document.activeElement.id") == "forward"
-            assert "Side 1 scores" in page.inner_text("#verdict")
-            page.reload()
-            page.goto("about:blank")
-            page.go_back()
-            assert (page.input_value("#deal"), page.inner_text("#where")) == ("Deal 1", "The end")
-            assert not trouble
+    for width in (1280, 320):
+        page = browser.new_page(viewport={"width": width, "height": 800}, has_touch=True)
+        trouble = []
+        page.on("pageerror", trouble.append)
+        page.on("console", trouble.append)
+        page.goto(Path(first["report"]).absolute().as_uri())
+        assert page.locator("#graph circle").count() == len(mistakes) > 0
+        assert page.locator(".moving .heap:not(.drawn) .card").count() == len(log["hands"][0])
+        page.keyboard.press("ArrowRight")
+        page.tap("#forward")
+        assert page.inner_text("#where") == "Turn 2"
+        page.keyboard.press("End")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        page.tap("#mistake")
+        assert page.inner_text("#where") == f"Turn {mistakes[0]['turn']}"
+        assert mistakes[0]["best"] in page.inner_text("#verdict")
+        assert page.locator("#verdict mark").count() > 0
+        assert page.locator(".moving .card").first.bounding_box()["y"] < 600
+        assert page.locator("#graph .biggest").count() == 1
+        for part in ("#mistake", "#seats", "#account"):
+            box = page.locator(part).bounding_box()
+            assert box["x"] + box["width"] <= width
+        page.keyboard.press("Shift+M")
+        assert page.inner_text("#where") == f"Turn {mistakes[1]['turn']}"
+        page.select_option("#deal", "Deal 1")
+        assert page.inner_text("#where") == "Turn 0"
+        page.focus("#forward")
+        page.keyboard.press("End")
+        assert page.evaluate("document.activeElement.id") == "forward"
+        assert "Side 1 scores" in page.inner_text("#verdict")
+        page.reload()
+        page.goto("about:blank")
+        page.go_back()
+        assert (page.input_value("#deal"), page.inner_text("#where")) == ("Deal 1", "The end")
+        assert not trouble

@@ -17,7 +17,7 @@ from simkit.inputs.text import FilePath, file_name
 from simkit.logs.forgetting import forget
 from simkit.logs.reading import DealLog
 from simkit.logs.seat_logs import check_seat, tables_seen
-from simkit.positions.position_file import read_position
+from simkit.positions.position_file import TypedPosition, read_position
 from simkit.positions.versions import versions_of
 from simkit.rules.ruleset import Rules
 from simkit_analysis.coaching.log_sources import find_logs, is_record
@@ -47,10 +47,8 @@ def find_position(
         if is_log or deal is not None or drawn:
             raise InputError("for a stored or logged deal, say which turn with --turn")
         typed = read_position(source, options, problems := Problems())
-        bare = frozenset(typed.bare_ranks())
         with naming(file_name(source)):
-            found = versions_of(typed, problems)
-        return Question(found.middle, typed.rules, bare, found.notes, found.positions, found.sizes)
+            return question_of(typed, problems)
     if options:
         raise InputError("--rule is for a position file. A deal was played by its own rules")
     (logged,) = find_logs(source, deal or 0, trust)
@@ -59,6 +57,11 @@ def find_position(
         raise logged.fault
     position = _at_the_end(log) if turn is None else _at_turn(log, turn, drawn)
     return Question(position, log.rules, logged.bare, logged.notes)
+
+
+def question_of(typed: TypedPosition, problems: Problems) -> Question:
+    bare, found = frozenset(typed.bare_ranks()), versions_of(typed, problems)
+    return Question(found.middle, typed.rules, bare, found.notes, found.positions, found.sizes)
 
 
 def _at_the_end(log: DealLog) -> Position:

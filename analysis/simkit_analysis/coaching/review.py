@@ -1,6 +1,6 @@
 """Reviewing a deal: what each choice cost, judged on what its seat knew, and who had the luck."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +76,7 @@ def review(
     trust: bool = False,
     progress: Progress | None = None,
     reading: bool = True,
-) -> Iterator[DealReview]:
+) -> Generator[DealReview, None, None]:
     """Review the deals of a log or a typed record, or those with these numbers.
 
     With a `seat`, only its turns are judged, and only what it saw is used. A log with a slip is

@@ -1,7 +1,7 @@
 "use strict";
-// All text goes in through textContent, so none of it can be read as markup.
+// The tables come drawn, as pieces of HTML. All else goes in as text, which can't be read as markup.
 const deals = JSON.parse(document.getElementById("deals").textContent);
-const SUITS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+const pieces = JSON.parse(document.getElementById("pieces").textContent);
 const MARGIN = { left: 44, right: 10, top: 8, bottom: 20 };
 let deal = deals[0];
 let at = 0;
@@ -30,45 +30,6 @@ function shape(tag, attributes, ...children) {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
   return made;
-}
-
-function card(name) {
-  if (name === "?") return element("span", "card forgotten", "?");
-  const suit = name.slice(-1);
-  const [classes, ...lines] =
-    name === "JK"
-      ? ["joker", "JK", "★"]
-      : ["DH".includes(suit) ? "red" : "", name.slice(0, -1), SUITS[suit] + "\ufe0e"];
-  const made = element("span", `card ${classes}`, ...lines.map((line) => element("span", "", line)));
-  made.setAttribute("role", "img");
-  made.setAttribute("aria-label", name);
-  return made;
-}
-
-const fan = (names, classes = "") => element("div", `fan ${classes}`, ...names.map(card));
-const backs = (count) =>
-  element("div", "fan", ...Array.from({ length: count }, () => element("span", "card back")));
-const zone = (title, fans, classes = "") =>
-  element("div", classes, element("h3", "", title), element("div", "row", ...fans));
-
-function drawTable(step) {
-  const hands = step.hands.map((hand, seat) => {
-    const moves = seat === step.seat;
-    const fans = [Array.isArray(hand) ? fan(hand) : backs(hand)];
-    const drew = moves && step.drew.length > 0;
-    if (drew) fans.push(fan(step.drew, "new"));
-    const title = `${seatName(seat)}: ${hand.length ?? hand} in hand${drew ? ", and the draw" : ""}`;
-    return zone(title, fans, moves ? "hand moving" : "hand");
-  });
-  const melds = step.melds.map((side, number) =>
-    zone(
-      `Side ${number}’s melds${side.length ? "" : ": none"}. Red threes: ${step.red_threes[number]}`,
-      side.map((meld) => fan(meld, meld.length >= step.canasta ? "canasta" : "")),
-    ),
-  );
-  const pile = zone(`Pile: ${step.pile.length}, top card last. Stock: ${step.stock}`, [fan(step.pile)]);
-  const mover = hands.splice(step.seat ?? 0, 1);
-  byId("felt").replaceChildren(...mover, pile, ...melds, ...hands);
 }
 
 function turnLine(title, text, other) {
@@ -148,7 +109,7 @@ function show(turn) {
   disable("forward", at === last);
   history.replaceState(null, "", `#${deals.indexOf(deal)}-${at}`);
   drawVerdict(deal.steps[at]);
-  drawTable(deal.steps[at]);
+  byId("felt").innerHTML = deal.steps[at].table.map((number) => pieces[number]).join("");
   drawGraph();
 }
 

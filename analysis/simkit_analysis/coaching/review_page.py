@@ -3,24 +3,24 @@
 import base64
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from simkit.cards import side_of
-from simkit.engine.convert import cards_of, listed
+from simkit.engine.convert import cards_of
 from simkit.engine.state import OVER, Table
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.logs.forgetting import forget
-from simkit.logs.reading import DealLog, in_hand_order
-from simkit.logs.recording import names
+from simkit.logs.reading import DealLog
 from simkit.logs.seat_logs import drawn_from, tables_seen
 from simkit.logs.tabled import BothMelds, TabledMelds
-from simkit.logs.transcript import ending_told, name_of, turn_told
+from simkit.logs.transcript import ending_told, turn_told
 from simkit.runs.store.files import write_whole
 from simkit_analysis.coaching.review import scores_of
 from simkit_analysis.coaching.review_rows import DealReview
+from simkit_analysis.report.position import DrawnPosition, Zone, drawn_table, hand_zone, sorted_fan
 from simkit_analysis.report.templates import templates
 from simkit_analysis.tables.subjects import game_title
 
@@ -40,20 +40,7 @@ def page_for(source: FilePath, deals: range | None, out: Path | None) -> Path:
 
 def write_review(reviews: Iterable[DealReview], file: str | os.PathLike[str]) -> Path:
     """Write one page that needs no other file or network, and return its path."""
-    path, reviews = Path(file), list(reviews)
-    if not 0 < len(reviews) <= MAX_DEALS:
-        raise InputError(f"A page holds 1 to {MAX_DEALS} deals.")
-    script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    text = (
-        templates(__package__)
-        .get_template("review_page.html")
-        .render(
-            title=game_title(reviews[0].log.rules),
-            deals=[_deal(review) for review in reviews],
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
-    )
+    path, text = Path(file), review_html(list(reviews))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path.parent, path.name, text.encode(errors="replace"))
@@ -64,40 +51,74 @@ def write_review(reviews: Iterable[DealReview], file: str | os.PathLike[str]) ->
     return path
 
 
-def _deal(review: DealReview) -> dict[str, Any]:
+def review_html(
+    reviews: Sequence[DealReview], links: Sequence[tuple[str, str]] = (), notice: str = ""
+) -> str:
+    """`links` are pairs of an address and its text."""
+    if not 0 < len(reviews) <= MAX_DEALS:
+        raise InputError(f"A page holds 1 to {MAX_DEALS} deals.")
+    script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    pages, pieces = templates(__package__), dict[str, int]()
+    macros: Any = pages.get_template("position.html").module
+
+    def drawing(table: DrawnPosition) -> list[int]:
+        """Turn after turn shows the same cards, so each line of HTML is kept only once."""
+        lines = str(macros.position(table)).splitlines()
+        return [pieces.setdefault(line, len(pieces)) for line in lines]
+
+    return pages.get_template("review_page.html").render(
+        title=game_title(reviews[0].log.rules),
+        deals=[_deal(review, drawing) for review in reviews],
+        pieces=list(pieces),
+        links=links,
+        notice=notice,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _deal(review: DealReview, drawing: Callable[[DrawnPosition], list[int]]) -> dict[str, Any]:
     log = review.log
     tables = [table.copied() for table in tables_seen(log)]
     scores = scores_of(log, tables[-1])
     about = {"side": side_of(log.seat or 0), "totals": log.totals, "scores": scores}
-    return review.data() | about | {"steps": list(_steps(log, tables))}
+    steps = [{"table": drawing(table), "told": told} for table, told in _steps(log, tables)]
+    return review.data() | about | {"steps": steps}
 
 
-def _steps(log: DealLog, tables: list[Table]) -> Iterator[dict[str, Any]]:
+def _steps(log: DealLog, tables: list[Table]) -> Iterator[tuple[DrawnPosition, str]]:
     """The table as the mover saw it at its choice, and then as the deal ended."""
     melds = TabledMelds(), TabledMelds()
     for number, turn in enumerate(log.turns):
         before, is_seen = tables[number], log.seat in (None, turn.seat)
-        step = _table(log, before, melds)
-        drew = names(drawn_from(before)) if turn.take == "stock" and is_seen else []
-        drew = [] if number in log.forgotten else drew
+        hands = _hands(log, before)
+        hands[turn.seat].marks = "moving"
+        if turn.take == "stock" and is_seen and number not in log.forgotten:
+            drew = sorted_fan(drawn_from(before))
+            drew.mark((card.name for card in drew.cards), "new")
+            drew.marks, drew.caption = "drawn", "the draw"
+            hands[turn.seat].fans.append(drew)
+        drawn = _table(log, before, melds, hands)
         told = turn_told(turn, before, tables[number + 1], melds[side_of(turn.seat)], is_seen, log)
-        yield step | {"seat": turn.seat, "drew": drew, "told": f"Seat {turn.seat} {told}."}
+        yield drawn, f"Seat {turn.seat} {told}."
     is_over = tables[-1].position.phase == OVER
     told = "\n".join(ending_told(log, tables[-1])).strip() if is_over else "The log stops here."
-    yield _table(log, tables[-1], melds) | {"seat": None, "drew": [], "told": told}
+    yield _table(log, tables[-1], melds, _hands(log, tables[-1])), told
 
 
-def _table(log: DealLog, table: Table, melds: BothMelds) -> dict[str, Any]:
-    position = forget(log, table).position
-    hands = [in_hand_order(cards_of(table.hands[seat])) for seat in range(log.rules.players)]
-    return {
-        "hands": [
-            names(hand) if log.seat in (None, seat) else len(hand)
-            for seat, hand in enumerate(hands)
-        ],
-        "melds": [[names(in_hand_order(meld)) for meld in side] for side in melds],
-        "red_threes": [position.sides[side].has.red_threes for side in (0, 1)],
-        "canasta": log.rules.canasta_size,
-        "pile": list(map(name_of, listed(position.pile))),
-        "stock": position.stock_size,
-    }
+def _hands(log: DealLog, table: Table) -> list[Zone]:
+    held = (cards_of(table.hands[seat]) for seat in range(log.rules.players))
+    return [
+        hand_zone(
+            f"Seat {seat} (side {side_of(seat)})",
+            cards if log.seat in (None, seat) else (),
+            len(cards),
+        )
+        for seat, cards in enumerate(held)
+    ]
+
+
+def _table(log: DealLog, table: Table, melds: BothMelds, hands: list[Zone]) -> DrawnPosition:
+    seat, position = log.seat or 0, forget(log, table).position
+    sides = f"Side {side_of(seat)}", f"Side {side_of(seat + 1)}"
+    return drawn_table(position, log.rules, [side.cards for side in melds], hands, seat, sides)

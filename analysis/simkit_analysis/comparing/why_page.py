@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from simkit.positions.position_file import parse_position
 from simkit_analysis.comparing import why_wording
 from simkit_analysis.comparing.charts import bars_chart
 from simkit_analysis.comparing.comparison import Comparison
@@ -61,14 +62,8 @@ def _examples(examples: pl.DataFrame, suffix: str) -> Iterator[Block]:
             title += (
                 f": the turn of {b if row['points'] > 0 else a} cost {abs(row['points']):,} points"
             )
-        turns = [
-            (name, plays, _thrown(plays))
-            for name, plays in ((a, row["a_plays"]), (b, row["b_plays"]))
-        ]
-        text = row["position"]
-        yield Choice(f"position{suffix}_{number}", title, drawn_position(text), turns, text)
-
-
-def _thrown(turn: str) -> str:
-    match = re.search(r"discard (\w+)$", turn)
-    return match[1] if match else ""
+        turns, text = [(a, row["a_plays"]), (b, row["b_plays"])], row["position"]
+        drawn = drawn_position(parse_position(text))
+        for place, (_, turn) in enumerate(turns):
+            drawn.hand.fans[0].mark(re.findall(r"discard (\w+)$", turn), f"mark-{place}")
+        yield Choice(f"position{suffix}_{number}", title, drawn, turns, text)

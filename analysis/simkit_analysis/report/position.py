@@ -1,63 +1,192 @@
-"""A position as the `position` macro of position.html draws it."""
+"""A table of cards, as the `position` macro of position.html draws it on every page."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
-from simkit.cards import JOKER_CARD, RANK_NAMES, SUIT_SYMBOLS, card_name, rank_of, suit_of
+from simkit.cards import JOKER_CARD, SUIT_SYMBOLS, card_name, side_of, suit_of
+from simkit.inputs.messages import counted
+from simkit.logs.reading import in_hand_order
+from simkit.positions.card_words import ANY_SUIT, typed_name
+from simkit.positions.sizes import size_text
+
+if TYPE_CHECKING:
+    from simkit.engine.state import Position
+    from simkit.positions.position_file import TypedPosition
+    from simkit.rules.ruleset import Rules
+
+STOCK_BACKS = 3
+_SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
 
 
-class Face(NamedTuple):
+class Button(NamedTuple):
+    """`order` is what a click sends, and `key` the letter that does the same."""
+
+    order: str
+    label: str
+    key: str = ""
+    is_on: bool = False
+
+
+@dataclass
+class Face:
     """One card. With no name it lies face down."""
 
     name: str = ""
     rank: str = ""
     symbol: str = ""
-    colour: str = "back"
+    spoken: str = ""
+    marks: str = "back"
+    button: Button | None = None
+
+
+@dataclass
+class Fan:
+    cards: list[Face]
+    caption: str = ""
+    marks: str = ""
+    number: int = 0
+    """Of a meld, from 1."""
+    button: Button | None = None
+    can_choose: bool = False
+
+    def mark(self, names: Iterable[str], mark: str) -> None:
+        """One card for each of the names."""
+        left = Counter(names)
+        for card in reversed(self.cards):
+            if left[card.name] > 0:
+                left[card.name] -= 1
+                card.marks += f" {mark}"
+
+
+@dataclass
+class Zone:
+    title: str
+    fans: list[Fan]
+    facts: str = ""
+    marks: str = ""
+    buttons: list[Button] = field(default_factory=list)
 
 
 class DrawnPosition(NamedTuple):
-    """What the seat to move knows. A card is a `Face`, and the pile's top card is its last."""
+    """From the far side of the table to the near. `others` go round from the next seat."""
 
-    hand: Sequence[Face]
-    pile: Sequence[Face]
-    our_melds: Sequence[Sequence[Face]]
-    their_melds: Sequence[Sequence[Face]]
-    red_threes: tuple[int, int]
-    """Ours and theirs."""
-    other_hands: Sequence[int]
-    """Their sizes, round the table from the next seat."""
-    drawn: bool
-    canasta_size: int
+    others: list[Zone]
+    theirs: Zone
+    stock: Zone
+    pile: Zone
+    ours: Zone
+    hand: Zone
 
 
-def faces(cards: Iterable[int]) -> list[Face]:
-    """A card below 0 is unknown."""
-    return [_face(card) if card >= 0 else Face() for card in cards]
-
-
-def _face(card: int) -> Face:
+def face(card: int) -> Face:
+    """A card below 0 is forgotten, and one may lack its suit."""
+    name = typed_name(card)
+    if card < 0:
+        return Face(name, name, "", "a forgotten card", "forgotten")
+    width = " ten" if name.startswith("10") else ""
+    if card >= ANY_SUIT:
+        return Face(name, name, "", name, f"bare{width}")
     if card == JOKER_CARD:
-        return Face(card_name(card), card_name(card), "★", "joker")
-    symbol = SUIT_SYMBOLS[suit_of(card)]
-    colour = "red" if symbol in "♦♥" else "black"
+        return Face(name, name, "★", "joker", "joker")
+    symbol, rank = SUIT_SYMBOLS[suit_of(card)], card_name(card)[:-1]
     as_text = "\N{VARIATION SELECTOR-15}"  # or a phone draws the suit as an emoji
-    return Face(card_name(card), RANK_NAMES[rank_of(card)], symbol + as_text, colour)
+    spoken = f"{rank} of {_SUIT_WORDS[suit_of(card)]}"
+    colour = "red" if symbol in "♦♥" else "black"
+    return Face(name, rank, symbol + as_text, spoken, colour + width)
 
 
-def drawn_position(text: str) -> DrawnPosition:
-    """From the text of a position file that names every suit."""
-    from simkit.logs.reading import in_hand_order
-    from simkit.positions.position_file import parse_position
+def sorted_fan(cards: Sequence[int]) -> Fan:
+    order = in_hand_order(card % ANY_SUIT for card in cards if card >= 0)
+    places = {card: place for place, card in enumerate(order)}
+    return Fan([face(card) for card in sorted(cards, key=lambda c: places.get(c % ANY_SUIT, 999))])
 
-    typed = parse_position(text)
-    ours, theirs = ([faces(meld) for meld in side] for side in typed.melds)
-    return DrawnPosition(
-        hand=faces(in_hand_order(typed.hand)),
-        pile=faces(typed.pile),
-        our_melds=ours,
-        their_melds=theirs,
-        red_threes=typed.red_threes,
-        other_hands=typed.other_hands,
-        drawn=typed.drawn,
-        canasta_size=typed.rules.canasta_size,
+
+def hand_zone(title: str, shown: Sequence[int], size: int, size_words: str = "") -> Zone:
+    """The cards beyond those `shown` lie face down."""
+    backs = Fan([Face() for _ in range(size - len(shown))], marks="backs")
+    fans = [sorted_fan(shown), *([backs] if backs.cards else [])]
+    return Zone(title, fans, size_words or counted(size, "card"))
+
+
+def melds_zone(
+    title: str, melds: Sequence[Sequence[int]], rules: "Rules", facts: Iterable[str]
+) -> Zone:
+    from simkit.logs.tabled import canasta_kind
+
+    fans = []
+    for number, meld in enumerate(melds, 1):
+        if meld:
+            fan, kind = sorted_fan(meld), canasta_kind([c % ANY_SUIT for c in meld], rules)
+            fan.number, fan.caption, fan.marks = number, kind, "canasta" if kind else ""
+            fans.append(fan)
+    return Zone(title, fans, " · ".join(facts))
+
+
+def _stock_zone(size: int | None) -> Zone:
+    backs = [Face() for _ in range(STOCK_BACKS if size is None else min(size, STOCK_BACKS))]
+    return Zone("Stock", [Fan(backs, marks="backs")], "" if size is None else counted(size, "card"))
+
+
+def _pile_zone(cards: Sequence[int], facts: str) -> Zone:
+    return Zone("Pile", [Fan([face(card) for card in cards])], facts)
+
+
+def drawn_table(
+    position: "Position",
+    rules: "Rules",
+    melds: Sequence[Sequence[Sequence[int]]],
+    hands: Sequence[Zone],
+    seat: int,
+    sides: tuple[str, str] = ("Our side", "Their side"),
+    pile: Sequence[int] | None = None,
+) -> DrawnPosition:
+    """From `seat`, with `melds` by side and `hands` by seat. No hand is read from `position`."""
+    from simkit.engine.capturing import pile_is_spoilt
+    from simkit.engine.convert import listed
+    from simkit.logs.tabled import side_facts
+
+    ours, theirs = (
+        melds_zone(title, melds[side], rules, side_facts(position, side))
+        for title, side in zip(sides, (side_of(seat), side_of(seat + 1)), strict=True)
     )
+    pile = listed(position.pile) if pile is None else pile
+    is_frozen = not rules.always_frozen and pile_is_spoilt(position)
+    facts = counted(len(pile), "card") + (", frozen" if is_frozen else "")
+    others = [hands[(seat + step) % len(hands)] for step in range(1, len(hands))]
+    stock = _stock_zone(position.stock_size)
+    return DrawnPosition(others, theirs, stock, _pile_zone(pile, facts), ours, hands[seat])
+
+
+def drawn_position(typed: "TypedPosition") -> DrawnPosition:
+    """Of a position file, which need not be one that can arise."""
+    from simkit.positions.sizes import hand_names
+
+    ours, theirs = (
+        melds_zone(title, melds, typed.rules, [f"total {total:,}", counted(threes, "red three")])
+        for title, melds, threes, total in zip(
+            ("Our side", "Their side"), typed.melds, typed.red_threes, typed.totals, strict=True
+        )
+    )
+    names, known = hand_names(typed.rules.players), [*typed.known, *[[]] * typed.rules.players]
+    hands = [
+        hand_zone(name.capitalize(), cards, sizes[0] if sizes else 0, _cards_text(sizes))
+        for name, cards, sizes in zip(names, known, typed.hand_sizes, strict=False)
+    ]
+    title = f"Your hand, {'after' if typed.drawn else 'before'} the draw"
+    is_counted = all(typed.other_hands) and len(typed.pile_sizes) == 1
+    return DrawnPosition(
+        hands,
+        theirs,
+        _stock_zone(max(typed.stock_size, 0) if is_counted else None),
+        _pile_zone(typed.pile, _cards_text(typed.pile_sizes)),
+        ours,
+        hand_zone(title, typed.hand, len(typed.hand)),
+    )
+
+
+def _cards_text(sizes: range | None) -> str:
+    if sizes is None:
+        return "size not known"
+    return counted(sizes[0], "card") if len(sizes) == 1 else f"{size_text(sizes)} cards"

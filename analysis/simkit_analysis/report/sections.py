@@ -57,8 +57,8 @@ class Choice:
     name: str
     title: str
     position: DrawnPosition
-    turns: Sequence[tuple[str, str, str]]
-    """A policy, its turn in words, and the name of the card that it throws, if any."""
+    turns: Sequence[tuple[str, str]]
+    """A policy, and its turn in words. Its discard has the mark of its place in this list."""
     text: str
     """Of the position's file, which can be saved from the page as `<name>.toml`."""
 

@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,16 @@ from simkit.inputs.shells import command_line
 from simkit.judging.judge import Coach
 from simkit.logs.checking import make_logged_turn, reason_for
 from simkit.logs.reading import Turn, parse_log, parse_turn
-from simkit.logs.recording import last_turn, logged_turn
+from simkit.logs.recording import Dealer, last_turn, logged_turn
 from simkit.logs.seat_logs import drawn_from
 from simkit.logs.tabled import BothMelds, TabledMelds
 from simkit.logs.transcript import ending_told, turn_told
 from simkit.policies.players import player_of
+from simkit.policies.policy import Policy
 from simkit.positions.typed_turns import Order
+from simkit.rules.ruleset import Rules, parse_totals
+from simkit.runs.request.arguments import as_policy
+from simkit.runs.request.spec import choose_seed
 from simkit.runs.store.files import write_whole
 from simkit.runs.store.policy_copies import copy_in
 from simkit.runs.workers.jobs import Threads, local_threads
@@ -42,6 +47,7 @@ from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
 from simkit_analysis.saving import (
     new_folder,
     reopened,
+    stored_rules,
 )
 from simkit_analysis.sitting.own_turn import OwnTurn
 from simkit_analysis.sitting.wording import seat_name
@@ -59,6 +65,35 @@ class Sitting:
     scores: list[tuple[int, int]]
     """Those of each deal that is over."""
     seed: int
+
+
+@dataclass
+class DealSoFar:
+    """What has happened in one deal. `told` has each turn's seat, and the turn as others saw it."""
+
+    dealer: Dealer
+    melds: BothMelds = field(default_factory=lambda: (TabledMelds(), TabledMelds()))
+    told: list[tuple[int, str]] = field(default_factory=list)
+    left: BothMelds = field(default_factory=lambda: (TabledMelds(), TabledMelds()))
+    """The melds as the person's last turn left them."""
+
+
+def new_game(
+    rules: Rules,
+    against: str | Policy,
+    partner: str | Policy,
+    match: bool,
+    totals: tuple[int, int],
+    seed: int | None,
+) -> SavedGame:
+    return SavedGame(
+        **stored_rules(rules),
+        against=as_policy(against, rules),
+        partner=as_policy(partner if rules.players > 2 else against, rules),
+        seed=choose_seed(seed),
+        match=match,
+        totals=parse_totals(totals),
+    )
 
 
 @contextmanager
@@ -88,7 +123,7 @@ class LiveSitting:
             result_of(pool.submit(player_of, policy, self.rules)) for policy in (partner, against)
         ]
         self.finished, self.totals = False, saved.totals
-        self._logs: list[dict[str, Any]] = []
+        self.over: list[DealSoFar] = []
         self._written = sum(1 for _ in finished_data(folder))
         self._own: OwnTurn | None = None
         self._deal()
@@ -111,15 +146,25 @@ class LiveSitting:
     @property
     def melds(self) -> BothMelds:
         """Each side's, with the turn so far."""
-        ours = TabledMelds(self._melds[0].cards)
-        for play in self.begun.plays if self.begun else ():
+        ours = TabledMelds(self.deal.melds[0].cards)
+        for play in self.begun.plays if self.waits and self.begun else ():
             ours.make(play)
-        return ours, self._melds[1]
+        return ours, self.deal.melds[1]
 
     @property
     def result(self) -> Sitting:
-        scores = [(log["scores"][0], log["scores"][1]) for log in self._logs]
+        scores = [tuple(deal.dealer.log["scores"]) for deal in self.over]
         return Sitting(self.folder, self.finished, self.totals, scores, self.saved.seed)
+
+    @property
+    def outcome(self) -> str:
+        """Of a game that is finished."""
+        is_match = self.saved.match
+        ours, theirs = self.totals if is_match else self.result.scores[0]
+        if ours == theirs:
+            return "The deal is a tie."
+        result, what = "win" if ours > theirs else "lose", "match" if is_match else "deal"
+        return f"You {result} the {what} by {abs(ours - theirs):,} points."
 
     def obey(self, order: Order) -> list[int]:
         """Returns any cards that were drawn. An `InputError` leaves all as it was."""
@@ -135,8 +180,12 @@ class LiveSitting:
         return undone
 
     def hint(self) -> Advice:
+        return self.hint_to_come()()
+
+    def hint_to_come(self) -> Callable[[], Advice]:
+        """The hint for the turn as it is now, which may be worked out while the game goes on."""
         question = Question(self.position, self.rules)
-        return advice_on(question, self._coach, self._pool, (), False, HINT_WORLDS, 0)
+        return lambda: advice_on(question, self._coach, self._pool, (), False, HINT_WORLDS, 0)
 
     @cached_property
     def _coach(self) -> Coach:
@@ -147,7 +196,7 @@ class LiveSitting:
         while not (self.waits or self.finished):
             position = self._dealer.table.position
             if not position.turns and not self._own and not self._is_past:
-                deal = f"\nDeal {len(self._logs) + 1}. " if self.saved.match else ""
+                deal = f"\nDeal {len(self.over) + 1}. " if self.saved.match else ""
                 yield f"{deal}You are side 0."
             if position.phase == OVER:
                 yield from self._end_deal()
@@ -168,39 +217,39 @@ class LiveSitting:
     @property
     def _turns(self) -> list[dict[str, Any]]:
         """Those that are saved of the deal on the table."""
-        return self.saved.deals[len(self._logs)]
+        return self.saved.deals[len(self.over)]
 
     @property
     def _is_past(self) -> bool:
         """Whether that deal was over before the game was last left."""
-        return len(self._logs) + 1 < len(self.saved.deals)
+        return len(self.over) + 1 < len(self.saved.deals)
 
     @contextmanager
     def _damage(self) -> Iterator[None]:
-        with SavedGame.damage(self.folder), naming(f"deal {len(self._logs)}"):
+        with SavedGame.damage(self.folder), naming(f"deal {len(self.over)}"):
             yield
 
     def _deal(self) -> None:
-        self._dealer = dealer_of(self.saved, len(self._logs), self.totals)
-        self._melds = TabledMelds(), TabledMelds()
-        if len(self._logs) == len(self.saved.deals):
+        self._dealer = dealer_of(self.saved, len(self.over), self.totals)
+        self.deal = DealSoFar(self._dealer)
+        if len(self.over) == len(self.saved.deals):
             self.saved.deals.append([])
         self._saved_turns = len(self._turns)
 
     def _end_deal(self) -> Iterator[str]:
         dealer, is_past = self._dealer, self._is_past
         dealer.note_end()
-        ending = "\n".join(ending_told(parse_log(dealer.log), dealer.table, self._melds))
+        ending = "\n".join(ending_told(parse_log(dealer.log), dealer.table, self.deal.melds))
         ours, theirs = dealer.log["scores"]
         totals = self.totals[0] + ours, self.totals[1] + theirs
         is_last = not self.saved.match or is_decided(dealer.table.position.rules, *totals)
         if len(self._turns) > len(dealer.log["turns"]) or (is_last and is_past):
             with self._damage():
                 raise InputError("play goes on after its end")
-        if len(self._logs) >= self._written:
+        if len(self.over) >= self._written:
             lines = f"{finished_text(self.folder)}\n{json.dumps(dealer.log)}\n".lstrip()
             write_whole(self.folder, FINISHED_DEALS, lines.encode(), sync=True)
-        self._logs.append(dealer.log)
+        self.over.append(self.deal)
         self.totals, self.finished = totals, is_last
         if not self.finished:
             self._deal()
@@ -237,7 +286,10 @@ class LiveSitting:
         logged = last_turn(position)
         self._dealer.log["turns"].append(logged)
         turn = parse_turn(logged)
-        told = turn_told(turn, before, table, self._melds[side_of(turn.seat)], False)
+        told = turn_told(turn, before, table, self.deal.melds[side_of(turn.seat)], False)
+        self.deal.told.append((turn.seat, told))
+        if turn.seat == SEAT:
+            self.deal.left = deepcopy(self.deal.melds)
         if is_new:
             self._turns.append(logged)
             self.saved.save(self.folder)

@@ -9,14 +9,12 @@ from simkit.inputs.text import let_ctrl_c_end_waits
 from simkit.logs.transcript import cards_text
 from simkit.policies.policy import Policy
 from simkit.positions.typed_turns import read_orders
-from simkit.rules.ruleset import Rules, parse_totals
-from simkit.runs.request.arguments import as_policy, rules_in_force
+from simkit.rules.ruleset import Rules
+from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import choose_seed
 from simkit_analysis.coaching.reads import reads_text
-from simkit_analysis.coaching.saved_game import SavedGame
-from simkit_analysis.saving import stored_rules, way_on
-from simkit_analysis.sitting.live import LiveSitting, Sitting, sit_again, sit_down
+from simkit_analysis.saving import way_on
+from simkit_analysis.sitting.live import LiveSitting, Sitting, new_game, sit_again, sit_down
 from simkit_analysis.sitting.wording import HELP, prompt_for, table_text, with_symbols
 from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.numbers import plus_minus
@@ -43,15 +41,7 @@ def play(
     tell: Tell = print,
 ) -> Sitting:
     """Sit at seat 0, as `simkit play` does. `ask` gets a prompt, and raises `EOFError` to stop."""
-    in_force = rules_in_force(game, players, rules)
-    saved = SavedGame(
-        **stored_rules(in_force),
-        against=as_policy(against, in_force),
-        partner=as_policy(partner if in_force.players > 2 else against, in_force),
-        seed=choose_seed(seed),
-        match=match,
-        totals=parse_totals(totals),
-    )
+    saved = new_game(rules_in_force(game, players, rules), against, partner, match, totals, seed)
     with sit_down(saved, out) as sitting:
         return _converse(sitting, ask, lambda text: tell(with_symbols(text)))
 
@@ -80,7 +70,7 @@ def _converse(sitting: LiveSitting, ask: Ask, tell: Tell) -> Sitting:
     except EOFError:
         tell(f"\nStopped.{way_on(sitting.folder, sitting.saved)}")
     else:
-        tell(f"\n{_outcome(sitting)}")
+        tell(f"\n{sitting.outcome}")
     return sitting.result
 
 
@@ -128,12 +118,3 @@ def _hear(typed: str, sitting: LiveSitting, tell: Tell) -> None:
             for order in read_orders(typed):
                 if sitting.waits and (drawn := sitting.obey(order)):
                     tell(f"You draw {cards_text(drawn)}.")
-
-
-def _outcome(sitting: LiveSitting) -> str:
-    is_match = sitting.saved.match
-    ours, theirs = sitting.totals if is_match else sitting.result.scores[0]
-    if ours == theirs:
-        return "The deal is a tie."
-    result, what = "win" if ours > theirs else "lose", "match" if is_match else "deal"
-    return f"You {result} the {what} by {abs(ours - theirs):,} points."

@@ -13,7 +13,7 @@ from simkit.engine.state import AFTER_TAKE, Position
 from simkit.engine.stock import in_lay_down
 from simkit.inputs.messages import counted
 from simkit.logs.recording import names
-from simkit.logs.tabled import BothMelds, TabledMelds, lacking_text
+from simkit.logs.tabled import BothMelds, TabledMelds, side_facts
 from simkit.logs.transcript import cards_text
 
 WIDTH = 78
@@ -50,17 +50,8 @@ def _line(label: str, text: str) -> str:
 
 
 def _side(position: Position, side: int, melds: TabledMelds) -> Iterator[str]:
-    has, size = position.sides[side].has, position.rules.canasta_size
-    facts = [
-        f"total {has.total:,}",
-        counted(has.canastas, "canasta"),
-        counted(has.red_threes, "red three"),
-    ]
-    if has.opened_turn < 0:
-        facts.append(f"{has.minimum} points to open")
-    if lacking := lacking_text(position.rules, has):
-        facts.append(f"needs {lacking} to go out")
-    yield _line(("Your side", "Their side")[side], ", ".join(facts))
+    size = position.rules.canasta_size
+    yield _line(("Your side", "Their side")[side], ", ".join(side_facts(position, side)))
     for number, meld in enumerate(melds.cards, 1):
         if meld:
             yield _line(

@@ -22,11 +22,7 @@ RED_CARD = r"\b(?:10|[2-9JQKA])[♦♥]"
 
 @click.command("play")
 @options.game_argument
-@click.option("--against", metavar="P", default="master", show_default=True, help="The other side.")
-@click.option(
-    "--partner", metavar="P", default="master", show_default=True, help="At a table of four or six."
-)
-@click.option("--match", is_flag=True, help="Play a whole match, and not just one deal.")
+@options.seating_options
 @options.players_option
 @options.rule_option
 @options.totals_option

@@ -1,0 +1,90 @@
+"""A position that is being set up card by card. It need not yet be one that can arise."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import dropwhile
+from typing import Any, ClassVar, Self
+
+from simkit.errors import InputError
+from simkit.positions.card_words import UNKNOWN, typed_name
+from simkit.positions.position_file import TypedPosition, parse_position
+from simkit.positions.sizes import MOST_CARDS, size_text
+from simkit.positions.writing import settings_text
+from simkit.rules.ruleset import Rules
+
+HAND, PILE, OURS, THEIRS, KNOWN = "hand", "pile", "our_melds", "their_melds", "known"
+_PLAIN_KEYS = ("drawn", "pile_turned", "idle_turns", "lay_down_turns", "concealed")
+
+Place = tuple[str, int]
+"""A key of the file, and for melds and known cards the place in its list."""
+
+
+def cards_line(cards: Sequence[int]) -> str:
+    return " ".join(map(typed_name, cards))
+
+
+def _size_words(sizes: range | None) -> str:
+    return size_text(sizes) if sizes else ""
+
+
+@dataclass(frozen=True)
+class PositionDraft:
+    FILE: ClassVar[str] = "position.toml"
+    rules: Rules
+    cards: Mapping[str, Sequence[Sequence[int]]] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The file's other keys."""
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        typed = parse_position(text)
+        pile = list(dropwhile(UNKNOWN.__eq__, typed.pile))
+        is_listed = typed.pile_sizes == range(len(pile), len(pile) + 1)
+        settings = {key: getattr(typed, key) for key in _PLAIN_KEYS} | {
+            "other_hands": list(map(_size_words, typed.hand_sizes)),
+            "pile_size": "" if is_listed else _size_words(typed.pile_sizes),
+            "stock_size": _size_words(typed.stock_sizes),
+            "our_red_threes": typed.red_threes[0],
+            "their_red_threes": typed.red_threes[1],
+            "totals": list(typed.totals),
+            "stock": cards_line(typed.stock),
+            "shuffled": cards_line(typed.shuffled),
+        }
+        cards = {HAND: [typed.hand], PILE: [pile], KNOWN: typed.known}
+        return cls(typed.rules, cards | {OURS: typed.melds[0], THEIRS: typed.melds[1]}, settings)
+
+    @property
+    def text(self) -> str:
+        def is_given(value: Any) -> bool:
+            return any(value) if isinstance(value, list) else bool(value)
+
+        lists = {key: list(map(cards_line, self.lists(key))) for key in (OURS, THEIRS, KNOWN)}
+        if_any = {PILE: cards_line(self.at((PILE, 0))), **lists, **self.settings}
+        always = {"game": self.rules.game, "players": self.rules.players}
+        always[HAND] = cards_line(self.at((HAND, 0)))
+        return settings_text(always | {k: v for k, v in if_any.items() if is_given(v)}, self.rules)
+
+    @cached_property
+    def typed(self) -> TypedPosition:
+        """Raises an `InputError` if a setting can't be read."""
+        return parse_position(self.text)
+
+    def lists(self, key: str) -> list[Sequence[int]]:
+        found = list(self.cards.get(key, ()))
+        return found + [()] * (self.rules.players - 1 - len(found)) if key == KNOWN else found
+
+    def at(self, place: Place) -> Sequence[int]:
+        key, number = place
+        return [*self.lists(key), ()][min(number, len(self.lists(key)))]
+
+    def with_cards(self, place: Place, cards: Sequence[int]) -> Self:
+        """A place after the last meld begins a new one, and a meld with no card is gone."""
+        if len(cards) > MOST_CARDS:
+            raise InputError("no game has so many cards")
+        (key, number), lists = place, self.lists(place[0])
+        lists[number : number + 1] = [cards] if cards or key == KNOWN else []
+        return replace(self, cards={**self.cards, key: lists})
+
+    def with_settings(self, settings: Mapping[str, Any]) -> Self:
+        return replace(self, settings={**self.settings, **settings})

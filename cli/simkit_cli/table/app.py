@@ -1,0 +1,170 @@
+"""The addresses of the table. A POST gives an order, and is answered by the way to a page."""
+
+from pathlib import Path
+from typing import Any
+
+import flask
+from flask import request
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response
+
+from simkit.errors import InputError, SimkitError
+from simkit.inputs.shells import command_line
+from simkit.logs.reading import MAX_LOG_SIZE
+from simkit.rules.option import value_text
+from simkit.rules.presets import GAMES, preset
+from simkit.rules.ruleset import OPTIONS
+from simkit.runs.store.files import FolderError
+from simkit_analysis.coaching.reads import reads_text
+from simkit_analysis.coaching.review_page import review_html
+from simkit_analysis.report.templates import templates
+from simkit_analysis.sitting.wording import with_symbols
+from simkit_analysis.tables.numbers import plus_minus
+from simkit_cli.table import warming
+from simkit_cli.table.desk import Desk
+from simkit_cli.table.review import ReviewDesk
+from simkit_cli.table.room import Room
+
+MAX_UPLOAD = MAX_LOG_SIZE
+FORM_BYTES = 50_000  # what a form may add to its file
+PATIENCE = 0.9  # seconds for which a page waits for its job, before it shows the progress
+REFUSED, OUT_OF_DATE = 422, 409
+STALE = "That page was out of date, so nothing was done. This is how things stand now"
+HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+POLICY = "default-src 'self'; img-src data:; form-action 'self'; base-uri 'none'"
+
+
+def _sentence(text: str) -> str:
+    text = with_symbols(text)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+
+
+_pages = templates("simkit_cli.table.pages")
+_pages.filters |= {"symbols": with_symbols, "sentence": _sentence, "value_text": value_text}
+_pages.globals |= {
+    "plus_minus": plus_minus,
+    "reads_text": reads_text,
+    "command": command_line,
+    "zip": zip,
+}
+
+
+def _page(template: str, status: int = 200, notice: str = "", **values: Any) -> Response:
+    text = _pages.get_template(template).render(home=_address(), notice=notice, **values)
+    headers = {"Content-Security-Policy": POLICY}
+    return Response(text.encode(errors="replace"), status, headers, mimetype="text/html")
+
+
+def _address(number: int | str = "") -> str:
+    return f"{request.script_root}/{number}"
+
+
+class Views:
+    def __init__(self, room: Room) -> None:
+        self._room = room
+
+    def _desk(self, number: int) -> Desk:
+        if not 0 < number <= len(self._room.desks):
+            flask.abort(404)
+        return self._room.desks[number - 1]
+
+    def home(self, status: int = 200, notice: str = "") -> Response:
+        games = {name: preset(name).title for name in GAMES}
+        given = {"games": games, "options": OPTIONS, "limit": MAX_UPLOAD}
+        return _page("home.html", status, notice, room=self._room, **given)
+
+    def open(self) -> Response:
+        order = request.form.get("order", "")
+        upload = request.files.get("file" if order in ("review", "load") else "rule_file")
+        try:
+            desk = self._room.open(order, request.form, upload)
+        except InputError as error:
+            return self.home(REFUSED, str(error))
+        return flask.redirect(_address(self._room.number_of(desk)), 303)
+
+    def show(self, number: int) -> Response:
+        desk, job = self._desk(number), self._room.warming
+        if not warming.is_ready(job):
+            job.wait(PATIENCE)
+        if not warming.is_ready(job):
+            return _page("warming.html", job=job, is_compiling=warming.is_compiling())
+        if desk.job:
+            desk.job.wait(PATIENCE)
+        if isinstance(desk, ReviewDesk) and desk.job.is_done and desk.reviews:
+            return self._review(desk, number)
+        with desk.in_hand():
+            return self._desk_page(desk, number)
+
+    def _desk_page(self, desk: Desk, number: int, status: int = 200, notice: str = "") -> Response:
+        return _page(desk.TEMPLATE, status, notice, desk=desk, here=_address(number), **desk.page())
+
+    def _review(self, desk: ReviewDesk, number: int) -> Response:
+        links = [(_address(), "The first page"), (_address(f"{number}/file"), "Save this page")]
+        if desk.origin:
+            links.insert(0, (_address(self._room.number_of(desk.origin)), "Back to the table"))
+        page = review_html(desk.reviews, links, desk.notice and _sentence(desk.notice))
+        return Response(page.encode(errors="replace"), mimetype="text/html")
+
+    def obey(self, number: int) -> Response:
+        desk, form = self._desk(number), request.form
+        with desk.in_hand():
+            if form.get("step") != str(desk.step):
+                return self._desk_page(desk, number, OUT_OF_DATE, STALE)
+            try:
+                following = desk.obey(form.get("order", ""), form)
+            except FolderError:
+                raise  # the desk may be ahead of its folder, so it must hear of this
+            except InputError as error:
+                return self._desk_page(desk, number, REFUSED, str(error))
+            desk.step += 1
+        return flask.redirect(_address(self._room.number_of(following or desk)), 303)
+
+    def file(self, number: int) -> Response:
+        name, text = self._desk(number).file() or flask.abort(404)
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(text.encode(errors="replace"), headers=headers, mimetype="text/plain")
+
+
+def _style() -> Response:
+    return Response(_pages.get_template("table.css").render(), mimetype="text/css")
+
+
+def _script() -> Response:
+    return flask.send_file(Path(__file__).with_name("pages") / "table.js", "text/javascript")
+
+
+def _failure(error: Exception) -> Response:
+    status, cause = 500, str(error)
+    if isinstance(error, HTTPException):
+        status = error.code or status
+        causes = {404: "there is no such page", 413: f"a file may have {MAX_UPLOAD:,} bytes"}
+        cause = causes.get(status, "something went wrong. The terminal may show what")
+    return _page("failure.html", status, cause)
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    return response
+
+
+def application(room: Room) -> flask.Flask:
+    app, views = flask.Flask(__name__, static_folder=None), Views(room)
+    app.config |= dict.fromkeys(
+        ("MAX_CONTENT_LENGTH", "MAX_FORM_MEMORY_SIZE"), MAX_UPLOAD + FORM_BYTES
+    )
+    app.get("/")(views.home)
+    app.post("/")(views.open)
+    app.get("/<int:number>")(views.show)
+    app.post("/<int:number>")(views.obey)
+    app.get("/<int:number>/file")(views.file)
+    app.get("/table.css")(_style)
+    app.get("/table.js")(_script)
+    for kind in (SimkitError, HTTPException):
+        app.register_error_handler(kind, _failure)
+    app.after_request(_with_headers)
+    return app

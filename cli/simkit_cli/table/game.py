@@ -1,0 +1,177 @@
+"""A game against the computer players, in the folder that `simkit play` uses too."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from simkit.cards import NO_CARD, card_name
+from simkit.engine.convert import cards_of, counted_in, members
+from simkit.engine.plans.captures import legal_takes
+from simkit.engine.state import AFTER_TAKE, NONE, TOP
+from simkit.engine.stock import in_lay_down
+from simkit.errors import InputError
+from simkit.logs.reading import parse_log
+from simkit.logs.recording import names
+from simkit.logs.score_sheet import score_lines
+from simkit.logs.seat_logs import drawn_from
+from simkit.logs.transcript import how_it_ended
+from simkit.positions.typed_turns import read_orders
+from simkit.runs.request.cell import Cell
+from simkit.runs.workers.jobs import Threads
+from simkit_analysis.coaching.saved_game import SEAT, SavedGame
+from simkit_analysis.report.position import Button, DrawnPosition, drawn_table, hand_zone
+from simkit_analysis.saving import reopened
+from simkit_analysis.sitting.live import DealSoFar, LiveSitting
+from simkit_analysis.sitting.wording import prompt_for, seat_name
+from simkit_analysis.tables.caveats import caveats
+from simkit_analysis.tables.subjects import game_title
+from simkit_cli.table.clicks import clicked_words, let_melds_take_cards
+from simkit_cli.table.desk import Desk, Form
+from simkit_cli.table.jobs import Job
+from simkit_cli.table.review import ReviewDesk
+
+_VERB = re.compile(r"\b(draw|lay|make|take|capture|meld|add|join|discard)s\b")
+
+
+class GameDesk(Desk):
+    """The folder is locked only during a request, so a terminal can take over between two."""
+
+    TEMPLATE = "game.html"
+
+    def __init__(self, folder: Path, trust: bool, pool: Threads) -> None:
+        with reopened(folder, SavedGame, trust) as saved:
+            super().__init__(f"{game_title(saved.rules)}, against {saved.against.name}", folder)
+        self._folder, self._trust, self._pool = folder, trust, pool
+        self._stored = b""  # what the folder held when `_sitting` was last in step with it
+
+    @contextmanager
+    def in_hand(self) -> Iterator[None]:
+        file = self._folder / SavedGame.FILE
+        with super().in_hand(), reopened(self._folder, SavedGame, self._trust) as saved:
+            stored, self._stored = self._stored, b""
+            if stored != file.read_bytes():
+                self._sitting = LiveSitting(self._folder, saved, self._pool)
+                self._play_on()
+                self.step += 1
+            yield
+            self._stored = file.read_bytes()
+
+    def _play_on(self) -> None:
+        self.job = None
+        for _ in self._sitting.play_on():
+            pass
+
+    def obey(self, order: str, form: Form) -> Desk | None:
+        sitting = self._sitting
+        if order == "review":
+            return ReviewDesk(self.title, self._folder, SEAT, self)
+        if order == "hint":
+            hint = sitting.hint_to_come()
+            self.job = Job(lambda _: hint())
+            return None
+        if order == "undo":
+            if not sitting.undo():
+                raise InputError("there is nothing to take back. A draw stands, once it is seen")
+        elif order == "follow":
+            if not (self.job and self.job.result):
+                raise InputError("there is no hint to follow")
+            for step in read_orders(self.job.result.turns[0].text):
+                if sitting.waits:
+                    sitting.obey(step)
+        else:
+            words = clicked_words(order, form.getlist("card"), form, lambda meld: f"#{meld}")
+            sitting.obey(read_orders(words)[0])
+        self._play_on()
+        return None
+
+    def page(self) -> dict[str, Any]:
+        sitting, drawn = self._sitting, self._drawn()
+        has_moved = any(seat == SEAT for seat, _ in sitting.deal.told)
+        turns = self._turns(sitting.deal)
+        since = max((n + 1 for n, (s, _) in enumerate(sitting.deal.told) if s == SEAT), default=0)
+        return {
+            "table": drawn,
+            "prompt": sitting.outcome if sitting.finished else f"Your turn: {self._prompt()}.",
+            "buttons": self._buttons(drawn),
+            "finished": sitting.finished,
+            "can_join": sitting.waits and (sitting.rules.runs or sitting.rules.twin_groups),
+            "news": turns[since:],
+            "turns": turns,
+            "sheets": [self._sheet(deal) for deal in sitting.over],
+            "shows_sheet": sitting.finished or not (has_moved or sitting.begun),
+            "target": sitting.rules.target if sitting.saved.match else None,
+            "totals": sitting.totals,
+            "notes": caveats([Cell(sitting.rules, sitting.saved.policies, 0)]),
+            "trust": any(policy.runs_user_code for policy in sitting.saved.policies),
+        }
+
+    def _prompt(self) -> str:
+        return prompt_for(self._sitting.position).replace("or done", "or end the turn")
+
+    def _turns(self, deal: DealSoFar) -> list[tuple[str, str]]:
+        players = self._sitting.rules.players
+        return [
+            (seat_name(seat, players), _VERB.sub(r"\1", told) if seat == SEAT else told)
+            for seat, told in deal.told
+        ]
+
+    def _sheet(self, deal: DealSoFar) -> dict[str, Any]:
+        log, table, players = (
+            parse_log(deal.dealer.log),
+            deal.dealer.table,
+            self._sitting.rules.players,
+        )
+        ending = how_it_ended(table.position, seat_name(table.position.seat, players))
+        return {
+            "ending": ending.replace("You goes", "You go"),
+            "last": self._turns(deal)[-players:],
+            "scores": log.scores,
+            "lines": [score_lines(log, table, side) for side in (0, 1)],
+        }
+
+    def _drawn(self) -> DrawnPosition:
+        """This alone reads the cards, and of the hands it takes only the person's own."""
+        sitting, dealt = self._sitting, self._sitting.deal.dealer.table
+        position = sitting.position if sitting.waits else dealt.position
+        own = cards_of(position.hand if sitting.waits else dealt.hands[SEAT])
+        hands = [hand_zone("Your hand", own, len(own))]
+        for seat in range(1, sitting.rules.players):
+            public, name = position.seats[seat], seat_name(seat, sitting.rules.players)
+            hands.append(hand_zone(name, counted_in(public.known), public.hand_size))
+        melds = [side.cards for side in sitting.melds]
+        drawn = drawn_table(
+            position, sitting.rules, melds, hands, SEAT, ("Your side", "Their side")
+        )
+        for zone, now, left in zip(
+            (drawn.ours, drawn.theirs), melds, sitting.deal.left, strict=True
+        ):
+            for fan in zone.fans:
+                was = Counter(*left.cards[fan.number - 1 : fan.number])
+                fan.mark(names((Counter(now[fan.number - 1]) - was).elements()), "new")
+        if sitting.waits:
+            is_drawn = sitting.begun and sitting.begun.take == "stock"
+            top = [] if position.turn.top == NO_CARD else [card_name(position.turn.top)]
+            drawn.hand.fans[0].mark(names(drawn_from(dealt)) if is_drawn else top, "new")
+            drawn.hand.fans[0].can_choose = True
+        return drawn
+
+    def _buttons(self, drawn: DrawnPosition) -> list[Button]:
+        """The stock, the pile and the melds of `drawn` become buttons too."""
+        if self._sitting.finished:
+            return []
+        position, (stock,), (pile,) = self._sitting.position, drawn.stock.fans, drawn.pile.fans
+        if position.phase != AFTER_TAKE:
+            stock.button = Button("draw", "Draw", "D")
+            pile.button = Button("capture", "Capture", "C")
+            rare = {TOP: Button("top", "Take the top card", "T"), NONE: Button("pass", "Pass", "P")}
+            legal = members(legal_takes(position))
+            own = [stock.button, pile.button, *(rare[take] for take in rare if take in legal)]
+        else:
+            let_melds_take_cards(drawn.ours)
+            if not in_lay_down(position):
+                pile.button = Button("discard", "Discard", "X")
+            own = [Button("meld", "Meld", "M"), pile.button or Button("done", "End the turn", "X")]
+        return [*own, Button("undo", "Undo", "U"), Button("hint", "Hint", "H")]

@@ -1,0 +1,1 @@
+"""The templates of the table, with its style and its script."""

@@ -1,0 +1,186 @@
+"""Recording a real deal by clicking, from one's own seat."""
+
+from dataclasses import replace
+from typing import Any
+
+from simkit.cards import side_of
+from simkit.engine.convert import cards_of, counted_in, listed
+from simkit.errors import InputError
+from simkit.inputs.values import parse_integer, parse_name
+from simkit.logs.tabled import BothMelds, TabledMelds
+from simkit.positions.card_words import typed_name
+from simkit.positions.sizes import MOST_CARDS
+from simkit.records.guesses import PILE, TABLE
+from simkit.records.lines import MAX_RECORD_SIZE
+from simkit.rules.ruleset import parse_totals
+from simkit_analysis.report.position import (
+    Button,
+    DrawnPosition,
+    Fan,
+    drawn_position,
+    drawn_table,
+    face,
+    hand_zone,
+)
+from simkit_analysis.sitting.position_draft import PositionDraft, cards_line
+from simkit_analysis.sitting.record_draft import START, RecordDraft
+from simkit_cli.table.clicks import (
+    clicked_words,
+    let_cards_be_lifted,
+    let_melds_take_cards,
+    one_card,
+    picker,
+    without,
+)
+from simkit_cli.table.desk import Desk, Form
+from simkit_cli.table.drafts import DraftDesk
+from simkit_cli.table.review import ReviewDesk
+
+DEALT = {"hand": "the hand that you were dealt", "pile": "the pile, from the bottom up"}
+
+
+def _pair(form: Form, key: str) -> list[str]:
+    """The line for two fields, ours and theirs, unless both are empty."""
+    typed = [words.strip() for words in form.getlist(key)]
+    return ["{} {}".format(*parse_totals([words or 0 for words in typed]))] if any(typed) else []
+
+
+class RecordDesk(DraftDesk[RecordDraft]):
+    TEMPLATE = "recording.html"
+    _place = "hand"
+    _picked: tuple[int, ...] = ()
+    """The cards of the next step."""
+
+    def obey(self, order: str, form: Form) -> Desk | None:
+        draft, picked = self.draft, tuple[int, ...]()
+        if "scores" in form:
+            draft = draft.with_headings({"scores": _pair(form, "scores")})
+        match order.split():
+            case ["undo"]:
+                self.undo()
+                draft = self.draft
+            case ["text"]:
+                if len(text := form.get("text", "")) > MAX_RECORD_SIZE:
+                    raise InputError(f"a record may have {MAX_RECORD_SIZE:,} characters")
+                draft = RecordDraft.read(text)
+            case words if draft.at == START:
+                draft = self._at_the_start(words, form)
+            case ["keep" | "review"]:
+                picked = self._picked
+            case ["put", name]:
+                picked = (*self._picked, one_card(name))[:MOST_CARDS]
+            case ["lift", _, number]:
+                picked = tuple(without(self._picked, number))
+            case ["turn", number]:
+                draft = draft.at_turn(parse_integer(number))
+            case _:
+                chosen = [*map(typed_name, self._picked), *form.getlist("card")]
+                draft = draft.after(clicked_words(order, chosen, form, self._meld_name))
+        self.become(draft)
+        self._picked = picked
+        return ReviewDesk(self.title, self.path, None, self) if order == "review" else None
+
+    def _at_the_start(self, words: list[str], form: Form) -> RecordDraft:
+        draft, names = self.draft, self.draft.names
+        counts = zip(self._others, form.getlist("red_threes"), strict=False)
+        threes = [f"{name} {n}" for name, count in counts if (n := parse_integer(count or 0))]
+        draft = draft.with_headings({"totals": _pair(form, "totals"), "red threes": threes})
+        draft = replace(draft, first=parse_name(form.get("first", ""), names, "seat"))
+        match words:
+            case ["place", key] if key in DEALT:
+                self._place = key
+            case ["put", name]:
+                cards = [*draft.cards(self._place), one_card(name)][:MOST_CARDS]
+                draft = draft.with_headings({self._place: [cards_line(cards)]})
+            case ["lift", key, number] if key in DEALT:
+                draft = draft.with_headings({key: [cards_line(without(draft.cards(key), number))]})
+            case ["begin"]:
+                turns = [(draft.mover(n), turn) for n, (_, turn) in enumerate(draft.turns)]
+                if not draft.words("hand"):
+                    raise InputError("first click the cards that you were dealt")
+                draft = replace(draft, turns=turns).gone_on()
+            case _ if words != ["keep"]:
+                raise InputError("first finish the start of the deal")
+        return draft
+
+    @property
+    def _others(self) -> list[str]:
+        return [name for seat, name in enumerate(self.draft.names) if seat != self.draft.own_seat]
+
+    def _melds(self) -> BothMelds:
+        reading, melds = self.draft.reading, (TabledMelds(), TabledMelds())
+        for turn in [*reading.turns, *([reading.begun.turn] if reading.begun else [])]:
+            for play in turn.plays:
+                melds[side_of(turn.seat)].make(play)
+        return melds
+
+    def _meld_name(self, number: int) -> str:
+        position = self.draft.reading.table.position
+        melds = self._melds()[side_of(position.seat)]
+        is_there = number > 0 and any(melds.cards[number - 1 : number])
+        return melds.name(number - 1, position.rules) if is_there else f"#{number}"
+
+    def page(self) -> dict[str, Any]:
+        draft = self.draft
+        pairs = {key: " ".join(draft.words(key)) for key in ("totals", "scores")}
+        common = {
+            "draft": draft,
+            "picker": picker(draft.rules),
+            **{key: parse_totals(words) if words else ("", "") for key, words in pairs.items()},
+        }
+        return common | (self._start_page() if draft.at == START else self._turn_page())
+
+    def _start_page(self) -> dict[str, Any]:
+        draft, rules = self.draft, self.draft.rules
+        cards = {key: [draft.cards(key)] for key in DEALT}
+        sizes = {"other_hands": [rules.hand_size] * (rules.players - 1)}
+        drawn = drawn_position(PositionDraft(rules, cards, sizes).typed)
+        for key, zone in zip(DEALT, (drawn.hand, drawn.pile), strict=True):
+            if key == "hand" or rules.upcard != "none":
+                zone.buttons = [Button(f"place {key}", "Put cards here", is_on=self._place == key)]
+            let_cards_be_lifted(zone.fans[0], draft.cards(key), key)
+        threes = {name: draft.red_threes(name) for name in self._others}
+        return {"table": drawn, "place": DEALT[self._place], "red_threes": threes}
+
+    def _turn_page(self) -> dict[str, Any]:
+        draft, reading, drawn = self.draft, self.draft.reading, self._drawn()
+        mover, picked = reading.table.position.seat, Fan([face(card) for card in self._picked])
+        let_cards_be_lifted(picked, self._picked, "picked")
+        is_own, melds = mover == reading.seat, drawn.ours
+        if not reading.is_over:
+            drawn.hand.fans[0].can_choose = is_own
+            let_melds_take_cards(
+                melds := melds if side_of(mover - reading.seat) == 0 else drawn.theirs
+            )
+        takes = [Button("drew", "Drew", "D"), Button("capture", "Captured", "C")]
+        rare = [Button("top", "Took the top card", "T"), Button("pass", "Passed", "P")]
+        plays = [Button("meld", "Melded", "M"), Button("discard", "Discarded", "X")]
+        buttons = [*([] if draft.begun else takes), *(plays if draft.begun or not is_own else [])]
+        return {
+            "table": drawn,
+            "melds": melds,
+            "picked": picked,
+            "is_own": is_own,
+            "is_over": reading.is_over,
+            "buttons": buttons,
+            "rare": [Button("done", "Ended the turn with no discard")] if draft.begun else rare,
+        }
+
+    def _drawn(self) -> DrawnPosition:
+        draft, reading, begun = self.draft, self.draft.reading, self.draft.reading.begun
+        position = begun.position if begun else reading.table.position
+        mover, hands = position.seat, []
+        for seat, name in enumerate(draft.names):
+            held, size = counted_in(position.seats[seat].known), position.seats[seat].hand_size
+            if seat == reading.seat:
+                held = cards_of(position.hand if seat == mover else reading.table.hands[seat])
+                size = len(held)
+            elif begun and seat == mover:
+                size = begun.hand_size
+            title = "Your hand" if seat == reading.seat else name.capitalize()
+            hands.append(hand_zone(title, reading.as_typed(held, seat), size))
+        hands[mover].marks = "" if reading.is_over else "moving"
+        melds = [[reading.as_typed(meld, TABLE) for meld in side.cards] for side in self._melds()]
+        holders = (PILE, mover) if position.turn.buried else (PILE,)
+        pile = reading.as_typed(listed(position.pile), *holders)
+        return drawn_table(position, draft.rules, melds, hands, reading.seat, pile=pile)

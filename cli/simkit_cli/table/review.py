@@ -1,0 +1,55 @@
+"""A review, which is worked out while the rest of the table goes on."""
+
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from simkit.runs.workers.pool import count_threads
+from simkit_analysis.coaching.review import review
+from simkit_analysis.coaching.review_page import MAX_DEALS, review_html
+from simkit_analysis.coaching.review_rows import DealReview
+from simkit_cli.table.desk import Desk, Form
+from simkit_cli.table.jobs import Job
+
+
+class ReviewDesk(Desk):
+    TEMPLATE = "reviewing.html"
+    job: Job[None]
+
+    def __init__(self, name: str, source: Path, seat: int | None, origin: Desk | None) -> None:
+        """`name` stands for `source` in messages, and `origin` is where to go back to."""
+        super().__init__(f"Review: {name}", None)
+        self.origin, self._name, self._source, self._seat = origin, name, source, seat
+        self.reviews: list[DealReview] = []
+        self._has_more = False
+        self.job = Job(self._review)
+
+    def _review(self, job: Job[None]) -> None:
+        def progress(done: int, turns: int) -> None:
+            job.report(f"Deal {len(self.reviews) + 1}: {done} of {turns} turns", done / turns)
+
+        threads = max(count_threads(None) - 1, 1)  # one core is left for the game
+        found = review(self._source, seat=self._seat, threads=threads, progress=progress)
+        with closing(found):
+            for deal in islice(found, MAX_DEALS):
+                self.reviews.append(deal)  # one by one, so that an error loses none
+        self._has_more = len(self.reviews) == MAX_DEALS
+
+    @property
+    def notice(self) -> str:
+        """Why there are no more deals."""
+        if self.job.error:
+            return self.job.error.replace(str(self._source), self._name)
+        if self._has_more:
+            return f"A page holds no more than {MAX_DEALS} deals"
+        return "The review was stopped" if self.job.is_stopped else ""
+
+    def obey(self, order: str, form: Form) -> None:
+        self.job.is_stopped = not self.job.is_done
+
+    def page(self) -> dict[str, Any]:
+        return {"stopped": self.notice}
+
+    def file(self) -> tuple[str, str] | None:
+        return ("review.html", review_html(self.reviews)) if self.reviews else None

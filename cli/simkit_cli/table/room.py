@@ -1,0 +1,149 @@
+"""All that is open at one table, and the ways to open more."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from werkzeug.datastructures import FileStorage
+
+from simkit.errors import InputError
+from simkit.inputs.messages import listed, naming, quoted
+from simkit.inputs.text import read_text
+from simkit.policies.policy import Policy
+from simkit.positions.position_file import MAX_POSITION_FILE_SIZE, refuse_rule_file
+from simkit.records.lines import MAX_RECORD_SIZE, typed_deals
+from simkit.rules.ruleset import OPTIONS, Rules, load_rules, preset_rules
+from simkit.runs.request.arguments import as_policy
+from simkit.runs.workers.jobs import Threads
+from simkit.strategies.library import POLICIES
+from simkit_analysis.coaching.log_sources import is_record
+from simkit_analysis.coaching.saved_game import SavedGame
+from simkit_analysis.saving import new_folder
+from simkit_analysis.sitting.live import new_game
+from simkit_analysis.sitting.position_draft import PositionDraft
+from simkit_analysis.sitting.record_draft import RecordDraft
+from simkit_cli.table import warming
+from simkit_cli.table.desk import Desk, Form
+from simkit_cli.table.game import GameDesk
+from simkit_cli.table.jobs import Job
+from simkit_cli.table.position import PositionDesk
+from simkit_cli.table.record import RecordDesk
+from simkit_cli.table.review import ReviewDesk
+
+KEPT_FILES = (SavedGame.FILE, RecordDraft.FILE, PositionDraft.FILE)
+
+
+class Room:
+    def __init__(self, pool: Threads, against: str | Policy, partner: str | Policy) -> None:
+        self.desks: list[Desk] = []
+        self.usual = preset_rules("samba")
+        """The rules that the first page offers."""
+        self.named = [as_policy(policy, self.usual).name for policy in (against, partner)]
+        self.policies: dict[str, str | Policy] = {name: name for name in POLICIES}
+        """All that a page may choose from. Any other comes from the command line."""
+        self.policies |= zip(self.named, (against, partner), strict=True)
+        self._pool, self._lock = pool, threading.Lock()
+        self._uploads = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+
+    def warm_up(self) -> None:
+        self.warming = Job(warming.warm_up)
+
+    def close(self) -> None:
+        for job in (self.warming, *(desk.job for desk in self.desks)):
+            if job:
+                job.is_stopped = True
+        self._uploads.cleanup()
+
+    def number_of(self, desk: Desk) -> int:
+        """From 1. A new desk is put on the table."""
+        with self._lock:
+            if desk not in self.desks:
+                self.desks.append(desk)
+            return self.desks.index(desk) + 1
+
+    @staticmethod
+    def file_in(folder: Path) -> str | None:
+        return next((name for name in KEPT_FILES if (folder / name).is_file()), None)
+
+    def reopen(self, folder: Path, trust: bool) -> None:
+        if not (name := self.file_in(folder)):
+            raise InputError(f"{folder} is not from a table: it has no {listed(KEPT_FILES)}")
+        if name == SavedGame.FILE:
+            self.number_of(GameDesk(folder, trust, self._pool))
+            return
+        text = read_text(folder / name, MAX_RECORD_SIZE)
+        with naming(str(folder / name)):
+            if name == RecordDraft.FILE:
+                self.number_of(RecordDesk(RecordDraft.read(text), folder))
+            else:
+                self.number_of(PositionDesk(PositionDraft.read(text), folder))
+
+    def begin_game(
+        self,
+        rules: Rules,
+        against: str | Policy,
+        partner: str | Policy,
+        match: bool,
+        totals: tuple[int, int] = (0, 0),
+        seed: int | None = None,
+        out: str | os.PathLike[str] | None = None,
+    ) -> Desk:
+        saved = new_game(rules, against, partner, match, totals, seed)
+        saved.check()
+        with new_folder(out, "play", saved.game, lambda: saved) as (folder, _):
+            has_code = any(policy.runs_user_code for policy in saved.policies)
+        self.number_of(desk := GameDesk(folder, has_code, self._pool))
+        return desk
+
+    def open(self, order: str, form: Form, upload: FileStorage | None) -> Desk:
+        """What a button of the first page asks for."""
+        if order in ("play", "set up", "record"):
+            rules = self._rules(form, upload)
+            if order == "set up":
+                return PositionDesk(PositionDraft(rules))
+            if order == "record":
+                return RecordDesk(RecordDraft.new(rules))
+            against, partner = (self._policy(form.get(key, "")) for key in ("against", "partner"))
+            return self.begin_game(rules, against, partner, "match" in form)
+        with self._uploaded(upload) as (name, path):
+            if order == "review":
+                if is_record(path):
+                    for deal in typed_deals(read_text(path, MAX_RECORD_SIZE)):
+                        for line in deal.all("game"):
+                            refuse_rule_file(line.words)
+                return ReviewDesk(name, path, None, None)
+            if is_record(path):
+                return RecordDesk(RecordDraft.read(read_text(path, MAX_RECORD_SIZE)))
+            return PositionDesk(PositionDraft.read(read_text(path, MAX_POSITION_FILE_SIZE)))
+
+    def _policy(self, name: str) -> str | Policy:
+        if name not in self.policies:
+            raise InputError(f"{quoted(name)} is not on offer. Name it on the command line")
+        return self.policies[name]
+
+    def _rules(self, form: Form, upload: FileStorage | None) -> Rules:
+        options = {name: form[name] for name in OPTIONS if form.get(name, "").strip()}
+        if not upload:
+            return preset_rules(form.get("game", ""), form.get("players") or None, options)
+        with self._uploaded(upload) as (_, path):
+            rules = load_rules(path)
+        return preset_rules(
+            rules.game, form.get("players") or rules.players, rules.changes() | options
+        )
+
+    @contextmanager
+    def _uploaded(self, upload: FileStorage | None) -> Iterator[tuple[str, Path]]:
+        """The name that the browser gives is only ever shown."""
+        if not upload:
+            raise InputError("first choose a file")
+        name = (upload.filename or "")[-100:]
+        path = Path(tempfile.mkdtemp(dir=self._uploads.name), "upload")
+        upload.save(path)
+        try:
+            yield name, path
+        except InputError as error:
+            cause = str(error).replace(str(path), name)
+            raise InputError(cause if str(path) in str(error) else f"{name}: {cause}") from None

@@ -1,0 +1,116 @@
+"""Opening the table: its port, its token, its server, and the first thing that lies on it."""
+
+import errno
+import os
+import secrets
+import socket
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import waitress
+from waitress import wasyncore
+
+from simkit.errors import InputError
+from simkit.policies.policy import Policy
+from simkit.rules.ruleset import Rules
+from simkit.runs.request.arguments import rules_in_force
+from simkit.runs.workers.jobs import local_threads
+from simkit_cli.table.app import MAX_UPLOAD, application
+from simkit_cli.table.guard import HOST, guarded
+from simkit_cli.table.room import Room
+
+REQUEST_THREADS = 8
+
+
+@dataclass(frozen=True)
+class OpenTable:
+    url: str
+    """With the token, so that whoever has it can sit down."""
+    folder: Path | None
+    """Of what was begun or opened at the start, if anything."""
+
+
+@contextmanager
+def open_table(
+    source: str | os.PathLike[str] | Rules | None = None,
+    *,
+    port: int = 0,
+    against: str | Policy = "master",
+    partner: str | Policy = "master",
+    match: bool = False,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    totals: tuple[int, int] = (0, 0),
+    seed: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    trust: bool = False,
+) -> Iterator[OpenTable]:
+    """Serve the pages for as long as the `with` lasts, on `port` or else on any that is free.
+
+    A game or a rule file as `source` begins a game, as `play` does. A folder goes on with the game,
+    position or record in it.
+    """
+    is_folder = isinstance(source, str | os.PathLike) and _is_kept(Path(source))
+    if (source is None or is_folder) and (
+        match or players or rules or any(totals) or seed is not None or out
+    ):
+        raise InputError(
+            "--match, --players, --rule, --totals, --seed and --out are for a new game, so name one"
+        )
+    with _listener(port) as listener, local_threads(None, ()) as pool:
+        room = Room(pool, against, partner)
+        if is_folder:
+            room.reopen(Path(str(source)), trust)
+        elif source is not None:
+            room.usual = rules_in_force(source, players, rules)
+            room.begin_game(room.usual, against, partner, match, totals, seed, out)
+        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+        room.warm_up()
+        with _serving(guarded(application(room), port, token), listener):
+            first = room.desks[0] if room.desks else None
+            url = f"http://{HOST}:{port}/{token}/{'1' if first else ''}"
+            try:
+                yield OpenTable(url, first.folder if first else None)
+            finally:
+                room.close()
+
+
+def _is_kept(path: Path) -> bool:
+    """A folder that merely has a game's name, such as `samba`, doesn't hide the game."""
+    from simkit.rules.presets import GAMES
+
+    return os.path.isdir(path) and (str(path) not in GAMES or bool(Room.file_in(path)))
+
+
+def _listener(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        cause = "is in use" if error.errno == errno.EADDRINUSE else "may not be used"
+        raise InputError(
+            f"port {port} {cause}. Name another, or leave out --port to get a free one."
+        ) from None
+
+
+@contextmanager
+def _serving(app: Any, listener: socket.socket) -> Iterator[None]:
+    channels: dict[int, Any] = {}
+    server: Any = waitress.create_server(
+        app,
+        channels,
+        sockets=[listener],
+        threads=REQUEST_THREADS,
+        max_request_body_size=2 * MAX_UPLOAD,
+    )
+    loop = threading.Thread(target=server.run, daemon=True)
+    loop.start()
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown(timeout=1)
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        loop.join(1)

@@ -1,0 +1,43 @@
+"""Doing a little of each job once, so that all of it is compiled before the first click."""
+
+import tempfile
+from pathlib import Path
+
+from simkit.inputs.messages import Problems
+from simkit.native.jit import Compiled
+from simkit.positions.position_file import parse_position
+from simkit.positions.typed_turns import read_orders
+from simkit.rules.ruleset import preset_rules
+from simkit_analysis.coaching.position_sources import question_of
+from simkit_analysis.coaching.review import review
+from simkit_analysis.coaching.screening import MIN_WORLDS
+from simkit_analysis.sitting.live import new_game, sit_down
+from simkit_cli.table.jobs import Job
+
+_POSITION = 'game = "manzana"\nhand = "8 8 K K 5 J 2"\npile = "8"\ntheir_melds = ["Q Q Q"]'
+_HINTS = 0.35  # how much of the time has gone when the hints are begun
+
+
+def warm_up(job: Job[None]) -> None:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        job.report("the rules and the computer players", 0)
+        saved = new_game(preset_rules("manzana"), "master", "master", False, (0, 0), 1)
+        with sit_down(saved, Path(scratch, "game")) as sitting:
+            list(sitting.play_on())
+            sitting.obey(read_orders("draw")[0])
+            job.report("hints", _HINTS)
+            for order in read_orders(sitting.hint().turns[0].text):
+                sitting.obey(order)
+            list(sitting.play_on())
+        job.report("advice and reviews", 0.85)
+        question_of(parse_position(_POSITION), Problems())
+        list(review(sitting.folder, seat=0, worlds=MIN_WORLDS, threads=1))
+
+
+def is_compiling() -> bool:
+    return Compiled._announced
+
+
+def is_ready(job: Job[None]) -> bool:
+    """Code that is only loaded need not be waited for."""
+    return job.is_done or (job.share >= _HINTS and not is_compiling())
