@@ -17,7 +17,14 @@ from simkit_analysis.tables import FULL
 from simkit_cli.main import main
 
 RELEASED = Path(__file__).with_name("released.txt")
-MODULES = ("simkit", "simkit.env", "simkit.policies", "simkit.view", "simkit_analysis")
+MODULES = (
+    "simkit",
+    "simkit.env",
+    "simkit.policies",
+    "simkit.view",
+    "simkit_analysis",
+    "simkit_cli.table",
+)
 
 
 def python_names():

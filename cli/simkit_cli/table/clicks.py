@@ -59,7 +59,7 @@ def picker(rules: Rules) -> list[Fan]:
         for suit in range(4)
     ]
     bare = [4 * rank + ANY_SUIT for rank in ranks]
-    last = [*([] if rules.runs else [row[0] for row in rows]), *bare, JOKER_CARD, UNKNOWN]
+    last = [UNKNOWN, *([] if rules.runs else [row[0] for row in rows]), *bare, JOKER_CARD]
     fans = [Fan([face(card) for card in row]) for row in [*(rows if rules.runs else ()), last]]
     for fan in fans:
         for card in fan.cards:
