@@ -26,6 +26,7 @@ from numba.extending import (
 )
 
 CACHE_LINE = 64
+ALIGNED_FROM = 512  # bytes. Larger records are read and copied in whole vectors
 
 
 class Pointer(types.Type):
@@ -216,6 +217,8 @@ def scratch(typing_context: Any, kind: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         with builder.goto_entry_block():
             memory = builder.alloca(ir.ArrayType(cgutils.intp_t, -(-kind.instance_type.size // 8)))
+        if kind.instance_type.size >= ALIGNED_FROM:
+            memory.align = CACHE_LINE
         return builder.bitcast(memory, cgutils.voidptr_t)
 
     return kind.instance_type(kind), emit

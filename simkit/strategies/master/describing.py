@@ -140,7 +140,7 @@ def _last_turns(position: Position) -> int:
     return 7 + max(position.rules.stall_turns - idle, 0)
 
 
-@routine
+@inline
 def _describe_hand(position: Position, outlook: Outlook, moment: int, to: Reading) -> None:
     """All that depends on which card is discarded, but for the suits and the top card."""
     rules, hand, side, rows = position.rules, position.hand, own_side(position), to.rows
@@ -296,11 +296,11 @@ def value_tabled(
     return evaluate(network, to)
 
 
-@routine
-def value_discarded(
-    network: Network, position: Position, outlook: Outlook, card: int, before: Reading, to: Reading
-) -> int:
-    """Value the position after a discard, from the reading that all the discards share."""
+@inline
+def describe_discarded(
+    position: Position, outlook: Outlook, card: int, before: Reading, to: Reading
+) -> None:
+    """Describe the position after a discard, from the reading that all the discards share."""
     copy(to.rows, before.rows)
     to.shorts, to.wild_states, to.lead = before.shorts, before.wild_states, before.lead
     _describe_hand(position, outlook, DISCARDED, to)
@@ -309,5 +309,3 @@ def value_discarded(
         describe_risk(position, outlook, card, to)
     if position.rules.runs and is_natural(card):
         _describe_suit(position, outlook, suit_of(card), outlook.pile_cards | 1 << card, to)
-    add_changes(network, to, before)
-    return evaluate(network, to)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simkit.cards import ACE, NO_CARD
+from simkit.cards import ACE
 from simkit.engine.cards_and_sides import is_natural, rank_of
 from simkit.engine.pack.cardsets import (
     CARD_LIMIT,
@@ -16,15 +16,15 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.plans.laying import loosest_card
 from simkit.engine.state import Position, copy_for_plays
-from simkit.native.bits import bit_count, contains, lowest_bit, without_lowest
+from simkit.native.bits import bit_count, contains, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
 from simkit.native.structs import record_at
-from simkit.strategies.master.describing import read_afresh, value_discarded
+from simkit.strategies.master.describing import describe_discarded, read_afresh
 from simkit.strategies.master.endings import SURE
 from simkit.strategies.master.features import DISCARDED
 from simkit.strategies.master.mind import Thought, merit_of, note
-from simkit.strategies.master.network import POINT, Network, Reading
+from simkit.strategies.master.network import POINT, Network, Reading, add_changes, evaluate
 
 NEAR_THE_BEST = 70  # points
 SMALL_PILE = 4
@@ -38,8 +38,12 @@ class Discards(Record):
     values: Annotated[Array[int], CARD_LIMIT]
 
 
-class _Merits(Record):
-    by_rank: Annotated[Array[int], ACE + 1]
+class _Trials(Record):
+    """One for each rank, side by side."""
+
+    readings: Annotated[Array[Reading], ACE + 1]
+    cards: Annotated[Array[int], ACE + 1]
+    merits: Annotated[Array[int], ACE + 1]  # by rank
 
 
 @inline
@@ -53,38 +57,53 @@ def _throw(after: Position, position: Position, card: int) -> None:
     after.seats[position.seat].known.ranks = known.ranks - shown
 
 
+@inline
+def _judge(thought: Thought, trials: _Trials, card: int, reading: Reading, found: Discards) -> int:
+    """Note a card's value, and return its merit."""
+    value = evaluate(record_at(Network, thought.mind.network), reading)
+    found.tried, found.values[card] = found.tried | 1 << card, value
+    merit = trials.merits[rank_of(card)] = merit_of(thought, value)
+    return merit
+
+
 @routine
 def weigh_discards(thought: Thought, position: Position, cards: int, found: Discards) -> int:
     """The value of the best of a mask of cards. The position may be a copy for plays.
 
     Of each rank it first tries the card that runs would miss least, and the other suits only if
-    that comes near the best.
+    that comes near the best. The first are described, summed and valued in three passes, so that
+    the processor works on one while it waits for another's rows.
     """
-    after, base, network = (
-        scratch(Position),
-        scratch(Reading),
-        record_at(Network, thought.mind.network),
-    )
-    trial, chosen, merits = scratch(Reading), scratch(Reading), scratch(_Merits).by_rank
+    after, base, trials = scratch(Position), scratch(Reading), scratch(_Trials)
+    network, size, ranks = record_at(Network, thought.mind.network), 0, ranks_in(cards)
     copy_for_plays(after, position)
     after.hand.size, after.pile.size = position.hand.size - 1, position.pile.size + 1
     read_afresh(network, after, thought.outlook, DISCARDED, base)
-    found.best, found.tried, best_merit, ranks = NO_CARD, 0, -SURE, ranks_in(cards)
+    while ranks:
+        rank = lowest_rank(ranks)
+        ranks, loosest = without_lowest(ranks), loosest_card(position, position.hand, rank)
+        card = loosest if contains(cards, loosest) else lowest_bit(cards & whole_rank(rank))
+        cards &= ~(1 << card if position.rules.runs and is_natural(card) else whole_rank(rank))
+        _throw(after, position, card)
+        describe_discarded(after, thought.outlook, card, base, trials.readings[size])
+        trials.cards[size], size = card, size + 1
+    for place in range(size):
+        add_changes(network, trials.readings[place], base)
+    best, best_merit, found.tried = 0, -SURE, 0
+    for place in range(size):
+        merit = _judge(thought, trials, trials.cards[place], trials.readings[place], found)
+        best, best_merit = either(merit > best_merit, place, best), max(merit, best_merit)
+    found.best, chosen, trial = trials.cards[best], trials.readings[best], scratch(Reading)
     while cards:
         card = lowest_bit(cards)
-        if ranks:
-            rank = lowest_rank(ranks)
-            ranks, loosest = without_lowest(ranks), loosest_card(position, position.hand, rank)
-            card = loosest if contains(cards, loosest) else lowest_bit(cards & whole_rank(rank))
-        elif merits[rank_of(card)] < best_merit - NEAR_THE_BEST * POINT:
+        if trials.merits[rank_of(card)] < best_merit - NEAR_THE_BEST * POINT:
             cards &= ~whole_rank(rank_of(card))
             continue
-        suits_matter = position.rules.runs and is_natural(card)
-        cards &= ~(1 << card if suits_matter else whole_rank(rank_of(card)))
+        cards = without_lowest(cards)
         _throw(after, position, card)
-        value = value_discarded(network, after, thought.outlook, card, base, trial)
-        found.tried, found.values[card] = found.tried | 1 << card, value
-        merit = merits[rank_of(card)] = merit_of(thought, value)
+        describe_discarded(after, thought.outlook, card, base, trial)
+        add_changes(network, trial, base)
+        merit = _judge(thought, trials, card, trial, found)
         if merit > best_merit:
             found.best, best_merit, trial, chosen = card, merit, chosen, trial
     note(thought, position.seat, chosen)

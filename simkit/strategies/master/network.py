@@ -96,15 +96,27 @@ def add_changes(network: Network, reading: Reading, before: Reading) -> None:
         store(reading.sums, block, sums)
 
 
+@inline
+def _weighted(network: Network, active: Reading, first: int) -> Ints32:
+    """What two neighbouring sums add to the hidden layer."""
+    weights = load(Shorts64, network.weights, first * HIDDEN)
+    return pair_products(load_pair(active.sums, first), weights)
+
+
 @routine
 def evaluate(network: Network, reading: Reading) -> int:
     """The value of a reading whose rows are summed."""
-    active, hidden = scratch(Reading).sums, load(Ints32, network.biases, 0)
+    active, hidden = scratch(Reading), load(Ints32, network.biases, 0)
     for block in range(0, network.width, BLOCK):
-        store(active, block, lane_max(load(Shorts64, reading.sums, block), 0))
-    for first in range(0, network.width, 2):
-        weights = load(Shorts64, network.weights, first * HIDDEN)
-        hidden += pair_products(load_pair(active, first), weights)
+        store(active.sums, block, lane_max(load(Shorts64, reading.sums, block), 0))
+    # Four totals, since each addition must wait for the one before it.
+    second = third = fourth = filled(Ints32, 0)
+    for first in range(0, network.width, 8):
+        hidden += _weighted(network, active, first)
+        second += _weighted(network, active, first + 2)
+        third += _weighted(network, active, first + 4)
+        fourth += _weighted(network, active, first + 6)
+    hidden += second + third + fourth
     output: int = lane_sum(lane_max(hidden >> WEIGHT_BITS, 0) * load(Ints32, network.outputs, 0))
     output += reading.sums[0] << WEIGHT_BITS - DIRECT_BITS
     to_come = output * network.unit >> SUM_BITS + WEIGHT_BITS - TICK_BITS
