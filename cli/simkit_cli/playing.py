@@ -32,7 +32,7 @@ scheduler_option = click.option(  # scheduler: str | None
 summary_only_option = click.option(  # summary_only: bool
     "--summary-only",
     is_flag=True,
-    help="Keep exact tallies in place of rows: the same report from far less disk, but no replay.",
+    help="Keep exact tallies in place of rows: far less disk. Questions then play the deals again.",
 )
 report_option = click.option(  # report: bool
     "--report", is_flag=True, help="Write the report too, as `simkit report` does."

@@ -91,8 +91,6 @@ def test_summary_only_keeps_the_tallies_of_the_rows_and_no_rows(tmp_path, monkey
     brief = simkit.open_run(tmp_path / "sums")
     assert_frame_equal(brief.tallies(FULL)[0], full.tallies(FULL)[0])
     assert [path.parent.name for path in brief.path.rglob("*.parquet")] == ["tallies"]
-    with pytest.raises(InputError, match="summary-only"):
-        simkit.replay(brief, 0)
 
 
 def test_a_run_never_overwrites(tmp_path, monkeypatch):

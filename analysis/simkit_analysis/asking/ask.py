@@ -144,8 +144,8 @@ def ask(
     """The mean of a number or the share of a condition, as `simkit ask` gives it.
 
     `stat` may be `sd` or `median` instead. `of` is by default the first of `deals`, `sides`,
-    `turns` and `matches` that has all the columns named. `turns` are played again, so `trust`
-    must allow any policy files that the folder keeps.
+    `turns` and `matches` that has all the columns named. `turns`, and all of a summary-only run,
+    are played again, so `trust` must allow any policy files that the folder keeps.
     """
     run = run if isinstance(run, Run) else open_run(run)
     stat = parse_name(stat, STATS, "statistic")

@@ -45,7 +45,7 @@ class Run(StoredRun):
     _tallies: dict[str, dict[int, pl.DataFrame]] = field(default_factory=dict)
     _read: dict[tuple[int, int], Rows] = field(default_factory=dict)
     trusted: bool = False
-    """Whether `turns` may run the policy files that the folder keeps."""
+    """Whether deals that are played again may run the policy files that the folder keeps."""
 
     def __repr__(self) -> str:
         state = "" if self.complete else ", partial"
@@ -142,7 +142,7 @@ class Run(StoredRun):
 
     def _tally(self, batch: list[tuple[int, Shard]], reducer: Reducer) -> tuple[int, pl.DataFrame]:
         cell = batch[0][1].cell
-        parts = [self._read.get(shard.place) or read_shard(self.path, shard) for _, shard in batch]
+        parts = [self._shard(shard) for _, shard in batch]
         if self.summary_only:
             return cell, pl.concat(part[TALLIES] for part in parts)
         moves = (first - shard.first_deal for first, shard in batch)
@@ -161,28 +161,34 @@ class Run(StoredRun):
             yield from self._stored("deals", columns)
             return
         stored = columns and sorted({*columns, "deal"} - {FIRST_CAPTURE})
-        both = self._stored("deals", stored), self._stored("captures", ["deal", "side"])
-        for deals, captures in zip(*both, strict=True):
-            yield with_first_capture(deals, captures).select(columns or [*DEALS])
+        for rows in self._rows({"deals": stored, "captures": ["deal", "side"]}):
+            yield with_first_capture(rows["deals"], rows["captures"]).select(columns or [*DEALS])
 
     def _stored(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
-        """A stored table, shard by shard, each checked as it is read."""
+        return (rows[table] for rows in self._rows({table: columns}))
+
+    def _rows(self, wanted: dict[str, Sequence[str] | None]) -> Iterator[Rows]:
+        """These columns of these tables: read and checked shard by shard, or else played again."""
+        if self.summary_only:
+            from simkit.runs.reading.playing_again import played_again
+
+            tallies = {shard.place: self._shard(shard)[TALLIES] for shard in self.shards}
+            for rows in played_again(self, list(wanted), tallies):
+                yield {t: rows[t].select(names or [*TABLES[t]]) for t, names in wanted.items()}
+            return
         for first, shard in numbered(self.shards):
-            rows = read_table(self.path, shard, table, columns)
-            shift = first - shard.first_deal if "deal" in rows.columns else 0
-            yield rows.with_columns(pl.col("deal") + shift) if shift else rows
+            rows = {t: read_table(self.path, shard, t, names) for t, names in wanted.items()}
+            yield shifted(rows, first - shard.first_deal)
+
+    def _shard(self, shard: Shard) -> Rows:
+        return self._read.get(shard.place) or read_shard(self.path, shard)
 
     def _need(self, table: str) -> None:
-        if self.summary_only:
-            raise FolderError(
-                f"{self.path} was played with --summary-only, so it has tallies but no rows. "
-                "The same seed without that option gives the same deals, with their rows."
-            )
         if table == "matches" and not self.spec.matches:
             raise FolderError(
                 f"{self.path} holds single deals, so it has no matches. Play with --matches."
             )
-        if table == "turns":
+        if table == "turns" or self.summary_only:
             from simkit.runs.reading.signatures import check_trusted
 
             check_trusted(self, self.trusted)
@@ -207,7 +213,8 @@ def without_shards(folder: Path) -> Run:
 def open_run(folder: str | os.PathLike[str], *, trust: bool = False) -> Run:
     """Open a run folder, finished or not. A missing, foreign or damaged one raises an error.
 
-    `trust` allows `turns` to run the policy files that the folder keeps.
+    `turns`, and every table of a summary-only run, come from playing the deals again. `trust`
+    allows that to run the policy files that the folder keeps.
     """
     path = Path(folder)
     while True:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -10,10 +11,11 @@ import polars as pl
 from simkit.errors import InputError
 from simkit.runs.reading.expressions import explaining_expression, read_condition
 from simkit.runs.reading.folder import Run, open_run, schema_of
+from simkit.runs.reading.playing_again import DealFinder
 from simkit.runs.reading.signatures import check_same_play, check_trusted
-from simkit.runs.store.shards import numbered, read_shard
+from simkit.runs.store.shards import numbered, read_table
 from simkit.runs.workers import chunk
-from simkit.runs.workers.jobs import local_threads
+from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 
 Row = dict[str, Any]
@@ -37,10 +39,10 @@ def replay(
     if limit is not None and limit < 1:
         raise InputError(f"The limit must be at least 1, not {limit}.")
     run = run if isinstance(run, Run) else open_run(run)
-    rows = run.deals
     check_trusted(run, trust)
+    rows = replace(run, trusted=trust).deals
     numbers = _in_range(run, deals) if deals is not None else _meeting(rows, str(where), limit)
-    return _logs(run, _rows(run, islice(numbers, limit)))
+    return _logs(run, islice(numbers, limit))
 
 
 def _in_range(run: Run, deals: int | range) -> range:
@@ -59,22 +61,26 @@ def _meeting(rows: pl.LazyFrame, where: str, limit: int | None) -> pl.Series:
         return (found.head(limit) if limit else found).collect(engine="streaming")["deal"]
 
 
-def _rows(run: Run, numbers: Iterable[int]) -> Iterator[Row]:
+def _rows(run: Run, numbers: Iterable[int], pool: Threads) -> Iterator[Row]:
     first, table = 0, pl.DataFrame()
+    checked, finder = set(), DealFinder(run, pool)
     for number in numbers:
         if not first <= number < first + table.height:
             first, shard = next(at for at in numbered(run.shards) if number < at[0] + at[1].deals)
-            table = read_shard(run.path, shard)["deals"]
+            if shard.cell not in checked:
+                check_same_play(run, [shard.cell], pool)
+                checked.add(shard.cell)
+            if run.summary_only:
+                table = finder.deals_around(number, first, shard)
+                first = table["deal"][0]
+            else:
+                table = read_table(run.path, shard, "deals")
         yield table.row(number - first, named=True) | {"deal": number, "cell": shard.cell}
 
 
-def _logs(run: Run, rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
-    checked = set()
-    with local_threads(1, run.cells) as pool:
-        for row in rows:
-            if row["cell"] not in checked:
-                check_same_play(run, [row["cell"]], pool)
-                checked.add(row["cell"])
+def _logs(run: Run, numbers: Iterable[int]) -> Iterator[dict[str, Any]]:
+    with local_threads(None, run.cells) as pool:
+        for row in _rows(run, numbers, pool):
             cell, totals = run.cells[row["cell"]], (row["total_0"], row["total_1"])
             place = row["unit"], row["leg"], row["index"]
             log = result_of(pool.submit(chunk.log_deal, cell, *place, totals))

@@ -64,7 +64,7 @@ def shifted(tables: Rows, by: int) -> Rows:
     """The same rows, with `by` added to every deal's number."""
     if by == 0:
         return tables
-    return {name: table.with_columns(table["deal"] + by) for name, table in tables.items()}
+    return {name: table.with_columns(pl.col("^deal$") + by) for name, table in tables.items()}
 
 
 def numbered(shards: Iterable[Shard]) -> Iterator[tuple[int, Shard]]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,6 +22,7 @@ from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.cell import Cell
+from simkit.runs.rows.columns import TABLES
 from simkit.runs.rows.frames import frames
 from simkit.runs.workers.diagnosis import diagnose
 
@@ -110,11 +111,12 @@ def play_chunk(
     first_deal: int = 0,
     halt: Halt | None = None,
     tailored: bool = False,
+    tables: Iterable[str] = TABLES,
 ) -> dict[str, pl.DataFrame]:
     """The tables of units `start` to `stop - 1`, with `deal` counted from `first_deal`."""
     batch = Batch.new()
     shares = fillings(batch, cell, start, stop, first_deal, halt or Halt(), tailored)
-    return frames(batch, shares, cell_number)
+    return frames(batch, shares, cell_number, tables)
 
 
 def _for_signature(policy: Policy) -> Policy:

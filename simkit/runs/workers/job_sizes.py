@@ -27,14 +27,18 @@ Stretch = tuple[int, int, int]
 """A cell's number, a first unit, and the unit after the last."""
 
 
+def job_deals(jobs: int) -> int:
+    """The most deals for each of so many jobs whose rows are in memory together."""
+    return min(MAX_JOB_DEALS, max(MIN_JOB_DEALS, DEALS_IN_MEMORY // jobs))
+
+
 class Pace:
     """How long a unit of each cell takes and how many deals it has, by the latest job."""
 
     def __init__(self, spec: RunSpec, threads: Threads, keep_rows: bool = True) -> None:
         self._seconds: dict[int, float] = {}
         self._deals: dict[int, float] = {}
-        self._max_deals = min(MAX_JOB_DEALS, max(MIN_JOB_DEALS, DEALS_IN_MEMORY // threads.count))
-        self._max_deals = self._max_deals if keep_rows else MAX_COUNTED_DEALS
+        self._max_deals = job_deals(threads.count) if keep_rows else MAX_COUNTED_DEALS
         self._cells, self._well_timed = spec.cells, set[int]()
         self.try_out(spec, threads)
 
