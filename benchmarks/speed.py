@@ -31,17 +31,19 @@ SECONDS = 0.5
 MODES = {"run": (), "run --summary-only": ("--summary-only",), "run --report": ("--report",)}
 TARGETS = {
     "samba greedy, kernel": 125,
-    "samba greedy, run": 85,
-    "samba greedy, run --summary-only": 110,
+    "samba greedy, run": 92,
+    "samba greedy, run --summary-only": 120,
     "samba greedy, run --report": 78,
     "samba club, kernel": 75,
-    "samba master, kernel": 3,
+    "samba master, kernel": 5,
+    "samba grandmaster, kernel": 2,
     "manzana greedy, kernel": 340,
-    "manzana greedy, run": 210,
-    "manzana greedy, run --summary-only": 280,
+    "manzana greedy, run": 215,
+    "manzana greedy, run --summary-only": 300,
     "manzana greedy, run --report": 175,
     "manzana club, kernel": 204,
-    "manzana master, kernel": 8,
+    "manzana master, kernel": 13,
+    "manzana grandmaster, kernel": 5,
 }
 TAILORED_DEALS = 500_000  # a run or a training of so many compiles the quicker code for its game
 FIRST_DISCARDS = "random lowest highest rarest loneliest copycat safest bait blocker blend careful"
@@ -63,11 +65,11 @@ Rate = Callable[[], tuple[float, float]]  # turns and deals a second
 
 
 def run(
-    game: str, deals: int, policy: str = "greedy", *flags: str, cores: int = 1, cache: str = ""
+    game: str, deals: int, policy: str = "greedy", *flags: str, cores: int = 1
 ) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as out:
         words = ("run", game, "--policy", policy, "--deals", deals, "--seed", 1, "--out", out)
-        return simkit(*words, *flags, cores=cores, cache=cache)
+        return simkit(*words, *flags, cores=cores)
 
 
 def timed(work: Callable[[int], tuple[int, int]]) -> Rate:
@@ -196,8 +198,6 @@ def cores(rounds: int, folder: Path) -> None:
 def start(rounds: int, folder: Path) -> None:
     (folder / "floor.py").write_text(FLOOR)
     every = len(CORES)
-    cold = run("manzana", 1000, "club", cores=every, cache=str(folder / "cache"))
-    print(f"First run, with the compile: {cold[0]:.1f} s and {cold[1]:.0f} MB")
     jobs = {
         "Importing Numba and Polars, with a one-line cached kernel": (folder / "floor.py",),
         "simkit --help": ("-m", "simkit_cli", "--help"),
@@ -206,18 +206,16 @@ def start(rounds: int, folder: Path) -> None:
     for _ in range(2 * rounds + 1):
         for name, words in jobs.items():
             seconds.setdefault(name, []).append(python(*words)[0])
-        warm = run("manzana", 1000, "club", cores=every, cache=str(folder / "cache"))
+        warm = run("manzana", 1000, "club", cores=every)
         seconds.setdefault("simkit run manzana --deals 1000, warm", []).append(warm[0])
     for name, times in seconds.items():
         print(f"{name}: {statistics.median(times):.2f} s")
-    for edit, change in (("A first", 0), ("After an edit to its take, a", 1)):
-        (folder / "parts.py").write_text(
-            f"{OWN_POLICY}def take(view):\n    return view.pile_size > {change}\n"
+    for change in range(2):
+        (folder / "parts.py").write_text(  # the time makes it new to the cache
+            f"{OWN_POLICY}def take(view):\n    return view.pile_size > {change + time.time() % 1}\n"
         )
-        edited = run(
-            "manzana", 1000, str(folder / "parts.py"), cores=every, cache=str(folder / "cache")
-        )
-        print(f"{edit} run with a policy file of two parts: {edited[0]:.1f} s")
+        edited = run("manzana", 1000, str(folder / "parts.py"), cores=every)
+    print(f"A run after an edit to one part of a policy file: {edited[0]:.1f} s")
 
 
 def report(rounds: int, folder: Path) -> None:
@@ -262,7 +260,7 @@ def main() -> None:
     # Peak memory is inherited from a large parent, so the in-process measurements come last.
     parts = {"start": start, "cores": cores, "report": report, "ranking": ranking, "train": train}
     parts["one-core"] = functools.partial(one_core, pattern=options.rows)
-    for game in GAMES:
+    for game in [*GAMES] * 2:  # a run that compiles doesn't tailor as well
         run(game, TAILORED_DEALS, cores=len(CORES))
     with tempfile.TemporaryDirectory() as folder:
         for name, part in parts.items():

@@ -109,6 +109,16 @@ def _file_of(function: Callable[..., Any], kind: str) -> Path | None:
     return folder and folder / f"{name}-{own}.{kind}"
 
 
+def is_writable() -> bool:
+    folder = _folder(f"{_processor()}-{source_hash(*COMPILED[0])}")
+    return folder is not None and os.access(folder, os.W_OK)
+
+
+def has(function: Callable[..., Any], kind: str) -> bool:
+    file = _file_of(function, kind)
+    return file is not None and os.path.isfile(file)
+
+
 def read(function: Callable[..., Any], kind: str) -> Any:
     """What was kept of this kind for a function, or None."""
     file = _file_of(function, kind)

@@ -8,26 +8,31 @@ called from Python, and both return plain ints there.
 import dis
 import functools
 import inspect
-import logging
+import itertools
+import secrets
 import typing
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from types import ModuleType
+from typing import Any, NamedTuple, TypeVar, cast
 
 import llvmlite.binding
 import numba
 from llvmlite import ir
-from numba.core import cgutils, codegen, compiler, config, types
+from numba.core import bytecode, cgutils, codegen, compiler, config, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from simkit.native import cache
+from simkit.native import ahead, cache
 from simkit.native.cache import BOUNDSCHECK
 from simkit.native.records import numba_type
 from simkit.native.structs import Pointer, Span
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# Numba tells functions of one name apart by a count, and cached code comes from many processes.
+bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(40))
 
 
 @contextmanager
@@ -93,11 +98,19 @@ class _RoutineCompiler(compiler.Compiler):
         super().__init__(typing_context, context, library, *rest)
 
 
+class _Inlinable(NamedTuple):
+    name: str
+    library: _Fragment
+    routines: list[str]
+
+
 class Compiled:
     """A function that both Python and compiled code can call, compiled on first use."""
 
     routines: typing.ClassVar[dict[str, "Compiled"]] = {}
-    _announced = False
+    shared: typing.ClassVar[dict[str, "Compiled"]] = {}
+    """Our own functions that are defined once and for all, and not made as they are needed."""
+    methods: typing.ClassVar[dict[str, list["Compiled"]]] = {}
 
     def __init__(
         self, function: Callable[..., Any], *, inlined: bool, calls_user: bool = False
@@ -122,6 +135,7 @@ class Compiled:
     def dispatcher(self) -> Any:
         if "_dispatcher" not in self.__dict__:
             with own_settings(check_all=self.calls_user):
+                ahead.compile_ahead([self])
                 if "_dispatcher" not in self.__dict__:
                     self._dispatcher = self._load()
         return self._dispatcher
@@ -144,6 +158,33 @@ class Compiled:
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self if instance is None else functools.partial(self, instance)
 
+    @property
+    def is_shared(self) -> bool:
+        return Compiled.shared.get(self.symbol) is self
+
+    @property
+    def is_built(self) -> bool:
+        held, kind = ("_fragment", "fragment") if self.inlined else ("_dispatcher", "nbc")
+        return held in self.__dict__ or cache.has(self.function, kind)
+
+    @property
+    def size(self) -> int:
+        """Roughly how long it takes to compile, in no particular unit."""
+        return len(self.function.__code__.co_code) * (1 if self.inlined else 2)
+
+    def callees(self) -> list["Compiled"]:
+        """A guess, from the names in its code."""
+        code, scope = self.function.__code__, self.function.__globals__
+        found = [scope.get(name) for name in code.co_names]
+        for module in [each for each in found if isinstance(each, ModuleType)]:
+            found += map(vars(module).get, code.co_names)
+        if {"view", "self"} & {*code.co_varnames}:
+            found += (each for name in code.co_names for each in Compiled.methods.get(name, ()))
+        return [each for each in found if isinstance(each, Compiled)]
+
+    def build(self) -> None:
+        self._fragment if self.inlined else self.dispatcher  # noqa: B018
+
     def _load(self) -> Any:
         dispatcher = numba.njit(
             self.function,
@@ -158,7 +199,7 @@ class Compiled:
         )
         if self.calls_user:
             dispatcher.targetctx.refresh()  # for whatever part of Numba it may call
-        if cached := cache.load(self.function, dispatcher.targetctx, _load_routine):
+        if cached := cache.load(self.function, dispatcher.targetctx, load_routine):
             dispatcher.add_overload(cached)
         else:
             self.announce()
@@ -173,16 +214,23 @@ class Compiled:
         return dispatcher
 
     def announce(self) -> None:
-        if not Compiled._announced:
-            Compiled._announced = True
-            has_engine = any("_dispatcher" in vars(each) for each in Compiled.routines.values())
-            what = "a part not used before" if has_engine else "the engine"
-            logging.getLogger("simkit").info(
-                "Compiling %s to machine code. This is done once and then cached.", what
-            )
+        ahead.announce(not any("_dispatcher" in vars(each) for each in Compiled.routines.values()))
 
     @functools.cached_property
-    def _fragment(self) -> Any:
+    def _fragment(self) -> _Inlinable:
+        library = _Fragment(cpu_target.target_context.codegen(), self.symbol)
+        if kept := self.is_shared and cache.read(self.function, "fragment"):
+            name, bitcode = kept
+            library._final_module = llvmlite.binding.parse_bitcode(bitcode)
+            library._finalize_final_module()
+        else:
+            name = self._compile_into(library).fndesc.llvm_func_name
+            library.finalize()
+            if self.is_shared:
+                cache.write(self.function, "fragment", (name, library._final_module.as_bitcode()))
+        return _Inlinable(name, library, callees_in(library._final_module))
+
+    def _compile_into(self, library: _Fragment) -> Any:
         flags = compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.forceinline = True
@@ -191,7 +239,6 @@ class Compiled:
         # Of Numba's rewrites we need only that of `raise`, and they take a tenth of the time.
         flags.no_rewrites = dis.opmap["RAISE_VARARGS"] not in self.function.__code__.co_code[::2]
         context = cpu_target.target_context
-        library = _Fragment(context.codegen(), self.symbol)
         with own_settings():
             return compiler.compile_internal(
                 cpu_target.typing_context, context, library, self.function,
@@ -208,17 +255,25 @@ class Compiled:
 
     def lower(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
         """Emit a call of this function into the code that Numba is building."""
+        name, routines = self.symbol, [self.symbol]
         if self.inlined:
-            context.add_linking_libs([self._fragment.library])
-            return context.call_internal(builder, self._fragment.fndesc, signature, args)
-        _load_routine(self.symbol)
+            name, library, routines = self._fragment
+            context.add_linking_libs([library])
+        for symbol in routines:
+            load_routine(symbol)
         kind = context.call_conv.get_function_type(signature.return_type, signature.args)
-        callee = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
+        callee = cgutils.get_or_insert_function(builder.module, kind, name)
         return emit_call(context, builder, callee, signature, args)
 
 
-def _load_routine(symbol: str) -> None:
+def load_routine(symbol: str) -> None:
     Compiled.routines[symbol].dispatcher  # noqa: B018
+
+
+def compile_together(functions: Iterable[Any]) -> None:
+    """Compiles what they will need in one go, which keeps more cores busy than one by one."""
+    with own_settings():
+        ahead.compile_ahead(functions)
 
 
 def callees_in(module: Any) -> list[str]:
@@ -252,11 +307,24 @@ def _address(dispatcher: Any) -> int:
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
+def _defined(function: Callable[..., Any], *, inlined: bool) -> Compiled:
+    compiled, (owner, _, name) = (
+        Compiled(function, inlined=inlined),
+        function.__qualname__.rpartition("."),
+    )
+    is_at_home = function.__globals__ is vars(inspect.getmodule(function) or function)
+    if compiled.symbol.startswith("simkit.") and is_at_home and "<locals>" not in owner:
+        Compiled.shared[compiled.symbol] = compiled
+        if owner:
+            Compiled.methods.setdefault(name, []).append(compiled)
+    return compiled
+
+
 def inline(function: F) -> F:
-    return cast(F, Compiled(function, inlined=True))
+    return cast(F, _defined(function, inlined=True))
 
 
 def routine(function: F) -> F:
-    compiled = Compiled(function, inlined=False)
+    compiled = _defined(function, inlined=False)
     Compiled.routines[compiled.symbol] = compiled
     return cast(F, compiled)

@@ -8,7 +8,7 @@ from simkit.engine.convert import tailor_for
 from simkit.engine.kernel import play_units
 from simkit.errors import PolicyError
 from simkit.learning import learner
-from simkit.native import cache
+from simkit.native import ahead, cache
 from simkit.native.addresses import caller_of
 from simkit.native.jit import Compiled
 from simkit.native.records import Record
@@ -112,8 +112,12 @@ def test_the_rows_are_the_same(cell):
 @pytest.mark.slow
 def test_a_long_run_is_tailored_and_still_checks_a_users_turns(monkeypatch, tmp_path):
     monkeypatch.setattr(job_sizes, "TAILORED_PRESET_DEALS", 3000)
+    monkeypatch.setattr(ahead.status, "has_compiled", True)
     asked, address = [], Tailor.address
     monkeypatch.setattr(Tailor, "address", lambda *args: asked.append(1) or address(*args))
+    simkit.run("manzana", deals=3000, seed=1, out=tmp_path / "first")
+    monkeypatch.setattr(ahead.status, "has_compiled", False)
+    monkeypatch.setattr(ahead, "announce", lambda is_engine: None)
     simkit.run("manzana", deals=2999, seed=1, out=tmp_path / "short")
     simkit.run("manzana", rules={"jokers": 1}, deals=3000, seed=1, out=tmp_path / "house")
     assert not asked

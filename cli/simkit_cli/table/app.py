@@ -92,7 +92,12 @@ class Views:
         if not warming.is_ready(job):
             job.wait(PATIENCE)
         if not warming.is_ready(job):
-            return _page("warming.html", job=job, is_compiling=warming.is_compiling())
+            return _page(
+                "warming.html",
+                job=job,
+                is_compiling=warming.is_compiling(),
+                share=warming.share(job),
+            )
         if desk.job:
             desk.job.wait(PATIENCE)
         if isinstance(desk, ReviewDesk) and desk.job.is_done and desk.reviews:

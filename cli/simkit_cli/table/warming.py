@@ -3,8 +3,12 @@
 import tempfile
 from pathlib import Path
 
+from simkit.engine.turn_loop import play_on
 from simkit.inputs.messages import Problems
-from simkit.native.jit import Compiled
+from simkit.native import ahead
+from simkit.native.jit import compile_together
+from simkit.policies.players import code_of
+from simkit.policies.shipped import built_in_policy
 from simkit.positions.position_file import parse_position
 from simkit.positions.typed_turns import read_orders
 from simkit.rules.ruleset import preset_rules
@@ -15,13 +19,16 @@ from simkit_analysis.sitting.live import new_game, sit_down
 from simkit_cli.table.jobs import Job
 
 _POSITION = 'game = "manzana"\nhand = "8 8 K K 5 J 2"\npile = "8"\ntheir_melds = ["Q Q Q"]'
-_HINTS = 0.35  # how much of the time has gone when the hints are begun
+_HINTS, _REVIEWS = 0.7, 0.9  # how much of the time has gone when these are begun
 
 
 def warm_up(job: Job[None]) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         job.report("the rules and the computer players", 0)
-        saved = new_game(preset_rules("manzana"), "master", "master", False, (0, 0), 1)
+        rules = preset_rules("manzana")
+        parts = built_in_policy("master", rules).parts.items()
+        compile_together([play_on, *(code_of(role, part)[0] for role, part in parts)])
+        saved = new_game(rules, "master", "master", False, (0, 0), 1)
         with sit_down(saved, Path(scratch, "game")) as sitting:
             list(sitting.play_on())
             sitting.obey(read_orders("draw")[0])
@@ -29,13 +36,18 @@ def warm_up(job: Job[None]) -> None:
             for order in read_orders(sitting.hint().turns[0].text):
                 sitting.obey(order)
             list(sitting.play_on())
-        job.report("advice and reviews", 0.85)
+        job.report("advice and reviews", _REVIEWS)
         question_of(parse_position(_POSITION), Problems())
         list(review(sitting.folder, seat=0, worlds=MIN_WORLDS, threads=1))
 
 
 def is_compiling() -> bool:
-    return Compiled._announced
+    return ahead.status.has_compiled
+
+
+def share(job: Job[None]) -> float:
+    """Most of the wait is for the engine and the players, whose compile tells its progress."""
+    return job.share or _HINTS * ahead.status.share
 
 
 def is_ready(job: Job[None]) -> bool:

@@ -62,8 +62,8 @@ def _pieces(
 
 def _check(run: StoredRun, shard: Shard, tally: pl.DataFrame, deals: int, turns: int) -> None:
     """A signature leaves out the users' own code, so its play is held against the tallies."""
-    kept = tally.filter(measure="turns")["total"] if "measure" in tally.columns else []
-    if deals != shard.deals or (len(kept) and sum(kept) != turns):
+    kept = tally.filter(measure="turns") if "measure" in tally.columns else tally.clear()
+    if deals != shard.deals or (kept.height and kept["total"].sum() != turns):
         raise InputError(
             f"The deals of {run.path} now come out differently from its tallies. The play has "
             "changed, or a policy doesn't repeat itself. `simkit report` still works."

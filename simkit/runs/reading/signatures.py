@@ -25,6 +25,7 @@ def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
     """Get the cells ready to play, and give each one's signature."""
     keys = [msgspec.json.encode(cell) for cell in cells]
     distinct = dict(zip(keys, cells, strict=True))
+    result_of(threads.submit(chunk.compile_for, distinct.values()))
     for cell in distinct.values():
         threads.prepare(cell)
     futures = (threads.submit(chunk.signature, cell) for cell in distinct.values())

@@ -9,22 +9,26 @@ from typing import Any
 import polars as pl
 from msgspec.structs import replace
 
+from simkit.counting.walk import count_batch
 from simkit.engine import faults
 from simkit.engine.convert import game_of
-from simkit.engine.kernel import Batch, Lineup, fill_batch
+from simkit.engine.kernel import Batch, Lineup, fill_batch, play_units
 from simkit.engine.matches import Schedule
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import Table
+from simkit.engine.turn_loop import play_on
 from simkit.logs.recording import Dealer
+from simkit.native.jit import compile_together
 from simkit.policies.lineups import lineup_of
 from simkit.policies.loading import load_policy, with_settings
-from simkit.policies.players import player_of
+from simkit.policies.players import code_of, player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import TABLES
 from simkit.runs.rows.frames import frames
 from simkit.runs.workers.diagnosis import diagnose
+from simkit.tracing.hands import count_hands
 
 SIGNATURE_DEALS = 300
 SIGNATURE_WORLDS = 16
@@ -59,6 +63,13 @@ class Halt:
         finally:
             with self._lock:
                 del self._tables[id(table)]
+
+
+def compile_for(cells: Iterable[Cell]) -> None:
+    """Compile together the built-in code that playing and counting these cells will need."""
+    parts = [each for cell in cells for policy in cell.policies for each in policy.parts.items()]
+    strategies = [code_of(role, part)[0] for role, part in parts if not part.sources]
+    compile_together([play_on, play_units, fill_batch, *strategies, count_batch, count_hands])
 
 
 def prepare(cell: Cell, tailored: bool = False) -> Lineup:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from simkit.native import ahead
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.workers.jobs import Job, Played, Threads, play_job
@@ -21,7 +22,7 @@ MIN_JOB_DEALS = 15_000
 DEALS_IN_MEMORY = 240_000
 """Over all threads, unless there are so many that each would get under `MIN_JOB_DEALS`."""
 TAILORED_DEALS, TAILORED_PRESET_DEALS = 10_000_000, 500_000
-"""Tailoring takes seconds. It pays within so many deals, or else in a preset's next runs."""
+"""Tailoring takes seconds. It pays within so many deals, or else in a preset's next long runs."""
 
 Stretch = tuple[int, int, int]
 """A cell's number, a first unit, and the unit after the last."""
@@ -74,13 +75,15 @@ class Pace:
 
     def worth_tailoring(self, units: Sequence[int]) -> set[Rules]:
         """The rules under which a run of so many units has deals enough."""
-        deals: dict[Rules, float] = defaultdict(float)
+        deals: dict[Rules, list[float]] = defaultdict(list)
         for number, cell in enumerate(self._cells):
-            deals[cell.rules] += units[number] * self._deals[number]
+            deals[cell.rules].append(units[number] * self._deals[number])
+        may_invest = not ahead.status.has_compiled  # whoever has just waited for that is spared
         return {
             rules
-            for rules, count in deals.items()
-            if count >= (TAILORED_DEALS if rules.changes() else TAILORED_PRESET_DEALS)
+            for rules, counts in deals.items()
+            if sum(counts) >= TAILORED_DEALS
+            or (may_invest and not rules.changes() and max(counts) >= TAILORED_PRESET_DEALS)
         }
 
     def cut(self, stretches: Sequence[Stretch], slots: Callable[[], int]) -> Iterator[Stretch]:

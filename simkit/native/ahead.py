@@ -1,0 +1,143 @@
+"""Compiling all that some functions need before it is asked for, on several cores.
+
+Numba compiles one function at a time in a process, so the work goes to helper processes. They
+only fill the cache. Whatever they miss or fail at is compiled in the usual way when it is called.
+"""
+
+import contextlib
+import graphlib
+import logging
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Protocol
+
+import loky
+
+from simkit.native import cache
+
+FEWEST_FUNCTIONS = 25  # fewer are compiled sooner than a helper starts
+MOST_HELPERS = 4  # each takes about 250 MB, and more would mostly wait for each other
+NOTICE_SECONDS = 5
+HELPER = (sys.executable, "-P", "-m", "simkit.native.helper")
+
+
+class Code(Protocol):
+    symbol: str
+    inlined: bool
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether another process can find it by its symbol."""
+
+    @property
+    def is_built(self) -> bool: ...
+    @property
+    def size(self) -> int: ...
+    def callees(self) -> Sequence["Code"]: ...
+    def build(self) -> None: ...
+
+
+@dataclass
+class Status:
+    has_compiled: bool = False
+    """Whether this process has had to wait for any of our code to be compiled."""
+    share: float = 0.0
+    """How much of the latest compile is done."""
+
+
+status = Status()
+_offered: set[Code] = set()
+_log = logging.getLogger("simkit")
+
+
+def announce(is_engine: bool) -> None:
+    if not status.has_compiled:
+        status.has_compiled = True
+        what = "the engine" if is_engine else "a part not used before"
+        _log.info("Compiling %s to machine code. This is done once and then cached.", what)
+
+
+def compile_ahead(roots: Iterable[Code]) -> None:
+    """The caller holds Numba's compiler lock."""
+    needs = _unbuilt(roots)
+    if len(needs) < FEWEST_FUNCTIONS:
+        return
+    _offered.update(needs)
+    announce(any(code.symbol.endswith(".play_on") for code in needs))
+    count = min(int(loky.cpu_count()), MOST_HELPERS)
+    steps = _by_helpers(needs, count) if count > 1 and cache.is_writable() else _here(needs)
+    total, told_at = sum(code.size for code in needs), time.monotonic()
+    status.share = 0
+    for code in steps:
+        status.share += code.size / total
+        if time.monotonic() - told_at > NOTICE_SECONDS:
+            _log.info("%d%% is compiled.", 100 * status.share)
+            told_at = time.monotonic()
+
+
+def _unbuilt(roots: Iterable[Code]) -> dict[Code, list[Code]]:
+    """Callees first, each with the functions that must be built before it can be."""
+    needs: dict[Code, list[Code]] = {}
+    seen: set[Code] = set()
+
+    def visit(code: Code) -> None:
+        if code in seen or code in _offered or code.is_built:
+            return
+        seen.add(code)
+        for callee in (callees := code.callees()):
+            visit(callee)
+        if code.is_shared:
+            needs[code] = [callee for callee in callees if callee.inlined and callee in needs]
+
+    for root in roots:
+        visit(root)
+    return needs
+
+
+def _here(needs: dict[Code, list[Code]]) -> Iterator[Code]:
+    for code in needs:
+        code.build()
+        yield code
+
+
+def _by_helpers(needs: dict[Code, list[Code]], count: int) -> Iterator[Code]:
+    order, ready = graphlib.TopologicalSorter(needs), list[Code]()
+    order.prepare()
+    busy: dict[Future[None], tuple[Code, subprocess.Popen[str]]] = {}
+    with ThreadPoolExecutor(count) as threads, contextlib.ExitStack() as helpers:
+        idle = [helpers.enter_context(_helper()) for _ in range(count)]
+        while order.is_active():
+            # Routines take longest, and nothing waits for one, so they are kept to fill gaps.
+            ready = sorted([*ready, *order.get_ready()], key=lambda each: (each.inlined, each.size))
+            while idle and ready:
+                code, helper = ready.pop(), idle.pop()
+                busy[threads.submit(_ask, helper, code.symbol)] = code, helper
+            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+                code, helper = busy.pop(future)
+                idle.append(helper)
+                order.done(code)
+                yield code
+
+
+@contextlib.contextmanager
+def _helper() -> Iterator[subprocess.Popen[str]]:
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    helper = subprocess.Popen(HELPER, stdin=pipe, stdout=pipe, stderr=nowhere, text=True)
+    try:
+        yield helper
+    finally:
+        helper.kill()
+        with contextlib.suppress(OSError):
+            helper.communicate()
+
+
+def _ask(helper: subprocess.Popen[str], symbol: str) -> None:
+    assert helper.stdin
+    assert helper.stdout
+    with contextlib.suppress(OSError):
+        print(symbol, file=helper.stdin, flush=True)
+        helper.stdout.readline()
