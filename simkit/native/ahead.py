@@ -19,7 +19,7 @@ import loky
 
 from simkit.native import cache
 
-FEWEST_FUNCTIONS = 25  # fewer are compiled sooner than a helper starts
+FEWEST_FUNCTIONS = 20  # fewer are compiled sooner than a helper starts
 MOST_HELPERS = 4  # each takes about 250 MB, and more would mostly wait for each other
 NOTICE_SECONDS = 5
 HELPER = (sys.executable, "-P", "-m", "simkit.native.helper")
@@ -28,10 +28,8 @@ HELPER = (sys.executable, "-P", "-m", "simkit.native.helper")
 class Code(Protocol):
     symbol: str
     inlined: bool
-
-    @property
-    def is_shared(self) -> bool:
-        """Whether another process can find it by its symbol."""
+    recipe: str
+    """How a helper finds it: `module:name`, and any words to call that with. It may be empty."""
 
     @property
     def is_built(self) -> bool: ...
@@ -90,7 +88,7 @@ def _unbuilt(roots: Iterable[Code]) -> dict[Code, list[Code]]:
         seen.add(code)
         for callee in (callees := code.callees()):
             visit(callee)
-        if code.is_shared:
+        if code.recipe:
             needs[code] = [callee for callee in callees if callee.inlined and callee in needs]
 
     for root in roots:
@@ -115,7 +113,7 @@ def _by_helpers(needs: dict[Code, list[Code]], count: int) -> Iterator[Code]:
             ready = sorted([*ready, *order.get_ready()], key=lambda each: (each.inlined, each.size))
             while idle and ready:
                 code, helper = ready.pop(), idle.pop()
-                busy[threads.submit(_ask, helper, code.symbol)] = code, helper
+                busy[threads.submit(_ask, helper, code.recipe)] = code, helper
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 code, helper = busy.pop(future)
                 idle.append(helper)
@@ -135,9 +133,9 @@ def _helper() -> Iterator[subprocess.Popen[str]]:
             helper.communicate()
 
 
-def _ask(helper: subprocess.Popen[str], symbol: str) -> None:
+def _ask(helper: subprocess.Popen[str], recipe: str) -> None:
     assert helper.stdin
     assert helper.stdout
     with contextlib.suppress(OSError):
-        print(symbol, file=helper.stdin, flush=True)
+        print(recipe, file=helper.stdin, flush=True)
         helper.stdout.readline()

@@ -1,9 +1,8 @@
-"""A helper process of `ahead`. It reads a symbol on each line, and answers once that is cached."""
+"""A helper process of `ahead`. It reads a recipe on each line, and answers once that is cached."""
 
 import contextlib
 import gc
-import importlib
-import re
+import pkgutil
 import sys
 
 import llvmlite.binding
@@ -21,10 +20,11 @@ def main() -> None:
     ahead.FEWEST_FUNCTIONS = sys.maxsize
     jit.load_routine = _never_called
     for line in sys.stdin:
-        symbol = line.strip()
+        name, *words = line.split()
         with contextlib.suppress(Exception):  # the process that asked will meet it too, and say so
-            importlib.import_module(re.sub(r"(\._?[A-Z]\w*)?\.\w+$", "", symbol))
-            if not (code := jit.Compiled.shared[symbol]).is_built:
+            found = pkgutil.resolve_name(name)
+            code = found(*words) if words else getattr(found, "fget", found)
+            if not code.is_built:
                 code.build()
         print(flush=True)
 

@@ -10,6 +10,7 @@ import functools
 import inspect
 import itertools
 import secrets
+import sys
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -108,8 +109,6 @@ class Compiled:
     """A function that both Python and compiled code can call, compiled on first use."""
 
     routines: typing.ClassVar[dict[str, "Compiled"]] = {}
-    shared: typing.ClassVar[dict[str, "Compiled"]] = {}
-    """Our own functions that are defined once and for all, and not made as they are needed."""
     methods: typing.ClassVar[dict[str, list["Compiled"]]] = {}
 
     def __init__(
@@ -121,6 +120,7 @@ class Compiled:
         self.inlined = inlined
         self.calls_user = calls_user
         self.symbol = f"{function.__module__}.{function.__qualname__}"
+        self.recipe = ""
         self._register()
 
     @functools.cached_property
@@ -157,10 +157,6 @@ class Compiled:
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self if instance is None else functools.partial(self, instance)
-
-    @property
-    def is_shared(self) -> bool:
-        return Compiled.shared.get(self.symbol) is self
 
     @property
     def is_built(self) -> bool:
@@ -219,14 +215,14 @@ class Compiled:
     @functools.cached_property
     def _fragment(self) -> _Inlinable:
         library = _Fragment(cpu_target.target_context.codegen(), self.symbol)
-        if kept := self.is_shared and cache.read(self.function, "fragment"):
+        if kept := self.recipe and cache.read(self.function, "fragment"):
             name, bitcode = kept
             library._final_module = llvmlite.binding.parse_bitcode(bitcode)
             library._finalize_final_module()
         else:
             name = self._compile_into(library).fndesc.llvm_func_name
             library.finalize()
-            if self.is_shared:
+            if self.recipe:
                 cache.write(self.function, "fragment", (name, library._final_module.as_bitcode()))
         return _Inlinable(name, library, callees_in(library._final_module))
 
@@ -308,13 +304,12 @@ def _address(dispatcher: Any) -> int:
 
 
 def _defined(function: Callable[..., Any], *, inlined: bool) -> Compiled:
-    compiled, (owner, _, name) = (
-        Compiled(function, inlined=inlined),
-        function.__qualname__.rpartition("."),
-    )
-    is_at_home = function.__globals__ is vars(inspect.getmodule(function) or function)
-    if compiled.symbol.startswith("simkit.") and is_at_home and "<locals>" not in owner:
-        Compiled.shared[compiled.symbol] = compiled
+    """Only those that stand under their own names in our modules can be found by a helper."""
+    compiled, module = Compiled(function, inlined=inlined), function.__module__
+    owner, _, name = function.__qualname__.rpartition(".")
+    is_ours = module.startswith("simkit.") and function.__globals__ is vars(sys.modules[module])
+    if is_ours and "<locals>" not in owner:
+        compiled.recipe = f"{module}:{function.__qualname__}"
         if owner:
             Compiled.methods.setdefault(name, []).append(compiled)
     return compiled

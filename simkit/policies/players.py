@@ -30,7 +30,14 @@ def _machine_code(role: str, part: Part, compiled: bool, lent: bool) -> Any:
         return compile_part(role, function, part) if compiled else Uncompiled(role, function)
     if lent and (scorer := scorer_of(role, part.name)):
         return adapt_scorer(scorer, f"score_{part.name}")
-    return adapt(role, function, library.strategy(role, part.name), f"{role}_{part.name}")
+    return built_in_code(role, part.name)
+
+
+def built_in_code(role: str, name: str) -> Any:
+    strategy = library.strategy(role, name)
+    code = adapt(role, strategy.function, strategy, f"{role}_{name}")
+    code.recipe = f"{__name__}:built_in_code {role} {name}"
+    return code
 
 
 def code_of(role: str, part: Part, compiled: bool = True, lent: bool = False) -> Any:
