@@ -1,3 +1,3 @@
 """The release, apart from `simkit` itself, which imports the rooms that need it."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -4,12 +4,14 @@ import time
 
 import click
 
-from results.scripts import discards, games, pages, play, readings, sayings
+from results.scripts import discards, games, luck, pages, play, readings, sambas, sayings
 from results.scripts.study import Study
 
 STUDIES = {
     "play": play,
     "games": games,
+    "luck": luck,
+    "sambas": sambas,
     "discards": discards,
     "sayings": sayings,
     "readings": readings,

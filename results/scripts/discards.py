@@ -11,9 +11,9 @@ from results.scripts.bars import bars
 from results.scripts.study import (
     CLUB,
     GAMES,
+    GRANDMASTER,
     MASTER,
     PLAYERS,
-    SECOND,
     Study,
     changed,
     mean_of,
@@ -22,7 +22,7 @@ from results.scripts.study import (
 from simkit_analysis import Comparison, compare
 
 HABITS = {
-    "master": "the network’s choice",
+    "network": "grandmaster’s own choice",
     "shrewd": "keeps pairs, blocks with wilds",
     "wary": "as shrewd, with risks read from play",
     "careful": "a loose card, safer on a big pile",
@@ -37,9 +37,9 @@ HABITS = {
     "lowest": "the cheapest card",
     "random": "any card",
 }
-FIELD_PAIRS = {"Manzana": 8000, "Samba": 4000}
-DUEL_PAIRS = {"Manzana": 40_000, "Samba": 25_000}
-WHY_PAIRS = {"Manzana": 30_000, "Samba": 10_000}
+FIELD_PAIRS = {"Manzana": 6000, "Samba": 2500}
+DUEL_PAIRS = {"Manzana": 30_000, "Samba": 20_000}
+WHY_PAIRS = {"Manzana": 20_000, "Samba": 6000}
 CLUB_TIMES = 5  # as many, since it is quicker
 
 
@@ -48,12 +48,12 @@ def make(study: Study) -> None:
     duels: list[dict[str, Any]] = []
     for game in GAMES:
         for player in PLAYERS:
-            base, times = study.policy(player, game), CLUB_TIMES if player == CLUB else 1
+            times = CLUB_TIMES if player == CLUB else 1
             options = {"deals": FIELD_PAIRS[game] * times, "seed": 202, "summary_only": True}
             field = Comparison(
-                study.play(f"{game}-{player}", compare, game, [base], discards=True, **options)
+                study.play(f"{game}-{player}", compare, game, [player], discards=True, **options)
             )
-            own, tags = {base: MASTER}, {"game": game, "player": player}
+            own, tags = {player: "network"}, {"game": game, "player": player}
             found["ratings"].append(
                 tagged(field.ranking.with_columns(pl.col("policy").replace(own)), **tags)
             )
@@ -64,8 +64,8 @@ def make(study: Study) -> None:
                 )
             )
             duels += (tags | row for row in _duels(study, game, player, DUEL_PAIRS[game] * times))
-            if player != SECOND:
-                both = [changed(base, f"discard={name}") for name in ("shrewd", "careful")]
+            if player != MASTER:
+                both = [changed(player, f"discard={name}") for name in ("shrewd", "careful")]
                 run = study.play(
                     f"{game}-{player}-why",
                     compare,
@@ -88,14 +88,13 @@ def make(study: Study) -> None:
 
 def _duels(study: Study, game: str, player: str, pairs: int) -> Iterator[dict[str, Any]]:
     """What `shrewd` and the network's discard gain over `careful`, against two opponents."""
-    base = study.policy(player, game)
+    strong = GRANDMASTER if player == CLUB else player
     careful, shrewd, network = (
-        changed(base, f"discard={name}") for name in ("careful", "shrewd", MASTER)
+        changed(player, f"discard={name}") for name in ("careful", "shrewd", strong)
     )
-    network = network if player == CLUB else base
-    strong = MASTER if player == CLUB else base
-    for opponent, policy in (("careful", careful), (MASTER, strong)):
-        deals = pairs // CLUB_TIMES if (player, opponent) == (CLUB, MASTER) else pairs
+    network = network if player == CLUB else player
+    for opponent, policy in (("careful", careful), ("network", strong)):
+        deals = pairs // CLUB_TIMES if (player, opponent) == (CLUB, "network") else pairs
         margins = study.margins(
             f"{game}-{player}-v-{opponent}", game, [careful, shrewd, network], policy, deals, 204
         )
@@ -111,12 +110,12 @@ def _duels(study: Study, game: str, player: str, pairs: int) -> Iterator[dict[st
 
 
 def draw(study: Study) -> Figure:
-    ratings = study.table("ratings").filter(player=MASTER)
+    ratings = study.table("ratings").filter(player=GRANDMASTER)
     rows = ratings.with_columns(
         label=pl.format("{}: {}", "policy", pl.col("policy").replace_strict(HABITS))
     )
     return bars(
         rows,
         "What should you discard?",
-        "Points a deal against the other strategies, when all take and play as master does",
+        "Points a deal against the other strategies, when all take and play as grandmaster does",
     )

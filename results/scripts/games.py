@@ -6,18 +6,26 @@ from matplotlib.figure import Figure
 import simkit
 from results.scripts.agreement import marked
 from results.scripts.bars import bars
-from results.scripts.study import CLUB, ESTIMATE, MASTER, SECOND, Study, tagged
+from results.scripts.study import CLUB, ESTIMATE, PLAYERS, Study, tagged
 from simkit_analysis import table
 
 MATCHES = {
-    ("Manzana", 2): {MASTER: 60_000, SECOND: 60_000, CLUB: 700_000},
-    ("Samba", 4): {MASTER: 40_000, SECOND: 40_000, CLUB: 560_000},
-    ("Samba", 2): {MASTER: 15_000, CLUB: 560_000},
-    ("Samba", 6): {MASTER: 15_000, CLUB: 560_000},
+    ("Manzana", 2): (30_000, 300_000),  # for each strong player, and for `club`
+    ("Samba", 4): (25_000, 300_000),
+    ("Samba", 2): (6000, 300_000),
+    ("Samba", 6): (6000, 300_000),
 }
 FIGURES = {
     "scores": ["score"],
-    "bonuses": ["clean", "dirty", "sambas", "any_sambas", "red_threes", "uncovered"],
+    "bonuses": [
+        "clean",
+        "dirty",
+        "sambas",
+        "any_sambas",
+        "any_wild_canastas",
+        "red_threes",
+        "uncovered",
+    ],
     "melds": ["groups", "runs", "finished"],
     "captures": ["captures", "size"],
     "openings": ["never_opens"],
@@ -30,11 +38,11 @@ _WHOLE = pl.col("side").fill_null("").is_in(["both", ""])
 
 def make(study: Study) -> None:
     figures, parts = [], []
-    for (game, seats), players in MATCHES.items():
-        for player, matches in players.items():
+    for (game, seats), counts in MATCHES.items():
+        for player in PLAYERS:
+            matches = counts[player == CLUB]
             options = {"players": seats, "matches": matches, "seed": 201, "summary_only": True}
-            policy = study.policy(player, game)
-            run = study.play(f"{game}-{seats}-{player}", simkit.run, game, policy, **options)
+            run = study.play(f"{game}-{seats}-{player}", simkit.run, game, player, **options)
             tags = {"game": game, "seats": seats, "player": player, "deals": run.deal_count}
             figures.append(tagged(figures_of(run), **tags))
             parts.append(tagged(_columns(table("score_parts", run)), **tags))

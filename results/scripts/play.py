@@ -1,6 +1,6 @@
-"""How to play well: what `master` does and when, and rules of thumb that are tried on `club`."""
+"""How to play well: what `grandmaster` does and when, and rules of thumb tried on `club`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from results.scripts.study import (
     CLUB,
     ESTIMATE,
     GAMES,
-    MASTER,
+    GRANDMASTER,
     PLAYERS,
     Study,
     changed,
@@ -23,7 +23,7 @@ from results.scripts.study import (
 )
 from simkit_analysis import ask
 
-DEALS = {"Manzana": 40_000, "Samba": 16_000}
+DEALS = {"Manzana": 40_000, "Samba": 12_000}
 PAIRS = {"Manzana": 40_000, "Samba": 20_000}
 EQUITY_STEP = 1000
 
@@ -84,43 +84,43 @@ RULES = {
 
 
 def make(study: Study) -> None:
-    habits = pl.concat(
-        frame for game in GAMES for player in PLAYERS for frame in _habits(study, game, player)
-    )
+    habits = pl.concat(_habits(study, game, player) for game in GAMES for player in PLAYERS)
     study.save("habits", marked(habits, "game", "question", "group"))
     gains = [row for game in GAMES for player in PLAYERS for row in _gains(study, game, player)]
     study.save("rules", marked(pl.DataFrame(gains), "game", "rule"))
     study.save("equity", pl.concat(map(_equity, GAMES)))
 
 
-def _habits(study: Study, game: str, player: str) -> Iterator[pl.DataFrame]:
-    policy = study.policy(player, game)
-    run = study.play(f"{game}-{player}", simkit.run, game, policy, deals=DEALS[game], seed=209)
-    for name, (of, expression, where, by, games) in QUESTIONS.items():
-        if game in games:
-            answer = ask(run, expression, of=of, where=where, by=by)
-            rows = answer.rows.filter(~pl.col("too_few")).select(
-                pl.col("group").cast(pl.String).fill_null("all"), *ESTIMATE, "count"
-            )
-            yield tagged(
-                rows,
-                game=game,
-                player=player,
-                question=name,
-                unit="share" if answer.is_share else "gain",
-            )
+def _habits(study: Study, game: str, player: str) -> pl.DataFrame:
+    run = study.play(f"{game}-{player}", simkit.run, game, player, deals=DEALS[game], seed=209)
+    asked = {name: question for name, question in QUESTIONS.items() if game in question.games}
+    return tagged(pl.concat(answers(run, asked)), game=game, player=player)
+
+
+def answers(run: simkit.Run, questions: Mapping[str, Question]) -> Iterator[pl.DataFrame]:
+    for name, (of, expression, where, by, _) in questions.items():
+        answer = ask(run, expression, of=of, where=where, by=by)
+        rows = answer.rows.filter(~pl.col("too_few")).select(
+            pl.col("group").cast(pl.String).fill_null("all"), *ESTIMATE, "count"
+        )
+        yield tagged(rows, question=name, unit="share" if answer.is_share else "gain")
 
 
 def _gains(study: Study, game: str, opponent: str) -> Iterator[dict[str, Any]]:
     """Here the `player` is the opponent whom `club` meets, with and without a rule."""
     settings = {rule: setting for rule, (setting, games) in RULES.items() if game in games}
+    settings["All of them"] = ",".join(settings.values())
+    for row in gains_of_rules(study, game, opponent, settings, PAIRS[game], 210):
+        yield {"game": game} | row
+
+
+def gains_of_rules(
+    study: Study, game: str, opponent: str, settings: Mapping[str, str], pairs: int, seed: int
+) -> Iterator[dict[str, Any]]:
+    """What `club` gains by each, and under the name "None" its margin without any."""
     policies = {rule: changed(CLUB, setting) for rule, setting in settings.items()}
-    policies["All of them"] = changed(CLUB, *settings.values())
-    against = study.policy(opponent, game)
-    margins = study.margins(
-        f"{game}-rules-{opponent}", game, [CLUB, *policies.values()], against, PAIRS[game], 210
-    )
-    tags = {"game": game, "player": opponent, "unit": "gain"}
+    name, tags = f"{game}-rules-{opponent}", {"player": opponent, "unit": "gain"}
+    margins = study.margins(name, game, [CLUB, *policies.values()], opponent, pairs, seed)
     for rule, policy in policies.items():
         yield tags | {"rule": rule, "policy": policy} | mean_of(margins[policy] - margins[CLUB])
     yield tags | {"rule": "None", "policy": CLUB} | mean_of(margins[CLUB])
@@ -138,9 +138,9 @@ def _equity(game: str) -> pl.DataFrame:
 def draw(study: Study) -> Figure:
     order = pl.col("rule").cast(pl.Enum([*RULES, "All of them"]))
     rules = study.table("rules").filter(
-        pl.col("rule") != "None", pl.col("player").is_in([MASTER, CLUB])
+        pl.col("rule") != "None", pl.col("player").is_in([GRANDMASTER, CLUB])
     )
-    rows = rules.sort(order, maintain_order=True).with_columns(
+    rows = rules.sort(order, "game", maintain_order=True).with_columns(
         label="rule", player="against " + pl.col("player")
     )
     return bars(

@@ -9,8 +9,7 @@ from scipy import stats
 
 import simkit
 from results.scripts.bars import bars
-from results.scripts.games import figures_of
-from results.scripts.study import CLUB, MASTER, Study, mean_of, tagged
+from results.scripts.study import CLUB, GRANDMASTER, MASTER, PLAYERS, Study, mean_of
 from simkit_analysis import Sweep, sweep
 
 READINGS = (
@@ -21,10 +20,9 @@ READINGS = (
     ("Manzana", 2, "twin_groups", "no,yes"),
     *(("Samba", seats, "stock_end", "turn_pile,shuffle_pile,captures") for seats in (2, 4, 6)),
 )
-DEALS = {"Manzana": 50_000, "Samba": 12_000}
-RETRAINING = {"Manzana": 80_000, "Samba": 25_000}
+DEALS = {"Manzana": 30_000, "Samba": 8000}
+RETRAINING = 50_000  # in Manzana. The stock of Samba runs out too seldom to learn anything from
 CLUB_DEALS = 50_000
-AMERICAN, AMERICAN_DEALS = "samba-american", 40_000
 MEASURES = {  # named as a sweep names them
     ("score", "points"): (pl.col("score_0") + pl.col("score_1")) / 2,
     ("turns", "turns"): pl.col("turns"),
@@ -38,11 +36,9 @@ CLEAR = 2  # a change counts if it is this many times the most that the training
 def make(study: Study) -> None:
     rows = []
     for game, seats, option, values in READINGS:
-        lengths = {
-            MASTER: {"deals": DEALS[game], "retrain": RETRAINING[game]},
-            CLUB: {"deals": CLUB_DEALS},
-        }
-        for player, length in lengths.items():
+        for player in PLAYERS:
+            length = {"deals": CLUB_DEALS if player == CLUB else DEALS[game]}
+            length |= {"retrain": RETRAINING} if player != CLUB and game == "Manzana" else {}
             name = f"{game}-{seats}-{option}-{player}"
             run = study.play(
                 name, sweep, game, {option: values}, player, players=seats, seed=206, **length
@@ -50,21 +46,15 @@ def make(study: Study) -> None:
             tags = {"game": game, "seats": seats, "player": player, "option": option}
             preset = getattr(simkit.load_rules(game, seats), option)
             rows += [tags | row for row in _changes(run, option, preset)]
-    study.save("changes", pl.DataFrame(rows, infer_schema_length=None))
+    study.save("changes", _checked(pl.DataFrame(rows, infer_schema_length=None)))
 
-    figures = []
-    for rules, game in (("preset", "samba"), ("American", AMERICAN)):
-        run = study.play(
-            f"{rules}-samba",
-            simkit.run,
-            game,
-            MASTER,
-            deals=AMERICAN_DEALS,
-            seed=208,
-            summary_only=True,
-        )
-        figures.append(tagged(figures_of(run), rules=rules))
-    study.save("american", pl.concat(figures))
+
+def _checked(changes: pl.DataFrame) -> pl.DataFrame:
+    """The two agree if both show a rise, both a fall, or neither either."""
+    shown = pl.col("value").sign() * pl.col("is_clear")
+    keys = "game", "seats", "option", "setting", "measure"
+    check = shown.filter(pl.col("player") == MASTER).first().over(keys)
+    return changes.with_columns(agrees=pl.when(player=GRANDMASTER).then(shown == check))
 
 
 def _changes(run: simkit.Run, option: str, preset: object) -> Iterator[dict[str, Any]]:
@@ -80,10 +70,9 @@ def _changes(run: simkit.Run, option: str, preset: object) -> Iterator[dict[str,
         change, tags = after - before, {"setting": str(setting).lower()}
         for name, unit in MEASURES:
             row: dict[str, Any] = tags | {"measure": name, "unit": unit} | mean_of(change[name])
-            if noise:
-                is_clear = abs(row["value"]) > CLEAR * noise[name] and row["low"] * row["high"] > 0
-                row |= {"most_noise": noise[name], "beyond_noise": is_clear}
-            yield row
+            is_clear = abs(row["value"]) > CLEAR * noise.get(name, 0)
+            is_clear &= row["low"] * row["high"] > 0
+            yield row | {"most_noise": noise.get(name), "is_clear": is_clear}
         if not noise:  # a retrained player changes every deal
             touched = len(change.filter(pl.any_horizontal(pl.all() != 0)))
             low, high = map(float, stats.binomtest(touched, len(change)).proportion_ci())

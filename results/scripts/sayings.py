@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from results.scripts.agreement import marked
 from results.scripts.bars import bars
-from results.scripts.study import CLUB, GAMES, MASTER, PLAYERS, Study, changed, mean_of
+from results.scripts.study import CLUB, GAMES, GRANDMASTER, MASTER, PLAYERS, Study, changed, mean_of
 
 MATTERS = {"Manzana": 10, "Samba": 25}
 """Points a deal. Anything less is too small to matter."""
@@ -23,7 +23,7 @@ class Saying(NamedTuple):
     """The settings with which each player follows it, and those with which it doesn't."""
 
     words: str
-    master: tuple[str, str]
+    strong: tuple[str, str]
     club: tuple[str, str]
     games: tuple[str, ...] = GAMES
 
@@ -80,18 +80,19 @@ def make(study: Study) -> None:
 
 
 def _gains(study: Study, game: str, player: str) -> Iterator[dict[str, Any]]:
-    base, pairs = study.policy(player, game), CLUB_PAIRS if player == CLUB else PAIRS[game]
+    pairs = CLUB_PAIRS if player == CLUB else PAIRS[game]
     versions = {
         saying.words: [
-            changed(base, way) for way in (saying.club if player == CLUB else saying.master)
+            changed(player, way + ",as_master=1" * (player == MASTER and HABITS in way))
+            for way in (saying.club if player == CLUB else saying.strong)
         ]
         for saying in SAYINGS
         if game in saying.games
     }
     policies = [policy for both in versions.values() for policy in both]
-    margins = study.margins(f"{game}-{player}", game, policies, base, pairs, 205)
+    margins = study.margins(f"{game}-{player}", game, policies, player, pairs, 205)
     for words, (follows, flouts) in versions.items():
-        for over, other in (("flouting", flouts), ("own judgement", base)):
+        for over, other in (("flouting", flouts), ("own judgement", player)):
             gain = mean_of(margins[follows] - margins[other], CLAIMS)
             tags = {"game": game, "player": player, "saying": words, "over": over, "unit": "gain"}
             yield tags | gain | {"verdict": _verdict(gain["low"], gain["high"], MATTERS[game])}
@@ -104,9 +105,13 @@ def _verdict(low: float, high: float, matters: float) -> str:
 
 
 def draw(study: Study) -> Figure:
-    rows = study.table("gains").filter(over="flouting", player=MASTER).with_columns(label="saying")
+    rows = (
+        study.table("gains")
+        .filter(over="flouting", player=GRANDMASTER)
+        .with_columns(label="saying")
+    )
     return bars(
         rows,
         "Does table wisdom pay?",
-        "Points a deal that master gains by following a saying in place of flouting it",
+        "Points a deal that grandmaster gains by following a saying in place of flouting it",
     )

@@ -1,7 +1,6 @@
-"""What all studies do alike: play runs, train the second player, and keep tables."""
+"""What all studies do alike: play runs and keep tables."""
 
 import math
-import shlex
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,15 +9,19 @@ from typing import Any
 import polars as pl
 from scipy import stats
 
-from results.scripts.recipes import RECIPES
 from simkit import Run, open_run
-from simkit_analysis import Comparison, compare, resume, resume_training, train
+from simkit_analysis import Comparison, compare, resume
 
 GAMES = ("Manzana", "Samba")
-TABLES = {"Manzana": "manzana-2", "Samba": "samba-4"}
 ESTIMATE = ("value", "low", "high")
-MASTER, SECOND, CLUB = PLAYERS = "master", "second", "club"
-SECOND_SEEDS = 10  # added to those that made `master`
+GRANDMASTER, MASTER, CLUB = PLAYERS = "grandmaster", "master", "club"
+STRONG = GRANDMASTER, MASTER  # the first gives the findings, and the second checks them
+SAMBAS = {
+    "Serbian": "samba",
+    "International": "samba-international",
+    "American": "samba-american",
+    "Bolivia": "bolivia",
+}
 
 
 class Study:
@@ -46,35 +49,6 @@ class Study:
         run = open_run(out, trust=True)
         self._commands.append(run.manifest.command)
         return run if run.complete else resume(out, trust=True)
-
-    def train(
-        self, out: Path, game: str, deals: int, start: str | None, against: list[str], seed: int
-    ) -> str:
-        """The file of a trained player. One that is already in `out` is finished and used."""
-        deals, words = self.scaled(deals), ["simkit", "train", game.lower()]
-        words += ["--from", start] if start else []
-        words += [word for opponent in against for word in ("--against", opponent)]
-        words += ["--deals", str(deals), "--seed", str(seed), "--out", out.as_posix()]
-        self._commands.append(shlex.join(words))
-        if not (out / "curve.png").exists():  # which is written last
-            print(out, flush=True)
-            if out.exists():
-                resume_training(out)
-            else:
-                train(game, start=start, against=against, deals=deals, seed=seed, out=out)
-        return (out / "trained.toml").as_posix()
-
-    def policy(self, player: str, game: str) -> str:
-        """The second player is made as `master` was but from other seeds, and only once."""
-        if player != SECOND:
-            return player
-        stages, start = RECIPES[TABLES[game]], None
-        for name, (against, deals, seed) in zip(("-league", ""), stages, strict=True):
-            out = self.runs.parent / SECOND / f"{game.lower()}{name}"
-            start = self.train(
-                out, game, deals, start=start, against=against, seed=seed + SECOND_SEEDS
-            )
-        return str(start)
 
     def margins(
         self, name: str, game: str, policies: Sequence[str], against: str, deals: int, seed: int
