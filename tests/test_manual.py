@@ -47,11 +47,10 @@ def test_the_tutorial_gives_the_answers_that_it_quotes(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["advice.md", "review.md"])
-def test_the_commands_that_judge_turns_run(page, tmp_path, monkeypatch):
+def test_the_commands_that_judge_turns_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples")
-    assert "cost" in follow(page, "--worlds 100")[1].lower()
+    assert "cost" in follow("advice.md", "--worlds 100")[1].lower()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())

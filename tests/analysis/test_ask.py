@@ -178,8 +178,15 @@ def test_the_command_gives_json_and_a_chart(plain, tmp_path):
 @pytest.mark.slow
 def test_the_manual_runs_and_names_every_column(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    page = (KEPT.parents[1] / "docs" / "questions.md").read_text(encoding="utf-8")
-    for command in re.findall(r"^simkit (.+)$", page, re.MULTILINE):
+    runs, comparing, page = (
+        (KEPT.parents[1] / "docs" / f"{name}.md").read_text(encoding="utf-8")
+        for name in ("runs", "comparing", "data")
+    )
+    asking = runs.partition("## Asking a question")[2].partition("## Replaying")[0]
+    causes = comparing.partition("## Cause and association")[2].replace("base", "other")
+    commands = re.findall(r"^simkit (.+)$", asking + causes, re.MULTILINE)
+    assert len(commands) > 6
+    for command in commands:
         words = shlex.split(re.sub(r"--deals \d+k", "--deals 300", command))
         assert CliRunner().invoke(main, words).exit_code == 0, command
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})

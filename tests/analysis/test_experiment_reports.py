@@ -108,10 +108,10 @@ def test_a_stopped_comparison_gives_no_verdict_on_pairings_not_played():
     assert section.findings == ["There is no verdict yet: 1 of 3 pairings have been played."]
 
 
-@pytest.mark.parametrize("page", ["comparing", "sweeps", "tuning", "training"])
+@pytest.mark.parametrize("page", ["comparing", "sweeps", "training"])
 @pytest.mark.slow
 def test_the_python_example_in_the_docs_runs(page, capsys):
     text = Path(ROOT, "docs", f"{page}.md").read_text(encoding="utf-8")
-    [example] = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    exec(example, {})
+    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(example, {})
     assert capsys.readouterr().out

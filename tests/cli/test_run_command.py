@@ -113,7 +113,8 @@ main()
 def test_the_manuals_python_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     page = (ROOT / "docs" / "runs.md").read_text(encoding="utf-8")
-    (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(code, {})
+    simkit.run("samba", deals=50, seed=1, out="four")
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, {})
     assert simkit.open_run("second").deal_count == 3000
     assert "turns" in capsys.readouterr().out

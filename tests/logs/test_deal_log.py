@@ -13,7 +13,7 @@ from simkit.logs import reading
 from simkit.logs.reading import Play, Turn, parse_card, parse_log, read_logs
 
 TESTS = Path(__file__).parents[1]
-PAGE = (TESTS.parent / "docs/deal-log.md").read_text(encoding="utf-8")
+PAGE = (TESTS.parent / "docs/data.md").read_text(encoding="utf-8")
 PRETTY = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1]
 EXAMPLE = json.loads(PRETTY)
 LINE = json.dumps(EXAMPLE) + "\n"

@@ -108,7 +108,7 @@ def test_resume_writes_nothing_through_a_link(tmp_path):
 
 
 def test_the_manual_lists_every_column_and_key():
-    page = (ROOT / "docs" / "runs.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "data.md").read_text(encoding="utf-8")
     named = set(re.findall(r"`(\w+)`", page))
     columns = {re.sub("_[01]$", "_0", column) for table in TABLES.values() for column in table}
     assert columns <= named

@@ -114,7 +114,8 @@ def test_the_loosest_card_is_the_one_that_no_run_needs():
 
 
 def test_the_manual_lists_every_member():
-    page = (Path(__file__).parents[2] / "docs/view.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/policies.md").read_text(encoding="utf-8")
+    page = page.partition("\n## The view\n")[2]
     listed = set(re.findall(r"^\| `(.+?)` \| (.+) \|$", page, re.MULTILINE))
     assert listed == {member for _, members in view_members() for member in members}
 
