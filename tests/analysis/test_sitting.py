@@ -220,5 +220,6 @@ def test_a_game_that_was_quit_in_its_first_deal_is_reviewed_without_a_hidden_car
         (2, 0),
     ]
     shown = done.stdout + (GAME / "review.html").read_text() + cli("replay", GAME).stdout
-    assert '"4D"' in shown
-    assert not re.search(r"\b(7C|JS|QC|9D)\b", shown)  # the opponent holds them
+    assert "4 of diamonds" in shown
+    hidden = "7C|JS|QC|9D|7 of clubs|J of spades|Q of clubs|9 of diamonds"  # the opponent's
+    assert not re.search(rf"\b({hidden})\b", shown)
