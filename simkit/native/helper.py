@@ -25,7 +25,8 @@ def main() -> None:
             found = pkgutil.resolve_name(name)
             code = found(*words) if words else getattr(found, "fget", found)
             if not code.is_built:
-                code.build()
+                with jit.own_settings():
+                    code.build()
         print(flush=True)
 
 

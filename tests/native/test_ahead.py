@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from run_tools import ENV
+from simkit.native import ahead
 
 SCRIPT = """
 import logging, sys, loky
@@ -52,3 +53,16 @@ def test_helpers_do_the_work_and_their_failure_only_costs_time(tmp_path):
     unhelped = shuffled(tmp_path / "dead", 2, "(sys.executable, '-c', '')")
     assert unhelped[0] == cards
     assert unhelped[1] > helped[1]
+
+
+@pytest.mark.slow
+def test_a_helper_caches_an_inlined_function_so_that_none_is_compiled_twice(tmp_path):
+    subprocess.run(
+        ahead.HELPER,
+        input="simkit.engine.pack.cardsets:push\n",
+        env=ENV | {"SIMKIT_CACHE": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert list(tmp_path.glob("*/simkit.engine.pack.cardsets.push-*.fragment"))
