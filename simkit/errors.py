@@ -11,3 +11,7 @@ class InputError(SimkitError, ValueError):
 
 class PolicyError(SimkitError):
     """A policy that doesn't load, doesn't compile, raises, or makes an illegal turn."""
+
+
+class ClusterError(SimkitError):
+    """A cluster that can't be reached, was lost, or would not play the same deals."""

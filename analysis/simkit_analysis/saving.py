@@ -13,9 +13,9 @@ from simkit.inputs.messages import naming
 from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, preset_rules
-from simkit.runs.playing.runner import explaining
 from simkit.runs.store.files import FolderError, locked, resume_command, write_whole
 from simkit.runs.store.policy_copies import write_copies
+from simkit.runs.store.stopping import explaining
 from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
 
 MAX_SAVED_BYTES = 200_000_000

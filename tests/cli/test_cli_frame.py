@@ -58,6 +58,16 @@ def parse(as_command):
     return parse
 
 
+@pytest.mark.slow
+def test_a_report_does_not_load_the_compiler(tmp_path):
+    folder = Path(__file__).parents[1] / "format-1/tallies"
+    result = python("-X", "importtime", "-m", "simkit_cli", "report", folder, "--out", tmp_path)
+    imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert (tmp_path / "report.html").is_file()
+    assert "matplotlib" in imported
+    assert "numba" not in imported
+
+
 def test_help_lists_every_command_without_loading_a_heavy_library():
     result = python("-X", "importtime", "-m", "simkit_cli", "--help")
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}

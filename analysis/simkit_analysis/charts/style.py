@@ -63,6 +63,8 @@ _SETTINGS: dict[Any, Any] = {
     "legend.frameon": False,
     "lines.linewidth": 1.6,
     "figure.facecolor": "white",
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "savefig.dpi": 160,
     "svg.hashsalt": "simkit",  # the same run gives the same bytes
 }
@@ -158,6 +160,15 @@ def captioned(made: Figure, title: str, caption: str) -> float:
     made.text(0.012, 1 - 0.07 / height, heading, size=11, weight="bold", va="top")
     made.text(0.012, 1 - between / height, details, size=8, color=MUTED, va="top")
     return added
+
+
+def lay_out(made: Figure) -> None:
+    """Fix the layout. Left to itself, Matplotlib draws twice for each file that it saves."""
+    if engine := made.get_layout_engine():
+        on_screen, made.dpi = made.dpi, _SETTINGS["savefig.dpi"]
+        engine.execute(made)
+        made.dpi = on_screen
+        made.set_layout_engine(None)
 
 
 def narrowed(made: Figure, heading: float) -> bool:

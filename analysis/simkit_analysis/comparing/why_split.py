@@ -14,11 +14,11 @@ from simkit.logs.recording import Dealer, last_turn
 from simkit.policies.players import player_of
 from simkit.positions.telling import turn_text
 from simkit.positions.writing import position_text
-from simkit.runs.playing.runner import explaining
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress
 from simkit.runs.store.files import locked
+from simkit.runs.store.stopping import explaining
 from simkit.runs.workers.chunk import schedule_of
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order

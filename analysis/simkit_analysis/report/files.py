@@ -27,14 +27,13 @@ def csv(frame: pl.DataFrame) -> bytes:
 
 def images(figure: Figure) -> dict[str, bytes]:
     """By suffix."""
-    png = image(figure, "png")
-    figure.set_layout_engine("none")  # laying out takes as long as drawing
-    return {"png": png, "svg": image(figure, "svg")}
+    return {suffix: image(figure, suffix) for suffix in ("png", "svg")}
 
 
 @style.styled()
 def image(figure: Figure, suffix: str) -> bytes:
     """It carries no date, so the same run gives the same file."""
+    style.lay_out(figure)
     buffer = io.BytesIO()
     figure.savefig(
         buffer, format=suffix, metadata={"Software" if suffix == "png" else "Date": None}

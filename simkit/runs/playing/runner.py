@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import msgspec
@@ -19,27 +19,23 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
 from simkit.runs.rows.tallies import FULL, Counted, RunningTallies
-from simkit.runs.store.files import FolderError, locked, resume_command
+from simkit.runs.store.files import FolderError, locked
 from simkit.runs.store.manifest import (
-    MANIFEST,
     describe,
     read_manifest,
     write_manifest,
 )
 from simkit.runs.store.policy_copies import write_copies
 from simkit.runs.store.shards import Shard, check_shard, gaps, read_index
+from simkit.runs.store.stopping import explaining
 from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
-from simkit.runs.workers.cluster import ClusterError, dask_workers
+from simkit.runs.workers.cluster import dask_workers
 from simkit.runs.workers.job_sizes import Pace
 from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
 
 MANY_SHARDS = 100
 
 log = logging.getLogger("simkit")
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a run. The message says how to finish it."""
 
 
 def play_run(
@@ -204,23 +200,3 @@ def _sound_shards(run: Run) -> Iterator[Shard]:
             log.info("%s is missing or damaged, and will be played again.", shard.file("*"))
         else:
             yield shard
-
-
-@contextmanager
-def explaining(folder: Path, resumable: bool = True, advice: str = "") -> Iterator[None]:
-    """Say, of whatever stops a run from outside, that its play is safe and how to go on."""
-
-    def way_on() -> str:
-        if not (resumable and (folder / MANIFEST).exists()):
-            return advice
-        trust = " --trust" if (folder / "policies").exists() else ""
-        return f" What was played is kept. To finish: {resume_command(folder)}{trust}"
-
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise Interrupted(f"Stopped.{way_on()}") from None
-    except OSError as error:
-        raise FolderError(f"Can't write {folder}: {error.strerror or error}.{way_on()}") from error
-    except ClusterError as error:
-        raise ClusterError(f"{error}{way_on()}") from error

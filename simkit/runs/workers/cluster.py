@@ -14,7 +14,7 @@ from typing import Any
 
 import msgspec
 
-from simkit.errors import SimkitError
+from simkit.errors import ClusterError, SimkitError
 from simkit.runs.rows.hooks import Reducer
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Job, Played, Workers, play_job
@@ -29,10 +29,6 @@ SAME_RELEASE = "Install the same canasta-simkit for the scheduler and every work
 
 log = logging.getLogger("simkit")
 _worker_signatures: dict[bytes, str] = {}
-
-
-class ClusterError(SimkitError):
-    """A cluster that can't be reached, was lost, or would not play the same deals."""
 
 
 @contextmanager
