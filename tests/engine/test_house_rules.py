@@ -40,6 +40,7 @@ def play_random_rule_sets():
 @pytest.mark.slow
 def test_all_policies_play_any_rules_legally():
     env = os.environ | {"SIMKIT_BOUNDSCHECK": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    env["LOKY_MAX_CPU_COUNT"] = "1"  # other tests keep the cores busy, so helpers would only cost
     done = subprocess.run([sys.executable, __file__], env=env, capture_output=True, text=True)
     assert done.stdout == f"played {RULE_SETS}\n", done.stderr[-3000:]
 

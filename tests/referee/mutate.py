@@ -1,5 +1,6 @@
 """Near misses made from legal deal logs."""
 
+import pickle
 from copy import deepcopy
 
 from .deal import Deal, replay
@@ -19,7 +20,7 @@ def mutate(log, rng):
     tells whether the turn itself is legal. No play is ever left without cards.
     """
     while True:
-        mutant = deepcopy(log)
+        mutant = pickle.loads(pickle.dumps(log))  # a deep copy, but far quicker
         if rng.random() < 0.15:
             rng.choice(LOG_CHANGES)(mutant, rng)
         else:

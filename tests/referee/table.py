@@ -1,6 +1,6 @@
 """What a side has on the table: which melds are legal, and what they score."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -139,7 +139,7 @@ class Side:
     joins: int = 0
 
     def copy(self):
-        return replace(self, melds=dict(self.melds))
+        return Side(**vars(self) | {"melds": dict(self.melds)})
 
     def canastas(self, rules):
         """The kind of each canasta."""

@@ -72,7 +72,7 @@ signatures = [signature(*cell) for cell in cells]
 @pytest.mark.compiles
 @pytest.mark.slow
 def test_a_build_for_a_generic_processor_plays_the_same_deals():
-    env = ENV | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    env = ENV | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "LOKY_MAX_CPU_COUNT": "1"}
     tests = Path(__file__).parents[1]
     done = subprocess.run(
         [sys.executable, "-c", f"{SIGN}print(cache._processor(), *signatures)"],
