@@ -156,6 +156,7 @@ SIGNATURES = {
     "club": "8a22e7b6 219a3e15 a6b99fa5 a83ff702 e900ab25 0a57d3dc",
     "expert": "cde064a3 5cbb9504 8f9519c1 a135d781 3e0c1f02 0e1e463a",
     "master": "ed04c3c0 6a80a127 30ad78b8 6a307a19 fa22a301 277ae702",
+    "grandmaster": "ae9ec600 7e2685c3 d2fece87 bb2c5874 4aa083ca 5a49f9fd",
 }
 
 
@@ -165,6 +166,7 @@ FAMILY_SIGNATURES = {
     "club": "d24004f1 d0b8151b df93b470 31defd52 f9352687 ff5d34d0",
     "expert": "0cd53e1d 878463af 1370275f f2028a0d 4e692d64 c3a16e6b",
     "master": "ff3861f9 0ba290d0 8ca17148 4c51e370 cb9eef64 dfcbe408",
+    "grandmaster": "800ca92e e9f5f961 773204c4 14f95f91 b4945027 bca0f4bd",
 }
 
 
