@@ -25,8 +25,7 @@ def main() -> None:
             found = pkgutil.resolve_name(name)
             code = found(*words) if words else getattr(found, "fget", found)
             if not code.is_built:
-                with jit.own_settings():
-                    code.build()
+                code.build()
         print(flush=True)
 
 

@@ -220,8 +220,9 @@ class Compiled:
             library._final_module = llvmlite.binding.parse_bitcode(bitcode)
             library._finalize_final_module()
         else:
-            name = self._compile_into(library).fndesc.llvm_func_name
-            library.finalize()
+            with own_settings():  # finalising needs the compiler's lock too
+                name = self._compile_into(library).fndesc.llvm_func_name
+                library.finalize()
             if self.recipe:
                 cache.write(self.function, "fragment", (name, library._final_module.as_bitcode()))
         return _Inlinable(name, library, callees_in(library._final_module))
@@ -235,11 +236,10 @@ class Compiled:
         # Of Numba's rewrites we need only that of `raise`, and they take a tenth of the time.
         flags.no_rewrites = dis.opmap["RAISE_VARARGS"] not in self.function.__code__.co_code[::2]
         context = cpu_target.target_context
-        with own_settings():
-            return compiler.compile_internal(
-                cpu_target.typing_context, context, library, self.function,
-                self.signature.args, self.signature.return_type, flags, {},
-            )  # fmt: skip
+        return compiler.compile_internal(
+            cpu_target.typing_context, context, library, self.function,
+            self.signature.args, self.signature.return_type, flags, {},
+        )  # fmt: skip
 
     def _register(self) -> None:
         def typer(*args: Any, **keywords: Any) -> Any:
