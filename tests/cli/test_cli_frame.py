@@ -31,6 +31,11 @@ def python(*arguments, stdout=subprocess.PIPE):
     return subprocess.run(command, env=env, stdout=stdout, stderr=subprocess.PIPE, encoding="cp437")
 
 
+def with_imports(*arguments):
+    result = python("-X", "importtime", "-m", "simkit_cli", *arguments)
+    return result, {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+
+
 @pytest.fixture
 def as_command(monkeypatch):
     """Runs a function inside the frame, in the place of a real command."""
@@ -61,16 +66,14 @@ def parse(as_command):
 @pytest.mark.slow
 def test_a_report_does_not_load_the_compiler(tmp_path):
     folder = Path(__file__).parents[1] / "format-1/tallies"
-    result = python("-X", "importtime", "-m", "simkit_cli", "report", folder, "--out", tmp_path)
-    imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    _, imported = with_imports("report", folder, "--out", tmp_path)
     assert (tmp_path / "report.html").is_file()
     assert "matplotlib" in imported
     assert "numba" not in imported
 
 
 def test_help_lists_every_command_without_loading_a_heavy_library():
-    result = python("-X", "importtime", "-m", "simkit_cli", "--help")
-    imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    result, imported = with_imports("--help")
     assert "click" in imported
     assert not imported & {"numba", "numpy", "polars", "matplotlib", "scipy", "jinja2"}
     modules = {path.stem for path in Path(rules_module.__file__).parent.glob("*.py")}
