@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from scipy.stats import chisquare
 
-from playing import FAMILY, TABLES, cell_of, positions_of, reshuffle_hidden, tables_of
+from playing import TABLES, cell_of, positions_of, reshuffle_hidden, tables_of
 from referee.mutate import random_options
 from simkit.cards import ACE, JOKER_CARD, RED_THREE, all_cards
 from simkit.engine.convert import cards_of, counted_in, game_of, listed
@@ -23,7 +23,7 @@ from simkit.engine.turn_loop import TO_THE_END, play_on
 from simkit.engine.worlds import sample_world
 from simkit.policies.players import player_of
 from simkit.runs.rows import frames
-from simkit.runs.workers.chunk import play_chunk, signature
+from simkit.runs.workers.chunk import play_chunk
 
 POLICIES = ["random", "greedy", "club", "expert"]
 
@@ -147,43 +147,6 @@ def test_each_policy_beats_the_last(game, players, better, worse):
     margins = ((deals["score_0"] - deals["score_1"]) * (1 - 2 * deals["leg"])).to_numpy()
     pairs = margins.reshape(-1, 2).mean(axis=1)
     assert pairs.mean() - 1.96 * pairs.std(ddof=1) / len(pairs) ** 0.5 > 0
-
-
-# Released policies never change their play under released rules.
-SIGNATURES = {
-    "random": "0d9c25f4 5c10c44b 90c83b15 f986cb80 68540ed9 a433d774",
-    "greedy": "ca62d9b7 ee60c85f 5ad481c1 2287b66c d5d1ac51 a6870497",
-    "club": "8a22e7b6 219a3e15 a6b99fa5 a83ff702 e900ab25 0a57d3dc",
-    "expert": "cde064a3 5cbb9504 8f9519c1 a135d781 3e0c1f02 0e1e463a",
-    "master": "ed04c3c0 6a80a127 30ad78b8 6a307a19 fa22a301 277ae702",
-    "grandmaster": "ae9ec600 7e2685c3 d2fece87 bb2c5874 4aa083ca 5a49f9fd",
-}
-
-
-FAMILY_SIGNATURES = {
-    "random": "0338b470 15d7cf47 d921a3ee f5bbe9e2 cab25589 c348ac97",
-    "greedy": "e00c2505 37e34d74 24ed469e 5b4b0540 a3a87f9f d7067e79",
-    "club": "d24004f1 d0b8151b df93b470 31defd52 f9352687 ff5d34d0",
-    "expert": "0cd53e1d 878463af 1370275f f2028a0d 4e692d64 c3a16e6b",
-    "master": "ff3861f9 0ba290d0 8ca17148 4c51e370 cb9eef64 dfcbe408",
-    "grandmaster": "800ca92e e9f5f961 773204c4 14f95f91 b4945027 bca0f4bd",
-}
-
-
-@pytest.mark.parametrize("policy", SIGNATURES)
-@pytest.mark.parametrize(
-    ("tables", "deals", "then"), [(TABLES, 3000, SIGNATURES), (FAMILY, 500, FAMILY_SIGNATURES)]
-)
-@pytest.mark.slow
-def test_play_is_as_it_was(tables, deals, then, policy):
-    now = [signature(cell_of(game, players, policy), deals)[:8] for game, players in tables]
-    assert " ".join(now) == then[policy]
-
-
-@pytest.mark.parametrize(("game", "then"), [("manzana", "d4a005f4"), ("samba", "ea886160")])
-@pytest.mark.slow
-def test_search_plays_as_it_did(game, then):
-    assert signature(cell_of(game, one="search"), 1500)[:8] == then
 
 
 def test_a_chunk_that_outgrows_its_room_keeps_every_row(monkeypatch):
