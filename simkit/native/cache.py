@@ -25,22 +25,13 @@ from numba.core import compiler, serialize
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
+from simkit.native import sources
+from simkit.native.sources import COMPILED
+
 BOUNDSCHECK = os.environ.get("SIMKIT_BOUNDSCHECK", "0") not in ("", "0")
 CHECKSUM_BYTES = 32
 KEEP_FOLDERS = 8
 KEEP_SECONDS = 24 * 3600
-
-COMPILED = (
-    ("native", "engine"),
-    ("habits", "view", "strategies", "policies"),
-    ("tracing", "counting"),
-    ("learning",),
-    ("judging",),
-    ("env",),
-)
-"""The packages with compiled code, in tiers. An edit to one costs no compile of those before it."""
-
-_PACKAGE = Path(__file__).parent.parent
 
 
 @functools.cache
@@ -49,8 +40,9 @@ def source_hash(*folders: str) -> str:
     variables = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     tools = numba.__version__, sys.version_info[:2], BOUNDSCHECK, variables
     digest = hashlib.sha256(repr(tools).encode())
-    for path in [_PACKAGE / "cards.py", *(p for f in folders for p in _sources(f))]:
-        digest.update(path.name.encode() + path.read_bytes())
+    for folder in ("cards", *folders):
+        for name, text in sorted(sources.AT_IMPORT[folder].items()):
+            digest.update(name.encode() + text)
     return digest.hexdigest()[:16]
 
 
@@ -61,13 +53,12 @@ def _processor() -> str:
     return f"{name or 'any'}-{hashlib.sha256(f'{system} {features}'.encode()).hexdigest()[:8]}"
 
 
-def _sources(folder: str) -> list[Path]:
-    return sorted((_PACKAGE / folder).rglob("*.py"))
-
-
 @functools.cache
 def _folder(name: str) -> Path | None:
-    root = Path(os.environ.get("SIMKIT_CACHE") or platformdirs.user_cache_dir("canasta-simkit"))
+    try:
+        root = Path(os.environ.get("SIMKIT_CACHE") or platformdirs.user_cache_dir("canasta-simkit"))
+    except RuntimeError:  # the user has no home folder
+        return None
     folder = root / f"compiled-{name}"
     try:
         if not folder.is_dir():
@@ -109,9 +100,10 @@ def _file_of(function: Callable[..., Any], kind: str) -> Path | None:
     return folder and folder / f"{name}-{own}.{kind}"
 
 
-def is_writable() -> bool:
+def writable_folder() -> Path | None:
+    """The engine's folder, if code can be kept there."""
     folder = _folder(f"{_processor()}-{source_hash(*COMPILED[0])}")
-    return folder is not None and os.access(folder, os.W_OK)
+    return folder if folder and os.access(folder, os.W_OK) else None
 
 
 def has(function: Callable[..., Any], kind: str) -> bool:
@@ -132,7 +124,7 @@ def read(function: Callable[..., Any], kind: str) -> Any:
 
 def write(function: Callable[..., Any], kind: str, value: Any) -> None:
     file = _file_of(function, kind)
-    if not file:
+    if not file or sources.changed() & {"cards", *_packages_under(function.__module__)}:
         return
     payload = serialize.dumps(value)
     scratch = file.with_suffix(f".{secrets.token_hex(8)}")

@@ -2,11 +2,14 @@
 
 import subprocess
 import sys
+import threading
 
+import filelock
 import pytest
 
 from run_tools import ENV
-from simkit.native import ahead
+from simkit.native import ahead, cache
+from simkit.runs.workers.jobs import local_threads
 
 SCRIPT = """
 import logging, sys, loky
@@ -29,11 +32,11 @@ print(len(here))
 """
 
 
-def shuffled(cache, cores, helper="ahead.HELPER"):
+def shuffled(folder, cores, helper="ahead.HELPER"):
     """The cards, how many inlined functions the process compiled itself, and its notices."""
     done = subprocess.run(
         [sys.executable, "-c", SCRIPT.format(cores=cores, helper=helper)],
-        env=ENV | {"SIMKIT_CACHE": str(cache)},
+        env=ENV | {"SIMKIT_CACHE": str(folder)},
         capture_output=True,
         text=True,
         check=True,
@@ -66,3 +69,63 @@ def test_a_helper_caches_an_inlined_function_so_that_none_is_compiled_twice(tmp_
         check=True,
     )
     assert list(tmp_path.glob("*/simkit.engine.pack.cardsets.push-*.fragment"))
+
+
+class Function:
+    symbol = recipe = "some:function"
+    inlined, is_built, size = False, False, 1
+
+    def callees(self):
+        return []
+
+    def build(self):
+        self.is_built = True
+
+
+@pytest.fixture
+def functions(monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "_folder", lambda name: tmp_path)
+    monkeypatch.setattr(ahead, "status", ahead.Status())
+    monkeypatch.setattr(ahead.loky, "cpu_count", lambda: 8)
+    return [Function() for _ in range(ahead.FEWEST_FUNCTIONS)]
+
+
+def test_helpers_that_cannot_start_leave_the_work_to_the_process(functions, monkeypatch, tmp_path):
+    monkeypatch.setattr(ahead, "HELPER", (str(tmp_path / "no-python"),))
+    ahead.compile_ahead(functions)
+    assert all(function.is_built for function in functions)
+
+
+@pytest.fixture
+def started(monkeypatch):
+    helpers, start = [], ahead._helper
+    monkeypatch.setattr(ahead, "HELPER", (sys.executable, "-S", "-c", ""))
+    monkeypatch.setattr(ahead, "_helper", lambda: helpers.append(1) or start())
+    return helpers
+
+
+@pytest.mark.parametrize(("threads", "helpers"), [(1, 0), (2, 2), (None, ahead.MOST_HELPERS)])
+def test_there_are_no_more_helpers_than_threads(functions, started, threads, helpers):
+    with local_threads(threads, ()):
+        ahead.compile_ahead(functions)
+    assert len(started) == helpers
+
+
+def test_a_process_waits_for_anothers_compile(functions, started, monkeypatch, tmp_path):
+    waits = threading.Event()
+    monkeypatch.setattr(ahead._log, "info", lambda *notice: waits.set())
+    second = threading.Thread(target=ahead.compile_ahead, args=[functions])
+    with filelock.FileLock(tmp_path / "compiling.lock"):
+        second.start()
+        waits.wait()
+        for function in functions:
+            function.build()
+    second.join()
+    assert not started
+
+
+def test_a_suspended_compile_holds_nobody_up_for_good(functions, started, monkeypatch, tmp_path):
+    monkeypatch.setattr(ahead, "PATIENCE_SECONDS", 0)
+    with filelock.FileLock(tmp_path / "compiling.lock"):
+        ahead.compile_ahead(functions)
+    assert all(function.is_built for function in functions) and not started

@@ -53,6 +53,38 @@ def test_an_edit_to_a_callee_in_another_file_is_never_served_stale(install, tmp_
     assert python(install, tmp_path / "cache", "-c", ASK).stdout != first.stdout
 
 
+EDITING = """
+import pathlib, simkit
+{before}
+file = pathlib.Path("simkit/native/bits.py")
+text = file.read_text()
+file.write_text(text.replace("builder.add(left", "builder.sub(left"))
+from simkit.engine.pack.rng import branch
+print(branch(1, 2))
+{after}
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("import simkit.engine.pack.rng", ""), ("", "file.write_text(text)")],
+    ids=["old code under the new hash", "new code under the old hash"],
+)
+def test_an_edit_after_the_import_spoils_no_later_process(install, tmp_path, before, after):
+    during = python(install, tmp_path / "cache", "-c", EDITING.format(before=before, after=after))
+    assert python(install, tmp_path / "cache", "-c", ASK).stdout != during.stdout
+
+
+def test_a_user_without_a_home_folder_has_no_cache(monkeypatch):
+    def homeless(name):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.delenv("SIMKIT_CACHE", raising=False)
+    monkeypatch.setattr(cache.platformdirs, "user_cache_dir", homeless)
+    assert cache._folder("of-nobody") is None
+
+
 @pytest.mark.posix
 @pytest.mark.slow
 def test_a_read_only_install_runs_with_nowhere_to_cache(install, tmp_path):

@@ -77,7 +77,7 @@ def check_policy(
             Cell(rules, (load_policy(name, rules, compiled=compiled),) * 2, 1)
             for name in (policy, "club")
         )
-        with local_threads(1, (own,)) as pool:
+        with local_threads(None, (own,)) as pool:
             pool.prepare(own)
             pool.prepare(club)
             trials.append(result_of(pool.submit(_try, own, club, pool.halt)))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit.engine.kernel import Batch
+from simkit.native import ahead
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import TABLES, encode
 from simkit.runs.rows.frames import frames
@@ -106,11 +107,10 @@ class Threads(ThreadPoolExecutor):
 @contextmanager
 def local_threads(threads: int | None, cells: tuple[Cell, ...]) -> Iterator[Threads]:
     # An uncompiled policy holds the GIL, and its prints and breakpoints should come in order.
-    if threads is None and not all(cell.compiled for cell in cells):
-        threads = 1
-    pool = Threads(threads)
+    pool = Threads(1 if threads is None and not all(cell.compiled for cell in cells) else threads)
     try:
-        yield pool
+        with ahead.limited_to(threads):
+            yield pool
     finally:
         pool.halt.set()
         # Waiting would never end if a policy never returns.
