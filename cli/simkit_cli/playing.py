@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -37,8 +38,23 @@ summary_only_option = click.option(  # summary_only: bool
 report_option = click.option(  # report: bool
     "--report", is_flag=True, help="Write the report too, as `simkit report` does."
 )
-trust_option = click.option(  # trust: bool
-    "--trust", is_flag=True, help="Run the policy files kept in the folder. They are code."
+
+
+def _grant_trust(ctx: click.Context, _param: object, trust: bool) -> bool:
+    if trust:
+        from simkit.policies.trust import trusting
+
+        ctx.with_resource(trusting())
+    return trust
+
+
+_trust = partial(click.option, "--trust", is_flag=True, callback=_grant_trust)
+trust_option = _trust(  # trust: bool
+    help="Run the policy files that a folder keeps. They are code."
+)
+policy_trust_option = _trust(  # for a command that opens no folder but a policy's
+    expose_value=False,
+    help="Run the policy files that a tuned or trained policy keeps. They are code.",
 )
 
 
@@ -56,6 +72,7 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
         report_option,
         options.title_option,
         options.uncompiled_option,
+        policy_trust_option,
         options.json_option,
     )
     for option in reversed(in_order):

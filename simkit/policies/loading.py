@@ -2,6 +2,7 @@
 
 import difflib
 import functools
+import itertools
 import json
 import logging
 import os
@@ -28,6 +29,7 @@ from simkit.policies.shipped import (
     learner_of,
     with_defaults,
 )
+from simkit.policies.trust import is_trusted
 from simkit.policies.user.files import load_module, read_sources
 from simkit.rules.ruleset import Rules
 from simkit.strategies import library
@@ -38,12 +40,15 @@ NETWORK = "network"
 MAX_POLICY_FILE_SIZE = 1_000_000
 
 
-def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = True) -> Policy:
+def load_policy(
+    text: FilePath, rules: Rules | None = None, *, compiled: bool = True, trust: bool = False
+) -> Policy:
     """The policy meant by `club`, `club:discard=safest,min_pile=4`, `mine.py` or `tuned.toml`.
 
     A label may come first, as in `Mine=mine.py`, and is then the policy's name. `expert`, `master`
     and `grandmaster` differ from table to table, so they need the `rules`. A `.py` file is run.
-    The folder of a training or a tuning stands for the policy that it holds.
+    The folder of a training or a tuning stands for the policy that it holds, and any Python in
+    that is run only with `trust`.
     """
     name = str(text).strip()
     if len(name) > MAX_NAME_LENGTH:
@@ -53,7 +58,7 @@ def load_policy(text: FilePath, rules: Rules | None = None, *, compiled: bool = 
     label, named = split_label(name) if isinstance(text, str) else ("", name)
     base, settings = _split(named)
     with naming(f"the policy {name}"):
-        policy = _set(_base_policy(base, rules), settings, Path(), rules)
+        policy = _set(_base_policy(base, rules, trust), settings, Path(), rules)
     return replace(policy, name=label or name, compiled=compiled, stands_for=named if label else "")
 
 
@@ -77,16 +82,16 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
     return base, settings
 
 
-def _base_policy(base: str, rules: Rules | None) -> Policy:
+def _base_policy(base: str, rules: Rules | None, trust: bool = False) -> Policy:
     if plain_name(base) not in library.POLICIES and os.path.isdir(base):
         for file_name in (TRAINED_FILE, TUNED_FILE):
             if Path(base, file_name).is_file():
-                return _read_policy_file(Path(base, file_name), rules)
+                return _read_policy_file(Path(base, file_name), rules, trust)
         if not os.path.isfile(f"{base}.py"):
             raise InputError(f"this folder has no {TRAINED_FILE} or {TUNED_FILE}")
     suffix = Path(base).suffix.lower()
     if suffix == ".toml":
-        return _read_policy_file(Path(base), rules)
+        return _read_policy_file(Path(base), rules, trust)
     if suffix == ".py":
         file = _file_part(Path(base))
         roles = [role for role in ROLES if hasattr(load_module(file), role)]
@@ -121,8 +126,12 @@ def _file_part(path: Path) -> Part:
     return Part(path.name, sources=read_sources(path), folder=str(path.parent))
 
 
+def _is_code(name: object) -> bool:
+    return unquoted(name).lower().endswith(".py")
+
+
 def _part(role: str, name: object, folder: Path, rules: Rules | None) -> Part:
-    if unquoted(name).lower().endswith(".py"):
+    if _is_code(name):
         return with_defaults(role, _file_part(folder / unquoted(name)))
     return built_in_part(role, parse_name(name, library.names(role), f"{role} strategy"), rules)
 
@@ -210,32 +219,56 @@ def discard_strategies() -> dict[str, str]:
     return {name: library.sentence(f) for name, f in library.strategies("discard").items()}
 
 
-def _read_policy_file(path: Path, rules: Rules | None) -> Policy:
+def _read_policy_file(path: Path, rules: Rules | None, trust: bool) -> Policy:
     text = read_text(path, MAX_POLICY_FILE_SIZE)
-    return read_toml(text, lambda table: _policy_of(table, path.parent, rules))
+    return read_toml(
+        text, lambda table: _policy_of(table, path.parent, rules, trust or is_trusted(path))
+    )
 
 
-def _policy_of(table: dict[str, Any], folder: Path, rules: Rules | None) -> Policy:
+def _policy_of(table: dict[str, Any], folder: Path, rules: Rules | None, trust: bool) -> Policy:
     settings = {plain_name(key): value for key, value in table.items()}
     if (number := parse_integer(settings.pop("format", FORMAT))) != FORMAT:
         raise InputError(f"this version reads policy files of format {FORMAT}, not {number}")
     parameters = settings.pop("parameters", {})
     if not isinstance(parameters, dict) or not settings.keys() & set(ROLES):
         raise InputError("a policy file names a take, a play or a discard, and then [parameters]")
-    return _set(_base_policy(library.DEFAULT, rules), settings | parameters, folder, rules)
+    settings |= parameters
+    files = {str(folder / unquoted(value)) for value in settings.values() if _is_code(value)}
+    if files and not trust:
+        raise InputError(
+            f"it has its own code, which would run with your rights: {', '.join(sorted(files))}. "
+            "If you trust those files, add --trust, or in Python `trust=True` to `load_policy`."
+        )
+    return _set(_base_policy(library.DEFAULT, rules), settings, folder, rules)
 
 
 def save_policy(policy: Policy, path: FilePath, note: str = "") -> None:
     """Write a TOML file that `load_policy` reads. It refers to a user's files by their paths.
 
-    A network is saved beside it, under the same name with the ending `.net`.
+    A network is saved beside it, under the same name with the ending `.net`. If another file has
+    that name, it is kept, and the network goes to `NAME-2.net`.
     """
-    file, network = Path(path), Path(path).with_suffix(".net")
+    file, network = Path(path), ""
+    if file.suffix.lower() in (".py", ".net"):
+        raise InputError(f"a saved policy's name ends in .toml, as in {file.stem}.toml")
     if policy.network and _names_its_network(policy):
         from simkit.policies.networks import bytes_of
 
-        network.write_bytes(bytes_of(policy.network))
-    file.write_text(policy_text(policy, file.parent, network.name, note), encoding="utf-8")
+        network = _save_network(bytes_of(policy.network), file)
+    file.write_text(policy_text(policy, file.parent, network, note), encoding="utf-8")
+
+
+def _save_network(data: bytes, beside: Path) -> str:
+    """Write a network under the first name that is free or already holds it, and give that."""
+    for number in itertools.count(1):
+        path = beside.with_name(beside.stem + (f"-{number}.net" if number > 1 else ".net"))
+        if not os.path.lexists(path):
+            path.write_bytes(data)
+            break
+        if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            break
+    return path.name
 
 
 def _names_its_network(policy: Policy) -> bool:

@@ -154,5 +154,5 @@ def test_what_is_saved_is_what_was_measured_whatever_becomes_of_the_file():
     with pytest.raises(KeyboardInterrupt):
         tune("manzana", "mine.py", only=["pairs"], **QUICK, out="t", progress=stop_after(1000))
     Path("mine.py").write_text("def discard(view, card, pairs=0.0):\n    return -card\n")
-    saved = load_policy(resume_tuning("t", trust=True).file)
+    saved = load_policy(resume_tuning("t", trust=True).file, trust=True)
     assert saved.discard.sources == {"mine.py": WASTEFUL}

@@ -82,6 +82,18 @@ def test_a_saved_policy_takes_its_network_with_it(tmp_path):
     assert (moved.discard.network.digest, moved.take.network) == (policy.network.digest, None)
 
 
+def test_saving_a_policy_keeps_the_files_beside_it(tmp_path):
+    policy, theirs = load_policy("master", RULES), tmp_path / "mine.net"
+    theirs.write_bytes(b"a week of training")
+    for _ in range(2):
+        save_policy(policy, tmp_path / "mine.toml")
+    with pytest.raises(InputError, match=r"mine\.toml"):
+        save_policy(policy, theirs)
+    assert theirs.read_bytes() == b"a week of training"
+    assert {path.name for path in tmp_path.iterdir()} == {"mine.net", "mine-2.net", "mine.toml"}
+    assert load_policy(tmp_path / "mine.toml").network.digest == policy.network.digest
+
+
 def forget():
     networks._contents.clear()
     networks.record_of.cache_clear()

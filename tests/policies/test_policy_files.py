@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from playing import assert_refereed, cell_of
 from referee.mutate import random_options
+from run_tools import DISCARD
 from simkit import InputError, PolicyError, check_policy, load_rules
 from simkit.policies import (
     discard_strategies,
@@ -98,6 +99,25 @@ def test_a_saved_policy_loads_as_it_was():
     policy = load_policy("club:discard=blend,risk_weight=1.25,keep_pairs=no")
     save_policy(policy, "saved.toml", "two\nlines")
     assert load_policy("saved.toml").parts == policy.parts
+
+
+@pytest.mark.parametrize(
+    ("file", "named"),
+    [("tuned.toml", "t"), ("trained.toml", "t"), ("tuned-2.toml", "t/tuned-2.toml:min_pile=3")],
+)
+def test_the_code_of_a_tuned_or_trained_policy_runs_only_on_trust(file, named):
+    play = load_policy("club").play.name
+    Path("t").mkdir()
+    Path("t/theirs.py").write_text(f"open('ran', 'w').close()\n{DISCARD}# {file}")
+    Path("t", file).write_text(f'play = "{play}"\n[parameters]\nDiscard = "theirs.py"')
+    for words in (("run", "manzana", "--policy"), ("tune", "manzana"), ("policies", "check")):
+        refusal = simkit(*words, named)
+        assert "theirs.py" in refusal.stderr and "--trust" in refusal.stderr
+    assert not Path("ran").exists()
+    assert simkit("run", "manzana", "--deals", "2", "--policy", named, "--trust").exit_code == 0
+    assert load_policy(named, trust=True).discard.name == "theirs.py"
+    with pytest.raises(InputError, match="trust=True"):
+        load_policy(named)
 
 
 def test_a_name_that_a_built_in_part_also_has_stays_apart():

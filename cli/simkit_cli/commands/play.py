@@ -28,6 +28,7 @@ RED_CARD = r"\b(?:10|[2-9JQKA])[♦♥]"
 @options.totals_option
 @options.seed_option
 @options.out_option
+@playing.policy_trust_option
 @options.json_option
 def command(as_json: bool, **others: Any) -> None:
     """Play a deal or a match yourself, with hints and a review.

@@ -84,6 +84,7 @@ def view(as_json: bool) -> None:
 @options.players_option
 @options.rule_option
 @options.uncompiled_option
+@playing.policy_trust_option
 @options.json_option
 def check(
     file: str,

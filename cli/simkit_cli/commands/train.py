@@ -40,6 +40,7 @@ CURVE_ROWS = 10
 @options.seed_option
 @options.threads_option
 @options.out_option
+@playing.policy_trust_option
 @options.json_option
 def command(as_json: bool, **others: Any) -> None:
     """Train a player like master or grandmaster, for any rules or against any policy.

@@ -50,6 +50,7 @@ if TYPE_CHECKING:
 @options.totals_option
 @options.threads_option
 @options.out_option
+@playing.policy_trust_option
 @options.json_option
 def command(as_json: bool, **others: Any) -> None:
     """Search for a policy's best parameters, with CMA-ES.
@@ -95,6 +96,8 @@ def show(tuning: "Tuning", as_json: bool) -> None:
     for note in tuning.notes:
         output.print_text(f"\nNote: {note}")
     output.print_text(f"\nSeed {tuning.seed}. The tuned policy is {tuning.file}")
+    if tuning.policy.runs_user_code:
+        output.print_text("It keeps a copy of your code, so add --trust wherever you name it.")
 
 
 def _data(tuning: "Tuning") -> dict[str, object]:
