@@ -13,7 +13,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simkit.engine.convert import game_of
-from simkit.judging.match_grid import NODES, MatchGrid, Sampled, look_up, play_sampled, work_back
+from simkit.judging.match_grid import (
+    MAX_NODES,
+    STEPS,
+    MatchGrid,
+    Sampled,
+    look_up,
+    play_sampled,
+    work_back,
+)
 from simkit.native import cache
 from simkit.policies.loading import load_policy
 from simkit.policies.players import player_of
@@ -50,20 +58,33 @@ class MatchEquity:
 def points_for_the_match(table: MatchEquity) -> float:
     """What a whole match is worth, at the rate at which points buy chances at its start."""
     step = table._grid.step
-    return 2 * step / max(table.chance(step, -step) - 0.5, 1e-6)
+    return step / max(table.chance(step, 0) - 0.5, 1e-6)
 
 
 def ship_table(game: str, players: int) -> None:
-    """It has a row for each total of ours and a column for each of theirs, in percent."""
+    """Write a preset's table: a row for each total of ours and a column for theirs, in percent."""
     rules = load_rules(game, players)
     grid: Any = make_equity(rules, SHIPPED_DEALS)._grid
-    totals, wins = _totals(grid), 100 * grid.wins.reshape(NODES, NODES)
-    header, forms = ",".join(["ours", *map(str, totals)]), ["%d", *["%.2f"] * NODES]
-    np.savetxt(shipped_file(rules), np.c_[totals, wins], forms, ",", header=header, comments="")
+    totals = grid.totals[: grid.nodes]
+    header, forms = ",".join(["ours", *map(str, totals)]), ["%d", *["%.2f"] * grid.nodes]
+    table = np.c_[totals, 100 * _wins(grid)]
+    np.savetxt(shipped_file(rules), table, forms, ",", header=header, comments="")
 
 
-def _totals(grid: MatchGrid) -> NDArray[np.int64]:
-    return grid.target - grid.step * np.arange(NODES - 1, -1, -1)
+def _new_grid(rules: Rules, step: int) -> Any:
+    """A grid with its totals set. The chances jump where the opening minimum rises."""
+    even = rules.target - step * np.arange(STEPS, 0, -1)
+    rises = [total for total in rules.opening_from if even[0] < total < rules.target]
+    totals = sorted({*even.tolist(), *rises, *(total - 1 for total in [*rises, rules.target])})
+    grid: Any = MatchGrid.new()
+    grid.target, grid.step, grid.nodes = rules.target, step, len(totals)
+    grid.totals[: len(totals)] = totals
+    grid.first_in_step[:] = np.searchsorted(totals, even)
+    return grid
+
+
+def _wins(grid: Any) -> Any:
+    return grid.wins.reshape(MAX_NODES, MAX_NODES)[: grid.nodes, : grid.nodes]
 
 
 def shipped_file(rules: Rules) -> Path:
@@ -76,9 +97,8 @@ def match_equity(rules: Rules) -> MatchEquity:
     if rules.changes() or not shipped_file(rules).exists():
         return _cached_equity(rules)
     table = np.loadtxt(shipped_file(rules), delimiter=",", skiprows=1)
-    grid: Any = MatchGrid.new()
-    grid.target, grid.step = table[-1, 0], table[1, 0] - table[0, 0]
-    grid.wins[:] = table[:, 1:].ravel() / 100
+    grid = _new_grid(rules, (rules.target - int(table[0, 0])) // STEPS)
+    _wins(grid)[:] = table[:, 1:] / 100
     return MatchEquity(grid)
 
 
@@ -104,16 +124,14 @@ def make_equity(rules: Rules, each: int) -> MatchEquity:
     play_sampled(game, player, -1, pilot)
     typical = max(math.sqrt(np.mean(pilot["scores"] ** 2.0)), 1)
     span = min(rules.target, LONGEST_MATCH * typical) + 2 * typical
-    grid = MatchGrid.new()
-    grid.target = rules.target
-    grid.step = ROUND_POINTS * math.ceil(span / (NODES - 1) / ROUND_POINTS)
-    totals = _totals(grid)
+    grid = _new_grid(rules, ROUND_POINTS * math.ceil(span / STEPS / ROUND_POINTS))
+    totals = grid.totals[: grid.nodes]
     edges = {*rules.opening_from, *(round(rules.target - n * typical) for n in NEAR_THE_END)}
     inner = sorted(edge for edge in edges if totals[0] < edge < rules.target)
     bands = list(pairwise([int(totals[0]), *inner, rules.target]))
     pairs = [(high, low) for place, high in enumerate(bands) for low in bands[: place + 1]]
     deals: Any = np.zeros((len(pairs), each), Sampled.dtype)
-    spread = np.arange(each)[:, None] * [0.7548776662, 0.5698402910] % 1  # evenly, with no chance
+    spread = np.arange(each)[:, None] // 2 * [0.7548776662, 0.5698402910] % 1  # even
     for sampled, pair in zip(deals, np.array(pairs), strict=True):
         sampled["totals"] = np.floor(pair[:, 0] + spread * (pair[:, 1] - pair[:, 0]))
     with ThreadPoolExecutor(count_threads(None), thread_name_prefix="simkit") as pool:

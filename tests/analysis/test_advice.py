@@ -260,3 +260,28 @@ def test_a_turn_of_ones_own_stops_where_forgotten_cards_would_come():
     assert [turn.text for turn in advice.turns if turn.tried] == ["capture the pile; meld 9D 9H 9S"]
     with pytest.raises(InputError, match="depends on the forgotten cards"):
         advise(file, tries=["capture with 9H 9S; discard 4S"], worlds=100, seed=1)
+
+
+@pytest.mark.slow
+def test_a_sure_win_is_not_too_close_to_call(tmp_path):
+    file = tmp_path / "position.toml"
+    file.write_text(
+        'game = "manzana"\nhand = "K 5"\ndrawn = true\nour_melds = ["K K K", "Q Q Q Q"]\n'
+        'their_melds = ["A A A"]\npile = "4 6 7 8"\nother_hands = [4]\ntotals = [9500, 9000]'
+    )
+    advice = advise(file, worlds=100, seed=1)
+    assert advice.verdict.endswith("go out. That goes out and wins the match.")
+    assert not any(turn.too_close for turn in advice.turns)
+
+
+@pytest.mark.slow
+def test_ten_points_are_given_up_to_stay_under_a_higher_opening_minimum(tmp_path):
+    file = tmp_path / "position.toml"
+    file.write_text(
+        'game = "classic"\nhand = "9 9 9 K"\ndrawn = true\npile = "5 6 J"\nother_hands = [6]\n'
+        'our_melds = ["K K K K K K K", "7 7 7 7 7 2 2"]\ntotals = [430, 600]\n'
+        'their_melds = ["Q Q Q Q Q Q JK", "A A A"]'
+    )
+    tries = ["meld 9 9 9; discard K", "meld 9 9 9; add K; done"]  # they end on 1,495 and 1,505
+    advice = advise(file, tries=tries, worlds=100, seed=1)
+    assert [turn.discard is None for turn in advice.turns if turn.tried] == [False, True]

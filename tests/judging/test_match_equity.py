@@ -5,11 +5,11 @@ import polars as pl
 import pytest
 
 import simkit
-from playing import TABLES
+from playing import FAMILY, TABLES
 from simkit_analysis.coaching.screening import over_worlds
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize(("game", "players"), TABLES + FAMILY)
 def test_a_shipped_table_is_fair_and_rises_with_the_lead(game, players):
     rules = simkit.load_rules(game, players)
     table, totals = simkit.match_equity(rules), np.arange(0, rules.target, 1000)
@@ -31,3 +31,12 @@ def test_it_foretells_matches(options, totals, tmp_path):
     won = run.deals.group_by("unit").agg(won=lead.last() > 0).collect()["won"]
     seen = over_worlds(won.to_numpy().astype(float), 0.99)
     assert 0.5 < seen.low < simkit.match_equity(rules).chance(*totals) < seen.high
+
+
+@pytest.mark.parametrize(
+    ("game", "rise", "theirs"), [("classic", 1500, 600), ("samba", 7000, 6000)]
+)
+def test_staying_under_a_higher_opening_minimum_is_worth_more_than_ten_points(game, rise, theirs):
+    """In played matches it wins about one and a half in a hundred more."""
+    table = simkit.match_equity(simkit.load_rules(game))
+    assert 0.005 < table.chance(rise - 5, theirs) - table.chance(rise + 5, theirs) < 0.025

@@ -74,9 +74,12 @@ def _cost(turn: RankedTurn, by_points: bool) -> str:
     return f"{turn.win_cost:.2%} of the match ({low:.2f} to {high:.2f})"
 
 
-def verdict_of(turns: list[RankedTurn], by_points: bool) -> str:
+def verdict_of(turns: list[RankedTurn], by_points: bool, wins_match: bool) -> str:
+    """The advice in a sentence or two. `wins_match` is whether the best turn is sure to."""
     best, *others = turns
-    if not others:
+    if wins_match:
+        verdict = f"The best turn is to {best.text}. That goes out and wins the match."
+    elif not others:
         verdict = f"There is only one turn: {best.text}."
     elif close := [turn for turn in others if turn.too_close]:
         rivals = "another" if len(close) == 1 else f"{len(close)} others"

@@ -34,6 +34,7 @@ from simkit_analysis.coaching.screening import (
     merits,
     over_worlds,
     screened,
+    wins_outright,
 )
 from simkit_analysis.coaching.trials import tried
 from simkit_analysis.stats.intervals import LEVEL, Estimate
@@ -118,14 +119,21 @@ def advice_on(
     choices = result_of(pool.submit(judge.chooser.choices))
     result_of(pool.submit(lambda: judge.can_cut))
 
+    def sure(some: Sequence[Choice], found: Sequence[Figures]) -> list[bool]:
+        """A few worlds can't tell a sure win from a near one, so the sure one is put first."""
+        return [not by_points and wins_outright(*each) for each in zip(some, found, strict=True)]
+
     def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
         found = tried(judge, some, first, count, False, pool)
-        return np.array([merits(figures, by_points) for figures in found])
+        return (
+            np.array([merits(figures, by_points) for figures in found]) + np.c_[sure(some, found)]
+        )
 
     best_few = screened(choices, FINALISTS, worlds, merits_of)
     finalists = list(({choice.result: choice for choice in best_few} | own).values())
     figures = tried(judge, finalists, 0, worlds, True, pool)
-    order, costs = _ranked(figures, by_points)
+    is_sure = sure(finalists, figures)
+    order, costs = _ranked(figures, is_sure, by_points)
     turns, top = [], order[0]
     for number in order:
         choice, (cost, win_cost) = finalists[number], costs[number]
@@ -142,7 +150,9 @@ def advice_on(
                 None if choice.discard is None else card_name(choice.discard),
                 *points,
                 *cost,
-                number != order[0] and (cost if by_points else win_cost).low <= 0,
+                number != top
+                and is_sure[number] == is_sure[top]
+                and (cost if by_points else win_cost).low <= 0,
                 *Estimate(*np.clip(win, 0, 1).tolist()),
                 *win_cost,
                 [logged_play(play) for play in choice.plays],
@@ -155,7 +165,7 @@ def advice_on(
     ranked = [figures[number] for number in order]
     sized = worth_remembering(question.sizes, [turn.text for turn in turns], ranked, by_points)
     return Advice(
-        verdict_of(turns, by_points),
+        verdict_of(turns, by_points, is_sure[top]),
         turns,
         position_text(question.position, question.rules),
         len({choice.result for choice in choices} | set(own)),
@@ -168,7 +178,9 @@ def advice_on(
     )
 
 
-def _ranked(figures: Sequence[Figures], by_points: bool) -> tuple[list[int], list[list[Estimate]]]:
+def _ranked(
+    figures: Sequence[Figures], is_sure: Sequence[bool], by_points: bool
+) -> tuple[list[int], list[list[Estimate]]]:
     """The turns' numbers from the best down, and what each costs in points and in chances."""
     # The best is picked by the data, so the costs' intervals hold for all pairs at once.
     level = 1 - (1 - LEVEL) / max(math.comb(len(figures), 2), 1)
@@ -179,7 +191,10 @@ def _ranked(figures: Sequence[Figures], by_points: bool) -> tuple[list[int], lis
             [*map(partial(gap_between, level=level), figures[best][:2], each[:2])]
             for each in figures
         ]
-        keys = [(0 if by_points else win.value, points.value) for points, win in costs]
+        keys = [
+            (not sure, 0 if by_points else win.value, points.value)
+            for sure, (points, win) in zip(is_sure, costs, strict=True)
+        ]
         order.sort(key=keys.__getitem__)
         if order[0] == best:
             break

@@ -7,7 +7,7 @@ from simkit.judging.choices import Choice
 from simkit.judging.events import EVENTS, LOSES_AT_ONCE
 from simkit.judging.judge import Figures, Floats, Judge
 from simkit.rules.ruleset import Rules
-from simkit_analysis.coaching.screening import gap_between, over_worlds
+from simkit_analysis.coaching.screening import gap_between, over_worlds, wins_outright
 from simkit_analysis.tables.numbers import plus_minus
 
 _RANK_WORDS = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
@@ -28,6 +28,8 @@ def reason(judge: Judge, worse: Choice, better: Choice, own: Figures, other: Fig
             f"(a gap of {plus_minus(abs(gap.value), gap.reach)})."
         )
 
+    if not judge.for_points and wins_outright(better, other) and not worse.goes_out:
+        return f"{subject} leaves open a match that going out wins at once."
     cost = gap_between(other.points, own.points)
     if judge.is_decisive and not judge.for_points and cost.low <= 0:
         return told("wins the match", own.wins.end, other.wins.end)

@@ -30,6 +30,11 @@ def merits(figures: Figures, by_points: bool) -> Floats:
     return figures.points.cut if by_points else figures.wins.cut + TIE_BREAK * figures.points.cut
 
 
+def wins_outright(choice: Choice, figures: Figures) -> bool:
+    """Whether a turn ends the deal, and with it wins the match in every world."""
+    return choice.goes_out and bool(figures.wins.end.min() == 1)
+
+
 def screened(
     choices: Sequence[Choice],
     keep: int,
