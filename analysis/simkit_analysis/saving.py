@@ -12,7 +12,8 @@ from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules, preset_rules
+from simkit.rules import ruleset
+from simkit.rules.ruleset import Rules
 from simkit.runs.store.files import FolderError, locked, resume_command, write_whole
 from simkit.runs.store.policy_copies import write_copies
 from simkit.runs.store.stopping import explaining
@@ -31,12 +32,12 @@ class UnderRules(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def rules(self) -> Rules:
-        return preset_rules(self.game, self.players, self.options)
+        return ruleset.stored_rules(self.game, self.players, self.options)
 
 
 def stored_rules(rules: Rules) -> dict[str, Any]:
     """The fields of an `UnderRules`."""
-    return {"game": rules.game, "players": rules.players, "options": rules.changes()}
+    return {"game": rules.game, "players": rules.players, "options": rules.stored_options()}
 
 
 class Saved(msgspec.Struct, kw_only=True):

@@ -42,6 +42,8 @@ def game_of(rules: Rules) -> Game:
         "naturals_for_any_wilds": rules.canasta_size - rules.max_wilds if any_wilds else NO_LIMIT,
         "capture_with_run": rules.capture_with_run and rules.runs,
         "top_onto_run": rules.top_onto_run and rules.runs,
+        "joins_groups": rules.joins != "none",
+        "joins_runs": rules.joins == "all",
         "pair_takes_wild": rules.max_wilds > 0 and rules.naturals_per_wild <= 2,
         "asks_for_kinds": by_wilds or rules.sambas_to_go_out + rules.wild_to_go_out > 0,
         "plans_every_wild": by_wilds or not rules.wilds_on_canasta,

@@ -9,6 +9,7 @@ from simkit.engine.pack.cardsets import (
     lowest_rank,
     neighbours,
     span,
+    whole_rank,
     whole_ranks,
 )
 from simkit.engine.state import MAX_MELDS, NO_LIMIT, Holdings, Meld, Options, Side
@@ -112,6 +113,11 @@ def add_fault(rules: Options, meld: Meld, naturals: int, wilds: int) -> int:
 
 @inline
 def join_fault(rules: Options, one: Meld, other: Meld) -> int:
+    """Why two melds can't be joined, or 0."""
+    if not rules.joins_groups:
+        return faults.NO_JOINS
+    if not rules.joins_runs and one.cards & ~whole_rank(one.rank):
+        return faults.NO_RUN_JOINS  # and if only the other is a run, they make no meld
     if is_wild_rank(rules, one.rank) != is_wild_rank(rules, other.rank):
         return faults.NATURAL_IN_WILD_MELD
     if (other.wilds and refuses_wilds(rules, one)) or (one.wilds and refuses_wilds(rules, other)):

@@ -75,6 +75,8 @@ class Options(Record):
     capture_onto_canasta: bool
     top_onto_run: bool
     flat_red_three_penalty: bool
+    joins_groups: bool  # wild melds are groups here
+    joins_runs: bool
     pair_takes_wild: bool  # whether two naturals and a wild are a meld
     asks_for_kinds: bool  # whether going out needs canastas of certain kinds
     plans_every_wild: bool  # whether a way out may fail if its spare wilds are handed round last

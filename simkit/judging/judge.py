@@ -28,7 +28,7 @@ from simkit.policies.loading import with_settings
 from simkit.policies.networks import habits_for, mind_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules, preset_rules
+from simkit.rules.ruleset import Rules, stored_rules
 from simkit.strategies.library import LEARNERS
 
 NOISE_POINTS = 60
@@ -56,7 +56,7 @@ class Coach:
         self.advisor.player.memory[:] = self._kept[0].memory
         self.advisor.mind.memory[:] = self._kept[1].memory
         self.advisor.habits = self._habits.pointer if self._habits else 0
-        self.advisor.target = preset_rules(network.game, network.players, network.rules).target
+        self.advisor.target = stored_rules(network.game, network.players, network.rules).target
 
 
 class Rolled(NamedTuple):

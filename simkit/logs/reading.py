@@ -24,7 +24,7 @@ from simkit.inputs.json_lines import read_json_values
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath, file_name
 from simkit.inputs.values import parse_integer, parse_name, plain_name
-from simkit.rules.ruleset import Rules, parse_totals, preset_rules
+from simkit.rules.ruleset import Rules, parse_totals, stored_rules
 
 FORMAT = 1
 MAX_LOG_SIZE = 4_000_000
@@ -121,7 +121,7 @@ def parse_log(data: object) -> DealLog:
         log.required("hands", _list), _cards if seat is None else _any_cards, "the hand of seat"
     )
     players = log.optional("players", parse_integer)
-    rules = preset_rules(
+    rules = stored_rules(
         game, len(hands) if players is None else players, log.optional("rules", _options)
     )
     first = log.optional("first", parse_integer) or 0

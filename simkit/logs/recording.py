@@ -85,7 +85,10 @@ def log_head(rules: Rules, first: int, totals: Sequence[int]) -> dict[str, Any]:
         "format": FORMAT,
         "game": rules.game,
         "players": rules.players,
-        "rules": {k: list(v) if isinstance(v, tuple) else v for k, v in rules.changes().items()},
+        "rules": {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in rules.stored_options().items()
+        },
         "first": first,
         "totals": [int(total) for total in totals],
     }

@@ -23,7 +23,7 @@ from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import read_bytes
 from simkit.policies.policy import NetworkFile, Policy
 from simkit.policies.shipped import built_in_policy, shipped_for, with_network
-from simkit.rules.ruleset import Rules, preset_rules
+from simkit.rules.ruleset import Rules, stored_rules
 from simkit.strategies import library
 from simkit.strategies.master.features import FEATURE_SETS
 from simkit.strategies.master.mind import Mind
@@ -88,7 +88,7 @@ class _Header(msgspec.Struct, frozen=True, omit_defaults=True):
 def encode_network(numbers: Numbers, rules: Rules) -> bytes:
     """The file of a network that was trained for these rules."""
     number = 1 if (numbers.features, numbers.planner) == ([BASIC], QUICK) else FORMAT
-    table = rules.game, rules.players, rules.changes()
+    table = rules.game, rules.players, rules.stored_options()
     header = _Header(number, len(numbers.rows), numbers.width, numbers.unit, *table)
     if number > 1:
         header = replace(header, features=tuple(numbers.features), planner=numbers.planner)
@@ -165,7 +165,7 @@ def open_network(path: Path) -> NetworkFile:
     data = _read(path)
     with naming(str(path)):
         header, _ = _opened(data)
-        rules = preset_rules(header.game, header.players, header.rules)
+        rules = stored_rules(header.game, header.players, header.rules)
         file = NetworkFile(
             hold(data), rules.game, rules.players, header.rules, str(path.absolute())
         )
@@ -233,6 +233,6 @@ def habits_for(file: NetworkFile | None, rules: Rules) -> Habits:
 
 def playing_with(data: bytes, rules: Rules, name: str = "", path: str = "") -> Policy:
     """The player of a network that was just trained for these rules."""
-    file = NetworkFile(hold(data), rules.game, rules.players, rules.changes(), path)
+    file = NetworkFile(hold(data), rules.game, rules.players, rules.stored_options(), path)
     policy = with_network(built_in_policy(learner_in(data), rules), file)
     return replace(policy, name=name or policy.name)

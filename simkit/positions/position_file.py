@@ -14,7 +14,14 @@ from simkit.inputs.values import parse_boolean, parse_integer, parse_name, unquo
 from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
 from simkit.positions.sizes import read_count, read_size, read_sizes, size_text
 from simkit.rules.presets import preset
-from simkit.rules.ruleset import Rules, load_rules, parse_options, parse_totals, preset_rules
+from simkit.rules.ruleset import (
+    Rules,
+    parse_options,
+    parse_totals,
+    preset_rules,
+    rules_in_file,
+    stored_rules,
+)
 
 FORMAT = 1
 MAX_POSITION_FILE_SIZE = 100_000
@@ -151,7 +158,8 @@ def _position_of(
     }
     rules = None
     with problems.noting():
-        rules = rules_beside(table["game"], folder, players, changes) if "game" in table else None
+        if "game" in table:
+            rules = rules_beside(table["game"], folder, players, changes, "format" in table)
     if rules is None:
         problems.raise_any()
     assert rules
@@ -170,13 +178,18 @@ def _position_of(
 
 
 def rules_beside(
-    game: object, folder: Path | None, players: int | None, options: Mapping[str, object]
+    game: object,
+    folder: Path | None,
+    players: int | None,
+    options: Mapping[str, object],
+    has_format: bool,
 ) -> Rules:
     """Those of a game that a file names, or of a rule file near it."""
+    make = stored_rules if has_format else preset_rules
     if folder and names_rule_file(game):
-        return load_rules(folder / unquoted(game), players, options)
+        return rules_in_file(folder / unquoted(game), players, options, make)
     refuse_rule_file(game)
-    return preset_rules(unquoted(game), players, options)
+    return make(unquoted(game), players, options)
 
 
 def names_rule_file(game: object) -> bool:

@@ -109,7 +109,7 @@ def rules_and_seats(deal: TypedDeal, folder: Path | None) -> tuple[Rules, tuple[
     used = {turn.key for turn in deal.turns}
     players = players or len(names) or (2 if "them" in used else None)
     with naming(f"line {game.number}"):
-        rules = rules_beside(game.words, folder, players, options)
+        rules = rules_beside(game.words, folder, players, options, bool(deal.one("format")))
     if names and len(names) != rules.players:
         raise InputError(f"`seats` has {len(names)} names for {rules.players} players")
     return rules, names or USUAL_SEATS[rules.players]

@@ -1,5 +1,6 @@
 """Reading a typed record into seats' logs, each as far as it is right."""
 
+import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,9 +15,10 @@ from simkit.logs.reading import DealLog
 from simkit.positions.card_words import ANY_SUIT
 from simkit.records.following import Reading
 from simkit.records.guesses import Lessons
-from simkit.records.lines import MAX_TURNS, TypedDeal, rules_and_seats, typed_deals
+from simkit.records.lines import FORMAT, MAX_TURNS, Line, TypedDeal, rules_and_seats, typed_deals
 
 MOST_READINGS = 200
+_JOINS_NOTE = "The record has a join that its game does not allow, so it is read with joins = all."
 
 
 class Record(NamedTuple):
@@ -56,6 +58,13 @@ def best_reading(deal: TypedDeal, folder: Path | None) -> tuple[Reading, InputEr
 
 def read_deal(deal: TypedDeal, folder: Path) -> Record:
     reading, fault = best_reading(deal, folder)
+    notes: tuple[str, ...] = ()
+    if fault and reading.log.rules.joins != "all" and not deal.one("format"):
+        # A record tells what happened, so a join in it shows what its table allowed.
+        headings = [*deal.headings, Line(0, "format", str(FORMAT))]
+        other = best_reading(dataclasses.replace(deal, headings=headings), folder)
+        if len(other[0].turns) > len(reading.turns):
+            (reading, fault), notes = other, (_JOINS_NOTE,)
     log = reading.log
     if blind := [each for each in reading.blind if each[1].is_open]:
         turn, guess = blind[0]
@@ -68,7 +77,8 @@ def read_deal(deal: TypedDeal, folder: Path) -> Record:
         raise fault
     if fault or not reading.is_over:
         log = replace(log, scores=None)
-    return Record(log, fault, *_assumptions(reading))
+    assumed, bare = _assumptions(reading)
+    return Record(log, fault, notes + assumed, bare)
 
 
 def _first_slip(reading: Reading, deal: TypedDeal) -> InputError | None:

@@ -15,7 +15,7 @@ _TAKES = {"stock": "draw", "pile": "capture", "top": "top", "none": "pass"}
 
 
 def rule_settings(rules: Rules) -> list[str]:
-    return [f"{key}={json.dumps(value)}" for key, value in rules.changes().items()]
+    return [f"{key}={json.dumps(value)}" for key, value in rules.stored_options().items()]
 
 
 def record_text(log: DealLog, deal: int) -> str:

@@ -10,6 +10,35 @@ def option_readings(rules: Rules) -> dict[str, str]:
     return {name: text for name, text in preset(rules.game).readings.items() if name not in idle}
 
 
+def surprises(rules: Rules) -> list[str]:
+    """What a house rule leaves as it was, where whoever set it probably expects otherwise."""
+    changed = rules.changes()
+
+    def alone(option: str, companion: str) -> bool:
+        return option in changed and companion not in changed
+
+    notes = {
+        f"A side with every red three still scores {rules.all_red_threes:,} for them, whatever "
+        "red_three_points is. To change that too, set all_red_threes.": (
+            alone("red_three_points", "all_red_threes")
+        ),
+        "A canasta of wilds earns no bonus in this game. To give it one, set wild_bonus.": (
+            alone("wild_melds", "wild_bonus") and rules.wild_melds and not rules.wild_bonus
+        ),
+        "A samba earns no bonus in this game. To give it one, set samba_bonus.": (
+            alone("runs", "samba_bonus") and rules.runs and not rules.samba_bonus
+        ),
+        "wild_bonus changes nothing unless wild_melds = true.": (
+            alone("wild_bonus", "wild_melds") and not rules.wild_melds
+        ),
+    }
+    for option in ("samba_bonus", "capture_with_run", "top_onto_run"):
+        notes[f"{option} changes nothing unless runs = true."] = (
+            alone(option, "runs") and not rules.runs
+        )
+    return [note for note, holds in notes.items() if holds]
+
+
 def readings(rules: Rules) -> list[str]:
     """The † readings that bear on play under these rules, a sentence each."""
     renews = rules.lay_down

@@ -1,10 +1,9 @@
 """The rules of a game: every option with its meaning and range, and what may be combined."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
 
@@ -16,12 +15,14 @@ from simkit.rules.kinds import check_kinds
 from simkit.rules.option import Option, Value, options_of
 from simkit.rules.presets import GAMES, preset
 from simkit.rules.rule_file import RuleFile, read_rule_file
+from simkit.rules.unsupported import parse_game, refuse_unsupported_option, why_no_table
 
 MAX_MATCH_DEALS = 200
 MAX_OPENING_LIMITS = 7
 MAX_TARGET = 1_000_000
 MAX_TOTAL = 1_000_000_000  # beyond any match, and still safe in 32 bits
-_TWO_SIDES = "only games of two sides are supported"
+_UNNAMED_IN_FILES = {"joins": "all"}
+"""Options that a preset set after its release, as they are in a file that doesn't name them."""
 
 
 class Rules(msgspec.Struct, frozen=True):
@@ -103,6 +104,10 @@ class Rules(msgspec.Struct, frozen=True):
     flat_red_three_penalty: Annotated[
         bool, Option("Uncovered red threes cost red_three_points each, even if a side has all.")
     ] = False
+    joins: Annotated[
+        Literal["all", "groups", "none"],
+        Option("Which melds may be joined into one: any, all but runs, or none."),
+    ] = "all"
 
     def __post_init__(self) -> None:
         # The compiled engine trusts these ranges, so no way of making Rules may skip them.
@@ -120,12 +125,25 @@ class Rules(msgspec.Struct, frozen=True):
         """Whether the pile becomes a new stock once, and a lay-down ends the deal."""
         return self.stock_end in ("turn_pile", "shuffle_pile")
 
+    @property
+    def has_joins(self) -> bool:
+        """Whether a side can ever have two melds that it may join."""
+        return (self.runs and self.joins == "all") or (self.twin_groups and self.joins != "none")
+
     def changes(self) -> dict[str, Value]:
         """The options that differ from the game's preset for this many players."""
         usual = usual_options(self.game, self.players)
         return {name: getattr(self, name) for name in OPTIONS if getattr(self, name) != usual[name]}
 
+    def stored_options(self) -> dict[str, Value]:
+        """The options that a file with a format number must name, for `stored_rules` to read."""
+        named = (
+            name for name, silent in _UNNAMED_IN_FILES.items() if getattr(self, name) != silent
+        )
+        return self.changes() | {name: getattr(self, name) for name in named}
 
+
+RulesMaker: TypeAlias = Callable[[object, object, Mapping[str, object]], Rules]
 OPTIONS = options_of(Rules)
 _DEFAULTS = {f.name: f.default for f in msgspec.structs.fields(Rules) if not f.required}
 
@@ -144,29 +162,41 @@ def load_rules(
     """
     if isinstance(game, str) and not _is_file(game):
         return preset_rules(game, players, options)
-    changes = parse_options(options or {})
+    return rules_in_file(game, players, options or {}, preset_rules)
+
+
+def rules_in_file(
+    path: FilePath, players: int | None, options: Mapping[str, object], make: RulesMaker
+) -> Rules:
+    """The rules of a rule file, with `players` and `options` on top."""
+    changes = parse_options(options)
 
     def changed(file: RuleFile) -> Rules:
         size = file.players if players is None else players
-        return preset_rules(file.game, size, parse_options(file.options) | changes)
+        return make(file.game, size, parse_options(file.options) | changes)
 
-    return read_rule_file(game, changed)
+    return read_rule_file(path, changed)
 
 
 def preset_rules(
     game: object, players: object = None, options: Mapping[str, object] | None = None
 ) -> Rules:
     """As `load_rules`, but `game` is never taken for a file."""
-    if re.fullmatch(r"hand\W*(and|n|&)?\W*foot", str(game).lower().replace("_", " ").strip()):
-        raise InputError(
-            "Hand and Foot is not supported: in every game here a player has only one hand. "
-            f"Choose from {listed(GAMES)}"
-        )
-    name = parse_name(game, GAMES, "game")
+    name = parse_game(game)
     with naming("players"):
         size = preset(name).players if players is None else parse_integer(players)
     values: dict[str, Any] = usual_options(name, size) | parse_options(options or {})
     return Rules(name, size, **values)
+
+
+def stored_rules(game: object, players: object, options: Mapping[str, object] | None) -> Rules:
+    """The rules of a file with a format number, which means what it meant when it was written."""
+    return preset_rules(game, players, _UNNAMED_IN_FILES | parse_options(options or {}))
+
+
+def unnamed_changes(game: str) -> dict[str, Value]:
+    """How a stored file that names no option differs from a game's preset."""
+    return stored_rules(game, None, {}).changes() if game in GAMES else {}
 
 
 def parse_options(options: Mapping[str, object]) -> dict[str, Value]:
@@ -175,8 +205,8 @@ def parse_options(options: Mapping[str, object]) -> dict[str, Value]:
     for key, value in options.items():
         if plain_name(key) in ("game", "players"):
             raise InputError(f"{plain_name(key)} is not one of the options: give it apart")
-        if plain_name(key) in ("sides", "teams", "partnerships"):
-            raise InputError(f"{plain_name(key)}: {_TWO_SIDES}")
+        if plain_name(key) not in OPTIONS:
+            refuse_unsupported_option(key)
         name = parse_name(key, OPTIONS, "option")
         with naming(name):
             if name in values:
@@ -207,7 +237,7 @@ def _check_table(game: str, players: int) -> None:
         raise InputError(f"game: choose from {listed(GAMES)}")
     sizes = preset(game).table_sizes
     if players not in sizes:
-        why = f". That would make three sides, and {_TWO_SIDES}" if players in (3, 6) else ""
+        why = why_no_table(game, players)
         raise InputError(f"players: {game} is for {listed(sizes)} players, not {players}{why}")
 
 

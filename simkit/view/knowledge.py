@@ -100,10 +100,13 @@ class Hand(Sight):
         lowest = max(card - 4 * (size - 1), 4 * FOUR + suit_of(card))
         most = 0
         for low in range(lowest, min(card, 4 * (ACE - size + 1) + 3) + 1, 4):
-            window, cards, runs = span(low, size), position.hand.once | 1 << card, suit_runs
+            window, runs = span(low, size), suit_runs
+            cards = held = position.hand.once | 1 << card
             while runs:
                 run = side.melds[lowest_bit(runs)].cards
                 cards |= 0 if run & (~window | 1 << card) else run
+                if not position.rules.joins_runs:  # each run must do alone
+                    most, cards = max(most, bit_count(cards & window)), held
                 runs = without_lowest(runs)
             most = max(most, bit_count(cards & window))
         return size - most

@@ -53,6 +53,8 @@ class RulesInForce(Handle, name="View.rules"):
     wild_to_go_out = Field[int]()
     black_three_penalty = Field[int]()
     flat_red_three_penalty = Field[bool]()
+    joins_groups = Field[bool]()
+    joins_runs = Field[bool]()
 
 
 @inline

@@ -44,6 +44,7 @@ def small_rules(rng):
             "concealed_bonus": rng.choice([0, 100]),
             "opening_points": [rng.choice([0, 20, 30, 50, 90, 120])],
             "opening_from": [],
+            "joins": rng.choice(["all", "all", "groups", "none"]),
         }
         for kind in rng.sample(["clean", "dirty", "sambas", "wild"], rng.choice([0, 0, 1, 1, 2])):
             options[f"{kind}_to_go_out"] = 1

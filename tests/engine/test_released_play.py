@@ -13,10 +13,13 @@ import pytest
 from playing import FAMILY, TABLES, cell_of, logs_of
 from simkit import load_rules, transcript_of
 from simkit.rules.presets import GAMES
+from simkit.rules.ruleset import stored_rules
 from simkit.runs.workers.chunk import signature
 from simkit.strategies import library
 
 TESTS = Path(__file__).parents[1]
+AS_FIRST_RELEASED = {"joins": "all"}
+JOINS = {"samba-international": "none", "samba-american": "groups", "bolivia": "groups"}
 SOME_TABLES = [("manzana", 2), ("samba", 4), ("classic", 2), ("bolivia", 4)]
 
 SIGNATURES = {
@@ -56,7 +59,8 @@ LOOK_AHEAD_SIGNATURES = "2b351cb2 09cc0f8c 7828524a 73fa835e"
 
 
 def signatures(policy, tables, deals):
-    return " ".join(signature(cell_of(*table, policy), deals)[:8] for table in tables)
+    cells = (cell_of(*table, policy, options=AS_FIRST_RELEASED) for table in tables)
+    return " ".join(signature(cell, deals)[:8] for cell in cells)
 
 
 def playthrough(game):
@@ -94,8 +98,13 @@ def test_the_presets_are_as_they_were():
     lines = (TESTS / "formats-0.3/presets.jsonl").read_text(encoding="utf-8").splitlines()
     assert len(lines) == len(TABLES + FAMILY)
     for then in map(json.loads, lines):
-        now = json.loads(msgspec.json.encode(load_rules(then["game"], then["players"])))
-        assert now == then
+        table = then["game"], then["players"]
+        stored, named = (
+            json.loads(msgspec.json.encode(rules))
+            for rules in (stored_rules(*table, {}), load_rules(*table))
+        )
+        assert stored == then | AS_FIRST_RELEASED
+        assert named == then | {"joins": JOINS.get(then["game"], "all")}
 
 
 @pytest.mark.parametrize("game", GAMES)

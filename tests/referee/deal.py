@@ -26,7 +26,7 @@ class Deal:
 
     def __init__(self, log):
         players = log.get("players", len(log["hands"]))
-        self.rules = rules_for(log["game"], players, log.get("rules"))
+        self.rules = rules_for(log["game"], players, {"joins": "all"} | (log.get("rules") or {}))
         self.hands = [list(hand) for hand in log["hands"]]
         self.pile = list(log["pile"])  # bottom first
         self.stock = list(log["stock"])  # top first

@@ -61,6 +61,7 @@ DEFAULTS = {
     "wild_to_go_out": 0,
     "black_three_penalty": 5,
     "flat_red_three_penalty": False,
+    "joins": "all",
 }
 
 _ELSEWHERE = {
@@ -77,6 +78,7 @@ _AMERICAN = {
     "unfrozen_needs_pair": True,
     "capture_onto_canasta": False,
     "opening_points": (15, 50, 90, 120, 160),
+    "joins": "groups",
 }
 # Samba as it is played elsewhere: what each game changes in "samba".
 VARIANTS = {
@@ -85,6 +87,7 @@ VARIANTS = {
         "naturals_per_wild": 2,
         "top_onto_run": True,
         "flat_red_three_penalty": True,
+        "joins": "none",
     },
     "samba-american": _AMERICAN,
     "bolivia": {

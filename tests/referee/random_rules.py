@@ -84,6 +84,7 @@ def is_playable(rules):
 def _random_family(rng):
     drawn = {name: _within(rng, *ends) for name, ends in FAMILY_RANGES.items()}
     drawn |= {name: DEFAULTS[name] != (rng.random() < 0.75) for name in FAMILY_FLAGS}
+    drawn["joins"] = rng.choice(["all", "groups", "none"])
     share = rng.choice([0.15, 0.5, 1])
     options = {name: value for name, value in drawn.items() if rng.random() < share}
     # Few kinds and few of each, or hardly any side would ever go out.

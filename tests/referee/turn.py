@@ -112,6 +112,8 @@ class Turn:
     def _join(self, source, target):
         require(source != target, "a meld can't join itself")
         moved, meld = self._touch(source), self._touch(target)
+        require(self.rules.joins != "none", "nothing is joined in this game")
+        require(self.rules.joins == "all" or (moved.rank and meld.rank), "no run is joined")
         self._check_takes(meld, moved.cards)
         self._check_takes(moved, meld.cards)
         both = meld._replace(cards=meld.cards + moved.cards, joined=meld.joined + moved.joined + 1)

@@ -8,7 +8,7 @@ import pytest
 from referee.options import PLAYERS, has_enough_cards, rules_for
 from simkit import InputError, Rules, load_rules, rules_toml
 from simkit.rules.presets import GAMES, MAIN_GAMES
-from simkit.rules.readings import readings
+from simkit.rules.readings import readings, surprises
 from simkit.rules.rule_sheet import option_rows
 from simkit.rules.ruleset import OPTIONS
 
@@ -96,6 +96,18 @@ def test_ranges_end_where_they_should(name, low, high):
         ("samba", 6, {"decks": 1}, "too few cards: .* make 58, .* can take 93"),
         ("bolivia", 6, {}, "three sides, and only games of two sides are supported"),
         ("samba", None, {"sides": 3}, "only games of two sides are supported"),
+        (
+            "modern american",
+            None,
+            {},
+            "Modern American Canasta.* not supported.* nearest is classic",
+        ),
+        ("Canasta", None, {}, "family of games. The usual one is classic"),
+        ("classic", 6, {}, "not 6. The nearest game for 6 is samba$"),
+        ("manzana", 4, {}, "The nearest game for 4 is classic"),
+        ("samba", None, {"ace_points": 15}, "values can't be changed"),
+        ("samba", None, {"Joker value": 15}, "values can't be changed"),
+        ("samba", None, {"rounds": 4}, "fixed number of deals is not supported.* target"),
         ("Hand & Foot", None, {}, "Hand and Foot is not supported"),
         ("classic", None, {"sambas_to_go_out": 1}, "sambas_to_go_out: .* runs = false"),
         ("samba", None, {"wild_to_go_out": 1}, "wild_to_go_out: .* wild_melds = false"),
@@ -130,6 +142,28 @@ def test_rules_are_checked_however_they_are_made():
         msgspec.json.decode(stored.replace(b'"decks":3', b'"decks":9'), type=Rules)
     with pytest.raises(InputError, match="upcard"):
         msgspec.structs.replace(rules, upcard="some")
+
+
+def test_a_game_may_be_named_by_its_title():
+    titles = ("Classic Canasta", "canasta-manzana", "American Samba", "samba international")
+    games = ["classic", "manzana", "samba-american", "samba-international"]
+    assert [load_rules(title).game for title in titles] == games
+
+
+@pytest.mark.parametrize(
+    ("option", "companion"),
+    [
+        ({"red_three_points": 0}, {"all_red_threes": 0}),
+        ({"wild_melds": True}, {"wild_bonus": 2000}),
+        ({"runs": True}, {"samba_bonus": 1500}),
+        ({"samba_bonus": 1500}, {"runs": True}),
+    ],
+)
+def test_a_house_rule_that_does_less_than_it_seems_gets_a_note(option, companion):
+    (note,) = surprises(load_rules("classic", None, option))
+    assert next(iter(companion)) in note
+    assert surprises(load_rules("classic", None, option | companion)) == []
+    assert not any(surprises(load_rules(game)) for game in GAMES)
 
 
 def test_readings_follow_the_rules_in_force():

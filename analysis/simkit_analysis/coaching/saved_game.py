@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import msgspec
 
 from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules, preset_rules
+from simkit.rules.ruleset import Rules, stored_rules
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import check_numbers
 from simkit_analysis.saving import Saved
@@ -31,7 +31,7 @@ class SavedGame(Saved, kw_only=True):
 
     @property
     def rules(self) -> Rules:
-        return preset_rules(self.game, self.players, self.options)
+        return stored_rules(self.game, self.players, self.options)
 
     @property
     def policies(self) -> tuple[Policy, Policy]:

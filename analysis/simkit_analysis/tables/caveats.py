@@ -2,33 +2,43 @@
 
 from collections.abc import Iterable
 
-import msgspec
-
 from simkit.inputs.messages import listed
 from simkit.policies.policy import Policy
 from simkit.rules.presets import MAIN_GAMES
-from simkit.rules.ruleset import Rules
+from simkit.rules.readings import surprises
+from simkit.rules.ruleset import Rules, stored_rules
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 
 _TUNED = ("expert", "search")
 
 
+def _bearing_on_play(rules: Rules) -> dict[str, object]:
+    """The house rules, but for `joins`, which the players' planners allow for by themselves."""
+    return {name: value for name, value in rules.changes().items() if name != "joins"}
+
+
 def is_made_for(policy: Policy, rules: Rules) -> bool:
     """False for a learned or tuned player under other rules than those that it knows."""
+    changes = _bearing_on_play(rules)
     if network := policy.network:
-        trained = network.game, network.players, msgspec.json.encode(network.rules, order="sorted")
-        if trained != (
-            rules.game,
-            rules.players,
-            msgspec.json.encode(rules.changes(), order="sorted"),
-        ):
+        trained = stored_rules(network.game, network.players, network.rules)
+        if (trained.game, trained.players) != (rules.game, rules.players):
             return False
-    is_tuned_for = not rules.changes() and rules.game in MAIN_GAMES
+        if _bearing_on_play(trained) != changes:
+            return False
+    is_tuned_for = not changes and rules.game in MAIN_GAMES
     return is_tuned_for or not (any(part.name in _TUNED for part in policy.parts.values()))
 
 
 def caveats(cells: Iterable[Cell]) -> list[str]:
+    """Notes on house rules that may surprise, and on players that weren't made for them."""
+    cells = list(cells)
+    notes = dict.fromkeys(note for cell in cells for note in surprises(cell.rules))
+    return [*notes, *_on_strangers(cells)]
+
+
+def _on_strangers(cells: Iterable[Cell]) -> list[str]:
     strangers = dict.fromkeys(
         policy.name
         for cell in cells

@@ -49,7 +49,7 @@ def command(
 
 
 def _data(rules: "Rules") -> dict[str, object]:
-    from simkit.rules.readings import readings
+    from simkit.rules.readings import readings, surprises
     from simkit.rules.rule_sheet import option_rows
 
     return {
@@ -58,12 +58,13 @@ def _data(rules: "Rules") -> dict[str, object]:
         "changes": rules.changes(),
         "options": {row.name: row for row in option_rows(rules)},
         "readings": readings(rules),
+        "notes": surprises(rules),
     }
 
 
 def _print_game(rules: "Rules") -> None:
     from simkit.rules.presets import preset
-    from simkit.rules.readings import readings
+    from simkit.rules.readings import readings, surprises
     from simkit.rules.rule_sheet import option_rows
 
     output.print_table(
@@ -73,6 +74,8 @@ def _print_game(rules: "Rules") -> None:
     )
     if rules.changes():
         output.print_text(f"\n* Differs from the {rules.game} preset.")
+    for note in surprises(rules):
+        output.print_text(f"Note: {note}")
     output.print_text(f"\n{DAGGER}:")
     for sentence in readings(rules):
         output.print_text(f"  {sentence}")

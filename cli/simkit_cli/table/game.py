@@ -97,7 +97,7 @@ class GameDesk(Desk):
             "prompt": sitting.outcome if sitting.finished else f"Your turn: {self._prompt()}.",
             "buttons": self._buttons(drawn),
             "finished": sitting.finished,
-            "can_join": sitting.waits and (sitting.rules.runs or sitting.rules.twin_groups),
+            "can_join": sitting.waits and sitting.rules.has_joins,
             "news": turns[since:],
             "turns": turns,
             "sheets": [self._sheet(deal) for deal in sitting.over],

@@ -74,6 +74,7 @@ def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int)
                 tabled, tabled_length = _cards_of(side, runs)
                 cards = whole & ~tabled
                 wanted = runs & base != 0 and runs != base if base else contains(cards, card)
+                wanted &= rules.joins_runs or not without_lowest(runs)
                 if wanted and bit_count(tabled) == tabled_length and not cards & ~node.hand.once:
                     plan = child(search)
                     take_step(plan, runs)
@@ -198,7 +199,7 @@ def offer_groups(rules: Options, side: Side, search: Search, rank: int) -> None:
     groups = side.has.groups[rank] & node.melds
     if groups:
         first = groups & -groups
-        rest, joined = groups - first, 0
+        rest, joined = groups - first if rules.joins_groups else 0, 0
         while True:
             _offer_sizes(rules, side, search, rank, first | joined)
             if joined == rest:

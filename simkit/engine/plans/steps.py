@@ -26,7 +26,7 @@ from simkit.engine.plans.tabling import (
     table_rank,
     wild_room,
 )
-from simkit.engine.state import NO_LIMIT, Position, Side, own_side
+from simkit.engine.state import NO_LIMIT, Options, Position, Side, own_side
 from simkit.native.bits import bit_count, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear
@@ -79,12 +79,17 @@ def list_steps(position: Position, steps: Steps) -> None:
 
 
 @inline
-def runs_in_window(side: Side, runs: int, window: int) -> tuple[int, int]:
-    """Those of some runs that lie within a mask and don't overlap, and the mask of their cards."""
+def runs_in_window(rules: Options, side: Side, runs: int, window: int) -> tuple[int, int]:
+    """Those of some runs that could be part of one samba within a mask, and their cards.
+
+    Where runs can't be joined, that is the longest alone.
+    """
     chosen = cards = 0
     while runs:
         run = side.melds[lowest_bit(runs)].cards
-        fits = run & (~window | cards) == 0
+        if not rules.joins_runs and not run & ~window and bit_count(run) > bit_count(cards):
+            chosen = cards = 0
+        fits = (run & (~window | cards) == 0) & (rules.joins_runs | (cards == 0))
         chosen |= either(fits, runs & -runs, 0)
         cards |= either(fits, run, 0)
         runs = without_lowest(runs)
@@ -128,7 +133,7 @@ def _make_canasta(position: Position, rank: int) -> bool:
 @inline
 def _make_samba(position: Position, low: int) -> bool:
     side, window = own_side(position), span(low, position.rules.canasta_size)
-    runs, tabled = runs_in_window(side, side.has.runs & side.has.open, window)
+    runs, tabled = runs_in_window(position.rules, side, side.has.runs & side.has.open, window)
     cards = window & ~tabled
     if cards & ~position.hand.once or bit_count(cards) > spare_cards(position):
         return False

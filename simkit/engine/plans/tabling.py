@@ -214,7 +214,8 @@ def _join_a_pair(position: Position, melds: int) -> bool:
 @inline
 def _might_join(rules: Options, has: Holdings) -> bool:
     twins = bit_count(has.open & ~has.runs) > bit_count(has.open_ranks)
-    return twins & rules.twin_groups | (has.run_cards & has.run_ends != 0)
+    runs_meet = has.run_cards & has.run_ends != 0
+    return twins & rules.twin_groups & rules.joins_groups | runs_meet & rules.joins_runs
 
 
 @inline

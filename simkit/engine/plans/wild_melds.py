@@ -58,7 +58,7 @@ def finish_wild_canasta(position: Position, most: int) -> bool:
         one, melds = lowest_bit(melds), without_lowest(melds)
         if side.melds[one].wilds > length:
             target, source, length = one, NEW_MELD, side.melds[one].wilds
-        others = melds
+        others = melds if rules.joins_groups else 0
         while others:
             other, others = lowest_bit(others), without_lowest(others)
             together = side.melds[one].wilds + side.melds[other].wilds

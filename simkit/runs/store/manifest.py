@@ -7,7 +7,7 @@ import msgspec
 
 from simkit.errors import InputError
 from simkit.policies.policy import NetworkFile, Part, Policy
-from simkit.rules.ruleset import preset_rules
+from simkit.rules.ruleset import stored_rules, unnamed_changes
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import Kind, RunSpec
 from simkit.runs.store.files import FolderError, inside, write_whole
@@ -142,11 +142,22 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{folder} is in format {number}, which is newer than this release reads "
                 f"(format {FORMAT}). Upgrade {PRODUCT} to open it."
             )
-        return msgspec.convert(data, Manifest)
+        return _with_every_option(msgspec.convert(data, Manifest))
     except OSError as error:
         raise FolderError(f"Can't read {path}: {error.strerror}.") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise FolderError(f"{path} is damaged: {error}.") from error
+
+
+def _with_every_option(manifest: Manifest) -> Manifest:
+    """Name the options that a preset has set since, so that the command still gives this run."""
+    cells, command = [], manifest.command
+    for cell in manifest.cells:
+        unnamed = {k: v for k, v in unnamed_changes(cell.game).items() if k not in cell.rules}
+        cells.append(msgspec.structs.replace(cell, rules=cell.rules | unnamed))
+        for flag in (f" --rule {name}={value}" for name, value in unnamed.items()):
+            command += flag if command and flag not in command else ""
+    return msgspec.structs.replace(manifest, cells=tuple(cells), command=command)
 
 
 def stored_spec(folder: Path, manifest: Manifest) -> RunSpec:
@@ -189,7 +200,7 @@ def _cell(folder: Path, manifest: Manifest, stored: StoredCell) -> Cell:
         )
         for policy in stored.policies
     )
-    rules = preset_rules(stored.game, stored.players, stored.rules)
+    rules = stored_rules(stored.game, stored.players, stored.rules)
     return Cell(
         rules,
         (first, second),

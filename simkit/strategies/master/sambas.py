@@ -71,7 +71,7 @@ def nearest_samba(
     best, best_gaps, best_tabled, nearness = -NO_LIMIT, 0, 0, 0
     window = span(4 * FOUR + suit, size)
     for _ in range(ACE + 2 - FOUR - size):
-        tabled = runs_in_window(side, runs, window)[1]
+        tabled = runs_in_window(rules, side, runs, window)[1]
         gaps = window & ~(tabled | held)
         distance = bit_count(gaps) + 2 * bit_count(gaps & ~to_be_had)
         merit = bit_count(tabled) - 16 * distance - 4 * bit_count(gaps & ~plentiful)
