@@ -1,6 +1,7 @@
 """Finishing any run folder, with the tallies and the stopping rule that its kind calls for."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from simkit.runs.playing import runner
@@ -9,6 +10,7 @@ from simkit.runs.rows.hooks import Progress
 from simkit_analysis.comparing.compare import explain, hooks
 from simkit_analysis.comparing.luck_tally import knows_luck
 from simkit_analysis.sweeping.luck import reducer_for
+from simkit_analysis.sweeping.retraining import check_extensible, retrain
 from simkit_analysis.tables import FULL
 
 
@@ -31,6 +33,7 @@ def resume(
     reducer, stopping = hooks(stored) if stored.spec.kind == "compare" else (FULL, None)
     if stored.spec.kind == "sweep" and knows_luck(stored):
         reducer = reducer_for(stored.cells[0])
+    check_extensible(stored, matches or deals)
     run = runner.resume(
         folder,
         deals=deals,
@@ -38,6 +41,7 @@ def resume(
         trust=trust,
         reducer=reducer,
         stopping=stopping,
+        preparation=partial(retrain, progress=progress),
         threads=threads,
         scheduler=scheduler,
         progress=progress,

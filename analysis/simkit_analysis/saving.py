@@ -51,8 +51,13 @@ class Saved(msgspec.Struct, kw_only=True):
         """Those of which the folder keeps copies."""
         return ()
 
+    @property
+    def rules(self) -> Rules:
+        raise NotImplementedError
+
     def check(self) -> None:
         """Refuse values that have the right type, and yet can't have been saved."""
+        _ = self.rules
 
     @classmethod
     def damage(cls, folder: Path) -> AbstractContextManager[None]:
@@ -86,11 +91,14 @@ def new_folder(
     out: str | os.PathLike[str] | None, kind: str, game: str, begin: Callable[[], S]
 ) -> Iterator[tuple[Path, S]]:
     """A locked folder with what `begin` gives. That may take long, so `out` is checked first."""
+    from simkit.runs.playing.first_check import check_policies  # reading a folder needs no Numba
+
     folder = None if out is None else Path(out)
     with explaining(folder or DEFAULT_PARENT):
         if folder:
             check_unused(folder)
         saved = begin()
+        check_policies(saved.policies, saved.rules)
         folder = make_folder(folder, kind, game)
     with explaining(folder, advice=way_on(folder, saved)), locked(folder):
         check_unused(folder)  # another command may have taken it meanwhile
@@ -129,6 +137,11 @@ def _check_policy(policy: Policy) -> None:
         for name, parameter in declared(role, part).items():
             with naming(name):
                 parameter.parse(part.parameters.get(name, parameter.default))
+
+
+def is_same_play(now: Sequence[str], then: Sequence[str]) -> bool:
+    """Whether the signatures agree. Those of the users' own code come last, if a folder has any."""
+    return bool(then) and now[: len(then)] == then
 
 
 def way_on(folder: Path, saved: Saved) -> str:

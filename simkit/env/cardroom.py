@@ -33,6 +33,7 @@ from simkit.native.tailoring import address_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
+from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import check_numbers
@@ -47,7 +48,8 @@ TABLES_APART = 2**40  # deals of a seed: more than any training plays
 class Stepped(NamedTuple):
     """A row for each table."""
 
-    observations: NDArray[np.int16]
+    observations: NDArray[np.float32]
+    """Trainers keep scaled observations in this type, and an integer would round them to 0."""
     masks: NDArray[np.int8]
     reports: Any
     """`Report`s."""
@@ -77,6 +79,7 @@ class Cardroom:
         anybody = as_policy("club", rules)
         cell = Cell(rules, (anybody, anybody), seed_from(seed), 1, match, parse_totals(totals))
         check_numbers(cell)
+        check_policies(filter(None, self._policies), rules)
         self._seating: Any = Seating.new()
         self._seating.action_count = self.action_count
         self._seating.schedule.memory[:] = schedule_of(cell, 0, cell.totals).memory
@@ -183,12 +186,12 @@ class Cardroom:
             self._episodes["state"] = IDLE
             names = " or ".join(dict.fromkeys(policy.name for policy in self._policies if policy))
             raise PolicyError(f"{names} failed: {cause}. `simkit policies check` can say where.")
-        return Stepped(observations, masks, reports)
+        return Stepped(observations.astype(np.float32), masks, reports)
 
-    def observe(self, number: int, seat: int) -> NDArray[np.int16]:
+    def observe(self, number: int, seat: int) -> NDArray[np.float32]:
         observation: Any = np.zeros(self.width, np.int16)
         observe_seat(self.dealt(number).table, seat, observation)
-        return np.asarray(observation)
+        return np.asarray(observation, np.float32)
 
     def deal_logs(self, number: int, actions: Iterable[int] | None = None) -> list[dict[str, Any]]:
         """The whole turns of a table's episode so far, played again from the caller's actions."""

@@ -22,6 +22,7 @@ from simkit.logs.reading import Play, Turn, in_hand_order, parse_log
 from simkit.logs.recording import make_plays
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
+from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy, rules_in_force
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import check_numbers, choose_seed
@@ -60,6 +61,7 @@ def choices_of(
     both = as_policy(policy, in_force), as_policy(against or policy, in_force)
     cell = Cell(in_force, both, choose_seed(seed), totals=parse_totals(totals))
     check_numbers(cell, deals)
+    check_policies(both, in_force)
     width = observation_size(in_force)
     rows, left_out = [], 0
     allowed: Any = Allowed.new()

@@ -15,7 +15,7 @@ from simkit.env.vector_env import observation_space
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
 
-Observation = NDArray[np.int16]
+Observation = NDArray[np.float32]
 Info = dict[str, Any]
 
 

@@ -17,7 +17,7 @@ from simkit.errors import InputError
 def observation_space(tables: Cardroom) -> spaces.Dict:
     return spaces.Dict(
         {
-            "observation": spaces.Box(-LARGEST, LARGEST, (tables.width,), np.int16),
+            "observation": spaces.Box(-LARGEST, LARGEST, (tables.width,), np.float32),
             "action_mask": spaces.Box(0, 1, (tables.action_count,), np.int8),
         }
     )

@@ -98,7 +98,7 @@ def test_a_users_parameter_is_tuned_and_resumed_only_with_trust():
     Path("mine.py").write_text(WASTEFUL)
     result = tune("manzana", "mine.py", only=["pairs"], **QUICK | {"population": 8}, out="mine")
     assert result.after["pairs"] < 0
-    assert load_policy(result.file).discard.parameters == result.after
+    assert load_policy(result.file, trust=True).discard.parameters == result.after
     with pytest.raises(InputError, match="--trust"):
         resume_tuning("mine")
     assert resume_tuning("mine", trust=True).gain == result.gain
@@ -156,3 +156,13 @@ def test_what_is_saved_is_what_was_measured_whatever_becomes_of_the_file():
     Path("mine.py").write_text("def discard(view, card, pairs=0.0):\n    return -card\n")
     saved = load_policy(resume_tuning("t", trust=True).file, trust=True)
     assert saved.discard.sources == {"mine.py": WASTEFUL}
+
+
+@pytest.mark.slow
+def test_a_parameter_that_changes_no_deal_keeps_its_value():
+    Path("mine.py").write_text(WASTEFUL.replace("pairs=0.2", "pairs=0.2, idle=1.5, count=7"))
+    result = tune("manzana", "mine.py", only=["pairs,idle,count"], **QUICK | {"population": 8})
+    assert result.after["pairs"] < 0
+    assert (result.after["idle"], result.after["count"]) == (1.5, 7)
+    assert load_policy(result.file, trust=True).discard.parameters == result.after
+    assert "idle" in result.notes[-1]

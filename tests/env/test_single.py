@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 
 import referee
 from simkit import InputError
-from simkit.env import ACTIONS, aec, single
+from simkit.env import ACTIONS, aec, single, vector
 from simkit.env.registration import id_of
 from simkit.rules.presets import GAMES
 
@@ -122,3 +122,15 @@ def test_the_package_is_imported_without_gymnasium():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stderr.splitlines()[-1].endswith('install them with: pip install ".[rl]"')
     assert ", in single" in done.stderr
+
+
+def test_observations_are_floats_so_that_a_trainers_buffers_can_hold_them_scaled():
+    one, many, seats = single("manzana"), vector("manzana", 2), aec("manzana")
+    seats.reset(seed=1)
+    for space, seen in (
+        (one.observation_space, one.reset(seed=1)[0]),
+        (many.observation_space["observation"], many.reset(seed=1)[0]["observation"]),
+        (seats.observation_space("player_0")["observation"], seats.last()[0]["observation"]),
+    ):
+        assert space.dtype == seen.dtype == np.float32
+        assert seen in space and np.array_equal(seen, seen.round())

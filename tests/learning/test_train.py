@@ -1,14 +1,18 @@
 """`simkit train`, and sweeps that retrain."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
+from polars.testing import assert_frame_equal
 
-from run_tools import DISCARD, cli, stop_after
+import simkit
+from run_tools import DISCARD, ROOT, cli, contents, stop_after
 from simkit import InputError, PolicyError, load_rules
 from simkit.policies import load_policy
-from simkit_analysis import compare, resume_training, sweep, train, write_report
+from simkit_analysis import Sweep, compare, resume, resume_training, sweep, train, write_report
+from simkit_analysis.sweeping import retraining
 
 QUICK = {"deals": 1500, "check": 50, "seed": 3}
 
@@ -113,6 +117,37 @@ def test_a_retrained_sweep_sees_a_bonus_that_the_player_was_not_made_for():
     page = write_report(result.run).read_text(encoding="utf-8")
     assert "between two trainings" in page
     assert "not made for these rules" not in page
+
+
+@pytest.mark.slow
+def test_a_retrained_sweep_that_is_stopped_and_then_extended_equals_a_fresh_one(monkeypatch):
+    asked = {"game": "manzana", "vary": {"clean_bonus": [500, 2000]}, "retrain": 256, "seed": 1}
+    fresh = sweep(**asked, deals=200, out="fresh")
+    begun, begin = [], retraining.stage_ready
+
+    def stopping_at_the_third(course, pool):
+        begun.append(course)
+        if len(begun) == 3:
+            raise KeyboardInterrupt
+        return begin(course, pool)
+
+    monkeypatch.setattr(retraining, "stage_ready", stopping_at_the_third)
+    with pytest.raises(KeyboardInterrupt, match="simkit resume s"):
+        sweep(**asked, deals=100, out="s")
+    with pytest.raises(InputError, match=r"simkit_analysis\.resume"):
+        simkit.resume("s")
+    assert resume(shutil.move("s", "moved")).deal_count == 200
+    assert_frame_equal(Sweep(resume("moved", deals=200)).table, fresh.table)
+    assert_frame_equal(Sweep("moved").training_noise, fresh.training_noise)
+    assert len(begun) == 5  # only the stopped training was begun again
+
+
+def test_a_sweep_that_lacks_its_further_networks_is_not_extended():
+    folder = Path(shutil.copytree(ROOT / "tests/formats-0.2/retrained", "old"))
+    before = contents(folder)
+    with pytest.raises(InputError, match="only the first training's networks"):
+        resume(folder, deals=1000)
+    assert contents(folder) == before
 
 
 def test_retraining_needs_a_player_that_learns():

@@ -17,6 +17,7 @@ from simkit.policies.policy import Policy
 from simkit.positions.typed_turns import read_turn
 from simkit.positions.writing import position_text
 from simkit.rules.ruleset import Rules
+from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import choose_seed
@@ -94,7 +95,8 @@ def advise(
 
 def coach_for(rules: Rules, policy: str | Policy, pool: Threads, reading: bool = True) -> Coach:
     """Compiling would keep the main thread deaf to Ctrl-C."""
-    return result_of(pool.submit(Coach, rules, as_policy(policy, rules), reading))
+    check_policies([judge := as_policy(policy, rules)], rules)
+    return result_of(pool.submit(Coach, rules, judge, reading))
 
 
 def notes_on(coach: Coach) -> list[str]:

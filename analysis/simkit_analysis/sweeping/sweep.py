@@ -4,12 +4,9 @@ import math
 import os
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import product
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
-
-import msgspec
 
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
@@ -23,15 +20,15 @@ from simkit.runs.request.arguments import as_policy, game_words, rules_in_force,
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec, choose_seed
 from simkit.runs.rows.hooks import Progress
-from simkit.runs.store.writer import check_unused
 from simkit_analysis.comparing.entrants import named_apart
+from simkit_analysis.sweeping import retraining
 from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.sweeping.result import Sweep
+from simkit_analysis.sweeping.retraining import FEWEST_TRAININGS, MOST_TRAININGS
 from simkit_analysis.sweeping.values import MAX_SETTINGS, values_of
 from simkit_analysis.tables.numbers import setting_text
 
 DEFAULT_DEALS = 20_000
-FEWEST_TRAININGS, MOST_TRAININGS = 2, 50
 _OWNERS = ("first", "second")
 
 
@@ -118,40 +115,20 @@ def sweep(
         settings=tuple(setting for _, setting in cells.values()),
         title=title,
     )
-    with TemporaryDirectory() as networks:
-        if retrain is not None:
-            if out is not None:
-                check_unused(Path(out))  # before the training, which takes long
-            spec = _retrained(
-                spec, parse_count(retrain), trainings, Path(networks), threads, progress
-            )
-        run = play_run(
-            spec,
-            out,
-            command=_command(spec, named) if command is None else command,
-            reducer=reducer_for(spec.cells[0]),
-            summary_only=summary_only,
-            threads=threads,
-            scheduler=scheduler,
-            progress=progress,
-        )
-    return Sweep(run if retrain is None else run.path)
-
-
-def _retrained(
-    spec: RunSpec,
-    deals: int,
-    trainings: int,
-    folder: Path,
-    threads: int | None,
-    progress: Progress | None,
-) -> RunSpec:
-    from simkit_analysis.sweeping.retraining import played_values, retrained
-
-    cells, *others = retrained(spec.cells, deals, trainings, folder, threads, progress)
-    values = [played_values(each, spec.units[0], threads) for each in others]
-    experiment = {"retrain": deals, "others": values}
-    return msgspec.structs.replace(spec, cells=tuple(cells), experiment=experiment)
+    if retrain is not None:
+        spec = retraining.with_retraining(spec, parse_count(retrain), trainings)
+    run = play_run(
+        spec,
+        out,
+        command=_command(spec, named) if command is None else command,
+        reducer=reducer_for(spec.cells[0]),
+        summary_only=summary_only,
+        preparation=partial(retraining.retrain, progress=progress),
+        threads=threads,
+        scheduler=scheduler,
+        progress=progress,
+    )
+    return Sweep(run)
 
 
 def _knobs(vary: Mapping[str, str | Iterable[object]], policies: list[Policy]) -> list[Knob]:
@@ -209,7 +186,7 @@ def _command(spec: RunSpec, named: list[str | Policy]) -> str:
         words += ["--vary", f"{key}={','.join(values)}"]
     if spec.experiment:
         words += ["--retrain", str(spec.experiment["retrain"])]
-        words += ["--trainings", str(len(spec.experiment["others"]) + 1)]
+        words += ["--trainings", str(spec.experiment["trainings"])]
     words += ["--title", spec.title] if spec.title else []
     for policy in named:
         words += ["--policy", policy if isinstance(policy, str) else policy.typed]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from simkit.policies.policy import Policy
+from simkit.rules.ruleset import Rules
 from simkit.runs.request.limits import MAX_UNITS
 from simkit_analysis.saving import Saved, UnderRules
 
@@ -53,8 +54,9 @@ class SavedTraining(Saved, kw_only=True):
     signatures: list[str]
     curve: list[CurvePoint] = msgspec.field(default_factory=list)
 
-    def check(self) -> None:
-        _ = self.course.rules
+    @property
+    def rules(self) -> Rules:
+        return self.course.rules
 
     @property
     def policies(self) -> list[Policy]:

@@ -15,7 +15,7 @@ from simkit.policies.networks import record_of
 from simkit.policies.policy import Policy
 from simkit.policies.shipped import learner_of
 from simkit.rules.ruleset import Rules
-from simkit.runs.reading.signatures import sign
+from simkit.runs.reading.signatures import sign, sign_own_code
 from simkit.runs.request.arguments import as_policy, game_words, rules_in_force
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import check_numbers, choose_seed
@@ -25,6 +25,7 @@ from simkit.strategies.library import GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.saving import (
+    is_same_play,
     new_folder,
     refuse_policy_file,
     reopened,
@@ -94,7 +95,7 @@ def resume_training(
     with reopened(path, SavedTraining, trust) as saved, local_threads(threads, ()) as pool:
         course = in_folder(path, saved.course)
         _check_course(course)
-        if _signatures(course, pool) != saved.signatures:
+        if not is_same_play(_signatures(course, pool), saved.signatures):
             raise InputError(
                 f"The play of the engine or of a policy has changed since {path} was begun. "
                 f"Start a new training with --from {path / POLICY_FILE}."
@@ -160,7 +161,8 @@ def _check_course(course: Course) -> None:
 
 
 def _signatures(course: Course, threads: Threads) -> list[str]:
-    return sign([Cell(course.rules, (each, each), 0) for each in yardsticks_of(course)], threads)
+    cells = [Cell(course.rules, (each, each), 0) for each in yardsticks_of(course)]
+    return sign(cells, threads) + sign_own_code(cells, threads)
 
 
 def _command(course: Course) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
+from simkit.inputs.messages import listed
 from simkit.inputs.paths import path_from
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import TUNED_FILE, Policy
@@ -107,7 +108,8 @@ class Tuner:
         return list(map(float, means.mean(axis=1)))
 
     def _check(self) -> Tuning:
-        plan, after = self._plan, self._evolution.best()
+        plan, found = self._plan, self._evolution.best()
+        after = self._without_drift(found)
         tuned = replace(with_settings(plan.policy, after), name=str(self._file.path))
         played = self._play([plan.policy, tuned], plan.check_units, 0)
         pool = len(plan.opponents)
@@ -123,10 +125,14 @@ class Tuner:
             verdicts.of_totals(plan.totals, None),
         )
         verdict = " ".join(filter(None, [verdict, *provisos])).removesuffix(verdicts.HANDICAP_HINT)
-        self._file.write(*self._policy_after(len(self._saved.history)), verdict)
+        self._file.claim(*self._policy_with(found), verdict)  # as releases up to 0.3 saved it
+        self._file.write(*self._policy_with(after), verdict)
         opponents = self._opponents(played)
         seeds = plan.seed, self._seed(0)
-        notes = caveats(cells_of(plan, [tuned], 0))
+        notes = [*caveats(cells_of(plan, [tuned], 0))]
+        if idle := [name for name in after if after[name] != found[name]]:
+            names = listed(idle, "and")
+            notes.append(f"Tuning these changed no deal, so they keep their values: {names}.")
         return Tuning(
             replace(tuned, name=str(self._file.path)),
             self._file.path,
@@ -139,6 +145,30 @@ class Tuner:
             *seeds,
             notes,
         )
+
+    def _without_drift(self, found: Settings) -> Settings:
+        """Put back each value that changes no deal of the check, since it moved only by chance."""
+        plan = self._plan
+
+        def play(settings: Settings, units: int) -> pl.DataFrame:
+            cells = cells_of(plan, [with_settings(plan.policy, settings)], self._seed(0))
+            return pl.concat(tally_cells(cells, units, PAIRED, threads=self._threads))
+
+        def idle(values: Settings, units: int) -> Settings:
+            """One at a time, as each of two may be idle only while the other stays."""
+            back: Settings = {}
+            played = play(found, units)
+            if play(found | values, units).equals(played):
+                return values
+            for name, value in values.items():
+                if play(found | back | {name: value}, units).equals(played):
+                    back[name] = value
+            return back
+
+        values = {name: value for name, value in self._before.items() if value != found[name]}
+        for units in sorted({min(plan.units, plan.check_units), plan.check_units}):
+            values = values and idle(values, units)  # a few deals rule most of them out
+        return found | values
 
     def _opponents(self, played: list[PairedSums]) -> pl.DataFrame:
         plan = self._plan
@@ -182,8 +212,11 @@ class Tuner:
         return sums.wins() if self._plan.matches else sums.margin()
 
     def _policy_after(self, generations: int) -> tuple[Policy, str]:
-        """With the path from the folder to any network."""
-        policy = with_settings(self._plan.policy, self._evolution.best(generations))
+        return self._policy_with(self._evolution.best(generations))
+
+    def _policy_with(self, settings: Settings) -> tuple[Policy, str]:
+        """The policy, and the path from the folder to any network."""
+        policy = with_settings(self._plan.policy, settings)
         return policy, path_from(self._folder, Path(policy.network.path)) if policy.network else ""
 
     def _note_after(self, generations: int) -> str:

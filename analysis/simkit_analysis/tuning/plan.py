@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 
 from simkit.policies.policy import Policy
+from simkit.rules.ruleset import Rules
 from simkit.runs.store.policy_copies import copy_in
 from simkit_analysis.saving import (
     Saved,
@@ -60,8 +61,9 @@ class SavedTuning(Saved, kw_only=True):
             if shape != ([len(plan.parameters)] * plan.population, plan.population):
                 raise ValueError("a generation doesn't fit its plan")
 
-    def check(self) -> None:
-        _ = self.plan.rules
+    @property
+    def rules(self) -> Rules:
+        return self.plan.rules
 
     @property
     def policies(self) -> list[Policy]:

@@ -14,7 +14,7 @@ from simkit.inputs.values import parse_name
 from simkit.policies import parameters_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
-from simkit.runs.reading.signatures import sign
+from simkit.runs.reading.signatures import sign, sign_own_code
 from simkit.runs.request.arguments import as_policy, game_words, rules_in_force, units_asked
 from simkit.runs.request.limits import MAX_CELLS
 from simkit.runs.request.spec import check_numbers, choose_seed
@@ -23,6 +23,7 @@ from simkit.runs.store.policy_copies import restore_copies
 from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.saving import (
+    is_same_play,
     new_folder,
     refuse_policy_file,
     reopened,
@@ -116,7 +117,9 @@ def resume_tuning(
         restore_copies(path, saved.policies)  # a folder of format 1 may have none
         plan = plan_in(path, saved.plan)
         known = set(parameters_of(plan.policy))
-        if not known.issuperset(plan.parameters) or _signatures(plan, threads) != saved.signatures:
+        if not known.issuperset(plan.parameters) or not is_same_play(
+            _signatures(plan, threads), saved.signatures
+        ):
             raise InputError(
                 f"The play of the engine or of a policy has changed since {path} was begun. "
                 f"Start a new tuning from {path / POLICY_FILE}."
@@ -158,7 +161,7 @@ def _check(plan: Plan) -> None:
 def _signatures(plan: Plan, threads: int | None) -> list[str]:
     cells = tuple(cells_of(plan, [plan.policy], plan.seed))
     with local_threads(threads, cells) as pool:
-        return sign(cells, pool)
+        return sign(cells, pool) + sign_own_code(cells, pool)
 
 
 def _command(plan: Plan) -> str:

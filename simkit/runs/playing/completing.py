@@ -16,7 +16,7 @@ from simkit.runs.rows.tallies import Counted, RunningTallies
 from simkit.runs.store.manifest import Manifest, write_manifest
 from simkit.runs.store.shards import Shard, gaps, numbered, read_shard, shifted
 from simkit.runs.store.totals import keep_totals
-from simkit.runs.store.writer import ShardWriter, TallyWriter
+from simkit.runs.store.writer import MOST_SAMPLE_UNITS, ShardWriter, TallyWriter
 from simkit.runs.workers.job_sizes import Pace, Stretch
 from simkit.runs.workers.jobs import Job, Played, Threads, Workers
 from simkit.runs.workers.pool import in_order
@@ -90,8 +90,10 @@ def _play_gaps(
 ) -> None:
     summary_only = manifest.summary_only
     reducer = tallies.reducer
-    tally_writer = TallyWriter(writer, reducer) if summary_only else None
+    tally_writer = TallyWriter(writer, reducer, spec.cells) if summary_only else None
     missing = gaps(writer.shards, spec.units)
+    if summary_only:
+        missing = list(_with_samples_apart(missing, spec))
     every_column = _stores_every_column(spec)
     units_before = [0, *accumulate(spec.units)]
 
@@ -115,6 +117,14 @@ def _play_gaps(
     finally:
         if tally_writer:
             tally_writer.save()
+
+
+def _with_samples_apart(stretches: list[Stretch], spec: RunSpec) -> Iterator[Stretch]:
+    for cell, start, stop in stretches:
+        if spec.cells[cell].runs_user_code and start < MOST_SAMPLE_UNITS < stop:
+            yield cell, start, MOST_SAMPLE_UNITS
+            start = MOST_SAMPLE_UNITS
+        yield cell, start, stop
 
 
 def _stores_every_column(spec: RunSpec) -> bool:

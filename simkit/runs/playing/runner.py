@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
@@ -13,8 +13,15 @@ import polars as pl
 from simkit.errors import InputError
 from simkit.runs.playing.completing import Crew, fill
 from simkit.runs.playing.disk_space import check_space
+from simkit.runs.playing.first_check import check_cells
 from simkit.runs.reading.folder import Run, without_shards
-from simkit.runs.reading.signatures import check_same_play, check_same_rows, check_trusted, sign
+from simkit.runs.reading.signatures import (
+    check_same_play,
+    check_same_rows,
+    check_same_tallies,
+    check_trusted,
+    sign,
+)
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
@@ -35,6 +42,12 @@ from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
 
 MANY_SHARDS = 100
 
+Preparation = Callable[[Run, Threads], Iterator[RunSpec]]
+"""Does what a locked folder needs before its play, such as training its players.
+
+It gives the spec after each step, and the folder keeps that, so a stop loses only one step.
+"""
+
 log = logging.getLogger("simkit")
 
 
@@ -46,6 +59,7 @@ def play_run(
     reducer: Reducer | None = None,
     summary_only: bool = False,
     stopping: StoppingRule | None = None,
+    preparation: Preparation | None = None,
     threads: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -62,6 +76,7 @@ def play_run(
             check_unused(folder)
     with local_threads(threads, spec.cells) as pool, _workers(pool, scheduler, reducer) as workers:
         signatures = sign(spec.cells, pool)
+        check_cells(spec.cells, pool)
         crew = Crew(pool, workers, Pace(spec, pool, _builds_rows(reducer, summary_only)), progress)
         tallies = reducer.name if summary_only else None
         manifest = describe(spec, signatures, command, tallies, stopping is not None)
@@ -74,7 +89,8 @@ def play_run(
             write_copies(folder, (policy for cell in spec.cells for policy in cell.policies))
             write_manifest(folder, manifest)
             log.info("Playing with seed %d into %s", spec.seed, folder)
-            return fill(Run(folder, manifest, spec, ()), crew, reducer, stopping)
+            run = _prepared(Run(folder, manifest, spec, ()), preparation, pool)
+            return fill(run, crew, reducer, stopping)
 
 
 def resume(
@@ -85,6 +101,7 @@ def resume(
     trust: bool = False,
     reducer: Reducer | None = None,
     stopping: StoppingRule | None = None,
+    preparation: Preparation | None = None,
     threads: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -101,7 +118,7 @@ def resume(
         run = _extended(stored, deals, matches)
         if not run.manifest.stopping_rule:
             stopping = None
-        _check_hooks(run, reducer, stopping)
+        _check_hooks(run, reducer, stopping, preparation)
         reducer = reducer or FULL
         with (
             local_threads(threads, run.cells) as pool,
@@ -114,11 +131,24 @@ def resume(
             crew = Crew(pool, workers, pace, progress)
             manifest = run.manifest.with_units(run.spec.units) if missing else run.manifest
             run = Run(path, manifest, run.spec, shards)
-            if not run.summary_only:
+            if run.summary_only:
+                check_same_tallies(run, range(len(run.cells)), pool, reducer)
+            else:
                 check_same_rows(run, crew.pace, pool)
                 check_space(path, run.spec, missing, crew.pace, pool)
             write_manifest(path, manifest)
-            return fill(run, crew, reducer, stopping)
+            return fill(_prepared(run, preparation, pool), crew, reducer, stopping)
+
+
+def _prepared(run: Run, preparation: Preparation | None, threads: Threads) -> Run:
+    for spec in preparation(run, threads) if preparation else ():
+        manifest = msgspec.structs.replace(run.manifest, experiment=spec.experiment)
+        if spec.cells != run.cells:
+            cells = describe(spec, sign(spec.cells, threads), "", None, False).cells
+            manifest = msgspec.structs.replace(manifest, cells=cells)
+        write_manifest(run.path, manifest)
+        run = Run(run.path, manifest, spec, run.shards)
+    return run
 
 
 def tally_cells(
@@ -175,9 +205,16 @@ def _extended(run: Run, deals: int | None, matches: int | None) -> Run:
     return Run(run.path, manifest, spec, ())
 
 
-def _check_hooks(run: Run, reducer: Reducer | None, stopping: StoppingRule | None) -> None:
-    if (run.manifest.tallies not in (None, FULL.name) and not reducer) or (
-        run.manifest.stopping_rule and not (reducer and stopping)
+def _check_hooks(
+    run: Run,
+    reducer: Reducer | None,
+    stopping: StoppingRule | None,
+    preparation: Preparation | None,
+) -> None:
+    if (
+        (run.manifest.tallies not in (None, FULL.name) and not reducer)
+        or (run.manifest.stopping_rule and not (reducer and stopping))
+        or ("retrain" in run.spec.experiment and not preparation)
     ):
         raise InputError(
             f"{run.path} needs statistics to go on: finish it with `simkit_analysis.resume`."

@@ -12,14 +12,13 @@ import polars as pl
 
 from simkit.runs.reading.first_capture import DEALS, FIRST_CAPTURE, with_first_capture
 from simkit.runs.reading.matches import MATCHES, NEEDED, matches_of
-from simkit.runs.rows.columns import TABLES, scan
+from simkit.runs.rows.columns import TABLES, scan, widened
 from simkit.runs.rows.hooks import Reducer, Rows, includes
-from simkit.runs.rows.tallies import RunningTallies
+from simkit.runs.rows.tallies import RunningTallies, tally_rows
 from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import read_manifest, stored_spec
 from simkit.runs.store.shards import (
     INDEX,
-    TALLIES,
     Shard,
     check_sizes,
     damaged,
@@ -43,7 +42,6 @@ class Run(StoredRun):
     """A run, comparison or sweep as it lies in its folder, finished or not."""
 
     _tallies: dict[str, dict[int, pl.DataFrame]] = field(default_factory=dict)
-    _read: dict[tuple[int, int], Rows] = field(default_factory=dict)
     trusted: bool = False
     """Whether deals that are played again may run the policy files that the folder keeps."""
 
@@ -84,6 +82,9 @@ class Run(StoredRun):
     def batches(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
         """Any of the six tables in flat memory, as frames of whole units of one cell."""
         self._need(table)
+        return map(widened, self._narrow(table, columns))
+
+    def _narrow(self, table: str, columns: Sequence[str] | None) -> Iterator[pl.DataFrame]:
         if table == "deals":
             return self._deals(columns)
         if table in TABLES:
@@ -142,15 +143,15 @@ class Run(StoredRun):
 
     def _tally(self, batch: list[tuple[int, Shard]], reducer: Reducer) -> tuple[int, pl.DataFrame]:
         cell = batch[0][1].cell
-        parts = [self._shard(shard) for _, shard in batch]
         if self.summary_only:
-            return cell, pl.concat(part[TALLIES] for part in parts)
+            return cell, pl.concat(self.tally_of(shard) for _, shard in batch)
+        parts = [read_shard(self.path, shard) for _, shard in batch]
         moves = (first - shard.first_deal for first, shard in batch)
         parts = list(map(shifted, parts, moves))
         tables = {
             name: pl.concat([part[name] for part in parts], rechunk=True) for name in parts[0]
         }
-        return cell, reducer.tally(tables, self.cells[cell])
+        return cell, tally_rows(reducer, tables, self.cells[cell])
 
     def _scan(self, table: str) -> pl.LazyFrame:
         self._need(table)
@@ -172,16 +173,12 @@ class Run(StoredRun):
         if self.summary_only:
             from simkit.runs.reading.playing_again import played_again
 
-            tallies = {shard.place: self._shard(shard)[TALLIES] for shard in self.shards}
-            for rows in played_again(self, list(wanted), tallies):
+            for rows in played_again(self, list(wanted)):
                 yield {t: rows[t].select(names or [*TABLES[t]]) for t, names in wanted.items()}
             return
         for first, shard in numbered(self.shards):
             rows = {t: read_table(self.path, shard, t, names) for t, names in wanted.items()}
             yield shifted(rows, first - shard.first_deal)
-
-    def _shard(self, shard: Shard) -> Rows:
-        return self._read.get(shard.place) or read_shard(self.path, shard)
 
     def _need(self, table: str) -> None:
         if table == "matches" and not self.spec.matches:
@@ -201,7 +198,8 @@ def schema_of(table: str) -> pl.Schema:
         from simkit.runs.reading.derived import DERIVED
 
         tables |= DERIVED
-    return pl.Schema({name: column.dtype for name, column in tables[table].items()})
+    narrow = pl.Schema({name: column.dtype for name, column in tables[table].items()})
+    return widened(narrow.to_frame()).schema
 
 
 def without_shards(folder: Path) -> Run:
@@ -234,5 +232,5 @@ def _checked(run: Run, shards: list[Shard]) -> Run:
     for shard in shards:
         check_sizes(run.path, shard)
     # Read now, because a run that is still going replaces its tallies every second.
-    read = {shard.place: read_shard(run.path, shard) for shard in shards if run.summary_only}
+    read = {shard.place: run.tally_of(shard) for shard in shards if run.summary_only}
     return replace(run, shards=tuple(shards), _read=read)

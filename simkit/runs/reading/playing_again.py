@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from simkit.errors import InputError
-from simkit.runs.reading.signatures import check_same_play
+from simkit.runs.reading.signatures import check_same_play, check_same_tallies
 from simkit.runs.rows.hooks import Rows
 from simkit.runs.store.shards import Shard, numbered, shifted
 from simkit.runs.store.stored_run import StoredRun
@@ -18,12 +18,11 @@ from simkit.runs.workers.pool import in_order, result_of
 FEWEST_PIECES = 16  # so that a short run of slow deals keeps the cores busy too
 
 
-def played_again(
-    run: StoredRun, tables: Sequence[str], tallies: dict[tuple[int, int], pl.DataFrame]
-) -> Iterator[Rows]:
-    """These tables, for whole units of one cell at a time. `tallies` has each shard's."""
+def played_again(run: StoredRun, tables: Sequence[str]) -> Iterator[Rows]:
+    """These tables, for whole units of one cell at a time."""
     with local_threads(None, run.cells) as pool:
         check_same_play(run, range(len(run.cells)), pool)
+        check_same_tallies(run, range(len(run.cells)), pool)
         if run.deal_count > MIN_JOB_DEALS:
             logging.getLogger("simkit").info(
                 "Playing the %s deals of %s again.", f"{run.deal_count:,}", run.path
@@ -34,7 +33,7 @@ def played_again(
                 deals += piece["deals"].height
                 turns += int(piece["deals"]["turns"].cast(pl.Int64).sum())
                 yield piece
-            _check(run, shard, tallies[shard.place], deals, turns)
+            _check(run, shard, run.tally_of(shard), deals, turns)
 
 
 def _pieces(

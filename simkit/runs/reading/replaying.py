@@ -12,7 +12,7 @@ from simkit.errors import InputError
 from simkit.runs.reading.expressions import explaining_expression, read_condition
 from simkit.runs.reading.folder import Run, open_run, schema_of
 from simkit.runs.reading.playing_again import DealFinder
-from simkit.runs.reading.signatures import check_same_play, check_trusted
+from simkit.runs.reading.signatures import check_same_play, check_same_tallies, check_trusted
 from simkit.runs.store.shards import numbered, read_table
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Threads, local_threads
@@ -57,7 +57,7 @@ def _in_range(run: Run, deals: int | range) -> range:
 def _meeting(rows: pl.LazyFrame, where: str, limit: int | None) -> pl.Series:
     condition = read_condition(where, schema_of("deals"))
     with explaining_expression(where):
-        found = condition.add_to(rows, "met").filter("met").select(pl.col("deal").cast(pl.Int64))
+        found = condition.add_to(rows, "met").filter("met").select("deal")
         return (found.head(limit) if limit else found).collect(engine="streaming")["deal"]
 
 
@@ -69,6 +69,8 @@ def _rows(run: Run, numbers: Iterable[int], pool: Threads) -> Iterator[Row]:
             first, shard = next(at for at in numbered(run.shards) if number < at[0] + at[1].deals)
             if shard.cell not in checked:
                 check_same_play(run, [shard.cell], pool)
+                if run.summary_only:
+                    check_same_tallies(run, [shard.cell], pool)
                 checked.add(shard.cell)
             if run.summary_only:
                 table = finder.deals_around(number, first, shard)

@@ -1,18 +1,24 @@
 """Making sure that a stored run would be played today as it was played then."""
 
+import logging
 from collections.abc import Iterable, Sequence
 
 import msgspec
+import polars as pl
 
+from simkit.counting.measures import KEYS, SCHEMA
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.policies.functions import declared
 from simkit.runs.request.cell import Cell
+from simkit.runs.rows.hooks import Reducer, includes
+from simkit.runs.rows.tallies import FULL, RunningTallies
 from simkit.runs.store.manifest import PRODUCT, policy_files
 from simkit.runs.store.shards import read_shard
 from simkit.runs.store.stored_run import StoredRun
+from simkit.runs.store.writer import MOST_SAMPLE_UNITS
 from simkit.runs.workers import chunk
-from simkit.runs.workers.job_sizes import Pace
+from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, Pace
 from simkit.runs.workers.jobs import Job, Threads
 from simkit.runs.workers.pool import in_order, result_of
 
@@ -31,6 +37,12 @@ def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
     futures = (threads.submit(chunk.signature, cell) for cell in distinct.values())
     signatures = dict(zip(distinct, in_order(futures, lambda: 2 * threads.count), strict=True))
     return [signatures[key] for key in keys]
+
+
+def sign_own_code(cells: Sequence[Cell], threads: Threads) -> list[str]:
+    """A signature of the users' own play, for each cell that has some and is compiled."""
+    own = (cell for cell in cells if cell.runs_user_code and cell.compiled)
+    return [result_of(threads.submit(chunk.own_signature, cell, threads.halt)) for cell in own]
 
 
 def check_trusted(run: StoredRun, trust: bool) -> None:
@@ -73,10 +85,52 @@ def check_same_rows(run: StoredRun, pace: Pace, threads: Threads) -> None:
         stored = read_shard(run.path, shard)["deals"].drop("deal")
         played = result_of(playing).tables["deals"].drop("deal")
         if not played.equals(stored.head(played.height)):
-            raise InputError(
-                f"The play of {_pairing(cell)} has changed, or a policy doesn't repeat itself: the "
-                f"first deals of {run.path} now come out differently. {_ONLY_REPORT}"
+            raise _changed(run, cell)
+
+
+def check_same_tallies(
+    run: StoredRun, numbers: Iterable[int], threads: Threads, reducer: Reducer = FULL
+) -> None:
+    """The same for a folder without rows: the first shard of each cell with a user's code."""
+    wanted = {number for number in numbers if run.cells[number].runs_user_code}
+    if not includes(run.manifest.tallies, reducer):
+        return
+    for shard in {s.cell: s for s in reversed(run.shards) if s.cell in wanted}.values():
+        if shard.stop - shard.start > MOST_SAMPLE_UNITS:
+            logging.getLogger("simkit").info(
+                "Playing %s deals of %s again, to check them.", f"{shard.deals:,}", run.path
             )
+        cell, tallies = run.cells[shard.cell], RunningTallies(reducer)
+        jobs = (
+            Job(cell, shard.cell, start, min(start + MIN_JOB_DEALS, shard.stop), reducer, False)
+            for start in range(shard.start, shard.stop, MIN_JOB_DEALS)
+        )
+        for played in in_order(map(threads.workers.submit, jobs), threads.workers.ahead):
+            assert played.tally is not None
+            tallies.add(shard.cell, played.tally)
+        if not _agree(run.tally_of(shard), tallies.by_cell()[shard.cell]):
+            raise _changed(run, cell)
+
+
+def _agree(kept: pl.DataFrame, now: pl.DataFrame) -> bool:
+    """Only the measures that both have count, since releases and kinds of folder differ in them."""
+    if kept.schema == SCHEMA:
+        both = kept.join(now, on=KEYS)
+        return bool((both["total"] == both["total_right"]).all())
+    from polars.testing import assert_frame_equal
+
+    try:  # a user's own tally may be of floats, and in any order
+        assert_frame_equal(kept, now, check_row_order=False)
+    except AssertionError:
+        return False
+    return True
+
+
+def _changed(run: StoredRun, cell: Cell) -> InputError:
+    return InputError(
+        f"The play of {_pairing(cell)} has changed, or a policy doesn't repeat itself: the "
+        f"first deals of {run.path} now come out differently. {_ONLY_REPORT}"
+    )
 
 
 def _check_parameters(run: StoredRun, cell: Cell) -> None:

@@ -26,6 +26,10 @@ class Cell(msgspec.Struct, frozen=True):
         return all(policy.compiled or not policy.runs_user_code for policy in self.policies)
 
     @property
+    def runs_user_code(self) -> bool:
+        return any(policy.runs_user_code for policy in self.policies)
+
+    @property
     def pooled(self) -> bool:
         """Whether one policy plays itself on even terms, so that the sides are counted together."""
         return self.policies[0] == self.policies[1] and self.totals[0] == self.totals[1]

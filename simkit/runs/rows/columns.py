@@ -126,6 +126,11 @@ def conformed(rows: pl.DataFrame, columns: Mapping[str, pl.DataType]) -> pl.Data
     )
 
 
+def widened(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows with 64-bit integers, as users get them. Polars lets narrower ones wrap round."""
+    return rows.cast({name: pl.Int64 for name, kind in rows.schema.items() if kind.is_integer()})
+
+
 def encode(tables: Rows) -> dict[str, bytes]:
     files = {}
     for name, table in tables.items():

@@ -7,6 +7,7 @@ import polars as pl
 
 from simkit.counting.measures import BOTH, SCHEMA, merge
 from simkit.runs.request.cell import Cell
+from simkit.runs.rows.columns import widened
 from simkit.runs.rows.hooks import Counter, Reducer, Rows
 
 BATCH = 8  # a merge costs much the same for two tallies as for eight
@@ -38,6 +39,13 @@ def report_counter(cell: Cell) -> Counter:
 
 FULL = Reducer("report-1", Counted((report_counter,)), merge)
 """All that a report needs to know."""
+
+
+def tally_rows(reducer: Reducer, tables: Rows, cell: Cell) -> pl.DataFrame:
+    """Tally some rows. A reducer that is not counted in the kernel's types gets 64-bit integers."""
+    if not isinstance(reducer.tally, Counted):
+        tables = {name: widened(rows) for name, rows in tables.items()}
+    return reducer.tally(tables, cell)
 
 
 def owners(cell: Cell) -> tuple[int, ...]:

@@ -4,11 +4,13 @@ import os
 import re
 import time
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 import polars as pl
 
+from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import TABLES, encode
 from simkit.runs.rows.hooks import Reducer
 from simkit.runs.store.files import LOCK, SCRATCH, FolderError, append, inside, remove, write_whole
@@ -18,6 +20,8 @@ DEFAULT_PARENT = Path("results", "runs")
 CHECKPOINT_SECONDS = 1.0
 MAX_TALLIED_DEALS = 100_000_000
 """In one file of tallies: as much as one damaged file can cost."""
+FEWEST_SAMPLE_UNITS, MOST_SAMPLE_UNITS = 16, 1000
+"""In the first file of tallies of a user's code, which is played again to see if it has changed."""
 
 
 def check_unused(folder: Path) -> None:
@@ -91,8 +95,8 @@ class ShardWriter:
 class TallyWriter:
     """Gathers jobs' tallies, and every second folds them into the shard that they continue."""
 
-    def __init__(self, writer: ShardWriter, reducer: Reducer) -> None:
-        self._writer, self._reducer = writer, reducer
+    def __init__(self, writer: ShardWriter, reducer: Reducer, cells: Sequence[Cell]) -> None:
+        self._writer, self._reducer, self._cells = writer, reducer, cells
         self._waiting: list[tuple[Shard, pl.DataFrame]] = []
         self._saved_at = time.monotonic()
 
@@ -100,15 +104,21 @@ class TallyWriter:
         if self._waiting and self._waiting[-1][0].end != shard.place:
             self.save()
         self._waiting.append((shard, tally))
-        if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
+        is_in_sample = self._cells[shard.cell].runs_user_code and shard.start < FEWEST_SAMPLE_UNITS
+        if is_in_sample or time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
             self.save()
+
+    def _is_full(self, shard: Shard) -> bool:
+        if shard.start == 0 and self._cells[shard.cell].runs_user_code:
+            return shard.stop >= FEWEST_SAMPLE_UNITS
+        return shard.deals >= MAX_TALLIED_DEALS
 
     def save(self) -> None:
         parts, self._waiting = self._waiting, []
         if not parts:
             return
         old = next((shard for shard in self._writer.shards if shard.end == parts[0][0].place), None)
-        if old and old.deals < MAX_TALLIED_DEALS:
+        if old and not self._is_full(old):
             parts.insert(0, (old, read_shard(self._writer.folder, old)[TALLIES]))
         deals = sum(shard.deals for shard, _ in parts)
         whole = msgspec.structs.replace(parts[0][0], stop=parts[-1][0].stop, deals=deals)

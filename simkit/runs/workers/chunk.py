@@ -17,6 +17,7 @@ from simkit.engine.matches import Schedule
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import Table
 from simkit.engine.turn_loop import play_on
+from simkit.errors import PolicyError
 from simkit.logs.recording import Dealer
 from simkit.native.jit import compile_together
 from simkit.policies.lineups import lineup_of
@@ -32,6 +33,7 @@ from simkit.tracing.hands import count_hands
 
 SIGNATURE_DEALS = 300
 SIGNATURE_WORLDS = 16
+OWN_SIGNATURE_DEALS = 50
 
 
 class Halted(Exception):
@@ -148,7 +150,19 @@ def signature(cell: Cell, deals: int = SIGNATURE_DEALS) -> str:
     if _searches(one) or _searches(other):
         deals //= 50
     fixed = replace(cell, policies=(one, other), seed=0, matches=False)
-    rows = play_chunk(fixed, 0, deals)["deals"]
+    return _digest(play_chunk(fixed, 0, deals)["deals"])
+
+
+def own_signature(cell: Cell, halt: Halt) -> str:
+    """The same with the users' parts in it, whose play may rest on more than their text."""
+    single = replace(cell, matches=False)
+    try:
+        return _digest(play_chunk(single, 0, OWN_SIGNATURE_DEALS, halt=halt)["deals"])
+    except PolicyError:  # its real play will say where, if it comes that far
+        return "fails"
+
+
+def _digest(rows: pl.DataFrame) -> str:
     facts = [
         rows[name].to_numpy().astype("<i8").tobytes() for name in ("turns", "score_0", "score_1")
     ]

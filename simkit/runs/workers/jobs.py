@@ -14,7 +14,7 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import TABLES, encode
 from simkit.runs.rows.frames import frames
 from simkit.runs.rows.hooks import Reducer, Rows
-from simkit.runs.rows.tallies import Counted
+from simkit.runs.rows.tallies import Counted, tally_rows
 from simkit.runs.workers import chunk
 from simkit.runs.workers.pool import count_threads, result_of
 
@@ -75,7 +75,7 @@ def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
     if counters:
         tally = pl.concat(counter.frame(job.number) for counter in counters)
     else:
-        tally = tally_of(tables, cell) if tally_of else None
+        tally = job.reducer and tally_rows(job.reducer, tables, cell)
     files = {}
     if not job.keep_rows:
         tables = {}

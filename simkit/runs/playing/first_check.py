@@ -1,0 +1,117 @@
+"""The short check that a user's policy gets once, with its first compile.
+
+Compiled code plays on past an unset variable, and may draw random numbers that no seed repeats.
+"""
+
+import hashlib
+import io
+import logging
+import time
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+
+import polars as pl
+from msgspec.structs import replace
+
+from simkit.errors import PolicyError
+from simkit.inputs.shells import command_line
+from simkit.native import cache
+from simkit.policies.players import code_of
+from simkit.policies.policy import Policy
+from simkit.rules.ruleset import Rules
+from simkit.runs.request.cell import Cell
+from simkit.runs.workers import chunk
+from simkit.runs.workers.jobs import Threads, local_threads
+from simkit.runs.workers.pool import result_of
+
+COMPILED_DEALS, COMPILED_SECONDS = (4, 32, 256, 2048), 0.1
+PLAIN_DEALS, PLAIN_SECONDS = 32, 1.0
+
+
+def check_cells(cells: Iterable[Cell], threads: Threads) -> None:
+    """Raise `PolicyError` for a policy that doesn't repeat itself or reads an unset variable."""
+    alone = {
+        _name(policy, cell): Cell(cell.rules, (policy, policy), cell.seed, totals=cell.totals)
+        for cell in cells
+        for policy in cell.policies
+        if policy.runs_user_code and policy.compiled
+    }
+    for name, cell in alone.items():
+        result_of(threads.submit(_check_once, name, cell, 1 / len(alone), threads.halt))
+
+
+def check_policies(policies: Iterable[Policy], rules: Rules) -> None:
+    """The same, for policies that are to play outside a run."""
+    with local_threads(None, ()) as pool:
+        check_cells((Cell(rules, (policy, policy), 0) for policy in policies), pool)
+
+
+def _name(policy: Policy, cell: Cell) -> str:
+    """Other parameters or rules may lead into other lines of the same code."""
+    parts = [(part.name, part.parameters) for part in policy.parts.values()]
+    sources = [part.sources for part in policy.parts.values()]
+    facts = repr((parts, sources, cell.rules, cell.totals))
+    return "checked-" + hashlib.sha256(facts.encode()).hexdigest()[:16]
+
+
+def _check_once(name: str, cell: Cell, share: float, halt: chunk.Halt) -> None:
+    parts = cell.policies[0].parts.items()
+    functions = [code_of(role, part)[0].function for role, part in parts if part.sources]
+    if all(cache.has(function, name) for function in functions):
+        return
+    chunk.prepare(cell)
+    with redirect_stdout(io.StringIO()):  # these deals are none of the user's
+        if (deals := _repeated(cell, halt)) is None:
+            return
+        _play_plainly(cell, deals.head(PLAIN_DEALS), PLAIN_SECONDS * share, halt)
+    for function in functions:
+        cache.write(function, name, True)
+
+
+def _deals(cell: Cell, start: int, stop: int, halt: chunk.Halt) -> pl.DataFrame:
+    return chunk.play_chunk(cell, start, stop, halt=halt, tables=["deals"])["deals"].drop("deal")
+
+
+def _repeated(cell: Cell, halt: chunk.Halt) -> pl.DataFrame | None:
+    """Play ever more deals twice. None if the policy fails, which is left to its real play."""
+    for count in COMPILED_DEALS:
+        began = time.perf_counter()
+        try:
+            deals, again = _deals(cell, 0, count, halt), _deals(cell, 0, count, halt)
+        except PolicyError:
+            return None
+        if not deals.equals(again):
+            raise PolicyError(
+                f"the policy {cell.policies[0].name} played the same deal in two ways, so no seed "
+                "could repeat its results. Take random numbers from view.random() or "
+                "view.random_below(n), not from `random` or `np.random`."
+            )
+        if time.perf_counter() - began > COMPILED_SECONDS:
+            break
+    return deals
+
+
+def _play_plainly(cell: Cell, deals: pl.DataFrame, seconds: float, halt: chunk.Halt) -> None:
+    """Python may rightly differ otherwise, as where compiled code counts on 64 bits wrapping."""
+    from simkit.policies.user.compiling import raised
+
+    policy, deadline = replace(cell.policies[0], compiled=False), None
+    plain = replace(cell, policies=(policy, policy))
+    for number in range(deals.height):
+        raised.error = None
+        try:
+            is_alike = _deals(plain, number, number + 1, halt).equals(deals[number])
+        except PolicyError:
+            if isinstance(raised.error, NameError):
+                raise
+            is_alike = False
+        if not is_alike:
+            logging.getLogger("simkit").warning(
+                "%s plays differently as plain Python. To see where: %s",
+                policy.name,
+                command_line("simkit", "policies", "check", policy.typed),
+            )
+            return
+        deadline = deadline or time.monotonic() + seconds  # the first deal compiles the view
+        if time.monotonic() >= deadline:
+            return
