@@ -129,7 +129,7 @@ class Chooser:
                 valued += [(*worth, place, after) for place, worth in enumerate(worths)]
         valued.sort(key=lambda each: each[:3])
         if not valued:
-            raise InputError("there is no way to end the turn from here")
+            raise InputError(_dead_end(taken))
         return [
             self._ended(after, take, None if card == NO_CARD else card)
             for rank, (_, card, place, after) in enumerate(valued)
@@ -154,6 +154,15 @@ class Chooser:
         moves = moves_of(after)
         candidate, result = _candidate(PILE, moves, FREE), (PILE, _result(after))
         return Choice("pile", tuple(plays_of(moves)), None, False, candidate, result)
+
+
+def _dead_end(position: Position) -> str:
+    cause = "there is no way to end the turn from here"
+    if not position.turn.plays:
+        return cause
+    if points := points_to_open(position):
+        cause += f", since the opening needs {points} points more"
+    return f"{cause}. Undo your last play"
 
 
 def _candidate(take: int | None, moves: list[int], discard: int) -> Candidate:

@@ -126,7 +126,9 @@ class Judge:
 
     @functools.cached_property
     def _pilot(self) -> Any:
-        return self.outcomes(free_choice(), -PILOT_WORLDS, PILOT_WORLDS, True)
+        # A policy can't be relied on to finish plays that it would not have begun.
+        choice = self.chooser.choices()[0] if self.position.turn.plays else free_choice()
+        return self.outcomes(choice, -PILOT_WORLDS, PILOT_WORLDS, True)
 
     @functools.cached_property
     def is_decisive(self) -> bool:

@@ -27,7 +27,7 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def begin(against="random", players=2, *, game="manzana", match=False, out=GAME):
+def begin(against="random", players=2, *, game="manzana", match=False, out=GAME, seed=1):
     rules = load_rules(game, players)
     policy = load_policy(against, rules)
     return sit_down(
@@ -35,7 +35,7 @@ def begin(against="random", players=2, *, game="manzana", match=False, out=GAME)
             **stored_rules(rules),
             partner=policy,
             against=policy,
-            seed=1,
+            seed=seed,
             match=match,
             totals=(0, 0),
         ),
@@ -96,6 +96,38 @@ def test_a_hint_can_be_obeyed_and_changes_nothing():
         assert (sitting.position.memory.tobytes(), saved()) == before
         say(sitting, best.text)
         assert saved()["deals"][0][0]["discard"][:-1] == best.discard[:-1]
+
+
+def test_a_capture_before_opening_is_refused_with_what_it_needs():
+    with begin(players=4, game="classic", seed=2) as sitting:
+        list(sitting.play_on())
+        with pytest.raises(InputError, match=r"a natural pair .* an opening of 50"):
+            say(sitting, "capture")
+        assert sitting.begun is None
+
+
+def test_a_line_of_orders_is_obeyed_whole_or_not_at_all():
+    with begin() as sitting:
+        list(sitting.play_on())
+        with pytest.raises(InputError, match="by itself"):
+            sitting.obey(*read_orders("draw; discard 4D"))
+        say(sitting, "draw")
+        held, before = hand(sitting), saved()
+        for line in ("meld 6 6 2; discard JK JK", "discard 4D; meld 6 6 2"):
+            with pytest.raises(InputError):
+                sitting.obey(*read_orders(line))
+            assert (hand(sitting), saved()) == (held, before)
+
+
+@pytest.mark.slow
+def test_a_hint_finishes_a_half_laid_opening():
+    with begin("master", 4, game="samba", seed=231345284) as sitting:
+        list(sitting.play_on())
+        say(sitting, "capture with QC QD")
+        assert "points more" in prompt_for(sitting.position)
+        sitting.obey(*read_orders(sitting.hint().turns[0].text))
+        turn = saved()["deals"][0][-1]
+        assert (turn["take"], len(turn["plays"]) > 1, "discard" in turn) == ("pile", True, True)
 
 
 def test_a_turn_is_saved_as_soon_as_it_is_whole():

@@ -166,17 +166,17 @@ class LiveSitting:
         result, what = "win" if ours > theirs else "lose", "match" if is_match else "deal"
         return f"You {result} the {what} by {abs(ours - theirs):,} points."
 
-    def obey(self, order: Order) -> list[int]:
+    def obey(self, *orders: Order) -> list[int]:
         """Returns any cards that were drawn. An `InputError` leaves all as it was."""
-        self._turn.obey(order)
-        drawn = drawn_from(self._dealer.table) if order.verb == "stock" else []
+        self._turn.obey(*orders)
+        drawn = drawn_from(self._dealer.table) if orders[0].verb == "stock" else []
         self._save_own()
         return drawn
 
     def undo(self) -> bool:
         """Take back the last play or capture of this turn, if there is one."""
-        undone = self._turn.undo()
-        self._save_own()
+        if undone := self._turn.undo():
+            self._save_own()
         return undone
 
     def hint(self) -> Advice:

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from simkit.cards import NO_CARD, TAKES
+from simkit.cards import NO_CARD, TAKES, side_of
 from simkit.engine.capturing import is_frozen
 from simkit.engine.convert import members
 from simkit.engine.plans.captures import can_capture, legal_takes
-from simkit.engine.state import AFTER_TAKE, TOP, Table, own_side
+from simkit.engine.state import AFTER_TAKE, TOP, Position, Table
 from simkit.engine.turn import end_turn, make_take
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
@@ -39,9 +39,23 @@ class OwnTurn:
         self.turn, self.table = turn, table
         self.is_over = position.turns > self._start.position.turns
 
-    def obey(self, order: Order) -> None:
-        """An `InputError` says what is wrong, and leaves the turn as it was."""
-        if order.verb in TAKES:
+    def obey(self, *orders: Order) -> None:
+        """Carry out all the orders, or raise an `InputError` and leave the turn as it was."""
+        if orders[1:] and orders[0].verb == "stock":
+            raise InputError("a draw can't be taken back, so it must be ordered by itself")
+        before = self.turn
+        try:
+            for order in orders:
+                self._obey(order)
+        except InputError:
+            self._become(before)
+            raise
+
+    def _obey(self, order: Order) -> None:
+        if self.is_over:
+            if order.verb != "done":
+                raise InputError("the turn is over before its line is")
+        elif order.verb in TAKES:
             self._take(order)
         elif not self.turn:
             raise InputError("a turn begins with its take")
@@ -56,18 +70,14 @@ class OwnTurn:
     def _take(self, order: Order) -> None:
         if self.turn:
             raise InputError("you have already made this turn's take")
-        self._become(Turn(self._start.position.seat, order.verb))
-        try:
-            if order.words:
-                play = play_meant(self.table.position, order)
-                self._become(Turn(self._start.position.seat, order.verb, (play,)))
-            if order.verb == "pile" and not can_capture(self._start.position):
-                raise InputError(_why_no_capture(self._start))
-            if order.verb == "top" and TOP not in members(legal_takes(self._start.position)):
-                raise InputError("a hand of one card would have to go out, and this one can't")
-        except InputError:
-            self._become(None)
-            raise
+        start = self._start.position
+        self._become(Turn(start.seat, order.verb))
+        if order.words:
+            self._become(Turn(start.seat, order.verb, (play_meant(self.table.position, order),)))
+        if order.verb == "pile" and not can_capture(start):
+            raise InputError(_why_no_capture(start))
+        if order.verb == "top" and TOP not in members(legal_takes(start)):
+            raise InputError("a hand of one card would have to go out, and this one can't")
 
     def undo(self) -> bool:
         """A draw can't be taken back, since its cards have been seen."""
@@ -80,8 +90,7 @@ class OwnTurn:
         return True
 
 
-def _why_no_capture(table: Table) -> str:
-    position = table.position
+def _why_no_capture(position: Position) -> str:
     needs = [
         "a natural pair of the top card" if is_frozen(position) else "a play with the top card"
     ]
@@ -90,5 +99,6 @@ def _why_no_capture(table: Table) -> str:
     if is_frozen(position) and position.rules.capture_with_run:
         needs[0] += " or a new run"
     if position.turn.opening:
-        needs.append(f"an opening of {own_side(position).has.minimum} without the buried cards")
+        minimum = position.sides[side_of(position.seat)].has.minimum
+        needs.append(f"an opening of {minimum} without the buried cards")
     return f"this hand can't capture. That needs {listed([*needs, 'a way to end the turn'], 'and')}"

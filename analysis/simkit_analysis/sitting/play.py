@@ -84,7 +84,7 @@ def _take_turn(sitting: LiveSitting, ask: Ask, tell: Tell) -> None:
         try:
             _hear(typed, sitting, tell)
         except InputError as error:
-            tell(f"Not allowed: {error}.")
+            tell(f"{'No hint' if typed.lower() in ('hint', 'why') else 'Not allowed'}: {error}.")
 
 
 def _hear(typed: str, sitting: LiveSitting, tell: Tell) -> None:
@@ -115,6 +115,8 @@ def _hear(typed: str, sitting: LiveSitting, tell: Tell) -> None:
             while rest and sitting.undo():
                 pass
         case _:
-            for order in read_orders(typed):
-                if sitting.waits and (drawn := sitting.obey(order)):
-                    tell(f"You draw {cards_text(drawn)}.")
+            orders = read_orders(typed)
+            if orders[0].verb == "stock" and (drawn := sitting.obey(orders.pop(0))):
+                tell(f"You draw {cards_text(drawn)}.")
+            if orders and sitting.waits:
+                sitting.obey(*orders)
