@@ -13,6 +13,7 @@ import simkit
 from run_tools import ROOT, cli
 from simkit_analysis import advise, review
 from simkit_cli.table import open_table
+from simkit_cli.table.serving import redirect_file
 
 pytestmark = pytest.mark.slow
 PATIENCE, COMPILING = 60_000, 400_000  # in milliseconds. The first table may wait for a compile
@@ -220,6 +221,39 @@ def test_a_deal_is_recorded_corrected_saved_and_reviewed(visit):
     (reviewed,), (log,) = review(file, worlds=100), simkit.replay("run", 0)
     assert len(reviewed.log.turns) == len(log["turns"]) > 8
     assert list(reviewed.log.scores) == log["scores"]
+
+
+def test_a_refused_upload_is_sent_again_and_edits_in_the_text_box_outlast_clicks(visit):
+    page, file = visit(), Path("mine.txt")
+    file.write_text("manzana\ntotals 1200\nhand 4 6 9 9 Q A 2\n")
+    page.set_input_files("[name=file]", file)
+    press(page, "Load it")
+    assert "two numbers" in page.inner_text("#notice")
+    file.write_text("manzana\nhand 4 6 9 9 Q A 2\nme: draw K; discard 4\n")
+    press(page, "Load it")
+    assert "Choose it again" in page.inner_text("#notice")
+    page.set_input_files("[name=file]", file)
+    go(page, "Load it")
+    page.click("#text summary")
+    edited = page.input_value("textarea").replace("discard 4", "discard 6")
+    page.fill("textarea", edited)
+    put(page, ["5"])
+    assert (page.input_value("textarea"), page.is_visible("#behind")) == (edited, False)
+    press(page, "Discarded")
+    assert (page.input_value("textarea"), page.is_visible("#behind")) == (edited, True)
+    press(page, "Use this text")
+    assert "discard 6" in page.inner_text(".record")
+    put(page, ["7"])
+    press(page, "Discarded")
+    assert "discard 7" in page.input_value("textarea")
+
+
+def test_the_redirect_file_leads_to_the_table(browser, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with open_table() as table, redirect_file(table.url) as address, browser.new_page() as page:
+        page.goto(address)
+        page.wait_for_selector("form.home")
+        assert page.url == table.url
 
 
 def without_suits(line):

@@ -3,15 +3,21 @@
 import http.client
 import io
 import json
+import os
+import queue
 import re
 import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from dataclasses import replace
 from html import unescape
+from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 from werkzeug.datastructures import FileStorage
@@ -42,7 +48,7 @@ def fetch(url, form=None, **headers):
     if form is not None:
         boundary, body = encode_multipart(form)
         headers["Content-Type"] = f"multipart/form-data; boundary={boundary}"
-    connection = http.client.HTTPConnection(address.netloc)
+    connection = http.client.HTTPConnection(address.netloc, timeout=300)
     connection.request("GET" if form is None else "POST", address.path, body, headers)
     answer = connection.getresponse()
     status, text, onward = answer.status, answer.read().decode(), answer.getheader("Location")
@@ -86,6 +92,38 @@ def test_only_its_own_pages_with_the_token_are_answered():
         assert fetch(table.url, Origin=root)[0] == 200
         assert fetch(f"{root}/{token}/2")[0] == 404
         assert len(hand(page_at(table.url))) == 7
+
+
+@pytest.mark.posix
+def test_the_browser_is_given_a_private_file_and_not_the_token(monkeypatch):
+    opened = queue.Queue()
+
+    def look_and_close(_):
+        seen["address"] = opened.get(timeout=60)
+        file = seen["file"] = Path(url2pathname(urlsplit(seen["address"]).path))
+        seen["text"], seen["mode"] = file.read_text(), file.stat().st_mode & 0o777
+        raise SystemExit
+
+    seen = {}
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("simkit_cli.commands.table.time", SimpleNamespace(sleep=look_and_close))
+    url = json.loads(cli("table", "--json").stdout.splitlines()[0])["url"]
+    assert url.split("/")[3] not in seen["address"]
+    assert (url in seen["text"], seen["mode"], seen["file"].exists()) == (True, 0o600, False)
+
+
+@pytest.mark.posix
+def test_a_process_with_many_open_files_can_serve():
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
+        for _ in range(1100):
+            stack.callback(os.close, os.open(os.devnull, os.O_RDONLY))
+        with open_table() as table:
+            assert fetch(table.url)[0] == 200
 
 
 def test_no_hidden_card_and_no_seed_is_sent():
@@ -192,6 +230,19 @@ def test_a_record_made_step_by_step_is_the_deal_and_can_be_left_at_any_step(game
         draft = draft if draft.at > number else draft.after("done")
     assert draft.reading.is_over
     assert draft.reading.turns == whole.reading.turns
+
+
+def test_a_seat_that_draws_only_a_red_three_moves_again_in_a_record():
+    run = simkit.run("manzana", "random", deals=60, seed=1, out="run")
+    log = next(
+        log
+        for log in simkit.replay(run.path, range(60))
+        if any(one["seat"] == other["seat"] for one, other in pairwise(log["turns"]))
+    )
+    whole = RecordDraft.read(record_text(as_seen_by(parse_log(log), 0), 0))
+    assert whole.reading.is_over
+    movers = [whole.at_turn(number).mover for number in range(len(whole.turns))]
+    assert movers == [name for name, _ in whole.turns]
 
 
 def test_a_correction_keeps_later_turns_and_stops_at_one_that_no_longer_fits():

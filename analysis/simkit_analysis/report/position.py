@@ -176,10 +176,13 @@ def drawn_position(typed: "TypedPosition") -> DrawnPosition:
     ]
     title = f"Your hand, {'after' if typed.drawn else 'before'} the draw"
     is_counted = all(typed.other_hands) and len(typed.pile_sizes) == 1
+    stock = max(typed.stock_size, 0) if is_counted else None
+    if typed.stock_sizes and len(typed.stock_sizes) == 1:
+        stock = typed.stock_sizes[0]
     return DrawnPosition(
         hands,
         theirs,
-        _stock_zone(max(typed.stock_size, 0) if is_counted else None),
+        _stock_zone(stock),
         _pile_zone(typed.pile, _cards_text(typed.pile_sizes)),
         ours,
         hand_zone(title, typed.hand, len(typed.hand)),

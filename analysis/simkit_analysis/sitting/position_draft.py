@@ -14,7 +14,7 @@ from simkit.positions.writing import settings_text
 from simkit.rules.ruleset import Rules
 
 HAND, PILE, OURS, THEIRS, KNOWN = "hand", "pile", "our_melds", "their_melds", "known"
-_PLAIN_KEYS = ("drawn", "pile_turned", "idle_turns", "lay_down_turns", "concealed")
+TICKS = ("drawn", "pile_turned", "concealed")
 
 Place = tuple[str, int]
 """A key of the file, and for melds and known cards the place in its list."""
@@ -25,7 +25,14 @@ def cards_line(cards: Sequence[int]) -> str:
 
 
 def _size_words(sizes: range | None) -> str:
-    return size_text(sizes) if sizes else ""
+    return size_text(range(sizes.start, min(sizes.stop, MOST_CARDS + 1))) if sizes else ""
+
+
+def _is_given(value: object) -> bool:
+    """An empty field and a box with no tick say nothing, but a 0 does."""
+    if isinstance(value, list):
+        return any(map(_is_given, value))
+    return value is not False and value != ""
 
 
 @dataclass(frozen=True)
@@ -41,13 +48,15 @@ class PositionDraft:
         typed = parse_position(text)
         pile = list(dropwhile(UNKNOWN.__eq__, typed.pile))
         is_listed = typed.pile_sizes == range(len(pile), len(pile) + 1)
-        settings = {key: getattr(typed, key) for key in _PLAIN_KEYS} | {
+        settings = {key: getattr(typed, key) for key in TICKS} | {
             "other_hands": list(map(_size_words, typed.hand_sizes)),
             "pile_size": "" if is_listed else _size_words(typed.pile_sizes),
             "stock_size": _size_words(typed.stock_sizes),
-            "our_red_threes": typed.red_threes[0],
-            "their_red_threes": typed.red_threes[1],
-            "totals": list(typed.totals),
+            "our_red_threes": typed.red_threes[0] or "",
+            "their_red_threes": typed.red_threes[1] or "",
+            "idle_turns": typed.idle_turns or "",
+            "lay_down_turns": typed.lay_down_turns or "",
+            "totals": list(typed.totals) if any(typed.totals) else ["", ""],
             "stock": cards_line(typed.stock),
             "shuffled": cards_line(typed.shuffled),
         }
@@ -56,14 +65,11 @@ class PositionDraft:
 
     @property
     def text(self) -> str:
-        def is_given(value: Any) -> bool:
-            return any(value) if isinstance(value, list) else bool(value)
-
         lists = {key: list(map(cards_line, self.lists(key))) for key in (OURS, THEIRS, KNOWN)}
         if_any = {PILE: cards_line(self.at((PILE, 0))), **lists, **self.settings}
         always = {"game": self.rules.game, "players": self.rules.players}
         always[HAND] = cards_line(self.at((HAND, 0)))
-        return settings_text(always | {k: v for k, v in if_any.items() if is_given(v)}, self.rules)
+        return settings_text(always | {k: v for k, v in if_any.items() if _is_given(v)}, self.rules)
 
     @cached_property
     def typed(self) -> TypedPosition:

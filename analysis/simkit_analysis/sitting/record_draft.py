@@ -3,26 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import ClassVar, Self
 
 from simkit.cards import TAKES
 from simkit.engine.state import AFTER_TAKE
 from simkit.errors import InputError
-from simkit.inputs.messages import quoted
+from simkit.inputs.messages import naming, quoted
 from simkit.positions.card_words import plain_words, read_cards
+from simkit.positions.sizes import MOST_CARDS
 from simkit.positions.typed_turns import read_orders
 from simkit.records.following import Reading
-from simkit.records.lines import FORMAT, TypedDeal, rules_and_seats, typed_deals
-from simkit.records.reading import best_reading
+from simkit.records.lines import FORMAT, ME, TypedDeal, rules_and_seats, typed_deals
+from simkit.records.reading import best_reading, read_deal
 from simkit.records.start import A_RED_THREE, laid_out, seat_called
 from simkit.records.writing import rule_settings
-from simkit.rules.ruleset import Rules
+from simkit.rules.ruleset import Rules, parse_totals
 
 START = -1  # as the turn that is being written
 _BOOKMARK = re.compile(r"^# Being written: turn (-?\d{1,4}), begun by (.*?):(.*)$", re.MULTILINE)
+_ASIDE = re.compile(r"^# Set aside: turn (\d{1,4}): (.*\S)", re.MULTILINE)
 
 Lines = Sequence[tuple[str, str]]
 """Each has a heading or a seat's name, and then its words."""
@@ -37,9 +40,45 @@ def _only_deal(text: str) -> TypedDeal:
     return deal
 
 
+def _cards(words: str) -> list[int]:
+    cards = read_cards(A_RED_THREE.sub("3H", plain_words(words)))
+    if len(cards) > MOST_CARDS:
+        raise InputError("no game has so many cards")
+    return cards
+
+
+def _check_headings(deal: TypedDeal, names: Sequence[str]) -> None:
+    """Each must be readable, though the start of the deal need not be whole yet."""
+    readers = {"hand": _cards, "pile": _cards, "totals": parse_totals, "scores": parse_totals}
+    for key, read in readers.items():
+        if line := deal.one(key):
+            with naming(f"line {line.number}: {key}"):
+                read(line.words)
+    for line in deal.all("red threes"):
+        with naming(f"line {line.number}"):
+            laid_out(line, names, Counter())
+
+
+def _unnumbered(error: InputError | None) -> str:
+    """A person who clicks has no use for a line's number."""
+    return re.sub(r"^line \d+: ", "", str(error or ""))
+
+
+@lru_cache(maxsize=8)  # one click asks for the same reading several times
+def _read(text: str, is_open: bool) -> tuple[Reading, str]:
+    """The reading of a record, and what stopped it."""
+    deal = _only_deal(text)
+    deal.is_open = is_open
+    try:
+        reading, slip = best_reading(deal, None)
+    except InputError as error:
+        raise InputError(_unnumbered(error)) from None
+    return reading, _unnumbered(slip)
+
+
 @dataclass(frozen=True)
 class RecordDraft:
-    """Its text holds all of it: a comment keeps the place, and the half-made turn."""
+    """Its text holds all of it: comments keep the place, and the half-made turns."""
 
     FILE: ClassVar[str] = "record.txt"
     headings: Lines
@@ -48,6 +87,8 @@ class RecordDraft:
     """Who began, unless that was the record's own seat."""
     at: int = START
     begun: str = ""
+    aside: Mapping[int, str] = field(default_factory=dict)
+    """By number, the half-made turns that wait while another is corrected."""
 
     @classmethod
     def new(cls, rules: Rules) -> Self:
@@ -56,30 +97,35 @@ class RecordDraft:
 
     @classmethod
     def read(cls, text: str) -> Self:
+        """A wrong turn is kept, to be put right. A heading that can't be read is refused."""
         deal, mark = _only_deal(text), _BOOKMARK.search(text)
-        _, names = rules_and_seats(deal, None)
+        rules, names = rules_and_seats(deal, None)
+        _check_headings(deal, names)
         turns = [(line.key, line.words.strip()) for line in deal.turns]
         first = turns[0][0] if turns else mark[2] if mark else ""
         headings = [(line.key, line.words) for line in deal.headings]
-        draft = cls(headings, turns, names[seat_called(first, names)] if first else "")
-        if not deal.all("hand") or (mark and int(mark[1]) < 0):
-            return draft.checked()
-        draft = draft.gone_on()
-        if mark and int(mark[1]) <= draft.at:
-            return replace(draft, at=int(mark[1]), begun=mark[3].strip()).checked()
-        return draft
+        if not deal.all("players"):  # or it would hang on the turns, which may change
+            headings.append(("players", str(rules.players)))
+        aside = {int(turn): words.strip() for turn, words in _ASIDE.findall(text)}
+        at = int(mark[1]) if mark else len(turns)
+        if mark and at >= 0 and mark[3].strip():
+            aside[at] = mark[3].strip()
+        draft = cls(headings, turns, names[seat_called(first, names)] if first else "", aside=aside)
+        return draft.at_turn(min(at, draft.slip[0])) if deal.all("hand") and at >= 0 else draft
 
     @property
     def text(self) -> str:
-        is_plain = self.at == len(self.turns) > 0 and not self.begun
-        mark = f"# Being written: turn {self.at}, begun by {self.mover(0)}: {self.begun}"
-        return self._text(self.turns) + ("" if is_plain else f"{mark.rstrip()}\n")
+        lines = [f"scores {words}" for words in self.words("scores")]
+        if self.begun or not self.at == len(self.turns) > 0:
+            first = self.names[self.first_seat]
+            lines.append(f"# Being written: turn {self.at}, begun by {first}: {self.begun}")
+        lines += [f"# Set aside: turn {turn}: {words}" for turn, words in self.aside.items()]
+        return self._text(self.turns) + "".join(f"{line.rstrip()}\n" for line in lines)
 
     def _text(self, turns: Lines) -> str:
+        """Without the scores, which must not stand in the way of a correction."""
         lines = [f"{key} {words}" for key, words in self.headings if key != "scores"]
-        lines += [f"{name}: {words}" for name, words in turns]
-        lines += [f"{key} {words}" for key, words in self.headings if key == "scores"]
-        return "\n".join(lines) + "\n"
+        return "\n".join([*lines, *(f"{name}: {words}" for name, words in turns)]) + "\n"
 
     @cached_property
     def _table(self) -> tuple[Rules, tuple[str, ...]]:
@@ -97,75 +143,114 @@ class RecordDraft:
     def own_seat(self) -> int:
         return seat_called("me", self.names)
 
-    def mover(self, turn: int) -> str:
-        first = self.names.index(self.first) if self.first else self.own_seat
-        return self.names[(first + turn) % len(self.names)]
+    @property
+    def first_seat(self) -> int:
+        return self.names.index(self.first) if self.first else self.own_seat
+
+    @property
+    def mover(self) -> str:
+        """Whose turn is being written. A draw of only red threes gives a seat two in a row."""
+        if self.at <= 0:
+            return self.names[self.first_seat]
+        reading, _ = _read(self._text(self.turns), False)
+        is_made = self.at < len(reading.turns)
+        return self.names[reading.turns[self.at].seat if is_made else reading.table.position.seat]
 
     def words(self, key: str) -> list[str]:
         return [words for heading, words in self.headings if heading == key]
 
     def cards(self, key: str) -> list[int]:
-        return read_cards(A_RED_THREE.sub("3H", plain_words(" ".join(self.words(key)))))
+        return _cards(" ".join(self.words(key)))
+
+    def pair(self, key: str) -> tuple[int, int] | None:
+        """Our and their `totals` or `scores`, if they are given."""
+        return next(map(parse_totals, self.words(key)), None)
+
+    def _laid_out(self) -> list[tuple[str, int, str]]:
+        """Each line of red threes, as the seat's name, their number and the line's words."""
+        lines = _only_deal(self._text(())).all("red threes")
+        laid = [(*laid_out(line, self.names, Counter()), line.words) for line in lines]
+        return [(self.names[seat], len(cards), words) for seat, cards, words in laid]
 
     def red_threes(self, name: str) -> int:
         """How many a seat was dealt."""
-        lines = _only_deal(self._text(())).all("red threes")
-        laid = (laid_out(line, self.names, Counter()) for line in lines)
-        return sum(len(cards) for seat, cards in laid if self.names[seat] == name)
+        return sum(count for holder, count, _ in self._laid_out() if holder == name)
+
+    def with_red_threes(self, name: str, count: int) -> Self:
+        if count == self.red_threes(name):
+            return self
+        kept = [words for holder, _, words in self._laid_out() if holder != name]
+        return self.with_headings({"red threes": [*kept, f"{name} {count}" if count else ""]})
 
     def with_headings(self, changes: Mapping[str, Iterable[str]]) -> Self:
-        kept = [line for line in self.headings if line[0] not in changes]
-        new = [(key, " ".join(words.split())) for key, lines in changes.items() for words in lines]
-        return replace(self, headings=[*kept, *(line for line in new if line[1])])
+        new = {key: [" ".join(words.split()) for words in changes[key] if words] for key in changes}
+        new = {key: lines for key, lines in new.items() if lines != self.words(key)}
+        kept = [line for line in self.headings if line[0] not in new]
+        return replace(self, headings=[*kept, *((key, each) for key in new for each in new[key])])
 
-    def _read(self, turns: Lines, is_open: bool = False) -> tuple[Reading, str]:
-        """And what stopped the reading. A person who clicks has no use for a line's number."""
-        deal = _only_deal(self._text(turns))
-        deal.is_open = is_open
-        try:
-            reading, slip = best_reading(deal, None)
-        except InputError as error:
-            raise InputError(re.sub(r"^line \d+: ", "", str(error))) from None
-        return reading, re.sub(r"^line \d+: ", "", str(slip or ""))
+    def begun_by(self, first: str) -> Self:
+        """The turns go round the table with the seat that began."""
+        names, step = self.names, self.names.index(first) - self.first_seat
+        moved = {name: names[(seat + step) % len(names)] for seat, name in enumerate(names)}
+        moved[ME] = moved[names[self.own_seat]]
+        turns = [(moved.get(name, name), words) for name, words in self.turns]
+        return replace(self, first=first, turns=turns) if step else self
 
-    @cached_property
+    @property
     def reading(self) -> Reading:
         """Up to the step that is to come."""
-        reading, slip = self._read(
-            [*self.turns[: self.at], (self.mover(self.at), self.begun)], True
-        )
+        reading, slip = _read(self._text([*self.turns[: self.at], (self.mover, self.begun)]), True)
         if slip:
             raise InputError(slip)
         return reading
 
-    @cached_property
+    @property
     def slip(self) -> tuple[int, str]:
         """The number of the first turn that can't be so, and why. Else the next turn's number."""
-        reading, why = self._read(self.turns)
+        reading, why = _read(self._text(self.turns), False)
         return len(reading.turns), why
 
-    def checked(self) -> Self:
-        if self.at == START:
-            self.cards("hand"), self.cards("pile"), self.rules
-        else:
-            self.reading  # noqa: B018
-        return self
+    @cached_property
+    def false_scores(self) -> str:
+        """Why the cards rule out the scores that are given, if they do."""
+
+        def fault_in(text: str) -> str:
+            try:
+                return _unnumbered(read_deal(_only_deal(text), Path()).fault)
+            except InputError as error:
+                return _unnumbered(error)
+
+        fault = fault_in(self.text) if self.words("scores") else ""
+        return fault if fault and fault != fault_in(self._text(self.turns)) else ""
 
     def gone_on(self) -> Self:
-        """At the first turn that is wrong or missing."""
-        return self.at_turn(self.slip[0])
+        """At the first turn that is wrong or missing. What was begun of this one is dropped."""
+        return replace(self, begun="").at_turn(self.slip[0])
 
     def at_turn(self, turn: int) -> Self:
+        """Set any half-made turn aside, and take up as much of that turn's own as still fits."""
         if turn != START and not 0 <= turn <= self.slip[0]:
             raise InputError("an earlier turn must be put right first")
-        draft = replace(self, at=turn, begun="")
-        if turn != START:
-            vars(draft)["slip"] = self.slip  # the turns are the same, and reading them takes time
-        return draft.checked()
+        aside = {**self.aside, **({self.at: self.begun} if self.begun else {})}
+        begun = aside.pop(turn, "")
+        draft = replace(self, at=turn, begun=begun, aside=aside)
+        while turn != START:
+            try:
+                draft.reading  # noqa: B018
+                break
+            except InputError:
+                if not draft.begun:
+                    raise
+                draft = draft.step_back()
+        return draft
+
+    def step_back(self) -> Self:
+        """Without the last step of the half-made turn."""
+        return replace(self, begun=self.begun.rpartition(";")[0].strip())
 
     def after(self, words: str) -> Self:
         """With one more step of the turn. Another seat is taken to have drawn, unless told."""
-        verb, mover = read_orders(words, after_the_fact=True)[-1].verb, self.mover(self.at)
+        verb, mover = read_orders(words, after_the_fact=True)[-1].verb, self.mover
         is_own = mover == self.names[self.own_seat]
         begun = self.begun
         if not (begun or is_own or read_orders(words, after_the_fact=True)[0].verb in TAKES):

@@ -3,6 +3,7 @@
 import threading
 import time
 import webbrowser
+from contextlib import ExitStack
 from typing import Any
 
 import click
@@ -29,15 +30,16 @@ def command(no_browser: bool, as_json: bool, **others: Any) -> None:
 
     GAME deals at once, as `simkit play` does. DIR goes on with a game, a position or a record.
     """
-    from simkit_cli.table import open_table
+    from simkit_cli.table.serving import open_table, redirect_file
 
-    with playing.stoppable(), open_table(**others) as table:
+    with playing.stoppable(), open_table(**others) as table, ExitStack() as files:
         if as_json:
             output.print_json(table)
         else:
             output.print_text(f"The table is at {table.url}\nPress Ctrl-C here to close it.")
         if not no_browser:
-            threading.Thread(target=webbrowser.open, args=(table.url,), daemon=True).start()
+            address = files.enter_context(redirect_file(table.url))
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         with playing.prints_aside():
             while True:
                 time.sleep(1)

@@ -2,14 +2,14 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, TypeAlias
 
 from werkzeug.datastructures import MultiDict
 
-from simkit_cli.table.jobs import Job
+from simkit_cli.table.jobs import Job, Worker
 
 Form: TypeAlias = "MultiDict[str, str]"
 
@@ -22,7 +22,20 @@ class Desk(ABC):
         self.step = 0
         """A page sends back the one that it was made at, so that an old page can't give orders."""
         self.job: Job[Any] | None = None
-        self._lock = threading.Lock()
+        self.review: Desk | None = None
+        """Like `job`, it is of the desk as it is now."""
+        self._lock, self._worker = threading.Lock(), Worker()
+
+    def ask(self, answer: Callable[[], object]) -> None:
+        """Have a hint or an advice worked out, unless it is there or on its way."""
+        if not self.job or self.job.error:
+            self.job = Job(lambda _: answer(), self._worker)
+
+    def drop_answers(self) -> None:
+        """Call this when the desk changes. A review that was begun goes on at its own desk."""
+        if self.job:
+            self.job.is_stopped = True
+        self.job = self.review = None
 
     @contextmanager
     def in_hand(self) -> Iterator[None]:

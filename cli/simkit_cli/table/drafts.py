@@ -21,6 +21,8 @@ D = TypeVar("D", PositionDraft, RecordDraft)
 class DraftDesk(Desk, Generic[D]):
     def __init__(self, draft: D, folder: Path | None = None) -> None:
         """With no `folder`, it is saved in a new one."""
+        if not folder:
+            draft.read(draft.text)  # before there is a folder to leave behind
         self.draft: D = draft
         self._earlier: deque[D] = deque(maxlen=UNDONE_STEPS)
         kind = Path(draft.FILE).stem
@@ -39,10 +41,13 @@ class DraftDesk(Desk, Generic[D]):
                     f"{self.path} was changed by another program. To go on from there, load it anew"
                 )
             write_whole(folder, draft.FILE, data, sync=True)
-        self.draft, self._stored, self.job = draft, data, None
+        self.draft, self._stored = draft, data
+        self.drop_answers()
 
     def become(self, draft: D) -> None:
+        """Save a step, unless its file could not be loaded again."""
         if draft.text != (before := self.draft).text:
+            draft.read(draft.text)
             self._save(draft)
             self._earlier.append(before)
 

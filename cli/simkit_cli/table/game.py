@@ -30,8 +30,7 @@ from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.subjects import game_title
 from simkit_cli.table.clicks import clicked_words, let_melds_take_cards
 from simkit_cli.table.desk import Desk, Form
-from simkit_cli.table.jobs import Job
-from simkit_cli.table.review import ReviewDesk
+from simkit_cli.table.review import review_of
 
 _VERB = re.compile(r"\b(draw|lay|make|take|capture|meld|add|join|discard)s\b")
 
@@ -60,17 +59,16 @@ class GameDesk(Desk):
             self._stored = file.read_bytes()
 
     def _play_on(self) -> None:
-        self.job = None
+        self.drop_answers()
         for _ in self._sitting.play_on():
             pass
 
     def obey(self, order: str, form: Form) -> Desk | None:
         sitting = self._sitting
         if order == "review":
-            return ReviewDesk(self.title, self._folder, SEAT, self)
+            return review_of(self, self._folder, SEAT)
         if order == "hint":
-            hint = sitting.hint_to_come()
-            self.job = Job(lambda _: hint())
+            self.ask(sitting.hint_to_come())
             return None
         if order == "undo":
             if not sitting.undo():
@@ -78,12 +76,10 @@ class GameDesk(Desk):
         elif order == "follow":
             if not (self.job and self.job.result):
                 raise InputError("there is no hint to follow")
-            for step in read_orders(self.job.result.turns[0].text):
-                if sitting.waits:
-                    sitting.obey(step)
+            sitting.obey(*read_orders(self.job.result.turns[0].text))
         else:
             words = clicked_words(order, form.getlist("card"), form, lambda meld: f"#{meld}")
-            sitting.obey(read_orders(words)[0])
+            sitting.obey(*read_orders(words))
         self._play_on()
         return None
 

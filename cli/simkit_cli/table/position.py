@@ -18,18 +18,16 @@ from simkit_analysis.sitting.position_draft import (
     OURS,
     PILE,
     THEIRS,
+    TICKS,
     Place,
     PositionDraft,
 )
 from simkit_cli.table.clicks import let_cards_be_lifted, one_card, picker, without
 from simkit_cli.table.desk import Desk, Form
 from simkit_cli.table.drafts import DraftDesk
-from simkit_cli.table.jobs import Job
 
-TICKS = ("drawn", "pile_turned", "concealed")
-FIELDS = (
-    "pile_size", "stock_size", "our_red_threes", "their_red_threes", "stock", "shuffled",
-    "idle_turns", "lay_down_turns",
+NUMBERS = (
+    "pile_size", "stock_size", "our_red_threes", "their_red_threes", "idle_turns", "lay_down_turns",
 )  # fmt: skip
 
 
@@ -47,11 +45,13 @@ def _value(words: str) -> int | str:
 
 
 def _settings(form: Form) -> dict[str, Any]:
+    totals = list(map(_value, form.getlist("totals")))
     return (
         {key: key in form for key in TICKS}
-        | {key: _value(form.get(key, "")) for key in FIELDS}
+        | {key: _value(form.get(key, "")) for key in NUMBERS}
+        | {key: form.get(key, "").strip() for key in ("stock", "shuffled")}
         | {"other_hands": list(map(_value, form.getlist("other_hands")))}
-        | {"totals": [_value(words) or 0 for words in form.getlist("totals")]}
+        | {"totals": [total or 0 for total in totals] if any(totals) else ["", ""]}
     )
 
 
@@ -97,7 +97,7 @@ class PositionDesk(DraftDesk[PositionDraft]):
         self.become(draft)
         self._place = place if place in self._places() else (HAND, 0)
         if question:
-            self.job = Job(lambda _: _advice(question))
+            self.ask(lambda: _advice(question))
         return None
 
     def _drawn(self) -> DrawnPosition:

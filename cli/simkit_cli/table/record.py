@@ -1,15 +1,16 @@
 """Recording a real deal by clicking, from one's own seat."""
 
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from simkit.cards import side_of
 from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.errors import InputError
+from simkit.inputs.messages import naming
 from simkit.inputs.values import parse_integer, parse_name
 from simkit.logs.tabled import BothMelds, TabledMelds
 from simkit.positions.card_words import typed_name
-from simkit.positions.sizes import MOST_CARDS
+from simkit.positions.sizes import MOST_CARDS, read_count
 from simkit.records.guesses import PILE, TABLE
 from simkit.records.lines import MAX_RECORD_SIZE
 from simkit.rules.ruleset import parse_totals
@@ -34,58 +35,90 @@ from simkit_cli.table.clicks import (
 )
 from simkit_cli.table.desk import Desk, Form
 from simkit_cli.table.drafts import DraftDesk
-from simkit_cli.table.review import ReviewDesk
+from simkit_cli.table.review import review_of
 
 DEALT = {"hand": "the hand that you were dealt", "pile": "the pile, from the bottom up"}
 
 
-def _pair(form: Form, key: str) -> list[str]:
-    """The line for two fields, ours and theirs, unless both are empty."""
-    typed = [words.strip() for words in form.getlist(key)]
-    return ["{} {}".format(*parse_totals([words or 0 for words in typed]))] if any(typed) else []
+def _fields(form: Form, key: str) -> list[str]:
+    return [words.strip() for words in form.getlist(key)]
+
+
+def _with_pair(draft: RecordDraft, key: str, typed: list[str]) -> RecordDraft:
+    """With the line for two fields, ours and theirs, unless both are empty."""
+    with naming(key):
+        pair = parse_totals([words or 0 for words in typed]) if any(typed) else None
+    if pair == draft.pair(key):
+        return draft
+    return draft.with_headings({key: ["{} {}".format(*pair)] if pair else []})
+
+
+def _with_true_scores(draft: RecordDraft) -> RecordDraft:
+    if draft.at != START and draft.false_scores:
+        raise InputError(draft.false_scores)
+    return draft
 
 
 class RecordDesk(DraftDesk[RecordDraft]):
     TEMPLATE = "recording.html"
-    _place = "hand"
-    _picked: tuple[int, ...] = ()
-    """The cards of the next step."""
+
+    def __init__(self, draft: RecordDraft, folder: Path | None = None) -> None:
+        super().__init__(draft, folder)
+        self._place = "hand"
+        self._picks: dict[int, tuple[int, ...]] = {}
+        """By turn, the cards of its next step."""
+
+    @property
+    def _picked(self) -> tuple[int, ...]:
+        return self._picks.get(self.draft.at, ())
 
     def obey(self, order: str, form: Form) -> Desk | None:
-        draft, picked = self.draft, tuple[int, ...]()
-        if "scores" in form:
-            draft = draft.with_headings({"scores": _pair(form, "scores")})
+        draft, turn, picked = self.draft, self.draft.at, self._picked
         match order.split():
+            case ["undo"] if picked or "card" in form:
+                picked = picked[:-1]
             case ["undo"]:
                 self.undo()
                 draft = self.draft
             case ["text"]:
                 if len(text := form.get("text", "")) > MAX_RECORD_SIZE:
                     raise InputError(f"a record may have {MAX_RECORD_SIZE:,} characters")
-                draft = RecordDraft.read(text)
+                draft, picked = _with_true_scores(RecordDraft.read(text)), ()
             case words if draft.at == START:
                 draft = self._at_the_start(words, form)
             case ["keep" | "review"]:
-                picked = self._picked
+                if scores := _fields(form, "scores"):
+                    if any(scores) and not all(scores):
+                        raise InputError("give the other side's score too, or leave both empty")
+                    draft = _with_true_scores(_with_pair(draft, "scores", scores))
             case ["put", name]:
-                picked = (*self._picked, one_card(name))[:MOST_CARDS]
+                picked = (*picked, one_card(name))[:MOST_CARDS]
             case ["lift", _, number]:
-                picked = tuple(without(self._picked, number))
+                picked = tuple(without(picked, number))
             case ["turn", number]:
                 draft = draft.at_turn(parse_integer(number))
+            case ["leave"]:
+                draft, picked = draft.gone_on(), ()
             case _:
-                chosen = [*map(typed_name, self._picked), *form.getlist("card")]
-                draft = draft.after(clicked_words(order, chosen, form, self._meld_name))
+                chosen = [*map(typed_name, picked), *form.getlist("card")]
+                draft, picked = draft.after(clicked_words(order, chosen, form, self._meld_name)), ()
         self.become(draft)
-        self._picked = picked
-        return ReviewDesk(self.title, self.path, None, self) if order == "review" else None
+        self._picks[turn] = picked
+        return review_of(self, self.path, None) if order == "review" else None
+
+    def undo(self) -> None:
+        """A half-made turn can be taken back even if it was begun on another day."""
+        if self.draft.begun and not self._earlier:
+            self._save(self.draft.step_back())
+        else:
+            super().undo()
 
     def _at_the_start(self, words: list[str], form: Form) -> RecordDraft:
-        draft, names = self.draft, self.draft.names
-        counts = zip(self._others, form.getlist("red_threes"), strict=False)
-        threes = [f"{name} {n}" for name, count in counts if (n := parse_integer(count or 0))]
-        draft = draft.with_headings({"totals": _pair(form, "totals"), "red threes": threes})
-        draft = replace(draft, first=parse_name(form.get("first", ""), names, "seat"))
+        draft = _with_pair(self.draft, "totals", _fields(form, "totals"))
+        for name, count in zip(self._others, _fields(form, "red_threes"), strict=False):
+            with naming("red threes"):
+                draft = draft.with_red_threes(name, read_count(count or 0))
+        draft = draft.begun_by(parse_name(form.get("first", ""), draft.names, "seat"))
         match words:
             case ["place", key] if key in DEALT:
                 self._place = key
@@ -95,10 +128,9 @@ class RecordDesk(DraftDesk[RecordDraft]):
             case ["lift", key, number] if key in DEALT:
                 draft = draft.with_headings({key: [cards_line(without(draft.cards(key), number))]})
             case ["begin"]:
-                turns = [(draft.mover(n), turn) for n, (_, turn) in enumerate(draft.turns)]
                 if not draft.words("hand"):
                     raise InputError("first click the cards that you were dealt")
-                draft = replace(draft, turns=turns).gone_on()
+                draft = draft.gone_on()
             case _ if words != ["keep"]:
                 raise InputError("first finish the start of the deal")
         return draft
@@ -122,11 +154,10 @@ class RecordDesk(DraftDesk[RecordDraft]):
 
     def page(self) -> dict[str, Any]:
         draft = self.draft
-        pairs = {key: " ".join(draft.words(key)) for key in ("totals", "scores")}
         common = {
             "draft": draft,
             "picker": picker(draft.rules),
-            **{key: parse_totals(words) if words else ("", "") for key, words in pairs.items()},
+            **{key: draft.pair(key) or ("", "") for key in ("totals", "scores")},
         }
         return common | (self._start_page() if draft.at == START else self._turn_page())
 

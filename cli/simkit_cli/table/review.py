@@ -53,3 +53,11 @@ class ReviewDesk(Desk):
 
     def file(self) -> tuple[str, str] | None:
         return ("review.html", review_html(self.reviews)) if self.reviews else None
+
+
+def review_of(origin: Desk, source: Path, seat: int | None) -> Desk:
+    """The review of a game or a record, which is begun only once for each state of it."""
+    job = origin.review.job if origin.review else None
+    if not (origin.review and job) or job.is_stopped or job.error:
+        origin.review = ReviewDesk(origin.title, source, seat, origin)
+    return origin.review

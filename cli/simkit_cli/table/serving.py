@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import socket
+import tempfile
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -24,6 +25,13 @@ from simkit_cli.table.guard import HOST, guarded
 from simkit_cli.table.room import Room
 
 REQUEST_THREADS = 8
+REDIRECT = """\
+<!DOCTYPE html>
+<meta charset="utf-8">
+<meta http-equiv="refresh" content="0; url={url}">
+<title>The Canasta table</title>
+<a href="{url}">Go to the table</a>
+"""
 
 
 @dataclass(frozen=True)
@@ -79,6 +87,19 @@ def open_table(
                 room.close()
 
 
+@contextmanager
+def redirect_file(url: str) -> Iterator[str]:
+    """Give the address of a file that leads to `url`, and that only this user can read.
+
+    A browser gets its address on a command line, where other users could read the token.
+    """
+    with tempfile.TemporaryDirectory(prefix="simkit-", ignore_cleanup_errors=True) as folder:
+        file = Path(folder, "table.html").absolute()
+        file.touch(0o600)
+        file.write_text(REDIRECT.format(url=url), encoding="utf-8")
+        yield file.as_uri()
+
+
 def _is_kept(path: Path) -> bool:
     """A folder that merely has a game's name, such as `samba`, doesn't hide the game."""
     from simkit.rules.presets import GAMES
@@ -104,6 +125,7 @@ def _serving(app: Any, listener: socket.socket) -> Iterator[None]:
         channels,
         sockets=[listener],
         threads=REQUEST_THREADS,
+        asyncore_use_poll=True,  # `select` fails in a process with over 1,024 open files
         max_request_body_size=2 * MAX_UPLOAD,
     )
     loop = threading.Thread(target=server.run, daemon=True)

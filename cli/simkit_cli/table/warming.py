@@ -31,10 +31,9 @@ def warm_up(job: Job[None]) -> None:
         saved = new_game(rules, "master", "master", False, (0, 0), 1)
         with sit_down(saved, Path(scratch, "game")) as sitting:
             list(sitting.play_on())
-            sitting.obey(read_orders("draw")[0])
+            sitting.obey(*read_orders("draw"))
             job.report("hints", _HINTS)
-            for order in read_orders(sitting.hint().turns[0].text):
-                sitting.obey(order)
+            sitting.obey(*read_orders(sitting.hint().turns[0].text))
             list(sitting.play_on())
         job.report("advice and reviews", _REVIEWS)
         question_of(parse_position(_POSITION), Problems())

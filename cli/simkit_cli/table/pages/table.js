@@ -25,6 +25,17 @@ async function fetchPage(address, options) {
   return [response, new DOMParser().parseFromString(text, "text/html")];
 }
 
+// Edits that were not yet used outlast every other order.
+const editedBox = () => all("textarea").find((box) => box.value !== box.defaultValue);
+
+function carryEdits(page) {
+  const [box, next] = [editedBox(), one("textarea", page)];
+  if (!(box && next)) return;
+  next.dataset.base = box.dataset.base ?? box.defaultValue;
+  next.value = box.value;
+  one("#behind", page).hidden = next.dataset.base === next.defaultValue;
+}
+
 function replaceMain(page) {
   const focused = document.activeElement;
   const place = all("input[name=card]").indexOf(focused);
@@ -58,25 +69,48 @@ async function refresh() {
     one("#answer").replaceWith(one("#answer", page));
     one("#announcer").textContent = one("#answer h2") ? one("#answer").textContent : "";
     showAnswer();
-  } else if (stepOf(page) !== stepOf(document) || one("[data-poll]")) replaceMain(page);
+  } else if (stepOf(page) !== stepOf(document) || one("[data-poll]")) {
+    carryEdits(page);
+    replaceMain(page);
+  }
+}
+
+// A browser won't send a file that was changed after it was chosen.
+async function fileTrouble(limit) {
+  for (const input of all("[type=file]")) {
+    const [file] = input.files;
+    if (file?.size > limit) return `A file may have ${limit.toLocaleString("en")} bytes.`;
+    try {
+      await file?.arrayBuffer();
+    } catch {
+      input.value = "";
+      return `${file.name} has changed since you chose it. Choose it again.`;
+    }
+  }
 }
 
 async function send(order, isQuiet = false) {
   const form = one("main form");
+  const trouble = await fileTrouble(Number(form.dataset.limit));
+  if (trouble) return tell(trouble);
   const body = new FormData(form);
   body.set("order", order);
-  const limit = Number(form.dataset.limit);
-  if (all("[type=file]").some((input) => input.files[0]?.size > limit))
-    return tell(`A file may have ${limit.toLocaleString("en")} bytes.`);
   const [response, page] = await fetchPage(form.action, { method: "POST", body });
   if (!one("main", page)) return response.ok ? location.assign(response.url) : tell(CLOSED);
   // What was chosen and typed stays as it is, so that it can be put right.
   if (response.status >= REFUSED || response.status === 413) return tell(one("#notice", page).textContent);
   if (response.url !== location.href.split("#")[0] || page.title !== document.title) return location.assign(response.url);
+  if (!(order === "text" && response.ok)) carryEdits(page);
   if (!(isQuiet && response.ok)) return replaceMain(page);
   one("[name=step]").value = stepOf(page);
   one("#notice").textContent = "";
-  for (const part of ["#answer", "textarea"]) one(part)?.replaceWith(one(part, page));
+  const box = one("textarea");
+  const wasTyping = box === document.activeElement;
+  for (const part of ["#answer", "textarea", "#behind", "#false-scores"]) one(part)?.replaceWith(one(part, page));
+  if (wasTyping) {
+    one("textarea").focus();
+    one("textarea").setSelectionRange(box.selectionStart, box.selectionEnd);
+  }
 }
 
 const isRepeatable = (order) => /^(put|place|keep)/.test(order);
@@ -128,6 +162,7 @@ addEventListener("keydown", (event) => {
   }
 });
 
+addEventListener("beforeunload", (event) => editedBox() && event.preventDefault());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 document.addEventListener("visibilitychange", () => document.hidden || !stepOf(document) || enqueue(refresh));
 showAnswer();

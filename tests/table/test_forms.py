@@ -1,0 +1,243 @@
+"""What the table's forms keep, and what they refuse."""
+
+import random
+import threading
+import tomllib
+from collections import Counter
+from itertools import product
+from pathlib import Path
+
+import pytest
+from forms import Visitor
+
+import simkit
+from simkit.logs.reading import parse_log
+from simkit.logs.seat_logs import as_seen_by
+from simkit.positions.card_words import UNKNOWN
+from simkit.records.writing import record_text
+from simkit.rules.presets import GAMES
+from simkit.runs.workers.jobs import local_threads
+from simkit_analysis.coaching.screening import MIN_WORLDS
+from simkit_analysis.sitting import live
+from simkit_cli.table import app, position
+
+pytestmark = pytest.mark.slow
+CLICKS = 50
+DEALT = "manzana\nhand 4 6 9 9 Q A 2\n"
+TWO_TURNS = f"{DEALT}me: draw K; discard 4\nthem: draw; discard 5\n"
+TYPED = (
+    "", "", "0", "0", "1", "2", "5", "11", "40", "165", "1,500", "-3", "about 0", "about 165",
+    "3-9", "?", "7H 9S", "7 777", "1e9", "9" * 30, "true", "lots", '"\\', "#", "a\nb", "🂡",
+)  # fmt: skip
+LINES = (
+    "totals 1200", "scores 950", "totals 0 0", "totals 1500 -20", "scores 5 5", "totals", "scores",
+    "hand", "hand ? ?", "pile ZZ", "pile 3H 2C 9D", "red threes bob 1", "red threes me 1",
+    "red threes", "players 2", "players 3", "seats ann, bob", "seats me a b c", "rule jokers=0",
+    "rule x", "deal x", "format 2", "samba", "1. hand: draw", "bob: draw", "me:", "them: pass",
+    "# Being written: turn 1, begun by me: draw 7", "# Being written: turn -1, begun by x:",
+    "# Set aside: turn 2: meld", "🂡",
+)  # fmt: skip
+KEYS = (
+    "stock_size = 0", "pile_size = 0", 'pile_size = "about 165"', "other_hands = [0]",
+    "other_hands = [1, 2, 3, 4]", 'known = ["?", "4", "", "JK"]', 'our_melds = ["? ? ?", "3H"]',
+    "totals = 1200", "totals = [0, 5]", 'stock = "? 4"', "players = 2", "idle_turns = 0", "[x",
+)  # fmt: skip
+
+
+@pytest.fixture
+def pool(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(position, "WORLDS", MIN_WORLDS)
+    monkeypatch.setattr(live, "HINT_WORLDS", MIN_WORLDS)
+    monkeypatch.setattr(app, "PATIENCE", 400)
+    with local_threads(None, ()) as threads:
+        yield threads
+
+
+@pytest.fixture
+def visitor(pool):
+    yield (own := Visitor(pool))
+    own.room.close()
+
+
+def real_record(game, seed):
+    (log,) = simkit.replay(simkit.run(game, "greedy", deals=1, seed=seed).path, 0)
+    return record_text(as_seen_by(parse_log(log), 0), 0)
+
+
+def test_a_0_in_any_field_of_a_position_is_kept_and_an_empty_one_says_nothing(visitor):
+    visitor.begin("set up", "classic")
+    names = [*position.NUMBERS, "other_hands"]
+    for name in names:
+        typed = ["", "0", ""] if name == "other_hands" else ["0"]
+        assert not visitor.press("keep", **dict.fromkeys(names, "") | {name: typed})
+        visitor.click("put 4")
+        assert visitor.page.fields.getlist(name) == typed
+        assert set(tomllib.loads(visitor.saved)) == {"game", "players", "hand", name}
+
+
+def test_no_capture_is_advised_once_the_stock_is_said_to_be_empty(visitor):
+    melds = "their_melds = ['4 4 4 4', '5 5 5 5', '6 6 6 6', '7 7 7 7']"
+    assert not visitor.upload(
+        f"game = 'manzana'\nhand = '8 8 K K Q J 9'\npile = '8'\npile_size = 20\n{melds}\n"
+        "our_red_threes = 2\nother_hands = ['1-20']"
+    )
+    assert not visitor.press("advise", stock_size="0")
+    assert {turn.take for turn in visitor.desk.job.result.turns} == {"top", "none"}
+    assert "<b>Stock</b> 0 cards" in visitor.page.text
+    visitor.reopen(visitor.desk.folder)
+    assert visitor.page.fields["stock_size"] == "0"
+
+
+@pytest.mark.parametrize("line", ["totals 1200", "scores 950", "red threes bob 1", "pile ZZ"])
+def test_a_heading_that_cannot_be_read_is_refused_and_changes_nothing(visitor, line):
+    assert "line 2" in visitor.upload(f"game manzana\n{line}").lower()
+    assert not Path("results").exists()
+    visitor.begin("record", "manzana")
+    for text in (visitor.saved, TWO_TURNS):
+        assert not visitor.press("text", text=text)
+        before = visitor.saved
+        assert visitor.press("text", text=f"{before}{line}\n")
+        visitor.reload()
+        assert visitor.saved == visitor.page.fields["text"] == before
+
+
+def test_an_empty_score_is_not_0(visitor):
+    text, _, scores = real_record("manzana", 12).rpartition("scores ")
+    ours, theirs = scores.split()
+    assert not visitor.upload(text)
+    before = visitor.saved
+    for order in ("keep", "review"):
+        assert "other side's score" in visitor.press(order, scores=[ours, ""])
+    assert visitor.saved == before
+    assert not visitor.press("keep", scores=[ours, theirs])
+    assert not visitor.press("turn 1", scores=["", "5"])
+    assert f"scores {ours} {theirs}" in visitor.saved
+
+
+def test_a_half_made_turn_outlasts_a_correction_and_a_break(visitor):
+    assert not visitor.upload(TWO_TURNS)
+    visitor.click("put 9", "drew", "put Q", "turn 1", "put 7", "discard")
+    assert "Turn 2, me: draw 9; …" in visitor.page.text
+    assert "lift picked 0" in visitor.page.orders
+    visitor.click("turn -1")
+    visitor.reopen(visitor.desk.folder)
+    visitor.click("begin")
+    assert "Turn 2, me: draw 9; …" in visitor.page.text
+    assert "discard 7" in visitor.saved
+    visitor.reopen(visitor.desk.folder)
+    visitor.click("undo")
+    assert "draw 9" not in visitor.saved
+
+
+def test_undo_takes_back_one_wrong_card_and_only_then_the_step_before(visitor):
+    assert not visitor.upload(f"{DEALT}me: draw K; discard 4\n")
+    visitor.click("put 5", "discard")
+    before = visitor.saved
+    visitor.click("put 7", "put 8", "undo")
+    assert [order for order in visitor.page.orders if "lift" in order] == ["lift picked 0"]
+    visitor.click("undo")
+    assert not visitor.press("undo", card="Q")
+    assert visitor.saved == before
+    visitor.click("undo")
+    assert "discard 5" not in visitor.saved
+
+
+def test_the_start_of_a_record_keeps_what_its_fields_do_not_show(visitor):
+    assert not visitor.upload(TWO_TURNS.replace("hand", "red threes me 3D\nhand"))
+    visitor.click("turn -1")
+    assert not visitor.press("keep", red_threes="1", first="them")
+    visitor.reopen(visitor.desk.folder)
+    assert (visitor.desk.draft.red_threes("me"), visitor.page.fields["first"]) == (1, "them")
+
+
+def test_many_presses_of_hint_take_one_thread_and_the_last_is_answered(visitor, monkeypatch):
+    visitor.deal("manzana", 1)
+    may_answer, asked = threading.Event(), []
+
+    def slow_hint(*arguments):
+        asked.append(threading.current_thread())
+        may_answer.wait()
+        return advice_on(*arguments)
+
+    advice_on = live.advice_on
+    monkeypatch.setattr(live, "advice_on", slow_hint)
+    monkeypatch.setattr(app, "PATIENCE", 0)
+    visitor.click(*["hint"] * 15, "draw", *["hint"] * 15)
+    may_answer.set()
+    visitor.desk.job.wait(400)
+    assert (len(asked), len(set(asked))) == (2, 1)
+    assert visitor.desk.job.result.turns[0].discard
+
+
+def changed(dice, text, lines):
+    """With a line put in or taken out, or cut short."""
+    own = text.splitlines()
+    at = dice.randrange(len(own) + 1)
+    before, after, new = own[:at], own[at:], dice.choice(lines)
+    return "\n".join(dice.choice([before, before + after[1:], *[[*before, new, *after]] * 2]))
+
+
+def held(draft):
+    """All that a draft says, however its file spells it."""
+    if not hasattr(draft, "typed"):
+        return draft.text
+    typed = draft.typed
+    sizes = [typed.pile_sizes, typed.stock_sizes, *typed.hand_sizes]
+    return typed._replace(
+        pile=[card for card in typed.pile if card != UNKNOWN],
+        pile_sizes=[each and each[0] for each in sizes],
+        stock_sizes=None,
+        hand_sizes=None,
+    )
+
+
+def click_at_random(visitor, dice, clicks, counts, text="", lines=()):
+    """`text` is a true file, from which others are made to be uploaded or typed."""
+    other = Visitor(visitor.pool)
+    for _ in range(clicks):
+        page, before, changes = visitor.page, visitor.saved, {}
+        verbs = sorted({order.split()[0] for order in page.orders} - {"review"})
+        if not verbs:
+            return
+        verb = dice.choice([*verbs, "put", "put", "discard"])
+        order = dice.choice([each for each in page.orders if each.startswith(verb)] or [verb])
+        if page.cards and dice.random() < 0.7:
+            changes["card"] = dice.sample(page.cards, min(dice.choice((1, 1, 3)), len(page.cards)))
+        names = sorted(set(page.fields) - {"step", "text", "first"}) + page.ticks
+        if names and dice.random() < 0.4:
+            values = page.fields.getlist(name := dice.choice(names)) or [""]
+            values[dice.randrange(len(values))] = dice.choice(TYPED)
+            changes[name] = values
+        if order == "text":
+            changes["text"] = changed(dice, dice.choice((before, text)), lines)
+        if text and dice.random() < 0.08:
+            refusal = visitor.upload(changed(dice, dice.choice((before, text)), lines))
+        else:
+            refusal = visitor.press(order, **changes)
+        assert "went wrong" not in visitor.page.text + refusal
+        assert not refusal or visitor.saved == before, (order, changes)
+        counts["refused" if refusal else "same" if visitor.saved == before else "saved"] += 1
+        if visitor.saved != before:
+            other.reopen(visitor.desk.folder)
+            assert not text or held(other.desk.draft) == held(visitor.desk.draft)
+    other.room.close()
+
+
+def fill_in_at_random(visitor, job, game, seed, clicks):
+    visitor.deal(game, seed) if job == "play" else visitor.begin(job, game)
+    text, lines, counts = "", (), Counter()
+    if job == "record":
+        text, lines = real_record(game, seed), LINES
+    elif job == "set up":
+        text, lines = f'game = "{game}"\nhand = "4 4 4 5 6 9 K"\npile = "4"', KEYS
+    click_at_random(visitor, random.Random(f"{game} {seed}"), clicks, counts, text, lines)
+    return counts
+
+
+@pytest.mark.parametrize(
+    ("job", "game"), [*product(("set up", "record"), GAMES), ("play", "manzana")]
+)
+def test_whatever_is_clicked_or_typed_the_file_loads_again(visitor, job, game):
+    counts = fill_in_at_random(visitor, job, game, 1, CLICKS)
+    assert min(counts["saved"], counts["refused"]) >= 5
