@@ -53,11 +53,11 @@ class Saved(msgspec.Struct, kw_only=True):
 
     @property
     def rules(self) -> Rules:
+        """Those that the policies play under. A kind that has its own folder must give them."""
         raise NotImplementedError
 
     def check(self) -> None:
         """Refuse values that have the right type, and yet can't have been saved."""
-        _ = self.rules
 
     @classmethod
     def damage(cls, folder: Path) -> AbstractContextManager[None]:

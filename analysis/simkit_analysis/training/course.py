@@ -58,6 +58,9 @@ class SavedTraining(Saved, kw_only=True):
     def rules(self) -> Rules:
         return self.course.rules
 
+    def check(self) -> None:
+        _ = self.rules
+
     @property
     def policies(self) -> list[Policy]:
         return [*self.course.opponents, *filter(None, [self.course.start])]

@@ -65,6 +65,9 @@ class SavedTuning(Saved, kw_only=True):
     def rules(self) -> Rules:
         return self.plan.rules
 
+    def check(self) -> None:
+        _ = self.rules
+
     @property
     def policies(self) -> list[Policy]:
         return self.plan.policies
