@@ -2,29 +2,28 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
-from simkit.inputs.text import FilePath, file_name, read_lines
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _SPACES = str.maketrans("\xa0\ufffd", "  ")  # a no-break space, also as Windows saves it
 
 
-def read_json_values(path: FilePath, limit: int) -> Iterator[tuple[int, object]]:
+def read_json_values(lines: Iterable[str], name: str, limit: int) -> Iterator[tuple[int, object]]:
     """Each value, of at most `limit` characters, with the number of its first line."""
-    for start, text in _stretches(path, limit):
-        with naming(f"{file_name(path)}, line {start}"):
+    for start, text in _stretches(lines, limit):
+        with naming(f"{name}, line {start}"):
             value = _parse(text, start, limit)
         yield start, value
 
 
-def _stretches(path: FilePath, limit: int) -> Iterator[tuple[int, str]]:
+def _stretches(source: Iterable[str], limit: int) -> Iterator[tuple[int, str]]:
     """Runs of lines that end where their brackets close, or on passing the limit."""
     lines: list[str] = []
     start = size = depth = 0
-    for number, line in enumerate(read_lines(path, limit), 1):
+    for number, line in enumerate(source, 1):
         if not lines:
             if not line.strip():
                 continue

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from simkit.errors import InputError
 
 MOST_PROBLEMS = 20
+STRAY_BYTE = "\N{REPLACEMENT CHARACTER}"
+NOT_UTF_8 = "the file is not UTF-8: choose that encoding in your editor's Save As"
 
 
 @contextmanager
@@ -25,7 +27,8 @@ def quoted(value: object) -> str:
     if value is None:
         return "null"
     text = repr(value[:60]) if isinstance(value, str) else reprlib.repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    text = text if len(text) <= 60 else f"{text[:57]}..."
+    return f"{text} ({NOT_UTF_8})" if STRAY_BYTE in text else text
 
 
 def listed(items: Iterable[object], word: str = "or") -> str:

@@ -1,7 +1,8 @@
-"""Text files, in any usual encoding."""
+"""Text files, as editors and shells save them."""
 
 import io
 import json
+import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from simkit.errors import InputError
 FilePath: TypeAlias = str | PathLike[str]
 
 MAX_FILE_SIZE = 1_000_000
-PEEK_BYTES = 4096
+_UNSEEN = re.compile(r"\x1b\[[\d;]*+[mK]|[\u200b-\u200f\u2060\xad\x1a]")
 
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
@@ -29,36 +30,16 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
 def read_text(path: FilePath, limit: int = MAX_FILE_SIZE) -> str:
     """A file of at most `limit` bytes, with no byte order mark and `\\n` ending its lines.
 
-    It may be UTF-8, UTF-16, UTF-32 or Windows-1252. The path `-` is standard input.
+    It may be UTF-8, UTF-16 or UTF-32, and any other byte becomes `STRAY_BYTE`. The path `-` is
+    standard input.
     """
-    from bs4 import UnicodeDammit
-
-    data = read_bytes(path, limit)
-    usual = [json.detect_encoding(data), "windows-1252"]
-    if not data.decode(usual[0], "replace"):
-        return ""  # which UnicodeDammit would take for a failure, and complain of
-    text = UnicodeDammit(data, user_encodings=usual).unicode_markup or ""
-    return _plain(io.StringIO(text, newline=None).read(), path)
-
-
-def peek_text(path: FilePath) -> str:
-    """The start of a file, which is enough to tell its kind. Standard input still has it after."""
-    if path != "-" and not Path(path).is_file():
-        return ""  # a pipe can be read only once
-    with _opened(path) as stream:
-        if hasattr(stream, "peek"):
-            data: bytes = stream.peek(PEEK_BYTES)
-        else:
-            data = stream.read(PEEK_BYTES)
-            stream.seek(-len(data), io.SEEK_CUR)
-    return data.decode(json.detect_encoding(data), "replace").replace("\ufeff", "")
+    return _plain(_decoded(io.BytesIO(read_bytes(path, limit))).read(), path)
 
 
 def read_lines(path: FilePath, limit: int = MAX_FILE_SIZE) -> Iterator[str]:
-    """The lines of a JSON file, in any of JSON's encodings. Only a line's length is limited."""
+    """The lines of a file, decoded as by `read_text`. Only a line's length is limited."""
     with _opened(path) as stream:
-        buffer: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
-        reader = io.TextIOWrapper(buffer, json.detect_encoding(buffer.peek(4)), "replace")
+        reader = _decoded(stream)
         try:
             for number, line in enumerate(iter(lambda: reader.readline(limit + 1), ""), 1):
                 if len(line) > limit:
@@ -68,8 +49,18 @@ def read_lines(path: FilePath, limit: int = MAX_FILE_SIZE) -> Iterator[str]:
                     )
                 yield _plain(line, path)
         finally:
-            if not buffer.closed:
+            if not reader.closed:
                 reader.detach()  # standard input is not ours to close
+
+
+def _decoded(stream: Any) -> io.TextIOWrapper:
+    buffer = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
+    return io.TextIOWrapper(buffer, json.detect_encoding(buffer.peek(4)), "replace")
+
+
+def visible(text: str) -> str:
+    """The text without a terminal's colour codes, and without the characters that take no room."""
+    return _UNSEEN.sub("", text)
 
 
 def _plain(text: str, path: FilePath) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from simkit.errors import InputError
+from simkit.inputs.messages import NOT_UTF_8, STRAY_BYTE
+from simkit.inputs.text import visible
 
 MAX_KEY_PARTS = 16
 T = TypeVar("T")
@@ -28,6 +30,7 @@ def read_toml(text: str, make: Callable[[dict[str, Any]], T]) -> T:
     A file that is no use as TOML is read again with its bare values as text, which allows `yes`,
     an unquoted name, and `[0, 1,500]`.
     """
+    text = visible(text)
     if _DOTTED_KEY.search(text):
         raise InputError(f"a key has more than the limit of {MAX_KEY_PARTS} dotted parts")
     try:
@@ -51,6 +54,8 @@ def _parse(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         cause = str(error).replace("Cannot overwrite a value", "An option is given twice")
         cause = re.sub(r", column \d+", "", cause)
+        if STRAY_BYTE in re.sub(r"#.*", "", text):
+            cause += f", and {NOT_UTF_8}"
         raise InputError(f"{cause}. Each line should read name = value") from None
     except (RecursionError, ValueError):
         raise InputError("a value is too long or too deeply nested") from None

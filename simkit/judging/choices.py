@@ -51,7 +51,7 @@ class Chooser:
         self._is_forgotten = is_forgotten
 
     def text(self, choice: Choice, bare: Collection[int] = ()) -> str:
-        """The ranks in `bare` are named without their suits."""
+        """The cards in `bare` are named without their suits."""
         words = turn_words(self._known, choice.take, choice.plays, choice.discard, bare)
         if choice.take == "none" and choice.candidate.discard == FREE:
             return (

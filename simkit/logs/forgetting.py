@@ -1,6 +1,8 @@
 """Taking the made-up cards of a seat's log out of what that seat knows."""
 
-from simkit.cards import rank_of
+from typing import NamedTuple
+
+from simkit.cards import rank_of, side_of
 from simkit.engine.convert import fill, listed
 from simkit.engine.pack.card_counts import enter, strike
 from simkit.engine.state import HISTORY, Table
@@ -25,6 +27,40 @@ def forget(log: DealLog, table: Table) -> Table:
         if 0 <= turn < min(position.turns, HISTORY):
             position.history[turn].discard = FORGOTTEN
     return table
+
+
+class Suitless(NamedTuple):
+    """The cards whose suits are made up: in the seat's hand, the pile and each side's melds."""
+
+    hand: set[int]
+    pile: set[int]
+    melds: tuple[set[int], set[int]]
+
+
+def suitless_after(log: DealLog, turns: int) -> Suitless:
+    """Where the cards that were given without suits may be after so many turns."""
+    dealt, melds = set(log.suitless), (set[int](), set[int]())
+    hand = dealt & {card for cards in (*log.hands, log.replacements) for card in cards}
+    pile = dealt & set(log.pile)
+    thrown = set(pile)
+    for turn in log.turns[:turns]:
+        bare = set(turn.suitless)
+        if turn.seat == log.seat and turn.take == "stock":
+            hand |= bare & set(turn.drew) if turn.drew else thrown  # a turned pile names no draw
+        elif turn.seat == log.seat and turn.take != "none":
+            hand |= pile
+        if turn.take == "pile":
+            pile.clear()
+        melds[side_of(turn.seat)].update(bare & {c for play in turn.plays for c in play.cards})
+        pile |= bare.intersection([turn.discard])
+        thrown |= pile
+    return Suitless(hand, pile, melds)
+
+
+def suitless_draw(log: DealLog, turn: int) -> set[int]:
+    """Among these are the cards that a turn draws, if their suits are made up."""
+    drawing = log.turns[turn]
+    return set(drawing.suitless) if drawing.drew else suitless_after(log, turn + 1).hand
 
 
 def _whereabouts(log: DealLog, turns: int) -> list[tuple[int | None, int, int]]:

@@ -22,12 +22,14 @@ from simkit.cards import (
 from simkit.errors import InputError
 from simkit.inputs.json_lines import read_json_values
 from simkit.inputs.messages import naming, quoted
-from simkit.inputs.text import FilePath, file_name
+from simkit.inputs.text import FilePath, file_name, read_lines
 from simkit.inputs.values import parse_integer, parse_name, plain_name
+from simkit.logs.suitless import restore_suits
 from simkit.rules.ruleset import Rules, parse_totals, stored_rules
 
 FORMAT = 1
 MAX_LOG_SIZE = 4_000_000
+MAX_STAND_INS = 200  # of one turn, or of the cards dealt
 UPCARD = -1
 
 T = TypeVar("T")
@@ -64,6 +66,8 @@ class Turn(msgspec.Struct, frozen=True):
     discard: int | None = None
     drew: tuple[int, ...] = ()
     """In a seat's log: what that seat saw drawn."""
+    suitless: tuple[int, ...] = ()
+    """In a seat's log: those of its cards that were given without suits."""
 
 
 class DealLog(msgspec.Struct, frozen=True):
@@ -87,23 +91,28 @@ class DealLog(msgspec.Struct, frozen=True):
     """And the cards that the seat drew for its own."""
     forgotten: tuple[int, ...] = ()
     """In a seat's log: the turns whose discards are made up. `UPCARD` stands for the first pile."""
+    suitless: tuple[int, ...] = ()
+    """In a seat's log: those of the cards dealt that were given without suits."""
 
 
-def read_logs(path: FilePath) -> Iterator[tuple[int, DealLog]]:
+def read_logs(path: FilePath, lines: Iterable[str] | None = None) -> Iterator[tuple[int, DealLog]]:
     """Each deal of a file (`-` is standard input), with the number of the line it starts on.
 
-    A deal may take `MAX_LOG_SIZE` characters, and a file may hold any number of deals.
+    A deal may take `MAX_LOG_SIZE` characters, and a file may hold any number of deals. Give its
+    `lines` if it is already open.
     """
-    for line, data in read_log_data(path):
+    for line, data in read_log_data(path, lines):
         with naming(f"{file_name(path)}, line {line}"):
             log = parse_log(data)
         yield line, log
 
 
-def read_log_data(path: FilePath) -> Iterator[tuple[int, object]]:
+def read_log_data(
+    path: FilePath, lines: Iterable[str] | None = None
+) -> Iterator[tuple[int, object]]:
     """As `read_logs`, but each is still the JSON that `parse_log` takes."""
-    line = 0
-    for line, value in read_json_values(path, MAX_LOG_SIZE):
+    line, lines = 0, read_lines(path, MAX_LOG_SIZE) if lines is None else lines
+    for line, value in read_json_values(lines, file_name(path), MAX_LOG_SIZE):
         for data in value if isinstance(value, list) and value else [value]:
             yield line, data
     if not line:
@@ -117,6 +126,7 @@ def parse_log(data: object) -> DealLog:
     game = log.required("game", lambda name: name)
     # In a whole log `seat` and `drew` are notes like any other.
     seat = None if "stock" in log.values else log.optional("seat", parse_integer)
+    suitless = () if seat is None else log.take_stand_ins()
     hands = _each(
         log.required("hands", _list), _cards if seat is None else _any_cards, "the hand of seat"
     )
@@ -151,6 +161,7 @@ def parse_log(data: object) -> DealLog:
         red_threes=_each(log.optional("red_threes", _list) or (), _any_cards, "red threes of seat"),
         replacements=log.optional("replacements", _cards) or (),
         forgotten=_each(log.optional("forgotten", _list) or (), parse_integer, "forgotten turn"),
+        suitless=suitless,
     )
 
 
@@ -189,6 +200,15 @@ class _Fields:
         for key, value in data.items():
             if value is not None and self.values.setdefault(plain_name(key), value) is not value:
                 raise InputError(f"the key {quoted(key)} is given twice")
+
+    def take_stand_ins(self) -> tuple[int, ...]:
+        """Give their suits to the cards that have none, and return those cards."""
+        stand_ins = self.optional("stand_ins", _cards) or ()
+        if len(stand_ins) > MAX_STAND_INS:
+            raise InputError(f"stand_ins: there may be {MAX_STAND_INS}")
+        if stand_ins:
+            self.values = restore_suits(self.values, stand_ins)
+        return tuple(sorted(set(stand_ins)))
 
     def optional(self, key: str, parse: Callable[[object], T]) -> T | None:
         return self.required(key, parse) if key in self.values else None
@@ -245,8 +265,9 @@ def parse_turn(data: object) -> Turn:
 
 
 def _seen_turn(data: object) -> Turn:
-    drew = _Fields(data, "a turn").optional("drew", _cards)
-    return msgspec.structs.replace(parse_turn(data), drew=drew or ())
+    turn = _Fields(data, "a turn")
+    suitless, drew = turn.take_stand_ins(), turn.optional("drew", _cards)
+    return msgspec.structs.replace(parse_turn(turn.values), drew=drew or (), suitless=suitless)
 
 
 def _play(data: object) -> Play:

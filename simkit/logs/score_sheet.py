@@ -1,10 +1,15 @@
 """A side's score in a deal, line by line, each with the reason for it."""
 
+from collections import Counter
 from typing import NamedTuple
 
+from simkit.cards import BLACK_THREE, RANK_POINTS, RED_THREE, rank_of, side_of
+from simkit.engine.convert import cards_of, counted_in
 from simkit.engine.scoring import Score, score_side
-from simkit.engine.state import Table
+from simkit.engine.state import OVER, Table
+from simkit.errors import InputError
 from simkit.inputs.messages import counted
+from simkit.logs.forgetting import forget
 from simkit.logs.reading import DealLog
 from simkit.logs.tabled import KIND_NAMES
 from simkit.rules.ruleset import Rules
@@ -49,6 +54,58 @@ def score_lines(log: DealLog, table: Table, side: int) -> list[ScoreLine]:
         ScoreLine("going out", bonus, f"for emptying a hand first{how}"),
     ]
     return [line for line in lines if line.points]
+
+
+def check_scores(log: DealLog, table: Table) -> None:
+    """Refuse the `scores` of a seat's log if no cards in the other hands would give them.
+
+    `table` is the one after the log's last turn.
+    """
+    if log.seat is None or not log.scores or table.position.phase != OVER:
+        return
+    rules, position = log.rules, forget(log, table).position
+
+    def costs(cards: list[int]) -> list[int]:
+        ranks = (rank for rank in map(rank_of, cards) if rank != RED_THREE)
+        return [rules.black_three_penalty if r == BLACK_THREE else RANK_POINTS[r] for r in ranks]
+
+    known = [counted_in(position.seats[seat].known) for seat in range(rules.players)]
+    own = cards_of(table.hands[log.seat])
+    unseen = Counter(counted_in(position.hidden) + known[log.seat]) - Counter(own)
+    if log.forgotten or log.suitless or any(turn.suitless for turn in log.turns):
+        # A stand-in that was picked up may since have been played under its true name.
+        unseen += Counter(c for seat, cards in enumerate(known) if seat != log.seat for c in cards)
+        known = [[] for _ in known]
+    known[log.seat] = own
+    sums, secrets, owed = _sums(costs(list(unseen.elements()))), [0, 0], [0, 0]
+    for side in (side_of(log.seat), side_of(log.seat + 1)):
+        score, seats = Score.new(), range(side, rules.players, 2)
+        score_side(table, side, score)
+        most = score.score + score.hand_points - sum(sum(costs(known[seat])) for seat in seats)
+        secrets[side] = sum(table.hands[seat].size - len(known[seat]) for seat in seats)
+        owed[side], possible = most - log.scores[side], sums[secrets[side]]
+        if owed[side] not in possible:
+            low, high = most - max(possible), most - min(possible)
+            allowed = f"give {low:,}" if low == high else f"allow {low:,} to {high:,}"
+            gaps = ", but not every number between" if low < log.scores[side] < high else ""
+            whose = "your side" if side == side_of(log.seat) else "the other side"
+            raise InputError(
+                f"{whose} can't have scored {log.scores[side]:,}: the cards {allowed}{gaps}"
+            )
+    if sum(owed) not in sums[sum(secrets)]:
+        raise InputError("the cards that were not seen can't give both of these scores at once")
+
+
+def _sums(values: list[int]) -> list[set[int]]:
+    """For each number of the values, all that so many of them can add up to."""
+    sums: list[set[int]] = [{0}]
+    for value, copies in Counter(values).items():
+        grown = [set[int]() for _ in range(len(sums) + copies)]
+        for number, totals in enumerate(sums):
+            for more in range(copies + 1):
+                grown[number + more].update(total + more * value for total in totals)
+        sums = grown
+    return sums
 
 
 def _red_threes(rules: Rules, score: Score) -> str:

@@ -21,6 +21,7 @@ from simkit.errors import InputError
 from simkit.logs.checking import IllegalDealError, dealt_table, reason_for, tables_of
 from simkit.logs.reading import DealLog, Turn
 from simkit.logs.recording import log_head, logged_turn, make_plays, names
+from simkit.logs.suitless import hide_suits
 
 _ANY_CARD = 4 * ACE
 
@@ -91,7 +92,8 @@ def log_data(log: DealLog) -> dict[str, Any]:
     else:
         data |= {"seat": log.seat, "replacements": names(log.replacements)}
         data["red_threes"] = [names(cards) for cards in log.red_threes]
-    data["turns"] = [logged_turn(turn) for turn in log.turns]
+    data = hide_suits(data, log.suitless)
+    data["turns"] = [hide_suits(logged_turn(turn), turn.suitless) for turn in log.turns]
     if_any: dict[str, Any] = {
         "reshuffled": names(log.reshuffled or ()),
         "end": log.end,

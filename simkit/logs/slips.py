@@ -1,7 +1,6 @@
 """The good turns of a log that has a slip in a later one."""
 
 from bisect import bisect_left
-from collections import deque
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -10,6 +9,7 @@ from simkit.errors import InputError
 from simkit.inputs.values import plain_name
 from simkit.logs.checking import IllegalDealError
 from simkit.logs.reading import DealLog, parse_log
+from simkit.logs.score_sheet import check_scores
 from simkit.logs.seat_logs import tables_seen
 
 
@@ -32,12 +32,19 @@ def readable_part(data: object) -> DealLog | None:
     return first(count) if count else None
 
 
-def legal_part(log: DealLog) -> tuple[DealLog, IllegalDealError | None]:
-    """The log up to its first illegal turn, and that fault, which is raised if no turn is good."""
+def legal_part(log: DealLog) -> tuple[DealLog, InputError | None]:
+    """The log without its first illegal turn and what follows, or without false scores.
+
+    The fault comes with it, and is raised if no turn is good.
+    """
     try:
-        deque(tables_seen(log), 0)
+        *_, table = tables_seen(log)
     except IllegalDealError as fault:
         if not fault.turn:
             raise
         return replace(log, turns=log.turns[: fault.turn], end=None, scores=None), fault
+    try:
+        check_scores(log, table)
+    except InputError as fault:
+        return replace(log, scores=None), fault
     return log, None

@@ -1,6 +1,6 @@
 """A side's melds as lists of cards, which follow the plays that are made on them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from simkit.cards import BLACK_THREE, JOKER_CARD, TWO, card_name, rank_of, side_of
 from simkit.engine.convert import members
@@ -14,13 +14,15 @@ from simkit.rules.ruleset import Rules
 KIND_NAMES = ("clean canasta", "dirty canasta", "samba", "wild canasta")
 
 
-def meld_name(cards: list[int]) -> str:
-    """`the Qs`, `5H-9H` or `the wilds`."""
+def meld_name(cards: list[int], bare: Collection[int] = ()) -> str:
+    """`the Qs`, `5H-9H` or `the wilds`. A run of nothing but `bare` cards is `5-9`."""
     naturals = sorted(card for card in cards if rank_of(card) > TWO)
     if not naturals:
         return "the wilds"
     low, high = card_name(naturals[0]), card_name(naturals[-1])
-    return f"{low}-{high}" if _is_run(cards) else f"the {low[:-1]}s"
+    if not _is_run(cards):
+        return f"the {low[:-1]}s"
+    return f"{low[:-1]}-{high[:-1]}" if all(card in bare for card in cards) else f"{low}-{high}"
 
 
 def canasta_kind(cards: list[int], rules: Options | Rules) -> str:
@@ -94,10 +96,14 @@ class TabledMelds:
             self.cards[play.to] += play.cards
         return play.to
 
-    def name(self, number: int, rules: Options) -> str:
+    def name(self, number: int, rules: Options, bare: Collection[int] = ()) -> str:
         """With its number from 1, if another that can take a card has the same name."""
-        name = meld_name(self.cards[number])
-        twins = [meld for meld in self if meld_name(meld) == name and _has_room(meld, rules)]
+        name = meld_name(self.cards[number], bare)
+        twins = [
+            meld
+            for meld in self
+            if name in (meld_name(meld), meld_name(meld, meld)) and _has_room(meld, rules)
+        ]
         return f"{name} #{number + 1}" if len(twins) > 1 else name
 
 

@@ -24,7 +24,7 @@ from simkit.engine.worlds import FORGOTTEN
 from simkit.engine.written_turns import make_moves
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.positions.card_words import ANY_SUIT, UNKNOWN, is_red_three
 from simkit.positions.hand_sizes import check_hand_sizes
 from simkit.positions.position_file import Cards, TypedPosition
 from simkit.positions.sizes import MOST_CARDS, size_text
@@ -117,10 +117,10 @@ def _misplaced(typed: TypedPosition) -> Iterator[str]:
     held = [typed.hand, *typed.known, *typed.melds[0], *typed.melds[1]]
     if any(UNKNOWN in cards for cards in held) or typed.pile[-1:] == [UNKNOWN]:
         yield "`?` can stand only for a card in the stock or under the top of the pile"
-    if any(rank_of(card) == RED_THREE for cards in held for card in cards):
+    if any(is_red_three(card) for cards in held for card in cards):
         yield "a red three is never held or melded: count it in our_red_threes"
     turned_up = {"none": 0, "any": 1, "covered": len(typed.pile) - 1}[typed.rules.upcard]
-    if any(rank_of(card) == RED_THREE for card in typed.pile[max(turned_up, 0) :]):
+    if any(is_red_three(card) for card in typed.pile[max(turned_up, 0) :]):
         yield "a red three is never discarded, so it can't lie there in the pile"
 
 

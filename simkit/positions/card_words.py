@@ -1,192 +1,316 @@
-"""Cards as people write them: `7H`, `5H-9H`, `♠ K 7 5`, `66TK942`, `kralj herc`."""
+"""Cards as people write them: `7H`, `5H-9H`, `♠ K 7 5`, `kralj herc`, `two kings and a joker`.
+
+Some words are a card in a list and a number in a sentence, such as `a` and `two`. Where their
+neighbours don't tell which, the text is read both ways, and refused if the cards differ.
+"""
 
 import re
-import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from simkit.cards import (
     ACE,
+    BLACK_THREE,
+    DIAMONDS,
     FOUR,
+    HEARTS,
     JOKER,
     JOKER_CARD,
-    RANK_NAMES,
-    SUIT_NAMES,
-    TWO,
+    RED_THREE,
     card_name,
     rank_of,
-    suit_of,
 )
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
-from simkit.logs.reading import parse_card
+from simkit.logs.suitless import rank_name
+from simkit.positions.card_names import (
+    COUNTS,
+    FACES,
+    PLURALS,
+    RANKS,
+    SUITS,
+    Name,
+    in_latin,
+    names_in,
+)
+from simkit.positions.sizes import MOST_CARDS
 
 UNKNOWN = -1
 ANY_SUIT = 64  # added to a card that was typed without its suit
+ANY_RED_THREE = 4 * RED_THREE + ANY_SUIT
+MAX_LENGTH = 2000  # characters, of a list of cards or of a turn
 
-# English and Serbian, from the two up, and with the accents left off.
-_RANK_WORDS = (
-    "two deuce dvojka dvojke dvica", "three trojka trojke trica", "four cetvorka cetvorke",
-    "five petica petice", "six sixes sestica sestice", "seven sedmica sedmice",
-    "eight osmica osmice", "nine devetka devetke", "ten desetka desetke", "jack zandar pub",
-    "queen dama dame", "king kralj pop", "ace kec",
-)  # fmt: skip
-_SUIT_WORDS = ("club tref detelina ♣ ♧", "diamond karo ♦ ♢", "heart herc srce ♥ ♡", "spade pik ♠ ♤")
-_RANKS = {
-    form: rank
-    for rank, words in enumerate(_RANK_WORDS, TWO)
-    for word in words.split()
-    for form in (word, word + "s")
-} | dict.fromkeys(("jk", "joker", "jokers", "dzoker", "dzokeri"), JOKER)
-_SUITS = {
-    form: suit
-    for suit, words in enumerate(_SUIT_WORDS)
-    for word in words.split()
-    for form in (word, word + "s")
-}
-_FACES = {name.lower(): rank for rank, name in enumerate(RANK_NAMES) if rank >= TWO} | {"t": 10}
-_FILLERS = ("none", "empty", "-", "of", "and", "the", "i")
-_LATIN = str.maketrans(
-    dict(zip("абвгдежзијклмнопрстћуфхцчш–—−", "abvgdezzijklmnoprstcufhccs---", strict=True))
-    | {"љ": "lj", "њ": "nj", "џ": "dz"}
-)
-_FACE, _SYMBOL = "(?:10|[2-9tjqka])", "[♣♧♦♢♥♡♠♤]"
-_PICTURE = "[\U0001f0a1-\U0001f0df]"
-_FOREIGN = {
-    "d": "a queen (dama) in some languages and diamonds in English",
-    "b": "a jack (Bube) in some languages",
-    "v": "a jack (valet) in some languages",
-    "r": "a king (roi) in some languages",
-}
+_TOKEN = re.compile(r"""[,;&+-]|[^\s,;&+:\[\]"“”-]+""")
+_LINKS = {",": ",", ";": ",", "-": "-"} | dict.fromkeys(("and", "plus", "&", "+", "i"), "and")
+_FILLERS = ("none", "empty", "the")
+_SENTENCE_WORDS = {*PLURALS, "one", "an", "pair"}
+_COLOURS = {"red": RED_THREE, "black": BLACK_THREE}
 
 
-class _Piece(NamedTuple):
-    """A rank, a suit or both. With neither it is a forgotten card, or a dash."""
+class _Word(NamedTuple):
+    typed: str
+    link: str
+    """What parts it from the word before: one of `_LINKS`, `of`, or nothing but a space."""
 
-    rank: int | None = None
-    suit: int | None = None
-    is_dash: bool = False
+    @property
+    def plain(self) -> str:
+        return self.typed.lower()
+
+    @property
+    def is_spelt_out(self) -> bool:
+        return self.plain in (*RANKS, *PLURALS, *COUNTS, *_COLOURS) and not (
+            self.plain.isdecimal() or self.plain == "jk"
+        )
+
+    @property
+    def may_be_plural(self) -> bool:
+        """`9s` is nines, or the nine of spades."""
+        return self.typed.endswith("s") and self.plain[:-1] in FACES
+
+
+_END = _Word("", ",")
+
+
+@dataclass
+class _Item:
+    """A name with the link before it. One that was counted has its number of copies."""
+
+    name: Name
+    link: str
+    copies: int | None = None
 
 
 def typed_name(card: int) -> str:
     """What `read_cards` reads back as this card."""
     if card < 0:
         return "?"
-    return RANK_NAMES[rank_of(card - ANY_SUIT)] if card >= ANY_SUIT else card_name(card)
+    return rank_name(card - ANY_SUIT) if card >= ANY_SUIT else card_name(card)
 
 
 def plain_words(text: str) -> str:
-    """In lower case and Latin letters, with no accents and nothing that a phone adds unseen."""
-    apart = unicodedata.normalize("NFKD", text.lower().translate(_LATIN))
-    return "".join(c for c in apart if unicodedata.category(c) not in ("Mn", "Cf"))
+    """The text in lower case and Latin letters, with no accents."""
+    return in_latin(text).lower()
 
 
-def rank_named(word: str) -> int | None:
-    """The rank of `q`, `qs` or `queens`, in plain words."""
-    return _RANKS.get(word, _FACES.get(word.removesuffix("s").removesuffix("'")))
+def is_red_three(card: int) -> bool:
+    return rank_of(card % ANY_SUIT) == RED_THREE
 
 
-def suit_named(word: str) -> int | None:
-    """The suit of `hearts` or `♥`."""
-    return _SUITS.get(word)
+def read_cards(text: str, size: int | None = None, is_meld: bool = False) -> list[int]:
+    """The cards that a text names. Each is a card, a card plus `ANY_SUIT`, or `UNKNOWN`.
 
-
-def _pictured(picture: str) -> _Piece:
-    _, _, *words = unicodedata.name(picture, "a b ?").lower().split()
-    if words[-1] == "joker":
-        return _Piece(JOKER)
-    if words[0] not in _RANKS:
-        raise InputError(f"{picture} is not a card of this game")
-    return _Piece(_RANKS[words[0]], _SUITS[words[-1]])
-
-
-def _pieces(word: str, typed: str) -> list[_Piece]:
-    if word in ("?", "??", "x"):
-        return [_Piece()]
-    if word in _RANKS or word in _SUITS:
-        return [_Piece(_RANKS.get(word), _SUITS.get(word))]
-    if re.fullmatch(f"{_PICTURE}+", word):
-        return [_pictured(picture) for picture in word]
-    if re.fullmatch(f"[cdhs]{_FACE}", word):
-        return [_Piece(_FACES[word[1:]], SUIT_NAMES.index(word[0].upper()))]
-    if re.fullmatch(f"(?:{_FACE}[cdhs]?|{_SYMBOL})++", word):
-        if "jk" in word:
-            raise InputError(f"in {quoted(typed)}, JK may be a joker or two cards: add spaces")
-        pieces = [
-            _Piece(
-                _FACES.get(face), SUIT_NAMES.index(letter.upper()) if letter else _SUITS.get(sign)
-            )
-            for face, letter, sign in re.findall(f"({_FACE})([cdhs]?)|({_SYMBOL})", word)
-        ]
-        return _with_suits(pieces)
-    if re.fullmatch(f"[dbvr](?:[cdhs]|{_SYMBOL})?|{_SYMBOL}[dbvr]", word):
-        letter = re.sub(_SYMBOL, "", word)[0]
-        raise InputError(
-            f"unknown card {quoted(typed)}: {letter.upper()} is {_FOREIGN[letter]}. "
-            "Write J, Q and K, or the words"
-        )
-    card = parse_card(typed)
-    return [_Piece(rank_of(card), suit_of(card))]
-
-
-def _all_pieces(text: str) -> list[_Piece]:
-    pieces: list[_Piece] = []
-    words = [
-        word for word in re.split(r"[\s,:\[\]]+", text) if plain_words(word) not in ("", *_FILLERS)
+    `size` is how many there must be beside red threes, and settles words that mean two things.
+    In a meld, a run needs no suit.
+    """
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"a list of cards may have {MAX_LENGTH:,} characters")
+    words = list(_words(text))
+    listed, counted = (_cards(list(_items(words, way)), is_meld) for way in (False, True))
+    if max(len(listed), len(counted)) > MOST_CARDS:
+        raise InputError(f"these are more than the {MOST_CARDS} cards of the largest game")
+    if listed == counted:
+        return listed
+    fitting = [
+        cards for cards in (listed, counted) if sum(not is_red_three(c) for c in cards) == size
     ]
-    for typed, following in zip(words, [*words[1:], ""], strict=False):
-        word = plain_words(typed)
-        if word == "as" and plain_words(following) in _SUITS and following.isalpha():
-            word = "ace"  # in Serbian, and not the ace of spades
-        low, dash, high = word.partition("-")
-        if low and high:
-            pieces += [*_pieces(low, typed), _Piece(is_dash=bool(dash)), *_pieces(high, typed)]
+    if len(fitting) == 1:
+        return fitting[0]
+    one, other = (" ".join(map(typed_name, cards)) for cards in (listed, counted))
+    raise InputError(f"{quoted(text)} may mean {one}, or {other}: write the one that you mean")
+
+
+def _words(text: str) -> Iterator[_Word]:
+    link = ","
+    for token in _TOKEN.findall(in_latin(text)):
+        typed = token.strip("'").removesuffix(".") or token
+        if (plain := typed.lower()) in _LINKS:
+            link = _LINKS[plain] if link != "," or plain != "-" else link
+        elif plain == "of":
+            link = "of"
+        elif plain not in _FILLERS:
+            yield _Word(typed, link)
+            link = ""
+
+
+def _items(words: list[_Word], in_doubt_count: bool) -> Iterator[_Item]:
+    """The words' names, with each number and colour folded into the card that follows it."""
+    copies, colour, link = None, None, ""
+    for at, (word, following) in enumerate(pairwise([*words, _END])):
+        link = word.link if copies is None and colour is None else link
+        is_number = _is_number(words, at) if colour is None else False
+        if word.plain in ("a", "one") and following.plain == "pair":
+            copies = 1
+        elif copies is None and (in_doubt_count if is_number is None else is_number):
+            copies = COUNTS.get(word.plain, 1)
+        elif word.plain == "pair" and is_number:
+            copies = 2
+        elif word.plain in _COLOURS and not following.link:
+            colour = _COLOURS[word.plain]
         else:
-            pieces += _pieces(word, typed)
-    return pieces
+            names = _names(word, following, copies)
+            if colour is not None and names != [Name(BLACK_THREE)]:
+                raise InputError("only a three goes by its colour: name the suit, or leave it out")
+            if copies is not None and (len(names) > 1 or names[0].is_suit):
+                raise InputError(f"a number can't go with {quoted(word.typed)}")
+            for name in names if colour is None else [Name(colour)]:
+                yield _Item(name, link, copies)
+                link = ""
+            copies = colour = None
 
 
-def _with_suits(pieces: list[_Piece]) -> list[_Piece]:
+def _names(word: _Word, following: _Word, copies: int | None) -> list[Name]:
+    if word.plain == "as" and following.plain in SUITS and following.plain.isalpha():
+        return [Name(ACE)]  # in Serbian, and not the ace of spades
+    if (copies or 0) > 1 and word.may_be_plural:
+        return [Name(FACES[word.plain[:-1]])]
+    if word.plain not in PLURALS:
+        return names_in(word.typed)
+    if (copies or 0) < 2:
+        raise InputError(f"say how many {word.plain}, as in: two {word.plain}")
+    return [Name(PLURALS[word.plain])]
+
+
+def _is_number(words: list[_Word], at: int) -> bool | None:
+    """Whether a word counts the card after it. None if it may, and may be a card itself."""
+    word, following, third = [*words[at : at + 3], _END, _END][:3]
+    if following.link not in ("", "of") or following.plain in SUITS:
+        return False
+    if word.plain == "a":
+        return False if following.link or following.plain == "a" else _is_article(words, at)
+    if word.plain not in COUNTS:
+        return False
+    counted = third if following.plain in _COLOURS else following
+    if counted.plain in PLURALS or (counted is third and counted.may_be_plural):
+        return True
+    if word.plain == "1":
+        return following.is_spelt_out
+    if word.plain.isdecimal():
+        return None if following.may_be_plural and _has_only_counted_spades(words) else False
+    if word.plain not in RANKS or following.may_be_plural:
+        return True
+    return False if following.is_spelt_out or following.plain in ("a", "as") else None
+
+
+def _has_only_counted_spades(words: list[_Word]) -> bool:
+    """As in `2 Ks, 3 Qs`, where no card shows that suits are being written."""
+    suited = [
+        before.plain if word.may_be_plural and not word.link else ""
+        for before, word in pairwise([_END, *words])
+        if re.fullmatch(r"(?:10|[2-9tjqka])[cdhs]", word.plain)
+    ]
+    return all(map(str.isdecimal, suited)) and min(map(int, suited)) <= FOUR
+
+
+def _is_article(words: list[_Word], at: int) -> bool | None:
+    """Whether an `a` before another card is no ace. None if it may be either."""
+    before, word, following, third = [_END, *words, _END, _END][at : at + 4]
+    is_sentence = any(each.plain in _SENTENCE_WORDS for each in words) or any(
+        one.plain in COUNTS and one.is_spelt_out and not other.link and other.may_be_plural
+        for one, other in pairwise(words)
+    )
+    follows_a_letter = not (word.link or before.is_spelt_out or before.plain in SUITS)
+    is_alone = word.link in (",", "and") and third.link in (",", "and", "of")
+    if word.typed == "A":  # which is the ace, unless it may begin a sentence
+        if following.is_spelt_out and not follows_a_letter:
+            return True if word.link and RANKS.get(following.plain) != JOKER else None
+        has_articles = is_sentence or any(each.typed == "a" for each in words)
+        may_begin = (is_alone and word.link == "and") or (has_articles and not at)
+        return None if may_begin else False
+    if following.is_spelt_out:
+        rest = takewhile(lambda each: not each.link, words[at + 2 :])
+        leads_a_letter = not (is_sentence or all(w.is_spelt_out or w.plain == "a" for w in rest))
+        return None if follows_a_letter or leads_a_letter else True
+    if is_alone:
+        has_suit_word = third.link == "of" and following.plain != "k"
+        is_capital = following.typed != following.plain
+        return True if word.link == "and" or is_sentence or has_suit_word or is_capital else None
+    has_capitals = any(each.typed != each.plain and not each.is_spelt_out for each in words)
+    is_every_other = len(words) > 3 and all(each.plain == "a" for each in words[::2])
+    is_worded = is_sentence or before.is_spelt_out or any(each.link == "of" for each in words)
+    return None if has_capitals or is_every_other or is_worded else False
+
+
+def _cards(items: list[_Item], is_meld: bool) -> list[int]:
+    items = _with_suits(items)
+    names: list[Name] = []
+    for at, item in enumerate(items):
+        if at and item.link == "-":
+            is_chain = any(each.link == "-" for each in (items[at - 1], *items[at + 1 : at + 2]))
+            if item.copies or items[at - 1].copies:
+                raise InputError("a dash stands for a run, as in 5H-9H: part cards with commas")
+            names += _dashed(names.pop(), item.name, is_chain, is_meld)
+        else:
+            names += [item.name] * (item.copies or 1)
+    return [_card(name) for name in names]
+
+
+def _with_suits(items: list[_Item]) -> list[_Item]:
     """A suit alone goes to the ranks after it if one comes first, and else to those before it."""
-    is_suit = [piece.rank is None and piece.suit is not None for piece in pieces]
-    cards: list[_Piece] = []
-    suit = None
-    for piece, alone in zip(pieces, is_suit, strict=True):
-        if not alone:
-            suit = piece.suit if is_suit[0] and piece.suit is not None else suit
-            cards.append(piece._replace(suit=suit) if piece.rank and piece.suit is None else piece)
-        elif is_suit[0]:
-            suit = piece.suit
-        elif cards[-1].rank is None or cards[-1].suit is not None:
+    cards: list[_Item] = []
+    leads, suit = bool(items) and items[0].name.is_suit, None
+    for before, item in pairwise([_Item(Name(), ""), *items]):
+        if not item.name.is_suit:
+            suit = item.name.suit if leads and item.name.suit is not None else suit
+            link = "," if leads and before.name.is_suit else item.link
+            cards.append(
+                _Item(Name(item.name.rank, suit) if leads else item.name, link, item.copies)
+            )
+        elif leads and item.link != "of":
+            suit = item.name.suit
+        elif leads or not _lacks_suit(cards[-1]):
             raise InputError("a suit has no rank to go with")
         else:
-            at = len(cards) - 1
-            cards[at] = cards[at]._replace(suit=piece.suit)
-            while at and cards[at - 1] == _Piece((cards[at].rank or 0) - 1) != _Piece(TWO):
-                at -= 1  # as in `5 6 7 of hearts`
-                cards[at] = cards[at]._replace(suit=piece.suit)
+            for each in _sharing_a_suit(cards):
+                each.name = Name(each.name.rank, item.name.suit)
     return cards
 
 
-def _card(piece: _Piece) -> int:
-    if piece.rank is None:
+def _lacks_suit(item: _Item) -> bool:
+    return item.name.suit is None and item.name.rank not in (None, JOKER, RED_THREE)
+
+
+def _sharing_a_suit(cards: list[_Item]) -> list[_Item]:
+    """The last card, and those before it that make a run with it, as in `Q J 10 of hearts`."""
+    run = cards[-1:]
+    for before in reversed(cards[:-1]):
+        ranks = [each.name.rank or 0 for each in (before, *run)]
+        steps = {high - low for low, high in pairwise(ranks)}
+        is_next = steps in ({1}, {-1}) or run[0].link == "-"
+        if not (is_next and _lacks_suit(before)) or before.copies or run[0].copies:
+            break
+        run.insert(0, before)
+    while len(run) > 1 and run[1].link == "," and (len(run) == 2 or not run[2].link):
+        del run[0]  # as in `king, queen of hearts`
+    rest = cards[: -len(run)]
+    if rest and _lacks_suit(rest[-1]) and not (run[0].link or run[0].copies or rest[-1].copies):
+        raise InputError(
+            "it isn't clear how many cards a suit goes with: write each with its own, as in 7H, "
+            "or put a comma after those that have none"
+        )
+    return run
+
+
+def _dashed(low: Name, high: Name, is_chain: bool, is_meld: bool) -> list[Name]:
+    """The cards from one to the other. Between neighbours a dash leaves out nothing."""
+    first, last, suits = low.rank or 0, high.rank or 0, {low.suit, high.suit} - {None}
+    suit = min(suits, key=str, default=None)
+    is_run = FOUR <= first < last <= ACE and (len(suits) == 1 or (is_meld and not suits))
+    if is_run and (last == first + 1 or not is_chain):
+        return [Name(rank, suit) for rank in range(first, last + 1)]
+    if first and abs(last - first) <= 1:
+        return [low, high]
+    raise InputError("a dash stands for a run of one suit from low to high, as in 5H-9H")
+
+
+def _card(name: Name) -> int:
+    if name.rank is None:
         return UNKNOWN
-    if piece.rank == JOKER:
+    if name.rank == JOKER:
         return JOKER_CARD
-    card = parse_card(RANK_NAMES[piece.rank] + SUIT_NAMES[piece.suit or 0])
-    return card + ANY_SUIT if piece.suit is None else card
-
-
-def _run(low: _Piece, high: _Piece) -> list[_Piece]:
-    suits = {low.suit, high.suit} - {None}
-    if len(suits) != 1 or not FOUR <= (low.rank or 0) < (high.rank or 0) <= ACE:
-        raise InputError("a dash stands for a run of one suit from low to high, as in 5H-9H")
-    return [_Piece(rank, next(iter(suits))) for rank in range(low.rank or 0, (high.rank or 0) + 1)]
-
-
-def read_cards(text: str) -> list[int]:
-    """Each is a card, a card plus `ANY_SUIT`, or `UNKNOWN`."""
-    cards: list[_Piece] = []
-    rest = iter(_with_suits(_all_pieces(text)))
-    for piece in rest:
-        cards += _run(cards.pop(), next(rest, _Piece())) if piece.is_dash and cards else [piece]
-    return [_card(piece) for piece in cards]
+    if name.suit is None:
+        return 4 * name.rank + ANY_SUIT
+    if name.rank in (RED_THREE, BLACK_THREE):
+        return 4 * (RED_THREE if name.suit in (DIAMONDS, HEARTS) else BLACK_THREE) + name.suit
+    return 4 * name.rank + name.suit

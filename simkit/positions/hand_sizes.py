@@ -29,6 +29,11 @@ def check_hand_sizes(typed: TypedPosition, stock_size: int) -> None:
     raise InputError(fault)
 
 
+def fit_each_other(typed: TypedPosition) -> bool:
+    """Whether the hands that are listed can arise while there is a stock. Some may be left off."""
+    return not _fault(typed, _has_drawn(typed), 1)
+
+
 def doubts_on_hand_sizes(typed: TypedPosition) -> list[str]:
     """Once a side has opened, people guess at other seats' hands, and a near miss does no harm."""
     shortfalls = (_shortfall(typed, side, _has_drawn(typed)) for side in (0, 1))

@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from simkit.cards import ACE, TWO, all_cards, rank_of
+from simkit.cards import all_cards
 from simkit.errors import InputError
-from simkit.inputs.messages import Problems, naming, quoted
-from simkit.inputs.text import FilePath, file_name, read_text
+from simkit.inputs.messages import Problems, quoted
 from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_boolean, parse_integer, parse_name, unquoted
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
-from simkit.positions.sizes import read_count, read_size, read_sizes, size_text
+from simkit.positions.card_words import UNKNOWN, read_cards
+from simkit.positions.sizes import MOST_CARDS, read_count, read_size, read_sizes, size_text
 from simkit.rules.presets import preset
 from simkit.rules.ruleset import (
     Rules,
@@ -67,19 +66,6 @@ class TypedPosition(NamedTuple):
         placed = len(self.hand) + sum(self.other_hands) + len(self.pile) + tabled
         return len(all_cards(self.rules.decks, self.rules.jokers)) - placed
 
-    def bare_ranks(self) -> set[int]:
-        """Those that advice should name without a suit, since the hand had none for them."""
-        bare = {rank_of(card - ANY_SUIT) for card in self.hand + self.pile if card >= ANY_SUIT}
-        return bare if self.rules.runs or not bare else set(range(TWO, ACE + 1))
-
-
-def read_position(
-    path: FilePath, options: Mapping[str, object] | None, problems: Problems
-) -> TypedPosition:
-    text = read_text(path, MAX_POSITION_FILE_SIZE)
-    with naming(file_name(path)):
-        return parse_position(text, Path(path).parent, options, problems)
-
 
 def parse_position(
     text: str,
@@ -131,7 +117,11 @@ def _position_of(
     before, pile, no_lists = len(problems.found), get("pile", _cards, Cards()), list[Cards]()
     if len(problems.found) > before:
         table.pop("pile_size", None)
-    players = get("players", parse_integer, len(sizes) + 1 if sizes else None)
+    hands = table.get("other_hands")
+    is_list = len(sizes) > 1 or isinstance(hands, list) or unquoted(hands).startswith("[")
+    is_one_guess = len(sizes) == 1 and (sizes[0] is None or len(sizes[0]) > 1)
+    shows_players = bool(sizes) and (is_list or not is_one_guess)
+    players = get("players", parse_integer, len(sizes) + 1 if shows_players else None)
     pile_sizes = get("pile_size", read_size, None) or range(len(pile), len(pile) + 1)
     if pile_sizes[-1] < len(pile):
         said = size_text(pile_sizes)
@@ -163,9 +153,10 @@ def _position_of(
     if rules is None:
         problems.raise_any()
     assert rules
-    if not sizes or (len(sizes) == 1 and len(sizes[0] or "??") > 1):  # one guess for all
+    if not sizes or is_one_guess:
         sizes = (sizes or (None,)) * (rules.players - 1)
-    guessed = players is None and len(preset(rules.game).table_sizes) > 1
+    is_told = "players" in table or (is_list and shows_players and not is_one_guess)
+    guessed = not is_told and len(preset(rules.game).table_sizes) > 1
     return TypedPosition(
         rules=rules,
         pile=[UNKNOWN] * (pile_sizes[0] - len(pile)) + pile,
@@ -210,9 +201,9 @@ def _options(value: object) -> dict[str, object]:
     return dict(parse_options(value))
 
 
-def _cards(value: object) -> Cards:
-    text = " ".join(map(unquoted, value)) if isinstance(value, list) else unquoted(value)
-    return read_cards(text)
+def _cards(value: object, is_meld: bool = False) -> Cards:
+    text = ",".join(map(unquoted, value)) if isinstance(value, list) else unquoted(value)
+    return read_cards(text, is_meld=is_meld)
 
 
 def _lists(value: object, keep_empty: bool = False) -> list[Cards]:
@@ -222,7 +213,12 @@ def _lists(value: object, keep_empty: bool = False) -> list[Cards]:
         # Commas part the melds only where spaces part the cards.
         by_commas = not re.search(r"[|;]", text) and re.search(r"[^\s,]\s+[^\s,]", text)
         value = re.split("," if by_commas else r"[|;]", text)
-    lists = [cards for cards in map(_cards, value) if cards or keep_empty]
+    lists, room = list[Cards](), MOST_CARDS
+    for item in value:
+        cards = _cards(item, is_meld=not keep_empty)
+        if (room := room - max(len(cards), 1)) < 0:
+            raise InputError(f"these are more than the {MOST_CARDS} cards of the largest game")
+        lists += [cards] if cards or keep_empty else []
     if not keep_empty and len(lists) > 2 and all(len(cards) == 1 for cards in lists):
         raise InputError('write each meld as one item, as in ["Q Q Q", "5 5 JK"]')
     return lists

@@ -76,17 +76,18 @@ def place_cards(typed: TypedPosition, problems: Problems) -> Counter[int]:
     return left
 
 
+def is_run(meld: Cards) -> bool:
+    return len({rank_of(card % ANY_SUIT) for card in meld} - {JOKER, TWO}) > 1
+
+
 def _is_run(key: str, cards: Cards) -> bool:
-    ranks = {rank_of(card % ANY_SUIT) for card in cards} - {JOKER, TWO}
-    return key.endswith("melds") and len(ranks) > 1
+    return key.endswith("melds") and is_run(cards)
 
 
 def _suit_for(card: int, key: str, cards: Cards, typed: TypedPosition, left: Counter[int]) -> int:
-    runs = [
-        each for side in typed.melds for meld in side if _is_run("melds", meld) for each in meld
-    ]
+    runs = [each for side in typed.melds for meld in side if is_run(meld) for each in meld]
     near = [*typed.hand, *runs] if typed.rules.runs and rank_of(card - ANY_SUIT) >= FOUR else []
-    options = [each for each in suits_of(card) if rank_of(each) != RED_THREE]
+    options = suits_of(card)
     if not _is_run(key, cards):
         return least_connected(options, [] if key.endswith("melds") else near, left)
     if given := [suit_of(each) for each in cards if 4 * FOUR <= each < ANY_SUIT]:

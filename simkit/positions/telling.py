@@ -1,6 +1,7 @@
 """A turn in words that can be followed one by one at the table, and typed back in."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 import msgspec
 
@@ -45,10 +46,16 @@ def turn_words(
     plays: Sequence[Play],
     discard: int | None,
     bare: Collection[int] = (),
+    bare_melds: Collection[int] | None = None,
 ) -> list[str]:
-    """`position` is the one before the plays. A `take` of None is left untold."""
+    """`position` is the one before the plays. A `take` of None is left untold.
+
+    The `bare` cards are named without their suits, and so are runs of them or of `bare_melds`.
+    """
     words, melds = [TAKE_WORDS[take]] if take else [], TabledMelds.of_mover(position)
-    rules = position.rules
+    name = partial(
+        melds.name, rules=position.rules, bare=bare if bare_melds is None else bare_melds
+    )
     takes_top = take == "pile" or (take == "top" and top_is_for_a_run(position))
     capturing = takes_top or position.turn.top != NO_CARD or position.turn.buried
     for play in _merged(plays, position, capturing):
@@ -56,9 +63,12 @@ def turn_words(
         if play.kind == "meld":
             words.append(f"meld {cards}")
         elif play.kind == "add":
-            words.append(f"add {cards} to {melds.name(play.to, rules)}")
+            shows_suit = any(card not in bare for card in play.cards)
+            words.append(
+                f"add {cards} to {name(play.to, bare=()) if shows_suit else name(play.to)}"
+            )
         else:
-            words.append(f"join {melds.name(play.source, rules)} to {melds.name(play.to, rules)}")
+            words.append(f"join {name(play.source)} to {name(play.to)}")
         melds.make(play)
     return words if discard is None else [*words, f"discard {cards_text([discard], bare)}"]
 

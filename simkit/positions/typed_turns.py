@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from simkit.cards import (
+    ACE,
     BLACK_THREE,
     NO_CARD,
-    RANK_NAMES,
     TAKES,
     TWO,
     WILD_RANK,
@@ -30,17 +30,11 @@ from simkit.inputs.messages import listed, quoted
 from simkit.logs.checking import reason_for
 from simkit.logs.reading import Play, Turn
 from simkit.logs.recording import make_plays
+from simkit.logs.suitless import rank_name
 from simkit.logs.tabled import TabledMelds
-from simkit.positions.card_words import (
-    ANY_SUIT,
-    UNKNOWN,
-    plain_words,
-    rank_named,
-    read_cards,
-    suit_named,
-)
+from simkit.positions.card_names import SUITS, in_latin, rank_named
+from simkit.positions.card_words import ANY_SUIT, MAX_LENGTH, UNKNOWN, read_cards
 
-MAX_LENGTH = 2000
 _WILD_MELD = ("wilds", "wild meld", "wild cards", "jokers", "bolivia")
 _TOP_CARD = "that card"  # what `top onto 5H-7H` adds
 _VERBS = {
@@ -54,7 +48,14 @@ _VERBS = {
     "discard": r"discard(?:s|ed)?|throws?|threw",
     "done": r"(?:go|goes|went) out|done|table nothing",
 }
-_VERB = re.compile("|".join(rf"\b(?P<{verb}>{words})\b" for verb, words in _VERBS.items()))
+_VERB = re.compile(
+    "|".join(rf"\b(?P<{verb}>{words})\b" for verb, words in _VERBS.items()), re.IGNORECASE
+)
+_TO = re.compile(r" (?:to|onto|on|with|into) ", re.IGNORECASE)
+_AND = re.compile(r"((?:\s*(?:[,;|&+]|\band\b))+\s*)", re.IGNORECASE)
+_MELD_NUMBER = re.compile(
+    r"#\d{1,3}\s*(?:$|[;,.#]|(?:to|onto|on|with|into|and|then)\b)", re.IGNORECASE
+)
 
 
 class Order(NamedTuple):
@@ -68,7 +69,7 @@ def read_orders(text: str, after_the_fact: bool = False) -> list[Order]:
     """`after_the_fact`, a draw may name its cards."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"a turn may have {MAX_LENGTH:,} characters")
-    plain = " ".join(plain_words(text).split())
+    plain = " ".join(in_latin(text).split())
     found = list(_VERB.finditer(plain))
     if not found or found[0].start():
         raise InputError(
@@ -77,9 +78,9 @@ def read_orders(text: str, after_the_fact: bool = False) -> list[Order]:
     ends = [*(match.start() for match in found[1:]), len(plain)]
     orders = []
     for match, end in zip(found, ends, strict=True):
-        words = re.sub(r"\b(?:then|and)$", "", plain[match.end() : end].strip(" ;,."))
+        words = re.sub(r"(?i)\b(?:and then|then|and)$", "", plain[match.end() : end].strip(" ;,."))
         order = Order(str(match.lastgroup), words.strip(" ;,."))
-        if order.verb == "top" and re.match(r"(?:onto|on|to) ", order.words):
+        if order.verb == "top" and re.match(r"(?i)(?:onto|on|to) ", order.words):
             orders += [Order("top", ""), Order("add", f"{_TOP_CARD} {order.words}")]
             continue
         if order.words and order.verb in (
@@ -88,12 +89,62 @@ def read_orders(text: str, after_the_fact: bool = False) -> list[Order]:
             *(() if after_the_fact else ("top", "stock")),
         ):
             raise InputError(f"{quoted(order.words)} can't follow `{match[0]}`")
-        orders.append(order)
+        orders += [Order(order.verb, words) for words in _each_play(order)]
     return orders
 
 
-def _typed_cards(words: str) -> list[int]:
-    cards = read_cards(words)
+def begins_with_verb(text: str) -> bool:
+    return bool(_VERB.match(text.lstrip()))
+
+
+def numbers_a_meld(line: str, at: int) -> bool:
+    """Whether the `#` at this place in a turn is as in `add 2 to #3`, and so begins no comment."""
+    verbs = list(_VERB.finditer(line, 0, at))
+    if not verbs or not (number := re.compile(r"#\d+\s*").match(line, at)):
+        return False
+    words = line[verbs[-1].end() : at]
+    wants_meld = ";" not in words and bool(verbs[-1].lastgroup == "join" or _TO.search(f"{words} "))
+    return wants_meld and bool(_MELD_NUMBER.match(line, at) or _VERB.match(line, number.end()))
+
+
+def _each_play(order: Order) -> list[str]:
+    """One verb may serve several, as in `meld A A A, K K K` and `add 2 to the 9s, K to the Ks`."""
+    first, *rest = _AND.split(order.words) if order.verb in ("meld", "add") else [order.words]
+    plays = [first]
+    for at in range(0, len(rest), 2):
+        link, words = rest[at : at + 2]
+        if _TO.search(plays[-1]):
+            is_next = bool(_TO.search("".join(rest[at:])))
+        else:
+            is_next = order.verb == "meld" and _are_two_melds(plays[-1], "".join(rest[at + 1 :]))
+        plays[-1:] = [plays[-1], words] if is_next else [plays[-1] + link + words]
+    if plays[1:]:
+        with contextlib.suppress(InputError):  # a suit may have been named once for several parts
+            whole = read_cards(order.words, is_meld=True)
+            if whole != [card for words in plays for card in read_cards(words, is_meld=True)]:
+                return [order.words]
+    return plays
+
+
+def _are_two_melds(first: str, rest: str) -> bool:
+    """Whether `first` is a whole meld, and the `rest` begins with a card that can't go on it."""
+    try:
+        meld, more = (read_cards(words, is_meld=True) for words in (first, _AND.split(rest)[0]))
+    except InputError:
+        return False
+    own, new = (
+        [card for card in cards if card >= 0 and rank_of(card % ANY_SUIT) > TWO]
+        for cards in (meld, more)
+    )
+    ranks = sorted(rank_of(card % ANY_SUIT) for card in own + new)
+    suits = {suit_of(card) for card in own + new if card < ANY_SUIT}
+    if len(meld) < 3 or not new or (own and ranks[0] == ranks[-1]):
+        return False
+    return not own or len(suits) > 1 or ranks != list(range(ranks[0], ranks[-1] + 1))
+
+
+def _typed_cards(words: str, size: int | None = None) -> list[int]:
+    cards = read_cards(words, size, is_meld=True)
     if not cards or UNKNOWN in cards:
         raise InputError("say which cards, as in: meld 9H 9S 9D")
     return cards
@@ -108,7 +159,7 @@ def _from_hand(position: Position, typed: list[int]) -> list[int]:
             is_top = top != NO_CARD and rank_of(top) == rank and top not in cards
             card = top if is_top else loosest_card(position, hand, rank)
             if card == NO_CARD:
-                raise InputError(f"the hand has too few {RANK_NAMES[rank]}s for that")
+                raise InputError(f"the hand has too few {rank_name(4 * rank)}s for that")
         if card in cards_of(hand):
             remove(hand, card)
         cards.append(card)
@@ -129,20 +180,26 @@ def _as_named(cards: list[int]) -> set[int]:
     return {*cards, *(card - suit_of(card) + ANY_SUIT for card in cards)}
 
 
+def _without_owner(words: str) -> str:
+    return re.sub(r"^(?:the|my|our|their|his|her) ", "", words.lower())
+
+
 def _melds_named(position: Position, words: str) -> list[int]:
     """The numbers of the side's melds that some words may mean. No words may mean any."""
     side = position.sides[side_of(position.seat)]
     live, runs = members(side.has.live), members(side.has.runs)
     if number := re.search(r"#\s*(\d{1,3})$", words):
         found = [each for each in live if each == int(number[1]) - 1]
-    elif name := re.sub(r"^(?:the|my|our|their|his|her) ", "", words):
+    elif name := _without_owner(words):
         rank = WILD_RANK if name in _WILD_MELD else rank_named(name)
         found = [n for n in live if n not in runs and side.melds[n].rank == rank]
-        if (suit := suit_named(re.sub(r" (?:run|samba)$|^run (?:of|in) ", "", name))) is not None:
+        if (suit := SUITS.get(re.sub(r" (?:run|samba)$|^run (?:of|in) ", "", name))) is not None:
             found = [n for n in runs if suit_of(members(side.melds[n].cards)[0]) == suit]
-        elif not (found or (rank and name != words)):  # `the Qs` is never the queen of spades
+        elif not (
+            found or (rank and name != words.lower())
+        ):  # `the Qs` is never the queen of spades
             with contextlib.suppress(InputError):
-                cards = set(read_cards(name))
+                cards = set(read_cards(name, is_meld=True))
                 holding = [n for n in runs if cards <= _as_named(members(side.melds[n].cards))]
                 found = [n for n in holding if side.melds[n].naturals == len(cards)] or holding
     else:
@@ -154,7 +211,7 @@ def _melds_named(position: Position, words: str) -> list[int]:
 
 
 def _cards_and_target(order: Order) -> tuple[str, str]:
-    first, _, target = re.sub(r" (?:onto|on|with|into) ", " to ", order.words).partition(" to ")
+    first, target = [*_TO.split(order.words, maxsplit=1), ""][:2]
     return first, target
 
 
@@ -167,7 +224,7 @@ def _meanings(position: Position, order: Order) -> list[Play]:
         return [Play("join", (), to, source) for source in sources for to in targets]
     if first == _TOP_CARD and position.turn.top == NO_CARD:
         raise InputError("the top card can't be taken onto a run now")
-    typed = [position.turn.top] if first == _TOP_CARD else _typed_cards(first)
+    typed = [position.turn.top] if first == _TOP_CARD else cards_named(order)
     if order.verb == "pile":
         typed.append(position.turn.top)
     readings = list(_readings(position, typed))
@@ -191,8 +248,23 @@ def _reason(position: Position, play: Play) -> str:
 
 def cards_named(order: Order) -> list[int]:
     """Those that an order takes from the hand, as they were typed."""
-    first = _cards_and_target(order)[0]
-    return [] if order.verb == "join" or first == _TOP_CARD else _typed_cards(first)
+    first, target = _cards_and_target(order)
+    if order.verb == "join" or first == _TOP_CARD:
+        return []
+    takes_no_ace = order.verb == "discard" or rank_named(_without_owner(target)) not in (None, ACE)
+    is_one = takes_no_ace and first.lower().startswith("a ")  # as in `add a 2 to the 9s`
+    return _typed_cards(first, 1 if is_one else None)
+
+
+def cards_pointed_at(order: Order) -> list[int]:
+    """Those by which an order names the runs that it plays on, as they were typed."""
+    first, target = _cards_and_target(order)
+    cards: list[int] = []
+    for words in (first, target) if order.verb == "join" else (target,):
+        with contextlib.suppress(InputError):
+            name = _without_owner(words.partition("#")[0].strip())
+            cards += read_cards(name, is_meld=True) if rank_named(name) is None else []
+    return cards
 
 
 def play_meant(position: Position, order: Order, any_suit: bool = False) -> Play:
@@ -205,7 +277,7 @@ def play_meant(position: Position, order: Order, any_suit: bool = False) -> Play
     if not legal:
         targets = {play.to for play in meanings}
         reason = _reason(position, meanings[0])
-        is_vague = len(targets) > 1 and " is " not in reason[:8] and " to " not in order.words
+        is_vague = len(targets) > 1 and " is " not in reason[:8] and not _TO.search(order.words)
         raise InputError("that fits none of your side's melds" if is_vague else reason)
     if any_suit and len({frozenset(play.cards) for play in legal}) > 1:
         legal = [play for play in legal if play.cards == legal[0].cards]
@@ -221,7 +293,7 @@ def play_meant(position: Position, order: Order, any_suit: bool = False) -> Play
 
 
 def discard_meant(position: Position, words: str) -> int:
-    typed = _typed_cards(words)
+    typed = _typed_cards(words, 1)
     if len(typed) > 1:
         raise InputError("a turn has one discard")
     (card,) = _from_hand(position, typed)

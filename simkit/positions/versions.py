@@ -11,10 +11,11 @@ from simkit.engine.state import AFTER_TAKE, Position
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems
 from simkit.positions.building import build_position, check_cards, check_sizes, recall_discards
-from simkit.positions.card_words import UNKNOWN
-from simkit.positions.hand_sizes import doubts_on_hand_sizes
+from simkit.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.positions.hand_sizes import doubts_on_hand_sizes, fit_each_other
 from simkit.positions.position_file import TypedPosition
 from simkit.positions.sizes import hand_names, size_text
+from simkit.positions.suits import is_run
 
 VERSIONS = 128
 MOST_TRIED = 20_000  # combinations of sizes
@@ -32,12 +33,17 @@ class Versions(NamedTuple):
     sizes: dict[str, list[int]]
     """For each thing whose size varies, that size in each position."""
     notes: list[str]
+    bare: frozenset[int]
+    """The mover's cards whose suits are made up, so that advice should leave those out."""
 
 
 def versions_of(typed: TypedPosition, problems: Problems) -> Versions:
     """`problems` are those of the file's form. Its other problems are told with them."""
     is_whole = not problems.found
+    own = [typed.hand, typed.pile, *filter(is_run, typed.melds[0])]
+    suitless = [(cards, at) for cards in own for at, card in enumerate(cards) if card >= ANY_SUIT]
     check_cards(typed, problems)
+    bare = frozenset(cards[at] for cards, at in suitless)
     fitting: list[Sizes] = []
     with problems.noting():
         fitting = _fitting_sizes(typed) if is_whole else []
@@ -60,7 +66,7 @@ def versions_of(typed: TypedPosition, problems: Problems) -> Versions:
             notes.append(f"{name.capitalize()} is taken to have {span} cards.")
         if len(set(sizes)) > 1:
             varied[name] = list(sizes)
-    return Versions([built[sizes] for sizes in cycle], built[middle], varied, notes)
+    return Versions([built[sizes] for sizes in cycle], built[middle], varied, notes, bare)
 
 
 def _takes(position: Position) -> tuple[int, bool]:
@@ -82,17 +88,24 @@ def _fitting_sizes(typed: TypedPosition) -> list[Sizes]:
     """Those that the rules allow. If none are, the fault of the middle ones is raised."""
     ranges = [sizes or _guess(typed, seat) for seat, sizes in enumerate(typed.hand_sizes, 1)]
     ranges.append(typed.pile_sizes)
-    dice = random.Random(0)
-    every = (
-        list(product(*ranges))
-        if math.prod(map(len, ranges)) <= MOST_TRIED
-        else sorted({tuple(map(dice.choice, ranges)) for _ in range(MOST_TRIED)})
-    )
+    is_few = math.prod(map(len, ranges)) <= MOST_TRIED
+    every = list(product(*ranges)) if is_few else _some_sizes(typed, ranges)
     allowed = [sizes for sizes in every if _is_allowed(_settled(typed, sizes))]
     if not allowed:
         check_sizes(_settled(typed, tuple(each[len(each) // 2] for each in ranges)))
         raise InputError("no sizes within these ranges fit each other")
     return [s for s in allowed if not doubts_on_hand_sizes(_settled(typed, s))] or allowed
+
+
+def _some_sizes(typed: TypedPosition, ranges: list[range]) -> list[Sizes]:
+    """A sample. Few hands fit each other before a side opens, so those are found seat by seat."""
+    dice, fitting = random.Random(0), list[Sizes]([()])
+    for sizes in ranges:
+        fitting = [s for s in fitting if fit_each_other(typed._replace(other_hands=s))]
+        kept = dice.sample(fitting, min(len(fitting), MOST_TRIED // len(sizes)))
+        fitting = [(*begun, size) for begun in kept for size in sizes]
+    drawn = {tuple(map(dice.choice, ranges)) for _ in range(MOST_TRIED)}
+    return sorted(drawn.union(fitting))
 
 
 def _is_allowed(typed: TypedPosition) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from simkit.cards import TAKES, rank_of, side_of
+from simkit.cards import JOKER_CARD, TAKES, rank_of, side_of, suit_of
 from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.pack.cardsets import put
 from simkit.engine.state import AFTER_TAKE, OVER, Position, Table
@@ -18,9 +18,16 @@ from simkit.logs.checking import IllegalDealError, reason_for
 from simkit.logs.reading import UPCARD, DealLog, Play, Turn
 from simkit.logs.recording import make_plays
 from simkit.logs.seat_logs import Follower
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
-from simkit.positions.suits import suits_of
-from simkit.positions.typed_turns import Order, cards_named, discard_meant, play_meant, read_orders
+from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards, typed_name
+from simkit.positions.suits import is_run, suits_of
+from simkit.positions.typed_turns import (
+    Order,
+    cards_named,
+    cards_pointed_at,
+    discard_meant,
+    play_meant,
+    read_orders,
+)
 from simkit.records.guesses import PILE, TABLE, Guess, Guesses, Lessons
 from simkit.records.lines import ME, Line, TypedDeal
 from simkit.records.start import RED_THREES, first_seen, seat_called, start_of
@@ -54,6 +61,9 @@ class Reading:
         self._head = start_of(deal, rules, names, self.guesses)
         if forgotten := self.guesses.forgotten(PILE):
             self.discarded[UPCARD] = forgotten[-1]
+        self._suitless: set[int] = set()  # of the turn that is being read
+        self._suitless_pile = set(self._head.suitless) & set(self._head.pile)
+        self._open_runs: dict[tuple[int, int], int] = {}  # by side and meld: the line that laid it
         self._follower = Follower(self._head, self.seat)
 
     @property
@@ -94,6 +104,7 @@ class Reading:
             raise InputError(f"it is the turn of {self._names[table.position.seat]}")
         if not (is_whole or line.words.strip()):
             return
+        self._suitless = set()
         take, *orders = read_orders(line.words, after_the_fact=True)
         if take.verb not in TAKES:
             raise InputError("a turn begins with its take: draw, or capture")
@@ -111,6 +122,8 @@ class Reading:
         taken = {"pile": pile, "top": pile[-1:]}.get(take.verb, [])
         try:
             if after.position.fault:
+                if take.verb == "top":
+                    self._doubt_runs(after.position, pile[-1:], 1)
                 raise InputError(reason_for(after.position))
             for card in taken:
                 self.guesses.move(card, PILE, seat)
@@ -143,7 +156,9 @@ class Reading:
             self._left.update(listed(position.pile)[:reach])
         runs = members(position.sides[side_of(seat)].has.run_cards)
         near = [*cards_of(position.hand), *runs] if rules.runs and seat == self.seat else None
-        cards = first_seen(Line(self._line, "", take.words), seat, near, self.guesses, self._left)
+        typed = read_cards(take.words, rules.draw)
+        cards = first_seen(typed, self._line, seat, near, self.guesses, self._left)
+        self._suitless |= {card for card, t in zip(cards, typed, strict=True) if t >= ANY_SUIT}
         if seat == self.seat and not cards and position.stock_size:
             raise InputError("say what you drew, as in: draw 7. Write ? for a card that you forget")
         return tuple(sorted(cards, key=lambda card: card not in RED_THREES))
@@ -161,7 +176,11 @@ class Reading:
                 discard = self._discard(position, order)
             else:
                 plays.append(self._play(position, order))
-        return replace(turn, plays=tuple(plays), discard=discard)
+        if turn.take == "pile":
+            self._suitless_pile.clear()
+        self._suitless_pile |= self._suitless.intersection([discard])
+        suitless = tuple(sorted(self._suitless))
+        return replace(turn, plays=tuple(plays), discard=discard, suitless=suitless)
 
     def _held(self, position: Position) -> list[int]:
         if position.seat == self.seat:
@@ -169,7 +188,12 @@ class Reading:
         return counted_in(position.seats[position.seat].known)
 
     def _play(self, position: Position, order: Order) -> Play:
-        held, typed = self._held(position), cards_named(order)
+        held, given, side = self._held(position), cards_named(order), side_of(position.seat)
+        number, typed = position.sides[side].has.laid, given
+        suit = self.guesses.run_suit((self._line, number))
+        if suit is not None and order.verb != "add" and is_run(given):
+            typed = [card - ANY_SUIT + suit if card >= ANY_SUIT else card for card in given]
+            order = order._replace(words=" ".join(map(typed_name, typed)))
         try:
             hand = (
                 held if position.seat == self.seat else self._with_stand_ins(position, held, typed)
@@ -180,15 +204,42 @@ class Reading:
                 hand = [*held, *self._candidates(typed)]
                 play = play_meant(_holding(position, hand), order, any_suit=True)
             except InputError:
+                named = [*cards_pointed_at(order), *typed, position.turn.top]
+                self._doubt_runs(position, named, len(typed))
                 raise error from None
             lacking = list((Counter(play.cards) - Counter(held)).elements())
             if position.seat == self.seat:
-                self.guesses.learn(self.seat, lacking)
+                if not self.guesses.learn(self.seat, lacking):
+                    ranks = set(map(rank_of, lacking))
+                    self._doubt_runs(position, [c for c in held if rank_of(c) in ranks], len(typed))
                 raise error from None
+        if not any(0 <= card < ANY_SUIT for card in cards_pointed_at(order)):  # which tell the suit
+            self._note_suitless(play.cards, given, position.turn.top)
+        if play.kind == "meld" and is_run(list(play.cards)) and self._suitless >= set(play.cards):
+            self._open_runs[side, number] = self._line
         self._show(position, play.cards, held, TABLE)
         position.hand.memory[:] = _holding(position, hand).hand.memory
         make_plays(position, [play])
         return play
+
+    def _note_suitless(self, cards: Sequence[int], given: list[int], top: int) -> None:
+        """A captured card that an order doesn't name is as it was given in the pile."""
+        unnamed = Counter(cards) - Counter(given)
+        if top not in self._suitless_pile and len(cards) > len(given):
+            unnamed -= Counter([top])
+        self._suitless.update(unnamed)
+
+    def _doubt_runs(self, position: Position, cards: list[int], reach: int) -> None:
+        """A play has failed. If one of its cards is near a run with no suit, try that card's."""
+        for (side, number), line in self._open_runs.items():
+            run = members(position.sides[side].melds[number].cards)
+            if side != side_of(position.seat) or not run:
+                continue
+            near = range(rank_of(run[0]) - max(reach, 1), rank_of(run[-1]) + max(reach, 1) + 1)
+            suits = [suit_of(card) for card in cards if rank_of(card) in near and card < ANY_SUIT]
+            for suit in (suit for suit in suits if suit != suit_of(run[0])):
+                if self.guesses.change_run((line, number), run, suit):
+                    return
 
     def _with_stand_ins(self, position: Position, held: list[int], typed: list[int]) -> list[int]:
         """Another seat's known cards, and a secret one for each that it names beyond them."""
@@ -247,7 +298,7 @@ class Reading:
 
     def _discard(self, position: Position, order: Order) -> int:
         seat, held, number = position.seat, self._held(position), len(self.turns)
-        if read_cards(order.words) == [UNKNOWN]:
+        if read_cards(order.words, 1) == [UNKNOWN]:
             if seat != self.seat:
                 is_known = self._secrets <= 0 or self.guesses.is_suspected(self._line)
                 left = Counter(held) if is_known else self._left
@@ -267,6 +318,7 @@ class Reading:
                 if self.guesses.learn(seat, [each]):
                     break
             raise
+        self._note_suitless([card], typed, position.turn.top)
         self._show(position, [card], held, PILE)
         return card
 
@@ -277,7 +329,7 @@ def _holding(position: Position, cards: Sequence[int]) -> Position:
     trial.hand.memory[:] = 0
     for card, copies in Counter(cards).items():
         for _ in range(
-            min(copies, position.rules.decks if rank_of(card) else position.rules.jokers)
+            min(copies, position.rules.jokers if card == JOKER_CARD else position.rules.decks)
         ):
             put(trial.hand, card)
     return trial

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from simkit.cards import FOUR, RANK_NAMES, RED_THREE, rank_of
+from simkit.cards import FOUR, RED_THREE, rank_of
 from simkit.errors import InputError
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.positions.card_words import ANY_SUIT, UNKNOWN, typed_name
 from simkit.positions.suits import least_connected, suits_of
 
 PILE = -1  # as the holder of a card
@@ -27,9 +27,7 @@ class Guess:
     """False once the record has shown that it must be this card."""
 
     def may_be(self, card: int) -> bool:
-        return rank_of(card) != RED_THREE and (
-            self.typed == UNKNOWN or card in suits_of(self.typed)
-        )
+        return rank_of(card) != RED_THREE if self.typed == UNKNOWN else card in suits_of(self.typed)
 
 
 @dataclass
@@ -38,9 +36,12 @@ class Lessons:
 
     known: dict[tuple[int, int], int] = field(default_factory=dict)
     ruled_out: set[tuple[tuple[int, int], int]] = field(default_factory=set)
+    run_suits: dict[tuple[int, int], list[int]] = field(default_factory=dict)
+    """By line and meld: the suits that were tried for a run that has none, the latest last."""
 
-    def __len__(self) -> int:
-        return len(self.known) + len(self.ruled_out)
+    def count(self) -> tuple[int, int, int]:
+        """Changes whenever something is learnt."""
+        return len(self.known), len(self.ruled_out), sum(map(len, self.run_suits.values()))
 
 
 class Guesses:
@@ -76,7 +77,7 @@ class Guesses:
         self._rule_out(
             [g for g in self._open() if g.typed == UNKNOWN and guess.may_be(g.card)][-1:]
         )
-        what = "card" if guess.typed == UNKNOWN else RANK_NAMES[rank_of(guess.typed - ANY_SUIT)]
+        what = "card" if guess.typed == UNKNOWN else typed_name(guess.typed)
         raise InputError(f"there is no {what} left that this could be")
 
     def _open(self) -> list[Guess]:
@@ -110,6 +111,20 @@ class Guesses:
         guess = max(held, key=lambda each: each.typed)
         guess.holder = to
         return guess
+
+    def run_suit(self, place: tuple[int, int]) -> int | None:
+        """The suit that a later line has asked of a run which was laid without one."""
+        return next(reversed(self._lessons.run_suits.get(place, [])), None)
+
+    def change_run(self, place: tuple[int, int], cards: Sequence[int], suit: int) -> bool:
+        """Give a run this suit next time, unless that has been tried."""
+        if suit in (tried := self._lessons.run_suits.setdefault(place, [])):
+            return False
+        tried.append(suit)
+        for guess in self.made:
+            if guess.holder == TABLE and guess.card in cards and guess.typed != UNKNOWN:
+                self._lessons.known.pop(guess.place, None)
+        return True
 
     def suspect_known(self, discards: Sequence[Guess]) -> None:
         """A seat shows too many new cards, so a forgotten discard was a known card."""

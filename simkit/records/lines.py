@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, naming, quoted
+from simkit.inputs.text import visible
 from simkit.inputs.values import parse_integer, plain_name
-from simkit.positions.card_words import plain_words
+from simkit.positions.card_words import MAX_LENGTH, plain_words
 from simkit.positions.position_file import names_rule_file, rules_beside
+from simkit.positions.typed_turns import begins_with_verb, numbers_a_meld
 from simkit.rules.presets import GAMES
-from simkit.rules.ruleset import Rules, parse_options
+from simkit.rules.ruleset import Rules, parse_options, parse_totals
 
 FORMAT = 1
 MAX_RECORD_SIZE = 1_000_000
@@ -25,7 +27,8 @@ USUAL_SEATS = {
 }
 _KEYS = ("format", "game", "deal", "players", "seats", "rule", "totals", "hand", "pile", "scores")
 _HEADING = re.compile(rf"({'|'.join(_KEYS)}|red (?:threes?|3s?))\b\s*[:=]?\s*(.*)", re.IGNORECASE)
-_COMMENT = re.compile(r"^\s*#.*|#(?!\d).*")  # `#3` names a meld
+_BEFORE_THE_CARDS = ("players", "seats", "rule", "totals")
+_GAME_NAMES = frozenset(map(plain_name, GAMES))
 
 
 class Line(NamedTuple):
@@ -43,6 +46,8 @@ class TypedDeal:
     """The first line that is neither. Nothing after it is read."""
     is_open: bool = False
     """Whether the last turn is still being made."""
+    titles: list[Line] = field(default_factory=list)
+    """The lines above the first heading that are none, and are passed over."""
 
     def all(self, key: str) -> list[Line]:
         return [line for line in self.headings if line.key == key]
@@ -53,31 +58,83 @@ class TypedDeal:
             raise InputError(f"line {found[1].number}: `{key}` is given twice")
         return found[0] if found else None
 
+    def points(self, key: str) -> tuple[int, int] | None:
+        """The `totals` or the `scores`, ours and theirs."""
+        if not (line := self.one(key)):
+            return None
+        with naming(f"line {line.number}: {key}"):
+            if re.fullmatch(r"-?[1-9],\d{3}", line.words):
+                raise InputError(f"{quoted(line.words)} may be one number: put a space between two")
+            return parse_totals(line.words)
+
 
 def typed_deals(text: str) -> Iterator[TypedDeal]:
-    """Each begins with its `format` or its game."""
-    deal = TypedDeal()
-    for number, typed in enumerate(text.split("\n"), 1):
-        if not (words := " ".join(_COMMENT.sub("", typed).split())):
-            continue
-        line, is_turn = _line_of(number, words)
-        if line.key in ("format", "game") and not is_turn and (deal.turns or deal.all("hand")):
-            yield deal
-            deal = TypedDeal()
-        if not (line.key or deal.headings):
-            line = line._replace(key="game")
-        if deal.stray or not line.key:
+    """The deals of a record. Each begins with its `format` or its game, or with headings above."""
+    deal, is_dealt = TypedDeal(), False
+    for line, is_turn in _lines(text):
+        if line.key in ("format", "game") and not is_turn and is_dealt:
+            above = _headings_of_the_next(deal)
+            yield _with_a_game(deal)
+            deal, is_dealt = TypedDeal(above), False
+        is_remark = not line.key or (is_turn and not begins_with_verb(line.words))
+        if is_remark and not (is_dealt or deal.headings):
+            deal.titles.append(line)
+        elif deal.stray or not line.key:
             deal.stray = deal.stray or line
         else:
             (deal.turns if is_turn else deal.headings).append(line)
-    yield deal
+            is_dealt = is_dealt or is_turn or line.key == "hand"
+    yield _with_a_game(deal)
+
+
+def has_record_line(text: str, turns_only: bool) -> bool:
+    """Whether a text has a turn, or else a game or a hand that is given with no `=`."""
+    lines = (" ".join(line.partition("#")[0].split()) for line in text.split("\n"))
+    for words in (words[:MAX_LENGTH] for words in lines if words and "=" not in words):
+        line, is_turn = _line_of(0, words)
+        if is_turn and begins_with_verb(line.words):
+            return True
+        if not (is_turn or turns_only) and line.key in ("game", "hand"):
+            return True
+    return False
+
+
+def _lines(text: str) -> Iterator[tuple[Line, bool]]:
+    for number, typed in enumerate(visible(text).split("\n"), 1):
+        words = " ".join(typed.split())[: MAX_LENGTH + 1]
+        marks = (mark.start() for mark in re.finditer("#", words))
+        words = words[: next((at for at in marks if not numbers_a_meld(words, at)), None)]
+        if len(words) > MAX_LENGTH:
+            raise InputError(f"line {number}: a line may have {MAX_LENGTH:,} characters")
+        if words := words.strip():
+            yield _line_of(number, words)
+
+
+def _headings_of_the_next(deal: TypedDeal) -> list[Line]:
+    """Take from a deal the headings after its end that can only begin another."""
+    end = (deal.turns or deal.all("hand"))[-1].number
+    own, moved = list[Line](), list[Line]()
+    is_next = False
+    for line in deal.headings:
+        is_next = is_next or (line.number > end and line.key == "deal")
+        begins = bool(deal.turns) and line.number > end and line.key in _BEFORE_THE_CARDS
+        (moved if is_next or begins else own).append(line)
+    deal.headings = own
+    return moved
+
+
+def _with_a_game(deal: TypedDeal) -> TypedDeal:
+    """Where no line names a game, what looked like a title is taken for a misspelt one."""
+    if deal.titles and not deal.all("game"):
+        deal.headings.insert(0, deal.titles.pop()._replace(key="game"))
+    return deal
 
 
 def _line_of(number: int, words: str) -> tuple[Line, bool]:
     if heading := _HEADING.fullmatch(words):
         key = heading[1].lower()
         return Line(number, "red threes" if key.startswith("red") else key, heading[2]), False
-    if plain_name(words) in map(plain_name, GAMES) or names_rule_file(words):
+    if plain_name(words) in _GAME_NAMES or names_rule_file(words):
         return Line(number, "game", words), False
     name, colon, turn = re.sub(r"^\d+[.)] ", "", words).partition(":")
     return Line(number, seat_word(name) if colon else "", turn if colon else words), bool(colon)
@@ -89,7 +146,14 @@ def seat_word(name: str) -> str:
 
 
 def rules_and_seats(deal: TypedDeal, folder: Path | None) -> tuple[Rules, tuple[str, ...]]:
-    """The seats are in the order of play, and one of them is `ME` unless the first is meant."""
+    """The rules and the seats' names, from headings that must all be well formed.
+
+    The seats are in the order of play, and one of them is `ME` unless the first is meant.
+    """
+    for key in ("totals", "scores"):
+        deal.points(key)
+    for key in ("deal", "hand", "pile"):
+        deal.one(key)
     if line := deal.one("format"):
         with naming(f"line {line.number}"):
             if parse_integer(line.words) != FORMAT:
@@ -120,5 +184,7 @@ def _listed_seats(deal: TypedDeal) -> tuple[str, ...]:
         return ()
     names = tuple(map(seat_word, line.words.split("," if "," in line.words else None)))
     if len(set(names)) < len(names) or not all(names):
-        raise InputError(f"line {line.number}: each seat needs a name of its own")
+        raise InputError(
+            f"line {line.number}: each seat needs a name of its own, in {quoted(line.words)}"
+        )
     return names

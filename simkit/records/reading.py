@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from simkit.cards import ACE, FOUR, TWO, rank_of
+from simkit.cards import FOUR, rank_of
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.values import parse_integer
-from simkit.logs.reading import DealLog
-from simkit.positions.card_words import ANY_SUIT
+from simkit.logs.reading import DealLog, Turn
+from simkit.logs.score_sheet import check_scores
+from simkit.positions.typed_turns import read_orders
 from simkit.records.following import Reading
 from simkit.records.guesses import Lessons
 from simkit.records.lines import FORMAT, MAX_TURNS, Line, TypedDeal, rules_and_seats, typed_deals
@@ -26,15 +27,17 @@ class Record(NamedTuple):
     fault: InputError | None
     """The slip at which the log stops."""
     notes: tuple[str, ...]
-    bare: frozenset[int]
-    """The ranks whose suits are made up and don't matter."""
+    begun: Turn | None
+    """A last turn that is not finished."""
 
 
 def numbered_deals(text: str) -> Iterator[tuple[int, TypedDeal]]:
-    for place, deal in enumerate(typed_deals(text)):
+    """A deal with no number of its own follows on from the one before, and the first is 0."""
+    number = -1
+    for deal in typed_deals(text):
         line = deal.one("deal")
         with naming(f"line {line and line.number}"):
-            number = parse_integer(line.words) if line else place
+            number = parse_integer(line.words) if line else number + 1
         yield number, deal
 
 
@@ -42,16 +45,18 @@ def best_reading(deal: TypedDeal, folder: Path | None) -> tuple[Reading, InputEr
     """The one that gets furthest, and the slip that stops it. A rule file may be in `folder`."""
     rules, names = rules_and_seats(deal, folder)
     lessons, attempts = Lessons(), list[tuple[Reading, InputError | None]]()
-    for _ in range(MOST_READINGS):
-        learnt = len(lessons)
+    for left in reversed(range(MOST_READINGS)):
+        learnt = lessons.count()
         try:
             reading = Reading(deal, rules, names, lessons)
         except InputError:
+            if left and lessons.count() != learnt:
+                continue
             if not attempts:
                 raise
             break
         attempts.append((reading, fault := _first_slip(reading, deal)))
-        if not fault or len(lessons) == learnt:
+        if not fault or lessons.count() == learnt:
             break
     return max(reversed(attempts), key=lambda attempt: len(attempt[0].turns))
 
@@ -62,9 +67,11 @@ def read_deal(deal: TypedDeal, folder: Path) -> Record:
     if fault and reading.log.rules.joins != "all" and not deal.one("format"):
         # A record tells what happened, so a join in it shows what its table allowed.
         headings = [*deal.headings, Line(0, "format", str(FORMAT))]
-        other = best_reading(dataclasses.replace(deal, headings=headings), folder)
+        other = best_reading(joining := dataclasses.replace(deal, headings=headings), folder)
         if len(other[0].turns) > len(reading.turns):
-            (reading, fault), notes = other, (_JOINS_NOTE,)
+            (reading, fault), deal, notes = other, joining, (_JOINS_NOTE,)
+    if fault and (unfinished := _stopping_within_a_turn(deal, reading, folder)):
+        reading, fault = unfinished, None
     log = reading.log
     if blind := [each for each in reading.blind if each[1].is_open]:
         turn, guess = blind[0]
@@ -75,10 +82,26 @@ def read_deal(deal: TypedDeal, folder: Path) -> Record:
         )
     if fault and not log.turns:
         raise fault
+    if not fault and (scores := deal.one("scores")):
+        try:
+            check_scores(log, reading.table)
+        except InputError as error:
+            fault = InputError(f"line {scores.number}: {error}")
     if fault or not reading.is_over:
         log = replace(log, scores=None)
-    assumed, bare = _assumptions(reading)
-    return Record(log, fault, notes + assumed, bare)
+    begun = reading.begun.turn if reading.begun and not fault else None
+    return Record(log, fault, (*notes, *_assumptions(deal, log)), begun)
+
+
+def _stopping_within_a_turn(deal: TypedDeal, whole: Reading, folder: Path) -> Reading | None:
+    """The reading of a record whose only lack is the end of its last turn."""
+    if len(whole.turns) != len(deal.turns) - 1 or deal.all("scores"):
+        return None
+    reading, fault = best_reading(dataclasses.replace(deal, is_open=True), folder)
+    if fault or not reading.begun or reading.guesses.forgotten(reading.seat):
+        return None
+    last = read_orders(deal.turns[-1].words, after_the_fact=True)[-1]
+    return None if last.verb in ("discard", "done") else reading
 
 
 def _first_slip(reading: Reading, deal: TypedDeal) -> InputError | None:
@@ -93,14 +116,16 @@ def _first_slip(reading: Reading, deal: TypedDeal) -> InputError | None:
     if stray := deal.stray:
         return InputError(
             f"line {stray.number}: {quoted(stray.words)} is no turn. "
-            "Write one as in `me: draw 7; discard 5`"
+            "Write one as in `me: draw 7; discard 5`, or put # before a remark"
         )
     return None
 
 
-def _assumptions(reading: Reading) -> tuple[tuple[str, ...], frozenset[int]]:
-    ranks = {rank_of(guess.card) for guess in reading.guesses.made if guess.typed >= ANY_SUIT}
-    if not (ranks and reading.log.rules.runs):
-        return (), frozenset(range(TWO, ACE + 1) if ranks else ())
-    note = "Cards without suits were given suits that make as few runs as the record allows."
-    return (note,) if max(ranks) >= FOUR else (), frozenset()
+def _assumptions(deal: TypedDeal, log: DealLog) -> Iterator[str]:
+    if deal.titles:
+        lines = [title.number for title in deal.titles]
+        where = f"Lines {lines[0]} to {lines[-1]} are" if lines[1:] else f"Line {lines[0]} is"
+        yield f"{where} taken for a title."
+    suitless = [*log.suitless, *(card for turn in log.turns for card in turn.suitless)]
+    if log.rules.runs and any(rank_of(card) >= FOUR for card in suitless):
+        yield "Cards without suits are taken to make as few runs as the record allows."

@@ -1,21 +1,19 @@
 """The start of a typed deal: its seats, hand, red threes, first pile and totals."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
-from simkit.cards import DIAMONDS, HEARTS, RED_THREE, all_cards, rank_of, side_of
+from simkit.cards import DIAMONDS, HEARTS, RED_THREE, all_cards, side_of
 from simkit.errors import InputError
 from simkit.inputs.messages import counted, listed, naming, quoted
-from simkit.inputs.values import parse_integer
 from simkit.logs.reading import DealLog
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, plain_words, read_cards
+from simkit.positions.card_names import COUNTS
+from simkit.positions.card_words import ANY_RED_THREE, ANY_SUIT, is_red_three, read_cards
 from simkit.records.guesses import PILE, Guesses
 from simkit.records.lines import ME, Line, TypedDeal, seat_word
-from simkit.rules.ruleset import Rules, parse_totals
+from simkit.rules.ruleset import Rules
 
 RED_THREES = (4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS)
-A_RED_THREE = re.compile(r"\b(?:a )?red (?:three|3)\b")
 MOST_IN_A_LINE = 60  # cards
 
 
@@ -26,69 +24,91 @@ def seat_called(name: str, names: Sequence[str]) -> int:
 
 
 def first_seen(
-    line: Line, holder: int, near: Sequence[int] | None, guesses: Guesses, left: Counter[int]
+    typed: Sequence[int],
+    line: int,
+    holder: int,
+    near: Sequence[int] | None,
+    guesses: Guesses,
+    left: Counter[int],
 ) -> list[int]:
-    """Cards that come from those `left`. With no cards `near`, runs don't matter."""
-    words, threes = A_RED_THREE.subn("", plain_words(line.words))
-    cards = read_cards(words)
-    if len(cards) + threes > MOST_IN_A_LINE:
+    """Take typed cards from those `left`. With no cards `near`, runs don't matter."""
+    cards = list(typed)
+    if len(cards) > MOST_IN_A_LINE:
         raise InputError("there are too many cards here")
     for place in sorted(range(len(cards)), key=lambda at: (cards[at] < 0, cards[at] >= ANY_SUIT)):
         beside = [] if near is None else [*near, *cards]
-        cards[place] = guesses.settle(cards[place], line.number, holder, left, beside)
-    return [*_red_threes([UNKNOWN] * threes, left), *cards]
-
-
-def _red_threes(cards: list[int], left: Counter[int]) -> list[int]:
-    for place, card in enumerate(cards):
-        cards[place] = max(RED_THREES, key=left.__getitem__) if card == UNKNOWN else card
-        left[cards[place]] -= 1
+        cards[place] = guesses.settle(cards[place], line, holder, left, beside)
     return cards
 
 
-def laid_out(line: Line, names: Sequence[str], left: Counter[int]) -> tuple[int, list[int]]:
-    """A seat's name, and then a number or the cards."""
+def laid_out(line: Line, names: Sequence[str]) -> tuple[int, list[int]]:
+    """The seat and the typed cards of a line that has a name, and then a number or the cards."""
     name, words = line.words.replace(":", " "), ""
     while " " in name and seat_word(name) not in (*names, ME):
         name, _, word = name.rpartition(" ")
         words = f"{word} {words}".strip()
     seat = seat_called(seat_word(name), names)
-    if words.isdecimal():
-        return seat, _red_threes([UNKNOWN] * min(parse_integer(words), MOST_IN_A_LINE), left)
-    if not (cards := read_cards(words)) or set(cards) - set(RED_THREES):
+    if number := COUNTS.get(words.lower()):
+        return seat, [ANY_RED_THREE] * number
+    cards = [] if words == "0" else read_cards(words)
+    if not words or not all(map(is_red_three, cards)):
         raise InputError("give the number of red threes, or 3D and 3H")
-    return seat, _red_threes(cards, left)
+    return seat, cards
+
+
+def _beyond(counted: list[int], in_hand: list[int]) -> list[int]:
+    """The seat's own red threes that its hand doesn't list as well."""
+    if len(counted) < len(in_hand) and ANY_RED_THREE in counted:
+        raise InputError(f"the hand has {len(in_hand)} red threes")
+    rest = list(counted)
+    for card in sorted(in_hand):
+        if same := [each for each in sorted(rest) if each == card or ANY_RED_THREE in (each, card)]:
+            rest.remove(same[0])
+    return rest
+
+
+def _red_threes(
+    deal: TypedDeal, names: Sequence[str], in_hand: list[int], guesses: Guesses, left: Counter[int]
+) -> list[list[int]]:
+    """For each seat, those that the `red threes` lines add."""
+    threes, counted_for = [list[int]() for _ in names], set[int]()
+    for line in deal.all("red threes"):
+        with naming(f"line {line.number}"):
+            seat, typed = laid_out(line, names)
+            if seat in counted_for and ANY_RED_THREE in typed:
+                raise InputError(f"the red threes of {names[seat]} are given twice")
+            counted_for.add(seat)
+            typed = _beyond(typed, in_hand) if seat == seat_called(ME, names) else typed
+            threes[seat] += first_seen(typed, line.number, seat, None, guesses, left)
+            if any(left[card] < 0 for card in threes[seat]):
+                raise InputError("these are more red threes of a suit than the game has")
+    return threes
 
 
 def start_of(deal: TypedDeal, rules: Rules, names: Sequence[str], guesses: Guesses) -> DealLog:
     """A seat's log with no turns yet."""
     seat, left = seat_called(ME, names), Counter(all_cards(rules.decks, rules.jokers))
-    threes = [list[int]() for _ in names]
     if not (hand := deal.one("hand")):
         raise InputError("a typed record needs the `hand` that you were dealt")
-    for line in deal.all("red threes"):
-        with naming(f"line {line.number}"):
-            holder, cards = laid_out(line, names, left)
-        threes[holder] += cards
     with naming(f"line {hand.number}"):
-        own = threes[seat] + first_seen(hand, seat, [] if rules.runs else None, guesses, left)
-        own.sort(key=lambda card: rank_of(card) != RED_THREE)
-        threes[seat] = [card for card in own if rank_of(card) == RED_THREE]
-        if (size := len(own) - len(threes[seat])) != rules.hand_size:
+        typed = read_cards(hand.words, rules.hand_size)
+        own = first_seen(typed, hand.number, seat, [] if rules.runs else None, guesses, left)
+        if (size := sum(not is_red_three(card) for card in own)) != rules.hand_size:
             raise InputError(
                 f"the hand has {counted(size, 'card')} beside any red threes, "
                 f"where {rules.hand_size} are dealt"
             )
+    threes = _red_threes(deal, names, list(filter(is_red_three, typed)), guesses, left)
+    own = sorted(threes[seat] + own, key=lambda card: not is_red_three(card))
+    threes[seat] = list(filter(is_red_three, own))
     line = deal.one("pile") or Line(0, "pile", "" if rules.upcard == "none" else "?")
     with naming(f"line {line.number}"):
-        pile = first_seen(line, PILE, own if rules.runs else None, guesses, left)
+        typed = read_cards(line.words, 1)
+        pile = first_seen(typed, line.number, PILE, own if rules.runs else None, guesses, left)
 
     def by_side(key: str) -> tuple[int, int] | None:
-        if not (line := deal.one(key)):
-            return None
-        with naming(f"line {line.number}"):
-            ours, theirs = parse_totals(line.words)
-        return (theirs, ours) if side_of(seat) else (ours, theirs)
+        pair = deal.points(key)
+        return (pair[1], pair[0]) if pair and side_of(seat) else pair
 
     return DealLog(
         rules=rules,
@@ -104,4 +124,5 @@ def start_of(deal: TypedDeal, rules: Rules, names: Sequence[str], guesses: Guess
         seat=seat,
         red_threes=tuple(map(tuple, threes)),
         replacements=tuple(own[rules.hand_size :]),
+        suitless=tuple(sorted({g.card for g in guesses.made if g.typed >= ANY_SUIT})),
     )

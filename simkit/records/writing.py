@@ -3,10 +3,10 @@
 import json
 
 from simkit.cards import side_of
+from simkit.logs.forgetting import suitless_after
 from simkit.logs.reading import UPCARD, DealLog
-from simkit.logs.recording import names
 from simkit.logs.seat_logs import tables_seen
-from simkit.logs.transcript import cards_text
+from simkit.logs.transcript import cards_text, name_of
 from simkit.positions.telling import turn_words
 from simkit.records.lines import FORMAT, USUAL_SEATS
 from simkit.rules.ruleset import Rules
@@ -25,17 +25,18 @@ def record_text(log: DealLog, deal: int) -> str:
     lines += [f"rule {setting}" for setting in rule_settings(rules)]
     if any(log.totals):
         lines.append(f"totals {_ours_first(log.totals, seat)}")
-    lines.append(f"hand {cards_text([*log.hands[seat], *log.replacements])}")
+    lines.append(f"hand {cards_text([*log.hands[seat], *log.replacements], log.suitless)}")
     lines += [
-        f"red threes {seats[each]} {cards_text(cards)}"
+        f"red threes {seats[each]} {cards_text(cards, log.suitless)}"
         for each, cards in enumerate(log.red_threes)
         if cards and each != seat
     ]
     if log.pile and UPCARD not in log.forgotten:
-        lines.append(f"pile {' '.join(names(log.pile))}")
+        lines.append(f"pile {' '.join(name_of(card, log.suitless) for card in log.pile)}")
     for number, (turn, table) in enumerate(zip(log.turns, tables_seen(log), strict=False)):
-        _, *words = turn_words(table.position, turn.take, turn.plays, turn.discard)
-        take = f"{_TAKES[turn.take]} {' '.join(names(turn.drew))}".strip()
+        bare, runs = turn.suitless, suitless_after(log, number + 1).melds[side_of(turn.seat)]
+        _, *words = turn_words(table.position, turn.take, turn.plays, turn.discard, bare, runs)
+        take = f"{_TAKES[turn.take]} {' '.join(name_of(card, bare) for card in turn.drew)}".strip()
         if number in log.forgotten:
             words[-1] = "discard ?"
         lines.append(f"{seats[turn.seat]}: {'; '.join([take, *words])}")

@@ -17,7 +17,6 @@ TEXT = "café “crème”\nsecond line\n"
     [
         (b"", "utf-8"),
         (b"", "utf-8-sig"),
-        (b"", "cp1252"),
         (b"", "utf-16-le"),
         (b"", "utf-16-be"),
         (codecs.BOM_UTF16_LE, "utf-16-le"),
@@ -29,8 +28,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, mark, encoding, li
     path = tmp_path / "file"
     path.write_bytes(mark + TEXT.replace("\n", line_end).encode(encoding))
     assert read_text(path) == TEXT
-    if encoding != "cp1252":  # it is none of JSON's, and only deal logs are streamed
-        assert list(read_lines(path)) == TEXT.splitlines(keepends=True)
+    assert list(read_lines(path)) == TEXT.splitlines(keepends=True)
 
 
 def test_joined_files_lose_every_byte_order_mark(tmp_path):
@@ -60,11 +58,22 @@ def test_streaming_limits_the_line_and_not_the_file(tmp_path):
         next(lines)
 
 
-@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00\x00\x00", "text".encode("utf-16")[:-1]])
-def test_what_is_not_text_is_refused(tmp_path, data):
-    (tmp_path / "file").write_bytes(data)
+def test_what_is_not_text_is_refused(tmp_path):
+    (tmp_path / "file").write_bytes(b"PK\x03\x04\x14\x00\x00\x00")
     with pytest.raises(InputError, match="not a text file"):
         read_text(tmp_path / "file")
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ("džoker ♠".encode() + b"\xe9", "džoker ♠\ufffd"),
+        ("text".encode("utf-16")[:-1], "tex\ufffd"),
+    ],
+)
+def test_a_stray_byte_is_marked_and_spoils_nothing_else(tmp_path, data, text):
+    (tmp_path / "file").write_bytes(data)
+    assert read_text(tmp_path / "file") == text
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from simkit.inputs.json_lines import read_json_values
 from simkit.inputs.toml import read_toml
 from simkit.policies import load_policy
 from simkit.positions.position_file import parse_position
+from simkit.records.reading import numbered_deals, read_deal
 from simkit.runs.reading.expressions import read_expression
 from simkit.runs.rows.columns import schema
 from simkit_analysis.sweeping.values import values_of
@@ -150,9 +151,8 @@ PIECES = [
 ]
 
 
-def read_json(text, folder):
-    (folder / "file").write_text(text, encoding="utf-8")
-    return list(read_json_values(folder / "file", 100_000))
+def read_json(text, _):
+    return list(read_json_values(text.splitlines(keepends=True), "file", 100_000))
 
 
 PARSERS = {
@@ -164,6 +164,18 @@ PARSERS = {
     "name": lambda text, _: values.parse_name(text, ["club"], "name"),
     "policy": lambda text, _: load_policy(f"club:{text}"),
     "json": read_json,
+    "record": lambda text, folder: [read_deal(deal, folder) for _, deal in numbered_deals(text)],
+}
+GOOD = {
+    "toml": "a = 1",
+    "hand": "4H 4H",
+    "expression": "turns > 1",
+    "values": "1..4",
+    "integers": "1, 4",
+    "name": "Club",
+    "policy": "min_pile=4",
+    "json": "[1]",
+    "record": "manzana\nhand 4 4 4 5 5 5 6",
 }
 
 
@@ -172,8 +184,7 @@ PARSERS = {
 def test_any_text_is_read_or_refused_in_little_memory(name, tmp_path):
     """Long runs of a short pattern are what make a parser's work grow with the square."""
     rng = random.Random(name)
-    with suppress(InputError):
-        PARSERS[name]("", tmp_path)
+    assert PARSERS[name](GOOD[name], tmp_path) is not None
     tracemalloc.start()
     try:
         for _ in range(80):

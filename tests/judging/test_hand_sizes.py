@@ -65,7 +65,7 @@ def test_a_miscount_of_an_opened_sides_other_hands_is_noted():
 @pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b"\xff\xfe", b"# nothing\n"])
 def test_an_empty_file_is_called_that(data, tmp_path, caplog):
     (tmp_path / "empty.toml").write_bytes(data)
-    with pytest.raises(InputError, match=r"empty\.toml: it is empty"):
+    with pytest.raises(InputError, match=r"empty\.toml is empty"):
         advise(tmp_path / "empty.toml")
     assert not caplog.records
 

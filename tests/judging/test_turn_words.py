@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import suppress
 
 import pytest
 
@@ -22,7 +23,7 @@ from simkit.positions.typed_turns import read_turn
 
 def follow_every_choice(cell, deals, every):
     coach, followed = Coach(cell.rules, load_policy("master", cell.rules)), 0
-    bare = () if cell.rules.runs else range(15)
+    bare = () if cell.rules.runs else range(ANY_SUIT)
     for number, table in enumerate(positions_of(cell, deals)):
         drawn = table.copied()
         if can_draw(drawn.position):
@@ -82,6 +83,20 @@ def spelt(card):
         ("kralj herc, džoker, as pik, AS, дама каро", "KH JK AS AS QD"),
         ("9 and 5 6 7 of hearts", "9 5H 6H 7H"),
         ("h10 ♥️K x", "10H KH ?"),
+        ("two kings, two eights, five, jack, four", "K K 8 8 5 J 4"),
+        ("JC 10H and a joker", "JC 10H JK"),
+        ("Q A joker", "Q A JK"),
+        ("a a q 7 a 2", "A A Q 7 A 2"),
+        ("an ace, a K and a 7", "A K 7"),
+        ("2 kings, three 9s and a pair of sevens of hearts", "K K 9 9 9 7H 7H"),
+        ("2 2 jokers, two twos, two, king", "2 JK JK 2 2 2 K"),
+        ("dva kralja i tri dame", "K K Q Q Q"),
+        ("5H - 10H KS", "5H 6H 7H 8H 9H 10H KS"),
+        ("9-9-9, 5-6-7 of clubs", "9 9 9 5C 6C 7C"),
+        ("Q J 10 of hearts, 4C", "QH JH 10H 4C"),
+        ("king, queen of hearts", "K QH"),
+        ("K75♠ A2♥", "KS 7S 5S AH 2H"),
+        ("3 of hearts, a black three", "3H 3"),
     ],
 )
 def test_cards_are_read_as_people_write_them(typed, cards):
@@ -99,6 +114,15 @@ def test_cards_are_read_as_people_write_them(typed, cards):
         ("🂬", "not a card of this game"),
         ("KH herc", "no rank"),
         ("11", "unknown card"),
+        ("a 7", "may mean A 7, or 7"),
+        ("k k a joker", "may mean K K A JK, or K K JK"),
+        ("2 Ks", "may mean 2 KS, or K K"),
+        ("two 7H", "may mean 2 7H, or 7H 7H"),
+        ("kings", "say how many kings"),
+        ("K 7 5 of spades", "how many cards a suit goes with"),
+        ("4H - 7H - 9H", "a dash stands for a run"),
+        ("a red king", "only a three"),
+        ("K " * 166, "more than the 165 cards"),
     ],
 )
 def test_doubtful_cards_are_refused_with_the_cause(typed, cause):
@@ -110,11 +134,11 @@ def test_no_jumble_of_words_raises_anything_else():
     cell, rng = cell_of("samba", one="greedy"), random.Random(1)
     position = [table.position.copied() for table in positions_of(cell, 1)][-2]
     words = "draw capture meld add join discard to the ; # 1 - 5H-7H ♠ K 9 2 JK Qs ? top as pik 🂦 3"
-    refused = 0
+    read = 0
     for number in range(3000):
         position.phase = number % 2
-        try:
-            read_turn(" ".join(rng.choices(words.split(), k=rng.randint(1, 7))), position)
-        except InputError:
-            refused += 1
-    assert 1000 < refused < 3000
+        with suppress(InputError):
+            first = rng.choice(words.split()[: rng.choice([6, None])])
+            read_turn(" ".join([first, *rng.choices(words.split(), k=rng.randint(0, 6))]), position)
+            read += 1
+    assert 20 <= read < 2000

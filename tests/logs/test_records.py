@@ -15,11 +15,14 @@ from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.worlds import FORGOTTEN
 from simkit.logs.forgetting import forget
 from simkit.logs.reading import parse_log
-from simkit.logs.seat_logs import as_seen_by, tables_seen
+from simkit.logs.seat_logs import as_seen_by, log_data, tables_seen
+from simkit.logs.transcript import transcript_of
 from simkit.positions.writing import position_text
 from simkit.records.reading import numbered_deals, read_deal
 from simkit.records.writing import record_text
 from simkit_analysis import advise, review
+from simkit_analysis.coaching.position_sources import find_position
+from simkit_analysis.coaching.review_page import review_html
 
 KITCHEN = (Path(__file__).parents[1] / "cases/kitchen-table.txt").read_text()
 GAMES = [
@@ -56,7 +59,7 @@ def known_by_turn(log):
 @pytest.mark.parametrize(("game", "players"), GAMES)
 @pytest.mark.slow
 def test_a_written_record_reads_as_its_log(game, players):
-    for log in seen_deals(game, players, 6):
+    for log in seen_deals(game, players, 40 if game == "manzana" else 6):
         found = read(record_text(log, 0))
         assert (found.fault, found.notes) == (None, ())
         assert known_by_turn(found.log) == known_by_turn(log)
@@ -136,6 +139,15 @@ def test_a_forgotten_card_is_found_from_a_later_line():
     [
         lambda text: text.upper().replace("\n", "\r\n").encode("utf-16"),
         lambda text: ("# At the club\n\n" + text.replace("\n", "  # so\r")).encode("utf-8-sig"),
+        lambda text: ("Friday: at the club\n" + "# " + "ж" * 5000 + "\n" + text).encode(),
+        lambda text: text.replace("manzana", "game = manzana").replace("hand", "hand =").encode(),
+        lambda text: text.replace("discard 5", "discard 5  #1 odd choice").encode(),
+        lambda text: ("\x1b[1m" + text.replace("\n", "\x1b[0m\n\x1b[32m")).encode(),
+        lambda text: (
+            ("# Четвртак\n" + text.replace("hand", "seats me Бојан\nhand"))
+            .replace("them:", "Бојан:")
+            .encode("cp1251")
+        ),
         lambda text: (
             text.replace("the 8s", "our eights").replace("manzana", "Game: Manzana").encode()
         ),
@@ -180,8 +192,15 @@ def test_a_slip_is_named_with_its_line_and_the_turns_before_it_stand(old, new, t
         ("format 2\n" + KITCHEN, "typed records of format 1"),
         ("manzana\nme: draw 7; discard 7", "needs the `hand`"),
         (KITCHEN + "#" * 1_000_000, "larger than the limit"),
+        (KITCHEN.replace("hand", "hand" + " K" * 40_000), "line 2: a line may have 2,000"),
+        (KITCHEN.replace("hand", "totals 1200\nhand"), "line 2: totals: it takes two numbers"),
+        (KITCHEN.replace("hand", "totals 1,200\nhand"), "line 2: totals: '1,200' may be one"),
+        (KITCHEN.replace("hand", "scores 950\nhand"), "line 2: scores: it takes two numbers"),
+        (KITCHEN.replace("hand", "scores\nhand"), "line 2: scores: it takes two numbers"),
+        (KITCHEN.replace("hand", "red threes them 1\n" * 2 + "hand"), "are given twice"),
+        (KITCHEN.replace("hand", "red threes me 1\nhand 3H 3D"), "the hand has 2 red threes"),
     ],
-    ids=range(5),
+    ids=range(12),
 )
 def test_a_record_that_cannot_begin_is_refused(text, cause):
     Path("deal.txt").write_text(text)
@@ -194,10 +213,139 @@ def test_it_is_reviewed_up_to_a_slip_and_advised_where_it_stops():
     Path("deal.txt").write_text(KITCHEN + "\nthem: draw; discard K\n")
     (found,) = review("deal.txt", worlds=100, seed=1)
     assert [row.turn for row in found.turns] == [0, 2, 4]
-    assert (found.turns[0].hand, found.turns[0].drew) == ("3 5 8 8 K JK 2", "7")
+    assert (found.turns[0].hand, found.turns[0].drew) == ("3C 5 8 8 K JK 2", "7")
     advice = advise("deal.txt", worlds=100, seed=1)
     assert re.search(r'pile = "K. \? 3C K."', advice.position)
     Path("deal.txt").write_text(KITCHEN.replace("discard 3C", "discard 9"))
     done = cli("review", "deal.txt", "--worlds", 100, "--json")
     assert [row["turn"] for row in json.loads(done.stdout)["turns"]] == [0, 2]
     assert (done.exit_code, "line 7" in done.stderr) == (2, True)
+
+
+START = "manzana\nhand 4 6 9 9 Q A 2\nthem: draw; discard 5\n"
+RUNS = """samba
+players 2
+hand 5 5 6 6 8 9 9 10 J Q K A 2 2 4
+pile 7
+me: draw 7 7; meld Q K A; meld 9 9 2; discard 4
+them: draw; meld 8 9 10, A A A; discard 5
+"""
+A_SUIT = r"\b(?!3[DH])(?:10|[2-9JQKA])[CDHS]\b"
+
+
+def test_a_hand_may_hold_more_jokers_than_there_are_decks():
+    found = read("manzana\nhand K K Q Q JK JK 4\nme: draw 7; meld K K JK; discard JK")
+    assert (found.fault, len(found.log.turns)) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("hand", "line", "count"),
+    [("3H", "1", 1), ("3H", "3H", 1), ("a red three", "3D", 1), ("3H", "2", 2), ("3H", "3D", 2)],
+)
+def test_a_red_three_that_is_given_twice_counts_once(hand, line, count):
+    log = read(START.replace("A 2", f"A 2, {hand}\nred threes me {line}")).log
+    assert len(log.red_threes[0]) == count
+
+
+@pytest.mark.parametrize("three", ["3D", "3H"])
+@pytest.mark.parametrize("later", ["A 2 {}\n", "A 2\nme: draw {} A; discard 4\n"])
+def test_a_red_three_with_no_suit_gives_way_to_a_later_one(three, later):
+    found = read(
+        START.replace("hand", "red threes them 1\nhand").replace("A 2\n", later.format(three))
+    )
+    assert (found.fault, len(found.log.red_threes[1])) == (None, 1)
+
+
+@pytest.mark.parametrize("suit", "CDHS")
+@pytest.mark.parametrize(
+    "later",
+    [
+        "me: draw 4 8; add J to Q{0}-A{0}; discard 4",
+        "me: draw 4 8; add J{0}; discard 4",
+        "me: draw 4 8; discard 4\nthem: draw; add J{0} to 8-10; discard 4",
+        "me: draw 4 J{0}; discard J{0}\nthem: top onto 8-10; discard 4",
+    ],
+)
+def test_a_run_takes_the_suit_that_a_later_line_names(suit, later):
+    found = read(RUNS.replace("samba", "samba-international") + later.format(suit))
+    assert found.fault is None
+    assert re.search(f"adds J{suit} to (Q{suit}-A|8{suit}-10){suit}", transcript_of(found.log))
+
+
+@pytest.mark.parametrize(
+    "line", ["add 2 to #2; discard 4 #1 odd", "add 2 to the 9s #2 discard 4#3"]
+)
+def test_a_melds_number_is_no_comment(line):
+    found = read(f"{RUNS}me: draw 4 8; {line}")
+    assert (found.fault, found.log.turns[-1].plays[0].to) == (None, 1)
+
+
+def test_headings_above_a_game_belong_to_its_deal():
+    text = f"{START}scores 5 5\n\ndeal 2\ntotals 9500 200\nrule jokers=1\n{START}"
+    (first, one), (second, two) = numbered_deals(text)
+    logs = [read_deal(deal, Path()).log for deal in (one, two)]
+    assert (first, second, one.points("scores")) == (0, 2, (5, 5))
+    assert [(log.totals, log.rules.changes()) for log in logs] == [
+        ((0, 0), {}),
+        ((9500, 200), {"jokers": 1}),
+    ]
+
+
+def test_a_deal_is_chosen_by_the_number_that_it_bears():
+    deals = (f"deal {n}\n{START.replace('discard 5', f'discard {n + 4}')}" for n in (1, 2, 3))
+    Path("deals.txt").write_text("".join(deals))
+    for chosen, numbers in (("1", [1]), ("3", [3]), ("1-2", [1, 2]), ("0", [1])):
+        lines = cli("replay", "deals.txt", "--deal", chosen, "--json").stdout.splitlines()
+        found = [(log["deal"], log["turns"][0]["discard"]) for log in map(json.loads, lines)]
+        assert found == [(number, str(number + 4)) for number in numbers]
+
+
+def test_a_record_may_stop_after_the_draw():
+    Path("deal.txt").write_text(START + "me: draw Q")
+    question = find_position("deal.txt", None, None, False, False)
+    assert "drawn = true" in position_text(question.position, question.rules)
+    assert sorted(map(rank_of, cards_of(question.position.hand))) == [2, 4, 6, 9, 9, 12, 12, 14]
+    told = cli("replay", "deal.txt")
+    assert (told.exit_code, "not finished" in told.stderr) == (0, True)
+    assert "line 4" in str(read(START + "me: draw Q; done").fault)
+
+
+@pytest.mark.parametrize(("game", "players"), [("manzana", 2), ("samba", 4)])
+@pytest.mark.slow
+def test_scores_that_the_cards_rule_out_are_refused(game, players):
+    for log in seen_deals(game, players, 3):
+        *turns, scores = record_text(log, 0).splitlines()
+        ours, theirs = map(int, scores.split()[1:])
+        wrong = [(ours + 1, theirs), (ours, theirs + 5000), (ours - 5000, theirs)]
+        for pair in wrong + [(ours + 5, theirs)] * (players == 2):
+            found = read("\n".join([*turns, "scores {} {}".format(*pair)]))
+            assert re.match(rf"line {len(turns) + 1}: .* can't have scored", str(found.fault))
+            assert (len(found.log.turns), found.log.scores) == (len(log.turns), None)
+    Path("seat.json").write_text(json.dumps(log_data(log) | {"scores": [9000, 9000]}))
+    assert "can't have scored 9,000" in cli("replay", "seat.json").stderr
+
+
+@pytest.mark.parametrize(
+    "text", [KITCHEN.replace("3C", "3"), RUNS + "me: draw 4 8; add J; discard 4"]
+)
+@pytest.mark.slow
+def test_no_suit_is_shown_that_was_not_given(text):
+    Path("deal.txt").write_text(text)
+    Path("deal.json").write_text(cli("replay", "deal.txt", "--json").stdout)
+    Path("again.txt").write_text(cli("replay", "deal.txt", "--record").stdout)
+    told = [cli("replay", file).stdout for file in ("deal.txt", "deal.json", "again.txt")]
+    assert "discards 5." in told[0] == told[1] == told[2]
+    written = re.sub(r'"stand_ins": \[.*?\]', "", Path("deal.json").read_text())
+    assert parse_log(json.loads(Path("deal.json").read_text())) == read(text).log
+    (found,) = review("deal.json", worlds=100, seed=1)
+    page = review_html([found])
+    assert found.turns[0].drew.startswith("7")
+    assert not re.findall(A_SUIT, told[0] + json.dumps(found.data()) + page)
+    assert not re.findall("of (?:clubs|diamonds|hearts|spades)", page)
+    assert len(re.findall(A_SUIT, written)) == len(found.log.forgotten)
+
+
+def test_a_suit_that_was_given_is_shown():
+    told = transcript_of(read(RUNS.replace("hand 5 5", "hand 5C 5")).log)
+    assert "Seat 0: 4 5C 5 6 6" in told
+    assert "melds 8 9 10; melds A A A; discards 5." in told

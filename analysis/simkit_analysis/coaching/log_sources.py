@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from simkit.errors import InputError
 from simkit.inputs.messages import counted, naming
-from simkit.inputs.text import FilePath, file_name, peek_text, read_text
+from simkit.inputs.text import FilePath, file_name
 from simkit.inputs.values import parse_integer, plain_name
-from simkit.logs.reading import DealLog, parse_log, read_log_data
+from simkit.logs.reading import DealLog, Turn, parse_log, read_log_data
 from simkit.logs.seat_logs import as_seen_by
 from simkit.logs.slips import legal_part, readable_part
+from simkit.records.kinds import Kind, TextFile
 from simkit.records.lines import MAX_RECORD_SIZE, TypedDeal
 from simkit.records.reading import numbered_deals, read_deal
 from simkit.runs.reading.replaying import replay
@@ -33,8 +34,8 @@ class Found(NamedTuple):
     fault: InputError | None = None
     """What cut the log short. It is to be raised once the good turns have been used."""
     notes: tuple[str, ...] = ()
-    bare: frozenset[int] = frozenset()
-    """For a typed record: its assumptions, and the ranks to name without suits."""
+    begun: Turn | None = None
+    """For a typed record: its assumptions, and a last turn that is not finished."""
 
 
 class _Entry(NamedTuple):
@@ -49,12 +50,7 @@ def is_run(source: FilePath) -> bool:
 
 
 def is_record(source: FilePath) -> bool:
-    """By its name, or else by its start: a log has a bracket there, and a position a key."""
-    if Path(source).suffix.lower() in (".json", ".jsonl", ".toml") or _is_folder(source):
-        return False
-    lines = (line.partition("#")[0].strip() for line in peek_text(source).splitlines())
-    first = next(filter(None, lines), "{")
-    return not (first.startswith(("{", "[")) or "=" in first)
+    return not _is_folder(source) and TextFile(source).kind is Kind.RECORD
 
 
 def _is_folder(source: FilePath) -> bool:
@@ -75,7 +71,8 @@ def legal_logs(
             log, illegal = legal_part(found.log)
             log = log if seat is None else as_seen_by(log, seat)
         fault = InputError(f"{where}: {illegal}") if illegal else found.fault
-        yield found._replace(log=log, fault=fault)
+        left_out = ("The last turn is left out, since it is not finished.",) if found.begun else ()
+        yield found._replace(log=log, fault=fault, notes=found.notes + left_out)
 
 
 def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Iterator[Found]:
@@ -85,38 +82,50 @@ def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Itera
             raise InputError("say which of the folder's deals with --deal, as in --deal 0-4")
         for stored in replay(source, deals, trust=trust):
             yield Found(stored["deal"], parse_log(stored), tuple(stored["policies"]))
-        return
+    elif _is_folder(source):
+        yield from _read_chosen(_of_game(Path(source)), deals, file_name(source))
+    else:
+        yield from logs_in(TextFile(source), deals)
+
+
+def logs_in(file: TextFile, deals: int | range | None) -> Iterator[Found]:
+    """As `find_logs`, for a file that is open."""
+    file.expect(Kind.LOGS, Kind.RECORD)
+    if file.kind is Kind.RECORD:
+        return _read_chosen(_of_record(file), deals, file.name)
+    return _read_chosen(_of_file(file.path, read_log_data(file.path, file.lines)), deals, file.name)
+
+
+def _read_chosen(
+    entries: Iterator[_Entry], deals: int | range | None, name: str
+) -> Iterator[Found]:
     wanted = range(deals, deals + 1) if isinstance(deals, int) else deals
     if wanted is not None and (not wanted or min(wanted[0], wanted[-1]) < 0):
         raise InputError("the deals are counted from 0")
-    if _is_folder(source):
-        entries = _of_game(Path(source))
-    elif is_record(source):
-        entries = _of_record(source)
-    else:
-        entries = _of_file(source, read_log_data(source))
-    for entry in entries if wanted is None else _chosen(entries, wanted, file_name(source)):
+    for entry in entries if wanted is None else _chosen(entries, wanted, name):
         yield entry.read()
 
 
 def _chosen(entries: Iterator[_Entry], wanted: range, name: str) -> Iterator[_Entry]:
-    """By their places, or if the file has no such places, by the numbers that they bear."""
-    low, high = sorted((wanted[0], wanted[-1]))
-    by_number, place = [], -1
+    """By the numbers that they bear, or if the file has no such numbers, by their places."""
+    by_place, found, place = dict[int, _Entry](), set[int](), -1
+    are_places = True  # whether every number so far is its deal's place
     for place, entry in enumerate(entries):
-        if place in wanted:
-            if entry.number != place:
-                notices.info("Log %d of %s, counted from 0, is deal %d.", place, name, entry.number)
+        are_places &= entry.number == place
+        if entry.number in wanted and entry.number not in found:
+            found.add(entry.number)
             yield entry
-        elif entry.number in wanted:
-            by_number.append(entry)
-        if place == high:
-            return
-    if place >= low or not by_number:
+            if len(found) == len(wanted):
+                return
+        elif place in wanted and not found:
+            by_place[place] = entry
+    for at, entry in () if found else by_place.items():
+        notices.info("Log %d of %s, counted from 0, is deal %d.", at, name, entry.number)
+        yield entry
+    if (last := max(wanted[0], wanted[-1])) > place and (are_places or not found):
         raise InputError(
-            f"{name} has no deal {high:,}: it holds {counted(place + 1, 'log')}, counted from 0"
+            f"{name} has no deal {last:,}: it holds {counted(place + 1, 'log')}, counted from 0"
         )
-    yield from by_number
 
 
 def _of_game(folder: Path) -> Iterator[_Entry]:
@@ -128,16 +137,14 @@ def _of_game(folder: Path) -> Iterator[_Entry]:
         yield _Entry(number, partial(Found, number, log, fault=fault))
 
 
-def _of_record(file: FilePath) -> Iterator[_Entry]:
+def _of_record(file: TextFile) -> Iterator[_Entry]:
     def read(number: int, deal: TypedDeal) -> Found:
-        with naming(file_name(file)):
-            log, slip, notes, bare = read_deal(deal, Path(file).parent)
-        return Found(
-            number, log, (), slip and InputError(f"{file_name(file)}: {slip}"), notes, bare
-        )
+        with naming(file.name):
+            log, slip, notes, begun = read_deal(deal, Path(file.path).parent)
+        return Found(number, log, (), slip and InputError(f"{file.name}: {slip}"), notes, begun)
 
-    text = read_text(file, MAX_RECORD_SIZE)
-    with naming(file_name(file)):
+    text = file.text(MAX_RECORD_SIZE)
+    with naming(file.name):
         deals = list(numbered_deals(text))
     return (_Entry(number, partial(read, number, deal)) for number, deal in deals)
 

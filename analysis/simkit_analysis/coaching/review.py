@@ -17,7 +17,7 @@ from simkit.judging.choices import Choice
 from simkit.judging.judge import PILOT_WORLDS, Coach, Figures, Judge
 from simkit.judging.luck import deal_luck, draw_luck
 from simkit.judging.match_equity import points_for_the_match
-from simkit.logs.forgetting import forget
+from simkit.logs.forgetting import forget, suitless_after, suitless_draw
 from simkit.logs.reading import DealLog, Turn
 from simkit.logs.seat_logs import drawn_from, tables_seen
 from simkit.logs.transcript import cards_text
@@ -31,7 +31,7 @@ from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.account import account_of
 from simkit_analysis.coaching.advise import coach_for, notes_on
 from simkit_analysis.coaching.log_sources import Found, legal_logs
-from simkit_analysis.coaching.position_sources import is_top_forgotten
+from simkit_analysis.coaching.position_sources import bare_cards, is_top_forgotten
 from simkit_analysis.coaching.reasons import reason
 from simkit_analysis.coaching.review_rows import GRADES, DealReview, ReviewedTurn, SeatTotal
 from simkit_analysis.coaching.screening import (
@@ -164,23 +164,27 @@ class _Reviewer:
             played = f"{played}; {rest}"
         if not (made := [decision for decision in decisions if decision]):
             return None, luck
-        cost, bare = summed([decision.cost for decision in made]), self._found.bare
+        cost = summed([decision.cost for decision in made])
         best, why = (best, why) if cost.value > 0 else (None, None)
         grades = (name for name, least in GRADES.items() if cost.value >= least and cost.low > 0)
+        drew = drawn_from(table) if turn.take == "stock" else []
         row = ReviewedTurn(
             number, turn.seat, played, best or played, *cost, cost.low > 0,
             any(decision.for_match for decision in made), *made[-1].margin, next(grades, None), why,
-            cards_text(cards_of(before.hand), bare),
-            cards_text(drawn_from(table) if turn.take == "stock" else (), bare),
+            cards_text(cards_of(before.hand), suitless_after(log, number).hand),
+            cards_text(drew, suitless_draw(log, number)),
         )  # fmt: skip
         return row, luck
 
     def _decide(self, position: Position, turn: Turn) -> tuple[str, _Decision | None]:
         """What was played, and unless that was forced what it cost."""
-        judge, bare = Judge(self._coach, position, self._seed, self._by_points), self._found.bare
+        judge = Judge(self._coach, position, self._seed, self._by_points)
         played = judge.chooser.choice_of(turn)
+        bare = bare_cards(self._log, position.turns).union(turn.suitless)
         text = judge.chooser.text(played, bare)
         choices = {choice.result: choice for choice in judge.chooser.choices()}
+        if bare:  # turns that differ only in made-up suits are one to the player
+            choices = {key: c for key, c in choices.items() if judge.chooser.text(c, bare) != text}
         choices[played.result] = played
         if len(choices) == 1:
             return text, None

@@ -3,20 +3,21 @@
 import base64
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from simkit.cards import side_of
-from simkit.engine.convert import cards_of
+from simkit.cards import rank_of, side_of
+from simkit.engine.convert import cards_of, listed
 from simkit.engine.state import OVER, Table
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
-from simkit.logs.forgetting import forget
+from simkit.logs.forgetting import forget, suitless_after, suitless_draw
 from simkit.logs.reading import DealLog
 from simkit.logs.seat_logs import drawn_from, tables_seen
 from simkit.logs.tabled import BothMelds, TabledMelds
 from simkit.logs.transcript import ending_told, turn_told
+from simkit.positions.card_words import ANY_SUIT
 from simkit.runs.store.files import write_whole
 from simkit_analysis.coaching.review import scores_of
 from simkit_analysis.coaching.review_rows import DealReview
@@ -94,7 +95,7 @@ def _steps(log: DealLog, tables: list[Table]) -> Iterator[tuple[DrawnPosition, s
         hands = _hands(log, before)
         hands[turn.seat].marks = "moving"
         if turn.take == "stock" and is_seen and number not in log.forgotten:
-            drew = sorted_fan(drawn_from(before))
+            drew = sorted_fan(_as_given(drawn_from(before), suitless_draw(log, number)))
             drew.mark((card.name for card in drew.cards), "new")
             drew.marks, drew.caption = "drawn", "the draw"
             hands[turn.seat].fans.append(drew)
@@ -106,8 +107,13 @@ def _steps(log: DealLog, tables: list[Table]) -> Iterator[tuple[DrawnPosition, s
     yield _table(log, tables[-1], melds, _hands(log, tables[-1])), told
 
 
+def _as_given(cards: Iterable[int], bare: Collection[int]) -> list[int]:
+    return [4 * rank_of(card) + ANY_SUIT if card in bare else card for card in cards]
+
+
 def _hands(log: DealLog, table: Table) -> list[Zone]:
-    held = (cards_of(table.hands[seat]) for seat in range(log.rules.players))
+    bare = suitless_after(log, table.position.turns).hand
+    held = (_as_given(cards_of(table.hands[seat]), bare) for seat in range(log.rules.players))
     return [
         hand_zone(
             f"Seat {seat} (side {side_of(seat)})",
@@ -121,4 +127,7 @@ def _hands(log: DealLog, table: Table) -> list[Zone]:
 def _table(log: DealLog, table: Table, melds: BothMelds, hands: list[Zone]) -> DrawnPosition:
     seat, position = log.seat or 0, forget(log, table).position
     sides = f"Side {side_of(seat)}", f"Side {side_of(seat + 1)}"
-    return drawn_table(position, log.rules, [side.cards for side in melds], hands, seat, sides)
+    bare = suitless_after(log, position.turns)
+    tabled = [[_as_given(meld, bare.melds[side]) for meld in melds[side].cards] for side in (0, 1)]
+    pile = _as_given(listed(position.pile), bare.pile)
+    return drawn_table(position, log.rules, tabled, hands, seat, sides, pile)

@@ -1,7 +1,6 @@
 """A typed record that is being written step by step, and in which any turn can be made anew."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -13,13 +12,12 @@ from simkit.cards import TAKES
 from simkit.engine.state import AFTER_TAKE
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
-from simkit.positions.card_words import plain_words, read_cards
-from simkit.positions.sizes import MOST_CARDS
+from simkit.positions.card_words import read_cards
 from simkit.positions.typed_turns import read_orders
 from simkit.records.following import Reading
 from simkit.records.lines import FORMAT, ME, TypedDeal, rules_and_seats, typed_deals
 from simkit.records.reading import best_reading, read_deal
-from simkit.records.start import A_RED_THREE, laid_out, seat_called
+from simkit.records.start import laid_out, seat_called
 from simkit.records.writing import rule_settings
 from simkit.rules.ruleset import Rules, parse_totals
 
@@ -40,23 +38,19 @@ def _only_deal(text: str) -> TypedDeal:
     return deal
 
 
-def _cards(words: str) -> list[int]:
-    cards = read_cards(A_RED_THREE.sub("3H", plain_words(words)))
-    if len(cards) > MOST_CARDS:
-        raise InputError("no game has so many cards")
-    return cards
+def _cards(key: str, words: str, rules: Rules) -> list[int]:
+    return read_cards(words, rules.hand_size if key == "hand" else 1)
 
 
-def _check_headings(deal: TypedDeal, names: Sequence[str]) -> None:
+def _check_headings(deal: TypedDeal, rules: Rules, names: Sequence[str]) -> None:
     """Each must be readable, though the start of the deal need not be whole yet."""
-    readers = {"hand": _cards, "pile": _cards, "totals": parse_totals, "scores": parse_totals}
-    for key, read in readers.items():
+    for key in ("hand", "pile"):
         if line := deal.one(key):
             with naming(f"line {line.number}: {key}"):
-                read(line.words)
+                _cards(key, line.words, rules)
     for line in deal.all("red threes"):
         with naming(f"line {line.number}"):
-            laid_out(line, names, Counter())
+            laid_out(line, names)
 
 
 def _unnumbered(error: InputError | None) -> str:
@@ -100,7 +94,7 @@ class RecordDraft:
         """A wrong turn is kept, to be put right. A heading that can't be read is refused."""
         deal, mark = _only_deal(text), _BOOKMARK.search(text)
         rules, names = rules_and_seats(deal, None)
-        _check_headings(deal, names)
+        _check_headings(deal, rules, names)
         turns = [(line.key, line.words.strip()) for line in deal.turns]
         first = turns[0][0] if turns else mark[2] if mark else ""
         headings = [(line.key, line.words) for line in deal.headings]
@@ -160,7 +154,7 @@ class RecordDraft:
         return [words for heading, words in self.headings if heading == key]
 
     def cards(self, key: str) -> list[int]:
-        return _cards(" ".join(self.words(key)))
+        return _cards(key, " ".join(self.words(key)), self.rules)
 
     def pair(self, key: str) -> tuple[int, int] | None:
         """Our and their `totals` or `scores`, if they are given."""
@@ -169,7 +163,7 @@ class RecordDraft:
     def _laid_out(self) -> list[tuple[str, int, str]]:
         """Each line of red threes, as the seat's name, their number and the line's words."""
         lines = _only_deal(self._text(())).all("red threes")
-        laid = [(*laid_out(line, self.names, Counter()), line.words) for line in lines]
+        laid = [(*laid_out(line, self.names), line.words) for line in lines]
         return [(self.names[seat], len(cards), words) for seat, cards, words in laid]
 
     def red_threes(self, name: str) -> int:

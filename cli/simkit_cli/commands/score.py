@@ -15,12 +15,14 @@ def command(file: str, as_json: bool) -> None:
 
     Exits with 0 if every deal is legal, with 1 if not, and with 2 if FILE can't be read.
     """
+    from simkit.logs.checking import check_deal
     from simkit.logs.reading import read_logs
+    from simkit.records.kinds import Kind, TextFile
 
+    opened = TextFile(file)
+    opened.expect(Kind.LOGS)
     deals = illegal = 0
-    for line, log in read_logs(file):
-        from simkit.logs.checking import check_deal
-
+    for line, log in read_logs(file, opened.lines):
         verdict = check_deal(log)
         deals += 1
         illegal += not verdict.legal
