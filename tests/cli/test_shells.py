@@ -18,7 +18,7 @@ from simkit_cli.main import COMMANDS
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "results/README.md"]
 PAGES += ROOT.glob("results/*/README.md")
 
-PROGRAMS = r"(simkit|python|pip|pipx|uv|dask)"
+PROGRAMS = r"((\.venv/bin/)?(simkit|python3?)|pip|pipx|uv|dask)"
 # Only what cmd.exe, PowerShell, sh and zsh all read alike.
 WORD = r"""((?!=)[\w./:=+-]+|"([^"$`!%\\]|!=)+")"""
 WILDCARD = r"[\w./-]*\*[\w./-]*"
