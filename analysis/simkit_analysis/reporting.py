@@ -14,15 +14,17 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.inputs.values import parse_name
+from simkit.runs.request.caveats import warn_of_caveats
 from simkit_analysis.report.sections import Chart, PageTable, Section
 from simkit_analysis.tables.catalogue import TABLES, Frames
-from simkit_analysis.tables.subjects import RunLike, Subjects
+from simkit_analysis.tables.sharing import shareable
+from simkit_analysis.tables.subjects import RunLike, Subjects, opened
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PAGES = {"compare": "simkit_analysis.comparing.page", "sweep": "simkit_analysis.sweeping.page"}
-"""By a run's kind, the module with its own `sections` and the `NAMES` of their blocks."""
+"""By a run's kind, the module with its own `sections`."""
 
 
 def write_report(
@@ -36,16 +38,15 @@ def write_report(
     """
     from simkit_analysis.report.page import write_page
 
-    subjects = Subjects(runs)
-    names = [name for page in _PAGES.values() for name in import_module(page).NAMES]
-    return write_page(
-        subjects, list(_special_sections(subjects)), names, out, title or _kept_title(subjects)
-    )
+    subjects = Subjects(shareable(opened(runs)))
+    special = list(_special_sections(subjects))
+    return write_page(subjects, special, out, title or _kept_title(subjects))
 
 
 def table(name: str, *runs: RunLike) -> pl.DataFrame:
     """A table of a run, or of several. An opened `Run` is tallied only once."""
     subjects = Subjects(runs)
+    warn_of_caveats(cell for run in subjects.runs for cell in run.cells)
     if name in TABLES:
         return Frames(subjects)[name]
     blocks = (block for section in _special_sections(subjects) for block in section.blocks)
@@ -60,7 +61,7 @@ def chart(name: str, *runs: RunLike, title: str = "") -> "Figure":
     from simkit_analysis.report.outline import common_chart
     from simkit_analysis.report.page import head, titled
 
-    subjects, special = Subjects(runs), {}
+    subjects, special = Subjects(shareable(opened(runs))), {}
     if name not in CHARTS:
         sections = titled(list(_special_sections(subjects)), _kept_title(subjects))
         blocks = (block for section in sections for block in section.blocks)

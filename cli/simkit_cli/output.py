@@ -105,7 +105,8 @@ def _spelt_plainly(error: Any) -> tuple[str, int]:
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        notice(record.getMessage())
+        if not hasattr(record, "in_result"):
+            notice(record.getMessage())
 
 
 @contextmanager

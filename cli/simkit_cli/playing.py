@@ -100,7 +100,7 @@ def finish(
     run: "Run", data: dict[str, object] | None, report: bool, more_notes: Sequence[str] = ()
 ) -> None:
     """Write the report, if asked to, and print where it is: within the JSON `data`, if given."""
-    from simkit_analysis.tables.caveats import caveats
+    from simkit.runs.request.caveats import caveats
 
     page, notes = None, [*more_notes, *caveats(run.cells)]
     for note in notes if data is None else ():

@@ -27,7 +27,7 @@ def summary_data(run: "Run") -> dict[str, object]:
         "game": cell.rules.game,
         "players": cell.rules.players,
         "rules": cell.rules.changes(),
-        "policies": [policy.name for policy in cell.policies],
+        "policies": cell.names,
         "seed": cell.seed,
         "deals": run.deal_count,
         "matches": sum(run.units_played) if cell.matches else None,

@@ -192,3 +192,41 @@ def test_the_manual_runs_and_names_every_column(tmp_path, monkeypatch, capsys):
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})
     assert "dealt_wilds" in capsys.readouterr().out
     assert {*SIDES, *TURNS} - {*DEAL_COLUMNS, *SIDE_COLUMNS} <= {*re.findall(r"`(\w+)`", page)}
+
+
+def test_two_policies_with_one_label_stay_two(tmp_path):
+    run = simkit.run("manzana", ["A=club", "A=random"], deals=50, seed=1, out=tmp_path)
+    rows = ask(run, "margin", by="policy").rows
+    assert rows["group"].to_list() == ["A (1)", "A (2)"] == next(simkit.replay(run, 0))["policies"]
+    assert rows["value"][0] == -rows["value"][1] > 0
+
+
+@pytest.mark.parametrize(("stat", "exact"), [("mean", pl.mean), ("median", pl.median)])
+def test_every_grouping_is_used(plain, stat, exact):
+    by = ["end", "first_capture"]
+    expected = plain.deals.group_by(by).agg(exact("turns")).sort(by, nulls_last=True).collect()
+    rows = ask(plain, "turns", by=by, stat=stat).rows.unnest("group")
+    assert rows[by].rows() == expected[by].rows()
+    assert rows["value"].to_list() == pytest.approx(expected["turns"].to_list())
+
+
+def test_the_command_gives_each_grouping_its_column(plain, tmp_path):
+    words = "ask", plain.path, "score", "--by", "dealt_wilds", "--by", "went_out"
+    assert cli(*words).stdout.splitlines()[1].split()[:3] == ["dealt_wilds", "went_out", "mean"]
+    data = json.loads(cli(*words, "--json", "--out", tmp_path).stdout)
+    assert [row["group"] for row in data["rows"][:2]] == [[0, False], [0, True]]
+    assert "went_out is true" in data["title"]
+    saved = pl.read_csv(Path(data["report"]).with_suffix(".csv"))
+    assert saved.columns[:3] == ["dealt_wilds", "went_out", "value"]
+
+
+def test_a_heat_map_has_each_figure_in_its_own_cell(plain):
+    answer = ask(plain, "score", by=["went_out", "least(dealt_wilds, 2)"])
+    axes = answer.chart().axes[0]
+    across, down = ([t.get_text() for t in a.get_ticklabels()] for a in (axes.xaxis, axes.yaxis))
+    cells = {
+        f"{across[x]}, {down[y]}": text.get_text()
+        for text in axes.texts
+        for x, y in [text.get_position()]
+    }
+    assert cells == {name: f"{each.value}\n{each.interval}" for name, each in answer.shown()}

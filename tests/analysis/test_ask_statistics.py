@@ -62,3 +62,47 @@ def test_their_intervals_cover(tmp_path, stat, exact):
     truth = run.sides.select(exact("score")).collect().item()
     rows = ask(run, "score", of="sides", by="deal % 200", stat=stat).rows
     assert 0.9 <= ((rows["low"] <= truth) & (truth <= rows["high"])).mean() <= 0.99
+
+
+@pytest.fixture(scope="module")
+def long_runs(tmp_path_factory):
+    return {
+        game: simkit.run(game, deals=20_000, seed=4, out=tmp_path_factory.mktemp(game))
+        for game in ("manzana", "samba")
+    }
+
+
+@pytest.mark.parametrize(
+    ("game", "expression", "stat", "deals"),
+    [
+        ("manzana", "score_0", "sd", 50),
+        ("manzana", "score_0", "sd", 100),
+        ("manzana", "clean_0", "mean", 50),
+        ("samba", "joins_0", "mean", 100),
+        ("samba", "joins_0", "sd", 100),
+        ("samba", "500 - 300 * joins_0", "mean", 100),
+        ("samba", "joins_0 - joins_1", "mean", 100),
+    ],
+)
+@pytest.mark.slow
+def test_a_small_sample_covers_or_is_marked(long_runs, game, expression, stat, deals):
+    truth = ask(long_runs[game], expression, stat=stat).rows["value"].item()
+    samples = {"by": f"floor(deal / {deals})", "where": f"deal < {200 * deals}"}
+    rows = ask(long_runs[game], expression, stat=stat, **samples).rows
+    assert (rows["too_few"] == rows["low"].is_null()).all()
+    given = rows.drop_nulls("low")
+    assert len(given) > 100
+    assert (given["low"] < given["high"]).all()
+    assert ((given["low"] <= truth) & (truth <= given["high"])).mean() >= 0.92
+
+
+def test_thirty_deals_or_an_event_never_seen_give_no_interval(long_runs):
+    run = long_runs["manzana"]
+    for answer, note in (
+        (ask(run, "score_0", where="deal < 30", stat="sd"), "fewer than 50"),
+        (ask(run, "joins_0"), "too few exceptions"),
+        (ask(run, "joins_0", stat="sd"), "too few exceptions"),
+    ):
+        assert answer.rows["low", "high", "too_few"].rows() == [(None, None, True)]
+        assert note in answer.notes[0]
+        assert answer.title == answer.question

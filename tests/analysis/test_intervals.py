@@ -66,6 +66,17 @@ def test_rates_cover_however_rare_the_event(expected):
     assert coverage(draw, expected / 200) > 0.935
 
 
+@pytest.mark.parametrize("chance", [0.02, 0.1, 0.5])
+def test_a_rare_amount_covers(chance):
+    """Such as the points captured in a deal, by a player who seldom captures."""
+
+    def draw(random):
+        sizes = np.rint(random.exponential(80, 100))
+        return intervals.amount(moments(sizes * (random.random(100) < chance)))
+
+    assert coverage(draw, 80 * chance) > 0.935
+
+
 def test_shares_cover_when_the_deals_of_a_match_go_together():
     def draw(random):
         lengths = random.integers(3, 12, 60)
@@ -93,6 +104,7 @@ def test_cells_that_share_their_cards_are_not_taken_as_independent():
 def test_too_little_data_gives_no_false_certainty():
     assert intervals.mean(moments([700])) == (700, -math.inf, math.inf)
     assert intervals.mean(moments([12, 12])).high == math.inf
+    assert intervals.amount(moments([0] * 1000)).high == math.inf
     assert intervals.mean(moments([9, 0, 0], [1, 0, 0])) == (9, -math.inf, math.inf)
     assert math.isnan(intervals.mean(moments([0, 0], [0, 0])).value)
     assert intervals.rate(moments([0] * 100))[1:] == pytest.approx((0, 0.049), abs=0.001)

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -12,9 +13,10 @@ import pytest
 import simkit
 from run_tools import cli
 from simkit import InputError, load_rules
-from simkit.policies import load_policy
-from simkit_analysis import Comparison, compare, write_report
+from simkit.policies import discard_strategies, load_policy
+from simkit_analysis import Comparison, ask, chart, compare, summary, table, write_report
 from simkit_analysis.charts.style import label
+from simkit_analysis.comparing.entrants import line_up
 from simkit_analysis.tables.names import short_names
 
 LABEL = "+1 <b>$\\frac{$"
@@ -116,3 +118,42 @@ def test_entries_against_one_opponent_get_paired_differences():
     assert found["margin"] == pytest.approx((a - b).mean())
     assert 1.9 < reach / ((a - b).std() / 1500**0.5) < 2.8
     assert reach < data["pairs"][0]["high"] - data["pairs"][0]["margin"]
+
+
+def test_every_built_in_discard_keeps_its_own_parameters():
+    entries = [
+        "Mine=club:discard=blocker,big_pile=8",
+        "B=club:discard=safest",
+        "C=club:discard=safest",
+    ]
+    rules = load_rules("manzana")
+    field, _ = line_up(entries, rules, discards=True, against="club", compiled=True)
+    discards = {policy.name: policy.discard for policy in field}
+    assert discards.keys() == {*discard_strategies(), "Mine", "B", "C", "club"} - {"safest"}
+    assert discards["blocker"] == load_policy("greedy:discard=blocker").discard != discards["Mine"]
+    assert discards["Mine"].parameters["big_pile"] == 8
+
+
+def test_a_player_not_made_for_the_rules_is_pointed_out_wherever_its_figures_are(caplog):
+    words, house = "expert was not made for these rules", {"rules": {"jokers": 4}, "deals": 10}
+
+    def warned():
+        said = words in caplog.text
+        caplog.clear()
+        return said
+
+    summary(simkit.run("manzana", "expert", deals=10))
+    assert not warned()
+    run = simkit.run("manzana", "expert", **house)
+    assert warned()
+    for figures in (summary, partial(table, "scores"), partial(ask, expression="turns")):
+        figures(run)
+        assert warned()
+    for figure in (chart("endings", run), ask(run, "turns").chart()):
+        assert words in " ".join(figure.texts[-1].get_text().split())
+    assert words in compare("manzana", ["expert", "club"], **house).verdict
+    done = cli(
+        "compare", "manzana", "expert", "club", "--rule", "jokers=4", "--deals", 10, "--json"
+    )
+    assert words in json.loads(done.stdout)["verdict"]
+    assert words not in done.stderr

@@ -211,10 +211,10 @@ def test_every_figure_and_interval_agrees_with_the_logs(played):
                 assert 100 * row["count"] >= int(row["name"][11:]) * row["of"]
             elif table not in ("score_parts", "score_shares"):
                 kinds = {"share": intervals.share, "per deal": intervals.rate}
-                estimate = kinds.get(row["unit"], intervals.mean)(moments)
+                is_signed = row["name"] in ("score", "first_margin") or table == "starting_hands"
+                of_others = intervals.mean if is_signed else intervals.amount
+                estimate = kinds.get(row["unit"], of_others)(moments)
                 wanted = [number if math.isfinite(number) else None for number in estimate]
-                if row["unit"] != "points" and wanted[1] is not None:
-                    wanted[1] = max(wanted[1], 0)
                 assert [row["value"], row["low"], row["high"]] == wanted, (table, row)
     assert checked > 200
 

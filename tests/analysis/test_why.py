@@ -1,6 +1,7 @@
 """`compare --why`: every split adds up to the margin, and puts it where it belongs."""
 
 import json
+import re
 from pathlib import Path
 
 import polars as pl
@@ -70,7 +71,10 @@ def test_the_whole_margin_lies_where_the_policies_differ(other, by, bucket):
 @pytest.mark.slow
 def test_the_answer_leads_with_a_sentence_and_its_examples_can_be_advised_on():
     done = cli("compare", "manzana", *PAIR, "--why", "--deals", 5000, "--seed", 1, "--out", "c")
-    assert done.stdout.startswith("Three quarters of club's lead is won ")
+    told = re.match(
+        r"(\d+)% of club's lead is won .*: (\d+) points .* of (\d+) in all", done.stdout
+    )
+    assert int(told[1]) == pytest.approx(100 * int(told[2]) / int(told[3]), abs=1)
     result = Comparison("c")
     assert result.why_examples.height == 3
     for example in result.why_examples.to_dicts():

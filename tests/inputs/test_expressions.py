@@ -152,3 +152,11 @@ def test_no_value_is_not_blamed_on_a_condition(base):
     printed = cli("ask", base.path, "1/0").stdout
     assert "no value, as after a division by zero: 2,000 rows" in printed
     assert "No row meets" not in printed
+
+
+@pytest.mark.parametrize("divisor", [49, 98, 103])
+def test_a_division_that_comes_out_even_is_exact(divisor):
+    rows = pl.LazyFrame({"n": range(1000)})
+    for text in (f"floor(n / {divisor})", f"n // {divisor}", f"n % {divisor}"):
+        found = read_expression(text, rows.collect_schema()).add_to(rows, "y").collect()["y"]
+        assert found.to_list() == [divmod(n, divisor)["%" in text] for n in range(1000)]

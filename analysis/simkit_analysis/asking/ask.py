@@ -4,32 +4,36 @@ import math
 import os
 import re
 import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from simkit.inputs.messages import counted
+from simkit.inputs.messages import counted, listed
 from simkit.inputs.values import parse_name
 from simkit.runs.reading.folder import Run, open_run
+from simkit.runs.request.caveats import caveats, warn_of_caveats
 from simkit.runs.store.files import inside, write_whole
 from simkit_analysis.asking.medians import medians
 from simkit_analysis.asking.question import Question, read_question
-from simkit_analysis.asking.sums import GroupSums
-from simkit_analysis.stats import intervals
+from simkit_analysis.asking.sums import GroupSums, Key
+from simkit_analysis.stats import intervals, spread
 from simkit_analysis.stats.intervals import Estimate
-from simkit_analysis.stats.spread import standard_deviation
-from simkit_analysis.tables.caveats import caveats, of_one_training
+from simkit_analysis.stats.patterns import Pattern, pattern_of
+from simkit_analysis.tables.caveats import of_one_training
 from simkit_analysis.tables.numbers import Shown, setting_text, show
+from simkit_analysis.tables.sharing import shareable
 from simkit_analysis.tables.summary import caption, shortfall
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 STATS = {"mean": "mean", "sd": "standard deviation", "median": "median"}
-FEW_UNITS = 30
+MOST_NAMED = 12
+"""Among more groups, the two that lie furthest apart owe too much to luck to be named."""
+FEWEST_UNITS = {"mean": 30, "sd": spread.FEWEST_UNITS, "median": 30}
 
 
 @dataclass(frozen=True)
@@ -40,31 +44,50 @@ class Answer:
     expression: str
     of: str
     where: str | None
-    by: str | None
+    by: str | tuple[str, ...] | None
     is_share: bool
     rows: pl.DataFrame
     """For each `group`: `value`, its 95% interval from `low` to `high`, the `count` of rows, the
-    independent `units` that they come from, and whether those are `too_few` to trust."""
+    independent `units` that they come from, and whether those are `too_few` to trust.
+    With several groupings, `group` is a struct with a field for each."""
     left_out: int
     """Rows that met the condition but had no value, such as after a division by zero."""
     stat: str = "mean"
+    _pattern: Pattern = field(default_factory=Pattern, repr=False)
+
+    @property
+    def groupings(self) -> tuple[str, ...]:
+        return (self.by,) if isinstance(self.by, str) else self.by or ()
 
     @property
     def question(self) -> str:
         what = f"Over {self.of}, the {STATS[self.stat]} of"
         what = f"The share of {self.of} with" if self.is_share else what
         where = f", where {self.where}" if self.where else ""
-        return f"{what} {self.expression}{where}{f', by {self.by}' if self.by else ''}"
+        by = f", by {listed(self.groupings, 'and')}" if self.by else ""
+        return f"{what} {self.expression}{where}{by}"
+
+    @property
+    def title(self) -> str:
+        """What the figures clearly show, or else the question."""
+        if not (finding := self._finding):
+            return self.question
+        start = f"Among {self.of} where {self.where}, the" if self.where else "The"
+        return f"{start} {self._measure} {finding}"
 
     @property
     def notes(self) -> list[str]:
         """What limits the meaning of the figures."""
+        fewest = FEWEST_UNITS[self.stat]
+        small = self.rows["units"] < fewest
         notes = {
             "No row meets that condition." if self.where else "The run has no rows yet.": (
                 self.rows.is_empty() and not self.left_out
             ),
-            f"A group from fewer than {FEW_UNITS} independent {self.run.spec.counted} is too small "
-            "to trust.": self.rows["too_few"].any(),
+            f"A group from fewer than {fewest} independent {self.run.spec.counted} is too small "
+            "to trust.": small.any(),
+            "A group whose values hardly vary has too few exceptions for an interval. The share "
+            "of a condition, such as x > 0, always has one.": (self.rows["too_few"] & ~small).any(),
             f"Left out for having no value, as after a division by zero: "
             f"{counted(self.left_out, 'row')}.": self.left_out,
             "All the pairings or settings are taken together, unless you part them by `cell`.": len(
@@ -76,27 +99,45 @@ class Answer:
         found += filter(None, [shortfall(self.run), of_one_training([self.run])])
         return [*found, *caveats(self.run.cells)]
 
+    def names(self) -> list[tuple[str, ...]]:
+        """Each group's value for each grouping, in words."""
+        if self.by is None:
+            return [("all",)] * len(self.rows)
+        keys = self._flat.select(pl.nth(range(len(self.groupings)))).rows()
+        return [tuple("null" if x is None else setting_text(x) for x in key) for key in keys]
+
     def shown(self) -> list[tuple[str, Shown]]:
         """Each group's name and figure, in words."""
+        figures = self.rows["value", "low", "high"].rows()
         return [
-            (
-                "all" if self.by is None else "null" if group is None else setting_text(group),
-                show(Estimate.of_finite(*figure), percent=self.is_share),
-            )
-            for group, *figure in self.rows["group", "value", "low", "high"].rows()
+            (", ".join(names), show(Estimate.of_finite(*figure), percent=self.is_share))
+            for names, figure in zip(self.names(), figures, strict=True)
         ]
 
     def chart(self, title: str = "") -> "Figure":
-        """Headed with its finding, or with `title`."""
-        from simkit_analysis.asking.chart import answer_chart
+        """Headed with its own `title`, or with this one."""
+        from simkit_analysis.asking.chart import answer_chart, grid_chart
         from simkit_analysis.charts.style import captioned
 
-        figure = answer_chart(self.rows, self.shown(), self._measure, self.by or "", self.is_share)
-        about = [f"{self.question}.", caption([self.run]), "Lines are 95% intervals."]
-        if self.rows["too_few"].any():
-            about.append("A hollow point is too small a group to trust.")
-        captioned(figure, title or self._finding, " ".join([*about, of_one_training([self.run])]))
+        drawn = self.rows, self.shown(), self._measure
+        if figure := grid_chart(*drawn, self.groupings, self.is_share):
+            key, few = (
+                "Ranges are 95% intervals.",
+                "A figure in brackets rests on too few to trust.",
+            )
+        else:
+            figure = answer_chart(*drawn, ", ".join(self.groupings), self.is_share)
+            key, few = "Lines are 95% intervals.", "A hollow point rests on too few to trust."
+        title = title or self.title
+        about = ["" if title == self.question else f"{self.question}."]
+        about += [caption(shareable([self.run])), key, few if self.rows["too_few"].any() else ""]
+        captioned(figure, title, " ".join(filter(None, [*about, of_one_training([self.run])])))
         return figure
+
+    @property
+    def _flat(self) -> pl.DataFrame:
+        """With a column for each grouping."""
+        return self.rows.unnest("group") if len(self.groupings) > 1 else self.rows
 
     @property
     def _measure(self) -> str:
@@ -105,27 +146,35 @@ class Answer:
 
     @property
     def _finding(self) -> str:
-        shown, what = self.shown(), f"The {self._measure}"
-        sure = self.rows.with_row_index().filter(~pl.col("too_few")).drop_nulls("low").sort("value")
-        if self.by is None and shown:
-            return f"{what} is {shown[0][1]}" + (f" where {self.where}" if self.where else "")
-        if len(sure) < 2:
-            return self.question
-        if sure["high"][0] >= sure["low"][-1]:
-            return f"{what} shows no clear change with {self.by}"
-        (least, _), (most, _) = shown[sure["index"][0]], shown[sure["index"][-1]]
-        return f"{what} is highest where {self.by} is {most}, and lowest where it is {least}"
+        if self.by is None:
+            return "" if self.rows["too_few"].all() else f"is {self.shown()[0][1]}"
+        trend, apart, highest, lowest = self._pattern
+        if trend:
+            return f"{'rises' if trend > 0 else 'falls'} with {self.by}"
+        if apart is None:
+            return ""
+        places = [
+            " and ".join(f"{by} is {name}" for by, name in zip(self.groupings, names, strict=True))
+            for names in self.names()
+        ]
+        ends = {"highest": highest, "lowest": lowest}
+        clear = [f"{end} where {places[at]}" for end, at in ends.items() if at is not None]
+        if clear and len(places) > 2:
+            return f"is {', and '.join(clear)}"
+        if len(places) > MOST_NAMED and len(self.groupings) == 1:
+            return f"varies with {self.by}"
+        return f"is higher where {places[apart[1]]} than where {places[apart[0]]}"
 
     def save(self, out: str | os.PathLike[str] | None = None, *, title: str = "") -> Path:
         """Write the chart as PNG and SVG and the table as CSV, and return the PNG's path."""
         from simkit_analysis.report import files
 
         folder = inside(self.run.path, "answers") if out is None else Path(out)
-        words = re.sub(r"\W+", "-", f"{self.expression} {self.by or ''}", flags=re.ASCII)
+        words = re.sub(r"\W+", "-", " ".join([self.expression, *self.groupings]), flags=re.ASCII)
         stem = f"{words.strip('-')[:50]}-{zlib.crc32(ascii(self.question).encode()):08x}"
         folder.mkdir(parents=True, exist_ok=True)
         for suffix, data in (
-            files.images(self.chart(title)) | {"csv": files.csv(self.rows)}
+            files.images(self.chart(title)) | {"csv": files.csv(self._flat)}
         ).items():
             write_whole(folder, f"{stem}.{suffix}", data)
         return folder / f"{stem}.png"
@@ -137,69 +186,110 @@ def ask(
     *,
     of: str | None = None,
     where: str | None = None,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     stat: str = "mean",
     trust: bool = False,
 ) -> Answer:
     """The mean of a number or the share of a condition, as `simkit ask` gives it.
 
-    `stat` may be `sd` or `median` instead. `of` is by default the first of `deals`, `sides`,
-    `turns` and `matches` that has all the columns named. `turns`, and all of a summary-only run,
-    are played again, so `trust` must allow any policy files that the folder keeps.
+    `stat` may be `sd` or `median` instead, and `by` may list several things. `of` is by default
+    the first of `deals`, `sides`, `turns` and `matches` that has all the columns named. `turns`,
+    and all of a summary-only run, are played again, so `trust` must allow any policy files that
+    the folder keeps.
     """
     run = run if isinstance(run, Run) else open_run(run)
     stat = parse_name(stat, STATS, "statistic")
+    groupings = (by,) if isinstance(by, str) else tuple(dict.fromkeys(by or ()))
     question = read_question(
-        replace(run, trusted=True) if trust else run, expression, of, where, by
+        replace(run, trusted=True) if trust else run, expression, of, where, groupings
     )
     is_share = stat == "mean" and question.value.kind == pl.Boolean
     if stat == "median":
-        estimates, sums = medians(question)
+        estimates, to_compare, sums = medians(question)
     else:
         estimates, sums = _from_sums(question, stat, is_share)
-    kind = question.group.kind
-    order = kind.categories.to_list() if isinstance(kind, pl.Enum) else []
-    keys = sorted(estimates, key=lambda k: (k is None, order.index(k) if k in order else k))
-    rows = _rows({key: estimates[key] for key in keys}, sums, is_share)
-    rows.insert_column(0, _names(keys if by else [None] * len(keys)))
-    return Answer(run, expression, question.table, where, by, is_share, rows, sums.left_out, stat)
+        to_compare = estimates
+    keys = _in_order([*estimates], question)
+    rows = _rows({key: estimates[key] for key in keys}, sums, stat, is_share)
+    rows.insert_column(0, _groups(keys, groupings))
+    by = groupings[0] if len(groupings) == 1 else groupings or None
+    warn_of_caveats(run.cells)
+    pattern = _pattern(rows, {key: to_compare[key] for key in keys}, sums, stat)
+    return Answer(
+        run, expression, question.table, where, by, is_share, rows, sums.left_out, stat, pattern
+    )
 
 
 def _from_sums(
     question: Question, stat: str, is_share: bool
-) -> tuple[dict[Any, Estimate], GroupSums]:
+) -> tuple[dict[Key, Estimate], GroupSums]:
     sums, estimates = GroupSums(), {}
     for cell, rows in question.batches():
         sums.add(cell, rows)
     for key in sums.groups:
         cells = sums.over_all_units(key, question.run)
+        moments = [cell.moments for cell in cells]
         if stat == "sd":
-            estimates[key] = standard_deviation(*cells)
+            estimates[key] = spread.standard_deviation(*cells, units=sums.units(key))
+        elif is_share:
+            estimates[key] = intervals.share(*moments)
         else:
-            interval = intervals.share if is_share else intervals.mean
-            estimates[key] = interval(*(cell.moments for cell in cells))
+            estimates[key] = intervals.mean(*moments, lump=sums.lump(key))
+            if question.value.text.isidentifier() and not sums.has_negatives:  # a count
+                estimates[key] = intervals.at_least_zero(estimates[key])
     return estimates, sums
 
 
-def _rows(estimates: Mapping[Any, Estimate], sums: GroupSums, is_share: bool) -> pl.DataFrame:
+def _in_order(keys: list[Key], question: Question) -> list[Key]:
+    frame = pl.DataFrame(keys, question.keys, orient="row")
+    order = frame.select(pl.arg_sort_by(frame.columns, nulls_last=True)).to_series()
+    return [keys[at] for at in order]
+
+
+def _rows(
+    estimates: Mapping[Key, Estimate], sums: GroupSums, stat: str, is_share: bool
+) -> pl.DataFrame:
     rows = []
     for key, estimate in estimates.items():
-        cells = sums.groups[key].values()
-        units = max(cell.units for cell in cells)  # the cells share their cards
+        units = sums.units(key)
         value, low, high = (None if end is None else float(end) for end in estimate.finite())
-        if units < FEW_UNITS and not is_share:  # so few may be far from normal
+        too_few = units < FEWEST_UNITS[stat] or low is None
+        if too_few and not is_share:  # so few may be far from normal
             low = high = None
         elif low is not None and high is not None and abs(low) >= 2**53:  # digits have been lost
             low, high = low - math.ulp(low), high + math.ulp(high)
-        count = int(sum(cell.moments.base for cell in cells))
-        rows.append((value, low, high, count, units, units < FEW_UNITS))
+        count = int(sum(cell.moments.base for cell in sums.groups[key].values()))
+        rows.append((value, low, high, count, units, too_few))
     figures = dict.fromkeys(("value", "low", "high"), pl.Float64())
     counts = {"count": pl.Int64(), "units": pl.Int64(), "too_few": pl.Boolean()}
     return pl.DataFrame(rows, figures | counts, orient="row")
 
 
-def _names(keys: list[Any]) -> pl.Series:
-    known = [key for key in keys if key is not None]
-    if all(isinstance(key, float) and key.is_integer() and abs(key) < 2**53 for key in known):
-        keys = [None if key is None else int(key) for key in keys]
-    return pl.Series("group", keys)
+def _pattern(
+    rows: pl.DataFrame, estimates: Mapping[Key, Estimate], sums: GroupSums, stat: str
+) -> Pattern:
+    return pattern_of(
+        [
+            Estimate(estimate.value, -math.inf, math.inf) if too_few else estimate
+            for estimate, too_few in zip(estimates.values(), rows["too_few"], strict=True)
+        ],
+        along=rows["group"].to_list() if rows["group"].dtype.is_numeric() else None,
+        sizes=rows["count"].to_list(),
+        correlation=sums.correlation([*estimates], of_variance=stat == "sd"),
+        freedom=min(rows.filter(~pl.col("too_few"))["units"], default=2) - 1,
+    )
+
+
+def _groups(keys: list[Key], groupings: Sequence[str]) -> pl.Series:
+    columns = {by: _tidied([key[at] for key in keys]) for at, by in enumerate(groupings)}
+    if len(columns) > 1:
+        return pl.DataFrame(columns).to_struct("group")
+    return pl.Series("group", next(iter(columns.values()), [None] * len(keys)))
+
+
+def _tidied(values: list[Any]) -> list[Any]:
+    """Whole numbers, if all of them are."""
+    known = [value for value in values if value is not None]
+    if all(isinstance(x, float) and x.is_integer() and abs(x) < 2**53 for x in known):
+        return [None if value is None else int(value) for value in values]
+    return values

@@ -59,53 +59,64 @@ class Histogram:
         return float(self.highs[np.abs(2 * reached - reached[-1]).argmin()])
 
 
-def medians(question: Question) -> tuple[dict[Any, Estimate], GroupSums]:
-    """By group. The sums are those of whether a value is in its group's lower half."""
+def medians(question: Question) -> tuple[dict[Any, Estimate], dict[Any, Estimate], GroupSums]:
+    """By group, to show and to compare, with the sums of whether a value is in its lower half.
+
+    Ties can leave an interval no width at one level and a whole step at the next. So the one to
+    compare, which will be stretched, reaches at least half as far as one of twice the errors.
+    """
     histograms: dict[Any, Histogram] = {}
     for key, values in _values(question):
         histograms.setdefault(key, Histogram()).add(values)
     lower = _lower_halves(question, histograms)
     ranks = {key: _ranks(question, lower, key) for key in histograms}
     found = _at_ranks(question, histograms, ranks)
-    estimates = {}
-    for key, four in ranks.items():
-        low, before, after, high = (found.get((key, rank), math.inf) for rank in four)
-        bounds = (low, high) if math.isfinite(low + high) else (-math.inf, math.inf)
-        estimates[key] = Estimate((before + after) / 2, *bounds)
-    return estimates, lower
+    estimates, to_compare = {}, {}
+    for key, six in ranks.items():
+        lowest, low, before, after, high, highest = (found.get((key, at), math.inf) for at in six)
+        value = (before + after) / 2
+        estimates[key] = to_compare[key] = Estimate(value, -math.inf, math.inf)
+        if math.isfinite(low + high):
+            estimates[key] = Estimate(value, low, high)
+        if math.isfinite(lowest + highest):
+            ends = min(low, (value + lowest) / 2), max(high, (value + highest) / 2)
+            to_compare[key] = Estimate(value, *ends)
+    return estimates, to_compare, lower
 
 
 def _values(question: Question) -> Iterator[tuple[Any, Floats]]:
     for _, rows in question.batches():
-        for (key,), own in rows.drop_nulls("y").group_by("group"):
+        for key, own in rows.drop_nulls("y").group_by(*question.keys):
             yield key, own["y"].to_numpy()
 
 
 def _lower_halves(question: Question, histograms: Mapping[Any, Histogram]) -> GroupSums:
     middles = pl.DataFrame(
-        {"group": [*histograms], "middle": [each.halving_value() for each in histograms.values()]},
-        {"group": question.group.kind, "middle": pl.Float64()},
+        [(*key, each.halving_value()) for key, each in histograms.items()],
+        question.keys | {"middle": pl.Float64()},
+        orient="row",
     )
     sums = GroupSums()
     for cell, rows in question.batches():
-        beside = rows.join(middles, on="group", how="left", nulls_equal=True)
-        sums.add(cell, beside.with_columns(y=(pl.col("y") <= pl.col("middle")).cast(pl.Float64)))
+        beside = rows.join(middles, on=[*question.keys], how="left", nulls_equal=True)
+        lower = (pl.col("y") <= pl.col("middle")).cast(pl.Float64)
+        sums.add(cell, beside.with_columns(y=lower).drop("middle"))
     return sums
 
 
-def _ranks(question: Question, lower: GroupSums, key: Any) -> tuple[int, int, int, int]:
-    """Of the interval's low end, the two middle values, and its high end."""
+def _ranks(question: Question, lower: GroupSums, key: Any) -> tuple[int, ...]:
+    """Rising: of the two middle values, the interval's ends, and those at twice their reach."""
     cells = [each.moments for each in lower.over_all_units(key, question.run)]
-    count, units = int(sum(c.base for c in cells)), max(c.units for c in lower.groups[key].values())
+    count, units = int(sum(c.base for c in cells)), lower.units(key)
     share, error = sum(cell.total for cell in cells) / count, standard_error(*cells)
     # As many independent values would give this error. Where nothing varied, a unit is one.
     trials = share * (1 - share) / error**2 if error else units
     reach = student_quantile(max(units - 1, 1)) * count / (2 * math.sqrt(trials))
     return (
-        math.floor((count - 1) / 2 - reach),
+        *(math.floor((count - 1) / 2 - times * reach) for times in (2, 1)),
         (count - 1) // 2,
         count // 2,
-        math.ceil((count - 1) / 2 + reach),
+        *(math.ceil((count - 1) / 2 + times * reach) for times in (1, 2)),
     )
 
 

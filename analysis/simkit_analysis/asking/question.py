@@ -1,6 +1,6 @@
 """The values that a question is about, a batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -13,6 +13,7 @@ from simkit.runs.reading.folder import Run, schema_of
 
 TABLES = ("deals", "sides", "turns", "matches")
 MAX_GROUPS = 200
+MAX_GROUPINGS = 8
 
 
 @dataclass(frozen=True)
@@ -22,32 +23,43 @@ class Question:
     columns: list[str]
     value: Expression
     condition: Expression
-    group: Expression
+    groups: list[Expression]
+
+    @property
+    def keys(self) -> dict[str, pl.DataType]:
+        """The columns of a batch that together name a row's group."""
+        return {f"group_{at}": group.kind for at, group in enumerate(self.groups)}
 
     def batches(self) -> Iterator[tuple[int, pl.DataFrame]]:
-        """A cell's number, and whole units of it as `group`, `unit` and the value `y`."""
-        key, seen = pl.col("group"), set()
+        """A cell's number, and whole units of it as the `keys`, `unit` and the value `y`."""
+        keys, seen = self.keys, set()
         for batch in self.run.batches(self.table, self.columns):
             rows = self.condition.add_to(batch.lazy(), "met").filter("met")
-            rows = self.group.add_to(self.value.add_to(rows, "y"), "group")
+            rows = self.value.add_to(rows, "y")
+            for key, group in zip(keys, self.groups, strict=True):
+                rows = group.add_to(rows, key)
             found = rows.select(
-                key + 0.0 if self.group.kind.is_float() else key,  # so that -0 is 0
+                # Adding 0 makes -0 and 0 one group.
+                *(pl.col(key) + 0.0 if kind.is_float() else key for key, kind in keys.items()),
                 "unit",
                 pl.col("y").cast(pl.Float64),
             ).collect()
-            seen |= {*found.drop_nulls("y")["group"].unique().head(MAX_GROUPS + 1)}
+            seen |= {*found.drop_nulls("y").select(*keys).unique().head(MAX_GROUPS + 1).rows()}
             if len(seen) > MAX_GROUPS:
+                by = " with ".join(quoted(group.text) for group in self.groups)
                 raise InputError(
-                    f"{quoted(self.group.text)} makes more than {MAX_GROUPS} groups. Put its "
-                    "values in bands, as in: floor(score / 500) * 500"
+                    f"{by} makes more than {MAX_GROUPS} groups. Put its values in bands, as in: "
+                    "floor(score / 500) * 500"
                 )
             yield batch["cell"][0], found
 
 
 def read_question(
-    run: Run, expression: str, of: str | None, where: str | None, by: str | None
+    run: Run, expression: str, of: str | None, where: str | None, by: Sequence[str]
 ) -> Question:
-    texts = [text for text in (expression, where, by) if text is not None]
+    if len(by) > MAX_GROUPINGS:
+        raise InputError(f"Group by at most {MAX_GROUPINGS} things, not {len(by)}.")
+    texts = [text for text in (expression, where, *by) if text is not None]
     named = {name for text in texts for name in columns_in(text)}
     if of:
         table = parse_name(of, TABLES, "table")
@@ -66,5 +78,5 @@ def read_question(
         sorted(named & {*schema} | {"cell", "unit"}),
         value,
         read_condition("true" if where is None else where, schema, row_by_row=True),
-        read_expression("0" if by is None else by, schema, row_by_row=True),
+        [read_expression(text, schema, row_by_row=True) for text in by or ["0"]],
     )

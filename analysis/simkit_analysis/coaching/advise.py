@@ -19,6 +19,7 @@ from simkit.positions.writing import position_text
 from simkit.rules.ruleset import Rules
 from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy
+from simkit.runs.request.caveats import caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import Threads, local_threads
@@ -39,7 +40,6 @@ from simkit_analysis.coaching.screening import (
 )
 from simkit_analysis.coaching.trials import tried
 from simkit_analysis.stats.intervals import LEVEL, Estimate
-from simkit_analysis.tables.caveats import caveats
 
 WORLDS = 3000
 FINALISTS = 6

@@ -14,6 +14,8 @@ from simkit.errors import InputError
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import as_policy, rules_in_force
+from simkit.runs.request.caveats import caveat
+from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import choose_seed
 from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.pair_tally import sample_of_legs
@@ -68,6 +70,7 @@ def compare_agent(
         ended += len(over)
     margin = sample_of_legs(leads).interval()
     verdict = verdicts.of_pair(name, opponent.name, margin, None)
+    verdict = f"{verdict} {caveat([Cell(in_force, (opponent, opponent), seed)])}".strip()
     return AgentComparison(
         verdict[0].upper() + verdict[1:] if verdict.startswith("the ") else verdict,
         *margin.finite(),

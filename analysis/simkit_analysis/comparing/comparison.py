@@ -10,6 +10,7 @@ from itertools import combinations
 import polars as pl
 
 from simkit.runs.reading.folder import Run, open_run
+from simkit.runs.request.caveats import caveat
 from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.design import design_of
 from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
@@ -84,6 +85,7 @@ class Comparison:
             verdicts.of_unfinished(sum(sums.unfinished for sums in self._sums.values()), played),
             verdicts.of_totals(cell.totals, favoured if cell.handicap else None),
             "" if self.run.complete else "Play was interrupted, and this is the result so far.",
+            caveat(self.run.cells),
         ]
         return " ".join(filter(None, [self._answer(), *provisos]))
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from simkit.errors import InputError
-from simkit.policies import discard_strategies, with_settings
+from simkit.policies import discard_strategies
 from simkit.policies.labels import leading_file, split_label
 from simkit.policies.policy import Policy
+from simkit.policies.shipped import built_in_part
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import as_policy
 
@@ -73,7 +74,7 @@ def _discarders(named: Sequence[str | Policy], rules: Rules, compiled: bool) -> 
     """Every built-in discard strategy and those of `named`, all with one take and one play."""
     base = as_policy(discards_base(named), rules, compiled)
     policies = [
-        replace(with_settings(base, {"discard": name}), name=name, stands_for="")
+        replace(base, name=name, discard=built_in_part("discard", name, rules), stands_for="")
         for name in discard_strategies()
     ]
     for given in named:
@@ -83,11 +84,12 @@ def _discarders(named: Sequence[str | Policy], rules: Rules, compiled: bool) -> 
         entry = replace(
             base, name=policy.name, discard=policy.discard, stands_for=policy.stands_for
         )
-        discards = [other.discard for other in policies]
-        if entry.discard not in discards:
+        twins = [at for at, other in enumerate(policies) if other.discard == entry.discard]
+        unlabelled = [at for at in twins if not policies[at].stands_for]
+        if entry.stands_for and unlabelled:  # a label renames a strategy that is there anyway
+            policies[unlabelled[0]] = entry
+        elif entry.stands_for or not twins:
             policies.append(entry)
-        elif entry.stands_for:
-            policies[discards.index(entry.discard)] = entry
     return policies
 
 

@@ -87,4 +87,5 @@ def luck_of(tally: pl.DataFrame) -> Luck:
     bundles, powers, halves, won = sums.shape[1], sums[:3], 2 * sums[0], sums[3]
     margins = Powers.of(bundles, powers.sum(axis=1), powers @ powers.T)
     wins = Moments(bundles, won.sum(), won @ won, won @ halves, halves.sum(), halves @ halves)
-    return Luck(share(wins), standard_deviation(margins), standardised_mean(margins))
+    spread = standard_deviation(margins, units=int(sums[0].sum()) // 2)
+    return Luck(share(wins), spread, standardised_mean(margins))

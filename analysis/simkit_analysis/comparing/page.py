@@ -8,16 +8,11 @@ from simkit.inputs.messages import listed
 from simkit.policies.policy import Part
 from simkit.runs.reading.folder import Run
 from simkit.strategies import library
-from simkit_analysis.comparing import charts, headlines, luck_wording, verdicts, why_page, wording
+from simkit_analysis.comparing import charts, headlines, luck_wording, why_page, wording
 from simkit_analysis.comparing.comparison import Comparison
 from simkit_analysis.report.sections import Chart, PageTable, Section
 from simkit_analysis.tables.numbers import TextTable, margin_shown
 
-NAMES = (
-    *("pairs", "ranking", "discards", "payoffs", "differences", "luck"),
-    *("margin_parts", "ranking_parts", "margin_so_far"),
-    *why_page.NAMES,
-)
 _OVERLAP = "Tiers go by the differences between ratings, so intervals in two tiers may overlap."
 _LONG = 10
 
@@ -113,16 +108,9 @@ def _parts(comparison: Comparison, full: Comparison) -> Section:
     shown = (wording.pair_parts if len(comparison.policies) == 2 else wording.ranking_parts)(
         comparison
     )
-    policy = parts["policy"][0]
-    own = parts.filter(policy=policy)
-    largest = verdicts.among_the_largest(own, own["margin"].sum() >= 0)
-    first, names = largest.row(0, named=True), largest["part"].str.to_lowercase()
-    findings, finding = [], f"No part of the margin of {policy} stands out"
-    if first["low"] is not None and first["low"] * first["high"] > 0 and len(names) <= 3:
-        what = "part of the margin of {} is" if len(names) == 1 else "parts of the margin of {} are"
-        finding = f"The largest {what.format(policy)} {listed(names, 'and')}"
-        sizes = listed((str(margin_shown(row)[0]) for row in largest.to_dicts()), "and")
-        findings.append(f"{finding}: {sizes} points a deal.")
+    finding, named = headlines.of_parts(comparison)
+    sizes = [str(margin_shown(row)[0]) for row in named.to_dicts()]
+    findings = [f"{finding}: {listed(sizes, 'and')} points a deal."] if sizes else []
     figure = charts.parts_chart(comparison)
     blocks: list[str | Chart | PageTable] = [
         "The parts add up to the margin. “Captured piles” is the points of the cards that a "

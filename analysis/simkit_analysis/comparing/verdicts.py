@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import polars as pl
-
 from simkit.inputs.messages import listed
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit_analysis.stats.intervals import Estimate
@@ -67,14 +65,6 @@ def turned_round(row: Mapping[str, Any]) -> dict[str, Any]:
     """A row's margin, for `b`."""
     margin = Estimate.of_finite(row["margin"], row["low"], row["high"]).times(-1)
     return dict(zip(("margin", "low", "high"), margin.finite(), strict=True))
-
-
-def among_the_largest(parts: pl.DataFrame, is_lead: bool) -> pl.DataFrame:
-    """The part that adds most to a lead or to a deficit, and any whose interval overlaps its."""
-    low, high = pl.col("low"), pl.col("high")
-    ordered = parts.sort("margin", descending=is_lead, maintain_order=True)
-    overlaps = high >= low.first() if is_lead else low <= high.first()
-    return ordered.filter(overlaps.fill_null(True))
 
 
 def of_cycle(ring: Sequence[str]) -> str:

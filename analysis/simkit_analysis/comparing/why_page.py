@@ -12,7 +12,6 @@ from simkit_analysis.comparing.comparison import Comparison
 from simkit_analysis.report.position import drawn_position
 from simkit_analysis.report.sections import Block, Chart, Choice, PageTable, Section
 
-NAMES = ("why", *(f"why_{by}" for by in why_wording.TITLES))
 MOST_PAIRINGS = 12  # with charts. The table has all
 MOST_HEADLINES = 3  # at the top of the page
 

@@ -6,10 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from simkit_analysis.comparing.verdicts import among_the_largest
+from simkit.inputs.messages import listed
+from simkit_analysis.comparing.gains import gains_of
 from simkit_analysis.comparing.why_sums import BucketSums, Split, leading_bucket
 from simkit_analysis.stats.intervals import Estimate, Moments, rate
 from simkit_analysis.stats.paired import Sample
+from simkit_analysis.stats.patterns import above_zero
 from simkit_analysis.tables.numbers import Shown, TextTable, margin_shown, points_in_words, show
 
 TITLES = {
@@ -70,18 +72,6 @@ _WHERE = {
     "a_threw": {kind: f"where {{a}} throws {words}" for kind, words in _THROWN.items()},
     "b_threw": {kind: f"where {{b}} throws {words}" for kind, words in _THROWN.items()},
 }
-_SEVERAL = {
-    "decision": "decisions",
-    "pile": "sizes of pile",
-    "stage": "stages of the deal",
-    "opened": "stages of opening",
-    "a_threw": "kinds of discard",
-    "b_threw": "kinds of discard",
-}
-_SHARES = {
-    0.1: "A tenth", 0.25: "A quarter", 1 / 3: "A third", 0.5: "Half", 2 / 3: "Two thirds",
-    0.75: "Three quarters", 0.9: "Nine tenths", 1.0: "About all", 1.2: "More than all",
-}  # fmt: skip
 SCHEMA = pl.Schema(
     dict.fromkeys(("a", "b", "by", "bucket"), pl.String())
     | dict.fromkeys(("margin", "low", "high", "turns", "turns_low", "turns_high"), pl.Float64())
@@ -119,19 +109,18 @@ def where_found(a: str, b: str, split: Split) -> str:
 
 
 def finding(rows: pl.DataFrame) -> str:
-    """For one pairing's rows of one split: where the policy that leads gains the most."""
+    """For one pairing's rows of one split: where the policy that is ahead clearly gains."""
     a, b, by = rows["a", "b", "by"].row(0)
     a_leads = rows["margin"].sum() >= 0
     leader, other = (a, b) if a_leads else (b, a)
-    situations = rows.filter(pl.col("bucket").is_in([*_WHERE[by]]))
-    clear = situations.filter(pl.col("low") > 0 if a_leads else pl.col("high") < 0)
+    clear, is_most = gains_of(rows.filter(pl.col("bucket").is_in([*_WHERE[by]])), a_leads)
     if clear.is_empty():
-        return f"No situation here clearly favours {leader} over {other}"
-    largest = among_the_largest(clear, a_leads)["bucket"]
-    if len(largest) > 1:
-        return f"The lead of {leader} over {other} is spread over several {_SEVERAL[by]}"
-    gains = "gains most" if len(among_the_largest(situations, a_leads)) == 1 else "clearly gains"
-    return f"{leader} {gains} on {other} {_where(a, b, by, largest[0])}"
+        return f"Where does {a} gain or lose against {b}, by {TITLES[by].format(a=a, b=b)}?"
+    places = [_where(a, b, by, bucket) for bucket in clear["bucket"]]
+    if len(places) > 2:
+        places = [places[0], "in other situations"]
+    gains = "gains most" if is_most else "clearly gains"
+    return f"{leader} {gains} on {other} {listed(places, 'and')}"
 
 
 def headline(a: str, b: str, split: Split, whole: Sample, names_both: bool) -> str:
@@ -142,12 +131,14 @@ def headline(a: str, b: str, split: Split, whole: Sample, names_both: bool) -> s
         return f"Neither {a} nor {b} has a clear lead to explain."
     leader, sign = (a, 1) if margin.value > 0 else (b, -1)
     worth = _worth(bucket, whole).times(sign)
-    if worth.low <= 0:
+    # A situation that holds all of the margin was not picked for its luck.
+    rivals = 1 if bucket.points == whole.moments.total else sum(b.forks > 0 for b in split.buckets)
+    if not above_zero([worth], rivals):
         return f"The lead of {leader} can't yet be traced to any one situation."
     over = f" over {b if sign > 0 else a}" if names_both else ""
-    share = _SHARES[min(_SHARES, key=lambda usual: abs(usual - worth.value / abs(margin.value)))]
+    share = worth.value / abs(margin.value)
     return (
-        f"{share} of {leader}'s lead{over} is won {_where(a, b, bucket.by, bucket.bucket)}: "
+        f"{share:.0%} of {leader}'s lead{over} is won {_where(a, b, bucket.by, bucket.bucket)}: "
         f"{points_in_words(worth, signed=False)}, of {abs(margin.value):,.0f} in all."
     )
 

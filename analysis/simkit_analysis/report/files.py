@@ -11,6 +11,7 @@ from simkit_analysis.charts import style
 
 # A spreadsheet runs a cell that starts like this as a formula. An apostrophe keeps it text.
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+SVG_FRAME = re.compile(rb'height="[\d.]+pt" viewBox="0 [\d.]+ ([\d.]+) ([\d.]+)"')
 
 
 def csv(frame: pl.DataFrame) -> bytes:
@@ -49,4 +50,4 @@ def without_top(svg: bytes, inches: float) -> bytes:
         height = float(match[2]) - top
         return b'height="%.2fpt" viewBox="0 %.2f %s %.2f"' % (height, top, match[1], height)
 
-    return re.sub(rb'height="[\d.]+pt" viewBox="0 0 ([\d.]+) ([\d.]+)"', cropped, svg, count=1)
+    return SVG_FRAME.sub(cropped, svg, count=1)

@@ -8,6 +8,7 @@ import polars as pl
 from simkit.inputs.messages import listed
 from simkit_analysis.stats import intervals
 from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.patterns import pattern_of
 from simkit_analysis.tables.catalogue import Frames
 from simkit_analysis.tables.figures import estimate_of, shown
 from simkit_analysis.tables.numbers import show
@@ -55,13 +56,13 @@ def _say(figure: Row | Estimate, noun: str = "", signed: bool = False) -> str:
 
 def _contrast(frames: Frames, table: str, name: str, what: str) -> Iterator[str]:
     rows = frames.pooled(table).filter(name=name).drop_nulls("value")
-    if len(rows) > 3:
-        low, *_, high = rows.sort("value", maintain_order=True).iter_rows(named=True)
-        ends = [f"{_say(row)} for {row['subject']}" for row in (low, high)]
-        yield f"{what} runs from {ends[0]} to {ends[1]}."
-    elif len(rows):
-        each = [f"{_say(row)} for {row['subject']}" for row in rows.iter_rows(named=True)]
-        yield f"{what} is {listed(each, 'and')}."
+    each = [f"{_say(row)} for {row['subject']}" for row in rows.to_dicts()]
+    if len(rows) <= 3:
+        yield from [f"{what} is {listed(each, 'and')}."] if each else []
+    elif apart := pattern_of([*map(estimate_of, rows.to_dicts())]).apart:
+        yield f"{what} differs: it is {each[apart[0]]}, and {each[apart[1]]}."
+    else:
+        yield f"{what} is {each[0]}, and no two of the {len(each)} clearly differ."
 
 
 def _margin(frames: Frames) -> Iterator[str]:
@@ -81,9 +82,9 @@ def _margin(frames: Frames) -> Iterator[str]:
 def _score(frames: Frames) -> Iterator[str]:
     line = f"A side scores {_say(_rows(frames, 'scores')['score'], 'points')} a deal on average."
     parts = frames.pooled("score_parts").filter(pl.col("name") != "score", pl.col("value") > 0)
-    if largest := parts.sort("value", descending=True).head(2).rows(named=True):
-        each = [f"{row['figure'].lower()} at {_say(row)}" for row in largest]
-        line += f" The largest part is {', followed by '.join(each)}."
+    if (largest := pattern_of([*map(estimate_of, parts.to_dicts())]).highest) is not None:
+        row = parts.row(largest, named=True)
+        line += f" The largest part is {row['figure'].lower()} at {_say(row)}."
     yield line
 
 

@@ -1,13 +1,15 @@
-"""What each of the common charts shows, in a line that can head it."""
+"""What each of the common charts shows, in a line that can head it, if that is clear."""
 
 from typing import Any
 
 import polars as pl
 
-from simkit.inputs.messages import counted
+from simkit.inputs.messages import listed
+from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.patterns import above_zero, pattern_of
 from simkit_analysis.tables.catalogue import Frames
 from simkit_analysis.tables.caveats import of_one_training
-from simkit_analysis.tables.figures import shown
+from simkit_analysis.tables.figures import estimate_of, shown
 from simkit_analysis.tables.summary import in_game
 
 _FIGURES = {
@@ -31,36 +33,49 @@ def headline(chart: str, frames: Frames) -> str:
     if of_one_training(runs):
         return ""
     if chart == "starting_hands":
-        return _of_starting_hands(frames[chart])
+        return _of_starting_hands(frames[chart], any(run.spec.matches for run in runs))
     if chart == "leads":
         return _of_leads(frames[chart])
     if chart not in _FIGURES:
         return ""
     table, name, form = _FIGURES[chart]
     rows = frames.pooled(table).filter(name=name)
-    found = rows.drop_nulls("value").sort("value", maintain_order=True).to_dicts()
-    if not found:
-        return ""
-    least, most = found[0], found[-1]
+    found = rows.drop_nulls("value").to_dicts()
     if len(found) == 1:
-        return form.format(shown(most)) + in_game(runs) + _whose(most, rows)
-    highest = f"{form.format(shown(most))} for {most['subject']}"
-    return f"{highest}, and {shown(least)} for {least['subject']}"
-
-
-def _of_starting_hands(hands: pl.DataFrame) -> str:
-    rows = hands.filter(name="dealt_wilds", subject=hands["subject"][0]).to_dicts()
-    if len(rows) < 2:
+        return form.format(shown(found[0])) + in_game(runs) + _whose(found[0], rows)
+    if not (apart := pattern_of([*map(estimate_of, found)]).apart):
         return ""
-    fewest, most = rows[0], rows[-1]
-    return (
-        f"The margin is {shown(fewest)} with {counted(fewest['number'], 'wild')} dealt, and "
-        f"{shown(most)} with {most['number']}{_whose(most, hands)}"
-    )
+    less, more = (found[at] for at in apart)
+    higher = f"{form.format(shown(more))} for {more['subject']}"
+    return f"{higher}, and {shown(less)} for {less['subject']}"
+
+
+def _of_starting_hands(hands: pl.DataFrame, of_matches: bool) -> str:
+    panels = hands.filter(subject=hands["subject"][0]).partition_by("dealt")
+    trends = {
+        rows["dealt"][0].lower(): pattern_of(
+            [*map(estimate_of, rows.to_dicts())],
+            along=rows["number"].to_list(),
+            sizes=rows["of"].to_list(),
+            correlation="any" if of_matches else "two sides",
+            claims=len(panels),
+        ).trend
+        for rows in panels
+    }
+    said = [
+        f"{verb} with the {listed(kinds, 'and')}"
+        for sign, verb in ((1, "rises"), (-1, "falls"))
+        if (kinds := [kind for kind, trend in trends.items() if trend == sign])
+    ]
+    whose = _whose(hands.row(0, named=True), hands)
+    return f"A side’s margin {' dealt, and '.join(said)} dealt{whose}" if said else ""
 
 
 def _of_leads(leads: pl.DataFrame) -> str:
     row = leads.filter(subject=leads["subject"][0]).row(-1, named=True)
+    value, low, high = estimate_of(row)
+    if not above_zero([Estimate(value - 0.5, low - 0.5, high - 0.5)]):
+        return ""
     return f"A lead of {row['figure']} wins {shown(row)} of matches{_whose(row, leads)}"
 
 

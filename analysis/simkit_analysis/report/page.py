@@ -3,7 +3,7 @@
 import base64
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,22 +12,22 @@ from markupsafe import Markup, escape
 
 from simkit.counting.measures import BOTH
 from simkit.errors import InputError
-from simkit.runs.store.files import inside, remove, write_whole
+from simkit.runs.request.caveats import caveats
+from simkit.runs.store.files import inside
 from simkit_analysis.charts import style
 from simkit_analysis.charts.catalogue import CHARTS
 from simkit_analysis.report import files
 from simkit_analysis.report.findings import findings
+from simkit_analysis.report.folder import PAGE, write_files
 from simkit_analysis.report.outline import common_sections
 from simkit_analysis.report.provenance import provenance
 from simkit_analysis.report.sections import Block, Chart, Choice, PageTable, Section
 from simkit_analysis.report.templates import templates
-from simkit_analysis.tables.catalogue import TABLES, Frames
-from simkit_analysis.tables.caveats import caveats, is_retrained, of_one_training
+from simkit_analysis.tables.catalogue import Frames
+from simkit_analysis.tables.caveats import is_retrained, of_one_training
 from simkit_analysis.tables.numbers import Shown
 from simkit_analysis.tables.subjects import Subjects
 from simkit_analysis.tables.summary import caption, description, games, shortfall
-
-PAGE = "report.html"
 
 _INTERVAL = re.compile(r"\([+−]?[\d,.]+%? to [+−]?[\d,.]+%?\)")
 _MOST_FINDINGS = 7
@@ -38,11 +38,10 @@ _MEDIA = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv", "toml":
 def write_page(
     subjects: Subjects,
     special: list[Section],
-    special_names: Collection[str],
     out: str | os.PathLike[str] | None,
     title: str,
 ) -> Path:
-    """The `special` sections come first. Any chart or table of theirs has one of those names."""
+    """The `special` sections come first."""
     folder = _default_folder(subjects) if out is None else Path(out)
     frames = Frames(subjects)
     common = common_sections(frames)
@@ -57,10 +56,7 @@ def write_page(
     page = _page(subjects, title, opening, shown, contents | embedded)
     contents[PAGE] = page.encode(errors="replace")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        _remove_old_report(folder, {*CHARTS, *TABLES, *special_names}, contents)
-        for name, data in contents.items():
-            write_whole(folder, name, data)
+        write_files(folder, contents)
     except OSError as error:
         cause = "it is a file" if folder.is_file() else error.strerror
         raise InputError(
@@ -112,17 +108,6 @@ def _attachments(
                 narrow = files.image(block.figure, "svg")
                 embedded[f"{block.name}.narrow.svg"] = files.without_top(narrow, heading)
     return contents, embedded
-
-
-def _remove_old_report(folder: Path, ours: Collection[str], keep: Collection[str]) -> None:
-    """Files that an earlier report wrote would pass for part of this one."""
-    if not (folder / PAGE).is_file():
-        return
-    for pattern in ("charts/*.png", "charts/*.svg", "tables/*.csv"):
-        for path in folder.glob(pattern):
-            name = path.relative_to(folder).as_posix()
-            if name not in keep and re.sub(r"(_\d+)+$", "", path.stem) in ours:
-                remove(folder, name)
 
 
 def _page(

@@ -1,11 +1,10 @@
 """What a page ends with: the rules, the policies, and how to play the run again."""
 
-import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from simkit.inputs.messages import listed
-from simkit.inputs.shells import command_line
+from simkit.inputs.shells import stored_command_line
 from simkit.policies.policy import Part
 from simkit.rules.readings import readings
 from simkit.rules.rule_sheet import option_rows
@@ -34,7 +33,7 @@ def provenance(runs: Sequence[Run], names: Sequence[str]) -> Provenance:
             )
             for name, policy in policy_names(cells)
         ],
-        commands=[_without_folder(run.manifest.command) for run in runs if run.manifest.command],
+        commands=[stored_command_line(r.manifest.command) for r in runs if r.manifest.command],
         versions=sorted({f"{k} {v}" for run in runs for k, v in run.manifest.versions.items()}),
     )
 
@@ -80,17 +79,3 @@ def _part(part: Part) -> str:
     if part.network:
         settings = ", ".join(filter(None, [f"network {part.network.digest[:16]}", settings]))
     return f"{part.name} ({settings})" if settings else part.name
-
-
-def _without_folder(command: str) -> str:
-    """The command without its `--out`, since a run never overwrites a folder."""
-    try:
-        words = shlex.split(command)
-    except ValueError:
-        return command
-    kept = (
-        word
-        for before, word in zip(["", *words], words, strict=False)
-        if before != "--out" and word.partition("=")[0] != "--out"
-    )
-    return command_line(*kept)

@@ -11,12 +11,12 @@ from simkit.policies.policy import Policy
 from simkit.positions.typed_turns import read_orders
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import rules_in_force
+from simkit.runs.request.caveats import caveats
 from simkit.runs.request.cell import Cell
 from simkit_analysis.coaching.reads import reads_text
 from simkit_analysis.saving import way_on
 from simkit_analysis.sitting.live import LiveSitting, Sitting, new_game, sit_again, sit_down
 from simkit_analysis.sitting.wording import HELP, prompt_for, table_text, with_symbols
-from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.numbers import plus_minus
 from simkit_analysis.tables.subjects import game_title
 

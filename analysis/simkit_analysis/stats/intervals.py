@@ -12,7 +12,8 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 LEVEL = 0.95
-_FEW = 30  # fewer units than this may all be alike by chance
+_ENOUGH_EVENTS = 25  # Cochran's rule: Student's interval needs 25 units for each squared skewness
+_UNDERSTATED = 2  # a sample whose mean falls short has missed its largest events
 
 
 class Moments(NamedTuple):
@@ -116,17 +117,39 @@ def standard_error(*cells: Moments) -> float | None:
     return spread
 
 
-def mean(*cells: Moments, level: float = LEVEL) -> Estimate:
-    """An average of points, turns or cards, with Student's interval."""
+def mean(*cells: Moments, level: float = LEVEL, lump: float = 0.0) -> Estimate:
+    """An average of points, turns or cards, with Student's interval.
+
+    Values that are all alike give none, since nothing shows how large a rare exception would be.
+    `lump` is the average's third cumulant over its variance, which is what one rare event adds
+    to it. If it rests on few such events, the interval reaches further on their side.
+    """
     total, base, units = _sums(cells)
     if base == 0:
         return UNKNOWN
     value, error = total / base, standard_error(*cells)
     informed = min(units, _units_with_base(cells))
-    if error is None or informed < (2 if error else _FEW):
+    if not error or informed < 2:
         return Estimate(value, -math.inf, math.inf)
-    reach = student_quantile(informed - 1, level) * error
-    return Estimate(value, value - reach, value + reach)
+    z = student_quantile(informed - 1, level)
+    low, high = value - z * error, value + z * error
+    if error**2 < _ENOUGH_EVENTS * lump**2:
+        step = _UNDERSTATED * lump
+        events = (error / step) ** 2
+        far = value + step * (_poisson(events, z)[1] - events)
+        low, high = min(low, far), max(high, far)
+    return Estimate(value, low, high)
+
+
+def amount(*cells: Moments) -> Estimate:
+    """The mean of what is never negative. Sums hold no skewness, so it is given a gamma's."""
+    total, base, _ = _sums(cells)
+    error = standard_error(*cells)
+    return at_least_zero(mean(*cells, lump=2 * error**2 * base / total if error and total else 0))
+
+
+def at_least_zero(estimate: Estimate) -> Estimate:
+    return estimate._replace(low=0.0) if -math.inf < estimate.low < 0 else estimate
 
 
 def share(*cells: Moments, level: float = LEVEL) -> Estimate:
@@ -169,13 +192,16 @@ def rate(*cells: Moments, level: float = LEVEL) -> Estimate:
         return Estimate(value, -math.inf, math.inf)
     # What one independent event adds to the rate. Unseen events may come a unit at a time.
     step = error**2 / value if error else 1 / units
-    z = student_quantile(units - 1, level)
+    low, high = _poisson(value / step, student_quantile(units - 1, level))
+    return Estimate(value, min(step * low, value), step * high)
 
-    def bound(sign: int) -> float:
-        near = max(value / step + sign / 2, 0)
-        return step * (math.sqrt(near + z**2 / 4) + sign * z / 2) ** 2
 
-    return Estimate(value, min(bound(-1), value), bound(1))
+def _poisson(events: float, z: float) -> tuple[float, float]:
+    """The score interval of a number of events, with a continuity correction."""
+    low, high = (
+        (math.sqrt(max(events + sign / 2, 0) + z**2 / 4) + sign * z / 2) ** 2 for sign in (-1, 1)
+    )
+    return low, high
 
 
 def _sums(cells: Sequence[Moments]) -> tuple[int, int, int]:

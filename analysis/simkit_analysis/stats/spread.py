@@ -13,6 +13,11 @@ import numpy as np
 
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate, Moments, student_quantile
 
+FEWEST_UNITS = 50
+"""Fewer say too little of the rare large values on which a standard deviation rests."""
+_UNSEEN = 15
+"""What such values, not met in n units, may add to its logarithm, times n."""
+
 _exact = np.frompyfunc(Fraction, 1, 1)
 
 
@@ -43,18 +48,20 @@ class Powers:
         return Moments(self.units, total, products[1, 1], products[0, 1], base, products[0, 0])
 
 
-def standard_deviation(*cells: Powers) -> Estimate:
-    """Its interval is Student's on the logarithm, with the error that the units show."""
+def standard_deviation(*cells: Powers, units: int) -> Estimate:
+    """Of values from so many independent `units`, which the cells may hold in bundles.
+
+    Its interval is Student's on the logarithm, with room above for large values not yet seen.
+    """
     count, mean, variance = _centre(cells)
     if count < 2:
         return UNKNOWN
     value = math.sqrt(variance * count / (count - 1))
-    if not variance:
-        return Estimate(0.0, 0.0, 0.0)
-    reach = _reach(cells, _of_variance(mean, variance) / (2 * variance))
-    if reach > 100:
+    reach = _reach(cells, _of_variance(mean, variance) / (2 * variance)) if variance else math.inf
+    if reach > 100 or units < FEWEST_UNITS:
         return Estimate(value, -math.inf, math.inf)
-    return Estimate(value, value * math.exp(-reach), value * math.exp(reach))
+    above = reach + 2 * min(reach, 1) ** 2 + _UNSEEN / units  # the error is itself understated
+    return Estimate(value, value * math.exp(-reach), value * math.exp(above))
 
 
 def standardised_mean(cell: Powers) -> Estimate:

@@ -1,38 +1,51 @@
 """Whether a measure changes over a sweep's settings. Every verdict on that comes from here."""
 
-import math
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from simkit_analysis.stats.ranking import pair_claims
-from simkit_analysis.stats.sequence import multiplier
+from simkit_analysis.stats.intervals import UNKNOWN, Estimate
+from simkit_analysis.stats.patterns import pattern_of
 
-_MANY = 10**6  # degrees of freedom, since the intervals already allow for theirs
+Row = dict[str, Any]
 
 
 class Change(NamedTuple):
-    """Between the lowest and the highest setting, as rows of the table in the settings' order."""
+    """Between two settings, as rows of the table in the settings' order.
 
-    before: dict[str, Any]
-    after: dict[str, Any]
+    They are the ends of a trend, or the widest clear gap, or else just the first and the last.
+    """
+
+    before: Row
+    after: Row
     is_clear: bool
-    spans_all: bool
-    """Whether those are the first setting and the last."""
+    trend: int
+    highest: Row | None
+    """The setting that is clearly above all the others."""
 
     @property
     def rises(self) -> bool:
         return bool(self.after["value"] > self.before["value"])
 
 
-def change_of(rows: pl.DataFrame) -> Change | None:
-    """From one measure's rows, in order. Among many settings, the gap must be the wider."""
-    known = rows.with_row_index("place").drop_nulls("low").sort("value", "place")
+def change_of(table: pl.DataFrame, is_scale: bool, freedom: int, claims: int) -> Change | None:
+    """From one measure's rows, in order. `is_scale` says that they follow one rising number."""
+    rows = table.to_dicts()
+    known = [at for at, row in enumerate(rows) if row["low"] is not None]
     if len(known) < 2:
         return None
-    least, most = known.row(0, named=True), known.row(-1, named=True)
-    arms = least["high"] - least["value"], most["value"] - most["low"]
-    allowance = multiplier(pair_claims(len(known)), _MANY) / multiplier(1, _MANY)
-    is_clear = most["value"] - least["value"] > max(sum(arms), allowance * math.hypot(*arms))
-    before, after = sorted((least, most), key=lambda row: row["place"])
-    return Change(before, after, is_clear, after["place"] - before["place"] == len(rows) - 1)
+    trend, apart, highest, _ = pattern_of(
+        [UNKNOWN if r["low"] is None else Estimate(r["value"], r["low"], r["high"]) for r in rows],
+        along=range(len(rows)) if is_scale else None,
+        correlation="positive",  # the settings are dealt the same cards
+        freedom=freedom,
+        claims=claims,
+    )
+    ends = known[0], known[-1]
+    if is_scale and apart and len(rows) == 2:
+        trend = apart[1] - apart[0]
+    elif trend * (rows[ends[1]]["value"] - rows[ends[0]]["value"]) <= 0:
+        trend = 0
+    before, after = (rows[at] for at in (sorted(apart) if apart and not trend else ends))
+    best = None if highest is None else rows[highest]
+    return Change(before, after, bool(trend or apart), trend, best)

@@ -78,12 +78,16 @@ def further_values(
     }
 
 
+def trained_apart(stored: dict[int, Figures], retraining: Retraining, run: Run) -> int:
+    """Settings that share their players, or whose rule changed no deal, tell the noise once."""
+    plays = {repr([training[cell] for training in retraining.further]) for cell in stored}
+    return min(len({run.cells[cell].rules for cell in stored}), len(plays))
+
+
 def with_noise(stored: dict[int, Figures], retraining: Retraining, run: Run) -> dict[int, Figures]:
     """The figures whose noise between trainings is known, with that in their intervals."""
     found: dict[int, Figures] = {cell: {} for cell in stored}
-    # Settings that share their players, or whose rule changed no deal, tell the noise only once.
-    plays = {repr([training[cell] for training in retraining.further]) for cell in stored}
-    apart = min(len({run.cells[cell].rules for cell in stored}), len(plays))
+    apart = trained_apart(stored, retraining, run)
     for name in next(iter(stored.values()), {}):
         others = further_values(stored, retraining, name)
         firsts = [stored[cell][name] for cell in others]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from simkit.runs.request.cell import Cell
-from simkit_analysis.stats.intervals import Estimate, Moments, mean, rate, share
+from simkit_analysis.stats.intervals import Estimate, Moments, amount, mean, rate, share
 from simkit_analysis.tables import BOTH, Tallies
 from simkit_analysis.tables.numbers import Shown, show
 
@@ -26,6 +26,15 @@ class Measure(NamedTuple):
     @property
     def signed(self) -> bool:
         return self.name in ("margin", "first_advantage")
+
+    @property
+    def topic(self) -> str:
+        """Measures with one topic share a chart and a table."""
+        if self.name in ("margin", "win_rate"):
+            return "margin"
+        if self.read is None:
+            return "luck"
+        return "bonuses" if self.name.endswith("_points") else "game"
 
     def show(self, value: float, low: float | None, high: float | None) -> Shown:
         return show(Estimate.of_finite(value, low, high), percent=self.percent, signed=self.signed)
@@ -57,13 +66,20 @@ def _of_a_side(
     return read
 
 
+def _margin(tallies: Tallies, cell: int) -> Estimate:
+    first, second = tallies.cells[cell].policies
+    if first.parts == second.parts:  # the two legs cancel for certain
+        return Estimate(0.0, 0.0, 0.0)
+    return mean(tallies.margin("score", cell))
+
+
 _SIDE, _DEALS = "points a side a deal", "share of deals"
 MEASURES = (
     Measure(
         "margin",
         "The first policy's margin",
         "points a deal",
-        lambda tallies, cell: mean(tallies.margin("score", cell)),
+        _margin,
         lambda cell: cell.legs == 2,
     ),
     Measure(
@@ -74,7 +90,7 @@ MEASURES = (
         lambda cell: cell.legs == 2 and cell.matches,
     ),
     Measure("closure_rate", "Closure by going out", _DEALS, _of_table(share, "ended_out")),
-    Measure("turns", "Length of a deal", "turns", _of_table(mean, "turns")),
+    Measure("turns", "Length of a deal", "turns", _of_table(amount, "turns")),
     Measure("score", "Score", _SIDE, _of_a_side(mean, "score")),
     Measure(
         "first_advantage",
@@ -112,7 +128,7 @@ MEASURES = (
         "match_length",
         "Length of a match",
         "deals",
-        _of_table(mean, "deals/matches"),
+        _of_table(amount, "deals/matches"),
         lambda cell: cell.matches,
     ),
 )

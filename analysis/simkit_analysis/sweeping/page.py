@@ -8,21 +8,16 @@ from simkit.runs.reading.folder import Run
 from simkit_analysis.report.sections import Chart, PageTable, Section
 from simkit_analysis.sweeping import luck
 from simkit_analysis.sweeping.charts import sweep_chart
-from simkit_analysis.sweeping.luck import LUCK_MEASURES
-from simkit_analysis.sweeping.measures import MEASURES, Measure
+from simkit_analysis.sweeping.measures import Measure
 from simkit_analysis.sweeping.result import NOISE_HEADER, NOISE_NOTE, NOISE_TITLE, Sweep
 from simkit_analysis.sweeping.wording import findings, headline
 
-NAMES = (
-    *("sweep", "sweep_game", "sweep_luck", "sweep_bonuses", "training_noise"),
-    *(f"sweep_{measure.name}" for measure in (*MEASURES, *LUCK_MEASURES)),
-)
 _LONG = 12
 
 
 def sections(run: Run) -> list[Section]:
     sweep = Sweep(run)
-    pairing = " against ".join(policy.name for policy in run.cells[0].policies)
+    pairing = " against ".join(run.cells[0].names)
     titles = {
         "margin": pairing,
         "luck": f"Luck and skill, for {pairing}",
@@ -32,7 +27,7 @@ def sections(run: Run) -> list[Section]:
     method = "Every setting was played on the same seed. Each 95% interval holds on its own."
     blocks: list[str | Chart | PageTable] = [" ".join([method, *sweep.notes])]
     for name, title in titles.items():
-        measures = [measure for measure in sweep.measures if _group(measure) == name]
+        measures = [measure for measure in sweep.measures if measure.topic == name]
         if not measures:
             continue
         blocks += _charts(sweep, name, title, measures)
@@ -50,14 +45,6 @@ def sections(run: Run) -> list[Section]:
     blocks.append(PageTable("sweep", "Every setting and measure", sweep.table))
     title = f"What {' and '.join(sweep.varied)} {'changes' if len(sweep.varied) == 1 else 'change'}"
     return [Section(title, blocks, findings(sweep))]
-
-
-def _group(measure: Measure) -> str:
-    if measure.name in ("margin", "win_rate"):
-        return "margin"
-    if measure in LUCK_MEASURES:
-        return "luck"
-    return "bonuses" if measure.name.endswith("_points") else "game"
 
 
 def _charts(sweep: Sweep, name: str, title: str, measures: list[Measure]) -> Iterator[Chart]:

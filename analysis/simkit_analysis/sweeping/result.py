@@ -11,16 +11,19 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.runs.reading.folder import Run, open_run
+from simkit.runs.request.caveats import warn_of_caveats
 from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate
-from simkit_analysis.sweeping.changes import change_of
+from simkit_analysis.stats.patterns import MANY
+from simkit_analysis.sweeping.changes import Change, change_of
 from simkit_analysis.sweeping.figures import (
     Figures,
     further_values,
     retraining_of,
     stored_figures,
+    trained_apart,
     with_noise,
 )
 from simkit_analysis.sweeping.luck import LUCK_MEASURES, NOT_TRAINED, series_lengths
@@ -64,6 +67,7 @@ class Sweep:
     def table(self) -> pl.DataFrame:
         """A row for each setting and measure. Each 95% interval holds on its own, and after
         `retrain` it holds the noise between trainings too."""
+        warn_of_caveats(self.run.cells)
         settings = pl.DataFrame(self.run.spec.settings, infer_schema_length=None)
         schema = pl.Schema(
             {"cell": pl.Int64(), "measure": pl.String(), "unit": pl.String()}
@@ -95,13 +99,29 @@ class Sweep:
         figures = dict.fromkeys(("span", "noise", "low", "high"), pl.Float64())
         return pl.DataFrame(rows, {"measure": pl.String(), **figures}, orient="row")
 
+    def change(self, measure: Measure) -> Change | None:
+        """How it differs between the settings, allowing for the other measures of its topic."""
+        order = [
+            pl.col(column) if self.is_numeric(key) else pl.col("cell").min().over(column)
+            for key, column in zip(self.varied, self.columns, strict=True)
+        ]
+        freedom = min(max(min(filter(None, self.run.units_played), default=0) - 1, 1), MANY)
+        if further := len(self._retraining.further):
+            freedom = further * trained_apart(self._stored, self._retraining, self.run)
+        return change_of(
+            self.table.filter(measure=measure.name).sort(order),
+            len(self.varied) == 1 and self.is_numeric(self.varied[0]),
+            freedom,
+            sum(other.topic == measure.topic for other in self.measures),
+        )
+
     def noise_shown(self) -> list[list[str | Shown]]:
         """The same in words, under `NOISE_HEADER`."""
         known, rows = {measure.name: measure for measure in self.measures}, []
         for name, span, *noise in self.training_noise.rows():
             measure = known[name]
             gap = show(Estimate(*noise), percent=measure.percent, digits=3)
-            change = change_of(self.table.filter(measure=name))
+            change = self.change(measure)
             reading = "beyond the noise" if change and change.is_clear else "within the noise"
             spanned = f"{span:.1%}" if measure.percent else f"{float(f'{span:.3g}'):,g}"
             row: list[str | Shown] = [measure.label, Shown(spanned), gap, reading]

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import polars as pl
-
 from simkit.inputs.messages import listed
-from simkit_analysis.sweeping.changes import Change, change_of
 from simkit_analysis.sweeping.measures import HEADLINES, Measure
 from simkit_analysis.sweeping.result import Sweep
 from simkit_analysis.tables.summary import in_game
@@ -16,10 +13,10 @@ _TOLD = (*HEADLINES, "deals_won", "deals_to_show", "matches_to_show")
 
 
 def findings(sweep: Sweep) -> list[str]:
-    """Each main measure's lowest and highest setting, always in the order of the settings."""
+    """Each main measure at two settings, which are always in their own order."""
     sentences = []
     for measure in sweep.measures:
-        if measure.name in _TOLD and (change := _change(sweep, measure)):
+        if measure.name in _TOLD and (change := sweep.change(measure)):
             before, after = (_at(sweep, measure, row) for row in (change.before, change.after))
             verb = "shows no clear change: it goes"
             if change.is_clear:
@@ -31,32 +28,27 @@ def findings(sweep: Sweep) -> list[str]:
 
 
 def headline(sweep: Sweep, measures: Sequence[Measure]) -> str:
-    """For a chart of these measures: of the first that clearly changes."""
-    varied, where = listed(sweep.varied, "and"), in_game([sweep.run])
-    changes = [(measure, change) for measure in measures if (change := _change(sweep, measure))]
-    for measure, change in changes:
-        if not change.is_clear:
+    """For a chart of these measures: of the first that clearly changes, or else the question."""
+    varied, where, labels = listed(sweep.varied, "and"), in_game([sweep.run]), sweep.run.spec.labels
+    for measure in measures:
+        if not ((change := sweep.change(measure)) and change.is_clear):
             continue
         what = _subject(sweep, measure)
-        if change.spans_all and len(sweep.varied) == 1 and sweep.is_numeric(varied):
-            return f"Raising {varied} {'raises' if change.rises else 'lowers'} {what}{where}"
-        highest = change.after if change.rises else change.before
-        return f"{sweep.run.spec.labels[highest['cell']]} gives the highest {what[4:]}{where}"
+        if change.trend:
+            return f"Raising {varied} {'raises' if change.trend > 0 else 'lowers'} {what}{where}"
+        if change.highest:
+            return f"{labels[change.highest['cell']]} gives the highest {what[4:]}{where}"
+        less, more = sorted((change.before, change.after), key=lambda row: row["value"])
+        return (
+            f"T{what[1:]}{where} is higher at {labels[more['cell']]} than at {labels[less['cell']]}"
+        )
     what = _subject(sweep, measures[0]) if len(measures) == 1 else "these figures"
-    return f"Changing {varied} makes no clear difference to {what}{where}" if changes else ""
-
-
-def _change(sweep: Sweep, measure: Measure) -> Change | None:
-    order = [
-        pl.col(column) if sweep.is_numeric(key) else pl.col("cell").min().over(column)
-        for key, column in zip(sweep.varied, sweep.columns, strict=True)
-    ]
-    return change_of(sweep.table.filter(measure=measure.name).sort(order))
+    return f"{'Does' if len(sweep.varied) == 1 else 'Do'} {varied} change {what}{where}?"
 
 
 def _subject(sweep: Sweep, measure: Measure) -> str:
     """It starts with `the `."""
-    first, label = sweep.run.cells[0].policies[0].name, measure.label
+    first, label = sweep.run.cells[0].names[0], measure.label
     if label.startswith(_FIRST):
         return f"the {label.removeprefix(_FIRST)} of {first}"
     if measure.name == "deals_won":

@@ -51,14 +51,14 @@ class Figure(NamedTuple):
         return self._replace(unit="points", estimate=worth, count=self.count * points)
 
 
-def figure(name: str, label: str, unit: str, cells: Sequence[Moments]) -> Figure:
-    """A share, a rate, or for any other unit a mean."""
-    interval = {SHARE: intervals.share, RATE: intervals.rate}.get(unit, intervals.mean)
+def figure(
+    name: str, label: str, unit: str, cells: Sequence[Moments], *, signed: bool = False
+) -> Figure:
+    """A share, a rate, or for any other unit a mean, which only if `signed` can be below zero."""
+    of_others = intervals.mean if signed else intervals.amount
+    interval = {SHARE: intervals.share, RATE: intervals.rate}.get(unit, of_others)
     total, base = sum(cell.total for cell in cells), sum(cell.base for cell in cells)
-    estimate = interval(*cells)
-    if unit != "points" and math.isfinite(estimate.low):  # only points can fall below zero
-        estimate = estimate._replace(low=max(estimate.low, 0.0))
-    return Figure(name, label, unit, estimate, total, base)
+    return Figure(name, label, unit, interval(*cells), total, base)
 
 
 def curve(subject: Subject, measure: str, name: str, key: str) -> Iterator[Figure]:

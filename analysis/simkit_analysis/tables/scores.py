@@ -56,14 +56,15 @@ def red_threes(side: Subject) -> Iterator[Figure]:
 
 
 def mean_score(side: Subject) -> Figure:
-    return figure("score", "Mean score", "points", side.moments("score"))
+    return figure("score", "Mean score", "points", side.moments("score"), signed=True)
 
 
 def score_parts(side: Subject) -> Iterator[Figure]:
     for measure, label, points in measures.score_parts(side.rules):
         # Bonuses may be rare, and then only an interval for their number is honest.
         unit = "points" if measure.endswith("_points") else RATE
-        yield figure(measure, label, unit, side.moments(measure)).times(points)
+        signed = measure == "red_three_points"
+        yield figure(measure, label, unit, side.moments(measure), signed=signed).times(points)
     yield mean_score(side)._replace(label="Score")
 
 
@@ -99,7 +100,7 @@ def score_bands(side: Subject) -> Iterator[Figure]:
 
 def first_player(table: Subject) -> Iterator[Figure]:
     margin = table.moments("first_margin")
-    yield figure("first_margin", "Its lead, in points a deal", "points", margin)
+    yield figure("first_margin", "Its lead, in points a deal", "points", margin, signed=True)
     yield figure("first_ahead", "Outscores the other side", SHARE, table.moments("first_ahead"))
     if table.cell.matches:
         wins = table.moments("first_wins/matches")
@@ -144,6 +145,6 @@ def starting_hands(side: Subject) -> Iterator[Figure]:
             side.keys(f"hands_{kind}") if side.rules.runs or kind != "longest_run" else ()
         ):
             margins = side.moments(f"margin_{kind}/hands_{kind}", number)
-            found = figure(f"dealt_{kind}", f"{label} {number}", "points", margins)
+            found = figure(f"dealt_{kind}", f"{label} {number}", "points", margins, signed=True)
             if found.of >= _FEW_HANDS:
                 yield found.at(dealt=label, number=number)

@@ -62,9 +62,7 @@ class Subjects:
     """The subjects of one run, or of several set side by side."""
 
     def __init__(self, runs: Sequence[RunLike]) -> None:
-        if not 1 <= len(runs) <= MAX_RUNS:
-            raise InputError(f"Give 1 to {MAX_RUNS} run folders, not {len(runs)}.")
-        self.runs = [run if isinstance(run, Run) else open_run(run) for run in runs]
+        self.runs = opened(runs)
         self.names = _run_names(self.runs)
         self.tallies = [_tallies(run) for run in self.runs]
 
@@ -108,6 +106,12 @@ class Subjects:
                         label += f" ({subject.label})"
                     found.append(replace(subject, run=name, setting=setting, label=label))
         return found
+
+
+def opened(runs: Sequence[RunLike]) -> list[Run]:
+    if not 1 <= len(runs) <= MAX_RUNS:
+        raise InputError(f"Give 1 to {MAX_RUNS} run folders, not {len(runs)}.")
+    return [run if isinstance(run, Run) else open_run(run) for run in runs]
 
 
 def game_title(rules: Rules) -> str:

@@ -8,6 +8,7 @@ from simkit.inputs.messages import counted, listed
 from simkit.rules.option import value_text
 from simkit.rules.presets import preset
 from simkit.runs.reading.folder import Run
+from simkit.runs.request.caveats import caveat, warn_of_caveats
 from simkit.runs.request.spec import RunSpec
 from simkit_analysis.tables import closure, melds, scores
 from simkit_analysis.tables.caveats import is_retrained
@@ -21,6 +22,7 @@ _MOST_LETTERS_OF_NAMES = 150
 def summary(run: RunLike) -> pl.DataFrame:
     """Scores, bonuses, melds and closure, each with its count and its 95% interval."""
     subjects = Subjects([run])
+    warn_of_caveats(subjects.runs[0].cells)
     return pl.concat([tidy(subjects.each_side, _of_side), tidy(subjects.tables, _of_table)])
 
 
@@ -28,7 +30,8 @@ def _of_side(side: Subject) -> Iterator[Figure]:
     yield scores.mean_score(side)
     yield from scores.match_wins(side)
     yield from scores.bonuses(side)
-    yield figure("red_three_points", "Red three points", "points", side.moments("red_three_points"))
+    red_threes = side.moments("red_three_points")
+    yield figure("red_three_points", "Red three points", "points", red_threes, signed=True)
     yield from melds.meld_counts(side)
     yield melds.capture_count(side)
 
@@ -39,7 +42,7 @@ def _of_table(table: Subject) -> Iterator[Figure]:
     yield from scores.match_totals(table)
     if table.cell.legs == 1 and not table.cell.pooled:
         margins = [table.tallies.margin("score", cell) for cell, _ in table.members]
-        yield figure("margin", "Side 0’s margin a deal", "points", margins)
+        yield figure("margin", "Side 0’s margin a deal", "points", margins, signed=True)
 
 
 def games(spec: RunSpec) -> str:
@@ -105,7 +108,8 @@ def what_is_shared(run: Run) -> str:
 
 def caption(runs: Sequence[Run]) -> str:
     """What a chart of these runs says of itself."""
-    return " ".join(f"{description(run)} {shortfall(run)}".strip() for run in runs)
+    said = [text for run in runs for text in (description(run), shortfall(run))]
+    return " ".join(filter(None, [*said, caveat(cell for run in runs for cell in run.cells)]))
 
 
 def shortfall(run: Run) -> str:

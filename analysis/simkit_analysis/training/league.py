@@ -28,10 +28,10 @@ from simkit.policies.networks import (
     playing_with,
 )
 from simkit.policies.policy import Policy
+from simkit.runs.request.caveats import is_made_for
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.library import GRANDMASTER
-from simkit_analysis.tables.caveats import is_made_for
 from simkit_analysis.training.course import Course
 
 SCRIPTED = (

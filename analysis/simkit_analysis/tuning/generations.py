@@ -14,6 +14,7 @@ from simkit.inputs.paths import path_from
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import TUNED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
+from simkit.runs.request.caveats import caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress
 from simkit_analysis.comparing import verdicts
@@ -21,7 +22,6 @@ from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 from simkit_analysis.policy_file import PolicyFile
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
-from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.numbers import in_words, points_in_words, show
 from simkit_analysis.tuning.evolution import Evolution, Settings, axis_of
 from simkit_analysis.tuning.plan import Plan, SavedTuning, plan_in

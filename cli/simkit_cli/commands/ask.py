@@ -17,7 +17,12 @@ from simkit_cli import options, output, playing
     help="deals, sides, turns or matches. By default the first that has the columns you name.",
 )
 @click.option("--where", metavar="SQL", help="Use only the rows that meet this condition.")
-@click.option("--by", metavar="EXPR", help="Give a figure for each value of this.")
+@click.option(
+    "--by",
+    metavar="EXPR",
+    multiple=True,
+    help="Give a figure for each value of this. Repeat it for each combination of values.",
+)
 @click.option(
     "--stat", metavar="NAME", default="mean", help="mean, sd (the standard deviation) or median."
 )
@@ -48,29 +53,22 @@ def command(
     if as_json:
         keys = ("question", "of", "stat", "is_share", "left_out", "notes")
         data = {key: getattr(answer, key) for key in keys}
-        output.print_json(data | {"rows": answer.rows.to_dicts(), "report": chart})
+        rows = answer.rows.to_dicts()
+        if len(answer.groupings) > 1:
+            rows = [row | {"group": [*row["group"].values()]} for row in rows]
+        output.print_json(data | {"title": title or answer.title, "rows": rows, "report": chart})
         return
-    counts = answer.rows["count", "too_few"].rows()
+    groupings, counts = answer.groupings or ("",), answer.rows["count", "too_few"].rows()
     output.print_table(
+        [*groupings, "share" if answer.is_share else answer.stat, "95% interval", answer.of, ""],
         [
-            answer.by or "",
-            "share" if answer.is_share else answer.stat,
-            "95% interval",
-            answer.of,
-            "",
-        ],
-        [
-            (
-                name,
-                figure.value,
-                figure.interval,
-                f"{count:,}",
-                "too small a group" if too_few else "",
+            (*names, figure.value, figure.interval, f"{count:,}", "too few" if too_few else "")
+            for names, (_, figure), (count, too_few) in zip(
+                answer.names(), answer.shown(), counts, strict=True
             )
-            for (name, figure), (count, too_few) in zip(answer.shown(), counts, strict=True)
         ],
         title=answer.question,
-        align="lrlr",
+        align="l" * len(groupings) + "rlr",
     )
     for note in answer.notes:
         output.print_text(note)

@@ -19,6 +19,7 @@ from simkit.logs.score_sheet import score_lines
 from simkit.logs.seat_logs import drawn_from
 from simkit.logs.transcript import how_it_ended
 from simkit.positions.typed_turns import read_orders
+from simkit.runs.request.caveats import caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.workers.jobs import Threads
 from simkit_analysis.coaching.saved_game import SEAT, SavedGame
@@ -26,7 +27,6 @@ from simkit_analysis.report.position import Button, DrawnPosition, drawn_table, 
 from simkit_analysis.saving import reopened
 from simkit_analysis.sitting.live import DealSoFar, LiveSitting
 from simkit_analysis.sitting.wording import prompt_for, seat_name
-from simkit_analysis.tables.caveats import caveats
 from simkit_analysis.tables.subjects import game_title
 from simkit_cli.table.clicks import clicked_words, let_melds_take_cards
 from simkit_cli.table.desk import Desk, Form

@@ -22,6 +22,7 @@ from simkit.runs.reading.signatures import (
     check_trusted,
     sign,
 )
+from simkit.runs.request.caveats import warn_of_caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
@@ -148,6 +149,7 @@ def _prepared(run: Run, preparation: Preparation | None, threads: Threads) -> Ru
             manifest = msgspec.structs.replace(manifest, cells=cells)
         write_manifest(run.path, manifest)
         run = Run(run.path, manifest, spec, run.shards)
+    warn_of_caveats(run.cells)
     return run
 
 

@@ -92,7 +92,7 @@ DERIVED = {"sides": SIDES, "turns": TURNS}
 
 def _of_side(cell: Cell) -> dict[str, pl.Expr]:
     """For rows with the columns of `deals`, and a `side`."""
-    side, names = pl.col("side"), pl.Series([policy.name for policy in cell.policies])
+    side, names = pl.col("side"), pl.Series(cell.names)
     own = {
         name: pl.when(side == 0).then(f"{name}_0").otherwise(f"{name}_1") for name in SIDE_COLUMNS
     }

@@ -28,9 +28,11 @@ _ARITHMETIC: dict[str, Callable[[pl.Expr, pl.Expr], pl.Expr]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": operator.truediv,
-    "//": lambda a, b: _whole(a / b),
-    "%": lambda a, b: a.sign() * (a.abs() % b.abs()),  # with the sign of `a`, as in SQL
+    "/": lambda a, b: a / _divisor(b, a),
+    "//": lambda a, b: _whole(a / _divisor(b, a)),
+    "%": lambda a, b: (
+        a.sign() * (a.abs() % _divisor(b, a).abs())
+    ),  # with the sign of `a`, as in SQL
     "pow": operator.pow,
     "log": pl.Expr.log,
 }
@@ -180,6 +182,11 @@ class Steps:
             given = listed((term.text for term in terms), "and") or "nothing"
             raise InputError(f"there is no function {name}() that takes {given}") from None
         return self.finite(call.cast(NUMBER)) if kind.is_numeric() else self.kept(call, kind)
+
+
+def _divisor(number: pl.Expr, dividend: pl.Expr) -> pl.Expr:
+    """As a column. Polars multiplies by a constant's inverse, which leaves 49 / 49 short of 1."""
+    return number + 0 * dividend
 
 
 def _whole(number: pl.Expr) -> pl.Expr:

@@ -27,7 +27,7 @@ def matches_of(deals: pl.DataFrame, cell: Cell) -> pl.DataFrame:
         deficit_1=(total_0 - total_1).max(),
     )
     decided = (pl.max_horizontal(total_0, total_1) >= cell.rules.target) & (total_0 != total_1)
-    names = pl.Series([policy.name for policy in cell.policies])
+    names = pl.Series(cell.names)
     deficit = pl.when(winner == 0).then("deficit_0").when(winner == 1).then("deficit_1")
     return (
         matches.with_columns(winner=pl.when(decided).then(total_1 > total_0).cast(pl.Int8))

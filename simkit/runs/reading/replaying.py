@@ -87,7 +87,7 @@ def _logs(run: Run, numbers: Iterable[int]) -> Iterator[dict[str, Any]]:
             place = row["unit"], row["leg"], row["index"]
             log = result_of(pool.submit(chunk.log_deal, cell, *place, totals))
             _check(run, row, log)
-            sides = [cell.policies[side ^ row["leg"]].name for side in (0, 1)]
+            sides = [cell.names[side ^ row["leg"]] for side in (0, 1)]
             yield {"deal": row["deal"], "policies": sides} | log
 
 

@@ -22,6 +22,14 @@ class Cell(msgspec.Struct, frozen=True):
     """Whether those totals are the two policies' instead, and change sides with them."""
 
     @property
+    def names(self) -> tuple[str, str]:
+        """The policies' names, with a number each if two that differ were given the same."""
+        first, second = self.policies
+        if first.name == second.name and first != second:
+            return f"{first.name} (1)", f"{second.name} (2)"
+        return first.name, second.name
+
+    @property
     def compiled(self) -> bool:
         return all(policy.compiled or not policy.runs_user_code for policy in self.policies)
 
