@@ -252,17 +252,23 @@ def _rows(
     rows = []
     for key, estimate in estimates.items():
         units = sums.units(key)
+        if stat == "mean" and abs(estimate.value) >= 2**53:  # digits have been lost
+            estimate = _blurred(estimate)
         value, low, high = (None if end is None else float(end) for end in estimate.finite())
         too_few = units < FEWEST_UNITS[stat] or low is None
         if too_few and not is_share:  # so few may be far from normal
             low = high = None
-        elif low is not None and high is not None and abs(low) >= 2**53:  # digits have been lost
-            low, high = low - math.ulp(low), high + math.ulp(high)
         count = int(sum(cell.moments.base for cell in sums.groups[key].values()))
         rows.append((value, low, high, count, units, too_few))
     figures = dict.fromkeys(("value", "low", "high"), pl.Float64())
     counts = {"count": pl.Int64(), "units": pl.Int64(), "too_few": pl.Boolean()}
     return pl.DataFrame(rows, figures | counts, orient="row")
+
+
+def _blurred(estimate: Estimate) -> Estimate:
+    """Values this large may seem alike only because their differences were rounded away."""
+    value, low, high = estimate if math.isfinite(estimate.reach) else [estimate.value] * 3
+    return Estimate(value, low - math.ulp(low), high + math.ulp(high))
 
 
 def _pattern(

@@ -142,10 +142,10 @@ def mean(*cells: Moments, level: float = LEVEL, lump: float = 0.0) -> Estimate:
 
 
 def amount(*cells: Moments) -> Estimate:
-    """The mean of what is never negative. Sums hold no skewness, so it is given a gamma's."""
+    """The mean of what is never negative. Sums hold no skewness, so it is given a count's."""
     total, base, _ = _sums(cells)
     error = standard_error(*cells)
-    return at_least_zero(mean(*cells, lump=2 * error**2 * base / total if error and total else 0))
+    return at_least_zero(mean(*cells, lump=error**2 * base / total if error and total else 0))
 
 
 def at_least_zero(estimate: Estimate) -> Estimate:
