@@ -21,7 +21,7 @@ from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.pair_tally import sample_of_legs
 
 MAX_PAIRS = 10_000_000
-Agent = Callable[[NDArray[np.int16], NDArray[np.int8]], ArrayLike]
+Agent = Callable[[NDArray[np.float32], NDArray[np.int8]], ArrayLike]
 
 
 @dataclass(frozen=True)

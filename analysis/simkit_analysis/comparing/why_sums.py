@@ -51,6 +51,9 @@ class SavedWhy(Saved):
     splits: list[Split]
     checksum: int = 0
 
+    def check(self) -> None:
+        """It holds no rules, and `read_why` holds the rest to its checksum."""
+
     def sealed(self) -> "SavedWhy":
         facts = msgspec.json.encode([self.seed, self.units, self.splits])
         return msgspec.structs.replace(self, checksum=zlib.crc32(facts))
