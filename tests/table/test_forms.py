@@ -35,7 +35,7 @@ LINES = (
     "red threes", "players 2", "players 3", "seats ann, bob", "seats me a b c", "rule jokers=0",
     "rule x", "deal x", "format 2", "samba", "1. hand: draw", "bob: draw", "me:", "them: pass",
     "# Being written: turn 1, begun by me: draw 7", "# Being written: turn -1, begun by x:",
-    "# Set aside: turn 2: meld", "🂡",
+    "# Set aside: turn 2: meld", "hand a red three 4", "🂡",
 )  # fmt: skip
 KEYS = (
     "stock_size = 0", "pile_size = 0", 'pile_size = "about 165"', "other_hands = [0]",
@@ -102,17 +102,28 @@ def test_a_heading_that_cannot_be_read_is_refused_and_changes_nothing(visitor, l
         assert visitor.saved == visitor.page.fields["text"] == before
 
 
-def test_an_empty_score_is_not_0(visitor):
+def test_an_empty_score_is_not_0_and_a_false_one_is_refused(visitor):
     text, _, scores = real_record("manzana", 12).rpartition("scores ")
     ours, theirs = scores.split()
     assert not visitor.upload(text)
     before = visitor.saved
     for order in ("keep", "review"):
         assert "other side's score" in visitor.press(order, scores=[ours, ""])
+        assert "can't have scored" in visitor.press(order, scores=[str(int(ours) + 430), theirs])
+    assert visitor.press("text", text=f"{before}scores {int(ours) + 430} {theirs}")
     assert visitor.saved == before
     assert not visitor.press("keep", scores=[ours, theirs])
     assert not visitor.press("turn 1", scores=["", "5"])
     assert f"scores {ours} {theirs}" in visitor.saved
+
+
+def test_a_stored_record_with_false_scores_opens_so_that_they_can_be_put_right(visitor):
+    Path("kept").mkdir()
+    Path("kept/record.txt").write_text(real_record("manzana", 12).rpartition(" ")[0] + " 9000\n")
+    visitor.reopen(Path("kept"))
+    assert "have scored 9,000" in visitor.page.text
+    assert not visitor.press("keep", scores=["", ""])
+    assert "scores" not in visitor.saved
 
 
 def test_a_half_made_turn_outlasts_a_correction_and_a_break(visitor):
@@ -183,6 +194,8 @@ def held(draft):
     if not hasattr(draft, "typed"):
         return draft.text
     typed = draft.typed
+    clicked = [[list(cards) for cards in draft.lists(key)] for key in ("our_melds", "their_melds")]
+    assert (typed.hand, list(typed.melds)) == (list(draft.at(("hand", 0))), clicked)
     sizes = [typed.pile_sizes, typed.stock_sizes, *typed.hand_sizes]
     return typed._replace(
         pile=[card for card in typed.pile if card != UNKNOWN],

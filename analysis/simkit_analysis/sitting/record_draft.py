@@ -98,7 +98,9 @@ class RecordDraft:
         turns = [(line.key, line.words.strip()) for line in deal.turns]
         first = turns[0][0] if turns else mark[2] if mark else ""
         headings = [(line.key, line.words) for line in deal.headings]
-        if not deal.all("players"):  # or it would hang on the turns, which may change
+        if not (
+            deal.all("players") or deal.all("seats")
+        ):  # or it would hang on the turns, which may change
             headings.append(("players", str(rules.players)))
         aside = {int(turn): words.strip() for turn, words in _ASIDE.findall(text)}
         at = int(mark[1]) if mark else len(turns)
