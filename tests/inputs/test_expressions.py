@@ -9,7 +9,7 @@ import pytest
 import simkit
 from run_tools import cli
 from simkit import InputError
-from simkit.runs.reading.expressions import columns_in, read_expression
+from simkit.expressions.reading import columns_in, read_expression
 from simkit_analysis import ask
 
 ROWS = pl.DataFrame(
@@ -23,9 +23,8 @@ ROWS = pl.DataFrame(
 )
 
 
-def values(text, **options):
-    expression = read_expression(text, ROWS.schema, **options)
-    return expression.add_to(ROWS.lazy(), "result").collect()["result"].to_list()
+def values(text, rows=ROWS):
+    return rows.with_columns(y=read_expression(text, rows.schema).expr)["y"].to_list()
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +39,15 @@ def base(tmp_path_factory):
         ("pow(2, -1)", [0.5] * 3),
         ("2147483647 + 1", [2**31] * 3),
         ("won * 100000 * 100000", [1e10, 0, 1e10]),
-        ("cast(n as int) * cast(n as int) * n::integer", [-343, 0, 27e12]),
-        ("cast(n * 1M as int)", [-7e6, 0, 3e10]),
-        ("cast(n / 2 as int)", [-3, 0, 15_000]),
+        ("n * n * n", [-343, 0, 27e12]),
+        ("n * 1M", [-7e6, 0, 3e10]),
+        ("n // 2", [-3, 0, 15_000]),
         ("(n // 1) * (n // 1) * (n // 1) * (n // 1) * (n // 1) > 1e22", [False, False, True]),
-        ("(n & 255) * 1e18 * 1e18 * 1e18 > 1e55", [True, False, True]),
-        ("if(won, 100000, 1) * case when won then 100000 else 2 end", [1e10, 2, 1e10]),
+        ("pow(seat, 0)", [None, 1, 1]),
+        (
+            "case n when 0 then 1 else 100000 end * case when won then 100000 else 2 end",
+            [1e10, 2, 1e10],
+        ),
         ("(n > 0) - (n < 0)", [-1, 0, 1]),
         ("abs(won) + -won * 0.5", [0.5, 0, 0.5]),
         ("n % 4 + n // 4", [-3 - 1, 0, 7500]),
@@ -57,15 +59,11 @@ def base(tmp_path_factory):
         ("not n", [False, True, False]),
         ("not won or n = 0 and seat is null", [False, True, False]),
         ("n not between -7 and 0", [False, False, True]),
-        ("n in (-7, seat)", [True, True, False]),
-        ("seat is distinct from 0", [True, False, True]),
+        ("n in (-7, 0)", [True, True, False]),
+        ("seat is not null", [False, True, True]),
         ("end = 'out' and policy = 'club'", [True, False, True]),
         ("end > 'out' and end not in ('stalled')", [False, True, False]),
-        ("policy like 'a._' or end like 'o.t'", [False, True, False]),
         ("case end when 'out' then 'early' else end end", ["early", "stock", "early"]),
-        ("nullif(n, 0)", [-7, None, 30_000]),
-        ("sum(won * 100000 * 100000) + max(n)", [2e10 + 30_000] * 3),
-        ("max(n) over (partition by won) + count(*)", [30_003, 3, 30_003]),
     ],
 )
 def test_an_expression_has_its_plain_value(text, expected):
@@ -76,17 +74,18 @@ def test_an_expression_has_its_plain_value(text, expected):
     ("text", "advice"),
     [
         ("n and seat", "n is not true or false. Compare it, as in: n > 0"),
-        ("won & n", "n is not true or false"),
+        ("won & n", "write and"),
         ("end + 1", "end is text, where a number is needed"),
         ("n > 'many'", "'many' is text and n is not"),
-        ("if(won, 1, 'x')", "don't go together"),
+        ("least(1, 'x')", "don't go together"),
         ("pow(n)", "is written pow(x, y)"),
         ("round(n, seat)", "round(x, 2)"),
-        ("cast(n as date)", "unknown type"),
-        ("n like 'a'", "sets text against a pattern"),
+        ("n in (1, seat)", "plain numbers"),
+        ("case " * 20 + "n" + " when 1 then 2 when 2 then 1 end" * 20, "over 100 operators"),
+        ("sead > 0", "did you mean seat"),
         ("n >", "missing after >"),
         ("case when won then 1", "`end` is missing"),
-        ("nosuch(n)", "no function nosuch() that takes n"),
+        ("nosuch(n)", "These can: abs"),
         ("- " * 2000 + "n", "over 100 operators"),
     ],
     ids=lambda text: text[:24],
@@ -99,10 +98,10 @@ def test_a_fault_is_told_in_our_own_words(text, advice):
 
 def test_whatever_is_accepted_can_be_worked_out():
     forms = (
-        *(f"({{}} {sign} {{}})" for sign in "+ - * / // % & | and or = < <=> like".split()),  # noqa: SIM905
-        *(f"{name}({{}}, {{}})" for name in ("pow", "least", "coalesce", "nullif", "round", "log")),
-        *("-{}", "(not {})", "floor({})", "if({}, {}, {})", "({} in ({}, {}))", "({} is null)"),
-        *(f"cast({{}} as {kind})" for kind in ("int", "bool", "text")),
+        *(f"({{}} {sign} {{}})" for sign in "+ - * / // % and or = <".split()),  # noqa: SIM905
+        *(f"{name}({{}}, {{}})" for name in ("pow", "least", "coalesce", "round")),
+        *("-{}", "(not {})", "floor({})", "({} in ({}, {}))", "({} is null)"),
+        *("case when {} then {} else {} end", "({} between {} and {})"),
     )
     leaves, rng = [*ROWS.columns, "0", "-2", "1e99", "'out'", "'true'", "null"], random.Random(1)
 
@@ -114,7 +113,7 @@ def test_whatever_is_accepted_can_be_worked_out():
     accepted = 0
     for each in (text(3) for _ in range(600)):
         try:
-            found = values(each, row_by_row=True)
+            found = values(each)
         except InputError:
             continue
         accepted += 1
@@ -156,7 +155,6 @@ def test_no_value_is_not_blamed_on_a_condition(base):
 
 @pytest.mark.parametrize("divisor", [49, 98, 103])
 def test_a_division_that_comes_out_even_is_exact(divisor):
-    rows = pl.LazyFrame({"n": range(1000)})
+    rows = pl.DataFrame({"n": range(1000)})
     for text in (f"floor(n / {divisor})", f"n // {divisor}", f"n % {divisor}"):
-        found = read_expression(text, rows.collect_schema()).add_to(rows, "y").collect()["y"]
-        assert found.to_list() == [divmod(n, divisor)["%" in text] for n in range(1000)]
+        assert values(text, rows) == [divmod(n, divisor)["%" in text] for n in range(1000)]

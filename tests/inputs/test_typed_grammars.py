@@ -11,13 +11,13 @@ import pytest
 import simkit
 from run_tools import cli
 from simkit import InputError
+from simkit.expressions.reading import read_expression
 from simkit.inputs import values
 from simkit.inputs.json_lines import read_json_values
 from simkit.inputs.toml import read_toml
 from simkit.policies import load_policy
 from simkit.positions.position_file import parse_position
 from simkit.records.reading import numbered_deals, read_deal
-from simkit.runs.reading.expressions import read_expression
 from simkit.runs.rows.columns import schema
 from simkit_analysis.sweeping.values import values_of
 
@@ -36,7 +36,7 @@ def run(tmp_path_factory):
         ("score_0 > 1.2k", SCORE > 1200),
         ("score_0>1_200", SCORE > 1200),
         ("score_0 < −50", SCORE < -50),
-        ("(score_0 > 900) & (turns < 20)", (SCORE > 900) & (TURNS < 20)),
+        ("(score_0 > 900) AND (Turns < 20)", (SCORE > 900) & (TURNS < 20)),
         ("score_0 between 1k and 1.2k", SCORE.is_between(1000, 1200)),
         ("turns in (9, 10) and end = ‘out’", TURNS.is_in([9, 10])),
         ("case when end = 'out' then turns else 99 end < 9", TURNS < 9),
@@ -57,7 +57,7 @@ def test_a_condition_means_what_was_meant(run, where, meant):
     ("where", "advice"),
     [
         ("1500 < score_0 < 2000", "1500 < score_0 and score_0 < 2000"),
-        ("score_0 > 1500 & turns < 10", "with `and`"),
+        ("score_0 > 1500 & turns < 10", "write and"),
         ("score_0 > 1500 && turns < 10", "write and"),
         ("score_0 > 1,500", "no commas"),
         ("score_0 in (500, 1,000)", "no commas"),

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from simkit.errors import InputError
+from simkit.expressions.reading import Expression, columns_in, read_condition, read_expression
 from simkit.inputs.messages import quoted
 from simkit.inputs.values import parse_name
-from simkit.runs.reading.expressions import Expression, columns_in, read_condition, read_expression
 from simkit.runs.reading.folder import Run, schema_of
 
 TABLES = ("deals", "sides", "turns", "matches")
@@ -34,10 +34,10 @@ class Question:
         """A cell's number, and whole units of it as the `keys`, `unit` and the value `y`."""
         keys, seen = self.keys, set()
         for batch in self.run.batches(self.table, self.columns):
-            rows = self.condition.add_to(batch.lazy(), "met").filter("met")
-            rows = self.value.add_to(rows, "y")
-            for key, group in zip(keys, self.groups, strict=True):
-                rows = group.add_to(rows, key)
+            groups = {key: group.expr for key, group in zip(keys, self.groups, strict=True)}
+            rows = (
+                batch.lazy().filter(self.condition.expr).with_columns(y=self.value.expr, **groups)
+            )
             found = rows.select(
                 # Adding 0 makes -0 and 0 one group.
                 *(pl.col(key) + 0.0 if kind.is_float() else key for key, kind in keys.items()),
@@ -66,7 +66,7 @@ def read_question(
     else:
         table = max(TABLES, key=lambda table: len(named & {*schema_of(table)}))
     schema = schema_of(table)
-    value = read_expression(expression, schema, row_by_row=True)
+    value = read_expression(expression, schema)
     if not (value.kind.is_numeric() or value.kind == pl.Boolean):
         raise InputError(
             f"Can't use {quoted(expression)}: it is neither a number nor true or false. "
@@ -77,6 +77,6 @@ def read_question(
         table,
         sorted(named & {*schema} | {"cell", "unit"}),
         value,
-        read_condition("true" if where is None else where, schema, row_by_row=True),
-        [read_expression(text, schema, row_by_row=True) for text in by or ["0"]],
+        read_condition("true" if where is None else where, schema),
+        [read_expression(text, schema) for text in by or ["0"]],
     )

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from simkit.errors import InputError
-from simkit.runs.reading.expressions import explaining_expression, read_condition
+from simkit.expressions.reading import read_condition
 from simkit.runs.reading.folder import Run, open_run, schema_of
 from simkit.runs.reading.playing_again import DealFinder
 from simkit.runs.reading.signatures import check_same_play, check_same_tallies, check_trusted
@@ -55,10 +55,8 @@ def _in_range(run: Run, deals: int | range) -> range:
 
 
 def _meeting(rows: pl.LazyFrame, where: str, limit: int | None) -> pl.Series:
-    condition = read_condition(where, schema_of("deals"))
-    with explaining_expression(where):
-        found = condition.add_to(rows, "met").filter("met").select("deal")
-        return (found.head(limit) if limit else found).collect(engine="streaming")["deal"]
+    found = rows.filter(read_condition(where, schema_of("deals")).expr).select("deal")
+    return (found.head(limit) if limit else found).collect(engine="streaming")["deal"]
 
 
 def _rows(run: Run, numbers: Iterable[int], pool: Threads) -> Iterator[Row]:

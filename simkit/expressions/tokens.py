@@ -11,8 +11,8 @@ from simkit.inputs.values import parse_integer
 MAX_LENGTH = 10_000
 
 KEYWORDS = {
-    *("and", "or", "xor", "not", "between", "in", "like", "ilike", "is", "distinct", "from"),
-    *("case", "when", "then", "else", "as", "true", "false", "null"),
+    *("and", "or", "not", "between", "in", "is"),
+    *("case", "when", "then", "else", "true", "false", "null"),
 }
 _TOKEN = re.compile(
     r"""\s*+(?:
@@ -20,15 +20,15 @@ _TOKEN = re.compile(
     | (?P<word>[A-Za-z_]\w*+)
     | (?P<name>"[^"]*+")
     | (?P<text>'[^']*+')
-    | (?P<sign>--|/\*|<=>|<=|>=|<>|!=|==|=>|=<|&&|\|\||\*\*|//|::|\S)
+    | (?P<sign>--|/\*|<=|>=|<>|!=|==|=>|=<|&&|\|\||\*\*|//|\S)
     )""",
     re.VERBOSE | re.ASCII,
 )
 _AS_TYPED = str.maketrans("\u2212\u2018\u2019\u201c\u201d\u00a0\u00d7", "-''\"\" *")
-_SIGNS = {*"+-*/%&|(),<>=", "//", "::", "<=", ">=", "==", "!=", "<>", "<=>"}
+_SIGNS = {*"+-*/%(),<>=", "//", "<=", ">=", "==", "!=", "<>"}
 _MISTAKES = {
-    "&&": "and", "||": "or", "!": "not", "~": "not", "=>": ">=", "=<": "<=", "--": "+",
-    "^": "pow(x, 2)", "**": "pow(x, 2)", "[": "(", "≥": ">=", "≤": "<=", "≠": "!=",
+    "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "~": "not", "--": "+", "[": "(",
+    "=>": ">=", "=<": "<=", "≥": ">=", "≤": "<=", "≠": "!=", "^": "pow(x, 2)", "**": "pow(x, 2)",
 }  # fmt: skip
 
 
