@@ -16,7 +16,7 @@ from simkit.errors import InputError
 FilePath: TypeAlias = str | PathLike[str]
 
 MAX_FILE_SIZE = 1_000_000
-_UNSEEN = re.compile(r"\x1b\[[\d;]*+[mK]|[\u200b-\u200f\u2060\xad\x1a]")
+_UNSEEN = re.compile(r"\x1b\[[\d;]*+[mK]|[\u200b-\u200f\u2060\xad\x1a]|(?m:^```\w*$)")
 
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
@@ -59,7 +59,7 @@ def _decoded(stream: Any) -> io.TextIOWrapper:
 
 
 def visible(text: str) -> str:
-    """The text without a terminal's colour codes, and without the characters that take no room."""
+    """The text without colour codes, a chat's code fences and characters that take no room."""
     return _UNSEEN.sub("", text)
 
 

@@ -41,12 +41,13 @@ PLURALS = _numbered(_SEVERAL, JOKER) | {f"{face}'s": rank for face, rank in FACE
 SUITS = _numbered(_SUIT_WORDS, 0)
 COUNTS = _numbered(_COUNT_WORDS, 1) | {str(number): number for number in range(1, 11)}
 
+DASHES = "–—−\N{HYPHEN}\N{NON-BREAKING HYPHEN}"
 _CYRILLIC = dict(zip("абвгдежзијклмнопрстћуфхцчш", "abvgdezzijklmnoprstcufhccs", strict=True))
 _CYRILLIC |= {"љ": "lj", "њ": "nj", "џ": "dz"}
 _LATIN = str.maketrans(
     _CYRILLIC
     | {letter.upper(): latin.upper() for letter, latin in _CYRILLIC.items()}
-    | dict.fromkeys("–—−\N{HYPHEN}\N{NON-BREAKING HYPHEN}", "-")
+    | dict.fromkeys(DASHES, "-")
     | {"\N{RIGHT SINGLE QUOTATION MARK}": "'"}
 )
 _FACE, _SYMBOL = "(?:10|[2-9tjqka])", "[♣♧♦♢♥♡♠♤]"
@@ -82,8 +83,8 @@ def rank_named(word: str) -> int | None:
     return RANKS.get(word) or PLURALS.get(word) or FACES.get(word.removesuffix("s"))
 
 
-def names_in(typed: str) -> list[Name]:
-    """What one word names: `king`, `♥`, `7H`, `66TK942` or `♠K75`."""
+def names_in(typed: str, given: str) -> list[Name]:
+    """What one word names: `king`, `♥`, `7H`, `66TK942` or `♠K75`. Messages quote it as `given`."""
     word = typed.lower()
     if word in ("?", "??", "x"):
         return [Name()]
@@ -95,15 +96,15 @@ def names_in(typed: str) -> list[Name]:
         return [Name(FACES[word[1:]], SUIT_NAMES.index(word[0].upper()))]
     if re.fullmatch(f"(?:{_FACE}[cdhs]?|{_SYMBOL})++", word) and typed not in _NOT_CARDS:
         if "jk" in word:
-            raise InputError(f"in {quoted(typed)}, JK may be a joker or two cards: add spaces")
+            raise InputError(f"in {quoted(given)}, JK may be a joker or two cards: add spaces")
         return _run_together(word)
     if re.fullmatch(f"[dbvr](?:[cdhs]|{_SYMBOL})?|{_SYMBOL}[dbvr]", word):
         letter = re.sub(_SYMBOL, "", word)[0]
         raise InputError(
-            f"unknown card {quoted(typed)}: {letter.upper()} is {_FOREIGN[letter]}. "
+            f"unknown card {quoted(given)}: {letter.upper()} is {_FOREIGN[letter]}. "
             "Write J, Q and K, or the words"
         )
-    card = parse_card(typed)
+    card = parse_card(given)
     return [Name(rank_of(card), suit_of(card))]
 
 

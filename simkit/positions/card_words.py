@@ -27,6 +27,7 @@ from simkit.inputs.messages import quoted
 from simkit.logs.suitless import rank_name
 from simkit.positions.card_names import (
     COUNTS,
+    DASHES,
     FACES,
     PLURALS,
     RANKS,
@@ -42,9 +43,9 @@ ANY_SUIT = 64  # added to a card that was typed without its suit
 ANY_RED_THREE = 4 * RED_THREE + ANY_SUIT
 MAX_LENGTH = 2000  # characters, of a list of cards or of a turn
 
-_TOKEN = re.compile(r"""[,;&+-]|[^\s,;&+:\[\]"“”-]+""")
+_TOKEN = re.compile(rf"""[,;&+{DASHES}-]|[^\s,;&+:\[\]"“”{DASHES}-]+""")
 _LINKS = {",": ",", ";": ",", "-": "-"} | dict.fromkeys(("and", "plus", "&", "+", "i"), "and")
-_FILLERS = ("none", "empty", "the")
+_FILLERS = ("", "none", "empty", "the")
 _SENTENCE_WORDS = {*PLURALS, "one", "an", "pair"}
 _COLOURS = {"red": RED_THREE, "black": BLACK_THREE}
 
@@ -53,6 +54,8 @@ class _Word(NamedTuple):
     typed: str
     link: str
     """What parts it from the word before: one of `_LINKS`, `of`, or nothing but a space."""
+    given: str = ""
+    """As it was before it was put into Latin letters."""
 
     @property
     def plain(self) -> str:
@@ -71,6 +74,17 @@ class _Word(NamedTuple):
 
 
 _END = _Word("", ",")
+
+
+class _Style(NamedTuple):
+    """What a whole text shows of the way that its writer puts cards."""
+
+    is_sentence: bool
+    has_small_a: bool
+    mixes_forms: bool
+    """It is more than a list of letters in one case, so an `a` in it may be a word."""
+    counts_letters: bool
+    """As in `2 Ks, 3 Qs`, where no other card shows that suits are being written."""
 
 
 @dataclass
@@ -107,7 +121,8 @@ def read_cards(text: str, size: int | None = None, is_meld: bool = False) -> lis
     if len(text) > MAX_LENGTH:
         raise InputError(f"a list of cards may have {MAX_LENGTH:,} characters")
     words = list(_words(text))
-    listed, counted = (_cards(list(_items(words, way)), is_meld) for way in (False, True))
+    style = _style_of(words)
+    listed, counted = (_cards(list(_items(words, style, way)), is_meld) for way in (False, True))
     if max(len(listed), len(counted)) > MOST_CARDS:
         raise InputError(f"these are more than the {MOST_CARDS} cards of the largest game")
     if listed == counted:
@@ -123,23 +138,23 @@ def read_cards(text: str, size: int | None = None, is_meld: bool = False) -> lis
 
 def _words(text: str) -> Iterator[_Word]:
     link = ","
-    for token in _TOKEN.findall(in_latin(text)):
-        typed = token.strip("'").removesuffix(".") or token
+    for given in _TOKEN.findall(text):
+        typed = in_latin(given).strip("'").removesuffix(".")
         if (plain := typed.lower()) in _LINKS:
             link = _LINKS[plain] if link != "," or plain != "-" else link
         elif plain == "of":
             link = "of"
         elif plain not in _FILLERS:
-            yield _Word(typed, link)
+            yield _Word(typed, link, given)
             link = ""
 
 
-def _items(words: list[_Word], in_doubt_count: bool) -> Iterator[_Item]:
+def _items(words: list[_Word], style: _Style, in_doubt_count: bool) -> Iterator[_Item]:
     """The words' names, with each number and colour folded into the card that follows it."""
     copies, colour, link = None, None, ""
     for at, (word, following) in enumerate(pairwise([*words, _END])):
         link = word.link if copies is None and colour is None else link
-        is_number = _is_number(words, at) if colour is None else False
+        is_number = _is_number(words, at, style) if colour is None else False
         if word.plain in ("a", "one") and following.plain == "pair":
             copies = 1
         elif copies is None and (in_doubt_count if is_number is None else is_number):
@@ -166,19 +181,19 @@ def _names(word: _Word, following: _Word, copies: int | None) -> list[Name]:
     if (copies or 0) > 1 and word.may_be_plural:
         return [Name(FACES[word.plain[:-1]])]
     if word.plain not in PLURALS:
-        return names_in(word.typed)
+        return names_in(word.typed, word.given)
     if (copies or 0) < 2:
         raise InputError(f"say how many {word.plain}, as in: two {word.plain}")
     return [Name(PLURALS[word.plain])]
 
 
-def _is_number(words: list[_Word], at: int) -> bool | None:
+def _is_number(words: list[_Word], at: int, style: _Style) -> bool | None:
     """Whether a word counts the card after it. None if it may, and may be a card itself."""
     word, following, third = [*words[at : at + 3], _END, _END][:3]
     if following.link not in ("", "of") or following.plain in SUITS:
         return False
     if word.plain == "a":
-        return False if following.link or following.plain == "a" else _is_article(words, at)
+        return False if following.link or following.plain == "a" else _is_article(words, at, style)
     if word.plain not in COUNTS:
         return False
     counted = third if following.plain in _COLOURS else following
@@ -187,49 +202,55 @@ def _is_number(words: list[_Word], at: int) -> bool | None:
     if word.plain == "1":
         return following.is_spelt_out
     if word.plain.isdecimal():
-        return None if following.may_be_plural and _has_only_counted_spades(words) else False
+        return None if following.may_be_plural and style.counts_letters else False
     if word.plain not in RANKS or following.may_be_plural:
         return True
     return False if following.is_spelt_out or following.plain in ("a", "as") else None
 
 
-def _has_only_counted_spades(words: list[_Word]) -> bool:
-    """As in `2 Ks, 3 Qs`, where no card shows that suits are being written."""
-    suited = [
-        before.plain if word.may_be_plural and not word.link else ""
-        for before, word in pairwise([_END, *words])
+def _style_of(words: list[_Word]) -> _Style:
+    pairs = list(pairwise([_END, *words]))
+    is_sentence = any(
+        word.plain in _SENTENCE_WORDS
+        or (before.plain in COUNTS and before.is_spelt_out and not word.link and word.may_be_plural)
+        for before, word in pairs
+    )
+    has_capitals = any(each.typed != each.plain and not each.is_spelt_out for each in words)
+    is_every_other = len(words) > 3 and all(each.plain == "a" for each in words[::2])
+    numbers = [
+        COUNTS.get(before.plain, 0) if word.may_be_plural and not word.link else 0
+        for before, word in pairs
         if re.fullmatch(r"(?:10|[2-9tjqka])[cdhs]", word.plain)
     ]
-    return all(map(str.isdecimal, suited)) and min(map(int, suited)) <= FOUR
-
-
-def _is_article(words: list[_Word], at: int) -> bool | None:
-    """Whether an `a` before another card is no ace. None if it may be either."""
-    before, word, following, third = [_END, *words, _END, _END][at : at + 4]
-    is_sentence = any(each.plain in _SENTENCE_WORDS for each in words) or any(
-        one.plain in COUNTS and one.is_spelt_out and not other.link and other.may_be_plural
-        for one, other in pairwise(words)
+    return _Style(
+        is_sentence,
+        any(each.typed == "a" for each in words),
+        is_sentence or has_capitals or is_every_other or any(each.link == "of" for each in words),
+        0 < min(numbers, default=0) <= FOUR,
     )
+
+
+def _is_article(words: list[_Word], at: int, style: _Style) -> bool | None:
+    """Whether an `a` before another card is no ace. None if it may be either."""
+    before = words[at - 1] if at else _END
+    word, following, third = [*words[at : at + 3], _END][:3]
     follows_a_letter = not (word.link or before.is_spelt_out or before.plain in SUITS)
     is_alone = word.link in (",", "and") and third.link in (",", "and", "of")
     if word.typed == "A":  # which is the ace, unless it may begin a sentence
         if following.is_spelt_out and not follows_a_letter:
             return True if word.link and RANKS.get(following.plain) != JOKER else None
-        has_articles = is_sentence or any(each.typed == "a" for each in words)
-        may_begin = (is_alone and word.link == "and") or (has_articles and not at)
-        return None if may_begin else False
+        is_first = not at and (style.is_sentence or style.has_small_a)
+        return None if is_first or (is_alone and word.link == "and") else False
     if following.is_spelt_out:
         rest = takewhile(lambda each: not each.link, words[at + 2 :])
-        leads_a_letter = not (is_sentence or all(w.is_spelt_out or w.plain == "a" for w in rest))
-        return None if follows_a_letter or leads_a_letter else True
+        leads_words = style.is_sentence or all(w.is_spelt_out or w.plain == "a" for w in rest)
+        return True if leads_words and not follows_a_letter else None
     if is_alone:
         has_suit_word = third.link == "of" and following.plain != "k"
         is_capital = following.typed != following.plain
-        return True if word.link == "and" or is_sentence or has_suit_word or is_capital else None
-    has_capitals = any(each.typed != each.plain and not each.is_spelt_out for each in words)
-    is_every_other = len(words) > 3 and all(each.plain == "a" for each in words[::2])
-    is_worded = is_sentence or before.is_spelt_out or any(each.link == "of" for each in words)
-    return None if has_capitals or is_every_other or is_worded else False
+        is_sure = word.link == "and" or style.is_sentence or has_suit_word or is_capital
+        return True if is_sure else None
+    return None if style.mixes_forms or before.is_spelt_out else False
 
 
 def _cards(items: list[_Item], is_meld: bool) -> list[int]:

@@ -54,8 +54,10 @@ _VERB = re.compile(
 _TO = re.compile(r" (?:to|onto|on|with|into) ", re.IGNORECASE)
 _AND = re.compile(r"((?:\s*(?:[,;|&+]|\band\b))+\s*)", re.IGNORECASE)
 _MELD_NUMBER = re.compile(
-    r"#\d{1,3}\s*(?:$|[;,.#]|(?:to|onto|on|with|into|and|then)\b)", re.IGNORECASE
+    rf"#\d{{1,3}}(?=\s*(?:$|[;,.#]|(?:to|onto|on|with|into|and|then)\b|{_VERB.pattern}))",
+    re.IGNORECASE,
 )
+_MOST_PARTS = 40  # of one order, between its commas
 
 
 class Order(NamedTuple):
@@ -97,19 +99,25 @@ def begins_with_verb(text: str) -> bool:
     return bool(_VERB.match(text.lstrip()))
 
 
-def numbers_a_meld(line: str, at: int) -> bool:
-    """Whether the `#` at this place in a turn is as in `add 2 to #3`, and so begins no comment."""
-    verbs = list(_VERB.finditer(line, 0, at))
-    if not verbs or not (number := re.compile(r"#\d+\s*").match(line, at)):
-        return False
-    words = line[verbs[-1].end() : at]
-    wants_meld = ";" not in words and bool(verbs[-1].lastgroup == "join" or _TO.search(f"{words} "))
-    return wants_meld and bool(_MELD_NUMBER.match(line, at) or _VERB.match(line, number.end()))
+def without_comment(line: str) -> str:
+    """The line up to its first `#`, unless that numbers a meld as in `add 2 to #3`."""
+    start, verb = 0, ""
+    while (at := line.find("#", start)) >= 0:
+        for found in _VERB.finditer(line, start, at):
+            start, verb = found.end(), str(found.lastgroup)
+        words = line[start:at]
+        wants_meld = verb and ";" not in words and (verb == "join" or _TO.search(f"{words} "))
+        if not (wants_meld and (number := _MELD_NUMBER.match(line, at))):
+            return line[:at]
+        start = number.end()
+    return line
 
 
 def _each_play(order: Order) -> list[str]:
     """One verb may serve several, as in `meld A A A, K K K` and `add 2 to the 9s, K to the Ks`."""
     first, *rest = _AND.split(order.words) if order.verb in ("meld", "add") else [order.words]
+    if len(rest) > 2 * _MOST_PARTS:
+        return [order.words]
     plays = [first]
     for at in range(0, len(rest), 2):
         link, words = rest[at : at + 2]

@@ -49,7 +49,7 @@ class Reading:
         self, deal: TypedDeal, rules: Rules, names: Sequence[str], lessons: Lessons
     ) -> None:
         self._rules, self._names, self.guesses = rules, names, Guesses(lessons)
-        self.seat = seat_called(ME, names)
+        self._lessons, self.seat = lessons, seat_called(ME, names)
         self.turns: list[Turn] = []
         self.discarded: dict[int, Guess] = {}
         """By turn, the discards that were typed as `?`."""
@@ -119,6 +119,7 @@ class Reading:
         after = table.copied()
         make_take(after, TAKES.index(take.verb))
         in_reach = after.position.hand.size + after.position.pile.size
+        learnt = self._lessons.count()
         taken = {"pile": pile, "top": pile[-1:]}.get(take.verb, [])
         try:
             if after.position.fault:
@@ -131,7 +132,7 @@ class Reading:
                 orders.insert(0, take)
             turn = self._finished(turn, orders, after.position)
         except InputError:
-            if taken and not after.position.turn.plays:
+            if taken and not after.position.turn.plays and self._lessons.count() == learnt:
                 self.guesses.doubt(PILE if after.position.turn.top < 0 else seat, pile[-1])
             raise
         if not is_whole:
@@ -205,13 +206,19 @@ class Reading:
                 play = play_meant(_holding(position, hand), order, any_suit=True)
             except InputError:
                 named = [*cards_pointed_at(order), *typed, position.turn.top]
+                if order.verb == "join":  # two runs must be of one suit
+                    named += members(position.sides[side].has.run_cards)
                 self._doubt_runs(position, named, len(typed))
                 raise error from None
             lacking = list((Counter(play.cards) - Counter(held)).elements())
             if position.seat == self.seat:
-                if not self.guesses.learn(self.seat, lacking):
+                if not self.guesses.learn(self.seat, lacking, play.cards):
                     ranks = set(map(rank_of, lacking))
                     self._doubt_runs(position, [c for c in held if rank_of(c) in ranks], len(typed))
+                raise error from None
+            # As in a group, a card that the seat was seen to pick up goes before a secret one.
+            bare = [card for card in lacking if card not in given]
+            if sum(self.guesses.learn(position.seat, [card], play.cards) for card in bare):
                 raise error from None
         if not any(0 <= card < ANY_SUIT for card in cards_pointed_at(order)):  # which tell the suit
             self._note_suitless(play.cards, given, position.turn.top)

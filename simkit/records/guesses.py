@@ -90,9 +90,13 @@ class Guesses:
         """If that card is a guess, try another next time."""
         self._rule_out([g for g in self._open() if (g.holder, g.card) == (holder, card)][-1:])
 
-    def learn(self, holder: int, cards: Sequence[int]) -> bool:
-        """Make guesses of a holder's be these cards next time, if there are enough that fit."""
+    def learn(self, holder: int, cards: Sequence[int], needed: Sequence[int] = ()) -> bool:
+        """Make guesses of a holder's be these cards next time, if there are enough that fit.
+
+        Those that are already one of the cards `needed` are changed last.
+        """
         held = sorted((g for g in self._open() if g.holder == holder), key=lambda g: -g.typed)
+        held.sort(key=lambda guess: guess.card in needed)
         learnt = {}
         for card in cards:
             fitting = [guess for guess in held if guess.may_be(card) and guess.card != card]

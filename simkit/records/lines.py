@@ -12,7 +12,7 @@ from simkit.inputs.text import visible
 from simkit.inputs.values import parse_integer, plain_name
 from simkit.positions.card_words import MAX_LENGTH, plain_words
 from simkit.positions.position_file import names_rule_file, rules_beside
-from simkit.positions.typed_turns import begins_with_verb, numbers_a_meld
+from simkit.positions.typed_turns import begins_with_verb, without_comment
 from simkit.rules.presets import GAMES
 from simkit.rules.ruleset import Rules, parse_options, parse_totals
 
@@ -101,9 +101,7 @@ def has_record_line(text: str, turns_only: bool) -> bool:
 
 def _lines(text: str) -> Iterator[tuple[Line, bool]]:
     for number, typed in enumerate(visible(text).split("\n"), 1):
-        words = " ".join(typed.split())[: MAX_LENGTH + 1]
-        marks = (mark.start() for mark in re.finditer("#", words))
-        words = words[: next((at for at in marks if not numbers_a_meld(words, at)), None)]
+        words = without_comment(" ".join(typed.split())[: MAX_LENGTH + 1])
         if len(words) > MAX_LENGTH:
             raise InputError(f"line {number}: a line may have {MAX_LENGTH:,} characters")
         if words := words.strip():

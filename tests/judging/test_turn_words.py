@@ -114,6 +114,8 @@ def test_cards_are_read_as_people_write_them(typed, cards):
         ("🂬", "not a card of this game"),
         ("KH herc", "no rank"),
         ("11", "unknown card"),
+        ("краља краљица", "say how many kralja"),
+        ("краљица", "unknown card 'краљица'"),
         ("a 7", "may mean A 7, or 7"),
         ("k k a joker", "may mean K K A JK, or K K JK"),
         ("2 Ks", "may mean 2 KS, or K K"),

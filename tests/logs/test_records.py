@@ -91,6 +91,15 @@ def test_manzana_needs_no_suits():
 
 
 @pytest.mark.slow
+def test_a_deal_of_samba_with_no_suits_at_all_is_read_to_its_end():
+    for _, whole in logs_of(cell_of("samba", 2, "club", "club"), 4):
+        log = as_seen_by(parse_log(whole), 0)
+        found = read(without_suits(record_text(log, 0), lambda line: False))
+        assert (found.fault, found.log.scores) == (None, log.scores)
+        assert ranks_by_turn(found.log) == ranks_by_turn(log)
+
+
+@pytest.mark.slow
 def test_later_runs_show_the_suits_of_a_hand_that_was_typed_without():
     for log in seen_deals("samba", 4, 6):
         found = read(without_suits(record_text(log, 0), lambda line: not line.startswith("hand")))
@@ -142,6 +151,7 @@ def test_a_forgotten_card_is_found_from_a_later_line():
         lambda text: ("Friday: at the club\n" + "# " + "ж" * 5000 + "\n" + text).encode(),
         lambda text: text.replace("manzana", "game = manzana").replace("hand", "hand =").encode(),
         lambda text: text.replace("discard 5", "discard 5  #1 odd choice").encode(),
+        lambda text: f"```text\n{text}\n```\n".encode(),
         lambda text: ("\x1b[1m" + text.replace("\n", "\x1b[0m\n\x1b[32m")).encode(),
         lambda text: (
             ("# Четвртак\n" + text.replace("hand", "seats me Бојан\nhand"))
