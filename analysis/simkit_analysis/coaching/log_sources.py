@@ -49,10 +49,6 @@ def is_run(source: FilePath) -> bool:
     return _is_folder(source) and not Path(source, SavedGame.FILE).is_file()
 
 
-def is_record(source: FilePath) -> bool:
-    return not _is_folder(source) and TextFile(source).kind is Kind.RECORD
-
-
 def _is_folder(source: FilePath) -> bool:
     return source != "-" and Path(source).is_dir()
 

@@ -14,12 +14,12 @@ from simkit.inputs.messages import listed, naming, quoted
 from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
 from simkit.positions.position_file import MAX_POSITION_FILE_SIZE, refuse_rule_file
+from simkit.records.kinds import Kind, TextFile
 from simkit.records.lines import MAX_RECORD_SIZE, typed_deals
 from simkit.rules.ruleset import OPTIONS, Rules, load_rules, preset_rules
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.workers.jobs import Threads
 from simkit.strategies.library import POLICIES
-from simkit_analysis.coaching.log_sources import is_record
 from simkit_analysis.coaching.saved_game import SavedGame
 from simkit_analysis.saving import new_folder
 from simkit_analysis.sitting.live import new_game
@@ -109,15 +109,16 @@ class Room:
             against, partner = (self._policy(form.get(key, "")) for key in ("against", "partner"))
             return self.begin_game(rules, against, partner, "match" in form)
         with self._uploaded(upload) as (name, path):
-            if order == "review":
-                if is_record(path):
-                    for deal in typed_deals(read_text(path, MAX_RECORD_SIZE)):
-                        for line in deal.all("game"):
-                            refuse_rule_file(line.words)
-                return ReviewDesk(name, path, None, None)
-            if is_record(path):
-                return RecordDesk(RecordDraft.read(read_text(path, MAX_RECORD_SIZE)))
-            return PositionDesk(PositionDraft.read(read_text(path, MAX_POSITION_FILE_SIZE)))
+            file = TextFile(path)
+            file.expect(Kind.RECORD, Kind.LOGS if order == "review" else Kind.POSITION)
+            if file.kind is Kind.POSITION:
+                return PositionDesk(PositionDraft.read(file.text(MAX_POSITION_FILE_SIZE)))
+            if order != "review":
+                return RecordDesk(RecordDraft.read(file.text(MAX_RECORD_SIZE)))
+            for deal in typed_deals(file.text(MAX_RECORD_SIZE)) if file.kind is Kind.RECORD else ():
+                for line in deal.all("game"):
+                    refuse_rule_file(line.words)
+            return ReviewDesk(name, path, None, None)
 
     def _policy(self, name: str) -> str | Policy:
         if name not in self.policies:
