@@ -23,8 +23,8 @@ from simkit.engine.state import OVER, STOCK, Position
 from simkit.engine.turn import make_take
 from simkit.judging.judge import Coach, Judge, Rolled
 from simkit.judging.match_equity import match_equity
-from simkit.logs.checking import tables_of
-from simkit.logs.reading import parse_log
+from simkit.notation.logs.checking import tables_of
+from simkit.notation.logs.reading import parse_log
 from simkit.policies import load_policy
 from simkit_analysis import advise, compare, review
 from simkit_analysis.coaching.screening import gap_between, over_worlds

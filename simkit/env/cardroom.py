@@ -27,9 +27,9 @@ from simkit.env.stepping import (
     step_tables_at,
 )
 from simkit.errors import InputError, PolicyError
-from simkit.logs.checking import reason_for
-from simkit.logs.recording import Dealer, last_turn
 from simkit.native.tailoring import address_of
+from simkit.notation.logs.checking import reason_for
+from simkit.notation.logs.recording import Dealer, last_turn
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals

@@ -17,9 +17,9 @@ from simkit.env.actions import ANY_TWO, NUMBERS, SLOTS, Action, action_list, act
 from simkit.env.masks import Allowed, list_allowed
 from simkit.env.observations import observation_size, observe
 from simkit.errors import InputError
-from simkit.logs.checking import dealt_table
-from simkit.logs.reading import Play, Turn, in_hand_order, parse_log
-from simkit.logs.recording import make_plays
+from simkit.notation.logs.checking import dealt_table
+from simkit.notation.logs.reading import Play, Turn, in_hand_order, parse_log
+from simkit.notation.logs.recording import make_plays
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.playing.first_check import check_policies

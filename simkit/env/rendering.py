@@ -3,7 +3,7 @@
 from simkit.env.cardroom import Cardroom
 from simkit.errors import InputError
 from simkit.inputs.values import parse_name
-from simkit.positions.writing import position_text
+from simkit.notation.positions.writing import position_text
 
 RENDER_MODES = ["ansi", "human"]
 

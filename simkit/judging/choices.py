@@ -16,10 +16,10 @@ from simkit.engine.turn_loop import Player
 from simkit.engine.worlds import sample_world
 from simkit.errors import InputError
 from simkit.judging.outcomes import Advisor, worth_of
-from simkit.logs.checking import reason_for
-from simkit.logs.reading import Play, Turn
-from simkit.logs.recording import make_plays, moves_of, plays_of
-from simkit.positions.telling import turn_words
+from simkit.notation.logs.checking import reason_for
+from simkit.notation.logs.reading import Play, Turn
+from simkit.notation.logs.recording import make_plays, moves_of, plays_of
+from simkit.notation.positions.telling import turn_words
 from simkit.strategies.rollouts import FREE, USUAL, WAYS_TO_PLAY, Candidate, plan_plays
 
 NOISY_PLANS = 8  # plans that the advisor makes with noise on its values

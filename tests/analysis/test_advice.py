@@ -15,10 +15,10 @@ from simkit.engine.state import OVER, Table
 from simkit.engine.turn_loop import play_on
 from simkit.engine.worlds import sample_world
 from simkit.judging.judge import Rolled
+from simkit.notation.positions.building import build_position
+from simkit.notation.positions.position_file import parse_position
+from simkit.notation.positions.writing import position_text
 from simkit.policies.players import player_of
-from simkit.positions.building import build_position
-from simkit.positions.position_file import parse_position
-from simkit.positions.writing import position_text
 from simkit_analysis import advise
 from simkit_analysis.coaching.screening import gap_between
 from simkit_cli.main import main

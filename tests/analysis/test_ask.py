@@ -16,8 +16,8 @@ from run_tools import cli, small_shards, three_cells
 from simkit import InputError
 from simkit.cards import RANK_POINTS
 from simkit.engine.pack.cardsets import wild_count
-from simkit.logs.checking import tables_of
-from simkit.logs.reading import parse_card, parse_log
+from simkit.notation.logs.checking import tables_of
+from simkit.notation.logs.reading import parse_card, parse_log
 from simkit.runs.playing.runner import play_run
 from simkit.runs.reading.derived import SIDES, TURNS
 from simkit.runs.rows.columns import DEAL_COLUMNS, SIDE_COLUMNS

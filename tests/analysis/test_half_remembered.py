@@ -12,9 +12,9 @@ from run_tools import cli
 from simkit import InputError, load_rules
 from simkit.inputs.messages import Problems
 from simkit.judging import match_equity as equity
-from simkit.positions.position_file import parse_position
-from simkit.positions.sizes import read_size
-from simkit.positions.versions import versions_of
+from simkit.notation.positions.position_file import parse_position
+from simkit.notation.positions.sizes import read_size
+from simkit.notation.positions.versions import versions_of
 from simkit_analysis import advise
 from simkit_analysis.coaching import trials
 

@@ -9,8 +9,8 @@ import pytest
 import referee
 from playing import TABLES, assert_refereed, cell_of, logs_of
 from referee.mutate import mutate, random_options
-from simkit.logs.checking import check_deal
-from simkit.logs.transcript import transcript_of
+from simkit.notation.logs.checking import check_deal
+from simkit.notation.logs.transcript import transcript_of
 
 CASES = Path(__file__).parents[1] / "cases"
 

@@ -143,7 +143,7 @@ def test_the_observation_agrees_with_the_log():
     env = aec("samba", 2, totals=(1500, -200))
     env.reset(seed=3)
     seen, layout = env.observe("player_1")["observation"], observation_layout("samba", 2)
-    log = simkit.logs.reading.parse_log(env.unwrapped.deal_log())
+    log = simkit.notation.logs.reading.parse_log(env.unwrapped.deal_log())
     assert {card for card in log.hands[1] if card > 3} <= set(np.flatnonzero(seen[layout["hand"]]))
     assert seen[layout["unseen"]].sum() == seen[layout["stock_size"]] + 15
     facts = "to_move", "top_card", "our_total", "their_minimum", "seat_1_hand_size"

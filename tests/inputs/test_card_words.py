@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from simkit import InputError
-from simkit.positions.card_words import read_cards, typed_name
-from simkit.positions.typed_turns import cards_named, read_orders
+from simkit.notation.positions.card_words import read_cards, typed_name
+from simkit.notation.positions.typed_turns import cards_named, read_orders
 
 FACES = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 ENGLISH = [

@@ -7,7 +7,7 @@ import pytest
 
 from run_tools import cli
 from simkit import InputError
-from simkit.positions.position_file import parse_position
+from simkit.notation.positions.position_file import parse_position
 from simkit_analysis.coaching.position_sources import find_position
 
 POSITION = 'game = "manzana"\nhand = "K K 8 8 5 J 4"\npile = "8"\n'

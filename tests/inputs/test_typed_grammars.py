@@ -15,9 +15,9 @@ from simkit.expressions.reading import read_expression
 from simkit.inputs import values
 from simkit.inputs.json_lines import read_json_values
 from simkit.inputs.toml import read_toml
+from simkit.notation.positions.position_file import parse_position
+from simkit.notation.records.reading import numbered_deals, read_deal
 from simkit.policies import load_policy
-from simkit.positions.position_file import parse_position
-from simkit.records.reading import numbered_deals, read_deal
 from simkit.runs.rows.columns import schema
 from simkit_analysis.sweeping.values import values_of
 

@@ -12,10 +12,10 @@ from simkit import InputError
 from simkit.engine.state import AFTER_TAKE
 from simkit.engine.stock import take_fault, takes_on_offer
 from simkit.engine.turn import make_take
-from simkit.positions.building import build_position
-from simkit.positions.hand_sizes import doubts_on_hand_sizes
-from simkit.positions.position_file import parse_position
-from simkit.positions.writing import position_text
+from simkit.notation.positions.building import build_position
+from simkit.notation.positions.hand_sizes import doubts_on_hand_sizes
+from simkit.notation.positions.position_file import parse_position
+from simkit.notation.positions.writing import position_text
 from simkit_analysis import advise
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -15,10 +15,10 @@ from simkit.engine.stock import can_draw
 from simkit.engine.turn import end_turn, make_take
 from simkit.judging.choices import Chooser
 from simkit.judging.judge import Coach
-from simkit.logs.recording import make_plays
+from simkit.notation.logs.recording import make_plays
+from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
+from simkit.notation.positions.typed_turns import read_turn
 from simkit.policies import load_policy
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
-from simkit.positions.typed_turns import read_turn
 
 
 def follow_every_choice(cell, deals, every):

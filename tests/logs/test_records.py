@@ -13,13 +13,13 @@ from simkit import InputError
 from simkit.cards import rank_of
 from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.worlds import FORGOTTEN
-from simkit.logs.forgetting import forget
-from simkit.logs.reading import parse_log
-from simkit.logs.seat_logs import as_seen_by, log_data, tables_seen
-from simkit.logs.transcript import transcript_of
-from simkit.positions.writing import position_text
-from simkit.records.reading import numbered_deals, read_deal
-from simkit.records.writing import record_text
+from simkit.notation.logs.forgetting import forget
+from simkit.notation.logs.reading import parse_log
+from simkit.notation.logs.seat_logs import as_seen_by, log_data, tables_seen
+from simkit.notation.logs.transcript import transcript_of
+from simkit.notation.positions.writing import position_text
+from simkit.notation.records.reading import numbered_deals, read_deal
+from simkit.notation.records.writing import record_text
 from simkit_analysis import advise, review
 from simkit_analysis.coaching.position_sources import find_position
 from simkit_analysis.coaching.review_page import review_html

@@ -9,9 +9,9 @@ from playing import FAMILY, TABLES, cell_of, logs_of
 from referee.mutate import random_options
 from run_tools import cli
 from simkit import InputError, transcript_of
-from simkit.logs.reading import parse_log
-from simkit.logs.seat_logs import as_seen_by, log_data, tables_seen
-from simkit.positions.writing import position_text
+from simkit.notation.logs.reading import parse_log
+from simkit.notation.logs.seat_logs import as_seen_by, log_data, tables_seen
+from simkit.notation.positions.writing import position_text
 
 
 def seen_by(log, seat):

@@ -127,4 +127,4 @@ def test_code_outside_the_hashed_packages_is_refused():
     assert "engine" in cache._packages_under("simkit.strategies.discards")
     assert "strategies" not in cache._packages_under("simkit.engine.turn")
     with pytest.raises(TypeError, match="COMPILED"):
-        cache._packages_under("simkit.logs.checking")
+        cache._packages_under("simkit.notation.logs.checking")

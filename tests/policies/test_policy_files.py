@@ -13,6 +13,8 @@ from playing import assert_refereed, cell_of
 from referee.mutate import random_options
 from run_tools import DISCARD
 from simkit import InputError, PolicyError, check_policy, load_rules
+from simkit.notation.positions.building import build_position
+from simkit.notation.positions.position_file import parse_position
 from simkit.policies import (
     discard_strategies,
     load_policy,
@@ -22,8 +24,6 @@ from simkit.policies import (
     with_settings,
 )
 from simkit.policies.user import files
-from simkit.positions.building import build_position
-from simkit.positions.position_file import parse_position
 from simkit.runs.request.cell import Cell
 from simkit.runs.workers.chunk import play_chunk, signature
 from simkit_cli.main import main

@@ -15,11 +15,11 @@ from simkit.engine.convert import counted_in
 from simkit.engine.state import OVER, WENT_OUT, Table
 from simkit.engine.turn_loop import play_on
 from simkit.engine.worlds import sample_world, unseen_copies
+from simkit.notation.positions.building import build_position
+from simkit.notation.positions.position_file import parse_position
 from simkit.policies import load_policy
 from simkit.policies.networks import bytes_of, decode_network
 from simkit.policies.players import player_of
-from simkit.positions.building import build_position
-from simkit.positions.position_file import parse_position
 from simkit.runs.request.cell import Cell
 from simkit.runs.workers.chunk import play_chunk
 from simkit.strategies.master.features import SLOTS

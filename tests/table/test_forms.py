@@ -11,10 +11,10 @@ import pytest
 from forms import Visitor
 
 import simkit
-from simkit.logs.reading import parse_log
-from simkit.logs.seat_logs import as_seen_by
-from simkit.positions.card_words import UNKNOWN
-from simkit.records.writing import record_text
+from simkit.notation.logs.reading import parse_log
+from simkit.notation.logs.seat_logs import as_seen_by
+from simkit.notation.positions.card_words import UNKNOWN
+from simkit.notation.records.writing import record_text
 from simkit.rules.presets import GAMES
 from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.coaching.screening import MIN_WORLDS

@@ -25,9 +25,9 @@ from werkzeug.test import encode_multipart
 
 import simkit
 from run_tools import DISCARD, ENV, cli
-from simkit.logs.reading import parse_log
-from simkit.logs.seat_logs import as_seen_by
-from simkit.records.writing import record_text
+from simkit.notation.logs.reading import parse_log
+from simkit.notation.logs.seat_logs import as_seen_by
+from simkit.notation.records.writing import record_text
 from simkit.rules.presets import GAMES
 from simkit_analysis import resume_play
 from simkit_analysis.sitting.record_draft import RecordDraft

@@ -10,11 +10,11 @@ import pytest
 from playing import TABLES, cell_of, logs_of
 from referee import Deal
 from simkit.cards import RANK_POINTS, TAKES, TWO, all_cards
-from simkit.logs.checking import tables_of
-from simkit.logs.reading import parse_card, parse_log
+from simkit.notation.logs.checking import tables_of
+from simkit.notation.logs.reading import parse_card, parse_log
+from simkit.notation.positions.building import build_position
+from simkit.notation.positions.position_file import parse_position
 from simkit.policies.user.manual import view_members
-from simkit.positions.building import build_position
-from simkit.positions.position_file import parse_position
 from simkit.runs.workers.chunk import play_chunk
 from simkit.view import NO_CARD, THEM, US, View
 

@@ -12,10 +12,10 @@ from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath
 from simkit.judging.choices import Choice
 from simkit.judging.judge import Coach, Figures, Judge, Rolled
-from simkit.logs.recording import logged_play
+from simkit.notation.logs.recording import logged_play
+from simkit.notation.positions.typed_turns import read_turn
+from simkit.notation.positions.writing import position_text
 from simkit.policies.policy import Policy
-from simkit.positions.typed_turns import read_turn
-from simkit.positions.writing import position_text
 from simkit.rules.ruleset import Rules
 from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy

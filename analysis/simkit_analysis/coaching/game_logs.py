@@ -7,10 +7,10 @@ from simkit.engine.state import OVER
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.inputs.text import read_text
-from simkit.logs.checking import make_logged_turn
-from simkit.logs.reading import DealLog, parse_log, parse_turn, read_log_data
-from simkit.logs.recording import Dealer, last_turn
-from simkit.logs.seat_logs import as_seen_by
+from simkit.notation.logs.checking import make_logged_turn
+from simkit.notation.logs.reading import DealLog, parse_log, parse_turn, read_log_data
+from simkit.notation.logs.recording import Dealer, last_turn
+from simkit.notation.logs.seat_logs import as_seen_by
 from simkit.runs.workers.chunk import schedule_of
 from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
 from simkit_analysis.saving import MAX_SAVED_BYTES

@@ -11,12 +11,12 @@ from simkit.errors import InputError
 from simkit.inputs.messages import counted, naming
 from simkit.inputs.text import FilePath, file_name
 from simkit.inputs.values import parse_integer, plain_name
-from simkit.logs.reading import DealLog, Turn, parse_log, read_log_data
-from simkit.logs.seat_logs import as_seen_by
-from simkit.logs.slips import legal_part, readable_part
-from simkit.records.kinds import Kind, TextFile
-from simkit.records.lines import MAX_RECORD_SIZE, TypedDeal
-from simkit.records.reading import numbered_deals, read_deal
+from simkit.notation.logs.reading import DealLog, Turn, parse_log, read_log_data
+from simkit.notation.logs.seat_logs import as_seen_by
+from simkit.notation.logs.slips import legal_part, readable_part
+from simkit.notation.records.kinds import Kind, TextFile
+from simkit.notation.records.lines import MAX_RECORD_SIZE, TypedDeal
+from simkit.notation.records.reading import numbered_deals, read_deal
 from simkit.runs.reading.replaying import replay
 from simkit_analysis.coaching.game_logs import finished_data, later_logs
 from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame

@@ -16,12 +16,16 @@ from simkit.engine.worlds import FORGOTTEN
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems, naming
 from simkit.inputs.text import FilePath
-from simkit.logs.forgetting import forget, suitless_after
-from simkit.logs.reading import DealLog, Turn
-from simkit.logs.seat_logs import check_seat, tables_seen
-from simkit.positions.position_file import MAX_POSITION_FILE_SIZE, TypedPosition, parse_position
-from simkit.positions.versions import versions_of
-from simkit.records.kinds import Kind, TextFile
+from simkit.notation.logs.forgetting import forget, suitless_after
+from simkit.notation.logs.reading import DealLog, Turn
+from simkit.notation.logs.seat_logs import check_seat, tables_seen
+from simkit.notation.positions.position_file import (
+    MAX_POSITION_FILE_SIZE,
+    TypedPosition,
+    parse_position,
+)
+from simkit.notation.positions.versions import versions_of
+from simkit.notation.records.kinds import Kind, TextFile
 from simkit.rules.ruleset import Rules
 from simkit_analysis.coaching.log_sources import Found, find_logs, logs_in
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from simkit.inputs.messages import listed
 from simkit.judging.judge import Figures
-from simkit.positions.sizes import size_text
+from simkit.notation.positions.sizes import size_text
 from simkit_analysis.coaching.screening import gap_between
 from simkit_analysis.stats.intervals import LEVEL
 from simkit_analysis.tables.numbers import plus_minus

@@ -17,12 +17,12 @@ from simkit.judging.choices import Choice
 from simkit.judging.judge import PILOT_WORLDS, Coach, Figures, Judge
 from simkit.judging.luck import deal_luck, draw_luck
 from simkit.judging.match_equity import points_for_the_match
-from simkit.logs.forgetting import forget, suitless_after, suitless_draw
-from simkit.logs.reading import DealLog, Turn
-from simkit.logs.seat_logs import drawn_from, tables_seen
-from simkit.logs.transcript import cards_text
+from simkit.notation.logs.forgetting import forget, suitless_after, suitless_draw
+from simkit.notation.logs.reading import DealLog, Turn
+from simkit.notation.logs.seat_logs import drawn_from, tables_seen
+from simkit.notation.logs.transcript import cards_text
+from simkit.notation.positions.telling import TAKE_WORDS
 from simkit.policies.policy import Policy
-from simkit.positions.telling import TAKE_WORDS
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.rows.hooks import Progress

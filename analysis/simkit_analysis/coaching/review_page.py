@@ -12,12 +12,12 @@ from simkit.engine.convert import cards_of, listed
 from simkit.engine.state import OVER, Table
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
-from simkit.logs.forgetting import forget, suitless_after, suitless_draw
-from simkit.logs.reading import DealLog
-from simkit.logs.seat_logs import drawn_from, tables_seen
-from simkit.logs.tabled import BothMelds, TabledMelds
-from simkit.logs.transcript import ending_told, turn_told
-from simkit.positions.card_words import ANY_SUIT
+from simkit.notation.logs.forgetting import forget, suitless_after, suitless_draw
+from simkit.notation.logs.reading import DealLog
+from simkit.notation.logs.seat_logs import drawn_from, tables_seen
+from simkit.notation.logs.tabled import BothMelds, TabledMelds
+from simkit.notation.logs.transcript import ending_told, turn_told
+from simkit.notation.positions.card_words import ANY_SUIT
 from simkit.runs.store.files import write_whole
 from simkit_analysis.coaching.review import scores_of
 from simkit_analysis.coaching.review_rows import DealReview

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from simkit.logs.reading import DealLog
+from simkit.notation.logs.reading import DealLog
 
 GRADES = {"blunder": 250, "mistake": 80, "slip": 0}
 """Each with the least cost that earns it."""

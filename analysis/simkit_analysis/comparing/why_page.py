@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from simkit.positions.position_file import parse_position
+from simkit.notation.positions.position_file import parse_position
 from simkit_analysis.comparing import why_wording
 from simkit_analysis.comparing.charts import bars_chart
 from simkit_analysis.comparing.comparison import Comparison

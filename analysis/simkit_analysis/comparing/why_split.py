@@ -9,11 +9,11 @@ from simkit.engine.convert import game_of
 from simkit.engine.turn import make_take
 from simkit.engine.turn_loop import play_on
 from simkit.errors import PolicyError
-from simkit.logs.reading import parse_turn
-from simkit.logs.recording import Dealer, last_turn
+from simkit.notation.logs.reading import parse_turn
+from simkit.notation.logs.recording import Dealer, last_turn
+from simkit.notation.positions.telling import turn_text
+from simkit.notation.positions.writing import position_text
 from simkit.policies.players import player_of
-from simkit.positions.telling import turn_text
-from simkit.positions.writing import position_text
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from simkit.cards import JOKER_CARD, SUIT_SYMBOLS, card_name, side_of, suit_of
 from simkit.inputs.messages import counted
-from simkit.logs.reading import in_hand_order
-from simkit.positions.card_words import ANY_SUIT, typed_name
-from simkit.positions.sizes import size_text
+from simkit.notation.logs.reading import in_hand_order
+from simkit.notation.positions.card_words import ANY_SUIT, typed_name
+from simkit.notation.positions.sizes import size_text
 
 if TYPE_CHECKING:
     from simkit.engine.state import Position
-    from simkit.positions.position_file import TypedPosition
+    from simkit.notation.positions.position_file import TypedPosition
     from simkit.rules.ruleset import Rules
 
 STOCK_BACKS = 3
@@ -113,7 +113,7 @@ def hand_zone(title: str, shown: Sequence[int], size: int, size_words: str = "")
 def melds_zone(
     title: str, melds: Sequence[Sequence[int]], rules: "Rules", facts: Iterable[str]
 ) -> Zone:
-    from simkit.logs.tabled import canasta_kind
+    from simkit.notation.logs.tabled import canasta_kind
 
     fans = []
     for number, meld in enumerate(melds, 1):
@@ -145,7 +145,7 @@ def drawn_table(
     """From `seat`, with `melds` by side and `hands` by seat. No hand is read from `position`."""
     from simkit.engine.capturing import pile_is_spoilt
     from simkit.engine.convert import listed
-    from simkit.logs.tabled import side_facts
+    from simkit.notation.logs.tabled import side_facts
 
     ours, theirs = (
         melds_zone(title, melds[side], rules, side_facts(position, side))
@@ -161,7 +161,7 @@ def drawn_table(
 
 def drawn_position(typed: "TypedPosition") -> DrawnPosition:
     """Of a position file, which need not be one that can arise."""
-    from simkit.positions.sizes import hand_names
+    from simkit.notation.positions.sizes import hand_names
 
     ours, theirs = (
         melds_zone(title, melds, typed.rules, [f"total {total:,}", counted(threes, "red three")])

@@ -19,15 +19,15 @@ from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import naming
 from simkit.inputs.shells import command_line
 from simkit.judging.judge import Coach
-from simkit.logs.checking import make_logged_turn, reason_for
-from simkit.logs.reading import Turn, parse_log, parse_turn
-from simkit.logs.recording import Dealer, last_turn, logged_turn
-from simkit.logs.seat_logs import drawn_from
-from simkit.logs.tabled import BothMelds, TabledMelds
-from simkit.logs.transcript import ending_told, turn_told
+from simkit.notation.logs.checking import make_logged_turn, reason_for
+from simkit.notation.logs.reading import Turn, parse_log, parse_turn
+from simkit.notation.logs.recording import Dealer, last_turn, logged_turn
+from simkit.notation.logs.seat_logs import drawn_from
+from simkit.notation.logs.tabled import BothMelds, TabledMelds
+from simkit.notation.logs.transcript import ending_told, turn_told
+from simkit.notation.positions.typed_turns import Order
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
-from simkit.positions.typed_turns import Order
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.spec import choose_seed

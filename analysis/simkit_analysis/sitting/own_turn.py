@@ -10,10 +10,10 @@ from simkit.engine.state import AFTER_TAKE, TOP, Position, Table
 from simkit.engine.turn import end_turn, make_take
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
-from simkit.logs.checking import reason_for
-from simkit.logs.reading import Turn
-from simkit.logs.recording import make_plays
-from simkit.positions.typed_turns import Order, discard_meant, play_meant
+from simkit.notation.logs.checking import reason_for
+from simkit.notation.logs.reading import Turn
+from simkit.notation.logs.recording import make_plays
+from simkit.notation.positions.typed_turns import Order, discard_meant, play_meant
 
 
 class OwnTurn:

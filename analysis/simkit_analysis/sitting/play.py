@@ -6,9 +6,9 @@ from pathlib import Path
 
 from simkit.errors import InputError
 from simkit.inputs.text import let_ctrl_c_end_waits
-from simkit.logs.transcript import cards_text
+from simkit.notation.logs.transcript import cards_text
+from simkit.notation.positions.typed_turns import read_orders
 from simkit.policies.policy import Policy
-from simkit.positions.typed_turns import read_orders
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.request.caveats import caveats

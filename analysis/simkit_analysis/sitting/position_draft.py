@@ -7,10 +7,10 @@ from itertools import dropwhile
 from typing import Any, ClassVar, Self
 
 from simkit.errors import InputError
-from simkit.positions.card_words import UNKNOWN, typed_name
-from simkit.positions.position_file import TypedPosition, parse_position
-from simkit.positions.sizes import MOST_CARDS, size_text
-from simkit.positions.writing import settings_text
+from simkit.notation.positions.card_words import UNKNOWN, typed_name
+from simkit.notation.positions.position_file import TypedPosition, parse_position
+from simkit.notation.positions.sizes import MOST_CARDS, size_text
+from simkit.notation.positions.writing import settings_text
 from simkit.rules.ruleset import Rules
 
 HAND, PILE, OURS, THEIRS, KNOWN = "hand", "pile", "our_melds", "their_melds", "known"

@@ -12,13 +12,13 @@ from simkit.cards import TAKES
 from simkit.engine.state import AFTER_TAKE
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
-from simkit.positions.card_words import read_cards
-from simkit.positions.typed_turns import read_orders
-from simkit.records.following import Reading
-from simkit.records.lines import FORMAT, ME, TypedDeal, rules_and_seats, typed_deals
-from simkit.records.reading import best_reading, read_deal
-from simkit.records.start import laid_out, seat_called
-from simkit.records.writing import rule_settings
+from simkit.notation.positions.card_words import read_cards
+from simkit.notation.positions.typed_turns import read_orders
+from simkit.notation.records.following import Reading
+from simkit.notation.records.lines import FORMAT, ME, TypedDeal, rules_and_seats, typed_deals
+from simkit.notation.records.reading import best_reading, read_deal
+from simkit.notation.records.start import laid_out, seat_called
+from simkit.notation.records.writing import rule_settings
 from simkit.rules.ruleset import Rules, parse_totals
 
 START = -1  # as the turn that is being written

@@ -12,9 +12,9 @@ from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import AFTER_TAKE, Position
 from simkit.engine.stock import in_lay_down
 from simkit.inputs.messages import counted
-from simkit.logs.recording import names
-from simkit.logs.tabled import BothMelds, TabledMelds, side_facts
-from simkit.logs.transcript import cards_text
+from simkit.notation.logs.recording import names
+from simkit.notation.logs.tabled import BothMelds, TabledMelds, side_facts
+from simkit.notation.logs.transcript import cards_text
 
 WIDTH = 78
 HELP = """\

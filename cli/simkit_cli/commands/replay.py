@@ -35,9 +35,9 @@ def command(
     """
     options.at_most_one(deal=deal, where=where)
     options.at_most_one(record=record, json=as_json)
-    from simkit.logs.reading import parse_log
-    from simkit.logs.transcript import transcript_of
-    from simkit.records.writing import record_text
+    from simkit.notation.logs.reading import parse_log
+    from simkit.notation.logs.transcript import transcript_of
+    from simkit.notation.records.writing import record_text
 
     shown = 0
     with playing.stoppable():
@@ -77,8 +77,8 @@ def _logs(
     seat: int | None,
     trust: bool,
 ) -> Iterator[dict[str, Any]]:
-    from simkit.logs.reading import parse_log
-    from simkit.logs.seat_logs import as_seen_by, log_data
+    from simkit.notation.logs.reading import parse_log
+    from simkit.notation.logs.seat_logs import as_seen_by, log_data
     from simkit.runs.reading.replaying import replay
     from simkit_analysis.coaching.log_sources import is_run, legal_logs
 

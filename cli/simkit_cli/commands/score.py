@@ -15,9 +15,9 @@ def command(file: str, as_json: bool) -> None:
 
     Exits with 0 if every deal is legal, with 1 if not, and with 2 if FILE can't be read.
     """
-    from simkit.logs.checking import check_deal
-    from simkit.logs.reading import read_logs
-    from simkit.records.kinds import Kind, TextFile
+    from simkit.notation.logs.checking import check_deal
+    from simkit.notation.logs.reading import read_logs
+    from simkit.notation.records.kinds import Kind, TextFile
 
     opened = TextFile(file)
     opened.expect(Kind.LOGS)

@@ -10,7 +10,7 @@ from werkzeug.wrappers import Response
 
 from simkit.errors import InputError, SimkitError
 from simkit.inputs.shells import command_line
-from simkit.logs.reading import MAX_LOG_SIZE
+from simkit.notation.logs.reading import MAX_LOG_SIZE
 from simkit.rules.option import value_text
 from simkit.rules.presets import GAMES, preset
 from simkit.rules.ruleset import OPTIONS

@@ -6,7 +6,7 @@ from simkit.cards import ACE, BLACK_THREE, DIAMONDS, FOUR, HEARTS, JOKER_CARD, R
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
 from simkit.inputs.values import parse_integer
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards, typed_name
+from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, read_cards, typed_name
 from simkit.rules.ruleset import Rules
 from simkit_analysis.report.position import Button, Fan, Zone, face
 from simkit_cli.table.desk import Form

@@ -13,12 +13,12 @@ from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import AFTER_TAKE, NONE, TOP
 from simkit.engine.stock import in_lay_down
 from simkit.errors import InputError
-from simkit.logs.reading import parse_log
-from simkit.logs.recording import names
-from simkit.logs.score_sheet import score_lines
-from simkit.logs.seat_logs import drawn_from
-from simkit.logs.transcript import how_it_ended
-from simkit.positions.typed_turns import read_orders
+from simkit.notation.logs.reading import parse_log
+from simkit.notation.logs.recording import names
+from simkit.notation.logs.score_sheet import score_lines
+from simkit.notation.logs.seat_logs import drawn_from
+from simkit.notation.logs.transcript import how_it_ended
+from simkit.notation.positions.typed_turns import read_orders
 from simkit.runs.request.caveats import caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.workers.jobs import Threads

@@ -6,7 +6,7 @@ from typing import Any
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems, quoted
 from simkit.inputs.values import parse_integer
-from simkit.positions.sizes import hand_names
+from simkit.notation.positions.sizes import hand_names
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.coaching.advise import WORLDS, Advice, advice_on, coach_for

@@ -8,11 +8,11 @@ from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.inputs.values import parse_integer, parse_name
-from simkit.logs.tabled import BothMelds, TabledMelds
-from simkit.positions.card_words import typed_name
-from simkit.positions.sizes import MOST_CARDS, read_count
-from simkit.records.guesses import PILE, TABLE
-from simkit.records.lines import MAX_RECORD_SIZE
+from simkit.notation.logs.tabled import BothMelds, TabledMelds
+from simkit.notation.positions.card_words import typed_name
+from simkit.notation.positions.sizes import MOST_CARDS, read_count
+from simkit.notation.records.guesses import PILE, TABLE
+from simkit.notation.records.lines import MAX_RECORD_SIZE
 from simkit.rules.ruleset import parse_totals
 from simkit_analysis.report.position import (
     Button,

@@ -12,10 +12,10 @@ from werkzeug.datastructures import FileStorage
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, naming, quoted
 from simkit.inputs.text import read_text
+from simkit.notation.positions.position_file import MAX_POSITION_FILE_SIZE, refuse_rule_file
+from simkit.notation.records.kinds import Kind, TextFile
+from simkit.notation.records.lines import MAX_RECORD_SIZE, typed_deals
 from simkit.policies.policy import Policy
-from simkit.positions.position_file import MAX_POSITION_FILE_SIZE, refuse_rule_file
-from simkit.records.kinds import Kind, TextFile
-from simkit.records.lines import MAX_RECORD_SIZE, typed_deals
 from simkit.rules.ruleset import OPTIONS, Rules, load_rules, preset_rules
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.workers.jobs import Threads

@@ -7,10 +7,10 @@ from simkit.engine.turn_loop import play_on
 from simkit.inputs.messages import Problems
 from simkit.native import ahead
 from simkit.native.jit import compile_together
+from simkit.notation.positions.position_file import parse_position
+from simkit.notation.positions.typed_turns import read_orders
 from simkit.policies.players import code_of
 from simkit.policies.shipped import built_in_policy
-from simkit.positions.position_file import parse_position
-from simkit.positions.typed_turns import read_orders
 from simkit.rules.ruleset import preset_rules
 from simkit_analysis.coaching.position_sources import question_of
 from simkit_analysis.coaching.review import review

@@ -10,9 +10,9 @@ from simkit.errors import InputError
 from simkit.inputs.messages import listed, naming, quoted
 from simkit.inputs.text import visible
 from simkit.inputs.values import parse_integer, plain_name
-from simkit.positions.card_words import MAX_LENGTH, plain_words
-from simkit.positions.position_file import names_rule_file, rules_beside
-from simkit.positions.typed_turns import begins_with_verb, without_comment
+from simkit.notation.positions.card_words import MAX_LENGTH, plain_words
+from simkit.notation.positions.position_file import names_rule_file, rules_beside
+from simkit.notation.positions.typed_turns import begins_with_verb, without_comment
 from simkit.rules.presets import GAMES
 from simkit.rules.ruleset import Rules, parse_options, parse_totals
 

@@ -18,10 +18,10 @@ from simkit.engine.state import AFTER_TAKE, OVER, Table
 from simkit.engine.stock import can_renew, stock_is_public
 from simkit.engine.turn import end_turn, make_take
 from simkit.errors import InputError
-from simkit.logs.checking import IllegalDealError, dealt_table, reason_for, tables_of
-from simkit.logs.reading import DealLog, Turn
-from simkit.logs.recording import log_head, logged_turn, make_plays, names
-from simkit.logs.suitless import hide_suits
+from simkit.notation.logs.checking import IllegalDealError, dealt_table, reason_for, tables_of
+from simkit.notation.logs.reading import DealLog, Turn
+from simkit.notation.logs.recording import log_head, logged_turn, make_plays, names
+from simkit.notation.logs.suitless import hide_suits
 
 _ANY_CARD = 4 * ACE
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from simkit.cards import side_of
 from simkit.errors import InputError
 from simkit.inputs.messages import counted, listed
-from simkit.positions.position_file import TypedPosition
+from simkit.notation.positions.position_file import TypedPosition
 
 _WHOSE = ("our", "their")
 

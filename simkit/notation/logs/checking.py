@@ -15,9 +15,9 @@ from simkit.engine.scoring import final_score
 from simkit.engine.state import OVER, Position, Table
 from simkit.engine.written_turns import make_turn
 from simkit.errors import InputError
-from simkit.logs.reading import DealLog, Turn, parse_log, play_text
-from simkit.logs.recording import spelt
-from simkit.logs.tabled import lacking_text
+from simkit.notation.logs.reading import DealLog, Turn, parse_log, play_text
+from simkit.notation.logs.recording import spelt
+from simkit.notation.logs.tabled import lacking_text
 
 
 class Verdict(msgspec.Struct, frozen=True):

@@ -7,7 +7,7 @@ from simkit.engine.convert import fill, listed
 from simkit.engine.pack.card_counts import enter, strike
 from simkit.engine.state import HISTORY, Table
 from simkit.engine.worlds import FORGOTTEN
-from simkit.logs.reading import UPCARD, DealLog
+from simkit.notation.logs.reading import UPCARD, DealLog
 
 
 def forget(log: DealLog, table: Table) -> Table:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from simkit.errors import InputError
 from simkit.inputs.values import plain_name
-from simkit.logs.checking import IllegalDealError
-from simkit.logs.reading import DealLog, parse_log
-from simkit.logs.score_sheet import check_scores
-from simkit.logs.seat_logs import tables_seen
+from simkit.notation.logs.checking import IllegalDealError
+from simkit.notation.logs.reading import DealLog, parse_log
+from simkit.notation.logs.score_sheet import check_scores
+from simkit.notation.logs.seat_logs import tables_seen
 
 
 def readable_part(data: object) -> DealLog | None:

@@ -9,9 +9,9 @@ from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import OVER, Table
 from simkit.errors import InputError
 from simkit.inputs.messages import counted
-from simkit.logs.forgetting import forget
-from simkit.logs.reading import DealLog
-from simkit.logs.tabled import KIND_NAMES
+from simkit.notation.logs.forgetting import forget
+from simkit.notation.logs.reading import DealLog
+from simkit.notation.logs.tabled import KIND_NAMES
 from simkit.rules.ruleset import Rules
 
 

@@ -15,8 +15,8 @@ from simkit.cards import (
 )
 from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.state import AFTER_TAKE, NONE, Meld, Position
-from simkit.logs.reading import in_hand_order
-from simkit.logs.transcript import name_of
+from simkit.notation.logs.reading import in_hand_order
+from simkit.notation.logs.transcript import name_of
 from simkit.rules.ruleset import Rules
 
 

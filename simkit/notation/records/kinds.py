@@ -9,8 +9,8 @@ from pathlib import Path
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, quoted
 from simkit.inputs.text import FilePath, file_name, read_lines, visible
-from simkit.logs.reading import MAX_LOG_SIZE
-from simkit.records.lines import MAX_RECORD_SIZE, has_record_line
+from simkit.notation.logs.reading import MAX_LOG_SIZE
+from simkit.notation.records.lines import MAX_RECORD_SIZE, has_record_line
 
 _JSON = re.compile(r"\{|\[\s*(?:[\[\]{]|$)")
 _SETTING = re.compile(r"^[^\n#=:]++=", re.MULTILINE)

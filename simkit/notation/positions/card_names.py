@@ -7,7 +7,7 @@ from typing import NamedTuple
 from simkit.cards import JOKER, RANK_NAMES, SUIT_NAMES, TWO, rank_of, suit_of
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
-from simkit.logs.reading import parse_card
+from simkit.notation.logs.reading import parse_card
 
 # English and Serbian, from the joker up, and with the accents left off.
 _ONE = (

@@ -24,7 +24,7 @@ from simkit.inputs.json_lines import read_json_values
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath, file_name, read_lines
 from simkit.inputs.values import parse_integer, parse_name, plain_name
-from simkit.logs.suitless import restore_suits
+from simkit.notation.logs.suitless import restore_suits
 from simkit.rules.ruleset import Rules, parse_totals, stored_rules
 
 FORMAT = 1

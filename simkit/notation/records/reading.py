@@ -11,12 +11,19 @@ from simkit.cards import FOUR, rank_of
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.values import parse_integer
-from simkit.logs.reading import DealLog, Turn
-from simkit.logs.score_sheet import check_scores
-from simkit.positions.typed_turns import read_orders
-from simkit.records.following import Reading
-from simkit.records.guesses import Lessons
-from simkit.records.lines import FORMAT, MAX_TURNS, Line, TypedDeal, rules_and_seats, typed_deals
+from simkit.notation.logs.reading import DealLog, Turn
+from simkit.notation.logs.score_sheet import check_scores
+from simkit.notation.positions.typed_turns import read_orders
+from simkit.notation.records.following import Reading
+from simkit.notation.records.guesses import Lessons
+from simkit.notation.records.lines import (
+    FORMAT,
+    MAX_TURNS,
+    Line,
+    TypedDeal,
+    rules_and_seats,
+    typed_deals,
+)
 
 MOST_READINGS = 200
 _JOINS_NOTE = "The record has a join that its game does not allow, so it is read with joins = all."

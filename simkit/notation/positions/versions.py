@@ -10,12 +10,17 @@ from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import AFTER_TAKE, Position
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems
-from simkit.positions.building import build_position, check_cards, check_sizes, recall_discards
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN
-from simkit.positions.hand_sizes import doubts_on_hand_sizes, fit_each_other
-from simkit.positions.position_file import TypedPosition
-from simkit.positions.sizes import hand_names, size_text
-from simkit.positions.suits import is_run
+from simkit.notation.positions.building import (
+    build_position,
+    check_cards,
+    check_sizes,
+    recall_discards,
+)
+from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.notation.positions.hand_sizes import doubts_on_hand_sizes, fit_each_other
+from simkit.notation.positions.position_file import TypedPosition
+from simkit.notation.positions.sizes import hand_names, size_text
+from simkit.notation.positions.suits import is_run
 
 VERSIONS = 128
 MOST_TRIED = 20_000  # combinations of sizes

@@ -3,12 +3,12 @@
 import json
 
 from simkit.cards import side_of
-from simkit.logs.forgetting import suitless_after
-from simkit.logs.reading import UPCARD, DealLog
-from simkit.logs.seat_logs import tables_seen
-from simkit.logs.transcript import cards_text, name_of
-from simkit.positions.telling import turn_words
-from simkit.records.lines import FORMAT, USUAL_SEATS
+from simkit.notation.logs.forgetting import suitless_after
+from simkit.notation.logs.reading import UPCARD, DealLog
+from simkit.notation.logs.seat_logs import tables_seen
+from simkit.notation.logs.transcript import cards_text, name_of
+from simkit.notation.positions.telling import turn_words
+from simkit.notation.records.lines import FORMAT, USUAL_SEATS
 from simkit.rules.ruleset import Rules
 
 _TAKES = {"stock": "draw", "pile": "capture", "top": "top", "none": "pass"}

@@ -25,7 +25,7 @@ from simkit.engine.state import (
 )
 from simkit.engine.turn_loop import Player, play_on
 from simkit.engine.written_turns import make_moves
-from simkit.logs.reading import FORMAT, Play, Turn, in_hand_order
+from simkit.notation.logs.reading import FORMAT, Play, Turn, in_hand_order
 from simkit.rules.ruleset import Rules
 
 

@@ -9,12 +9,12 @@ from simkit.engine.convert import cards_of, listed
 from simkit.engine.state import OVER, Options, Position, Table
 from simkit.engine.worlds import FORGOTTEN
 from simkit.inputs.messages import counted
-from simkit.logs.forgetting import forget, suitless_after, suitless_draw
-from simkit.logs.reading import DealLog, Turn, in_hand_order, parse_log
-from simkit.logs.score_sheet import score_lines
-from simkit.logs.seat_logs import tables_seen
-from simkit.logs.suitless import rank_name
-from simkit.logs.tabled import BothMelds, TabledMelds, canasta_kind, meld_name
+from simkit.notation.logs.forgetting import forget, suitless_after, suitless_draw
+from simkit.notation.logs.reading import DealLog, Turn, in_hand_order, parse_log
+from simkit.notation.logs.score_sheet import score_lines
+from simkit.notation.logs.seat_logs import tables_seen
+from simkit.notation.logs.suitless import rank_name
+from simkit.notation.logs.tabled import BothMelds, TabledMelds, canasta_kind, meld_name
 from simkit.rules.presets import preset
 
 WIDTH = 100

@@ -8,9 +8,9 @@ import msgspec
 from simkit.cards import NO_CARD
 from simkit.engine.capturing import top_is_for_a_run
 from simkit.engine.state import Position
-from simkit.logs.reading import Play, Turn
-from simkit.logs.tabled import TabledMelds
-from simkit.logs.transcript import cards_text
+from simkit.notation.logs.reading import Play, Turn
+from simkit.notation.logs.tabled import TabledMelds
+from simkit.notation.logs.transcript import cards_text
 
 TAKE_WORDS = {
     "stock": "draw from the stock",

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from simkit.cards import DIAMONDS, HEARTS, RED_THREE, all_cards, side_of
 from simkit.errors import InputError
 from simkit.inputs.messages import counted, listed, naming, quoted
-from simkit.logs.reading import DealLog
-from simkit.positions.card_names import COUNTS
-from simkit.positions.card_words import ANY_RED_THREE, ANY_SUIT, is_red_three, read_cards
-from simkit.records.guesses import PILE, Guesses
-from simkit.records.lines import ME, Line, TypedDeal, seat_word
+from simkit.notation.logs.reading import DealLog
+from simkit.notation.positions.card_names import COUNTS
+from simkit.notation.positions.card_words import ANY_RED_THREE, ANY_SUIT, is_red_three, read_cards
+from simkit.notation.records.guesses import PILE, Guesses
+from simkit.notation.records.lines import ME, Line, TypedDeal, seat_word
 from simkit.rules.ruleset import Rules
 
 RED_THREES = (4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS)

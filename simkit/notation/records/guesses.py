@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from simkit.cards import FOUR, RED_THREE, rank_of
 from simkit.errors import InputError
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, typed_name
-from simkit.positions.suits import least_connected, suits_of
+from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, typed_name
+from simkit.notation.positions.suits import least_connected, suits_of
 
 PILE = -1  # as the holder of a card
 TABLE = -2

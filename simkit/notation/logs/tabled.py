@@ -8,7 +8,7 @@ from simkit.engine.going_out import kind_lacking
 from simkit.engine.melds import CLEAN_CANASTA, DIRTY_CANASTA, SAMBA, WILD_CANASTA
 from simkit.engine.state import Holdings, Options, Position
 from simkit.inputs.messages import counted
-from simkit.logs.reading import Play
+from simkit.notation.logs.reading import Play
 from simkit.rules.ruleset import Rules
 
 KIND_NAMES = ("clean canasta", "dirty canasta", "samba", "wild canasta")

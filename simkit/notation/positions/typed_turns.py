@@ -27,13 +27,13 @@ from simkit.engine.stock import take_fault
 from simkit.engine.worlds import FORGOTTEN
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, quoted
-from simkit.logs.checking import reason_for
-from simkit.logs.reading import Play, Turn
-from simkit.logs.recording import make_plays
-from simkit.logs.suitless import rank_name
-from simkit.logs.tabled import TabledMelds
-from simkit.positions.card_names import SUITS, in_latin, rank_named
-from simkit.positions.card_words import ANY_SUIT, MAX_LENGTH, UNKNOWN, read_cards
+from simkit.notation.logs.checking import reason_for
+from simkit.notation.logs.reading import Play, Turn
+from simkit.notation.logs.recording import make_plays
+from simkit.notation.logs.suitless import rank_name
+from simkit.notation.logs.tabled import TabledMelds
+from simkit.notation.positions.card_names import SUITS, in_latin, rank_named
+from simkit.notation.positions.card_words import ANY_SUIT, MAX_LENGTH, UNKNOWN, read_cards
 
 _WILD_MELD = ("wilds", "wild meld", "wild cards", "jokers", "bolivia")
 _TOP_CARD = "that card"  # what `top onto 5H-7H` adds

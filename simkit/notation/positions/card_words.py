@@ -24,8 +24,8 @@ from simkit.cards import (
 )
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
-from simkit.logs.suitless import rank_name
-from simkit.positions.card_names import (
+from simkit.notation.logs.suitless import rank_name
+from simkit.notation.positions.card_names import (
     COUNTS,
     DASHES,
     FACES,
@@ -36,7 +36,7 @@ from simkit.positions.card_names import (
     in_latin,
     names_in,
 )
-from simkit.positions.sizes import MOST_CARDS
+from simkit.notation.positions.sizes import MOST_CARDS
 
 UNKNOWN = -1
 ANY_SUIT = 64  # added to a card that was typed without its suit

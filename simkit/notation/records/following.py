@@ -14,13 +14,13 @@ from simkit.engine.state import AFTER_TAKE, OVER, Position, Table
 from simkit.engine.stock import stock_is_public
 from simkit.engine.turn import make_take
 from simkit.errors import InputError
-from simkit.logs.checking import IllegalDealError, reason_for
-from simkit.logs.reading import UPCARD, DealLog, Play, Turn
-from simkit.logs.recording import make_plays
-from simkit.logs.seat_logs import Follower
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN, read_cards, typed_name
-from simkit.positions.suits import is_run, suits_of
-from simkit.positions.typed_turns import (
+from simkit.notation.logs.checking import IllegalDealError, reason_for
+from simkit.notation.logs.reading import UPCARD, DealLog, Play, Turn
+from simkit.notation.logs.recording import make_plays
+from simkit.notation.logs.seat_logs import Follower
+from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, read_cards, typed_name
+from simkit.notation.positions.suits import is_run, suits_of
+from simkit.notation.positions.typed_turns import (
     Order,
     cards_named,
     cards_pointed_at,
@@ -28,9 +28,9 @@ from simkit.positions.typed_turns import (
     play_meant,
     read_orders,
 )
-from simkit.records.guesses import PILE, TABLE, Guess, Guesses, Lessons
-from simkit.records.lines import ME, Line, TypedDeal
-from simkit.records.start import RED_THREES, first_seen, seat_called, start_of
+from simkit.notation.records.guesses import PILE, TABLE, Guess, Guesses, Lessons
+from simkit.notation.records.lines import ME, Line, TypedDeal
+from simkit.notation.records.start import RED_THREES, first_seen, seat_called, start_of
 from simkit.rules.ruleset import Rules
 
 

@@ -16,8 +16,8 @@ from simkit.cards import (
 )
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems
-from simkit.positions.card_words import ANY_SUIT, UNKNOWN
-from simkit.positions.position_file import Cards, TypedPosition
+from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.notation.positions.position_file import Cards, TypedPosition
 
 _NEARNESS = {4: 3, 8: 1}  # by the difference between two cards of a suit
 
