@@ -1,8 +1,8 @@
 from . import env as env
 from .errors import InputError as InputError, PolicyError as PolicyError, SimkitError as SimkitError
 from .judging.match_equity import MatchEquity as MatchEquity, match_equity as match_equity
-from .logs.checking import Verdict as Verdict, check_deal as check_deal
-from .logs.transcript import transcript_of as transcript_of
+from .notation.logs.checking import Verdict as Verdict, check_deal as check_deal
+from .notation.logs.transcript import transcript_of as transcript_of
 from .rules.rule_sheet import rules_toml as rules_toml
 from .rules.ruleset import Rules as Rules, load_rules as load_rules
 from .runs.playing.policy_check import check_policy as check_policy
