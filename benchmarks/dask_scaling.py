@@ -15,7 +15,6 @@ from distributed import LocalCluster
 
 import simkit
 from simkit.inputs.values import parse_count
-from simkit_analysis.tables import FULL
 
 TARGET = 0.85
 WARM_UP_DEALS = 500_000  # enough jobs for every worker to load the engine
@@ -37,7 +36,7 @@ def speed(game: str, deals: int, scheduler: str | None) -> float:
     with tempfile.TemporaryDirectory() as out:
         where = {"out": out, "threads": 2, "scheduler": scheduler}
         began = time.perf_counter()
-        simkit.run(game, "greedy", deals=deals, seed=1, reducer=FULL, **where)
+        simkit.run(game, "greedy", deals=deals, seed=1, **where)
         return deals / (time.perf_counter() - began)
 
 

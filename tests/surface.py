@@ -1,19 +1,20 @@
-"""All that a program can be written against: Python names, the view, commands, flags, JSON keys.
+"""What the manual promises to programs: Python names, the view, commands, flags and JSON keys.
 
-After adding to it, record the additions: python tests/surface.py
+After adding to the manual, record the additions: python tests/surface.py
 """
 
 import inspect
+import re
 from importlib import import_module
 from pathlib import Path
 
 import click
 
-from json_keys import json_keys
+from json_keys import MARK, json_keys
+from run_tools import ROOT
 from simkit.policies.catalogue import catalogue
 from simkit.policies.user.manual import view_members
 from simkit.view.table import RulesInForce
-from simkit_analysis.tables import FULL
 from simkit_cli.main import main
 
 RELEASED = Path(__file__).with_name("released.txt")
@@ -28,7 +29,6 @@ MODULES = (
 
 
 def python_names():
-    yield f"simkit_analysis.tables.FULL = {FULL.name}"
     for module in map(import_module, MODULES):
         for name in module.__all__:
             value, path = getattr(module, name), f"{module.__name__}.{name}"
@@ -68,7 +68,24 @@ def surface():
     return [*python_names(), *policy_names(), *flags()]
 
 
+def in_the_manual(lines):
+    """The lines that the manual shows, with one for a JSON key that every option or figure has."""
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    text = "\n".join(page.read_text("utf-8") for page in pages if page.stem != "architecture")
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
+    words, keys = set(re.findall(r"\w+", re.sub(r"\b-\b", "_", code))), set()
+    for line in lines:
+        command, mark, path = line.partition(MARK)
+        names = re.findall(r"[A-Za-z_]\w*", path or line)
+        if mark:
+            if names[-1] in words and (key := (command, names[0], names[-1])) not in keys:
+                keys.add(key)
+                yield line
+        elif names[-1] in words or not line.startswith(("simkit.", "simkit_")) or "=" in line:
+            yield line  # stored policy files and commands rest on all that is not Python
+
+
 if __name__ == "__main__":
     lines = RELEASED.read_text(encoding="utf-8").splitlines()  # none is ever dropped
-    lines = dict.fromkeys([*lines, *surface(), *json_keys()])
+    lines = dict.fromkeys([*lines, *in_the_manual([*surface(), *json_keys()])])
     RELEASED.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

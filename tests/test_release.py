@@ -10,8 +10,8 @@ from polars.testing import assert_frame_equal
 import simkit
 from json_keys import MARK, json_keys
 from simkit.policies import load_policy, parameters_of
+from simkit.runs.rows.tallies import FULL
 from simkit_analysis import Comparison, Sweep, advise, write_report
-from simkit_analysis.tables import FULL
 from simkit_analysis.tuning.plan import SavedTuning
 from surface import RELEASED, surface
 

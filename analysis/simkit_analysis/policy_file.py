@@ -20,10 +20,9 @@ class PolicyFile:
 
     def claim(self, policy: Policy, network: str, note: str) -> bytes:
         """Count this version as unedited, since it may have been written before a stop."""
-        # Release 0.2.0 wrote the command as it is stored, with the quotes of sh.
-        for command in (self._command, stored_command_line(self._command)):
-            text = policy_text(policy, self._folder, network, f"{command}\n{note}")
-            self._own.add(data := text.encode(errors="replace"))
+        header = f"{stored_command_line(self._command)}\n{note}"
+        data = policy_text(policy, self._folder, network, header).encode(errors="replace")
+        self._own.add(data)
         return data
 
     def write(self, policy: Policy, network: str, note: str) -> None:

@@ -7,11 +7,10 @@ from pathlib import Path
 from simkit.runs.playing import runner
 from simkit.runs.reading.folder import Run, without_shards
 from simkit.runs.rows.hooks import Progress
+from simkit.runs.rows.tallies import FULL
 from simkit_analysis.comparing.compare import explain, hooks
-from simkit_analysis.comparing.luck_tally import knows_luck
 from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.sweeping.retraining import check_extensible, retrain
-from simkit_analysis.tables import FULL
 
 
 def resume(
@@ -31,7 +30,7 @@ def resume(
     """
     stored = without_shards(Path(folder))
     reducer, stopping = hooks(stored) if stored.spec.kind == "compare" else (FULL, None)
-    if stored.spec.kind == "sweep" and knows_luck(stored):
+    if stored.spec.kind == "sweep":
         reducer = reducer_for(stored.cells[0])
     check_extensible(stored, matches or deals)
     run = runner.resume(

@@ -23,7 +23,6 @@ from simkit.runs.request.spec import RunSpec
 from simkit_analysis import chart, summary, table, write_report
 from simkit_analysis.charts.catalogue import CHARTS, draw
 from simkit_analysis.report import files, outline
-from simkit_analysis.tables import FULL
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.figures import shown
 from simkit_analysis.tables.subjects import Subjects
@@ -176,7 +175,7 @@ def test_runs_are_set_side_by_side(manzana, samba, tmp_path, no_charts):
 def test_tallies_alone_give_the_same_report(manzana, tmp_path, monkeypatch, no_charts):
     small_shards(monkeypatch, 700)
     out = tmp_path / manzana.path.name
-    simkit.run("manzana", deals=2000, seed=3, out=out, reducer=FULL, summary_only=True)
+    simkit.run("manzana", deals=2000, seed=3, out=out, summary_only=True)
     one, other = (
         {path.name: path.read_bytes() for path in write_report(run).parent.rglob("*.*")}
         for run in (manzana.path, out)

@@ -13,8 +13,8 @@ import simkit
 from run_tools import DISCARD, ENV, ROOT, assert_same_rows, process, small_shards, wait_until
 from simkit import SimkitError
 from simkit.policies import load_policy
+from simkit.runs.rows.tallies import FULL
 from simkit.runs.workers import chunk, cluster
-from simkit_analysis.tables import FULL
 
 distributed = pytest.importorskip("distributed")
 
@@ -46,7 +46,7 @@ def client(tmp_path_factory):
 
 @pytest.mark.slow
 def test_a_worker_killed_in_mid_run_changes_no_row(client, tmp_path, monkeypatch):
-    run = {"game": "manzana", "deals": 6000, "seed": 4, "reducer": FULL}
+    run = {"game": "manzana", "deals": 6000, "seed": 4}
     local = simkit.run(**run, out=tmp_path / "local")
     small_shards(monkeypatch, 200)
     address = client.scheduler.address

@@ -12,7 +12,6 @@ from run_tools import assert_same_rows, contents, edited_manifest, small_shards
 from simkit import InputError
 from simkit.runs.store import files
 from simkit.runs.workers import pool
-from simkit_analysis.tables import FULL
 
 
 @pytest.mark.parametrize("moved", [True, False])
@@ -35,7 +34,6 @@ def test_a_run_stops_once_another_has_its_name(moved, summary_only, tmp_path, mo
             seed=1,
             out=folder,
             progress=swap,
-            reducer=FULL,
             summary_only=summary_only,
         )
     assert contents(folder) == others
@@ -77,7 +75,7 @@ def test_a_flipped_bit_is_named_by_every_lazy_frame(table, tmp_path):
 @pytest.mark.parametrize("unit", ["deals", "matches"])
 @pytest.mark.slow
 def test_an_edited_index_never_makes_a_unit_count_twice(unit, summary_only, sealed, tmp_path):
-    asked = {unit: 30, "seed": 1, "reducer": FULL, "summary_only": summary_only}
+    asked = {unit: 30, "seed": 1, "summary_only": summary_only}
     whole, run = (simkit.run("manzana", **asked, out=tmp_path / name) for name in ("whole", "run"))
     index = run.path / "shards.jsonl"
     line = index.read_text().replace('"stop":30', '"stop":20')
@@ -89,7 +87,7 @@ def test_an_edited_index_never_makes_a_unit_count_twice(unit, summary_only, seal
 
 
 def test_deals_of_another_seed_are_refused_and_kept(tmp_path):
-    simkit.run("manzana", deals=30, seed=1, out=tmp_path, reducer=FULL, summary_only=True)
+    simkit.run("manzana", deals=30, seed=1, out=tmp_path, summary_only=True)
     with edited_manifest(tmp_path) as manifest:
         manifest["seed"] = 2
     before = contents(tmp_path)

@@ -25,9 +25,9 @@ from run_tools import (
 )
 from simkit import InputError
 from simkit.runs.playing.runner import play_run
+from simkit.runs.rows.tallies import FULL
 from simkit.runs.store import writer
 from simkit_analysis.resuming import resume
-from simkit_analysis.tables import FULL
 
 DEALS = 30_000
 LONG_RUN = ["run", "manzana", "--deals", DEALS, "--seed", 5, "--out"]
@@ -225,7 +225,8 @@ def test_a_stored_parameter_out_of_its_range_is_refused(tmp_path):
 
 
 def test_tallies_of_another_meaning_are_not_added_to(tmp_path):
-    older = FULL._replace(name="older")
-    simkit.run("manzana", deals=10, out=tmp_path, reducer=older, summary_only=True)
+    simkit.run("manzana", deals=10, out=tmp_path, summary_only=True)
+    with edited_manifest(tmp_path) as manifest:
+        manifest["tallies"] = "older"
     with pytest.raises(InputError, match="tallies of the kind 'older'"):
         resume(tmp_path, deals=20)

@@ -10,13 +10,14 @@ from polars.testing import assert_frame_equal
 import simkit
 from run_tools import assert_same_rows, contents, rows, small_shards, three_cells
 from simkit import InputError
+from simkit.counting.measures import merge
 from simkit.runs.playing import disk_space
 from simkit.runs.playing.runner import play_run, tally_cells
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.columns import TABLES, stored_schema
+from simkit.runs.rows.tallies import FULL
 from simkit.runs.workers import chunk
 from simkit.runs.workers.pool import in_order
-from simkit_analysis.tables import FULL
 
 
 @pytest.mark.parametrize(
@@ -75,11 +76,11 @@ def test_deals_are_numbered_by_cell_unit_leg_and_index(tmp_path, monkeypatch, ma
 def test_tallies_are_the_same_made_in_play_from_the_folder_or_in_memory(tmp_path, monkeypatch):
     small_shards(monkeypatch, 60)
     spec = three_cells(50)
-    in_play = play_run(spec, tmp_path, reducer=FULL).tallies(FULL)
+    in_play = play_run(spec, tmp_path).tallies(FULL)
     from_folder = simkit.open_run(tmp_path).tallies(FULL)
     in_memory = tally_cells(spec.cells, 50, FULL)
     for number, cell in enumerate(spec.cells):
-        whole = FULL.merge([FULL.tally(chunk.play_chunk(cell, 0, 50, cell_number=number), cell)])
+        whole = merge([FULL.tally(chunk.play_chunk(cell, 0, 50, cell_number=number), cell)])
         for tallies in (in_play, from_folder, in_memory):
             assert_frame_equal(tallies[number], whole)
 
@@ -87,7 +88,7 @@ def test_tallies_are_the_same_made_in_play_from_the_folder_or_in_memory(tmp_path
 def test_summary_only_keeps_the_tallies_of_the_rows_and_no_rows(tmp_path, monkeypatch):
     full = simkit.run("samba", deals=300, seed=2, out=tmp_path / "rows")
     small_shards(monkeypatch, 100)
-    simkit.run("samba", deals=300, seed=2, out=tmp_path / "sums", reducer=FULL, summary_only=True)
+    simkit.run("samba", deals=300, seed=2, out=tmp_path / "sums", summary_only=True)
     brief = simkit.open_run(tmp_path / "sums")
     assert_frame_equal(brief.tallies(FULL)[0], full.tallies(FULL)[0])
     assert [path.parent.name for path in brief.path.rglob("*.parquet")] == ["tallies"]

@@ -7,6 +7,7 @@ from polars.testing import assert_frame_equal
 
 import simkit
 from playing import cell_of
+from simkit.counting.measures import merge
 from simkit.errors import InputError
 from simkit.runs.reading import folder
 from simkit.runs.rows import counter, frames
@@ -73,7 +74,7 @@ def test_a_summary_only_run_builds_no_rows(tmp_path, monkeypatch):
 def test_emptying_the_table_of_keys_changes_no_sum(monkeypatch):
     cell = cell_of("manzana", one="club", other="greedy", legs=2)
     tables = play_chunk(cell, 0, 5000)
-    whole = FULL.merge([FULL.tally(tables, cell)])
+    whole = merge([FULL.tally(tables, cell)])
     monkeypatch.setattr(counter, "MOST_USED", 2)
     assert_frame_equal(FULL.tally(tables, cell), whole)
 

@@ -6,7 +6,6 @@ import pytest
 import simkit
 import simkit_analysis
 from run_tools import ROOT
-from simkit.runs.rows.hooks import Reducer
 from simkit_analysis.tables.catalogue import TABLES
 
 
@@ -35,16 +34,6 @@ def test_a_runs_tables(tmp_path, summary_only):
 
 def test_the_first_releases_rows():
     assert not narrow(simkit.open_run(ROOT / "tests/format-1/rows").deals.collect())
-
-
-def test_the_rows_that_a_users_reducer_gets(tmp_path):
-    def tally(tables, cell):
-        assert not any(map(narrow, tables.values()))
-        return tables["deals"].select(pl.len())
-
-    reducer = Reducer("mine", tally, lambda tallies: pl.concat(tallies).sum())
-    simkit.run("manzana", deals=20, seed=1, out=tmp_path, reducer=reducer)
-    assert simkit.open_run(tmp_path).tallies(reducer)[0].item() == 20
 
 
 @pytest.mark.slow

@@ -19,23 +19,18 @@ from simkit.runs.request.arguments import game_words, rules_in_force, units_aske
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.limits import MAX_UNITS
 from simkit.runs.request.spec import RunSpec, choose_seed
-from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
-from simkit.runs.rows.tallies import Counted, report_counter
+from simkit.runs.rows.hooks import Progress, StoppingRule
+from simkit.runs.rows.tallies import FULL, Reducer
 from simkit_analysis.comparing.comparison import Comparison
 from simkit_analysis.comparing.design import Design, design_of
 from simkit_analysis.comparing.entrants import discards_base, line_up
-from simkit_analysis.comparing.luck_tally import LUCK, LuckCounter, knows_luck
-from simkit_analysis.comparing.pair_tally import PAIRED, PairCounter, PairedSums
-from simkit_analysis.tables import FULL, merge
+from simkit_analysis.comparing.luck_tally import LUCK
+from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 
 DEFAULT_DEALS = 20_000
 DEFAULT_CAP = 10_000_000
 LEAST_PRECISION = 1e-6
-BOTH_TALLIES = Reducer(f"{FULL.name}+{PAIRED.name}", Counted((report_counter, PairCounter)), merge)
-"""What a folder from before the sums of luck keeps, and so must go on with."""
-ALL_TALLIES = Reducer(
-    f"{BOTH_TALLIES.name}+{LUCK.name}", Counted((report_counter, PairCounter, LuckCounter)), merge
-)
+ALL_TALLIES = FULL + PAIRED + LUCK
 
 
 def compare(
@@ -136,8 +131,7 @@ def explain(run: Run, threads: int | None, progress: Progress | None) -> None:
 
 def hooks(run: Run) -> tuple[Reducer, StoppingRule | None]:
     """What the runner needs to go on with a stored comparison."""
-    reducer = ALL_TALLIES if knows_luck(run) else BOTH_TALLIES
-    return reducer, _stopping_rule(design_of(run), run.cells)
+    return ALL_TALLIES, _stopping_rule(design_of(run), run.cells)
 
 
 def _stopping_rule(design: Design, cells: Sequence[Cell]) -> StoppingRule | None:

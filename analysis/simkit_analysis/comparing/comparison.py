@@ -11,6 +11,7 @@ import polars as pl
 
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.caveats import caveat
+from simkit.runs.rows.tallies import FULL
 from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.design import design_of
 from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
@@ -20,9 +21,9 @@ from simkit_analysis.comparing.why_wording import SCHEMA, headline, where_found,
 from simkit_analysis.stats import ranking, series
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
 from simkit_analysis.stats.ranking import Place
-from simkit_analysis.tables import FULL, Tallies
 from simkit_analysis.tables.names import short_names
 from simkit_analysis.tables.subjects import policy_names
+from simkit_analysis.tables.tallies import Tallies
 
 _MARGIN = dict.fromkeys(("margin", "low", "high"), pl.Float64())
 _WINS = dict.fromkeys(("win_rate", "win_low", "win_high"), pl.Float64())

@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import polars as pl
 
-from simkit.counting.measures import in_schema
+from simkit.counting.measures import TABLE, in_schema
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import Reducer, includes
-from simkit.runs.rows.tallies import Counted
+from simkit.runs.rows.tallies import Reducer
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate, Moments, share
 from simkit_analysis.stats.paired import BUNDLES
 from simkit_analysis.stats.spread import Powers, standard_deviation, standardised_mean
-from simkit_analysis.tables import TABLE, merge
 
 if TYPE_CHECKING:
     from simkit.engine.kernel import Batch
@@ -55,7 +53,7 @@ class LuckCounter:
         return in_schema(rows.with_columns(owner=TABLE, squares=0, cross=0), number)
 
 
-LUCK = Reducer("luck-1", Counted((LuckCounter,)), merge)
+LUCK = Reducer({"luck-1": LuckCounter})
 
 
 class Luck(NamedTuple):
@@ -69,7 +67,7 @@ class Luck(NamedTuple):
 
 def knows_luck(run: Run) -> bool:
     """Rows can be counted again, but tallies from before these sums can't."""
-    return not run.summary_only or includes(run.manifest.tallies, LUCK)
+    return LUCK.is_within(run.manifest.tallies or LUCK.name)
 
 
 def luck_by_cell(run: Run) -> dict[int, Luck]:

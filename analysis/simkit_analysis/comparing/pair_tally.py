@@ -11,15 +11,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.counting.measures import SUMS, in_schema
+from simkit.counting.measures import SUMS, TABLE, in_schema, score_parts
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import Reducer
-from simkit.runs.rows.tallies import Counted
+from simkit.runs.rows.tallies import Reducer
 from simkit_analysis.stats.intervals import Moments
 from simkit_analysis.stats.paired import BUNDLES, Sample
 from simkit_analysis.stats.stopping import Goal
-from simkit_analysis.tables import TABLE, merge, score_parts
 
 if TYPE_CHECKING:
     from simkit.engine.kernel import Batch
@@ -90,7 +88,7 @@ class PairCounter:
         )
 
 
-PAIRED = Reducer("paired-1", Counted((PairCounter,)), merge)
+PAIRED = Reducer({"paired-1": PairCounter})
 
 
 class PairedSums:

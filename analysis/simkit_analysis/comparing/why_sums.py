@@ -78,25 +78,12 @@ def leading_bucket(buckets: Sequence[BucketSums]) -> BucketSums | None:
     if not (points and found):
         return None
     clear = [bucket for bucket in found if _is_clear(bucket, points)]
-    if not turns:
-        return _leading_in_old_folder(clear or found, points, sum(b.forks for b in whole))
     if not any(b.bucket == "discard" and b.points / points >= _MOST for b in clear):
         # The card thrown then only follows from an earlier choice.
         clear = [bucket for bucket in clear if bucket.by not in ("a_threw", "b_threw")]
     if specific := [b for b in clear if 0 < b.turns < turns / 2 and b.points / points >= _MOST]:
         return min(specific, key=lambda bucket: bucket.turns)
     return max(clear or found, key=lambda bucket: min(bucket.points / points, 1))
-
-
-def _leading_in_old_folder(found: Sequence[BucketSums], points: int, forks: int) -> BucketSums:
-    """Release 0.2.0 counted no turns. This was its rule, and its examples come from there."""
-
-    def merit(bucket: BucketSums) -> float:
-        share, usual = bucket.points / points, bucket.forks / forks
-        beyond_usual = min(share, 1) - usual / 2 + min(share, 9) / 100  # the last breaks ties
-        return beyond_usual - 1 if usual > 0.9 else beyond_usual
-
-    return max(found, key=merit)
 
 
 def _is_clear(bucket: BucketSums, margin: int) -> bool:

@@ -104,6 +104,8 @@ def _where(a: str, b: str, by: str, bucket: str) -> str:
 
 def where_found(a: str, b: str, split: Split) -> str:
     """The situation that a split's examples come from."""
+    if not any(bucket.turns for bucket in split.buckets):  # the folder doesn't tell which
+        return "in one of these situations"
     bucket = leading_bucket(split.buckets)
     return _where(a, b, bucket.by, bucket.bucket) if bucket else ""
 

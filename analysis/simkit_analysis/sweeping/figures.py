@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from typing import Annotated
 
 import msgspec
 import polars as pl
 
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
+from simkit.runs.rows.tallies import FULL
 from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
@@ -15,7 +17,9 @@ from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.trainings import across_trainings
 from simkit_analysis.sweeping.luck import LUCK_MEASURES
 from simkit_analysis.sweeping.measures import MEASURES
-from simkit_analysis.tables import FULL, Tallies
+from simkit_analysis.tables.tallies import Tallies
+
+FEWEST_TRAININGS, MOST_TRAININGS = 2, 50
 
 Figures = dict[str, Estimate]
 Values = dict[str, float]
@@ -25,23 +29,28 @@ _OF_EITHER_SIGN = {measure.name for measure in MEASURES if measure.signed}
 _OF_EITHER_SIGN |= {"score", "red_three_points", "standardised_margin"}
 
 
-class Retraining(msgspec.Struct, frozen=True):
-    """What a sweep's manifest keeps of it. The stored deals are the first training's."""
+class Retraining(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A retrained sweep's `experiment`. The stored deals are the first training's."""
 
     retrain: int | None = None
-    others: list[list[Values]] = []
+    trainings: Annotated[int, msgspec.Meta(ge=FEWEST_TRAININGS, le=MOST_TRAININGS)] | None = None
+    """None in an older folder, which keeps only the first training's networks."""
+    networks: list[str] = []
+    """The digests of those that are trained so far: all of one player's, and then the next's."""
+    units: int = 0
+    """How many the further trainings have played. At 0 the cells still have untrained players."""
+    further: list[list[Values]] = msgspec.field(default=[], name="others")
     """For each further training, each setting's figures."""
-    twins: list[Values] = []
-    """The same for the one further training of release 0.2.0, whose figures are the first's."""
-
-    @property
-    def further(self) -> list[list[Values]]:
-        return [self.twins] if self.twins else self.others
+    averaged: bool = True
+    """Whether a figure is the trainings' average, or else the first one's."""
 
 
 def retraining_of(run: Run) -> Retraining:
+    stored = run.spec.experiment
+    if twins := stored.get("twins"):  # as release 0.2.0 kept its one further training
+        stored = stored | {"others": [twins], "averaged": False}
     try:
-        retraining = msgspec.convert(run.spec.experiment, Retraining)
+        retraining = msgspec.convert(stored, Retraining)
     except msgspec.ValidationError as error:
         raise FolderError(f"{run.path / MANIFEST} is damaged: {error}.") from error
     if any(len(training) != len(run.cells) for training in retraining.further):
@@ -91,7 +100,7 @@ def with_noise(stored: dict[int, Figures], retraining: Retraining, run: Run) -> 
     for name in next(iter(stored.values()), {}):
         others = further_values(stored, retraining, name)
         firsts = [stored[cell][name] for cell in others]
-        estimates = across_trainings(firsts, [*others.values()], apart, not retraining.twins)
+        estimates = across_trainings(firsts, [*others.values()], apart, retraining.averaged)
         for cell, estimate in zip(others, estimates, strict=True):
             found[cell][name] = _possible(name, estimate)
     return found

@@ -3,15 +3,12 @@
 from collections.abc import Mapping
 
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import Reducer
-from simkit.runs.rows.tallies import Counted, report_counter
-from simkit_analysis.comparing.luck_tally import LUCK, LuckCounter
+from simkit.runs.rows.tallies import FULL, Reducer
+from simkit_analysis.comparing.luck_tally import LUCK
 from simkit_analysis.stats import series
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate
 from simkit_analysis.sweeping.measures import Measure
-from simkit_analysis.tables import FULL, merge
 
-WITH_LUCK = Reducer(f"{FULL.name}+{LUCK.name}", Counted((report_counter, LuckCounter)), merge)
 NOTE = (
     "These are about ordinary deals. The share won is the first policy's, and the spread is the "
     "standard deviation of one deal's margin. Skill shows once the "
@@ -32,7 +29,7 @@ LUCK_MEASURES = (
 
 
 def reducer_for(cell: Cell) -> Reducer:
-    return WITH_LUCK if cell.legs == 2 else FULL
+    return FULL + LUCK if cell.legs == 2 else FULL
 
 
 def series_lengths(figures: Mapping[str, Estimate]) -> dict[str, Estimate]:

@@ -12,6 +12,7 @@ import polars as pl
 from simkit.errors import InputError
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.caveats import warn_of_caveats
+from simkit.runs.rows.tallies import FULL
 from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import MANIFEST
 from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
@@ -28,8 +29,8 @@ from simkit_analysis.sweeping.figures import (
 )
 from simkit_analysis.sweeping.luck import LUCK_MEASURES, NOT_TRAINED, series_lengths
 from simkit_analysis.sweeping.measures import MEASURES, Measure
-from simkit_analysis.tables import FULL, Tallies
 from simkit_analysis.tables.numbers import Shown, setting_text, show
+from simkit_analysis.tables.tallies import Tallies
 
 NOISE_TITLE = "How much of a difference is the training's own noise"
 NOISE_HEADER = ["measure", "highest less lowest", "between two trainings", "the change is"]
@@ -138,7 +139,7 @@ class Sweep:
         """What a reader must know about the figures."""
         notes = []
         if self.trainings:
-            whose = "the first one's" if self._retraining.twins else "their average"
+            whose = "their average" if self._retraining.averaged else "the first one's"
             notes.append(
                 f"Each setting was trained {self.trainings} times. A figure is {whose}, and its "
                 "95% interval holds the noise between trainings."
@@ -149,7 +150,7 @@ class Sweep:
 
     @property
     def _lacks_luck(self) -> bool:
-        return bool(self._retraining.twins) or not knows_luck(self.run)
+        return not (self._retraining.averaged and knows_luck(self.run))
 
     @property
     def columns(self) -> list[str]:

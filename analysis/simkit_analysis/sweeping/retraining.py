@@ -4,7 +4,6 @@ import logging
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -25,27 +24,12 @@ from simkit.runs.store.manifest import MANIFEST
 from simkit.runs.store.policy_copies import network_in, write_copies
 from simkit.runs.workers.jobs import Threads
 from simkit_analysis.comparing.luck_tally import luck_of
-from simkit_analysis.sweeping.figures import Values, figures_of
+from simkit_analysis.sweeping.figures import Retraining, Values, figures_of, retraining_of
 from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.training.league import stage_ready
 from simkit_analysis.training.train import course_for
 
-FEWEST_TRAININGS, MOST_TRAININGS = 2, 50
-
 log = logging.getLogger("simkit")
-
-
-class Trainings(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A retrained sweep's `experiment`: what was asked for, and how far that has come."""
-
-    retrain: int
-    trainings: Annotated[int, msgspec.Meta(ge=FEWEST_TRAININGS, le=MOST_TRAININGS)]
-    networks: list[str] = []
-    """The digests of those that are trained so far: all of one player's, and then the next's."""
-    units: int = 0
-    """How many the further trainings have played. At 0 the cells still have untrained players."""
-    others: list[list[Values]] = []
-    """For each further training, each setting's figures."""
 
 
 def with_retraining(spec: RunSpec, deals: int, trainings: int) -> RunSpec:
@@ -54,7 +38,7 @@ def with_retraining(spec: RunSpec, deals: int, trainings: int) -> RunSpec:
         raise InputError("--retrain needs a player that learns. Add --policy master.")
     for (rules, _), policy in learners.items():
         course_for(rules, policy, (), deals, None, spec.seed)  # refused before there is a folder
-    return _with(spec, Trainings(deals, trainings))
+    return _with(spec, Retraining(deals, trainings))
 
 
 def retrain(run: Run, pool: Threads, progress: Progress | None) -> Iterator[RunSpec]:
@@ -62,9 +46,11 @@ def retrain(run: Run, pool: Threads, progress: Progress | None) -> Iterator[RunS
 
     The first training's networks become those of the cells, which the runner then plays.
     """
-    if "trainings" not in run.spec.experiment:
+    state, spec = retraining_of(run), run.spec
+    if not state.trainings:
         return
-    state, spec = _trainings_of(run), run.spec
+    if state.units and len(state.networks) != len(_learners(run.cells)) * state.trainings:
+        raise FolderError(f"{run.path / MANIFEST} is damaged: its trainings don't fit its cells.")
     if not state.units:
         for digest in _train(run, state, pool, progress):
             state = replace(state, networks=[*state.networks, digest])
@@ -72,35 +58,21 @@ def retrain(run: Run, pool: Threads, progress: Progress | None) -> Iterator[RunS
     if state.units != spec.units[0]:
         first, *further = (_cells_of(run, state, each) for each in range(state.trainings))
         others = [_played_values(cells, spec.units[0], pool, progress) for cells in further]
-        yield _with(replace(spec, cells=first), replace(state, units=spec.units[0], others=others))
+        yield _with(replace(spec, cells=first), replace(state, units=spec.units[0], further=others))
 
 
 def check_extensible(run: Run, units: int | None) -> None:
     """Refuse more units for a sweep that has only the figures of its further trainings."""
-    experiment = run.spec.experiment
-    if (
-        "retrain" in experiment
-        and "trainings" not in experiment
-        and (units or 0) > run.spec.units[0]
-    ):
+    state = retraining_of(run) if run.spec.kind == "sweep" else Retraining()
+    if state.retrain and not state.trainings and (units or 0) > run.spec.units[0]:
         raise InputError(
             f"{run.path} can't be extended, since the release that played it kept only the first "
             f"training's networks. Start a new sweep with more {run.spec.counted}."
         )
 
 
-def _with(spec: RunSpec, state: Trainings) -> RunSpec:
+def _with(spec: RunSpec, state: Retraining) -> RunSpec:
     return replace(spec, experiment=msgspec.to_builtins(state))
-
-
-def _trainings_of(run: Run) -> Trainings:
-    try:
-        state = msgspec.convert(run.spec.experiment, Trainings)
-    except msgspec.ValidationError as error:
-        raise FolderError(f"{run.path / MANIFEST} is damaged: {error}.") from error
-    if state.units and len(state.networks) != len(_learners(run.cells)) * state.trainings:
-        raise FolderError(f"{run.path / MANIFEST} is damaged: its trainings don't fit its cells.")
-    return state
 
 
 def _learners(cells: Sequence[Cell]) -> dict[tuple[Rules, str], Policy]:
@@ -113,12 +85,13 @@ def _learners(cells: Sequence[Cell]) -> dict[tuple[Rules, str], Policy]:
     }
 
 
-def _train(run: Run, state: Trainings, pool: Threads, progress: Progress | None) -> Iterator[str]:
+def _train(run: Run, state: Retraining, pool: Threads, progress: Progress | None) -> Iterator[str]:
     """Train the networks that are lacking, save each, and give its digest."""
-    tell = progress or (lambda done, wanted: None)
+    assert state.retrain and state.trainings
+    deals, tell = state.retrain, progress or (lambda done, wanted: None)
     seeds = np.random.SeedSequence(run.spec.seed).generate_state(state.trainings).tolist()
     courses = [
-        course_for(rules, policy, (), state.retrain, None, seed)
+        course_for(rules, policy, (), deals, None, seed)
         for (rules, _), policy in _learners(run.cells).items()
         for seed in seeds
     ]
@@ -126,14 +99,14 @@ def _train(run: Run, state: Trainings, pool: Threads, progress: Progress | None)
         log.info("Training %d of %d.", number + 1, len(courses))
         league = stage_ready(course := courses[number], pool)
         for stage in range(len(course.stage_starts)):
-            data = league.train_stage(stage, pool, lambda done: tell(done, state.retrain))
+            data = league.train_stage(stage, pool, lambda done: tell(done, deals))
         trained = playing_with(data, course.rules)
         assert trained.network
         write_copies(run.path, [trained])
         yield trained.network.digest
 
 
-def _cells_of(run: Run, state: Trainings, training: int) -> tuple[Cell, ...]:
+def _cells_of(run: Run, state: Retraining, training: int) -> tuple[Cell, ...]:
     """The cells, with the networks of one training."""
     places = {key: place for place, key in enumerate(_learners(run.cells))}
     digests = state.networks[training :: state.trainings]

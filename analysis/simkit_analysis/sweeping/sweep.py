@@ -22,9 +22,9 @@ from simkit.runs.request.spec import RunSpec, choose_seed
 from simkit.runs.rows.hooks import Progress
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.sweeping import retraining
+from simkit_analysis.sweeping.figures import FEWEST_TRAININGS, MOST_TRAININGS
 from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.sweeping.result import Sweep
-from simkit_analysis.sweeping.retraining import FEWEST_TRAININGS, MOST_TRAININGS
 from simkit_analysis.sweeping.values import MAX_SETTINGS, values_of
 from simkit_analysis.tables.numbers import setting_text
 

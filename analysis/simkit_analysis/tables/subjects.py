@@ -12,7 +12,6 @@ from simkit.rules.presets import preset
 from simkit.rules.ruleset import Rules
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import includes
 from simkit.runs.rows.tallies import FULL, owners
 from simkit.runs.store.files import resume_command
 from simkit_analysis.stats.intervals import Moments
@@ -131,7 +130,7 @@ def _tallies(run: Run) -> Tallies:
     if not run.shards:
         raise InputError(f"{run.path} holds no deals yet. To play: {resume_command(run.path)}")
     stored = run.manifest.tallies
-    if stored is not None and not includes(stored, FULL):
+    if stored is not None and not FULL.is_within(stored):
         raise InputError(
             f"{run.path} keeps tallies of the kind {stored!r}, "
             f"and this release reads {FULL.name!r}."

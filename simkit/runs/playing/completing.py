@@ -11,8 +11,8 @@ from simkit.runs.playing.disk_space import check_space
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.columns import conformed, encode, needs_every_column, stored_schema
-from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
-from simkit.runs.rows.tallies import Counted, RunningTallies
+from simkit.runs.rows.hooks import Progress, StoppingRule
+from simkit.runs.rows.tallies import Reducer, RunningTallies
 from simkit.runs.store.manifest import Manifest, write_manifest
 from simkit.runs.store.shards import Shard, gaps, numbered, read_shard, shifted
 from simkit.runs.store.totals import keep_totals
@@ -54,11 +54,11 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
     """Finish `run`, all of whose shards are sound."""
     folder, manifest, spec = run.path, run.manifest, run.spec
     writer = ShardWriter(folder, list(run.shards), spec.seed)
-    tallies = RunningTallies(reducer)
+    tallies = RunningTallies()
     for cell, tally in run.tallies(reducer).items():
         tallies.add(cell, tally)
     while True:
-        _play_gaps(spec, manifest, writer, crew, tallies)
+        _play_gaps(spec, manifest, writer, crew, reducer, tallies)
         if not stopping:
             break
         wanted = stopping(spec.units, list(tallies.by_cell().values()))
@@ -74,7 +74,7 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
         _renumber(writer, _stores_every_column(spec), crew.threads)
     writer.tidy()
     made = tallies.by_cell()
-    if isinstance(reducer.tally, Counted) and not run.summary_only:
+    if not run.summary_only:
         keep_totals(folder, writer.shards, reducer.name, pl.concat(made.values()))
     manifest = msgspec.structs.replace(manifest, complete=True)
     write_manifest(folder, manifest)
@@ -86,11 +86,11 @@ def _play_gaps(
     manifest: Manifest,
     writer: ShardWriter,
     crew: Crew,
+    reducer: Reducer,
     tallies: RunningTallies,
 ) -> None:
     summary_only = manifest.summary_only
-    reducer = tallies.reducer
-    tally_writer = TallyWriter(writer, reducer, spec.cells) if summary_only else None
+    tally_writer = TallyWriter(writer, spec.cells) if summary_only else None
     missing = gaps(writer.shards, spec.units)
     if summary_only:
         missing = list(_with_samples_apart(missing, spec))

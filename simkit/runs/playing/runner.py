@@ -25,8 +25,8 @@ from simkit.runs.reading.signatures import (
 from simkit.runs.request.caveats import warn_of_caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.hooks import Progress, Reducer, StoppingRule
-from simkit.runs.rows.tallies import FULL, Counted, RunningTallies
+from simkit.runs.rows.hooks import Progress, StoppingRule
+from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
 from simkit.runs.store.files import FolderError, locked
 from simkit.runs.store.manifest import (
     describe,
@@ -78,7 +78,7 @@ def play_run(
     with local_threads(threads, spec.cells) as pool, _workers(pool, scheduler, reducer) as workers:
         signatures = sign(spec.cells, pool)
         check_cells(spec.cells, pool)
-        crew = Crew(pool, workers, Pace(spec, pool, _builds_rows(reducer, summary_only)), progress)
+        crew = Crew(pool, workers, Pace(spec, pool, not summary_only), progress)
         tallies = reducer.name if summary_only else None
         manifest = describe(spec, signatures, command, tallies, stopping is not None)
         with explaining(folder or DEFAULT_PARENT, resumable=False):
@@ -119,6 +119,8 @@ def resume(
         run = _extended(stored, deals, matches)
         if not run.manifest.stopping_rule:
             stopping = None
+        if reducer and run.manifest.tallies:  # an older folder may keep fewer
+            reducer = reducer.within(run.manifest.tallies)
         _check_hooks(run, reducer, stopping, preparation)
         reducer = reducer or FULL
         with (
@@ -128,7 +130,7 @@ def resume(
             check_same_play(run, range(len(run.cells)), pool)
             shards = tuple(_sound_shards(stored))
             missing = gaps(shards, run.spec.units)
-            pace = Pace(run.spec, pool, _builds_rows(reducer, run.summary_only))
+            pace = Pace(run.spec, pool, not run.summary_only)
             crew = Crew(pool, workers, pace, progress)
             manifest = run.manifest.with_units(run.spec.units) if missing else run.manifest
             run = Run(path, manifest, run.spec, shards)
@@ -163,7 +165,7 @@ def tally_cells(
 ) -> list[pl.DataFrame]:
     """Each cell's tally of its first `units` units, with nothing stored. The seed is shared."""
     spec = RunSpec("run", tuple(cells), (units,) * len(cells))
-    tallies = RunningTallies(reducer)
+    tallies = RunningTallies()
     with local_threads(threads, spec.cells) as pool:
         for cell in cells:
             pool.prepare(cell)
@@ -175,12 +177,8 @@ def tally_cells(
     return list(tallies.by_cell().values())
 
 
-def _builds_rows(reducer: Reducer, summary_only: bool) -> bool:
-    return not (summary_only and isinstance(reducer.tally, Counted))
-
-
 def _workers(
-    threads: Threads, scheduler: str | None, reducer: Reducer | None
+    threads: Threads, scheduler: str | None, reducer: Reducer
 ) -> AbstractContextManager[Workers]:
     return nullcontext(threads.workers) if scheduler is None else dask_workers(scheduler, reducer)
 
@@ -223,8 +221,8 @@ def _check_hooks(
         )
     if reducer and run.summary_only and reducer.name != run.manifest.tallies:
         raise InputError(
-            f"{run.path} keeps tallies of the kind {run.manifest.tallies!r}, and this release "
-            f"makes {reducer.name!r}. They can't be added up, but `simkit report` works."
+            f"{run.path} keeps tallies of the kind {run.manifest.tallies!r}, which this release "
+            "can't add to. `simkit report` works."
         )
 
 

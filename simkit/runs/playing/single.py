@@ -12,7 +12,7 @@ from simkit.runs.reading.folder import Run
 from simkit.runs.request.arguments import as_policy, game_words, rules_in_force, units_asked
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec, choose_seed
-from simkit.runs.rows.hooks import Progress, Reducer
+from simkit.runs.rows.hooks import Progress
 
 DEFAULT_DEALS = 100_000
 
@@ -31,7 +31,6 @@ def run(
     out: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     scheduler: str | None = None,
-    reducer: Reducer | None = None,
     summary_only: bool = False,
     progress: Progress | None = None,
     command: str | None = None,
@@ -40,7 +39,7 @@ def run(
     """Play deals or whole matches into a new run folder, as `simkit run` does.
 
     One policy plays both sides, and two play side 0 and side 1. `rules` holds changes to the
-    game's options. `summary_only` keeps tallies in place of rows: a report's, or the `reducer`'s.
+    game's options. `summary_only` keeps a report's tallies in place of rows.
     """
     units = units_asked(deals, matches, DEFAULT_DEALS)
     in_force = rules_in_force(game, players, rules)
@@ -62,7 +61,6 @@ def run(
         spec,
         out,
         command=_command(spec) if command is None else command,
-        reducer=reducer,
         summary_only=summary_only,
         threads=threads,
         scheduler=scheduler,

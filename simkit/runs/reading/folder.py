@@ -13,8 +13,8 @@ import polars as pl
 from simkit.runs.reading.first_capture import DEALS, FIRST_CAPTURE, with_first_capture
 from simkit.runs.reading.matches import MATCHES, NEEDED, matches_of
 from simkit.runs.rows.columns import TABLES, scan, widened
-from simkit.runs.rows.hooks import Reducer, Rows, includes
-from simkit.runs.rows.tallies import RunningTallies, tally_rows
+from simkit.runs.rows.hooks import Rows
+from simkit.runs.rows.tallies import Reducer, RunningTallies
 from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import read_manifest, stored_spec
 from simkit.runs.store.shards import (
@@ -110,7 +110,7 @@ class Run(StoredRun):
 
     def _known(self, reducer: Reducer) -> dict[int, pl.DataFrame] | None:
         for kind, tallies in self._tallies.items():
-            if includes(kind, reducer):
+            if reducer.is_within(kind):
                 return tallies
         if (totals := read_totals(self.path, self.shards, reducer)) is None:
             return None
@@ -120,7 +120,7 @@ class Run(StoredRun):
         return self._tallies[reducer.name]
 
     def _counted(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
-        tallies = RunningTallies(reducer)
+        tallies = RunningTallies()
         threads = min(count_threads(None), MAX_READERS)
         pool = ThreadPoolExecutor(threads)
         try:
@@ -130,10 +130,6 @@ class Run(StoredRun):
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't have to wait
         return tallies.by_cell()
-
-    def has_tallies(self, reducer: Reducer) -> bool:
-        """Whether `tallies(reducer)` would count no rows."""
-        return self.summary_only or self._known(reducer) is not None
 
     def _batches(self) -> Iterator[list[tuple[int, Shard]]]:
         """Numbered shards, with a cell's small ones together, since a tally has a fixed cost."""
@@ -151,7 +147,7 @@ class Run(StoredRun):
         tables = {
             name: pl.concat([part[name] for part in parts], rechunk=True) for name in parts[0]
         }
-        return cell, tally_rows(reducer, tables, self.cells[cell])
+        return cell, reducer.tally(tables, self.cells[cell])
 
     def _scan(self, table: str) -> pl.LazyFrame:
         self._need(table)

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 import msgspec
 import polars as pl
 
-from simkit.counting.measures import KEYS, SCHEMA
+from simkit.counting.measures import KEYS
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.policies.functions import declared
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import Reducer, includes
-from simkit.runs.rows.tallies import FULL, RunningTallies
+from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
 from simkit.runs.store.manifest import PRODUCT, policy_files
 from simkit.runs.store.shards import read_shard
 from simkit.runs.store.stored_run import StoredRun
@@ -93,14 +92,14 @@ def check_same_tallies(
 ) -> None:
     """The same for a folder without rows: the first shard of each cell with a user's code."""
     wanted = {number for number in numbers if run.cells[number].runs_user_code}
-    if not includes(run.manifest.tallies, reducer):
+    if not reducer.is_within(run.manifest.tallies or ""):
         return
     for shard in {s.cell: s for s in reversed(run.shards) if s.cell in wanted}.values():
         if shard.stop - shard.start > MOST_SAMPLE_UNITS:
             logging.getLogger("simkit").info(
                 "Playing %s deals of %s again, to check them.", f"{shard.deals:,}", run.path
             )
-        cell, tallies = run.cells[shard.cell], RunningTallies(reducer)
+        cell, tallies = run.cells[shard.cell], RunningTallies()
         jobs = (
             Job(cell, shard.cell, start, min(start + MIN_JOB_DEALS, shard.stop), reducer, False)
             for start in range(shard.start, shard.stop, MIN_JOB_DEALS)
@@ -114,16 +113,8 @@ def check_same_tallies(
 
 def _agree(kept: pl.DataFrame, now: pl.DataFrame) -> bool:
     """Only the measures that both have count, since releases and kinds of folder differ in them."""
-    if kept.schema == SCHEMA:
-        both = kept.join(now, on=KEYS)
-        return bool((both["total"] == both["total_right"]).all())
-    from polars.testing import assert_frame_equal
-
-    try:  # a user's own tally may be of floats, and in any order
-        assert_frame_equal(kept, now, check_row_order=False)
-    except AssertionError:
-        return False
-    return True
+    both = kept.join(now, on=KEYS)
+    return bool((both["total"] == both["total_right"]).all())
 
 
 def _changed(run: StoredRun, cell: Cell) -> InputError:

@@ -7,24 +7,39 @@ import polars as pl
 
 from simkit.counting.measures import BOTH, SCHEMA, merge
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.columns import widened
-from simkit.runs.rows.hooks import Counter, Reducer, Rows
+from simkit.runs.rows.hooks import Counter, Rows
 
 BATCH = 8  # a merge costs much the same for two tallies as for eight
 
 
 @dataclass(frozen=True)
-class Counted:
-    """A reducer's `tally` that the runner can also make in play, batch by batch."""
+class Reducer:
+    """Counts deals into a tally, which adds up the same however the deals were split."""
 
-    counters: tuple[Callable[[Cell], Counter], ...]
+    counters: dict[str, Callable[[Cell], Counter]]
+    """By a name that changes whenever their meaning does. Workers must be able to import them."""
 
-    def __call__(self, tables: Rows, cell: Cell) -> pl.DataFrame:
+    def __add__(self, other: "Reducer") -> "Reducer":
+        return Reducer(self.counters | other.counters)
+
+    @property
+    def name(self) -> str:
+        return "+".join(self.counters)
+
+    def within(self, name: str) -> "Reducer":
+        """The counters that also belong to the reducer of that name."""
+        return Reducer({key: make for key, make in self.counters.items() if key in name.split("+")})
+
+    def is_within(self, name: str) -> bool:
+        return self.within(name) == self
+
+    def tally(self, tables: Rows, cell: Cell) -> pl.DataFrame:
+        """Count stored rows, as the runner counts fresh deals."""
         from simkit.runs.rows.batches import batches_of
 
         if tables["deals"].is_empty():
             return SCHEMA.to_frame()
-        counters = [make(cell) for make in self.counters]
+        counters = [make(cell) for make in self.counters.values()]
         for batch in batches_of(tables):
             for counter in counters:
                 counter.add(batch)
@@ -37,15 +52,8 @@ def report_counter(cell: Cell) -> Counter:
     return ReportCounter(cell)
 
 
-FULL = Reducer("report-1", Counted((report_counter,)), merge)
+FULL = Reducer({"report-1": report_counter})
 """All that a report needs to know."""
-
-
-def tally_rows(reducer: Reducer, tables: Rows, cell: Cell) -> pl.DataFrame:
-    """Tally some rows. A reducer that is not counted in the kernel's types gets 64-bit integers."""
-    if not isinstance(reducer.tally, Counted):
-        tables = {name: widened(rows) for name, rows in tables.items()}
-    return reducer.tally(tables, cell)
 
 
 def owners(cell: Cell) -> tuple[int, ...]:
@@ -56,8 +64,7 @@ def owners(cell: Cell) -> tuple[int, ...]:
 class RunningTallies:
     """Only the latest cell has tallies that wait to be merged, since a run may have many cells."""
 
-    def __init__(self, reducer: Reducer) -> None:
-        self.reducer = reducer
+    def __init__(self) -> None:
         self._merged: dict[int, pl.DataFrame] = {}
         self._cell, self._waiting = 0, list[pl.DataFrame]()
 
@@ -74,5 +81,5 @@ class RunningTallies:
     def _merge(self) -> None:
         if self._waiting:
             earlier = [self._merged[self._cell]] if self._cell in self._merged else []
-            self._merged[self._cell] = self.reducer.merge(earlier + self._waiting)
+            self._merged[self._cell] = merge(earlier + self._waiting)
             self._waiting = []

@@ -11,7 +11,7 @@ import msgspec
 import polars as pl
 
 from simkit.runs.rows.columns import encode
-from simkit.runs.rows.hooks import Reducer, includes
+from simkit.runs.rows.tallies import Reducer
 from simkit.runs.store.files import inside, write_whole
 from simkit.runs.store.shards import Shard, check_shard
 
@@ -52,7 +52,7 @@ def read_totals(folder: Path, shards: Sequence[Shard], reducer: Reducer) -> pl.D
     except (OSError, UnicodeError, msgspec.DecodeError):
         return None
     fits = (seal.crc32, seal.shards) == (zlib.crc32(data), _index(shards))
-    if not (fits and includes(seal.kind, reducer)):
+    if not (fits and reducer.is_within(seal.kind)):
         return None
     size = sum(file.size for shard in shards for file in shard.files.values())
     if times != seal.times or size <= ALWAYS_CHECKED_BYTES:

@@ -10,9 +10,9 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
+from simkit.counting.measures import merge
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import TABLES, encode
-from simkit.runs.rows.hooks import Reducer
 from simkit.runs.store.files import LOCK, SCRATCH, FolderError, append, inside, remove, write_whole
 from simkit.runs.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
 
@@ -95,8 +95,8 @@ class ShardWriter:
 class TallyWriter:
     """Gathers jobs' tallies, and every second folds them into the shard that they continue."""
 
-    def __init__(self, writer: ShardWriter, reducer: Reducer, cells: Sequence[Cell]) -> None:
-        self._writer, self._reducer, self._cells = writer, reducer, cells
+    def __init__(self, writer: ShardWriter, cells: Sequence[Cell]) -> None:
+        self._writer, self._cells = writer, cells
         self._waiting: list[tuple[Shard, pl.DataFrame]] = []
         self._saved_at = time.monotonic()
 
@@ -122,7 +122,7 @@ class TallyWriter:
             parts.insert(0, (old, read_shard(self._writer.folder, old)[TALLIES]))
         deals = sum(shard.deals for shard, _ in parts)
         whole = msgspec.structs.replace(parts[0][0], stop=parts[-1][0].stop, deals=deals)
-        merged = self._reducer.merge([tally for _, tally in parts])
+        merged = merge([tally for _, tally in parts])
         # Synced, because it replaces the only copy of the earlier tallies.
         self._writer.add(whole, encode({TALLIES: merged}), sync=True)
         self._saved_at = time.monotonic()

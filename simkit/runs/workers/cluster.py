@@ -15,7 +15,7 @@ from typing import Any
 import msgspec
 
 from simkit.errors import ClusterError, SimkitError
-from simkit.runs.rows.hooks import Reducer
+from simkit.runs.rows.tallies import Reducer
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Job, Played, Workers, play_job
 
@@ -32,7 +32,7 @@ _worker_signatures: dict[bytes, str] = {}
 
 
 @contextmanager
-def dask_workers(address: str, reducer: Reducer | None) -> Iterator[Workers]:
+def dask_workers(address: str, reducer: Reducer) -> Iterator[Workers]:
     try:
         distributed = import_module("distributed")
     except ImportError as error:
@@ -75,14 +75,11 @@ def _without_tracebacks() -> Iterator[None]:
 
 
 class _Cluster:
-    def __init__(self, client: Any, address: str, reducer: Reducer | None) -> None:
+    def __init__(self, client: Any, address: str, reducer: Reducer) -> None:
         self._client, self._address = client, address
         self._executor = client.get_executor(pure=False)
         self._slots, self._counted_at, self._job_seconds = 0, -math.inf, math.inf
-        tally = reducer and reducer.tally
-        homes = (
-            getattr(each, "__module__", "simkit") for each in getattr(tally, "counters", [tally])
-        )
+        homes = (make.__module__ for make in reducer.counters.values())
         self._packages = tuple(sorted({"simkit", *(home.partition(".")[0] for home in homes)}))
         self._sources = _sources(self._packages)
         self._check_workers()

@@ -13,8 +13,8 @@ from simkit.native import ahead
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import TABLES, encode
 from simkit.runs.rows.frames import frames
-from simkit.runs.rows.hooks import Reducer, Rows
-from simkit.runs.rows.tallies import Counted, tally_rows
+from simkit.runs.rows.hooks import Rows
+from simkit.runs.rows.tallies import Reducer
 from simkit.runs.workers import chunk
 from simkit.runs.workers.pool import count_threads, result_of
 
@@ -56,8 +56,8 @@ class Workers(NamedTuple):
 
 
 def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
-    cell, tally_of = job.cell, job.reducer and job.reducer.tally
-    counters = [make(cell) for make in tally_of.counters] if isinstance(tally_of, Counted) else []
+    cell = job.cell
+    counters = [make(cell) for make in job.reducer.counters.values()] if job.reducer else []
     chunk.prepare(cell, job.tailored)  # a compile would spoil the job's time
     began, batch, sizes = time.perf_counter(), Batch.new(), list[int]()
 
@@ -69,17 +69,10 @@ def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
                 counter.add(batch)
             yield share
 
-    needs_rows = job.keep_rows or (tally_of and not counters)
-    tables = frames(batch, counted(), job.number, TABLES if needs_rows else (), job.every_column)
-    tally: pl.DataFrame | None
-    if counters:
-        tally = pl.concat(counter.frame(job.number) for counter in counters)
-    else:
-        tally = job.reducer and tally_rows(job.reducer, tables, cell)
+    tables = frames(batch, counted(), job.number, TABLES if job.keep_rows else (), job.every_column)
+    tally = pl.concat(counter.frame(job.number) for counter in counters) if counters else None
     files = {}
-    if not job.keep_rows:
-        tables = {}
-    elif job.first_deal is not None:
+    if job.keep_rows and job.first_deal is not None:
         tables, files = {}, encode(tables)
     return Played(job, sum(sizes), time.perf_counter() - began, tally, tables, files)
 
