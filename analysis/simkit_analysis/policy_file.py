@@ -7,7 +7,7 @@ from pathlib import Path
 from simkit.inputs.shells import stored_command_line
 from simkit.policies.loading import MAX_POLICY_FILE_SIZE, policy_text
 from simkit.policies.policy import Policy
-from simkit.runs.store.files import inside, write_whole
+from simkit.store.files import inside, write_whole
 
 
 class PolicyFile:

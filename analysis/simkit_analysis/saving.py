@@ -14,10 +14,10 @@ from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
 from simkit.rules import ruleset
 from simkit.rules.ruleset import Rules
-from simkit.runs.store.files import FolderError, locked, resume_command, write_whole
-from simkit.runs.store.policy_copies import write_copies
 from simkit.runs.store.stopping import explaining
 from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
+from simkit.store.files import FolderError, locked, resume_command, write_whole
+from simkit.store.policy_copies import write_copies
 
 MAX_SAVED_BYTES = 200_000_000
 FORMAT = 1

@@ -14,7 +14,7 @@ import simkit
 from run_tools import DISCARD, ROOT, assert_same_rows, cli, contents
 from simkit.inputs import shells
 from simkit.policies import load_policy, save_policy
-from simkit.runs.store import files
+from simkit.store import files
 from simkit_cli.main import main
 
 

@@ -10,8 +10,8 @@ import simkit
 import simkit_analysis
 from run_tools import assert_same_rows, contents, edited_manifest, small_shards
 from simkit import InputError
-from simkit.runs.store import files
 from simkit.runs.workers import pool
+from simkit.store import files
 
 
 @pytest.mark.parametrize("moved", [True, False])

@@ -15,7 +15,7 @@ from simkit.inputs.messages import counted, listed
 from simkit.inputs.values import parse_name
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.caveats import caveats, warn_of_caveats
-from simkit.runs.store.files import inside, write_whole
+from simkit.store.files import inside, write_whole
 from simkit_analysis.asking.medians import medians
 from simkit_analysis.asking.question import Question, read_question
 from simkit_analysis.asking.sums import GroupSums, Key

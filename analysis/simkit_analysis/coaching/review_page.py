@@ -18,7 +18,7 @@ from simkit.notation.logs.seat_logs import drawn_from, tables_seen
 from simkit.notation.logs.tabled import BothMelds, TabledMelds
 from simkit.notation.logs.transcript import ending_told, turn_told
 from simkit.notation.positions.card_words import ANY_SUIT
-from simkit.runs.store.files import write_whole
+from simkit.store.files import write_whole
 from simkit_analysis.coaching.review import scores_of
 from simkit_analysis.coaching.review_rows import DealReview
 from simkit_analysis.report.position import DrawnPosition, Zone, drawn_table, hand_zone, sorted_fan

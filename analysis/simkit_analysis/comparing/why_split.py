@@ -17,11 +17,11 @@ from simkit.policies.players import player_of
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress
-from simkit.runs.store.files import locked
 from simkit.runs.store.stopping import explaining
 from simkit.runs.workers.chunk import schedule_of
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order
+from simkit.store.files import locked
 from simkit.tracing.forks import BUCKETS, EXAMPLES, Buckets, split_units
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 from simkit_analysis.comparing.why_sums import (

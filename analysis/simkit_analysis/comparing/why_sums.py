@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import msgspec
 
 from simkit.runs.reading.folder import Run
-from simkit.runs.store.files import inside
 from simkit.runs.store.shards import damaged
+from simkit.store.files import inside
 from simkit_analysis.saving import Saved
 
 _MOST = 0.55  # a situation with barely half of a margin leaves as much unexplained

@@ -11,7 +11,7 @@ import msgspec
 
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
-from simkit.runs.store.files import inside, remove, write_whole
+from simkit.store.files import inside, remove, write_whole
 from simkit_analysis.report.files import SVG_FRAME
 
 PAGE = "report.html"

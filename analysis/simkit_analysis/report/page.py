@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from simkit.counting.measures import BOTH
 from simkit.errors import InputError
 from simkit.runs.request.caveats import caveats
-from simkit.runs.store.files import inside
+from simkit.store.files import inside
 from simkit_analysis.charts import style
 from simkit_analysis.charts.catalogue import CHARTS
 from simkit_analysis.report import files

@@ -31,10 +31,10 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.spec import choose_seed
-from simkit.runs.store.files import write_whole
-from simkit.runs.store.policy_copies import copy_in
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
+from simkit.store.files import write_whole
+from simkit.store.policy_copies import copy_in
 from simkit_analysis.coaching.advise import Advice, advice_on, coach_for
 from simkit_analysis.coaching.game_logs import (
     dealer_of,

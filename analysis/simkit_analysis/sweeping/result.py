@@ -13,8 +13,8 @@ from simkit.errors import InputError
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.caveats import warn_of_caveats
 from simkit.runs.rows.tallies import FULL
-from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import MANIFEST
+from simkit.store.files import FolderError
 from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate
 from simkit_analysis.stats.patterns import MANY

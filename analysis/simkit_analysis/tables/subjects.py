@@ -13,7 +13,7 @@ from simkit.rules.ruleset import Rules
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.tallies import FULL, owners
-from simkit.runs.store.files import resume_command
+from simkit.store.files import resume_command
 from simkit_analysis.stats.intervals import Moments
 from simkit_analysis.tables.names import short_names
 from simkit_analysis.tables.tallies import Tallies

@@ -19,9 +19,9 @@ from simkit.policies.policy import TRAINED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress
-from simkit.runs.store.files import FolderError, inside, remove, write_whole
-from simkit.runs.store.policy_copies import copy_in
 from simkit.runs.workers.jobs import Threads
+from simkit.store.files import FolderError, inside, remove, write_whole
+from simkit.store.policy_copies import copy_in
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 from simkit_analysis.policy_file import PolicyFile

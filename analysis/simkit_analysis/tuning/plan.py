@@ -7,7 +7,7 @@ import msgspec
 
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
-from simkit.runs.store.policy_copies import copy_in
+from simkit.store.policy_copies import copy_in
 from simkit_analysis.saving import (
     Saved,
     UnderRules,

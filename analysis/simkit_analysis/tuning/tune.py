@@ -19,8 +19,8 @@ from simkit.runs.request.arguments import as_policy, game_words, rules_in_force,
 from simkit.runs.request.limits import MAX_CELLS
 from simkit.runs.request.spec import check_numbers, choose_seed
 from simkit.runs.rows.hooks import Progress
-from simkit.runs.store.policy_copies import restore_copies
 from simkit.runs.workers.jobs import local_threads
+from simkit.store.policy_copies import restore_copies
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.saving import (
     is_same_play,

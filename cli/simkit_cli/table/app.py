@@ -14,7 +14,7 @@ from simkit.notation.logs.reading import MAX_LOG_SIZE
 from simkit.rules.option import value_text
 from simkit.rules.presets import GAMES, preset
 from simkit.rules.ruleset import OPTIONS
-from simkit.runs.store.files import FolderError
+from simkit.store.files import FolderError
 from simkit_analysis.coaching.reads import reads_text
 from simkit_analysis.coaching.review_page import review_html
 from simkit_analysis.report.templates import templates

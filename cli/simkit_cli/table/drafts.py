@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from simkit.errors import InputError
-from simkit.runs.store.files import locked, write_whole
 from simkit.runs.store.stopping import explaining
 from simkit.runs.store.writer import DEFAULT_PARENT, make_folder
+from simkit.store.files import locked, write_whole
 from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import RecordDraft
 from simkit_analysis.tables.subjects import game_title

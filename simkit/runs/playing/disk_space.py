@@ -9,10 +9,10 @@ from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.columns import encode
 from simkit.runs.rows.hooks import Rows
-from simkit.runs.store.files import FolderError
 from simkit.runs.workers.job_sizes import Pace, Stretch
 from simkit.runs.workers.jobs import Job, Threads
 from simkit.runs.workers.pool import in_order
+from simkit.store.files import FolderError
 
 GENEROUS_DEAL_BYTES = 1000
 SAMPLE_SECONDS = 0.1

@@ -27,19 +27,19 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.hooks import Progress, StoppingRule
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
-from simkit.runs.store.files import FolderError, locked
 from simkit.runs.store.manifest import (
     describe,
     read_manifest,
     write_manifest,
 )
-from simkit.runs.store.policy_copies import write_copies
 from simkit.runs.store.shards import Shard, check_shard, gaps, read_index
 from simkit.runs.store.stopping import explaining
 from simkit.runs.store.writer import DEFAULT_PARENT, check_unused, make_folder
 from simkit.runs.workers.cluster import dask_workers
 from simkit.runs.workers.job_sizes import Pace
 from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
+from simkit.store.files import FolderError, locked
+from simkit.store.policy_copies import write_copies
 
 MANY_SHARDS = 100
 

@@ -15,7 +15,6 @@ from simkit.runs.reading.matches import MATCHES, NEEDED, matches_of
 from simkit.runs.rows.columns import TABLES, scan, widened
 from simkit.runs.rows.hooks import Rows
 from simkit.runs.rows.tallies import Reducer, RunningTallies
-from simkit.runs.store.files import FolderError
 from simkit.runs.store.manifest import read_manifest, stored_spec
 from simkit.runs.store.shards import (
     INDEX,
@@ -32,6 +31,7 @@ from simkit.runs.store.shards import (
 from simkit.runs.store.stored_run import StoredRun
 from simkit.runs.store.totals import read_totals
 from simkit.runs.workers.pool import count_threads, in_order
+from simkit.store.files import FolderError
 
 BATCH_DEALS = 60_000
 MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own

@@ -10,8 +10,8 @@ from simkit.policies.policy import NetworkFile, Part, Policy
 from simkit.rules.ruleset import stored_rules, unnamed_changes
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import Kind, RunSpec
-from simkit.runs.store.files import FolderError, inside, write_whole
-from simkit.runs.store.policy_copies import network_in, source_digests, sources_folder, text_digest
+from simkit.store.files import FolderError, inside, write_whole
+from simkit.store.policy_copies import network_in, source_digests, sources_folder, text_digest
 from simkit.version import __version__
 
 FORMAT = 1

@@ -14,8 +14,8 @@ import polars as pl
 
 from simkit.runs.rows.columns import TABLES, conformed
 from simkit.runs.rows.hooks import Rows
-from simkit.runs.store.files import FolderError, inside, resume_command
 from simkit.runs.store.manifest import MANIFEST, Manifest
+from simkit.store.files import FolderError, inside, resume_command
 
 INDEX = "shards.jsonl"
 TALLIES = "tallies"

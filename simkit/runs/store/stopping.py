@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from simkit.errors import ClusterError
-from simkit.runs.store.files import FolderError, resume_command
 from simkit.runs.store.manifest import MANIFEST
+from simkit.store.files import FolderError, resume_command
 
 
 class Interrupted(KeyboardInterrupt):

@@ -12,8 +12,8 @@ import polars as pl
 
 from simkit.runs.rows.columns import encode
 from simkit.runs.rows.tallies import Reducer
-from simkit.runs.store.files import inside, write_whole
 from simkit.runs.store.shards import Shard, check_shard
+from simkit.store.files import inside, write_whole
 
 TOTALS, SEAL = "totals.parquet", "totals.json"
 ALWAYS_CHECKED_BYTES = 250_000_000

@@ -13,8 +13,8 @@ import polars as pl
 from simkit.counting.measures import merge
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import TABLES, encode
-from simkit.runs.store.files import LOCK, SCRATCH, FolderError, append, inside, remove, write_whole
 from simkit.runs.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
+from simkit.store.files import LOCK, SCRATCH, FolderError, append, inside, remove, write_whole
 
 DEFAULT_PARENT = Path("results", "runs")
 CHECKPOINT_SECONDS = 1.0

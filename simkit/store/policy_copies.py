@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from simkit.inputs.text import read_text
 from simkit.policies.policy import NetworkFile, Part, Policy
-from simkit.runs.store.files import FolderError, inside, write_whole
+from simkit.store.files import FolderError, inside, write_whole
 
 
 def text_digest(text: str) -> str:

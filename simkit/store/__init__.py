@@ -1,0 +1,1 @@
+"""The folder that every kind of work is kept in."""
