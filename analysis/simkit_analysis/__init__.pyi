@@ -1,11 +1,13 @@
 from .asking.ask import Answer as Answer, ask as ask
-from .coaching.advise import Advice as Advice, advise as advise
+from .coaching.advice import Advice as Advice
+from .coaching.advise import advise as advise
 from .coaching.review import review as review
 from .coaching.review_page import write_review as write_review
 from .coaching.review_rows import DealReview as DealReview
 from .comparing.agents import AgentComparison as AgentComparison, compare_agent as compare_agent
 from .comparing.compare import compare as compare
 from .comparing.comparison import Comparison as Comparison
+from .document.result import Result as Result, to_json as to_json
 from .reporting import chart as chart, table as table, write_report as write_report
 from .resuming import resume as resume
 from .sitting.live import Sitting as Sitting
@@ -14,7 +16,7 @@ from .sweeping.result import Sweep as Sweep
 from .sweeping.sweep import sweep as sweep
 from .tables.numbers import with_interval as with_interval
 from .tables.summary import summary as summary
-from .training.stages import Training as Training
+from .training.result import Training as Training
 from .training.train import resume_training as resume_training, train as train
-from .tuning.generations import Tuning as Tuning
+from .tuning.result import Tuning as Tuning
 from .tuning.tune import resume_tuning as resume_tuning, tune as tune

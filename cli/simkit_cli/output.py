@@ -7,32 +7,37 @@ import codecs
 import io
 import logging
 import os
-import re
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from simkit.inputs import shells
+from simkit.inputs.messages import printable as printable
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from simkit_analysis import Result
+
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141  # exit statuses
 
-_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PLAINLY = {"−": "-", "–": "-", "─": "-", "±": "+/-", "×": "x", "†": "+", "’": "'", "…": "..."}
 _PLAINLY |= {"“": '"', "”": '"', "♣": "C", "♦": "D", "♥": "H", "♠": "S"}
-_FILE_WIDTH = 200  # a table that goes to a file or a pipe keeps each row on one line
 
 
-def printable(text: object) -> str:
-    """Text with its control codes spelt out, so that a file's name can't drive the terminal."""
-    return _CONTROL_CODE.sub(lambda code: repr(code[0])[1:-1], str(text))
+def show(result: "Result", as_json: bool, **more: object) -> None:
+    """Print a result. `more` are keys of its JSON that only the command knows."""
+    if as_json:
+        print_json(result.data() | more)
+    elif sys.stdout.isatty():
+        click.echo(result.text(shutil.get_terminal_size().columns, bold=True))
+    else:
+        click.echo(result.text())
 
 
 def print_text(text: str = "") -> None:
@@ -42,9 +47,9 @@ def print_text(text: str = "") -> None:
 
 def print_json(data: object) -> None:
     """One line of JSON. Structs, dataclasses, paths and NumPy values will do; NaN is null."""
-    import msgspec
+    from simkit_analysis import to_json
 
-    click.echo(msgspec.json.format(msgspec.json.encode(data, enc_hook=_plain), indent=0))
+    click.echo(to_json(data))
 
 
 def print_table(
@@ -91,7 +96,7 @@ def console(*, stderr: bool = False) -> "Console":
     return PipeableConsole(
         stderr=stderr,
         force_terminal=stream.isatty(),
-        width=None if stream.isatty() else _FILE_WIDTH,
+        width=None if stream.isatty() else 200,
         markup=False,
         emoji=False,
         highlight=False,
@@ -131,11 +136,3 @@ def terminal() -> Iterator[None]:
         logger.removeHandler(handler)
         logger.setLevel(level)
         logger.propagate = propagate
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, PathLike):
-        return os.fsencode(value).decode(errors="backslashreplace")
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise NotImplementedError(f"{type(value).__name__} has no JSON form")

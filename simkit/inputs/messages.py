@@ -1,5 +1,6 @@
 """Putting users' values and counts into messages."""
 
+import re
 import reprlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,6 +19,14 @@ def naming(place: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: object) -> str:
+    """Text with its control codes spelt out, so that a file's name can't drive the terminal."""
+    return _CONTROL_CODE.sub(lambda code: repr(code[0])[1:-1], str(text))
 
 
 def quoted(value: object) -> str:

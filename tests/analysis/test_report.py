@@ -22,7 +22,8 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
 from simkit_analysis import chart, summary, table, write_report
 from simkit_analysis.charts.catalogue import CHARTS, draw
-from simkit_analysis.report import files, outline
+from simkit_analysis.document import files
+from simkit_analysis.report import outline
 from simkit_analysis.tables.catalogue import TABLES, Frames
 from simkit_analysis.tables.figures import shown
 from simkit_analysis.tables.subjects import Subjects

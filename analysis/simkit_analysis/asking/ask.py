@@ -19,6 +19,8 @@ from simkit.store.files import inside, write_whole
 from simkit_analysis.asking.medians import medians
 from simkit_analysis.asking.question import Question, read_question
 from simkit_analysis.asking.sums import GroupSums, Key
+from simkit_analysis.document.blocks import Chart, DataTable, Document, TableRow
+from simkit_analysis.document.result import Result
 from simkit_analysis.stats import intervals, spread
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.patterns import Pattern, pattern_of
@@ -37,7 +39,7 @@ FEWEST_UNITS = {"mean": 30, "sd": spread.FEWEST_UNITS, "median": 30}
 
 
 @dataclass(frozen=True)
-class Answer:
+class Answer(Result):
     """The result of `ask`."""
 
     run: Run
@@ -116,23 +118,42 @@ class Answer:
 
     def chart(self, title: str = "") -> "Figure":
         """Headed with its own `title`, or with this one."""
+        from simkit_analysis.document.page import headed
+
+        return headed(self._chart(title), caption(shareable([self.run])))[0]
+
+    def document(self) -> Document:
+        about = caption(shareable([self.run]))
+        return Document(self.question, blocks=[self._chart()], notes=self.notes, caption=about)
+
+    def _fields(self) -> dict[str, Any]:
+        rows = self.rows.to_dicts()
+        if len(self.groupings) > 1:
+            rows = [row | {"group": [*row["group"].values()]} for row in rows]
+        keys = ("question", "of", "stat", "is_share", "left_out", "notes", "title")
+        return {key: getattr(self, key) for key in keys} | {"rows": rows, "report": None}
+
+    def _chart(self, title: str = "") -> Chart:
+        rows: list[TableRow] = [
+            (*names, Shown(text.value), text.interval, Shown(f"{count:,}"), "too few" * too_few)
+            for names, (_, text), (count, too_few) in zip(
+                self.names(), self.shown(), self.rows["count", "too_few"].rows(), strict=True
+            )
+        ]
+        what = "share" if self.is_share else self.stat
+        header = [*(self.groupings or [""]), what, "95% interval", self.of, ""]
+        few = "A hollow point, or a figure in brackets, rests on too few to trust."
+        note = f"{few * self.rows['too_few'].any()} {of_one_training([self.run])}".strip()
+        finding = title or (self.title if self._finding else "")
+        table = DataTable(self.question, header, rows)
+        return Chart("answer", self.question, self._draw, note, finding, table)
+
+    def _draw(self) -> "Figure":
         from simkit_analysis.asking.chart import answer_chart, grid_chart
-        from simkit_analysis.charts.style import captioned
 
         drawn = self.rows, self.shown(), self._measure
-        if figure := grid_chart(*drawn, self.groupings, self.is_share):
-            key, few = (
-                "Ranges are 95% intervals.",
-                "A figure in brackets rests on too few to trust.",
-            )
-        else:
-            figure = answer_chart(*drawn, ", ".join(self.groupings), self.is_share)
-            key, few = "Lines are 95% intervals.", "A hollow point rests on too few to trust."
-        title = title or self.title
-        about = ["" if title == self.question else f"{self.question}."]
-        about += [caption(shareable([self.run])), key, few if self.rows["too_few"].any() else ""]
-        captioned(figure, title, " ".join(filter(None, [*about, of_one_training([self.run])])))
-        return figure
+        grid = grid_chart(*drawn, self.groupings, self.is_share)
+        return grid or answer_chart(*drawn, ", ".join(self.groupings), self.is_share)
 
     @property
     def _flat(self) -> pl.DataFrame:
@@ -167,7 +188,7 @@ class Answer:
 
     def save(self, out: str | os.PathLike[str] | None = None, *, title: str = "") -> Path:
         """Write the chart as PNG and SVG and the table as CSV, and return the PNG's path."""
-        from simkit_analysis.report import files
+        from simkit_analysis.document import files
 
         folder = inside(self.run.path, "answers") if out is None else Path(out)
         words = re.sub(r"\W+", "-", " ".join([self.expression, *self.groupings]), flags=re.ASCII)

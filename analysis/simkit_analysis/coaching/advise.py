@@ -24,9 +24,9 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
-from simkit_analysis.coaching.advice_wording import Change, RankedTurn, changes_of, verdict_of
+from simkit_analysis.coaching.advice import Advice, RankedTurn, changes_of, verdict_of
 from simkit_analysis.coaching.position_sources import Question, find_position
-from simkit_analysis.coaching.reads import Read, reads_of
+from simkit_analysis.coaching.reads import reads_of
 from simkit_analysis.coaching.reasons import reason
 from simkit_analysis.coaching.remembering import worth_remembering
 from simkit_analysis.coaching.screening import (
@@ -43,23 +43,6 @@ from simkit_analysis.stats.intervals import LEVEL, Estimate
 
 WORLDS = 3000
 FINALISTS = 6
-
-
-class Advice(msgspec.Struct, frozen=True):
-    """`position` is the text of a position file, and `considered` counts the turns screened."""
-
-    verdict: str
-    turns: list[RankedTurn]
-    position: str
-    considered: int
-    worlds: int
-    seed: int
-    ranked_by: str = "win"
-    changes: list[Change] = []
-    """What the best turn changes against the next best."""
-    notes: list[str] = []
-    """Among them is each assumption that was made."""
-    reads: list[Read] = []
 
 
 def advise(
@@ -90,7 +73,8 @@ def advise(
     with local_threads(threads, ()) as pool:
         coach = coach_for(question.rules, policy, pool, reading)
         own = [tries] if isinstance(tries, str) else tries
-        return advice_on(question, coach, pool, own, points, worlds, seed)
+        advice = advice_on(question, coach, pool, own, points, worlds, seed)
+    return msgspec.structs.replace(advice, turn=turn)
 
 
 def coach_for(rules: Rules, policy: str | Policy, pool: Threads, reading: bool = True) -> Coach:
@@ -177,6 +161,7 @@ def advice_on(
         changes_of(*ranked[:2]) if order[1:] else [],
         [*question.notes, *sized, *notes_on(coach)],
         result_of(pool.submit(reads_of, judge)),
+        coach.policy.name,
     )
 
 

@@ -5,6 +5,16 @@ from typing import Any
 import msgspec
 
 from simkit.notation.logs.reading import DealLog
+from simkit_analysis.document.blocks import (
+    Block,
+    DataTable,
+    Document,
+    SmallPrint,
+    TableRow,
+    Verbatim,
+)
+from simkit_analysis.document.result import Result
+from simkit_analysis.tables.numbers import Shown, plus_minus
 
 GRADES = {"blunder": 250, "mistake": 80, "slip": 0}
 """Each with the least cost that earns it."""
@@ -63,7 +73,7 @@ class Account(msgspec.Struct, frozen=True):
     entries: list[Entry]
 
 
-class DealReview(msgspec.Struct, frozen=True):
+class DealReview(msgspec.Struct, Result, frozen=True):
     deal: int
     turns: list[ReviewedTurn]
     seats: list[SeatTotal]
@@ -79,9 +89,66 @@ class DealReview(msgspec.Struct, frozen=True):
         """The biggest first."""
         return sorted((row for row in self.turns if row.mistake), key=lambda row: -row.cost)
 
-    def data(self) -> dict[str, Any]:
-        """What `simkit review --json` prints."""
-        fields = msgspec.structs.asdict(self)
+    def _fields(self) -> dict[str, Any]:
+        fields = msgspec.structs.asdict(self) | {"report": None}
         del fields["log"]
-        data: dict[str, Any] = msgspec.to_builtins(fields)
-        return data
+        return fields
+
+    def document(self) -> Document:
+        choices: list[TableRow] = [
+            (Shown(str(row.turn)), Shown(str(row.seat)), _brief(row.played))
+            + (("", "") if row.best == row.played else (_brief(row.best), _cost(row)))
+            + (row.grade or "",)
+            for row in self.turns
+        ]
+        totals = [
+            (
+                *(Shown(str(count)) for count in (seat.seat, seat.choices, seat.mistakes)),
+                _cost(seat),
+                Shown(plus_minus(seat.luck, seat.luck_high - seat.luck, signed=True)),
+            )
+            for seat in self.seats
+        ]
+        method = f"In points, with 95% intervals from {self.worlds:,} worlds, seed {self.seed}."
+        if any(row.for_match for row in self.turns):
+            method += (
+                "\nThis deal could end the match, so a cost is the lost chance of winning it, "
+                "in points."
+            )
+        header = ["turn", "seat", "played", "best, if another", "cost", ""]
+        blocks: list[Block] = [
+            *map(_mistake_text, self.mistakes),
+            DataTable("Every choice", header, choices),
+            DataTable("", ["seat", "choices", "mistakes", "cost", "luck"], totals),
+            *([_account_table(self.account)] if self.account else []),
+            SmallPrint(method),
+        ]
+        return Document("A review", [f"Deal {self.deal}"], blocks=blocks, notes=self.notes)
+
+
+def _brief(turn: str) -> str:
+    return turn.replace(" from the stock", "")
+
+
+def _cost(row: ReviewedTurn | SeatTotal) -> Shown:
+    return Shown(plus_minus(row.cost, row.cost_high - row.cost))
+
+
+def _mistake_text(row: ReviewedTurn) -> Verbatim:
+    drew = f", and drew {row.drew}" if row.drew else ""
+    return Verbatim(
+        f"Turn {row.turn}, seat {row.seat}: a {row.grade}, which cost {_cost(row)} points.\n"
+        f"  Held:   {row.hand}{drew}\n"
+        f"  Played: {_brief(row.played)}\n  Better: {_brief(row.best)}\n  {row.reason}"
+    )
+
+
+def _account_table(account: Account) -> DataTable:
+    rows: list[TableRow] = [
+        (entry.item, Shown(plus_minus(entry.points, entry.high - entry.points, signed=True)))
+        for entry in account.entries
+    ]
+    margin = Shown(f"{account.margin:+,}".replace("-", "−"))
+    return DataTable(
+        "The account", ["", "points"], [*rows, (f"side {account.side}'s margin", margin)]
+    )

@@ -12,7 +12,7 @@ import msgspec
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
 from simkit.store.files import inside, remove, write_whole
-from simkit_analysis.report.files import SVG_FRAME
+from simkit_analysis.document.files import SVG_FRAME
 
 PAGE = "report.html"
 LIST = ".report-files.json"

@@ -16,7 +16,7 @@ from simkit.runs.request.caveats import caveats
 from simkit.store.files import inside
 from simkit_analysis.charts import style
 from simkit_analysis.charts.catalogue import CHARTS
-from simkit_analysis.report import files
+from simkit_analysis.document import files
 from simkit_analysis.report.findings import findings
 from simkit_analysis.report.folder import PAGE, write_files
 from simkit_analysis.report.outline import common_sections

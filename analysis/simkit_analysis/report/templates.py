@@ -1,15 +1,10 @@
-"""The one Jinja environment of every page, in which users' text stays text."""
+"""The templates of the pages that draw a card table."""
 
 import jinja2
 
+from simkit_analysis.document.page import environment
+
 
 def templates(*packages: str) -> jinja2.Environment:
-    """Templates are looked for in these packages, and then among the report's own."""
-    loaders = [jinja2.PackageLoader(package, ".") for package in (*packages, __package__)]
-    return jinja2.Environment(
-        loader=jinja2.ChoiceLoader(loaders),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    """An environment with the templates of these packages, and with `position.html`."""
+    return environment(*packages, __package__)

@@ -35,7 +35,8 @@ from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit.store.files import write_whole
 from simkit.store.policy_copies import copy_in
-from simkit_analysis.coaching.advise import Advice, advice_on, coach_for
+from simkit_analysis.coaching.advice import Advice
+from simkit_analysis.coaching.advise import advice_on, coach_for
 from simkit_analysis.coaching.game_logs import (
     dealer_of,
     finished_data,

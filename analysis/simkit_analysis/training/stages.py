@@ -2,16 +2,11 @@
 
 import io
 import logging
-from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import starmap
 from pathlib import Path
 
 import msgspec
 import numpy as np
-import polars as pl
 
-from simkit.inputs.messages import listed
 from simkit.inputs.text import read_bytes
 from simkit.policies import load_policy
 from simkit.policies.networks import bytes_of, decode_network, open_network, playing_with
@@ -24,13 +19,14 @@ from simkit.store.files import FolderError, inside, remove, write_whole
 from simkit.store.policy_copies import copy_in
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.document.leads import Lead
 from simkit_analysis.policy_file import PolicyFile
-from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum
 from simkit_analysis.tables.numbers import points_in_words
 from simkit_analysis.tables.subjects import game_title
 from simkit_analysis.training.course import Course, CurvePoint, SavedTraining
 from simkit_analysis.training.league import League, past_selves_after, stage_ready
+from simkit_analysis.training.result import Training, verdict_of
 
 POLICY_FILE, NETWORK_FILE, STATE_FILE, CURVE_FILE = (
     TRAINED_FILE,
@@ -43,23 +39,6 @@ CURVE_SHARE = 0.02  # pairs played for the curve, for each deal of a stage
 MIN_CURVE_PAIRS = 100
 
 log = logging.getLogger("simkit")
-
-
-@dataclass(frozen=True)
-class Training:
-    """The result of `train`. Its figures come from cards that the training never saw."""
-
-    policy: Policy
-    file: Path
-    """The trained policy, for use wherever a policy is named."""
-    verdict: str
-    opponents: pl.DataFrame
-    """The margin over each yardstick, in points a deal."""
-    curve: pl.DataFrame
-    """The mean margin over the yardsticks after each stage, on other cards again."""
-    chart: Path
-    seed: int
-    check_seed: int
 
 
 def yardsticks_of(course: Course) -> list[Policy]:
@@ -132,28 +111,29 @@ class Trainer:
         return msgspec.structs.replace(policy, name=str(self._file.path))
 
     def _check(self) -> Training:
-        from simkit_analysis.report.files import images
-        from simkit_analysis.training.curve import curve_chart
+        from simkit_analysis.document.files import image
+        from simkit_analysis.document.page import headed
 
         course, folder = self._course, self._folder
         data = bytes_of(open_network(inside(folder, NETWORK_FILE)))
         policy = playing_with(data, course.rules, "trained")
         samples = self._margins(policy, course.check_pairs, self._check_seed)
-        margins = {
-            other.name: sample.interval()
+        leads = [
+            Lead("trained", other.name, sample.interval())
             for other, sample in zip(self._yardsticks, samples, strict=True)
-        }
-        verdict = _verdict(margins)
-        figures = dict.fromkeys(("margin", "low", "high"), pl.Float64())
-        rows = [(name, *margin.finite()) for name, margin in margins.items()]
-        opponents = pl.DataFrame(rows, {"opponent": pl.String(), **figures}, orient="row")
-        points = map(msgspec.structs.astuple, self._saved.curve)
-        curve = pl.DataFrame(list(points), {"deals": pl.Int64(), **figures}, orient="row")
-        figure = curve_chart(curve, game_title(course.rules), listed(margins, "and"))
-        write_whole(folder, CURVE_FILE, images(figure)["png"])
-        policy, seeds = self._save(data, verdict), (course.seed, self._check_seed)
-        file, chart = self._file.path, folder / CURVE_FILE
-        return Training(policy, file, verdict, opponents, curve, chart, *seeds)
+        ]
+        training = Training(
+            self._save(data, verdict_of(leads)),
+            self._file.path,
+            folder / CURVE_FILE,
+            course.seed,
+            self._check_seed,
+            game_title(course.rules),
+            leads,
+            self._saved.curve,
+        )
+        write_whole(folder, CURVE_FILE, image(headed(training.curve_chart(), "")[0], "png"))
+        return training
 
 
 def in_folder(folder: Path, course: Course) -> Course:
@@ -192,14 +172,3 @@ def _restore(league: League, path: Path, recorded: int) -> int:
             f"one with --from {path.with_name(POLICY_FILE)}"
         ) from error
     return stages
-
-
-def _verdict(margins: Mapping[str, Estimate]) -> str:
-    def against(name: str, margin: Estimate) -> str:
-        if margin.low > 0:
-            return f"beats {name} by {points_in_words(margin, signed=False)}"
-        if margin.high < 0:
-            return f"loses to {name} by {points_in_words(margin.times(-1), signed=False)}"
-        return f"can't be told apart from {name}, with a margin of {points_in_words(margin)}"
-
-    return f"On fresh cards the trained player {listed(starmap(against, margins.items()), 'and')}."

@@ -36,7 +36,8 @@ from simkit_analysis.training.course import (
     SavedTraining,
 )
 from simkit_analysis.training.league import MAX_GIVEN
-from simkit_analysis.training.stages import POLICY_FILE, Trainer, Training, in_folder, yardsticks_of
+from simkit_analysis.training.result import Training
+from simkit_analysis.training.stages import POLICY_FILE, Trainer, in_folder, yardsticks_of
 
 DEFAULT_DEALS = 500_000
 DEFAULT_CHECK = 10_000

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -19,38 +18,17 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.rows.hooks import Progress
 from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.document.leads import Lead
 from simkit_analysis.policy_file import PolicyFile
-from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
-from simkit_analysis.tables.numbers import in_words, points_in_words, show
+from simkit_analysis.tables.numbers import show
 from simkit_analysis.tuning.evolution import Evolution, Settings, axis_of
 from simkit_analysis.tuning.plan import Plan, SavedTuning, plan_in
+from simkit_analysis.tuning.result import Tuning, verdict_of
 
 POLICY_FILE = TUNED_FILE
 
 log = logging.getLogger("simkit")
-
-
-@dataclass(frozen=True)
-class Tuning:
-    """The result of `tune`. Every figure in it comes from cards that the search never saw."""
-
-    policy: Policy
-    file: Path
-    """The tuned policy, for use wherever a policy is named."""
-    verdict: str
-    gain: Estimate
-    """Points a deal over the untuned policy, both playing the pool on the same cards."""
-    win_gain: Estimate | None
-    """The same for the share of matches won, if matches were played."""
-    before: Settings
-    after: Settings
-    opponents: pl.DataFrame
-    """How the untuned and the tuned policy did against each opponent."""
-    seed: int
-    check_seed: int
-    notes: Sequence[str] = ()
-    """What limits the meaning of the figures."""
 
 
 def cells_of(plan: Plan, policies: Sequence[Policy], seed: int) -> list[Cell]:
@@ -118,7 +96,7 @@ class Tuner:
         win_gain = None
         if plan.matches:
             win_gain = weighted_sum([sums.wins() for sums in played], weights)
-        verdict = _verdict(plan.policy.name, gain, win_gain)
+        verdict = verdict_of(Lead("tuned", plan.policy.name, gain, win_gain))
         unfinished, matches = sum(s.unfinished for s in played), 2 * sum(s.units for s in played)
         provisos = (
             verdicts.of_unfinished(unfinished, matches),
@@ -170,24 +148,16 @@ class Tuner:
             values = values and idle(values, units)  # a few deals rule most of them out
         return found | values
 
-    def _opponents(self, played: list[PairedSums]) -> pl.DataFrame:
+    def _opponents(self, played: list[PairedSums]) -> list[Lead]:
         plan = self._plan
-        figures = ["margin", "low", "high"]
-        figures += ["win_rate", "win_low", "win_high"] if plan.matches else []
-        rows = [
-            (
-                opponent.name,
-                version,
-                *sums.margin().interval().finite(),
-                *(win_rate(sums.wins().interval()).finite() if plan.matches else ()),
-            )
-            for number, opponent in enumerate(plan.opponents)
+        return [
+            Lead(version, other.name, sums.margin().interval(), wins)
+            for number, other in enumerate(plan.opponents)
             for version, sums in zip(
                 ("before", "after"), played[number :: len(plan.opponents)], strict=True
             )
+            for wins in [sums.wins().interval() if plan.matches else None]
         ]
-        names = dict.fromkeys(("opponent", "version"), pl.String())
-        return pl.DataFrame(rows, names | dict.fromkeys(figures, pl.Float64()), orient="row")
 
     def _play(self, policies: list[Policy], units: int, stage: int) -> list[PairedSums]:
         plan = self._plan
@@ -221,14 +191,3 @@ class Tuner:
 
     def _note_after(self, generations: int) -> str:
         return f"After {generations} of {self._plan.generations} generations, and not yet checked."
-
-
-def _verdict(name: str, gain: Estimate, win_gain: Estimate | None) -> str:
-    lead = win_gain or gain
-    start = f"The tuned policy can't be told apart from {name}"
-    if lead.low > 0 or lead.high < 0:
-        start = f"The tuned policy is {'better' if lead.low > 0 else 'worse'} than {name}"
-    detail = points_in_words(gain)
-    if win_gain:
-        detail = f"{in_words(win_gain, 'of matches', percent=True, signed=True)} and {detail}"
-    return f"{start}: on fresh cards its gain against the pool is {detail}."

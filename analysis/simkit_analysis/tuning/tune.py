@@ -29,7 +29,7 @@ from simkit_analysis.saving import (
     reopened,
     stored_rules,
 )
-from simkit_analysis.tuning.generations import POLICY_FILE, Tuner, Tuning, cells_of
+from simkit_analysis.tuning.generations import POLICY_FILE, Tuner, cells_of
 from simkit_analysis.tuning.plan import (
     MAX_GENERATIONS,
     MAX_POPULATION,
@@ -37,6 +37,7 @@ from simkit_analysis.tuning.plan import (
     SavedTuning,
     plan_in,
 )
+from simkit_analysis.tuning.result import Tuning
 
 DEFAULT_DEALS = 2_000
 DEFAULT_GENERATIONS = 40

@@ -45,32 +45,11 @@ def command(
     For example: simkit ask DIR score --by dealt_wilds, or simkit ask DIR "sambas > 0" --where
     "red_threes = 6". Expressions are written as in SQL.
     """
-    from simkit_analysis.asking.ask import ask
+    from simkit_analysis import ask
 
     with playing.stoppable(), playing.prints_aside():
         answer = ask(folder, expression, **others)
     chart = answer.save(out, title=title) if report or out or title else None
-    if as_json:
-        keys = ("question", "of", "stat", "is_share", "left_out", "notes")
-        data = {key: getattr(answer, key) for key in keys}
-        rows = answer.rows.to_dicts()
-        if len(answer.groupings) > 1:
-            rows = [row | {"group": [*row["group"].values()]} for row in rows]
-        output.print_json(data | {"title": title or answer.title, "rows": rows, "report": chart})
-        return
-    groupings, counts = answer.groupings or ("",), answer.rows["count", "too_few"].rows()
-    output.print_table(
-        [*groupings, "share" if answer.is_share else answer.stat, "95% interval", answer.of, ""],
-        [
-            (*names, figure.value, figure.interval, f"{count:,}", "too few" if too_few else "")
-            for names, (_, figure), (count, too_few) in zip(
-                answer.names(), answer.shown(), counts, strict=True
-            )
-        ],
-        title=answer.question,
-        align="l" * len(groupings) + "rlr",
-    )
-    for note in answer.notes:
-        output.print_text(note)
-    if chart:
+    output.show(answer, as_json, title=title or answer.title, report=chart)
+    if chart and not as_json:
         output.print_text(f"Chart: {chart}")

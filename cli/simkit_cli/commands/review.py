@@ -63,10 +63,9 @@ def show(
             break
         if report and len(kept) <= MAX_DEALS:
             kept.append(found)
-        if as_json:
-            output.print_json(found.data() | {"report": page})
-        else:
-            _print(found)
+        output.show(found, as_json, report=page)
+        if not as_json:
+            output.print_text()
     if page and kept:
         if len(kept) > MAX_DEALS:
             output.notice(f"The page has only the first {MAX_DEALS} deals.")
@@ -75,63 +74,3 @@ def show(
     if fault:
         with playing.stoppable():
             raise fault
-
-
-def _brief(turn: str) -> str:
-    return turn.replace(" from the stock", "")
-
-
-def _print(found: "DealReview") -> None:
-    from simkit_analysis.tables.numbers import plus_minus
-
-    output.print_text(f"Deal {found.deal}\n")
-    for row in found.mistakes:
-        drew = f", and drew {row.drew}" if row.drew else ""
-        output.print_text(
-            f"Turn {row.turn}, seat {row.seat}: a {row.grade}, which cost "
-            f"{plus_minus(row.cost, row.cost_high - row.cost)} points.\n"
-            f"  Held:   {row.hand}{drew}\n"
-            f"  Played: {_brief(row.played)}\n  Better: {_brief(row.best)}\n  {row.reason}\n"
-        )
-    rows = [
-        (
-            row.turn,
-            row.seat,
-            _brief(row.played),
-            "" if row.best == row.played else _brief(row.best),
-            "" if row.best == row.played else plus_minus(row.cost, row.cost_high - row.cost),
-            row.grade or "",
-        )
-        for row in found.turns
-    ]
-    headings = ["turn", "seat", "played", "best, if another", "cost", ""]
-    output.print_table(headings, rows, title="Every choice", align="rrllr")
-    output.print_text()
-    totals = [
-        (
-            seat.seat,
-            seat.choices,
-            seat.mistakes,
-            plus_minus(seat.cost, seat.cost_high - seat.cost),
-            plus_minus(seat.luck, seat.luck_high - seat.luck, signed=True),
-        )
-        for seat in found.seats
-    ]
-    output.print_table(["seat", "choices", "mistakes", "cost", "luck"], totals, align="rrrrr")
-    if account := found.account:
-        entries = [
-            (e.item, plus_minus(e.points, e.high - e.points, signed=True)) for e in account.entries
-        ]
-        entries.append((f"side {account.side}'s margin", f"{account.margin:+,}".replace("-", "−")))
-        output.print_text()
-        output.print_table(["", "points"], entries, title="The account", align="lr")
-    output.print_text(
-        f"\nIn points, with 95% intervals from {found.worlds:,} worlds, seed {found.seed}."
-    )
-    if any(row.for_match for row in found.turns):
-        output.print_text(
-            "This deal could end the match, so a cost is the lost chance of winning it, in points."
-        )
-    for note in found.notes:
-        output.print_text(f"Note: {note}")
-    output.print_text()

@@ -1,16 +1,11 @@
 """`simkit train`: teach a network to play."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from simkit_cli import options, output, playing
-
-if TYPE_CHECKING:
-    from simkit_analysis.training.stages import Training
-
-CURVE_ROWS = 10
 
 
 @click.command("train")
@@ -48,37 +43,14 @@ def command(as_json: bool, **others: Any) -> None:
     The result is saved as DIR/trained.toml, which works wherever a policy is named, and is
     measured on fresh cards. `simkit resume DIR` finishes a training that was stopped.
     """
-    from simkit_analysis.training.train import train
+    from simkit_analysis import train
 
-    show(playing.play_seeded(train, "deals", others), as_json)
+    output.show(playing.play_seeded(train, "deals", others), as_json)
 
 
 def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
-    from simkit_analysis.training.train import resume_training
+    from simkit_analysis import resume_training
 
     with playing.playing("deals") as progress:
         training = resume_training(folder, trust=trust, threads=threads, progress=progress)
-    show(training, as_json)
-
-
-def show(training: "Training", as_json: bool) -> None:
-    from simkit_analysis.tables.numbers import margin_shown
-
-    if as_json:
-        keys = ("verdict", "file", "chart", "seed", "check_seed")
-        tables = {"opponents": training.opponents.to_dicts(), "curve": training.curve.to_dicts()}
-        output.print_json({key: getattr(training, key) for key in keys} | tables)
-        return
-    output.print_text(f"{training.verdict}\n")
-    points = training.curve.to_dicts()
-    output.print_table(
-        ["deals of training", "points a deal (95% interval)"],
-        [
-            (f"{p['deals']:,}", *margin_shown(p))
-            for p in points[:: -len(points) // CURVE_ROWS][::-1]
-        ],
-        title=f"The learning curve, against {', '.join(training.opponents['opponent'])}",
-        align="rr",
-    )
-    output.print_text(f"\nChart: {training.chart}")
-    output.print_text(f"Seed {training.seed}. The trained policy is {training.file}")
+    output.show(training, as_json)

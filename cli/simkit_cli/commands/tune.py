@@ -1,14 +1,11 @@
 """`simkit tune`: search for a policy's best parameters."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from simkit_cli import options, output, playing
-
-if TYPE_CHECKING:
-    from simkit_analysis.tuning.generations import Tuning
 
 
 @click.command("tune")
@@ -58,60 +55,14 @@ def command(as_json: bool, **others: Any) -> None:
     The result is saved as DIR/tuned.toml, which works wherever a policy is named, and its gain
     is measured on fresh cards. `simkit resume DIR` finishes a tuning that was stopped.
     """
-    from simkit_analysis.tuning.tune import tune
+    from simkit_analysis import tune
 
-    show(playing.play_seeded(tune, "pairs", others), as_json)
+    output.show(playing.play_seeded(tune, "pairs", others), as_json)
 
 
 def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
-    from simkit_analysis.tuning.tune import resume_tuning
+    from simkit_analysis import resume_tuning
 
     with playing.playing("pairs") as progress:
         tuning = resume_tuning(folder, trust=trust, threads=threads, progress=progress)
-    show(tuning, as_json)
-
-
-def show(tuning: "Tuning", as_json: bool) -> None:
-    from simkit_analysis.tables.numbers import margin_shown
-
-    if as_json:
-        output.print_json(_data(tuning))
-        return
-    output.print_text(f"{tuning.verdict}\n")
-    output.print_table(
-        ["parameter", "before", "after"],
-        [(name, tuning.before[name], value) for name, value in tuning.after.items()],
-        align="lrr",
-    )
-    output.print_text()
-    output.print_table(
-        ["opponent", "version", *(["matches won"] if tuning.win_gain else []), "points a deal"],
-        [
-            (row["opponent"], row["version"], *margin_shown(row))
-            for row in tuning.opponents.to_dicts()
-        ],
-        title="On fresh cards, with 95% intervals",
-        align="llrr" if tuning.win_gain else "llr",
-    )
-    for note in tuning.notes:
-        output.print_text(f"\nNote: {note}")
-    output.print_text(f"\nSeed {tuning.seed}. The tuned policy is {tuning.file}")
-    if tuning.policy.runs_user_code:
-        output.print_text("It keeps a copy of your code, so add --trust wherever you name it.")
-
-
-def _data(tuning: "Tuning") -> dict[str, object]:
-    gains = dict(zip(("gain", "low", "high"), tuning.gain.finite(), strict=True))
-    if tuning.win_gain:
-        gains |= zip(("win_gain", "win_low", "win_high"), tuning.win_gain.finite(), strict=True)
-    return {
-        "verdict": tuning.verdict,
-        "file": tuning.file,
-        **gains,
-        "before": tuning.before,
-        "after": tuning.after,
-        "opponents": tuning.opponents.to_dicts(),
-        "seed": tuning.seed,
-        "check_seed": tuning.check_seed,
-        "notes": tuning.notes,
-    }
+    output.show(tuning, as_json)

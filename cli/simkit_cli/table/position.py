@@ -9,7 +9,8 @@ from simkit.inputs.values import parse_integer
 from simkit.notation.positions.sizes import hand_names
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import local_threads
-from simkit_analysis.coaching.advise import WORLDS, Advice, advice_on, coach_for
+from simkit_analysis.coaching.advice import Advice
+from simkit_analysis.coaching.advise import WORLDS, advice_on, coach_for
 from simkit_analysis.coaching.position_sources import Question, question_of
 from simkit_analysis.report.position import Button, DrawnPosition, drawn_position
 from simkit_analysis.sitting.position_draft import (

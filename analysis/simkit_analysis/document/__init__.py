@@ -1,0 +1,1 @@
+"""What a result says, and its forms: for the terminal, a page, JSON and a notebook."""
