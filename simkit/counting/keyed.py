@@ -11,7 +11,7 @@ from simkit.native.records import Array, Int32, Record
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 
 KEY_BITS = 8  # a slot's code is its key, then six bits for its measure and two for its owner
-WIDE = 37
+WIDE = 63
 """The last measure, which alone may have many keys without being slow."""
 _HOMES, _WIDE_HOMES = 1 << 10, 1 << 15  # for the keys and owners of a measure
 _SPARES_FROM = WIDE * (_HOMES + 1) + _WIDE_HOMES

@@ -1,9 +1,16 @@
 """The measures without a key: a column of each, with a row for each unit of a block."""
 
-from typing import Annotated, TypeAlias
+import functools
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from typing import Annotated, TypeAlias, get_args
 
+from simkit.cards import CAPTURE_WAYS
+from simkit.counting.measures import BOTH, TABLE, base_of, column_of
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.kernel import MISSING, DealColumns, SideColumns
+from simkit.engine.columns import MISSING
+from simkit.engine.kernel import DealColumns, SideColumns
 from simkit.engine.matches import is_decided
 from simkit.engine.state import STALLED, STOCK_ENDED, WENT_OUT, Options
 from simkit.native.jit import inline, routine
@@ -11,65 +18,74 @@ from simkit.native.lanes import Ints96, dot, load
 from simkit.native.records import Array, Int32, Record
 
 BLOCK = Ints96.layout.size  # units, few enough for all the columns to stay in the first cache
-Column: TypeAlias = Annotated[Array[Int32], BLOCK]
+Sums: TypeAlias = Annotated[Array[Int32], BLOCK]
+Terms: TypeAlias = Counter[tuple[int, int]]
+"""A sum of products of columns: how often each pair is in it."""
 
 
-class Way(Record):
-    """Captures that were made in one way."""
+class Per:
+    """What a measure is divided by, where that is not just `deals`, and what it needs to exist."""
 
-    by: Column
-    cards_by: Column
+    def __init__(self, *bases: str, needs: str = "") -> None:
+        self.bases, self.needs = bases, needs
+
+
+class WaySums(Record):
+    """Captures that were made in one way. Their measures end in its name, as in `by_pair`."""
+
+    by: Sums
+    cards_by: Annotated[Sums, Per("by")]
 
 
 class SideSums(Record):
-    score: Column
-    table_points: Column
-    hand_points: Column
-    red_three_points: Column
-    clean: Column
-    dirty: Column
-    sambas: Column
-    canastas: Column
-    any_clean: Column
-    any_dirty: Column
-    any_sambas: Column
-    red_threes: Column
-    any_red_threes: Column
-    all_red_threes: Column
-    uncovered: Column
-    out: Column
-    concealed: Column
-    groups: Column
-    runs: Column
-    joins: Column
-    laid: Column
-    finished: Column  # melds that ended up in a canasta, those joined into one included
-    opened: Column
-    opening_turn: Column
-    captures: Column
-    any_captures: Column
-    captured_points: Column
-    captured_cards: Column
-    wins: Column
-    wild_melds: Column
-    wild_canastas: Column
-    any_wild_canastas: Column
-    ways: Annotated[Array[Way], 4]
+    score: Sums
+    table_points: Sums
+    hand_points: Sums
+    red_three_points: Sums
+    clean: Sums
+    dirty: Sums
+    sambas: Annotated[Sums, Per("deals", "runs")]
+    canastas: Annotated[Sums, Per("groups")]
+    any_clean: Sums
+    any_dirty: Sums
+    any_sambas: Sums
+    red_threes: Sums
+    any_red_threes: Sums
+    all_red_threes: Sums
+    uncovered: Sums
+    out: Sums
+    concealed: Sums
+    groups: Sums
+    runs: Sums
+    joins: Sums
+    laid: Sums
+    finished: Annotated[Sums, Per("laid")]  # melds that ended up in a canasta, alone or joined
+    opened: Sums
+    opening_turn: Annotated[Sums, Per("opened")]
+    captures: Sums
+    any_captures: Sums
+    captured_points: Sums
+    captured_cards: Annotated[Sums, Per("captures")]
+    wins: Annotated[Sums, Per("matches", needs="matches")]
+    wild_melds: Annotated[Sums, Per("deals", needs="wild_melds")]
+    wild_canastas: Annotated[Sums, Per("deals", "wild_melds", needs="wild_melds")]
+    any_wild_canastas: Annotated[Sums, Per("deals", needs="wild_melds")]
+    ways: Annotated[Array[WaySums], len(CAPTURE_WAYS)]
 
 
 class Block(Record):
-    units: Column
-    deals: Column
-    matches: Column
-    unfinished: Column
-    turns: Column
-    pile_turned: Column
-    ended_out: Column
-    ended_stock: Column
-    ended_stalled: Column
-    first_margin: Column
-    first_ahead: Column
-    first_wins: Column
+    units: Sums
+    deals: Sums
+    matches: Annotated[Sums, Per("deals", needs="matches")]
+    unfinished: Annotated[Sums, Per("matches", needs="matches")]
+    turns: Sums
+    pile_turned: Sums
+    ended_out: Sums
+    ended_stock: Sums
+    ended_stalled: Sums
+    first_margin: Sums
+    first_ahead: Sums
+    first_wins: Annotated[Sums, Per("matches", needs="matches")]
     owners: Annotated[Array[SideSums], 2]
 
 
@@ -174,5 +190,58 @@ def sum_match(deals: DealColumns, first_row: int, won_by: int, to: Block, at: in
 def multiply(block: Array[Int32], products: Array[Product]) -> None:
     """A batch's sums fit 64 bits, since a deal's margin fits 20 and a unit has at most 400."""
     for number in range(len(products)):
-        product = products[number]
-        product.total += dot(load(Ints96, block, product.left), load(Ints96, block, product.right))
+        pair = products[number]
+        pair.total += dot(load(Ints96, block, pair.left), load(Ints96, block, pair.right))
+
+
+_BLOCK = Block.new()
+
+
+def _start(name: str, owner: int) -> int:
+    """Where a column begins among the block's numbers. Some are the same for either owner."""
+    home: Record = _BLOCK if name in Block.__annotations__ else _BLOCK.owners[owner]
+    stem, _, way = name.rpartition("_")
+    if way in CAPTURE_WAYS:
+        home, name = _BLOCK.owners[owner].ways[CAPTURE_WAYS.index(way)], stem
+    column = getattr(home, name)
+    return int((column.ctypes.data - _BLOCK.pointer) // column.itemsize)
+
+
+def _measures(sums: type[Record], has: dict[str, bool], suffix: str = "") -> Iterator[str]:
+    """The names of the measures that a record's columns make."""
+    for name, hint in sums.__annotations__.items():
+        kind, _, *notes = get_args(hint)
+        per = notes[0] if notes else Per("deals")
+        if kind == get_args(Sums)[0] and (not per.needs or has[per.needs]):
+            for base in per.bases:
+                yield name + suffix if base == "deals" else f"{name}{suffix}/{base}{suffix}"
+
+
+@functools.cache
+def terms_of(
+    parts: tuple[str, ...], legs: int, matches: bool, wild_melds: bool
+) -> dict[tuple[str, int], list[Terms]]:
+    """The products to sum for each measure and owner: its total, its squares and its crosses.
+
+    `parts` are the measures that make up a score.
+    """
+
+    def columns(name: str, owner: int) -> list[int]:
+        if name == "deals" and not matches:  # which spares a product for every measure
+            return [_start("units", TABLE)] * legs * (2 if owner == BOTH else 1)
+        return [_start(name, each) for each in ((0, 1) if owner == BOTH else (owner,))]
+
+    def sums(measure: str, owner: int) -> Iterator[Terms]:
+        own = columns(column_of(measure), owner)
+        for other in (columns("units", TABLE), own, columns(base_of(measure), owner)):
+            yield Counter((min(pair), max(pair)) for pair in product(own, other))
+
+    has = {"matches": matches, "wild_melds": wild_melds}
+    side = ["deals", *_measures(SideSums, has), *(f"{part}/score" for part in parts)]
+    side += (name for way in CAPTURE_WAYS for name in _measures(WaySums, has, f"_{way}"))
+    table = [*_measures(Block, has)]
+    if matches:
+        side.append("matches")
+        table.append("deals/matches")
+    measures = [*product(side, (0, 1, BOTH)), *product(table, [TABLE])]
+    return {(measure, owner): list(sums(measure, owner)) for measure, owner in measures}

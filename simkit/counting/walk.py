@@ -24,31 +24,54 @@ from simkit.counting.totals import (
     sum_table,
     winner,
 )
-from simkit.engine.kernel import MISSING, RUN, WILD_MELD, Batch, DealColumns
+from simkit.engine.columns import MELD_KINDS, MISSING
+from simkit.engine.kernel import RUN, WILD_MELD, Batch, DealColumns
 from simkit.engine.state import Options
 from simkit.native.bits import either
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int16, Int32, Record, clear
 
-# Each measure of runs follows that of groups, and each of margins that of hands.
-KEYED = (
-    "", "group_length", "run_length", "group_shape", "run_shape", "group_rank", "run_suit",
-    "group_wilds", "capture_size", "score_band", "red_threes_held", "opened_by",
-    "minimum", "facing", "met", "met/facing", "met_in/met", "over_by", "out_seat", "out_place",
-    "match_over_by/matches", "leads", "kept/leads", "block_units", "block_deals",
-    "block_margin/block_deals", "wild_length",
-    *(name for kind in HAND_KINDS for name in (f"hands_{kind}", f"margin_{kind}/hands_{kind}")),
-    "score_at_most",
-)  # fmt: skip
-(
-    _, LENGTH, _, MELD_SHAPE, _, RANK_OR_SUIT, _,
-    WILDS, CAPTURE_SIZE, BAND, THREES, OPENED_BY,
-    MINIMUM, FACING, MET, MET_OF_FACING, MET_IN, OVER_BY, OUT_SEAT, OUT_PLACE,
-    MATCH_OVER_BY, LEADS, KEPT, BLOCK_UNITS, BLOCK_DEALS,
-    BLOCK_MARGIN, WILD_LENGTH, HANDS,
-) = range(KEYED.index("hands_wilds") + 1)  # fmt: skip
-SCORE = KEYED.index("score_at_most")
-assert SCORE == WIDE == len(KEYED) - 1
+KEYED = {WIDE: "score_at_most"}
+"""The name in tallies of each measure that has keys, by its number."""
+
+
+def _keyed(*names: str) -> int:
+    """Number these measures one after another, and return the first number."""
+    first = len(KEYED)
+    assert first + len(names) <= WIDE
+    KEYED.update(enumerate(names, first))
+    return first
+
+
+def _by_kind(**names: str) -> int:
+    """The same for a measure of each kind of meld, which is then at this number plus its kind."""
+    return _keyed(*(names.get(kind, "") for kind in MELD_KINDS))
+
+
+LENGTH = _by_kind(group="group_length", run="run_length", wild="wild_length")
+MELD_SHAPE = _by_kind(group="group_shape", run="run_shape")
+RANK_OR_SUIT = _by_kind(group="group_rank", run="run_suit")
+WILDS = _keyed("group_wilds")
+CAPTURE_SIZE = _keyed("capture_size")
+BAND = _keyed("score_band")
+THREES = _keyed("red_threes_held")
+OPENED_BY = _keyed("opened_by")
+MINIMUM = _keyed("minimum")
+FACING = _keyed("facing")
+MET = _keyed("met")
+MET_OF_FACING = _keyed("met/facing")
+MET_IN = _keyed("met_in/met")
+OVER_BY = _keyed("over_by")
+OUT_SEAT = _keyed("out_seat")
+OUT_PLACE = _keyed("out_place")
+MATCH_OVER_BY = _keyed("match_over_by/matches")
+LEADS = _keyed("leads")
+KEPT = _keyed("kept/leads")
+BLOCK_UNITS = _keyed("block_units")
+BLOCK_DEALS = _keyed("block_deals")
+BLOCK_MARGIN = _keyed("block_margin/block_deals")
+HANDS = _keyed(*(f"hands_{kind}" for kind in HAND_KINDS))
+HAND_MARGINS = _keyed(*(f"margin_{kind}/hands_{kind}" for kind in HAND_KINDS))
 KINDS = len(HAND_KINDS)
 
 
@@ -93,10 +116,9 @@ def _count_melds(counts: Counts, batch: Batch, row: int) -> None:
         owner, kind = _owner(counts, policy), melds.kind[meld]
         if melds.joins[meld] and length >= counts.rules.canasta_size:
             counts.block.owners[policy].finished[counts.place] += melds.joins[meld]
-        if kind == WILD_MELD:
-            count(keyed, WILD_LENGTH, owner, length, base)
-            continue
         count(keyed, LENGTH + kind, owner, length, base)
+        if kind == WILD_MELD:
+            continue
         count(keyed, MELD_SHAPE + kind, owner, SHAPE * rank + length, base)
         count(keyed, RANK_OR_SUIT + kind, owner, either(kind == RUN, melds.suit[meld], rank), base)
         if kind != RUN:
@@ -126,7 +148,7 @@ def _count_side(counts: Counts, deals: DealColumns, row: int, number: int) -> No
     )
     owner, score, minimum = _owner(counts, policy), side.score[row], side.minimum[row]
     sum_side(counts.rules, deals, row, number, counts.block.owners[policy], counts.place)
-    step(keyed, counts.scores, SCORE, owner, score, base)
+    step(keyed, counts.scores, WIDE, owner, score, base)
     count(keyed, BAND, owner, score // SCORE_BAND * SCORE_BAND, base)
     sign = 1 - 2 * int(is_uncovered(counts.rules, side, row))
     count(keyed, THREES, owner, sign * side.red_threes[row], base)
@@ -160,8 +182,8 @@ def _count_hands(counts: Counts, deals: DealColumns, row: int, hands: Array[Int1
         margin = deals.sides[side].score[row] - deals.sides[1 - side].score[row]
         for kind in range(KINDS):
             held = hands[(2 * row + side) * KINDS + kind]
-            add(counts.keyed, HANDS + 2 * kind, owner, held, 1, 0)
-            add(counts.keyed, HANDS + 2 * kind + 1, owner, held, margin, 1)
+            add(counts.keyed, HANDS + kind, owner, held, 1, 0)
+            add(counts.keyed, HAND_MARGINS + kind, owner, held, margin, 1)
 
 
 @inline

@@ -8,8 +8,6 @@ from simkit.engine.pack.card_counts import CardCounts, enter
 from simkit.engine.pack.cardsets import CARD_LIMIT, Cards, Stack, count
 from simkit.engine.state import (
     NO_LIMIT,
-    STOCK_ENDS,
-    UPCARDS,
     Game,
     Holdings,
     Options,
@@ -19,7 +17,7 @@ from simkit.engine.state import (
     Turn,
 )
 from simkit.native.tailoring import Tailor
-from simkit.rules.ruleset import Rules
+from simkit.rules.ruleset import OPTIONS, Rules
 
 
 def fill(stack: Stack, cards: list[int]) -> None:
@@ -33,11 +31,10 @@ def listed(stack: Stack) -> list[int]:
 
 @functools.lru_cache(maxsize=512)
 def game_of(rules: Rules) -> Game:
+    """The rules as a record. An option that is a choice of words becomes its word's place."""
     any_wilds = rules.after_canasta == "any"
     by_wilds = rules.clean_to_go_out + rules.dirty_to_go_out > 0
     derived = {
-        "upcard": UPCARDS.index(rules.upcard),
-        "stock_end": STOCK_ENDS.index(rules.stock_end),
         "largest_group": rules.canasta_size if rules.after_canasta == "closed" else NO_LIMIT,
         "naturals_for_any_wilds": rules.canasta_size - rules.max_wilds if any_wilds else NO_LIMIT,
         "capture_with_run": rules.capture_with_run and rules.runs,
@@ -50,7 +47,9 @@ def game_of(rules: Rules) -> Game:
     }
     game = Game.new()
     for name in Options.__annotations__:
-        setattr(game.rules, name, derived[name] if name in derived else getattr(rules, name))
+        value = derived[name] if name in derived else getattr(rules, name)
+        code = OPTIONS[name].choices.index(value) if isinstance(value, str) else value
+        setattr(game.rules, name, code)
     pack = all_cards(rules.decks, rules.jokers)
     fill(game.pack, pack)
     for card in pack:

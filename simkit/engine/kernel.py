@@ -4,6 +4,15 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from simkit.engine.cards_and_sides import suit_of
+from simkit.engine.columns import (
+    MELD_KINDS,
+    MISSING,
+    StoredCaptures,
+    StoredDeals,
+    StoredMelds,
+    StoredSides,
+    fields_of,
+)
 from simkit.engine.dealing import clear_table, deal, deal_key, shuffle_pack
 from simkit.engine.matches import Schedule, first_player, next_deal
 from simkit.engine.melds import is_wild_rank, length_of, wild_melds_of
@@ -14,74 +23,36 @@ from simkit.engine.turn_loop import TO_THE_END, Player, play_on
 from simkit.native.addresses import caller_like
 from simkit.native.bits import bit_at, bit_count, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Int8, Int16, Int32, Record, scratch
+from simkit.native.records import Array, Record, scratch
 
-MISSING = -1
 USUAL_DRAWS = 14
-GROUP, RUN, WILD_MELD = range(3)
+GROUP, RUN, WILD_MELD = map(MELD_KINDS.index, ("group", "run", "wild"))
 
 # Not powers of two, which would put all the columns in the same few cache lines.
 DEALS, MELDS, CAPTURES = 4160, 66_624, 100_416
 
 
-class SideColumns(Record):
-    total: Annotated[Array[Int32], DEALS]
-    score: Annotated[Array[Int32], DEALS]
-    table_points: Annotated[Array[Int16], DEALS]
-    hand_points: Annotated[Array[Int32], DEALS]
-    clean: Annotated[Array[Int8], DEALS]
-    dirty: Annotated[Array[Int8], DEALS]
-    sambas: Annotated[Array[Int8], DEALS]
-    red_threes: Annotated[Array[Int8], DEALS]
-    red_three_points: Annotated[Array[Int32], DEALS]
-    minimum: Annotated[Array[Int16], DEALS]
-    opened_turn: Annotated[Array[Int16], DEALS]
-    groups: Annotated[Array[Int8], DEALS]
-    runs: Annotated[Array[Int8], DEALS]
-    joins: Annotated[Array[Int8], DEALS]
-    captures: Annotated[Array[Int16], DEALS]
-    captured_points: Annotated[Array[Int32], DEALS]
-    wild_melds: Annotated[Array[Int8], DEALS]
-    wild_canastas: Annotated[Array[Int8], DEALS]
+class SideColumns(Record, StoredSides, fields=fields_of(StoredSides), rows=DEALS):
+    pass
 
 
-class DealColumns(Record):
+class DealColumns(Record, StoredDeals, fields=fields_of(StoredDeals), rows=DEALS):
+    """The caller fills in `cell`."""
+
     rows: int
-    deal: Annotated[Array[int], DEALS]
-    unit: Annotated[Array[int], DEALS]
-    leg: Annotated[Array[Int8], DEALS]
-    index: Annotated[Array[Int16], DEALS]
-    first: Annotated[Array[Int8], DEALS]
-    turns: Annotated[Array[Int16], DEALS]
-    end: Annotated[Array[Int8], DEALS]
-    out_seat: Annotated[Array[Int8], DEALS]
-    concealed: Annotated[Array[bool], DEALS]
-    pile_turned: Annotated[Array[bool], DEALS]
     sides: Annotated[Array[SideColumns], 2]
 
 
-class MeldColumns(Record):
+class MeldColumns(Record, StoredMelds, fields=fields_of(StoredMelds), rows=MELDS):
     rows: int
-    deal: Annotated[Array[int], MELDS]
-    side: Annotated[Array[Int8], MELDS]
-    kind: Annotated[Array[Int8], MELDS]
-    rank: Annotated[Array[Int8], MELDS]
-    suit: Annotated[Array[Int8], MELDS]
-    length: Annotated[Array[Int8], MELDS]
-    wilds: Annotated[Array[Int8], MELDS]
-    joins: Annotated[Array[Int8], MELDS]
 
 
-class CaptureColumns(Record):
+class CaptureColumns(Record, StoredCaptures, fields=fields_of(StoredCaptures), rows=CAPTURES):
     rows: int
-    deal: Annotated[Array[int], CAPTURES]
-    side: Annotated[Array[Int8], CAPTURES]
-    size: Annotated[Array[Int16], CAPTURES]
-    by: Annotated[Array[Int8], CAPTURES]
 
 
 class Batch(Record):
-    """The tables of `runs.columns`, for as many whole units as stay in the processor's cache."""
+    """The stored tables, for as many whole units as stay in the processor's cache."""
 
     deals: DealColumns
     melds: MeldColumns

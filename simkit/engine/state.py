@@ -1,6 +1,6 @@
 """The state of a deal. A `Position` is what the seat to move may know; a `Table` adds the rest."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from simkit.cards import CAPTURE_WAYS, ENDS, TAKES
 from simkit.engine.cards_and_sides import side_of
@@ -10,6 +10,7 @@ from simkit.engine.pack.rng import Stream
 from simkit.native.bits import rarely
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Int16, Record, copy, copy_until
+from simkit.rules.ruleset import OPTIONS, Rules
 
 MAX_SEATS = 6
 MAX_MELDS = 56  # every meld that is laid uses up three cards
@@ -17,13 +18,15 @@ MAX_MOVES = 672  # every card added alone, and every meld joined
 HISTORY = 512  # only a long stall has more turns
 NO_LIMIT = 999
 
-UPCARDS = ("none", "any", "covered")
-NO_UPCARD, ANY_UPCARD, COVERED_UPCARD = range(3)
-STOCK_ENDS = ("turn_pile", "shuffle_pile", "single_draws", "captures")
-TURN_PILE, SHUFFLE_PILE, SINGLE_DRAWS, CAPTURES = range(4)
-STOCK, PILE, TOP, NONE = range(len(TAKES))
-WENT_OUT, STOCK_ENDED, STALLED = range(len(ENDS))
-BY_PAIR, BY_RUN, BY_WILD, BY_ADD = range(len(CAPTURE_WAYS))
+NO_UPCARD, ANY_UPCARD, COVERED_UPCARD = map(
+    OPTIONS["upcard"].choices.index, ("none", "any", "covered")
+)
+TURN_PILE, SHUFFLE_PILE, SINGLE_DRAWS, CAPTURES = map(
+    OPTIONS["stock_end"].choices.index, ("turn_pile", "shuffle_pile", "single_draws", "captures")
+)
+STOCK, PILE, TOP, NONE = map(TAKES.index, ("stock", "pile", "top", "none"))
+WENT_OUT, STOCK_ENDED, STALLED = map(ENDS.index, ("out", "stock", "stalled"))
+BY_PAIR, BY_RUN, BY_WILD, BY_ADD = map(CAPTURE_WAYS.index, ("pair", "run", "wild", "add"))
 
 BEFORE_TAKE, AFTER_TAKE, OVER = range(3)
 
@@ -31,55 +34,38 @@ BEFORE_TAKE, AFTER_TAKE, OVER = range(3)
 MELD, ADD, JOIN = -1, -2, -3
 
 
-class Options(Record):
-    """The rules as compiled code reads them. `engine.convert` fills it in."""
+PLAIN_OPTIONS = {"players": int} | {
+    name: kind for kind in (int, bool) for name, option in OPTIONS.items() if option.kind is kind
+}
+"""The numbers and switches of `Rules`, which compiled code reads under the same names."""
+
+if TYPE_CHECKING:
+    PlainOptions = Rules
+else:
+    PlainOptions = object
+
+
+class DerivedOptions:
+    """What `game_of` works out from the rules, and the plain options that compiled code sets."""
 
     players: int
-    decks: int
-    jokers: int
-    hand_size: int
-    draw: int
-    upcard: int
-    canasta_size: int
-    max_wilds: int
-    largest_group: int
-    naturals_for_any_wilds: int
-    canastas_to_go_out: int
-    stock_end: int
-    stall_turns: int
-    red_three_cover: int
-    red_three_points: int
-    all_red_threes: int
-    clean_bonus: int
-    dirty_bonus: int
-    samba_bonus: int
-    going_out_bonus: int
-    concealed_bonus: int
     target: int
-    naturals_per_wild: int
-    wild_bonus: int
-    clean_to_go_out: int
-    dirty_to_go_out: int
-    sambas_to_go_out: int
-    wild_to_go_out: int
-    black_three_penalty: int
     lay_down: bool
-    runs: bool
-    twin_groups: bool
-    meld_black_threes: bool
-    always_frozen: bool
-    capture_with_run: bool
-    wilds_on_canasta: bool
-    wild_melds: bool
-    unfrozen_needs_pair: bool
-    capture_onto_canasta: bool
-    top_onto_run: bool
-    flat_red_three_penalty: bool
     joins_groups: bool  # wild melds are groups here
     joins_runs: bool
     pair_takes_wild: bool  # whether two naturals and a wild are a meld
     asks_for_kinds: bool  # whether going out needs canastas of certain kinds
     plans_every_wild: bool  # whether a way out may fail if its spare wilds are handed round last
+    upcard: int
+    stock_end: int
+    largest_group: int
+    naturals_for_any_wilds: int
+
+
+class Options(  # type: ignore[metaclass, misc]
+    Record, DerivedOptions, PlainOptions, fields=PLAIN_OPTIONS | DerivedOptions.__annotations__
+):
+    """The rules as compiled code reads them."""
 
 
 class Meld(Record):

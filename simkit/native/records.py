@@ -5,8 +5,10 @@
 
 import ctypes
 import functools
+import inspect
 import typing
-from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, cast
 
 import numba
 import numpy as np
@@ -45,8 +47,18 @@ class Record(metaclass=_RecordClass):
     dtype: ClassVar[np.dtype[Any]]
     layout: ClassVar[Any]
 
-    def __init_subclass__(cls) -> None:
-        hints = cls.__annotations__
+    def __init_subclass__(cls, fields: Mapping[str, Any] = {}, rows: int = 0) -> None:
+        """Lay out the fields, beginning with any `fields` that are declared elsewhere.
+
+        Those have hints or the names of NumPy types. With `rows`, each is an array of so many.
+        """
+        hints: dict[str, Any] = {
+            name: Annotated[int, np.dtype(hint).type] if isinstance(hint, str) else hint
+            for name, hint in fields.items()
+        }
+        if rows:
+            hints = {n: Annotated[cast(Any, Array)[hint], rows] for n, hint in hints.items()}
+        hints = cls.__annotations__ = hints | inspect.get_annotations(cls)
         cls.dtype = np.dtype([(name, _dtype(hint)) for name, hint in hints.items()], align=True)
         whole = f"{cls.__module__}.{cls.__name__}"  # Numba takes two types of one name for the same
         kinds = {name: numba_type(hint, f"{whole}.{name}") for name, hint in hints.items()}

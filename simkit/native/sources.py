@@ -23,7 +23,7 @@ _PACKAGE = Path(__file__).parent.parent
 def _read() -> dict[str, dict[str, bytes]]:
     """Each package's files, by their paths within it."""
     files = {name: [*(_PACKAGE / name).rglob("*.py")] for tier in COMPILED for name in tier}
-    files["cards"] = [_PACKAGE / "cards.py"]
+    files["cards"] = [_PACKAGE / "cards.py", _PACKAGE / "rules" / "ruleset.py"]  # shape records
     start = len(str(_PACKAGE))
     return {
         name: {str(path)[start:]: _contents(path) for path in paths}

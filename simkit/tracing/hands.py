@@ -1,12 +1,13 @@
 """The hands as they were dealt, before red threes were replaced. No deal is played for this."""
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from simkit.cards import BLACK_THREE, JOKER, RED_THREE
 from simkit.engine.cards_and_sides import side_of
+from simkit.engine.columns import Column, fields_of
 from simkit.engine.convert import game_of
 from simkit.engine.dealing import deal_key, shuffle_pack
 from simkit.engine.pack.cardsets import (
@@ -23,21 +24,36 @@ from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import Game, Table
 from simkit.native.bits import bit_count
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Int16, clear, scratch
+from simkit.native.records import Array, Record, clear, scratch
 from simkit.rules.ruleset import Rules
 
-HAND_FACTS = (
-    "wilds",
-    "jokers",
-    "pairs",
-    "triples",
-    "longest_run",
-    "red_threes",
-    "black_threes",
-    "points",
-)
-_WILDS, _JOKERS, _PAIRS, _TRIPLES, _RUN, _RED, _BLACK, _POINTS = range(len(HAND_FACTS))
-_FACTS = len(HAND_FACTS)
+
+class DealtHands:
+    """What a side was dealt. At a table of four or six, a count covers all its hands."""
+
+    dealt_wilds = Column(
+        "int16",
+        "wilds in the side's hands as dealt, before red threes were replaced",
+        "wilds dealt",
+    )
+    dealt_jokers = Column("int16", "jokers among them", "jokers dealt")
+    dealt_pairs = Column("int16", "natural ranks of which a hand had just two cards", "pairs dealt")
+    dealt_triples = Column(
+        "int16", "natural ranks of which a hand had three or more", "triples dealt"
+    )
+    dealt_longest_run = Column(
+        "int16",
+        "the most consecutive naturals of a suit in one of the hands",
+        "longest run dealt",
+        "cards",
+    )
+    dealt_red_threes = Column("int16", "red threes", "red threes dealt")
+    dealt_black_threes = Column("int16", "black threes", "black threes dealt")
+    dealt_points = Column("int16", "the points of all the cards", "points dealt", "points")
+
+
+class HandRow(Record, DealtHands, fields=fields_of(DealtHands)):
+    pass
 
 
 @inline
@@ -51,9 +67,9 @@ def _longest_run(hand: Cards) -> int:
 
 @routine
 def count_hands(
-    game: Game, seed: int, units: Array[int], indices: Array[int], facts: Array[Int16]
+    game: Game, seed: int, units: Array[int], indices: Array[int], rows: Array[HandRow]
 ) -> None:
-    """Adds the hands to `facts`, which starts at zero and goes by deal, side and fact."""
+    """Adds the hands to `rows`, which start at zero and go by deal and side."""
     table, hand, rules = scratch(Table), scratch(Cards), game.rules
     table.position.rules.players = rules.players
     for row in range(len(units)):
@@ -62,20 +78,21 @@ def count_hands(
             clear(hand)
             for _ in range(rules.hand_size):
                 put(hand, pop(table.stock))
-            at, naturals = (2 * row + side_of(seat)) * _FACTS, hand.ranks & NATURALS
-            facts[at + _WILDS] += wild_count(hand.ranks)
-            facts[at + _JOKERS] += count(hand.ranks, JOKER)
-            facts[at + _PAIRS] += bit_count(at_least(naturals, 2) & ~at_least(naturals, 3))
-            facts[at + _TRIPLES] += bit_count(at_least(naturals, 3))
-            facts[at + _RUN] = max(facts[at + _RUN], _longest_run(hand))
-            facts[at + _RED] += count(hand.ranks, RED_THREE)
-            facts[at + _BLACK] += count(hand.ranks, BLACK_THREE)
-            facts[at + _POINTS] += points_of(hand.ranks)
+            to: Any = rows[2 * row + side_of(seat)]
+            naturals = hand.ranks & NATURALS
+            to.dealt_wilds += wild_count(hand.ranks)
+            to.dealt_jokers += count(hand.ranks, JOKER)
+            to.dealt_pairs += bit_count(at_least(naturals, 2) & ~at_least(naturals, 3))
+            to.dealt_triples += bit_count(at_least(naturals, 3))
+            to.dealt_longest_run = max(to.dealt_longest_run, _longest_run(hand))
+            to.dealt_red_threes += count(hand.ranks, RED_THREE)
+            to.dealt_black_threes += count(hand.ranks, BLACK_THREE)
+            to.dealt_points += points_of(hand.ranks)
 
 
-def dealt_hands(rules: Rules, seed: int, units: ArrayLike, indices: ArrayLike) -> NDArray[np.int16]:
-    """By deal, side and each of the `HAND_FACTS`."""
+def dealt_hands(rules: Rules, seed: int, units: ArrayLike, indices: ArrayLike) -> Any:
+    """A NumPy array with a `HandRow` for each side of each of these deals."""
     places: list[Any] = [np.ascontiguousarray(numbers, np.int64) for numbers in (units, indices)]
-    facts = np.zeros((len(places[0]), 2, _FACTS), np.int16)
-    count_hands(game_of(rules), as_signed(seed), places[0], places[1], cast(Any, facts.reshape(-1)))
-    return facts
+    rows: Any = np.zeros(2 * len(places[0]), HandRow.dtype)
+    count_hands(game_of(rules), as_signed(seed), places[0], places[1], rows)
+    return rows

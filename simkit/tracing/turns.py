@@ -1,8 +1,11 @@
 """A row for each turn of some deals, which are played again for it."""
 
-from simkit.cards import NO_CARD
+import math
+
+from simkit.cards import NO_CARD, TAKES, all_cards, card_name
 from simkit.engine.capturing import top_card
 from simkit.engine.cards_and_sides import other_side, side_of
+from simkit.engine.columns import Column, fields_of
 from simkit.engine.dealing import deal
 from simkit.engine.kernel import USUAL_DRAWS, start_deal
 from simkit.engine.matches import Schedule, first_player
@@ -25,15 +28,18 @@ from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take
 from simkit.habits.weights import Habits
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
-from simkit.native.records import Array, Float32, Int8, Int16, Int32, Record, scratch
-from simkit.tracing.situations import last_discard_kind, stage_of
+from simkit.native.records import Array, Record, scratch
+from simkit.tracing.situations import DISCARD_KINDS, STAGES, last_discard_kind, stage_of
 from simkit.view import THEM, US, View
 from simkit.view.lowering import view_of
 from simkit.view.odds import capture_chance, read_capture_chance
 
+_NAMES = {card: card_name(card) for card in all_cards(1, 1)}
+CARD = tuple(map(_NAMES.get, range(CARD_LIMIT)))
+
 
 class StoredDeal(Record):
-    """A stored deal."""
+    """Where a stored deal is among the seed's, and how it came out."""
 
     unit: int
     leg: int
@@ -41,33 +47,60 @@ class StoredDeal(Record):
     total_0: int
     total_1: int
     turns: int
-    margin: int  # side 0's
+    score_0: int
+    score_1: int
 
 
-class TurnRow(Record):
-    turn: Int16
-    seat: Int8
-    stage: Int8
-    stock_size: Int16
-    hand_size: Int16
-    wilds: Int8
-    lead: Int32
-    pile_size: Int16
-    top_card: Int8
-    opened: bool
-    they_opened: bool
+class Turns:
+    turn = Column("int16", "the turn's number, from 0")
+    seat = Column("int8", "the seat that played it")
+    stage = Column(
+        STAGES, "rounds 1 to 3, rounds 4 to 7, later, or the stock has run out", "stage of the deal"
+    )
+    stock_size = Column("int16", "cards in the stock before the turn", "size of the stock", "cards")
+    hand_size = Column("int16", "cards in the hand before the turn", "size of the hand", "cards")
+    wilds = Column("int8", "wilds among them", "wilds in the hand")
+    lead = Column(
+        "int32", "the side's score on the table before the turn, less the other's", unit="points"
+    )
+    pile_size = Column("int16", "cards in the pile before the turn", "size of the pile", "cards")
+    top_card = Column(CARD, "the pile's top card then, or null")
+    opened = Column("bool", "whether the side had opened before the turn", "the side has opened")
+    they_opened = Column("bool", "whether the other side had", "the other side has opened")
+    can_capture = Column(
+        "bool", "whether a legal turn began with the pile", "the pile can be captured"
+    )
+    take = Column(TAKES, "what was taken")
+    can_go_out = Column(
+        "bool", "whether the seat could go out after that take", "the player can go out"
+    )
+    goes_out = Column("bool", "whether it did", "the player goes out")
+    tabled_cards = Column("int16", "cards tabled in the turn", "cards tabled", "cards")
+    tabled_points = Column("int16", "their points", "points tabled", "points")
+    tabled_wilds = Column("int8", "wilds among them", "wilds tabled")
+    canastas = Column("int8", "the side's canastas and sambas after the turn")
+    discard = Column(CARD, "the card discarded, or null")
+    discard_kind = Column(DISCARD_KINDS, "the first of these kinds that fits it", "kind of discard")
+    capture_risk = Column("float32", "its `view.capture_risk`, or null", "risk of a capture")
+    read_risk = Column(
+        "float32",
+        "its `view.read_risk`, by `grandmaster`'s habits, or null",
+        "risk of a capture, with hands read",
+    )
+
+
+class TurnRow(Record, Turns, fields=fields_of(Turns)):
+    pass
+
+
+class Costly(Record):
+    """Which are wanted of the columns that take time to work out."""
+
     can_capture: bool
-    take: Int8
     can_go_out: bool
-    goes_out: bool
-    tabled_cards: Int16
-    tabled_wilds: Int8
-    tabled_points: Int16
-    canastas: Int8
-    discard: Int8
-    discard_kind: Int8
-    capture_risk: Float32
-    read_risk: Float32
+    capture_risk: bool
+    read_risk: bool
+    habits: Habits
 
 
 @inline
@@ -82,41 +115,60 @@ def _cards_on(side: Side) -> tuple[int, int]:
 
 
 @inline
-def _takes_and_can_go_out(table: Table, player: Player) -> bool:
-    position = table.position
-    take = ask_take(player, position)
-    if position.fault or not take_cards(table, take):
-        return False
-    view: View = view_of(position)
-    return view.can_go_out()
+def deal_again(table: Table, game: Game, seed: int, stored: StoredDeal) -> None:
+    schedule = scratch(Schedule)
+    schedule.seed, schedule.unit, schedule.index = seed, stored.unit, stored.index
+    schedule.totals[0], schedule.totals[1] = stored.total_0, stored.total_1
+    start_deal(table, game, schedule, USUAL_DRAWS)
+    deal(table, first_player(game, schedule))
 
 
 @inline
-def _finish_turn(table: Table, player: Player, habits: Habits, row: TurnRow) -> None:
+def ended_as(table: Table, stored: StoredDeal) -> bool:
+    """Whether the deal on the table is over, with the stored length and margin."""
+    position, margin = table.position, stored.score_0 - stored.score_1
+    is_over = position.phase == OVER and not position.fault
+    return is_over and position.turns == stored.turns and margin_of(table, 0) == margin
+
+
+@inline
+def takes(table: Table, player: Player) -> bool:
+    """Make the player's take, and say whether its turn goes on."""
+    position, turn = table.position, table.position.turns
+    take = ask_take(player, position)
+    is_taken = not position.fault and take_cards(table, take)
+    return is_taken and position.phase == AFTER_TAKE and position.turns == turn
+
+
+@inline
+def _finish_turn(table: Table, player: Player, wanted: Costly, row: TurnRow) -> None:
     position = table.position
+    view: View = view_of(position)
+    row.can_go_out = wanted.can_go_out and view.can_go_out()
     ask(player.play, position)
     card = ask_discard(player, position)
-    if NO_CARD < card < CARD_LIMIT:
-        row.read_risk = read_capture_chance(position, habits, card)
+    if wanted.read_risk and NO_CARD < card < CARD_LIMIT:
+        row.read_risk = read_capture_chance(position, wanted.habits, card)
+    if wanted.capture_risk and NO_CARD < card < CARD_LIMIT:
         row.capture_risk = capture_chance(position, card, True)
     end_turn(table, card)
 
 
 @inline
-def _trace_turn(table: Table, player: Player, habits: Habits, row: TurnRow) -> bool:
+def _trace_turn(table: Table, player: Player, wanted: Costly, row: TurnRow) -> bool:
     position, side = table.position, own_side(table.position)
     row.turn, row.seat, row.stage = position.turns, position.seat, stage_of(position)
     row.stock_size, row.hand_size = position.stock_size, position.hand.size
     row.pile_size, row.top_card = position.pile.size, top_card(position)
     row.opened = side.has.laid > 0
     row.they_opened = position.sides[other_side(position.seat)].has.laid > 0
-    row.can_capture = can_capture(position)
+    row.can_capture = wanted.can_capture and can_capture(position)
+    row.capture_risk = row.read_risk = math.nan
     view: View = view_of(position)
     row.wilds, row.lead = view.wilds, view.table_score(US) - view.table_score(THEM)
     (cards, wilds), points = _cards_on(side), side.has.points
-    row.can_go_out = _takes_and_can_go_out(table, player)
-    if position.phase == AFTER_TAKE and position.turns == row.turn:
-        _finish_turn(table, player, habits, row)
+    if takes(table, player):
+        _finish_turn(table, player, wanted, row)
     if position.fault or table.halted:
         return False
     past = past_turn(position, position.turns - 1)
@@ -130,31 +182,26 @@ def _trace_turn(table: Table, player: Player, habits: Habits, row: TurnRow) -> b
 
 
 @routine
-def trace_deals(
+def trace_turns(
     table: Table,
     game: Game,
     seed: int,
     one: Player,
     other: Player,
-    habits: Habits,
     deals: Array[StoredDeal],
+    wanted: Costly,
     rows: Array[TurnRow],
 ) -> int:
-    """Returns how many of the deals came out as they are stored, before the first that didn't."""
-    position, schedule, row = table.position, scratch(Schedule), 0
-    schedule.seed = seed
+    """Write a row for each turn, and return how many deals in a row came out as stored."""
+    position, row = table.position, 0
     for number in range(len(deals)):
-        place = deals[number]
-        schedule.unit, schedule.index = place.unit, place.index
-        schedule.totals[0], schedule.totals[1] = place.total_0, place.total_1
-        start_deal(table, game, schedule, USUAL_DRAWS)
-        deal(table, first_player(game, schedule))
-        first, second = (other, one) if place.leg else (one, other)
-        for _ in range(place.turns):
-            player = second if side_of(position.seat) else first
-            if position.phase == OVER or not _trace_turn(table, player, habits, rows[row]):
+        stored = deals[number]
+        deal_again(table, game, seed, stored)
+        for _ in range(stored.turns):
+            player = other if side_of(position.seat) ^ stored.leg else one
+            if position.phase == OVER or not _trace_turn(table, player, wanted, rows[row]):
                 return number
             row += 1
-        if position.phase != OVER or margin_of(table, 0) != place.margin:
+        if not ended_as(table, stored):
             return number
     return len(deals)

@@ -107,7 +107,7 @@ def _lower_member(context: Any, builder: Any, kind: Any, value: Any, name: str) 
 class Field(Generic[T]):
     """An option of the rules in force, as an attribute."""
 
-    def __set_name__(self, owner: type, name: str) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
 
     def __get__(self, handle: Handle, owner: type) -> T:

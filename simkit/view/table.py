@@ -6,7 +6,17 @@ from simkit.engine.melds import canastas_of_kind, is_meld, is_run, length_of
 from simkit.engine.pack.cardsets import count, flag, neighbours
 from simkit.engine.pack.rng import below, fraction
 from simkit.engine.scoring import Score, score_table
-from simkit.engine.state import HISTORY, Meld, PastTurn, Position, own_stream, past_turn, seat_after
+from simkit.engine.state import (
+    HISTORY,
+    PLAIN_OPTIONS,
+    Meld,
+    PastTurn,
+    PlainOptions,
+    Position,
+    own_stream,
+    past_turn,
+    seat_after,
+)
 from simkit.native.bits import bit_at, bit_count, lowest_bit
 from simkit.native.jit import inline
 from simkit.native.records import scratch
@@ -14,47 +24,17 @@ from simkit.view.arguments import checked_card, checked_kind, checked_rank, side
 from simkit.view.lowering import Field, Handle, Numbers, Sight, Subview, numbers_of, position_of
 
 
-class RulesInForce(Handle, name="View.rules"):
-    players = Field[int]()
-    decks = Field[int]()
-    jokers = Field[int]()
-    hand_size = Field[int]()
-    draw = Field[int]()
-    canasta_size = Field[int]()
-    max_wilds = Field[int]()
-    largest_group = Field[int]()
-    runs = Field[bool]()
-    lay_down = Field[bool]()
-    twin_groups = Field[bool]()
-    meld_black_threes = Field[bool]()
-    always_frozen = Field[bool]()
-    capture_with_run = Field[bool]()
-    canastas_to_go_out = Field[int]()
-    stall_turns = Field[int]()
-    red_three_cover = Field[int]()
-    red_three_points = Field[int]()
-    all_red_threes = Field[int]()
-    clean_bonus = Field[int]()
-    dirty_bonus = Field[int]()
-    samba_bonus = Field[int]()
-    going_out_bonus = Field[int]()
-    concealed_bonus = Field[int]()
-    target = Field[int]()
-    naturals_per_wild = Field[int]()
-    wilds_on_canasta = Field[bool]()
-    wild_melds = Field[bool]()
-    wild_bonus = Field[int]()
-    unfrozen_needs_pair = Field[bool]()
-    capture_onto_canasta = Field[bool]()
-    top_onto_run = Field[bool]()
-    clean_to_go_out = Field[int]()
-    dirty_to_go_out = Field[int]()
-    sambas_to_go_out = Field[int]()
-    wild_to_go_out = Field[int]()
-    black_three_penalty = Field[int]()
-    flat_red_three_penalty = Field[bool]()
-    joins_groups = Field[bool]()
-    joins_runs = Field[bool]()
+class RulesInForce(Handle, PlainOptions, name="View.rules"):  # type: ignore[misc]
+    """Every option that is a number or a switch, and these."""
+
+    largest_group = Field[int]("largest_group")
+    lay_down = Field[bool]("lay_down")
+    joins_groups = Field[bool]("joins_groups")
+    joins_runs = Field[bool]("joins_runs")
+
+
+for _name in PLAIN_OPTIONS:
+    setattr(RulesInForce, _name, Field(_name))
 
 
 @inline
@@ -74,7 +54,7 @@ def _past(position: Position, turns_ago: int) -> PastTurn:
 class Seats(Sight):
     """The game and its history"""
 
-    rules = Subview(RulesInForce)
+    rules = Subview[RulesInForce](RulesInForce)  # type: ignore[arg-type]
 
     @property
     @inline

@@ -19,8 +19,8 @@ from simkit.engine.pack.cardsets import wild_count
 from simkit.notation.logs.checking import tables_of
 from simkit.notation.logs.reading import parse_card, parse_log
 from simkit.runs.playing.runner import play_run
-from simkit.runs.reading.derived import SIDES, TURNS
-from simkit.runs.rows.columns import DEAL_COLUMNS, SIDE_COLUMNS
+from simkit.runs.reading.derived import table_columns
+from simkit.runs.rows.columns import SIDE_COLUMNS
 from simkit.view import THEM, US, View
 from simkit_analysis import ask, table
 from simkit_cli.main import main
@@ -191,7 +191,9 @@ def test_the_manual_runs_and_names_every_column(tmp_path, monkeypatch, capsys):
         assert CliRunner().invoke(main, words).exit_code == 0, command
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})
     assert "dealt_wilds" in capsys.readouterr().out
-    assert {*SIDES, *TURNS} - {*DEAL_COLUMNS, *SIDE_COLUMNS} <= {*re.findall(r"`(\w+)`", page)}
+    assert {*table_columns("sides"), *table_columns("turns")} - {*SIDE_COLUMNS} <= {
+        *re.findall(r"`(\w+)`", page)
+    }
 
 
 def test_two_policies_with_one_label_stay_two(tmp_path):

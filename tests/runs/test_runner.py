@@ -14,7 +14,7 @@ from simkit.counting.measures import merge
 from simkit.runs.playing import disk_space
 from simkit.runs.playing.runner import play_run, tally_cells
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.columns import TABLES, stored_schema
+from simkit.runs.rows.columns import TABLES, schema
 from simkit.runs.rows.tallies import FULL
 from simkit.runs.workers import chunk
 from simkit.runs.workers.pool import in_order
@@ -63,7 +63,7 @@ def test_deals_are_numbered_by_cell_unit_leg_and_index(tmp_path, monkeypatch, ma
     tables = rows(play_run(three_cells(25, matches), tmp_path).path)
     deals, place = tables["deals"], ["cell", "unit", "leg", "index"]
     schemas = {name: table.schema for name, table in tables.items()}
-    assert schemas == {name: stored_schema(name, every_column=False) for name in TABLES}
+    assert schemas == {name: schema(name) for name in TABLES}
     assert deals["deal"].to_list() == list(range(deals.height))
     assert deals.select(place).rows() == sorted(set(deals.select(place).rows()))
     assert deals.select(place[:3]).n_unique() == 3 * 25 * 2

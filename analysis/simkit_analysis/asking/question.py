@@ -9,7 +9,8 @@ from simkit.errors import InputError
 from simkit.expressions.reading import Expression, columns_in, read_condition, read_expression
 from simkit.inputs.messages import quoted
 from simkit.inputs.values import parse_name
-from simkit.runs.reading.folder import Run, schema_of
+from simkit.runs.reading.derived import schema_of
+from simkit.runs.reading.folder import Run
 
 TABLES = ("deals", "sides", "turns", "matches")
 MAX_GROUPS = 200

@@ -10,7 +10,7 @@ import polars as pl
 from simkit.runs.playing.disk_space import check_space
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.columns import conformed, encode, needs_every_column, stored_schema
+from simkit.runs.rows.columns import encode
 from simkit.runs.rows.hooks import Progress, StoppingRule
 from simkit.runs.rows.tallies import Reducer, RunningTallies
 from simkit.runs.store.manifest import Manifest, write_manifest
@@ -71,7 +71,7 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
         if not run.summary_only:
             check_space(folder, spec, gaps(writer.shards, units), crew.pace, crew.threads)
     if not run.summary_only:
-        _renumber(writer, _stores_every_column(spec), crew.threads)
+        _renumber(writer, crew.threads)
     writer.tidy()
     made = tallies.by_cell()
     if not run.summary_only:
@@ -94,7 +94,6 @@ def _play_gaps(
     missing = gaps(writer.shards, spec.units)
     if summary_only:
         missing = list(_with_samples_apart(missing, spec))
-    every_column = _stores_every_column(spec)
     units_before = [0, *accumulate(spec.units)]
 
     def job(stretch: Stretch) -> Job:
@@ -102,8 +101,7 @@ def _play_gaps(
         cell = spec.cells[number]
         first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
         signature = manifest.cells[number].signature
-        made = Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
-        return made._replace(every_column=every_column)
+        return Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
 
     try:
         for played in crew.play(spec, missing, job):
@@ -127,10 +125,6 @@ def _with_samples_apart(stretches: list[Stretch], spec: RunSpec) -> Iterator[Str
         yield cell, start, stop
 
 
-def _stores_every_column(spec: RunSpec) -> bool:
-    return any(needs_every_column(cell.rules) for cell in spec.cells)
-
-
 def _shard(played: Played, writer: ShardWriter) -> Shard:
     job = played.job
     first_deal = job.first_deal
@@ -139,15 +133,11 @@ def _shard(played: Played, writer: ShardWriter) -> Shard:
     return Shard(job.number, job.start, job.stop, played.deals, first_deal)
 
 
-def _renumber(writer: ShardWriter, every_column: bool, threads: Threads) -> None:
+def _renumber(writer: ShardWriter, threads: Threads) -> None:
     """Rewrite the shards whose deals have moved up because an earlier cell grew."""
 
     def moved(first: int, shard: Shard) -> tuple[Shard, dict[str, bytes]]:
-        stored = {
-            table: conformed(rows, stored_schema(table, every_column))
-            for table, rows in read_shard(writer.folder, shard).items()
-        }
-        tables = shifted(stored, first - shard.first_deal)
+        tables = shifted(read_shard(writer.folder, shard), first - shard.first_deal)
         return msgspec.structs.replace(shard, first_deal=first), encode(tables)
 
     stale = [at for at in numbered(writer.shards) if at[0] != at[1].first_deal]

@@ -1,7 +1,7 @@
 """A run as it lies in its folder. Opening one plays no deal and runs no user's code."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,9 +10,8 @@ from pathlib import Path
 
 import polars as pl
 
-from simkit.runs.reading.first_capture import DEALS, FIRST_CAPTURE, with_first_capture
-from simkit.runs.reading.matches import MATCHES, NEEDED, matches_of
-from simkit.runs.rows.columns import TABLES, scan, widened
+from simkit.runs.reading.derived import PLAYED_AGAIN, schema_of, table_batches
+from simkit.runs.rows.columns import scan
 from simkit.runs.rows.hooks import Rows
 from simkit.runs.rows.tallies import Reducer, RunningTallies
 from simkit.runs.store.manifest import read_manifest, stored_spec
@@ -80,24 +79,9 @@ class Run(StoredRun):
         return self._scan("matches")
 
     def batches(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
-        """Any of the six tables in flat memory, as frames of whole units of one cell."""
+        """Any of the tables in flat memory, as frames of whole units of one cell."""
         self._need(table)
-        return map(widened, self._narrow(table, columns))
-
-    def _narrow(self, table: str, columns: Sequence[str] | None) -> Iterator[pl.DataFrame]:
-        if table == "deals":
-            return self._deals(columns)
-        if table in TABLES:
-            return self._stored(table, columns)
-        if table == "matches":
-            found = (matches_of(d, self.cells[d["cell"][0]]) for d in self._deals(NEEDED))
-            return (matches.select(columns or [*MATCHES]) for matches in found)
-        from simkit.runs.reading.derived import side_batches, turn_batches
-
-        if table == "turns":
-            return turn_batches(self, self._stored("deals"), columns)
-        looks_up = columns is None or FIRST_CAPTURE in columns
-        return side_batches(self, self._deals(None) if looks_up else self._stored("deals"), columns)
+        return table_batches(self, self._rows, table, columns)
 
     def tallies(self, reducer: Reducer) -> dict[int, pl.DataFrame]:
         """The merged tallies by cell number, without the cells that have played nothing yet.
@@ -153,24 +137,13 @@ class Run(StoredRun):
         self._need(table)
         return scan(schema_of(table), partial(self.batches, table))
 
-    def _deals(self, columns: Sequence[str] | None) -> Iterator[pl.DataFrame]:
-        if columns is not None and FIRST_CAPTURE not in columns:
-            yield from self._stored("deals", columns)
-            return
-        stored = columns and sorted({*columns, "deal"} - {FIRST_CAPTURE})
-        for rows in self._rows({"deals": stored, "captures": ["deal", "side"]}):
-            yield with_first_capture(rows["deals"], rows["captures"]).select(columns or [*DEALS])
-
-    def _stored(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
-        return (rows[table] for rows in self._rows({table: columns}))
-
-    def _rows(self, wanted: dict[str, Sequence[str] | None]) -> Iterator[Rows]:
+    def _rows(self, wanted: Mapping[str, Sequence[str]]) -> Iterator[Rows]:
         """These columns of these tables: read and checked shard by shard, or else played again."""
         if self.summary_only:
             from simkit.runs.reading.playing_again import played_again
 
             for rows in played_again(self, list(wanted)):
-                yield {t: rows[t].select(names or [*TABLES[t]]) for t, names in wanted.items()}
+                yield {t: rows[t].select(names) for t, names in wanted.items()}
             return
         for first, shard in numbered(self.shards):
             rows = {t: read_table(self.path, shard, t, names) for t, names in wanted.items()}
@@ -181,21 +154,10 @@ class Run(StoredRun):
             raise FolderError(
                 f"{self.path} holds single deals, so it has no matches. Play with --matches."
             )
-        if table == "turns" or self.summary_only:
+        if table in PLAYED_AGAIN or self.summary_only:
             from simkit.runs.reading.signatures import check_trusted
 
             check_trusted(self, self.trusted)
-
-
-def schema_of(table: str) -> pl.Schema:
-    """Of any table that a `Run` gives."""
-    tables = TABLES | {"deals": DEALS, "matches": MATCHES}
-    if table not in tables:
-        from simkit.runs.reading.derived import DERIVED
-
-        tables |= DERIVED
-    narrow = pl.Schema({name: column.dtype for name, column in tables[table].items()})
-    return widened(narrow.to_frame()).schema
 
 
 def without_shards(folder: Path) -> Run:

@@ -10,7 +10,8 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.expressions.reading import read_condition
-from simkit.runs.reading.folder import Run, open_run, schema_of
+from simkit.runs.reading.derived import schema_of
+from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.reading.playing_again import DealFinder
 from simkit.runs.reading.signatures import check_same_play, check_same_tallies, check_trusted
 from simkit.runs.store.shards import numbered, read_table

@@ -82,7 +82,8 @@ def check_same_rows(run: StoredRun, pace: Pace, threads: Threads) -> None:
         cell, stop = run.cells[shard.cell], min(shard.stop, shard.start + units)
         playing = threads.workers.submit(Job(cell, shard.cell, shard.start, stop))
         stored = read_shard(run.path, shard)["deals"].drop("deal")
-        played = result_of(playing).tables["deals"].drop("deal")
+        stored = stored.select(c for c in stored if c.count())  # older files lack some columns
+        played = result_of(playing).tables["deals"].select(stored.columns)
         if not played.equals(stored.head(played.height)):
             raise _changed(run, cell)
 

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from simkit.cards import CAPTURE_WAYS
-from simkit.engine.kernel import MISSING, WILD_MELD, Batch
+from simkit.engine.columns import MISSING
+from simkit.engine.kernel import WILD_MELD, Batch
 from simkit.errors import InputError
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.limits import MAX_UNITS
-from simkit.runs.rows.columns import TABLES, conformed, schema
-from simkit.runs.rows.frames import columns_of
+from simkit.runs.rows.columns import TABLES
+from simkit.runs.rows.frames import arrays_of
 from simkit.runs.rows.hooks import Rows
 
 _OWNED = {"melds": ("groups", "runs", "wild_melds"), "captures": ("captures",)}
@@ -29,10 +30,7 @@ _HIGHEST = {
 def batches_of(tables: Rows) -> Iterator[Batch]:
     """One batch, filled again and again with whole units of these rows."""
     batch = Batch.new()
-    codes = {
-        table: {column.name: _codes(column) for column in conformed(tables[table], schema(table))}
-        for table in TABLES
-    }
+    codes = {table: {column.name: _codes(column) for column in tables[table]} for table in TABLES}
     deals = codes["deals"]
     starts = np.append(np.flatnonzero(np.diff(deals["unit"], prepend=-1)), len(deals["unit"]))
     rows_before = {"deals": starts}
@@ -46,7 +44,7 @@ def batches_of(tables: Rows) -> Iterator[Batch]:
     _require(((deals["index"] >= 0) & (deals["index"] <= places)).all())
     _require(places.max() < 2 * MAX_MATCH_DEALS)
 
-    columns, unit = {table: columns_of(getattr(batch, table), table) for table in TABLES}, 0
+    columns, unit = {table: arrays_of(batch, table) for table in TABLES}, 0
     while unit < len(starts) - 1:
         stop = min(
             int(np.searchsorted(before, before[unit] + len(columns[table]["deal"]), "right")) - 1
@@ -71,4 +69,4 @@ def _require(holds: object) -> None:
 
 def _codes(column: pl.Series) -> Any:
     codes = column.to_physical()
-    return (codes.cast(pl.Int16).fill_null(MISSING) if codes.has_nulls() else codes).to_numpy()
+    return (codes.cast(pl.Int64).fill_null(MISSING) if codes.has_nulls() else codes).to_numpy()

@@ -1,128 +1,81 @@
-"""The tables that a run stores: each column's name, type and meaning."""
+"""The stored tables as Polars sees them: their schemas, their files, and lazy frames."""
 
 import functools
 import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from simkit.cards import CAPTURE_WAYS, ENDS, SUIT_NAMES
-from simkit.rules.ruleset import Rules
-from simkit.runs.rows.hooks import Rows
+from simkit.engine.columns import (
+    MISSING,
+    Column,
+    StoredCaptures,
+    StoredDeals,
+    StoredMelds,
+    StoredSides,
+    columns_of,
+)
 
-END = pl.Enum(ENDS)
-MELD_KIND = pl.Enum(["group", "run", "wild"])
-SUIT = pl.Enum(list(SUIT_NAMES))
-CAPTURED_BY = pl.Enum(CAPTURE_WAYS)
-_NARROW_PENALTY = 1000  # for a black three. Up to this, the points of any hands fit 16 bits
-
-
-class Column(NamedTuple):
-    dtype: pl.DataType
-    meaning: str
-
-
-_DEAL = Column(pl.Int64(), "the deal's number, from 0, in order of cell, unit, leg and index")
-
-DEAL_COLUMNS = {
-    "deal": _DEAL,
-    "cell": Column(pl.Int16(), "the pairing or setting"),
-    "unit": Column(pl.Int64(), "the independent observation that the deal belongs to"),
-    "leg": Column(pl.Int8(), "0: the cell's first policy plays side 0; 1: it plays side 1"),
-    "index": Column(pl.Int16(), "the deal's place within its match, from 0"),
-    "first": Column(pl.Int8(), "the seat that moved first"),
-    "turns": Column(pl.Int16(), "turns, as the deal log counts them"),
-    "end": Column(END, "how the deal ended"),
-    "out_seat": Column(pl.Int8(), "the seat that went out, or null"),
-    "concealed": Column(pl.Boolean(), "whether it went out concealed"),
-    "pile_turned": Column(pl.Boolean(), "whether the pile became a new stock"),
-}
-
-SIDE_COLUMNS = {
-    "total": Column(pl.Int32(), "the side's total before the deal"),
-    "score": Column(pl.Int32(), "its score for the deal"),
-    "table_points": Column(pl.Int16(), "points of its tabled cards"),
-    "hand_points": Column(pl.Int32(), "points left in its hands, which count against it"),
-    "clean": Column(pl.Int8(), "clean canastas"),
-    "dirty": Column(pl.Int8(), "dirty canastas"),
-    "sambas": Column(pl.Int8(), "sambas"),
-    "red_threes": Column(pl.Int8(), "red threes laid out"),
-    "red_three_points": Column(pl.Int32(), "their score: below zero if they are not covered"),
-    "minimum": Column(pl.Int16(), "its opening minimum"),
-    "opened_turn": Column(pl.Int16(), "the turn, from 0, in which it opened, or null"),
-    "groups": Column(pl.Int8(), "groups on the table at the end, canastas included"),
-    "runs": Column(pl.Int8(), "runs on the table at the end, sambas included"),
-    "joins": Column(pl.Int8(), "joins made"),
-    "captures": Column(pl.Int16(), "piles captured"),
-    "captured_points": Column(pl.Int32(), "points of the cards in those piles"),
-    "wild_melds": Column(pl.Int8(), "wild melds on the table at the end, wild canastas included"),
-    "wild_canastas": Column(pl.Int8(), "wild canastas"),
-}
-
-MELD_COLUMNS = {
-    "deal": _DEAL,
-    "side": Column(pl.Int8(), "the side that owns the meld"),
-    "kind": Column(MELD_KIND, "group, run or wild"),
-    "rank": Column(
-        pl.Int8(), "a group's rank or a run's lowest: 2 (wilds), 3 (black threes) to 14 (aces)"
-    ),
-    "suit": Column(SUIT, "a run's suit, or null"),
-    "length": Column(pl.Int8(), "cards in the meld at the end of the deal"),
-    "wilds": Column(pl.Int8(), "wilds among them"),
-    "joins": Column(pl.Int8(), "other melds that were joined into it"),
-}
-
-CAPTURE_COLUMNS = {
-    "deal": _DEAL,
-    "side": Column(pl.Int8(), "the side that captured"),
-    "size": Column(pl.Int16(), "cards in the pile, the top one included"),
-    "by": Column(
-        CAPTURED_BY,
-        "the first play: two naturals of the top card's rank (`pair`), a new run (`run`), "
-        "a new group with one natural and wilds (`wild`), or any other add to a meld (`add`)",
-    ),
-}
-
+DEAL_COLUMNS, SIDE_COLUMNS = columns_of(StoredDeals), columns_of(StoredSides)
 TABLES = {
     "deals": DEAL_COLUMNS
-    | {f"{name}_{side}": column for name, column in SIDE_COLUMNS.items() for side in (0, 1)},
-    "melds": MELD_COLUMNS,
-    "captures": CAPTURE_COLUMNS,
+    | {
+        f"{name}_{side}": replace(column, words=f"{column.words} of side {side}")
+        for name, column in SIDE_COLUMNS.items()
+        for side in (0, 1)
+    },
+    "melds": columns_of(StoredMelds),
+    "captures": columns_of(StoredCaptures),
 }
-
-
-def schema(table: str) -> pl.Schema:
-    return pl.Schema({name: column.dtype for name, column in TABLES[table].items()})
-
-
-def needs_every_column(rules: Rules) -> bool:
-    return rules.wild_melds or rules.black_three_penalty > _NARROW_PENALTY
+_MOST_CHOICES = 8
+_TYPES = {
+    "int8": pl.Int8(), "int16": pl.Int16(), "int32": pl.Int32(), "int64": pl.Int64(),
+    "float32": pl.Float32(), "bool": pl.Boolean(), "text": pl.String(),
+}  # fmt: skip
 
 
 @functools.cache
-def stored_schema(table: str, every_column: bool) -> pl.Schema:
-    """A run whose rules have no use for the columns of wild melds leaves them out of its files.
-
-    That is also how every run of releases up to 0.2 is stored, so such a run can be extended.
-    """
-    if every_column:
-        return schema(table)
-    narrower = {
-        "hand_points_0": pl.Int16(),
-        "hand_points_1": pl.Int16(),
-        "kind": pl.Enum(["group", "run"]),
-    }
-    kept = (each for each in schema(table).items() if not each[0].startswith("wild_"))
-    return pl.Schema({name: narrower.get(name, kind) for name, kind in kept})
+def dtype_of(column: Column) -> pl.DataType:
+    if isinstance(column.kind, str):
+        return _TYPES[column.kind]
+    return pl.Enum(filter(None, column.kind))
 
 
-def conformed(rows: pl.DataFrame, columns: Mapping[str, pl.DataType]) -> pl.DataFrame:
-    """Just these columns in these types, with zeros for those of wild melds that were left out."""
-    absent = [name for name in columns if name not in rows.columns and name.startswith("wild_")]
-    return rows.with_columns(**dict.fromkeys(absent, 0)).select(
-        pl.col(name).cast(kind) for name, kind in columns.items()
+def schema(table: str) -> pl.Schema:
+    return pl.Schema({name: dtype_of(column) for name, column in TABLES[table].items()})
+
+
+def decoded(name: str, column: Column, values: Any) -> pl.Series:
+    """A column's values as compiled code wrote them, with words for codes and with nulls."""
+    if isinstance(column.kind, tuple) and len(column.kind) > _MOST_CHOICES:
+        words = pl.Series(name, [*column.kind, None], dtype_of(column))
+        return words.gather(values.astype("int64"))  # `MISSING` is -1, and so the last
+    series = pl.Series(name, values, nan_to_null=True)
+    if isinstance(column.kind, tuple):
+        return series.to_frame().select(_named(column).alias(name)).to_series()
+    return series.set(pl.Series(values == MISSING), None) if column.nullable else series
+
+
+@functools.cache
+def _named(column: Column) -> pl.Expr:
+    """The word for each code. For a few, choosing is several times as quick as looking up."""
+    words = pl.lit(None, dtype_of(column))
+    for code, word in enumerate(column.kind):
+        words = pl.when(pl.first() == code).then(pl.lit(word, dtype_of(column))).otherwise(words)
+    return words
+
+
+def read_columns(file: bytes, table: str, names: Sequence[str] | None = None) -> pl.DataFrame:
+    """Columns of a table's file, as this release has them whichever release wrote it."""
+    wanted = {name: TABLES[table][name] for name in names or TABLES[table]}
+    stored = pl.read_parquet_schema(file)
+    rows = pl.read_parquet(file, columns=[name for name in stored if name in wanted] or ["deal"])
+    older = {name: pl.lit(column.older) for name, column in wanted.items() if name not in stored}
+    return rows.with_columns(**older).select(
+        pl.col(name).cast(dtype_of(column)) for name, column in wanted.items()
     )
 
 
@@ -131,7 +84,8 @@ def widened(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.cast({name: pl.Int64 for name, kind in rows.schema.items() if kind.is_integer()})
 
 
-def encode(tables: Rows) -> dict[str, bytes]:
+def encode(tables: Mapping[str, pl.DataFrame]) -> dict[str, bytes]:
+    """Each table as a Parquet file."""
     files = {}
     for name, table in tables.items():
         buffer = io.BytesIO()

@@ -8,15 +8,13 @@ import polars as pl
 from simkit.counting import measures
 from simkit.counting.keyed import KEY_BITS, MOST_USED
 from simkit.counting.measures import SUMS, in_schema
-from simkit.counting.products import Terms, terms_of
-from simkit.counting.totals import Product
+from simkit.counting.totals import Product, Terms, terms_of
 from simkit.counting.walk import KEYED, Counts, count_batch
 from simkit.engine.convert import game_of
 from simkit.engine.kernel import Batch
 from simkit.runs.request.cell import Cell
-from simkit.tracing.hands import HAND_FACTS, dealt_hands
+from simkit.tracing.hands import dealt_hands
 
-_KINDS = [HAND_FACTS.index(kind) for kind in measures.HAND_KINDS]
 _NO_HANDS = np.zeros(0, np.int16)
 _LARGE = 2**61  # one more batch can't take such a sum beyond 64 bits
 
@@ -75,7 +73,7 @@ class ReportCounter:
     def _keyed_rows(self) -> pl.DataFrame:
         slots = self._slots[self._used]
         key, rest = np.divmod(slots["code"], 1 << KEY_BITS)
-        names = pl.Series(KEYED).gather(rest >> 2)
+        names = pl.Series(rest >> 2).replace_strict(KEYED, return_dtype=pl.String)
         sums = {name: slots[name].copy() for name in SUMS}
         return pl.DataFrame({"measure": names, "owner": rest & 3, "key": key} | sums)
 
@@ -87,4 +85,4 @@ class ReportCounter:
             return _NO_HANDS
         rows = np.searchsorted(deals.unit[: deals.rows], units)
         facts = dealt_hands(cell.rules, cell.seed, deals.unit[:rows], deals.index[:rows])
-        return facts[:, :, _KINDS].ravel()
+        return np.column_stack([facts[f"dealt_{kind}"] for kind in measures.HAND_KINDS]).ravel()

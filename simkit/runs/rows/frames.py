@@ -1,29 +1,24 @@
 """The kernel's columns as Polars frames."""
 
-import functools
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from simkit.engine.kernel import MISSING, Batch
-from simkit.runs.rows.columns import SIDE_COLUMNS, TABLES, stored_schema
+from simkit.engine.kernel import Batch
+from simkit.runs.rows.columns import SIDE_COLUMNS, TABLES, decoded
 
 SPARE_ROOM = 1.1
-_MAY_BE_MISSING = ("out_seat", "opened_turn_0", "opened_turn_1")
 
 
 class _Rows:
     """One table's columns, gathered from each filling of the batch."""
 
-    def __init__(self, source: Any, columns: pl.Schema) -> None:
-        self._source, self._columns, self._rows = source, columns, 0
-        self._from = {name: _values(source, name) for name in columns if name != "cell"}
-        self._to = {
-            name: np.empty(0, np.int16 if columns[name] == pl.Int16 else values.dtype)
-            for name, values in self._from.items()
-        }
+    def __init__(self, batch: Batch, table: str) -> None:
+        self._source, self._columns, self._rows = getattr(batch, table), TABLES[table], 0
+        self._from = arrays_of(batch, table)
+        self._to = {name: np.empty(0, values.dtype) for name, values in self._from.items()}
 
     def gather(self, share: float) -> None:
         """`share` of the work is done, which tells how much room all the rows will need."""
@@ -40,61 +35,35 @@ class _Rows:
         for name, values in self._from.items():
             self._to[name][start:stop] = values[:rows]
 
-    def frame(self, cell: int) -> pl.DataFrame:
-        def values(name: str) -> Any:
-            if name == "cell":
-                return np.full(self._rows, cell, np.int16)
-            return self._to[name][: self._rows]
-
+    def frame(self) -> pl.DataFrame:
         columns = self._columns.items()
-        return pl.DataFrame([_series(name, values(name), kind) for name, kind in columns])
-
-
-def _values(columns: Any, name: str) -> Any:
-    stem, _, side = name.rpartition("_")
-    if stem in SIDE_COLUMNS:
-        return getattr(columns.sides[int(side)], stem)
-    return getattr(columns, name)
-
-
-def _series(name: str, values: Any, dtype: pl.DataType) -> pl.Series:
-    if isinstance(dtype, pl.Enum):
-        return pl.DataFrame({name: values}).select(_named(dtype).alias(name)).to_series()
-    series = pl.Series(name, values)
-    return series.set(pl.Series(values == MISSING), None) if name in _MAY_BE_MISSING else series
-
-
-@functools.cache
-def _named(kinds: pl.Enum) -> pl.Expr:
-    """A choice for each kind is several times as quick as converting the codes with `cat.to`."""
-    column = pl.lit(None, kinds)
-    for code, kind in enumerate(kinds.categories):
-        column = pl.when(pl.first() == code).then(pl.lit(kind, kinds)).otherwise(column)
-    return column
+        return pl.DataFrame([decoded(n, c, self._to[n][: self._rows]) for n, c in columns])
 
 
 def frames(
-    batch: Batch,
-    fillings: Iterable[float],
-    cell: int,
-    wanted: Iterable[str] = TABLES,
-    every_column: bool = True,
+    batch: Batch, fillings: Iterable[float], cell: int, wanted: Iterable[str] = TABLES
 ) -> dict[str, pl.DataFrame]:
     """The tables of all that `batch` holds at each of its `fillings`, each the share now done."""
-    tables = {
-        table: _Rows(getattr(batch, table), stored_schema(table, every_column)) for table in wanted
-    }
+    arrays_of(batch, "deals")["cell"][:] = cell
+    tables = {table: _Rows(batch, table) for table in wanted}
     for share in fillings:
         for rows in tables.values():
             rows.gather(share)
-    return {table: rows.frame(cell) for table, rows in tables.items()}
+    return {table: rows.frame() for table, rows in tables.items()}
 
 
-def columns_of(source: Any, table: str) -> dict[str, Any]:
-    return {name: _values(source, name) for name in TABLES[table] if name != "cell"}
+def arrays_of(batch: Batch, table: str) -> dict[str, Any]:
+    """NumPy windows on the whole of a batch's columns for a table."""
+    source = getattr(batch, table)
+    twins = {
+        f"{name}_{side}": getattr(batch.deals.sides[side], name)
+        for name in SIDE_COLUMNS
+        for side in (0, 1)
+    }
+    return {n: twins[n] if n in twins else getattr(source, n) for n in TABLES[table]}
 
 
 def deal_columns(batch: Batch) -> dict[str, Any]:
     """NumPy windows on a batch's deals, with `MISSING` for null and codes for words."""
     rows = batch.deals.rows
-    return {name: values[:rows] for name, values in columns_of(batch.deals, "deals").items()}
+    return {name: values[:rows] for name, values in arrays_of(batch, "deals").items()}

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from simkit.runs.rows.columns import TABLES, conformed
+from simkit.runs.rows.columns import TABLES, read_columns
 from simkit.runs.rows.hooks import Rows
 from simkit.runs.store.manifest import MANIFEST, Manifest
 from simkit.store.files import FolderError, inside, resume_command
@@ -133,9 +133,7 @@ def read_table(
 ) -> pl.DataFrame:
     try:
         data = _read_file(folder, shard, table)
-        rows = (
-            pl.read_parquet(data) if table == TALLIES else _with_every_column(data, table, columns)
-        )
+        rows = pl.read_parquet(data) if table == TALLIES else read_columns(data, table, columns)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise damaged(folder, f"{shard.file(table)} can't be read as Parquet") from error
     if not _has_its_units(shard, table, rows):
@@ -143,20 +141,13 @@ def read_table(
     return rows
 
 
-def _with_every_column(data: bytes, table: str, names: Sequence[str] | None) -> pl.DataFrame:
-    columns = {name: TABLES[table][name].dtype for name in names or TABLES[table]}
-    stored = pl.read_parquet_schema(data)
-    present = [name for name in stored if name in columns] or ["deal"]
-    return conformed(pl.read_parquet(data, columns=present), columns)
-
-
 def _has_its_units(shard: Shard, table: str, rows: pl.DataFrame) -> bool:
     if table == TALLIES and "measure" in rows.columns:
         counted = rows.filter(measure="units")["total"]
         return counted.is_empty() or counted[0] == shard.stop - shard.start
     if table == "deals" and "unit" in rows.columns and rows.height:
-        found = rows["unit"][0], rows["unit"][-1] + 1, rows.height
-        return bool(found == (shard.start, shard.stop, shard.deals))
+        found = rows["unit"][0], rows["unit"][-1], rows.height
+        return bool(found == (shard.start, shard.stop - 1, shard.deals))
     return True
 
 

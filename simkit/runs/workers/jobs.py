@@ -32,8 +32,6 @@ class Job(NamedTuple):
     """How the cell is meant to play, for a worker on another machine to check."""
     tailored: bool = False
     """Whether to play with code that was compiled for the cell's rules. The rows are the same."""
-    every_column: bool = True
-    """See `columns.stored_schema`."""
 
 
 class Played(NamedTuple):
@@ -69,7 +67,7 @@ def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
                 counter.add(batch)
             yield share
 
-    tables = frames(batch, counted(), job.number, TABLES if job.keep_rows else (), job.every_column)
+    tables = frames(batch, counted(), job.number, TABLES if job.keep_rows else ())
     tally = pl.concat(counter.frame(job.number) for counter in counters) if counters else None
     files = {}
     if job.keep_rows and job.first_deal is not None:

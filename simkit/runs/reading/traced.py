@@ -1,0 +1,92 @@
+"""The columns that compiled code makes from the seed, by dealing or playing stored deals again.
+
+Each table here is given batches of deals, and gives them back beside its own rows, which have a
+`deal` and a `side`.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from simkit.engine.columns import Column, columns_of
+from simkit.engine.convert import game_of
+from simkit.engine.pack.rng import as_signed
+from simkit.errors import InputError
+from simkit.policies.networks import habits_for
+from simkit.policies.players import player_of
+from simkit.runs.reading.signatures import check_same_play
+from simkit.runs.rows.columns import decoded
+from simkit.runs.store.stored_run import StoredRun
+from simkit.runs.workers.jobs import Threads, local_threads
+from simkit.runs.workers.pool import in_order
+from simkit.tracing.hands import DealtHands, dealt_hands
+from simkit.tracing.turns import Costly, StoredDeal, TurnRow, Turns, trace_turns
+
+BATCH_TURNS = 200_000
+HANDS, TURNS = columns_of(DealtHands), columns_of(Turns)
+
+Traced = tuple[pl.DataFrame, pl.DataFrame]
+
+
+def needed_for(table: str, names: Sequence[str]) -> set[str]:
+    """The columns of `deals` from which these are made."""
+    if table == "sides":
+        return {"unit", "index"} if HANDS.keys() & names else set()
+    return set(StoredDeal.__annotations__)
+
+
+def sides(
+    run: StoredRun, batches: Iterable[pl.DataFrame], names: Sequence[str]
+) -> Iterator[Traced]:
+    for deals in batches:
+        cell, side = run.cells[deals["cell"][0]], np.tile(np.arange(2, dtype=np.int8), deals.height)
+        rows = pl.DataFrame({"deal": deals["deal"].to_numpy().repeat(2), "side": side})
+        if HANDS.keys() & names:
+            hands = dealt_hands(cell.rules, cell.seed, deals["unit"], deals["index"])
+            rows = rows.hstack(_decoded(hands, HANDS, names))
+        yield deals, rows
+
+
+def turns(
+    run: StoredRun, batches: Iterable[pl.DataFrame], names: Sequence[str]
+) -> Iterator[Traced]:
+    """The caller has checked that the policies are trusted."""
+    piece = (pl.col("turns").cast(pl.Int64).cum_sum() // BATCH_TURNS).first().over("unit")
+    pieces = (p for deals in batches for p in deals.with_columns(piece=piece).partition_by("piece"))
+    with local_threads(None, run.cells) as pool:
+        check_same_play(run, range(len(run.cells)), pool)
+        futures = (pool.submit(_turns, run, deals, names, pool) for deals in pieces)
+        yield from in_order(futures, lambda: pool.count + 1)
+
+
+def _turns(run: StoredRun, deals: pl.DataFrame, names: Sequence[str], pool: Threads) -> Traced:
+    lengths, wanted = deals["turns"].to_numpy(), Costly.new()
+    for name in Costly.__annotations__.keys() & names:
+        setattr(wanted, name, True)
+    if wanted.read_risk:
+        wanted.habits.memory[:] = habits_for(None, run.cells[deals["cell"][0]].rules).memory
+    rows = np.zeros(lengths.sum(), TurnRow.dtype)
+    _play_again(run, deals, pool, trace_turns, wanted, rows)
+    place = {"deal": deals["deal"].to_numpy().repeat(lengths), "side": rows["seat"] & 1}
+    return deals, pl.DataFrame(place).hstack(_decoded(rows, TURNS, names))
+
+
+def _play_again(run: StoredRun, deals: pl.DataFrame, pool: Threads, trace: Any, *to: Any) -> None:
+    """Have a routine play these deals, and refuse any that it finds different."""
+    cell, stored = run.cells[deals["cell"][0]], np.zeros(deals.height, StoredDeal.dtype)
+    for name in StoredDeal.__annotations__:
+        stored[name] = deals[name]
+    players = [player_of(policy, cell.rules) for policy in cell.policies]
+    with pool.halt.table() as table:
+        same = trace(table, game_of(cell.rules), as_signed(cell.seed), *players, stored, *to)
+    if same < deals.height:
+        raise InputError(
+            f"Deal {deals['deal'][same]:,} of {run.path} is not as it was stored. "
+            "The play has changed, or a policy doesn't repeat itself."
+        )
+
+
+def _decoded(rows: Any, columns: Mapping[str, Column], names: Sequence[str]) -> list[pl.Series]:
+    return [decoded(n, c, np.ascontiguousarray(rows[n])) for n, c in columns.items() if n in names]
