@@ -16,7 +16,7 @@ from simkit.errors import InputError
 from simkit.inputs.values import parse_name
 from simkit.runs.request.caveats import warn_of_caveats
 from simkit_analysis.report.sections import Chart, PageTable, Section
-from simkit_analysis.tables.catalogue import TABLES, Frames
+from simkit_analysis.tables.catalogue import CHARTS, MOST_SUBJECTS, TABLES, Frames
 from simkit_analysis.tables.sharing import shareable
 from simkit_analysis.tables.subjects import RunLike, Subjects, opened
 
@@ -57,7 +57,6 @@ def table(name: str, *runs: RunLike) -> pl.DataFrame:
 
 def chart(name: str, *runs: RunLike, title: str = "") -> "Figure":
     """A chart of a run, or of several, headed with its finding or with `title`."""
-    from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS
     from simkit_analysis.report.outline import common_chart
     from simkit_analysis.report.page import head, titled
 

@@ -11,7 +11,7 @@ from simkit_analysis import ask, compare, sweep
 from simkit_analysis.asking.sums import GroupSums
 from simkit_analysis.comparing import headlines
 from simkit_analysis.comparing.gains import gains_of
-from simkit_analysis.report.headlines import headline
+from simkit_analysis.report.outline import headline
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.patterns import Pattern, above_zero, pattern_of
 from simkit_analysis.sweeping import wording

@@ -21,10 +21,10 @@ from simkit.runs.playing.runner import play_run
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
 from simkit_analysis import chart, summary, table, write_report
-from simkit_analysis.charts.catalogue import CHARTS, draw
 from simkit_analysis.document import files
 from simkit_analysis.report import outline
-from simkit_analysis.tables.catalogue import TABLES, Frames
+from simkit_analysis.report.outline import common_chart
+from simkit_analysis.tables.catalogue import CHARTS, TABLES, Frames
 from simkit_analysis.tables.figures import shown
 from simkit_analysis.tables.subjects import Subjects
 from simkit_cli.main import main
@@ -243,7 +243,7 @@ def test_no_label_is_clipped_or_overlaps_another(count, tmp_path):
     cells = tuple(Cell(rules, (first, other), 1, legs=2, matches=True) for other in others)
     frames = Frames(Subjects([play_run(RunSpec("compare", cells, (8,) * len(cells)), tmp_path)]))
     for name in SAMBA_CHARTS:
-        assert_labels_fit(draw(name, frames))
+        assert_labels_fit(common_chart(name, frames).figure)
 
 
 def test_the_chart_of_wild_melds_fits(tmp_path):

@@ -1,7 +1,7 @@
 """What several charts do alike: split a table by subject, draw curves, place a legend."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from simkit_analysis.charts import style
-from simkit_analysis.tables.catalogue import Frames
 
 LINE_HEIGHT = 0.19
 """Inches for a line of text."""
@@ -25,11 +24,15 @@ def by_subject(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {str(name): part for (name,), part in parts.items()}
 
 
-def series(frames: Frames, table: str) -> list[tuple[pl.DataFrame, dict[str, Any]]]:
+def all_subjects(frame: pl.DataFrame) -> list[str]:
+    """The report's subjects, with those that have no row here."""
+    return list(cast(pl.Enum, frame["subject"].dtype).categories)
+
+
+def series(frame: pl.DataFrame) -> list[tuple[pl.DataFrame, dict[str, Any]]]:
     """Each subject's rows, with the colour that it has in every chart, and a label if need be."""
-    names = [subject.label for subject in frames.subjects_of(table)]
-    found = []
-    for name, part in by_subject(frames[table]).items():
+    names, found = all_subjects(frame), []
+    for name, part in by_subject(frame).items():
         look = style.line_style(names.index(name))
         if len(names) > 1:  # Matplotlib leaves out of a legend whatever starts with an underscore
             look["label"] = "\N{ZERO WIDTH SPACE}" + style.label(name, 30)
@@ -71,10 +74,10 @@ def rows_height(names: Collection[str]) -> float:
     return 0.7 + (0.38 if wrapped or len(names) <= MOST_OVERLAID else 0.27) * len(names)
 
 
-def curves(frames: Frames, table: str, key: str, x_label: str, y_label: str) -> Figure:
+def curves(frame: pl.DataFrame, key: str, x_label: str, y_label: str) -> Figure:
     """Each subject's share up to each value of `key`, in steps, with its interval as a band."""
     figure, (axes,) = style.figure(2.9)
-    subjects = series(frames, table)
+    subjects = series(frame)
     # Stop where every curve has all but reached its top, not at the one longest deal.
     ends = (
         part.filter(pl.col("value") >= 0.998 * pl.col("value").max())[key][0]

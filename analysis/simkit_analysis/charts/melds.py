@@ -9,24 +9,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from simkit.cards import ACE, FOUR, RANK_NAMES
+from simkit.cards import FOUR, RANK_NAMES
 from simkit_analysis.charts import common, style
-from simkit_analysis.tables.catalogue import Frames
 
 _SHORTEST, _LONGEST = 3, 10
 _PER = 100
+_FEWEST_BARS = 5
 
 
-def group_shapes(frames: Frames) -> Figure:
-    return _heat_maps(frames, "group_shapes", ACE, "Rank", "Groups")
-
-
-def run_spans(frames: Frames) -> Figure:
-    return _heat_maps(frames, "run_spans", ACE - _SHORTEST + 1, "Lowest card", "Runs")
-
-
-def _heat_maps(frames: Frames, table: str, highest: int, x_label: str, melds: str) -> Figure:
-    frame = frames[table]
+def shapes(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> Figure:
+    """A heat map for each subject of its melds, by their length and a rank up to `highest`."""
     ranks = range(min(FOUR, *frame["rank"]), highest + 1)
     longest = max(frame["length"])
     lengths = range(_SHORTEST, min(longest, _LONGEST) + 1)
@@ -37,7 +29,7 @@ def _heat_maps(frames: Frames, table: str, highest: int, x_label: str, melds: st
         column = part["rank"].to_numpy() - ranks[0]
         np.add.at(grids[name], (row, column), _PER * part["value"].to_numpy())
     columns = 1 if len(grids) <= 3 else 2
-    rows, titled = -(-len(grids) // columns), len(frames.subjects.sides) > 1
+    rows, titled = -(-len(grids) // columns), len(common.all_subjects(frame)) > 1
     panel = len(lengths) * (0.3 if columns == 1 else 0.15) + 0.3 / columns**2
     if titled:
         panel += 0.25
@@ -85,35 +77,16 @@ def _heat_map(axes: Axes, grid: NDArray[np.float64], norm: Normalize, numbers: b
     return mesh
 
 
-def wild_melds(frames: Frames) -> Figure:
-    figure, (axes,) = style.figure(2.7)
-    subjects = common.series(frames, "wild_melds")
-    width = 0.8 / len(subjects)
-    for number, (part, look) in enumerate(subjects):
-        length, value, low, high = (
-            part["length", "value", "low", "high"].cast(pl.Float64).to_numpy().T
-        )
-        places = length - 0.4 + (number + 0.5) * width
-        axes.bar(places, _PER * value, width, color=look["color"], label=look.get("label"))
-        axes.vlines(places, _PER * low, _PER * high, color=style.INK, linewidth=0.8)
-    longest = max(side.rules.canasta_size for side in frames.subjects.sides)
-    axes.set_xticks(range(_SHORTEST, longest + 1))
-    axes.set(
-        xlabel="Wilds in the meld at the end of the deal", ylabel=f"Wild melds in {_PER} deals"
-    )
-    axes.grid(axis="y")
-    common.legend(figure, axes)
-    return figure
-
-
-def capture_sizes(frames: Frames) -> Figure:
-    subjects = common.by_subject(frames["capture_sizes"])
-    grid = np.zeros((len(subjects), max(5, *frames["capture_sizes"]["size"])))
+def bars(frame: pl.DataFrame, key: str, x_label: str, events: str, first: int = 1) -> Figure:
+    """How many events a hundred deals have at each value of `key`, from `first` on."""
+    subjects = common.by_subject(frame)
+    grid = np.zeros((len(subjects), max(_FEWEST_BARS, *(frame[key] - first + 1))))
     for values, part in zip(grid, subjects.values(), strict=True):
-        values[part["size"].to_numpy() - 1] = _PER * part["value"].to_numpy()
-    # Stop short of the few largest piles, which would squeeze all the others.
-    end = max(5, *(np.searchsorted(np.cumsum(row), 0.995 * row.sum()) + 1 for row in grid))
-    sizes, amount = np.arange(1, end + 1), f"Captures in {_PER} deals"
+        values[part[key].to_numpy() - first] = _PER * part["value"].to_numpy()
+    # Stop short of the few largest values, which would squeeze all the others.
+    usual = (np.searchsorted(np.cumsum(row), 0.995 * row.sum()) + 1 for row in grid)
+    end = max(min(grid.shape[1], 2 * _FEWEST_BARS), *usual)
+    sizes, amount = np.arange(first, first + end), f"{events} in {_PER} deals"
     if len(subjects) > common.MOST_OVERLAID:
         figure, (axes,) = style.figure(common.rows_height(subjects))
         seen = np.ma.masked_equal(grid[:, :end], 0)
@@ -122,17 +95,17 @@ def capture_sizes(frames: Frames) -> Figure:
         common.name_rows(axes, list(subjects))
     else:
         figure, (axes,) = style.figure(2.7)
-        for number, (part, look) in enumerate(common.series(frames, "capture_sizes")):
+        for number, (part, look) in enumerate(common.series(frame)):
             if len(subjects) == 1:
                 axes.bar(sizes, grid[number, :end], 0.8, color=look["color"])
             else:
                 axes.plot(sizes, grid[number, :end], marker="o", ms=2.5, **look)
             colour = style.INK if len(subjects) == 1 else look["color"]
             low, high = _PER * part["low"].to_numpy(), _PER * part["high"].to_numpy()
-            axes.vlines(part["size"], low, high, color=colour, linewidth=0.8)
+            axes.vlines(part[key], low, high, color=colour, linewidth=0.8)
         axes.set(ylabel=amount, ylim=(0, None))
         axes.grid(axis="y")
         common.legend(figure, axes)
-    axes.set_xlim(0.5, end + 0.5)
-    common.points_axis(axes, "Cards in the pile")
+    axes.set_xlim(first - 0.5, first + end - 0.5)
+    common.points_axis(axes, x_label)
     return figure

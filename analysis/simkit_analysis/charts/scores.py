@@ -1,4 +1,4 @@
-"""Charts of points: what a score is made of, how it spreads, and what a lead is worth."""
+"""Charts of how deals come out: their scores, their endings, and what a lead is worth."""
 
 import numpy as np
 import polars as pl
@@ -7,9 +7,12 @@ from matplotlib.ticker import MaxNLocator
 
 from simkit.counting.measures import SCORE_BAND
 from simkit_analysis.charts import common, style
-from simkit_analysis.charts.common import legend, series
-from simkit_analysis.tables.catalogue import Frames
 
+_ENDINGS = {
+    "ended_out": ("Going out", style.BLUE, "white"),
+    "ended_stock": ("End of the stock", style.ORANGE, style.INK),
+    "ended_stalled": ("Stalled", style.MUTED, "white"),
+}
 _PART_COLOURS = {
     "table_points": "#b4bcc6",
     "clean": style.BLUE,
@@ -24,8 +27,7 @@ _PART_COLOURS = {
 }
 
 
-def score_parts(frames: Frames) -> Figure:
-    frame = frames.pooled("score_parts")
+def score_parts(frame: pl.DataFrame) -> Figure:
     return _waterfall(frame) if frame["subject"].n_unique() == 1 else _stacks(frame)
 
 
@@ -80,10 +82,10 @@ def _stacks(frame: pl.DataFrame) -> Figure:
     return figure
 
 
-def score_spread(frames: Frames) -> Figure:
-    subjects = common.series(frames, "score_bands")
+def score_spread(frame: pl.DataFrame) -> Figure:
+    subjects = common.series(frame.filter(name="score_band"))
     if len(subjects) > common.MOST_OVERLAID:
-        return _boxes(frames.pooled("scores"))
+        return _boxes(frame)
     figure, (axes,) = style.figure(2.9)
     ends = []
     for part, look in subjects:
@@ -122,9 +124,9 @@ def _boxes(frame: pl.DataFrame) -> Figure:
     return figure
 
 
-def leads(frames: Frames) -> Figure:
+def leads(frame: pl.DataFrame) -> Figure:
     figure, (axes,) = style.figure(2.9)
-    subjects = common.series(frames, "leads")
+    subjects = common.series(frame)
     for part, look in subjects:
         middle = part["lead"] + part["width"] / 2
         axes.plot(middle, part["value"], marker="o", ms=3.5, **look)
@@ -139,13 +141,13 @@ def leads(frames: Frames) -> Figure:
     return figure
 
 
-def starting_hands(frames: Frames) -> Figure:
-    kinds = frames["starting_hands"]["dealt"].unique(maintain_order=True).to_list()
+def starting_hands(frame: pl.DataFrame) -> Figure:
+    kinds = frame["dealt"].unique(maintain_order=True).to_list()
     rows = -(-len(kinds) // 3)
     figure, panels = style.figure(0.5 + 1.9 * rows, rows, 3, sharey=True)
     for axes, kind in zip(panels, kinds, strict=False):
         axes.axhline(0, color=style.MUTED, linewidth=0.6)
-        for part, look in series(frames, "starting_hands"):
+        for part, look in common.series(frame):
             figures = part.filter(dealt=kind)["number", "value", "low", "high"].cast(pl.Float64)
             number, value, low, high = figures.to_numpy().T
             axes.plot(number, value, marker="o", markersize=3, **look)
@@ -158,5 +160,32 @@ def starting_hands(frames: Frames) -> Figure:
         axes.set_ylabel("Margin, in points")
     for axes in panels[len(kinds) :]:
         axes.remove()
-    legend(figure, panels[0])
+    common.legend(figure, panels[0])
+    return figure
+
+
+def _percentage(share: float) -> str:
+    if share < 0.13:  # no room within its bar
+        return ""
+    return ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
+
+
+def endings(frame: pl.DataFrame) -> Figure:
+    subjects = common.by_subject(frame)
+    figure, (axes,) = style.figure(common.rows_height(subjects))
+    left = np.zeros(len(subjects))
+    for name, (label, colour, ink) in _ENDINGS.items():
+        if name not in frame["name"]:
+            continue
+        shares = np.array([part.filter(name=name)["value"].sum() for part in subjects.values()])
+        bars = axes.barh(range(len(shares)), shares, 0.66, left=left, color=colour, label=label)
+        texts = [_percentage(share) for share in shares]
+        axes.bar_label(bars, texts, label_type="center", color=ink)
+        left += shares
+    common.name_rows(axes, list(subjects))
+    if len(subjects) == 1:
+        axes.set_yticks([])
+    axes.set(xlim=(0, 1), xlabel="Share of deals")
+    axes.xaxis.set_major_formatter(style.percent())
+    common.legend(figure, axes)
     return figure

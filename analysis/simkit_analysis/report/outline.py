@@ -1,133 +1,86 @@
 """The sections that every report has, and how a tidy table is laid out on the page."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import polars as pl
 
-from simkit.counting.measures import HAND_DEALS
-from simkit_analysis.charts.catalogue import CHARTS, MOST_SUBJECTS, draw
-from simkit_analysis.report.headlines import headline
+from simkit_analysis.charts import style
 from simkit_analysis.report.sections import Chart, PageTable, Section
-from simkit_analysis.tables.catalogue import TABLES, Frames
-from simkit_analysis.tables.figures import shown
+from simkit_analysis.stats.patterns import pattern_of
+from simkit_analysis.tables.catalogue import CHAPTERS, CHARTS, MOST_SUBJECTS, Frames
+from simkit_analysis.tables.caveats import of_one_training
+from simkit_analysis.tables.figures import estimate_of, shown
 from simkit_analysis.tables.numbers import Shown
+from simkit_analysis.tables.summary import in_game
+from simkit_analysis.tables.topics import Headline, Topic
 
 _MOST_COLUMNS = 4
 
 
-class Item(NamedTuple):
-    kind: str
-    """`chart`, `table`, `folded` for a table that must be opened, or `file` for a CSV alone."""
-    name: str
-    note: str = ""
-
-
-_OUTLINE = {
-    "Bonuses": [
-        Item("chart", "score_parts", "Before rounding, the parts add up exactly."),
-        Item("folded", "score_parts"),
-        Item("folded", "score_shares"),
-        Item("table", "bonuses"),
-        Item("folded", "red_threes", "Red threes that are not covered count against their side."),
-    ],
-    "Melds": [
-        Item(
-            "table",
-            "melds",
-            "Melds are counted at the end of the deal. A started meld is finished if it ends up "
-            "in a canasta.",
-        ),
-        Item("chart", "group_shapes", "A blank was never seen. The CSV table has the intervals."),
-        Item("chart", "run_spans"),
-        Item("chart", "wild_melds", "Only a wild meld of full length earns its bonus."),
-        Item("file", "group_shapes"),
-        *(Item("folded", name) for name in ("meld_lengths", "group_ranks", "group_wilds")),
-        *(Item("folded", name) for name in ("run_suits", "run_spans", "wild_melds")),
-    ],
-    "Closure": [
-        Item("chart", "endings"),
-        Item("table", "closure"),
-        Item("chart", "closure_curve"),
-        Item("file", "closure_curve"),
-        Item("folded", "deal_lengths"),
-        Item("folded", "going_out", "Shares of all deals. The first turn passes round the table."),
-    ],
-    "Openings": [
-        Item("chart", "opening_curve"),
-        Item("file", "opening_curve"),
-        Item("table", "openings", "Turns are counted from 1, over all players."),
-        Item("folded", "opening_minimums"),
-    ],
-    "The pile": [
-        Item("table", "captures"),
-        Item("chart", "capture_sizes"),
-        Item("file", "capture_sizes"),
-    ],
-    "Scores": [
-        Item("chart", "score_spread"),
-        Item("file", "score_bands"),
-        Item("table", "scores"),
-        Item("table", "first_player"),
-    ],
-    "What a starting hand is worth": [
-        Item(
-            "chart",
-            "starting_hands",
-            "Partners' hands are taken together, before red threes are replaced. A hand with more "
-            "of one thing has less of another, so no one panel shows a cause. The figures rest on "
-            f"at most the first {HAND_DEALS:,} deals or pairs, or a tenth as many matches.",
-        ),
-        Item("folded", "starting_hands"),
-    ],
-    "Matches": [
-        Item("table", "match_wins"),
-        Item("table", "matches"),
-        Item("chart", "match_lengths"),
-        Item("file", "match_lengths"),
-        Item("chart", "leads", "The last point holds all leads of half the target or more."),
-        Item("folded", "leads", "Counted once for each deal that begins with such a lead."),
-    ],
-}
-
-
 def common_sections(frames: Frames) -> list[Section]:
     sections = (
-        Section(title, [block for item in items for block in _blocks(item, frames)])
-        for title, items in _OUTLINE.items()
+        Section(chapter.title, [b for topic in chapter.topics for b in _blocks(topic, frames) if b])
+        for chapter in CHAPTERS
     )
     return [section for section in sections if section.blocks]
 
 
+def _blocks(topic: Topic, frames: Frames) -> tuple[Chart | None, PageTable | None]:
+    chart = common_chart(topic.plot.name or topic.name, frames) if topic.plot else None
+    return chart, _table(topic, frames)
+
+
 def common_chart(name: str, frames: Frames) -> Chart | None:
-    items = (i for items in _OUTLINE.values() for i in items if (i.kind, i.name) == ("chart", name))
-    charts = (block for item in items for block in _blocks(item, frames))
-    return next((chart for chart in charts if isinstance(chart, Chart)), None)
+    """A chart, unless it would show nothing or too many subjects to read."""
+    table, plot = CHARTS[name]
+    if not 1 <= frames.pooled(table)["subject"].n_unique() <= MOST_SUBJECTS:
+        return None
+    rows = pl.concat(map(frames.pooled, filter(None, (table, plot.also))), how="diagonal")
+    subjects = pl.Enum([*dict.fromkeys(subject.label for subject in frames.subjects_of(table))])
+    with style.styled():
+        figure = plot.draw(rows.cast({"subject": subjects}))
+    return Chart(name, plot.title, figure, plot.note, headline(name, frames))
 
 
-def _blocks(item: Item, frames: Frames) -> Iterator[Chart | PageTable]:
-    if item.kind == "chart":
-        if figure := draw(item.name, frames):
-            yield Chart(
-                item.name, CHARTS[item.name].title, figure, item.note, headline(item.name, frames)
-            )
-        return
-    if frames[item.name].is_empty():
-        return
-    table = PageTable(item.name, TABLES[item.name].title, frames[item.name], note=item.note)
+def headline(chart: str, frames: Frames) -> str:
+    """What a chart clearly shows, in a line that can head it, or else nothing."""
+    (table, plot), runs = CHARTS[chart], frames.subjects.runs
+    says = plot.headline
+    if says is None or of_one_training(runs):
+        return ""
+    if isinstance(says, Headline):
+        rows = frames.pooled(says.table).filter(name=says.figure)
+        found = rows.drop_nulls("value").to_dicts()
+        if len(found) != 1:
+            if not (apart := pattern_of([*map(estimate_of, found)]).apart):
+                return ""
+            less, more = (found[at] for at in apart)
+            higher = f"{says.words.format(shown(more))} for {more['subject']}"
+            return f"{higher}, and {shown(less)} for {less['subject']}"
+        label, line = found[0]["subject"], says.words.format(shown(found[0])) + in_game(runs)
+    else:
+        rows = frames.pooled(table)
+        label = rows["subject"][0]
+        subject = next(each for each in frames.subjects_of(table) if each.label == label)
+        line = says(rows.filter(subject=label), subject)
+    return f"{line}, for {label}" if line and rows["subject"].n_unique() > 1 else line
+
+
+def _table(topic: Topic, frames: Frames) -> PageTable | None:
+    if frames[topic.name].is_empty():
+        return None
+    table = PageTable(topic.name, topic.title, frames[topic.name], note=topic.note)
     # One policy against itself is shown side by side only where the sides are the point.
-    by_side = item.name == "match_wins" and len(frames.subjects.runs) == 1
-    frame = frames[item.name] if by_side else frames.pooled(item.name)
+    by_side = topic.name == "match_wins" and len(frames.subjects.runs) == 1
+    frame = frames[topic.name] if by_side else frames.pooled(topic.name)
     if by_side and frame["side"].n_unique() == 3:
         frame = frame.filter(pl.col("side") != "both")
     subjects = frame["subject"].n_unique()
-    if item.kind == "file" or not 1 <= subjects <= MOST_SUBJECTS:
-        yield table
-        return
+    if topic.place == "file" or not 1 <= subjects <= MOST_SUBJECTS:
+        return table
     header, rows = _grid(frame)
-    folded = item.kind == "folded" or subjects > _MOST_COLUMNS
-    yield replace(table, header=header, rows=rows, folded=folded)
+    folded = topic.place == "folded" or subjects > _MOST_COLUMNS
+    return replace(table, header=header, rows=rows, folded=folded)
 
 
 def _grid(frame: pl.DataFrame) -> tuple[list[str], list[list[str | Shown]]]:

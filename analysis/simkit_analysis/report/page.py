@@ -15,7 +15,6 @@ from simkit.errors import InputError
 from simkit.runs.request.caveats import caveats
 from simkit.store.files import inside
 from simkit_analysis.charts import style
-from simkit_analysis.charts.catalogue import CHARTS
 from simkit_analysis.document import files
 from simkit_analysis.report.findings import findings
 from simkit_analysis.report.folder import PAGE, write_files
@@ -23,7 +22,7 @@ from simkit_analysis.report.outline import common_sections
 from simkit_analysis.report.provenance import provenance
 from simkit_analysis.report.sections import Block, Chart, Choice, PageTable, Section
 from simkit_analysis.report.templates import templates
-from simkit_analysis.tables.catalogue import Frames
+from simkit_analysis.tables.catalogue import CHARTS, Frames
 from simkit_analysis.tables.caveats import is_retrained, of_one_training
 from simkit_analysis.tables.numbers import Shown
 from simkit_analysis.tables.subjects import Subjects

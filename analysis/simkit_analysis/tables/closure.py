@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
+from simkit_analysis import charts
 from simkit_analysis.tables.figures import SHARE, Figure, curve, figure, quantiles
 from simkit_analysis.tables.subjects import Subject
+from simkit_analysis.tables.topics import Chapter, Headline, Plot
 
+CLOSURE, OPENINGS = Chapter("Closure"), Chapter("Openings")
+_TURN = "Turn, counting every player’s"
 _PLACES = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
 
 
@@ -19,6 +23,17 @@ def mean_turns(table: Subject) -> Figure:
     return figure("turns", "Turns a deal", "turns", table.moments("turns"))
 
 
+@CLOSURE.topic(
+    "Endings and length",
+    "tables",
+    "open",
+    plot=Plot(
+        "How deals end",
+        lambda rows: charts.endings(rows),
+        Headline("Somebody goes out in {} of deals", "closure", "ended_out"),
+        name="endings",
+    ),
+)
 def closure(table: Subject) -> Iterator[Figure]:
     yield from endings(table)
     if table.rules.lay_down:
@@ -27,14 +42,28 @@ def closure(table: Subject) -> Iterator[Figure]:
     yield mean_turns(table)
 
 
-def deal_lengths(table: Subject) -> Iterator[Figure]:
-    return quantiles(table, "over_by", "turns")
-
-
+@CLOSURE.topic(
+    "Deals over by each turn",
+    "tables",
+    "file",
+    plot=Plot(
+        "When deals end",
+        lambda rows: charts.curves(rows, "turn", _TURN, "Deals that are over"),
+        Headline("A deal lasts {} turns", "closure", "turns"),
+    ),
+)
 def closure_curve(table: Subject) -> Iterator[Figure]:
     return curve(table, "over_by", "over_by_turn", "turn")
 
 
+@CLOSURE.topic("Turns in a deal", "tables")
+def deal_lengths(table: Subject) -> Iterator[Figure]:
+    return quantiles(table, "over_by", "turns")
+
+
+@CLOSURE.topic(
+    "Who goes out", "tables", note="Shares of all deals. The first turn passes round the table."
+)
 def going_out(table: Subject) -> Iterator[Figure]:
     seats = range(table.rules.players)
     for seat in seats:
@@ -46,6 +75,22 @@ def going_out(table: Subject) -> Iterator[Figure]:
         yield found.at(place=place + 1)
 
 
+@OPENINGS.topic(
+    "Sides open by each turn",
+    place="file",
+    plot=Plot(
+        "When sides open",
+        lambda rows: charts.curves(rows, "turn", _TURN, "Sides that have opened"),
+        Headline("A side opens after {} turns", "openings", "opening_turn"),
+    ),
+)
+def opening_curve(side: Subject) -> Iterator[Figure]:
+    return curve(side, "opened_by", "open_by_turn", "turn")
+
+
+@OPENINGS.topic(
+    "When a side opens", place="open", note="Turns are counted from 1, over all players."
+)
 def openings(side: Subject) -> Iterator[Figure]:
     never = [cell.complement() for cell in side.moments("opened")]
     turn = side.moments("opening_turn/opened")
@@ -53,6 +98,7 @@ def openings(side: Subject) -> Iterator[Figure]:
     yield figure("opening_turn", "Mean turn of opening", "turns", turn)
 
 
+@OPENINGS.topic("Openings, by minimum")
 def opening_minimums(side: Subject) -> Iterator[Figure]:
     for minimum in side.keys("minimum"):
         needs = figure("needs", "Share of deals", SHARE, side.moments("minimum", minimum))
@@ -63,7 +109,3 @@ def opening_minimums(side: Subject) -> Iterator[Figure]:
             turn = figure(turn.name, turn.label, turn.unit, side.moments("met_in/met", minimum))
         for found in (needs, never, turn):
             yield found._replace(label=f"Needing {minimum:,}: {found.label}").at(minimum=minimum)
-
-
-def opening_curve(side: Subject) -> Iterator[Figure]:
-    return curve(side, "opened_by", "open_by_turn", "turn")

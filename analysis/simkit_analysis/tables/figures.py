@@ -61,6 +61,12 @@ def figure(
     return Figure(name, label, unit, interval(*cells), total, base)
 
 
+def rates(subject: Subject, measure: str) -> Iterator[tuple[int, Figure]]:
+    """Each key at which a measure was seen, with its events a deal, which have no label yet."""
+    for key in subject.keys(measure):
+        yield key, figure(measure, "", RATE, subject.moments(measure, key))
+
+
 def curve(subject: Subject, measure: str, name: str, key: str) -> Iterator[Figure]:
     """The share at or under each value that a measure tallied in steps has taken."""
     values = subject.keys(measure)

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from simkit.cards import BLACK_THREE, RANK_NAMES
+from simkit.cards import ACE, BLACK_THREE, QUEEN, RANK_NAMES
 from simkit.counting.measures import SHAPE
 from simkit.inputs.messages import counted
 from simkit.rules.ruleset import Rules
-from simkit_analysis.tables.figures import RATE, SHARE, Figure, figure
+from simkit_analysis import charts
+from simkit_analysis.tables.figures import RATE, SHARE, Figure, figure, rates
 from simkit_analysis.tables.subjects import Subject
+from simkit_analysis.tables.topics import Chapter, Headline, Plot
 
+MELDS, PILE = Chapter("Melds"), Chapter("The pile")
 _SUITS = ("Clubs", "Diamonds", "Hearts", "Spades")
 
 
@@ -20,6 +23,17 @@ def meld_counts(side: Subject) -> Iterator[Figure]:
         yield figure("wild_melds", "Wild melds a deal", RATE, side.moments("wild_melds"))
 
 
+def _rank_name(rank: int) -> str:
+    return "Black 3" if rank == BLACK_THREE else RANK_NAMES[rank]
+
+
+@MELDS.topic(
+    "A side’s melds",
+    "each_side",
+    "open",
+    "Melds are counted at the end of the deal. A started meld is finished if it ends up "
+    "in a canasta.",
+)
 def melds(side: Subject) -> Iterator[Figure]:
     rules = side.rules
     yield from meld_counts(side)
@@ -34,54 +48,76 @@ def melds(side: Subject) -> Iterator[Figure]:
         yield figure("wild_canastas", "Wild melds that are canastas", SHARE, finished)
 
 
-def _rates(side: Subject, measure: str) -> Iterator[tuple[int, Figure]]:
-    for key in side.keys(measure):
-        yield key, figure(measure, "", RATE, side.moments(measure, key))
-
-
-def _rank_name(rank: int) -> str:
-    return "Black 3" if rank == BLACK_THREE else RANK_NAMES[rank]
-
-
-def group_ranks(side: Subject) -> Iterator[Figure]:
-    for rank, found in _rates(side, "group_rank"):
-        yield found._replace(label=_rank_name(rank)).at(rank=rank)
-
-
-def group_wilds(side: Subject) -> Iterator[Figure]:
-    for wilds, found in _rates(side, "group_wilds"):
-        yield found._replace(label=counted(wilds, "wild") if wilds else "No wild").at(wilds=wilds)
-
-
-def meld_lengths(side: Subject) -> Iterator[Figure]:
-    for kind in ("group", "run"):
-        for length, found in _rates(side, f"{kind}_length"):
-            label = f"{kind.capitalize()}s of {length}"
-            yield found._replace(label=label).at(kind=kind, length=length)
-
-
+@MELDS.topic(
+    "Groups a deal, by rank and length",
+    place="file",
+    plot=Plot(
+        "A side’s groups, by rank and length",
+        lambda rows: charts.shapes(rows, ACE, "Rank", "Groups"),
+        Headline("A side ends a deal with {} groups", "melds", "groups"),
+        "A blank was never seen. The CSV table has the intervals.",
+    ),
+)
 def group_shapes(side: Subject) -> Iterator[Figure]:
-    for shape, found in _rates(side, "group_shape"):
+    for shape, found in rates(side, "group_shape"):
         rank, length = divmod(shape, SHAPE)
         label = f"{_rank_name(rank)}, {length} cards"
         yield found._replace(label=label).at(rank=rank, length=length)
 
 
-def wild_melds(side: Subject) -> Iterator[Figure]:
-    for length, found in _rates(side, "wild_length"):
-        yield found._replace(label=f"{length} wilds").at(length=length)
-
-
-def run_suits(side: Subject) -> Iterator[Figure]:
-    for suit, found in _rates(side, "run_suit"):
-        yield found._replace(label=_SUITS[suit]).at(suit=_SUITS[suit][0])
-
-
+@MELDS.topic(
+    "Runs a deal, by span",
+    plot=Plot(
+        "A side’s runs, by lowest card and length",
+        lambda rows: charts.shapes(rows, QUEEN, "Lowest card", "Runs"),
+        Headline("A side ends a deal with {} runs", "melds", "runs"),
+    ),
+)
 def run_spans(side: Subject) -> Iterator[Figure]:
-    for shape, found in _rates(side, "run_shape"):
+    for shape, found in rates(side, "run_shape"):
         rank, length = divmod(shape, SHAPE)
         label = f"{RANK_NAMES[rank]} to {RANK_NAMES[rank + length - 1]}"
         yield found._replace(label=label).at(rank=rank, length=length)
+
+
+@MELDS.topic(
+    "Wild melds a deal, by length",
+    plot=Plot(
+        "A side’s wild melds, by length",
+        lambda rows: charts.bars(rows, "length", "Wilds in the meld at the end", "Wild melds", 3),
+        Headline("A side makes {} wild canastas a deal", "bonuses", "wild_canastas"),
+        "Only a wild meld of full length earns its bonus.",
+    ),
+)
+def wild_melds(side: Subject) -> Iterator[Figure]:
+    for length, found in rates(side, "wild_length"):
+        yield found._replace(label=f"{length} wilds").at(length=length)
+
+
+@MELDS.topic("Melds a deal, by length")
+def meld_lengths(side: Subject) -> Iterator[Figure]:
+    for kind in ("group", "run"):
+        for length, found in rates(side, f"{kind}_length"):
+            label = f"{kind.capitalize()}s of {length}"
+            yield found._replace(label=label).at(kind=kind, length=length)
+
+
+@MELDS.topic("Groups a deal, by rank")
+def group_ranks(side: Subject) -> Iterator[Figure]:
+    for rank, found in rates(side, "group_rank"):
+        yield found._replace(label=_rank_name(rank)).at(rank=rank)
+
+
+@MELDS.topic("Groups a deal, by wilds")
+def group_wilds(side: Subject) -> Iterator[Figure]:
+    for wilds, found in rates(side, "group_wilds"):
+        yield found._replace(label=counted(wilds, "wild") if wilds else "No wild").at(wilds=wilds)
+
+
+@MELDS.topic("Runs a deal, by suit")
+def run_suits(side: Subject) -> Iterator[Figure]:
+    for suit, found in rates(side, "run_suit"):
+        yield found._replace(label=_SUITS[suit]).at(suit=_SUITS[suit][0])
 
 
 def ways_to_capture(rules: Rules) -> dict[str, str]:
@@ -102,6 +138,7 @@ def capture_count(side: Subject) -> Figure:
     return figure("captures", "Captures a deal", RATE, side.moments("captures"))
 
 
+@PILE.topic("A side’s captures", "each_side", "open")
 def captures(side: Subject) -> Iterator[Figure]:
     ways = ways_to_capture(side.rules)
     yield capture_count(side)
@@ -115,6 +152,15 @@ def captures(side: Subject) -> Iterator[Figure]:
     yield figure("points", "Points captured a deal", "points", side.moments("captured_points"))
 
 
+@PILE.topic(
+    "Captures a deal, by size",
+    place="file",
+    plot=Plot(
+        "A side’s captures, by size",
+        lambda rows: charts.bars(rows, "size", "Cards in the pile", "Captures"),
+        Headline("A captured pile holds {} cards", "captures", "size"),
+    ),
+)
 def capture_sizes(side: Subject) -> Iterator[Figure]:
-    for size, found in _rates(side, "capture_size"):
+    for size, found in rates(side, "capture_size"):
         yield found._replace(label=counted(size, "card")).at(size=size)
