@@ -6,7 +6,7 @@ from .notation.logs.transcript import transcript_of as transcript_of
 from .rules.rule_sheet import rules_toml as rules_toml
 from .rules.ruleset import Rules as Rules, load_rules as load_rules
 from .runs.playing.policy_check import check_policy as check_policy
-from .runs.playing.runner import resume as resume
+from .runs.playing.resuming import resume as resume
 from .runs.playing.single import run as run
 from .runs.reading.folder import Run as Run, open_run as open_run
 from .runs.reading.replaying import replay as replay

@@ -4,7 +4,9 @@ import logging
 from itertools import count
 from pathlib import Path
 
+from simkit.errors import InputError
 from simkit.inputs.shells import stored_command_line
+from simkit.inputs.text import FilePath
 from simkit.policies.loading import MAX_POLICY_FILE_SIZE, policy_text
 from simkit.policies.policy import Policy
 from simkit.store.files import inside, write_whole
@@ -22,7 +24,7 @@ class PolicyFile:
         """Count this version as unedited, since it may have been written before a stop."""
         header = f"{stored_command_line(self._command)}\n{note}"
         data = policy_text(policy, self._folder, network, header).encode(errors="replace")
-        self._own.add(data)
+        self._own.add(_plain(data))
         return data
 
     def write(self, policy: Policy, network: str, note: str) -> None:
@@ -40,4 +42,16 @@ class PolicyFile:
         if not inside(self._folder, path.name).exists():
             return True
         is_small = path.is_file() and path.stat().st_size <= MAX_POLICY_FILE_SIZE
-        return is_small and path.read_bytes().replace(b"\r\n", b"\n") in self._own
+        return is_small and _plain(path.read_bytes()) in self._own
+
+
+def _plain(data: bytes) -> bytes:
+    """A file without what differs between systems: its line ends, and its command's quotes."""
+    command, _, rest = data.replace(b"\r\n", b"\n").partition(b"\n")
+    return command.translate(None, b"'\"") + b"\n" + rest
+
+
+def refuse_policy_file(out: FilePath | None, name: str) -> None:
+    """Refuse an `--out` that looks like the policy's file, and not its folder."""
+    if out is not None and Path(out).suffix.lower() == ".toml":
+        raise InputError(f"--out names a folder, in which the policy is saved as {name}.")

@@ -14,6 +14,7 @@ from simkit.errors import InputError
 from simkit.inputs.messages import quoted
 from simkit.inputs.values import parse_count, parse_integer, plain_name
 from simkit.runs.request.limits import MAX_SEED, MAX_THREADS
+from simkit.strategies import library
 
 
 class Parsed(click.ParamType[Any]):
@@ -99,10 +100,8 @@ policy_option = click.option(  # policies: tuple[str, ...]
     "policies",
     metavar="P",
     multiple=True,
-    default=("club",),
-    show_default=True,
     help="A policy's name or file, or LABEL=POLICY. One plays both sides; two play side 0 and "
-    "side 1.",
+    f"side 1. The default is {library.DEFAULT}.",
 )
 deals_option = click.option(  # deals: int | None
     "--deals", type=COUNT, help="How many deals to play, such as 5000, 1e6 or 1M."

@@ -1,7 +1,6 @@
 """What the commands that play share: options, the progress bar, and a Ctrl-C that always works."""
 
 import os
-import shlex
 import sys
 import threading
 import time
@@ -81,17 +80,11 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def play_seeded(function: Callable[..., T], counted: str, given: dict[str, Any]) -> T:
-    """Call a command's function with the options that were given, a seed, and a progress meter."""
-    from simkit.runs.request.spec import choose_seed
-
+    """Call a command's function with the options that were given, and a progress meter."""
     options.at_most_one(deals=given.get("deals"), matches=given.get("matches"))
-    given = {name: value for name, value in given.items() if value is not None}
-    words, seed = ["simkit", *sys.argv[1:]], choose_seed(given.get("seed"))
-    if "seed" not in given:
-        words += ["--seed", str(seed)]
+    given = {name: value for name, value in given.items() if value not in (None, ())}
     if uncompiled := given.pop("uncompiled", False):
         given["compiled"] = False
-    given |= {"seed": seed, "command": shlex.join(words)}
     with playing(counted, bar=not uncompiled) as progress:
         return function(**given, progress=progress)
 

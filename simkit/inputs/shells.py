@@ -26,6 +26,19 @@ def stored_command_line(command: str) -> str:
     return command_line(*words)
 
 
+def words_without(command: str, *options: str) -> list[str]:
+    """The words of a stored command, less these options with their values."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return []
+    return [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if before not in options and word.partition("=")[0] not in options
+    ]
+
+
 def _as_typed(word: str | Path) -> str:
     mistakable = isinstance(word, Path) and str(word).startswith(("-", "~"))
     return f"./{word}" if mistakable else str(word)

@@ -1,12 +1,14 @@
 """A folder's own copies of what its policies need: users' files, and networks."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
+from simkit.errors import InputError
+from simkit.inputs.messages import naming
 from simkit.inputs.text import read_text
 from simkit.policies.policy import NetworkFile, Part, Policy
 from simkit.store.files import FolderError, inside, write_whole
@@ -42,17 +44,42 @@ def copy_in(folder: Path, policy: Policy) -> Policy:
     return replace(policy, **parts)
 
 
-def restore_copies(folder: Path, policies: Sequence[Policy]) -> None:
-    """As `write_copies`, but never over a copy that somebody has edited."""
+def without_paths(policy: Policy) -> Policy:
+    """The policy as a record keeps it, with nothing of where its files were."""
+    parts: dict[str, Any] = {
+        role: replace(part, folder="", network=part.network and replace(part.network, path=""))
+        for role, part in policy.parts.items()
+    }
+    return replace(policy, **parts)
+
+
+def check_parts(policy: Policy) -> None:
+    """Refuse a stored policy that can't play. Compiled code trusts its parameters' ranges."""
+    from simkit.policies.functions import declared  # opening a folder doesn't load Numba
+    from simkit.policies.shipped import learner_of
+
+    for role, part in policy.parts.items():
+        if part.sources and part.name not in part.sources:
+            raise InputError(f"it lacks the text of {part.name}")
+        if learner_of(part) and not part.network:
+            raise InputError(f"the {role} of {policy.name} has no network")
+        for name, parameter in declared(role, part).items():
+            with naming(f"{name} of {policy.name}"):
+                parameter.parse(part.parameters.get(name, parameter.default))
+
+
+def restore_sources(folder: Path, policies: Iterable[Policy]) -> None:
+    """Write the users' files that the folder lacks, and refuse any that somebody has edited."""
     for part in (part for policy in policies for part in policy.parts.values()):
         for name, text in part.sources.items():
-            copy = inside(folder, f"{sources_folder(part)}/{name}")
-            if copy.exists() and text_digest(read_text(copy)) != text_digest(text):
+            copy = inside(folder, place := f"{sources_folder(part)}/{name}")
+            if not copy.exists():
+                write_whole(folder, place, text.encode(), sync=True)
+            elif text_digest(read_text(copy)) != text_digest(text):
                 raise FolderError(
                     f"{copy} has been edited, but must stay the file that was measured. "
                     "Move it out of the folder, and resume will put the original back."
                 )
-    write_copies(folder, policies)
 
 
 def write_copies(folder: Path, policies: Iterable[Policy]) -> None:

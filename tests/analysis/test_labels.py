@@ -127,7 +127,7 @@ def test_every_built_in_discard_keeps_its_own_parameters():
         "C=club:discard=safest",
     ]
     rules = load_rules("manzana")
-    field, _ = line_up(entries, rules, discards=True, against="club", compiled=True)
+    field = line_up(entries, rules, discards=True, against="club", compiled=True).field
     discards = {policy.name: policy.discard for policy in field}
     assert discards.keys() == {*discard_strategies(), "Mine", "B", "C", "club"} - {"safest"}
     assert discards["blocker"] == load_policy("greedy:discard=blocker").discard != discards["Mine"]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import simkit
+from run_tools import edited_manifest
 from simkit import InputError
 from simkit.policies import load_policy, save_policy
 from simkit_analysis import compare, sweep, write_report
@@ -93,16 +94,11 @@ def test_a_report_shows_no_path_and_no_scheduler(tmp_path):
         path.parent.mkdir(parents=True)
         save_policy(load_policy(f"club:min_pile={size}"), path)
     named = [str(paths[0]), f"{paths[1]}:min_pile=9", f"Third={paths[1]}"]
-    words = [
-        "simkit",
-        "compare",
-        "manzana",
-        *named,
-        "--scheduler",
-        "tcp://secret:1",
-        "--out=secret",
-    ]
-    run = compare("manzana", named, deals=20, seed=1, out="c", command=shlex.join(words)).run
+    folder = compare("manzana", named, deals=20, seed=1, out="c").run.path
+    with edited_manifest(folder) as manifest:  # older releases stored a command as it was typed
+        where = "--scheduler", "tcp://secret:1", "--out=secret"
+        manifest["command"] = shlex.join(["simkit", "compare", "manzana", *named, *where])
+    run = simkit.open_run(folder)
     written = files_in(write_report(run).parent)
     page = written["report.html"].decode()
     inner = map(base64.b64decode, re.findall(r';base64,([^"]*)', page))
@@ -125,7 +121,8 @@ def test_a_report_shows_no_path_and_no_scheduler(tmp_path):
     ],
 )
 def test_a_command_keeps_only_its_files_names(typed, told):
-    run = simkit.run("manzana", deals=1, command=f"simkit run {typed}")
+    run = simkit.run("manzana", deals=1)
+    run.manifest.command = f"simkit run {typed}"
     assert shlex.split(shareable([run])[0].manifest.command)[2:] == told.split()
 
 

@@ -13,8 +13,8 @@ from simkit.cards import card_name
 from simkit.engine.convert import cards_of
 from simkit.notation.positions.typed_turns import read_orders
 from simkit.policies import load_policy
+from simkit.store.saved import stored_rules
 from simkit_analysis.coaching.saved_game import SavedGame
-from simkit_analysis.saving import stored_rules
 from simkit_analysis.sitting.live import sit_again, sit_down
 from simkit_analysis.sitting.wording import prompt_for
 

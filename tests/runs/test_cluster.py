@@ -159,6 +159,6 @@ def test_an_adaptive_cluster_grows_from_nothing(tmp_path):
 
 
 def test_workers_that_die_are_not_blamed_on_the_release(client):
-    talking = cluster._Cluster(client, client.scheduler.address, None)._talking()
+    talking = cluster._Cluster(client, client.scheduler.address, FULL)._talking()
     with pytest.raises(SimkitError, match=r"workers died.*memory"), talking:
         raise distributed.KilledWorker("job", None, 3)

@@ -24,9 +24,12 @@ from run_tools import (
     wait_until,
 )
 from simkit import InputError
-from simkit.runs.playing.runner import play_run
+from simkit.runs.playing.runner import Hooks, finish_run, play_run
+from simkit.runs.request.requests import Execution
 from simkit.runs.rows.tallies import FULL
 from simkit.runs.store import writer
+from simkit.runs.store.manifest import Manifest
+from simkit.store.folder import reopened
 from simkit_analysis.resuming import resume
 
 DEALS = 30_000
@@ -160,12 +163,14 @@ def test_damage_is_named_and_played_again(tmp_path, monkeypatch, cause):
 
 def test_extending_gives_the_longer_run(tmp_path):
     whole = play_run(three_cells(50), tmp_path / "whole")
-    short = play_run(three_cells(20), tmp_path / "short", command="simkit x --deals=20 --seed 7")
+    short = play_run(
+        three_cells(20), tmp_path / "short", command="simkit x --policy a --deals=20 --seed 7"
+    )
     for arguments, cause in [({"deals": 19}, "new total"), ({"matches": 50}, "with --deals")]:
         with pytest.raises(InputError, match=cause):
             simkit.resume(short.path, **arguments)
     longer = simkit.resume(short.path, deals=50)
-    assert longer.manifest.command == "simkit x --seed 7 --deals 50"
+    assert longer.manifest.command == "simkit x --policy a --seed 7 --deals 50"
     assert_same_rows(longer.path, whole.path)
     before = contents(longer.path)
     simkit.resume(longer.path)
@@ -182,16 +187,18 @@ def until_enough_points(units, tallies):
 def test_a_stopping_rule_gives_the_same_rows_on_any_threads_and_after_a_break(
     tmp_path, monkeypatch
 ):
-    hooks = {"reducer": FULL, "stopping": until_enough_points}
-    whole = play_run(three_cells(10), tmp_path / "whole", threads=1, **hooks)
+    hooks = Hooks(stopping=until_enough_points)
+    whole = play_run(three_cells(10), tmp_path / "whole", execution=Execution(1), hooks=hooks)
     assert min(whole.spec.units) > 25
     assert whole.deals.collect()["deal"].to_list() == list(range(2 * sum(whole.spec.units)))
     small_shards(monkeypatch, 14)
     with pytest.raises(KeyboardInterrupt, match="simkit resume"):
-        play_run(three_cells(10), tmp_path / "cut", threads=7, progress=stop_after(50), **hooks)
+        stopped = Execution(7, progress=stop_after(50))
+        play_run(three_cells(10), tmp_path / "cut", execution=stopped, hooks=hooks)
     with pytest.raises(InputError, match=r"simkit_analysis\.resume"):
         simkit.resume(tmp_path / "cut")
-    simkit.resume(tmp_path / "cut", **hooks)
+    with reopened(tmp_path / "cut", Manifest, False) as folder:
+        finish_run(folder, Execution(), hooks)
     assert_same_rows(tmp_path / "cut", whole.path)
 
 

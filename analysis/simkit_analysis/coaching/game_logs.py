@@ -12,8 +12,8 @@ from simkit.notation.logs.reading import DealLog, parse_log, parse_turn, read_lo
 from simkit.notation.logs.recording import Dealer, last_turn
 from simkit.notation.logs.seat_logs import as_seen_by
 from simkit.runs.workers.chunk import schedule_of
+from simkit.store.saved import MAX_SAVED_BYTES
 from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
-from simkit_analysis.saving import MAX_SAVED_BYTES
 
 
 def dealer_of(saved: SavedGame, index: int, totals: tuple[int, int]) -> Dealer:

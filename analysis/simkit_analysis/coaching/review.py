@@ -24,8 +24,8 @@ from simkit.notation.logs.transcript import cards_text
 from simkit.notation.positions.telling import TAKE_WORDS
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
+from simkit.runs.request.requests import Progress
 from simkit.runs.request.spec import choose_seed
-from simkit.runs.rows.hooks import Progress
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.account import account_of

@@ -5,17 +5,16 @@ from typing import Annotated, Any
 import msgspec
 
 from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules, stored_rules
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import check_numbers
-from simkit_analysis.saving import Saved
+from simkit.store.saved import Record
 
 FINISHED_DEALS = "deals.jsonl"
 SEAT = 0  # the person's
 
 
-class SavedGame(Saved, kw_only=True):
-    FILE = "play.json"
+class SavedGame(Record, kw_only=True):
+    FILE, KIND, NOUN = "play.json", "play", "game"
     game: str
     players: int
     options: dict[str, Any]
@@ -30,16 +29,8 @@ class SavedGame(Saved, kw_only=True):
     """As much of the person's next turn as has been made."""
 
     @property
-    def rules(self) -> Rules:
-        return stored_rules(self.game, self.players, self.options)
-
-    @property
-    def policies(self) -> tuple[Policy, Policy]:
-        return self.partner, self.against
-
-    @property
     def cell(self) -> Cell:
-        return Cell(self.rules, self.policies, self.seed, 1, self.match, self.totals)
+        return Cell(self.rules, (self.partner, self.against), self.seed, 1, self.match, self.totals)
 
     def check(self) -> None:
         check_numbers(self.cell)

@@ -1,6 +1,7 @@
 """Who takes part in a comparison, and under which names."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,35 +12,51 @@ from simkit.policies.policy import Policy
 from simkit.policies.shipped import built_in_part
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import as_policy
+from simkit.strategies import library
 
 MAX_POLICIES = 40
-USUAL_BASE = "club"
+
+
+class Entrants(NamedTuple):
+    field: list[Policy]
+    """All who play, each under a name of its own."""
+    place: int | None
+    """That of `against` among them."""
+    base: str
+    """With `discards`, the policy whose take and play they all have."""
+    named: list[Policy]
+    against: str | Policy | None
+    """These two give the same field when a command names them."""
 
 
 def line_up(
     named: Sequence[str | Policy],
     rules: Rules,
-    *,
     discards: bool,
     against: str | Policy | None,
     compiled: bool,
-) -> tuple[list[Policy], int | None]:
-    """The policies, each under a name of its own, and the place of `against` among them."""
+) -> Entrants:
+    """Load the policies of a comparison, and with `discards` add the built-in strategies."""
     _check_count(len(named))
+    if discards and all(map(_is_python_file, named)):
+        named = [*named, library.DEFAULT]
+    loaded = [as_policy(policy, rules, compiled) for policy in named]
+    field, base, place = list(loaded), "", None
     if discards:
-        policies = _discarders(named, rules, compiled)
-    else:
-        policies = [as_policy(policy, rules, compiled) for policy in named]
-    place = None
+        field, base = _discarders(
+            list(zip(map(_is_python_file, named), loaded, strict=True)), rules
+        )
     if against is not None:
-        place = _place_of(against, policies)
+        place = _place_of(against, field)
         if place is None:
-            place = len(policies)
-            policies.append(as_policy(against, rules, compiled))
-    if len(policies) < 2:
+            place, against = len(field), as_policy(against, rules, compiled)
+            field.append(against)
+        else:
+            against = next((p for p in loaded if p.typed == field[place].typed), field[place].name)
+    if len(field) < 2:
         raise InputError("A comparison needs two policies or more, or --discards.")
-    _check_count(len(policies))
-    return named_apart(policies), place
+    _check_count(len(field))
+    return Entrants(named_apart(field), place, base, loaded, against)
 
 
 def _place_of(wanted: str | Policy, policies: list[Policy]) -> int | None:
@@ -65,21 +82,15 @@ def named_apart(policies: Sequence[Policy]) -> list[Policy]:
     return list(apart.values())
 
 
-def discards_base(named: Sequence[str | Policy]) -> str | Policy:
-    """The policy whose take and play all the discard strategies get."""
-    return next((policy for policy in named if not _is_python_file(policy)), USUAL_BASE)
-
-
-def _discarders(named: Sequence[str | Policy], rules: Rules, compiled: bool) -> list[Policy]:
-    """Every built-in discard strategy and those of `named`, all with one take and one play."""
-    base = as_policy(discards_base(named), rules, compiled)
+def _discarders(named: list[tuple[bool, Policy]], rules: Rules) -> tuple[list[Policy], str]:
+    """Every built-in discard strategy and those named, with the first that is no Python file."""
+    base = next(policy for is_file, policy in named if not is_file)
     policies = [
         replace(base, name=name, discard=built_in_part("discard", name, rules), stands_for="")
         for name in discard_strategies()
     ]
-    for given in named:
-        policy = as_policy(given, rules, compiled)
-        if _is_python_file(given) and not policy.discard.sources:
+    for is_file, policy in named:
+        if is_file and not policy.discard.sources:
             raise InputError(f"{policy.name} has no function called discard.")
         entry = replace(
             base, name=policy.name, discard=policy.discard, stands_for=policy.stands_for
@@ -90,7 +101,7 @@ def _discarders(named: Sequence[str | Policy], rules: Rules, compiled: bool) -> 
             policies[unlabelled[0]] = entry
         elif entry.stands_for or not twins:
             policies.append(entry)
-    return policies
+    return policies, base.stands_for or base.name
 
 
 def _is_python_file(policy: str | Policy) -> bool:

@@ -16,12 +16,10 @@ from simkit.notation.positions.writing import position_text
 from simkit.policies.players import player_of
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import Progress
-from simkit.runs.store.stopping import explaining
+from simkit.runs.request.requests import Progress
 from simkit.runs.workers.chunk import schedule_of
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order
-from simkit.store.files import locked
 from simkit.tracing.forks import BUCKETS, EXAMPLES, Buckets, split_units
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 from simkit_analysis.comparing.why_sums import (
@@ -44,7 +42,7 @@ class _Fork(NamedTuple):
 
 
 def split_margins(run: Run, threads: int | None, progress: Progress | None) -> None:
-    """Play every pair again, with each differing turn both ways. The policies are trusted."""
+    """Play every pair again, with each differing turn both ways. The folder is locked."""
     jobs = [
         (number, start, min(start + step, units))
         for number, units in enumerate(run.units_played)
@@ -59,7 +57,7 @@ def split_margins(run: Run, threads: int | None, progress: Progress | None) -> N
     ]
     if progress:
         progress(0, sum(run.units_played))
-    with explaining(run.path), locked(run.path), local_threads(threads, run.cells) as pool:
+    with local_threads(threads, run.cells) as pool:
         futures = (
             pool.submit(_split, run.cells[cell], start, stop, totals[cell] > 0, pool)
             for cell, start, stop in jobs

@@ -8,7 +8,7 @@ import msgspec
 from simkit.runs.reading.folder import Run
 from simkit.runs.store.shards import damaged
 from simkit.store.files import inside
-from simkit_analysis.saving import Saved
+from simkit.store.saved import Saved
 
 _MOST = 0.55  # a situation with barely half of a margin leaves as much unexplained
 
@@ -50,9 +50,6 @@ class SavedWhy(Saved):
     units: tuple[int, ...]
     splits: list[Split]
     checksum: int = 0
-
-    def check(self) -> None:
-        """It holds no rules, and `read_why` holds the rest to its checksum."""
 
     def sealed(self) -> "SavedWhy":
         facts = msgspec.json.encode([self.seed, self.units, self.splits])

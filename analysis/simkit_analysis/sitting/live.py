@@ -29,12 +29,14 @@ from simkit.notation.positions.typed_turns import Order
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
+from simkit.runs.playing.searches import started
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit.store.files import write_whole
-from simkit.store.policy_copies import copy_in
+from simkit.store.folder import reopened
+from simkit.store.saved import stored_rules
 from simkit_analysis.coaching.advice import Advice
 from simkit_analysis.coaching.advise import advice_on, coach_for
 from simkit_analysis.coaching.game_logs import (
@@ -45,11 +47,6 @@ from simkit_analysis.coaching.game_logs import (
 )
 from simkit_analysis.coaching.position_sources import Question
 from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
-from simkit_analysis.saving import (
-    new_folder,
-    reopened,
-    stored_rules,
-)
 from simkit_analysis.sitting.own_turn import OwnTurn
 from simkit_analysis.sitting.wording import seat_name
 
@@ -101,17 +98,14 @@ def new_game(
 def sit_down(saved: SavedGame, out: str | os.PathLike[str] | None) -> Iterator["LiveSitting"]:
     """Begin a game in a new folder."""
     saved.check()
-    with (
-        new_folder(out, "play", saved.game, lambda: saved) as (folder, _),
-        local_threads(None, ()) as pool,
-    ):
-        yield LiveSitting(folder, saved, pool)
+    with started(out, saved) as folder, local_threads(None, ()) as pool:
+        yield LiveSitting(*folder, pool)
 
 
 @contextmanager
 def sit_again(folder: Path, trust: bool) -> Iterator["LiveSitting"]:
-    with reopened(folder, SavedGame, trust) as saved, local_threads(None, ()) as pool:
-        yield LiveSitting(folder, saved, pool)
+    with reopened(folder, SavedGame, trust) as opened, local_threads(None, ()) as pool:
+        yield LiveSitting(*opened, pool)
 
 
 class LiveSitting:
@@ -119,9 +113,8 @@ class LiveSitting:
 
     def __init__(self, folder: Path, saved: SavedGame, pool: Threads) -> None:
         self.folder, self.saved, self.rules, self._pool = folder, saved, saved.rules, pool
-        partner, against = (copy_in(folder, policy) for policy in saved.policies)
         self._players = [
-            result_of(pool.submit(player_of, policy, self.rules)) for policy in (partner, against)
+            result_of(pool.submit(player_of, policy, self.rules)) for policy in saved.policies
         ]
         self.finished, self.totals = False, saved.totals
         self.over: list[DealSoFar] = []

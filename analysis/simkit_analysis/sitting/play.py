@@ -12,9 +12,7 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.request.caveats import caveats
-from simkit.runs.request.cell import Cell
 from simkit_analysis.coaching.reads import reads_text
-from simkit_analysis.saving import way_on
 from simkit_analysis.sitting.live import LiveSitting, Sitting, new_game, sit_again, sit_down
 from simkit_analysis.sitting.wording import HELP, prompt_for, table_text, with_symbols
 from simkit_analysis.tables.numbers import plus_minus
@@ -60,7 +58,7 @@ def _converse(sitting: LiveSitting, ask: Ask, tell: Tell) -> Sitting:
         f"{game_title(sitting.rules)}, against {sitting.saved.against.name}. Type help to see what "
         f"you can say.\nEvery step is saved in {sitting.folder}"
     )
-    for note in caveats([Cell(sitting.rules, sitting.saved.policies, 0)]):
+    for note in caveats([sitting.saved.cell]):
         tell(f"Note: {note}")
     try:
         while not sitting.finished:
@@ -68,7 +66,7 @@ def _converse(sitting: LiveSitting, ask: Ask, tell: Tell) -> Sitting:
                 tell(news)
             _take_turn(sitting, ask, tell)
     except EOFError:
-        tell(f"\nStopped.{way_on(sitting.folder, sitting.saved)}")
+        tell(f"\nStopped.{sitting.saved.way_on(sitting.folder)}")
     else:
         tell(f"\n{sitting.outcome}")
     return sitting.result

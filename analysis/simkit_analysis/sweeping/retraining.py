@@ -17,8 +17,8 @@ from simkit.rules.ruleset import Rules
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
+from simkit.runs.request.requests import Progress
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.hooks import Progress
 from simkit.runs.store.manifest import MANIFEST
 from simkit.runs.workers.jobs import Threads
 from simkit.store.files import FolderError
@@ -47,7 +47,7 @@ def retrain(run: Run, pool: Threads, progress: Progress | None) -> Iterator[RunS
     The first training's networks become those of the cells, which the runner then plays.
     """
     state, spec = retraining_of(run), run.spec
-    if not state.trainings:
+    if not (trainings := state.trainings):
         return
     if state.units and len(state.networks) != len(_learners(run.cells)) * state.trainings:
         raise FolderError(f"{run.path / MANIFEST} is damaged: its trainings don't fit its cells.")
@@ -56,15 +56,15 @@ def retrain(run: Run, pool: Threads, progress: Progress | None) -> Iterator[RunS
             state = replace(state, networks=[*state.networks, digest])
             yield _with(spec, state)
     if state.units != spec.units[0]:
-        first, *further = (_cells_of(run, state, each) for each in range(state.trainings))
+        first, *further = (_cells_of(run, state, each) for each in range(trainings))
         others = [_played_values(cells, spec.units[0], pool, progress) for cells in further]
         yield _with(replace(spec, cells=first), replace(state, units=spec.units[0], further=others))
 
 
-def check_extensible(run: Run, units: int | None) -> None:
+def check_extensible(run: Run, units: int) -> None:
     """Refuse more units for a sweep that has only the figures of its further trainings."""
-    state = retraining_of(run) if run.spec.kind == "sweep" else Retraining()
-    if state.retrain and not state.trainings and (units or 0) > run.spec.units[0]:
+    state = retraining_of(run)
+    if state.retrain and not state.trainings and units > run.spec.units[0]:
         raise InputError(
             f"{run.path} can't be extended, since the release that played it kept only the first "
             f"training's networks. Start a new sweep with more {run.spec.counted}."

@@ -1,12 +1,11 @@
 """Playing a sweep: every setting of one or two things, on the same seed."""
 
 import math
-import os
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
@@ -14,21 +13,31 @@ from simkit.inputs.values import parse_count, parse_integer, parse_name, plain_n
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import ROLES, Policy
 from simkit.rules.option import value_text
-from simkit.rules.ruleset import OPTIONS, Rules, parse_totals
-from simkit.runs.playing.runner import play_run
-from simkit.runs.request.arguments import as_policy, game_words, rules_in_force, units_asked
+from simkit.rules.ruleset import OPTIONS, Rules
+from simkit.runs.playing.runner import Hooks, finish_run, play_run
+from simkit.runs.reading.folder import Run, without_shards
+from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import RunSpec, choose_seed
-from simkit.runs.rows.hooks import Progress
+from simkit.runs.request.requests import (
+    Execution,
+    Policies,
+    RunFolderRequest,
+    as_function,
+    as_list,
+    rule_words,
+)
+from simkit.runs.request.spec import RunSpec
+from simkit.runs.store.manifest import Manifest
+from simkit.store.folder import Folder
+from simkit.strategies import library
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.sweeping import retraining
 from simkit_analysis.sweeping.figures import FEWEST_TRAININGS, MOST_TRAININGS
 from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.sweeping.result import Sweep
-from simkit_analysis.sweeping.values import MAX_SETTINGS, values_of
+from simkit_analysis.sweeping.values import MAX_SETTINGS, typed_values, values_of
 from simkit_analysis.tables.numbers import setting_text
 
-DEFAULT_DEALS = 20_000
 _OWNERS = ("first", "second")
 
 
@@ -41,94 +50,122 @@ class Knob(NamedTuple):
     values: list[object]
 
 
-def sweep(
-    game: str | os.PathLike[str] | Rules,
-    vary: Mapping[str, str | Iterable[object]],
-    policies: str | Policy | Sequence[str | Policy] | None = None,
-    *,
-    retrain: int | None = None,
-    trainings: int | None = None,
-    players: int | None = None,
-    rules: Mapping[str, object] | None = None,
-    deals: int | None = None,
-    matches: int | None = None,
-    seed: int | None = None,
-    totals: tuple[int, int] = (0, 0),
-    compiled: bool = True,
-    out: str | os.PathLike[str] | None = None,
-    threads: int | None = None,
-    scheduler: str | None = None,
-    summary_only: bool = False,
-    progress: Progress | None = None,
-    command: str | None = None,
-    title: str = "",
-) -> Sweep:
-    """Play every setting of one or two things into a new run folder, as `simkit sweep` does.
+@dataclass(frozen=True)
+class SweepRequest(RunFolderRequest[Sweep]):
+    """Play every setting of one or two things into a run folder, as `simkit sweep` does.
 
     A key of `vary` is a rule, `players`, or a part or parameter of the first policy (of the
     second, after `second.`). Two policies play every deal from both sides. `retrain` adapts a
-    learned player to each setting with so many deals, twice or as often as `trainings` says. The
-    policy is `club`, or then `master`.
+    learned player, by default `master`, to each setting with so many deals, twice or as often as
+    `trainings` says.
     """
-    if trainings is not None and retrain is None:
-        raise InputError("--trainings goes with --retrain.")
-    trainings = FEWEST_TRAININGS if trainings is None else parse_integer(trainings)
-    if not FEWEST_TRAININGS <= trainings <= MOST_TRAININGS:
-        raise InputError(
-            f"--trainings must be from {FEWEST_TRAININGS} to {MOST_TRAININGS}, not {trainings:,}. "
-            "It takes two to tell the noise between them."
+
+    NAME, DEALS = "sweep", 20_000
+    FLAGS: ClassVar[Mapping[str, str]] = {**RunFolderRequest.FLAGS, "vary": "--vary"}
+    vary: Mapping[str, str | Iterable[object]]
+    policies: Policies | None = None
+    _: KW_ONLY
+    retrain: int | None = None
+    trainings: int | None = None
+
+    @cached_property
+    def in_force(self) -> Rules:
+        """The game's own, since the fixed rules may be playable only with the varied ones."""
+        return rules_in_force(self.game, None, None)
+
+    def carry_out(self) -> Sweep:
+        retrain, trainings = (
+            None if self.retrain is None else parse_count(self.retrain),
+            self._trainings(),
         )
-    if policies is None:
-        policies = "club" if retrain is None else "master"
-    units = units_asked(deals, matches, DEFAULT_DEALS)
-    named = [policies] if isinstance(policies, str | Policy) else list(policies)
-    if len(named) not in (1, 2):
-        raise InputError(f"A sweep takes one policy or two, not {len(named)}.")
-    if len(vary) not in (1, 2):
-        raise InputError(f"A sweep varies one thing or two, not {len(vary)}.")
-    fixed: dict[str, Any] = {plain_name(key): value for key, value in (rules or {}).items()}
-    # The fixed rules may be playable only together with the varied ones.
-    usual = rules_in_force(game, None, None)
-    knobs = _knobs(vary, [as_policy(policy, usual, compiled) for policy in named])
-    for knob in knobs:
-        if knob.key in fixed or (knob.key == "players" and players is not None):
-            raise InputError(f"{knob.key} can't be both set and varied.")
-    seed, totals = choose_seed(seed), parse_totals(totals)
-    cells: dict[str, tuple[Cell, dict[str, Any]]] = {}
-    for values in product(*(knob.values for knob in knobs)):
-        chosen = list(zip(knobs, values, strict=True))
-        with naming(_label({knob.key: value for knob, value in chosen})):
-            changes = fixed | {knob.name: value for knob, value in chosen if knob.policy is None}
-            size = changes.pop("players", players)
-            in_force = rules_in_force(game, None if size is None else parse_integer(size), changes)
-            sides = _sides(
-                [as_policy(policy, in_force, compiled) for policy in named], chosen, in_force
+        cells, settings = zip(*self._settings.values(), strict=True)
+        units = (self.units,) * len(cells)
+        spec = RunSpec("sweep", cells, units, tuple(self._settings), settings, title=self.title)
+        if retrain and trainings:
+            spec = retraining.with_retraining(spec, retrain, trainings)
+        command = self.command(
+            vary=[_typed(knob, settings) for knob in self._knobs],
+            policies=self._policies,
+            retrain=retrain,
+            trainings=trainings,
+        )
+        hooks = _hooks(cells)
+        return Sweep(play_run(spec, self.out, command, self.summary_only, self.execution, hooks))
+
+    def game_words(self) -> list[str]:
+        """The game, and the rules that all the settings have."""
+        every = [cell.rules for cell, _ in self._settings.values()]
+        varied = {knob.name for knob in self._knobs if knob.policy is None}
+        fixed = {k: v for rules in every for k, v in rules.changes().items() if k not in varied}
+        players = [] if "players" in varied else ["--players", str(every[0].players)]
+        return [every[0].game, *players, *rule_words(fixed)]
+
+    def _trainings(self) -> int | None:
+        if self.retrain is None:
+            if self.trainings is not None:
+                raise InputError("--trainings goes with --retrain.")
+            return None
+        count = FEWEST_TRAININGS if self.trainings is None else parse_integer(self.trainings)
+        if not FEWEST_TRAININGS <= count <= MOST_TRAININGS:
+            raise InputError(
+                f"--trainings must be from {FEWEST_TRAININGS} to {MOST_TRAININGS}, not {count:,}. "
+                "It takes two to tell the noise between them."
             )
-        cell = Cell(in_force, (sides[0], sides[-1]), seed, len(named), matches is not None, totals)
-        setting = {knob.key: _value(knob, value, cell) for knob, value in chosen}
-        cells[_label(setting)] = cell, setting
-    spec = RunSpec(
-        "sweep",
-        tuple(cell for cell, _ in cells.values()),
-        (units,) * len(cells),
-        labels=tuple(cells),
-        settings=tuple(setting for _, setting in cells.values()),
-        title=title,
-    )
-    if retrain is not None:
-        spec = retraining.with_retraining(spec, parse_count(retrain), trainings)
-    run = play_run(
-        spec,
-        out,
-        command=_command(spec, named) if command is None else command,
-        reducer=reducer_for(spec.cells[0]),
-        summary_only=summary_only,
-        preparation=partial(retraining.retrain, progress=progress),
-        threads=threads,
-        scheduler=scheduler,
-        progress=progress,
-    )
-    return Sweep(run)
+        return count
+
+    @cached_property
+    def _named(self) -> list[str | Policy]:
+        usual = library.DEFAULT if self.retrain is None else library.MASTER
+        if len(named := as_list(usual if self.policies is None else self.policies)) not in (1, 2):
+            raise InputError(f"A sweep takes one policy or two, not {len(named)}.")
+        return named
+
+    @cached_property
+    def _policies(self) -> list[Policy]:
+        return self.loaded(self._named, self.in_force)
+
+    @cached_property
+    def _knobs(self) -> list[Knob]:
+        if len(self.vary) not in (1, 2):
+            raise InputError(f"A sweep varies one thing or two, not {len(self.vary)}.")
+        return _knobs(self.vary, self._policies)
+
+    @cached_property
+    def _settings(self) -> dict[str, tuple[Cell, dict[str, Any]]]:
+        """Each setting's cell and values, by its label."""
+        fixed: dict[str, Any] = {plain_name(k): value for k, value in (self.rules or {}).items()}
+        for knob in self._knobs:
+            if knob.key in fixed or (knob.key == "players" and self.players is not None):
+                raise InputError(f"{knob.key} can't be both set and varied.")
+        unit = self.chosen_seed, len(self._named), self.matches is not None, self.starting_totals
+        found = {}
+        for values in product(*(knob.values for knob in self._knobs)):
+            chosen = list(zip(self._knobs, values, strict=True))
+            with naming(_label({knob.key: value for knob, value in chosen})):
+                changes = fixed | {k.name: value for k, value in chosen if k.policy is None}
+                size = changes.pop("players", self.players)
+                rules = rules_in_force(
+                    self.game, None if size is None else parse_integer(size), changes
+                )
+                sides = _sides(self.loaded(self._named, rules), chosen, rules)
+            cell = Cell(rules, (sides[0], sides[-1]), *unit)
+            setting = {knob.key: _value(knob, value, cell) for knob, value in chosen}
+            found[_label(setting)] = cell, setting
+        return found
+
+
+sweep = as_function(SweepRequest)
+
+
+def finish(folder: Folder[Manifest], execution: Execution) -> Run:
+    """Go on with a stored sweep."""
+    stored = without_shards(folder.path)
+    retraining.check_extensible(stored, folder.record.cells[0].units)
+    return finish_run(folder, execution, _hooks(stored.cells))
+
+
+def _hooks(cells: Sequence[Cell]) -> Hooks:
+    return Hooks(reducer_for(cells[0]), preparation=retraining.retrain)
 
 
 def _knobs(vary: Mapping[str, str | Iterable[object]], policies: list[Policy]) -> list[Knob]:
@@ -174,20 +211,7 @@ def _label(setting: Mapping[str, object]) -> str:
     return ", ".join(f"{key}={setting_text(value)}" for key, value in setting.items())
 
 
-def _command(spec: RunSpec, named: list[str | Policy]) -> str:
-    cell, keys = spec.cells[0], list(spec.settings[0])
-    game, *flags = game_words(cell.rules, cell.totals)
-    words = ["simkit", "sweep", game]
-    for flag, value in zip(flags[::2], flags[1::2], strict=True):
-        if (value.partition("=")[0] if flag == "--rule" else flag[2:]) not in keys:
-            words += [flag, value]
-    for key in keys:
-        values = dict.fromkeys(setting_text(setting[key]) for setting in spec.settings)
-        words += ["--vary", f"{key}={','.join(values)}"]
-    if spec.experiment:
-        words += ["--retrain", str(spec.experiment["retrain"])]
-        words += ["--trainings", str(spec.experiment["trainings"])]
-    words += ["--title", spec.title] if spec.title else []
-    for policy in named:
-        words += ["--policy", policy if isinstance(policy, str) else policy.typed]
-    return shlex.join([*words, f"--{spec.counted}", str(spec.units[0]), "--seed", str(spec.seed)])
+def _typed(knob: Knob, settings: Sequence[Mapping[str, object]]) -> str:
+    """The knob as `--vary` takes it."""
+    values = dict.fromkeys(setting_text(setting[knob.key]) for setting in settings)
+    return f"{knob.key}={typed_values(list(values))}"

@@ -30,6 +30,11 @@ def values_of(given: str | Iterable[object]) -> list[object]:
     return values
 
 
+def typed_values(items: list[str]) -> str:
+    """The text from which `values_of` reads these."""
+    return (";" if _may_mark_thousands(items) else ",").join(items)
+
+
 def _typed(text: str) -> Iterable[str]:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the values are longer than the limit of {MAX_LENGTH:,} characters")

@@ -9,10 +9,10 @@ from typing import Any
 
 from msgspec import structs
 
+from simkit.inputs.shells import words_without
 from simkit.policies.policy import Policy
 from simkit.runs.reading.folder import Run
 
-_PRIVATE_OPTIONS = ("--out", "--scheduler")
 _ROOT = r"(?:[a-z]:|~[\w.-]*|(?:\.[/\\])?\.\.)?[/\\]"
 # A path ends where a setting or another file follows.
 _NEXT = rf"[:,]\s*[\w.]+\s*=|[=,;]\s*{_ROOT}|\.(?:py|toml|net)\s*[,;]"
@@ -63,12 +63,6 @@ def _retold(run: Run, cut: Callable[[str], str]) -> Run:
 
 
 def _command(command: str, cut: Callable[[str], str]) -> str:
-    try:
-        words = shlex.split(command)
-    except ValueError:
-        return ""
-    return shlex.join(
-        word if before == "--title" else cut(word)
-        for before, word in zip(["", *words], words, strict=False)
-        if before not in _PRIVATE_OPTIONS and word.partition("=")[0] not in _PRIVATE_OPTIONS
-    )
+    words = words_without(command, "--out", "--scheduler")
+    pairs = zip(["", *words], words, strict=False)
+    return shlex.join(word if before == "--title" else cut(word) for before, word in pairs)

@@ -1,1 +1,5 @@
 """`simkit train`: teaching a network to play."""
+
+from simkit.store.kinds import Kind
+
+KINDS = [Kind("train", f"{__name__}.course:SavedTraining", f"{__name__}.train:finish")]

@@ -5,19 +5,17 @@ from typing import Annotated, Literal
 import msgspec
 
 from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules
 from simkit.runs.request.limits import MAX_UNITS
-from simkit_analysis.saving import Saved, UnderRules
+from simkit.store.saved import Plan, SavedSearch
 
 STAGES = 10
 MAX_STAGE_DEALS = 100_000  # as much as a kill can cost
 MIN_STAGE_DEALS = 512
 
 
-class Course(UnderRules, frozen=True, kw_only=True):
+class Course(Plan, frozen=True, kw_only=True):
     """All that decides the outcome of a training."""
 
-    command: str
     start: Policy | None
     league: bool
     """Whether it plays itself, its past selves and the scripted players, beside `opponents`."""
@@ -29,7 +27,6 @@ class Course(UnderRules, frozen=True, kw_only=True):
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]
     width: Annotated[int, msgspec.Meta(ge=64, le=256, multiple_of=64)]
     check_pairs: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]
-    seed: Annotated[int, msgspec.Meta(ge=0)]
 
     @property
     def stage_starts(self) -> range:
@@ -48,19 +45,7 @@ class CurvePoint(msgspec.Struct, frozen=True):
     high: float | None
 
 
-class SavedTraining(Saved, kw_only=True):
-    FILE = "training.json"
+class SavedTraining(SavedSearch, kw_only=True):
+    FILE, KIND, NOUN = "training.json", "train", "training"
     course: Course
-    signatures: list[str]
     curve: list[CurvePoint] = msgspec.field(default_factory=list)
-
-    @property
-    def rules(self) -> Rules:
-        return self.course.rules
-
-    def check(self) -> None:
-        _ = self.rules
-
-    @property
-    def policies(self) -> list[Policy]:
-        return [*self.course.opponents, *filter(None, [self.course.start])]

@@ -13,10 +13,9 @@ from simkit.policies.networks import bytes_of, decode_network, open_network, pla
 from simkit.policies.policy import TRAINED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import Progress
+from simkit.runs.request.requests import Progress
 from simkit.runs.workers.jobs import Threads
 from simkit.store.files import FolderError, inside, remove, write_whole
-from simkit.store.policy_copies import copy_in
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 from simkit_analysis.document.leads import Lead
@@ -56,7 +55,7 @@ class Trainer:
         self, folder: Path, saved: SavedTraining, threads: Threads, progress: Progress | None
     ) -> None:
         self._folder, self._saved, self._threads = folder, saved, threads
-        self._course = in_folder(folder, saved.course)
+        self._course = saved.course
         self._progress = progress or (lambda done, wanted: None)
         self._yardsticks = yardsticks_of(self._course)
         start = np.random.SeedSequence(self._course.seed).generate_state(1)[0]
@@ -134,13 +133,6 @@ class Trainer:
         )
         write_whole(folder, CURVE_FILE, image(headed(training.curve_chart(), "")[0], "png"))
         return training
-
-
-def in_folder(folder: Path, course: Course) -> Course:
-    """With the folder's own copies of its policies, so that later edits change nothing."""
-    opponents = tuple(copy_in(folder, policy) for policy in course.opponents)
-    start = course.start and copy_in(folder, course.start)
-    return msgspec.structs.replace(course, opponents=opponents, start=start)
 
 
 def _state_of(league: League, stages: int) -> bytes:

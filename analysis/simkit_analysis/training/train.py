@@ -1,107 +1,104 @@
 """Training a network for `master` or `grandmaster`, under any rules."""
 
-import os
-import shlex
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any, cast
+from dataclasses import dataclass
+from typing import Any, ClassVar, cast
 
 import msgspec
 
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
+from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_integer, parse_name, plain_name
 from simkit.policies.networks import record_of
 from simkit.policies.policy import Policy
 from simkit.policies.shipped import learner_of
 from simkit.rules.ruleset import Rules
-from simkit.runs.reading.signatures import sign, sign_own_code
-from simkit.runs.request.arguments import as_policy, game_words, rules_in_force
+from simkit.runs.playing.searches import searching, started
+from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import check_numbers, choose_seed
-from simkit.runs.rows.hooks import Progress
-from simkit.runs.workers.jobs import Threads, local_threads
+from simkit.runs.request.requests import (
+    Execution,
+    Policies,
+    Progress,
+    Request,
+    as_function,
+    as_list,
+)
+from simkit.runs.request.spec import check_count
+from simkit.store.folder import Folder, reopened
+from simkit.store.saved import stored_rules
 from simkit.strategies.library import GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
-from simkit_analysis.saving import (
-    is_same_play,
-    new_folder,
-    refuse_policy_file,
-    reopened,
-    stored_rules,
-)
+from simkit_analysis.policy_file import refuse_policy_file
 from simkit_analysis.training.course import (
     Course,
     SavedTraining,
 )
 from simkit_analysis.training.league import MAX_GIVEN
 from simkit_analysis.training.result import Training
-from simkit_analysis.training.stages import POLICY_FILE, Trainer, in_folder, yardsticks_of
+from simkit_analysis.training.stages import POLICY_FILE, Trainer, yardsticks_of
 
-DEFAULT_DEALS = 500_000
-DEFAULT_CHECK = 10_000
 LEAGUE, HANDOVER = "league", "handover"
 
 
-def train(
-    game: str | os.PathLike[str] | Rules,
-    *,
-    start: str | Policy | None = None,
-    against: Sequence[str | Policy] = (),
-    players: int | None = None,
-    rules: Mapping[str, object] | None = None,
-    deals: int = DEFAULT_DEALS,
-    width: int | None = None,
-    check: int = DEFAULT_CHECK,
-    seed: int | None = None,
-    out: str | os.PathLike[str] | None = None,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    command: str | None = None,
-    kind: str | None = None,
-) -> Training:
-    """Train a player and save it in a new folder, as `simkit train` does.
+@dataclass(frozen=True, kw_only=True)
+class TrainRequest(Request[Training]):
+    """Train a player and save it in a folder, as `simkit train` does.
 
     It starts from nothing or from the network of `start`. It plays a league of itself, its past
     selves and scripted players, or only those of `against`, among which `league` may stand.
     So may `handover`, which is itself in deals that the scripted players have begun.
     `kind` is `master` or `grandmaster`. It defaults to that of `start`, or else to `master`.
     """
-    in_force = rules_in_force(game, players, rules)
-    named = [against] if isinstance(against, str | Policy) else list(against)
-    course = course_for(in_force, start, named, deals, width, choose_seed(seed), check, kind)
-    course = msgspec.structs.replace(
-        course, command=_command(course) if command is None else command
-    )
-    refuse_policy_file(out, POLICY_FILE)
-    with local_threads(threads, ()) as pool:
 
-        def begin() -> SavedTraining:
-            return SavedTraining(course=course, signatures=_signatures(course, pool))
+    NAME = "train"
+    FLAGS: ClassVar[Mapping[str, str]] = {"start": "--from"}
+    start: str | Policy | None = None
+    against: Policies = ()
+    kind: str | None = None
+    deals: int = 500_000
+    width: int | None = None
+    check: int = 10_000
 
-        with new_folder(out, "train", course.game, begin) as (folder, saved):
-            return Trainer(folder, saved, pool, progress).finish()
+    def carry_out(self) -> Training:
+        refuse_policy_file(self.out, POLICY_FILE)
+        asked = self.deals, self.width, self.chosen_seed, self.check, self.kind
+        course = course_for(self.in_force, self.start, as_list(self.against), *asked)
+        groups = [LEAGUE] * course.league + [HANDOVER] * course.handover
+        command = self.command(
+            start=course.start,
+            kind=course.kind,
+            against=[*groups, *course.opponents],
+            width=course.width,
+        )
+        record = SavedTraining(course=msgspec.structs.replace(course, command=command))
+        with started(self.out, record, self.threads) as folder:
+            return finish(folder, self.execution)
+
+
+train = as_function(TrainRequest)
 
 
 def resume_training(
-    folder: str | os.PathLike[str],
+    folder: FilePath,
     *,
     trust: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Training:
     """Finish a training that was stopped. The result is that of an unbroken one."""
-    path = Path(folder)
-    with reopened(path, SavedTraining, trust) as saved, local_threads(threads, ()) as pool:
-        course = in_folder(path, saved.course)
-        _check_course(course)
-        if not is_same_play(_signatures(course, pool), saved.signatures):
-            raise InputError(
-                f"The play of the engine or of a policy has changed since {path} was begun. "
-                f"Start a new training with --from {path / POLICY_FILE}."
-            )
-        return Trainer(path, saved, pool, progress).finish()
+    with reopened(folder, SavedTraining, trust) as opened:
+        return finish(opened, Execution(threads, progress=progress))
+
+
+def finish(folder: Folder[SavedTraining], execution: Execution) -> Training:
+    """Train the stages that a folder lacks, and then check the player."""
+    _check_course(course := folder.record.course)
+    cells = [Cell(course.rules, (each, each), 0) for each in yardsticks_of(course)]
+    with searching(folder, cells, execution) as pool:
+        return Trainer(*folder, pool, execution.progress).finish()
 
 
 def course_for(
@@ -118,7 +115,6 @@ def course_for(
     given = [each for each, w in zip(against, words, strict=True) if w not in (LEAGUE, HANDOVER)]
     first = None if start is None else as_policy(start, rules)
     course = Course(
-        command="",
         **stored_rules(rules),
         start=first,
         kind=cast(Any, _kind_of(first) if kind is None else parse_name(kind, LEARNERS, "kind")),
@@ -157,24 +153,5 @@ def _check_course(course: Course) -> None:
         or len(course.opponents) > MAX_GIVEN
     ):
         raise InputError(f"A training takes 1 to {MAX_GIVEN} opponents.")
-    cell = Cell(course.rules, (as_policy("club", course.rules),) * 2, course.seed)
-    check_numbers(cell, course.deals, course.check_pairs)
-
-
-def _signatures(course: Course, threads: Threads) -> list[str]:
-    cells = [Cell(course.rules, (each, each), 0) for each in yardsticks_of(course)]
-    return sign(cells, threads) + sign_own_code(cells, threads)
-
-
-def _command(course: Course) -> str:
-    words = ["simkit", "train", *game_words(course.rules, (0, 0))]
-    words += ["--from", course.start.typed] if course.start else []
-    words += ["--kind", course.kind] if course.kind != _kind_of(course.start) else []
-    groups = [
-        name for name, is_in in ((LEAGUE, course.league), (HANDOVER, course.handover)) if is_in
-    ]
-    for name in [*groups, *(policy.typed for policy in course.opponents)]:
-        words += ["--against", name]
-    for flag, value in {"deals": course.deals, "width": course.width, "seed": course.seed}.items():
-        words += [f"--{flag}", str(value)]
-    return shlex.join(words)
+    check_count(course.deals)
+    check_count(course.check_pairs)

@@ -15,7 +15,7 @@ from simkit.policies.policy import TUNED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.caveats import caveats
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import Progress
+from simkit.runs.request.requests import Progress
 from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 from simkit_analysis.document.leads import Lead
@@ -23,7 +23,7 @@ from simkit_analysis.policy_file import PolicyFile
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
 from simkit_analysis.tables.numbers import show
 from simkit_analysis.tuning.evolution import Evolution, Settings, axis_of
-from simkit_analysis.tuning.plan import Plan, SavedTuning, plan_in
+from simkit_analysis.tuning.plan import SavedTuning, TuningPlan
 from simkit_analysis.tuning.result import Tuning, verdict_of
 
 POLICY_FILE = TUNED_FILE
@@ -31,7 +31,7 @@ POLICY_FILE = TUNED_FILE
 log = logging.getLogger("simkit")
 
 
-def cells_of(plan: Plan, policies: Sequence[Policy], seed: int) -> list[Cell]:
+def cells_of(plan: TuningPlan, policies: Sequence[Policy], seed: int) -> list[Cell]:
     """Each policy against each opponent, all on the same cards."""
     rules = plan.rules
     return [
@@ -47,7 +47,7 @@ class Tuner:
     def __init__(
         self, folder: Path, saved: SavedTuning, threads: int | None, progress: Progress | None
     ) -> None:
-        self._folder, self._saved, self._plan = folder, saved, plan_in(folder, saved.plan)
+        self._folder, self._saved, self._plan = folder, saved, saved.plan
         self._threads, self._progress = threads, progress
         self._trend = ""
         self._file = PolicyFile(folder, POLICY_FILE, self._plan.command)

@@ -1,131 +1,106 @@
 """Tuning a policy's parameters against a pool of opponents."""
 
 import math
-import os
-import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from fnmatch import fnmatchcase
-from pathlib import Path
-
-import msgspec
 
 from simkit.errors import InputError
+from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_name
 from simkit.policies import parameters_of
 from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules, parse_totals
-from simkit.runs.reading.signatures import sign, sign_own_code
-from simkit.runs.request.arguments import as_policy, game_words, rules_in_force, units_asked
+from simkit.rules.ruleset import Rules
+from simkit.runs.playing.searches import searching, started
+from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.limits import MAX_CELLS
-from simkit.runs.request.spec import check_numbers, choose_seed
-from simkit.runs.rows.hooks import Progress
-from simkit.runs.workers.jobs import local_threads
-from simkit.store.policy_copies import restore_copies
+from simkit.runs.request.requests import (
+    Execution,
+    PlayRequest,
+    Policies,
+    Progress,
+    as_function,
+    as_list,
+)
+from simkit.runs.request.spec import check_numbers
+from simkit.store.folder import Folder, reopened
 from simkit_analysis.comparing.entrants import named_apart
-from simkit_analysis.saving import (
-    is_same_play,
-    new_folder,
-    refuse_policy_file,
-    reopened,
-    stored_rules,
-)
+from simkit_analysis.policy_file import refuse_policy_file
 from simkit_analysis.tuning.generations import POLICY_FILE, Tuner, cells_of
-from simkit_analysis.tuning.plan import (
-    MAX_GENERATIONS,
-    MAX_POPULATION,
-    Plan,
-    SavedTuning,
-    plan_in,
-)
+from simkit_analysis.tuning.plan import MAX_GENERATIONS, MAX_POPULATION, SavedTuning, TuningPlan
 from simkit_analysis.tuning.result import Tuning
 
-DEFAULT_DEALS = 2_000
-DEFAULT_GENERATIONS = 40
-DEFAULT_STEP = 0.15
 CHECK_FACTOR = 25
 USUAL_OPPONENTS = ("club", "greedy")
 
 
-def tune(
-    game: str | os.PathLike[str] | Rules,
-    policy: str | Policy,
-    *,
-    against: Sequence[str | Policy] = (),
-    only: Sequence[str] = (),
-    players: int | None = None,
-    rules: Mapping[str, object] | None = None,
-    deals: int | None = None,
-    matches: int | None = None,
-    generations: int = DEFAULT_GENERATIONS,
-    population: int | None = None,
-    step: float = DEFAULT_STEP,
-    check: int | None = None,
-    seed: int | None = None,
-    totals: tuple[int, int] = (0, 0),
-    out: str | os.PathLike[str] | None = None,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    command: str | None = None,
-) -> Tuning:
-    """Search for better parameters and save them in a new folder, as `simkit tune` does.
+@dataclass(frozen=True)
+class TuneRequest(PlayRequest[Tuning]):
+    """Search for better parameters and save them in a folder, as `simkit tune` does.
 
     Each candidate plays `deals` or `matches` pairs against each opponent, and the result plays
     `check` fresh pairs. `only` holds names of parameters, or patterns such as `risk_*`.
     """
-    units = units_asked(deals, matches, DEFAULT_DEALS)
-    in_force = rules_in_force(game, players, rules)
-    start = as_policy(policy, in_force)
-    parameters = _chosen(start, [only] if isinstance(only, str) else only)
-    if population is None:  # twice the usual size, since scores are noisy
-        population = 2 * (4 + int(3 * math.log(len(parameters))))
-    plan = Plan(
-        command="",
-        **stored_rules(in_force),
-        totals=parse_totals(totals),
-        policy=start,
-        opponents=_pool(start, [against] if isinstance(against, str) else against, in_force),
-        parameters=parameters,
-        matches=matches is not None,
-        units=units,
-        check_units=CHECK_FACTOR * units if check is None else check,
-        generations=generations,
-        population=population,
-        step=step,
-        seed=choose_seed(seed),
-    )
-    _check(plan)
-    plan = msgspec.structs.replace(plan, command=_command(plan) if command is None else command)
-    refuse_policy_file(out, POLICY_FILE)
 
-    def begin() -> SavedTuning:
-        return SavedTuning(plan=plan, signatures=_signatures(plan, threads))
+    NAME, DEALS = "tune", 2_000
+    policy: str | Policy
+    _: KW_ONLY
+    against: Policies = ()
+    only: Sequence[str] = ()
+    generations: int = 40
+    population: int | None = None
+    step: float = 0.15
+    check: int | None = None
 
-    with new_folder(out, "tune", plan.game, begin) as (folder, saved):
-        return Tuner(folder, saved, threads, progress).finish()
+    def carry_out(self) -> Tuning:
+        refuse_policy_file(self.out, POLICY_FILE)
+        start = as_policy(self.policy, self.in_force)
+        opponents = _pool(start, as_list(self.against), self.in_force)
+        parameters = _chosen(start, [self.only] if isinstance(self.only, str) else self.only)
+        population = self.population
+        if population is None:  # twice the usual size, since scores are noisy
+            population = 2 * (4 + int(3 * math.log(len(parameters))))
+        check = CHECK_FACTOR * self.units if self.check is None else self.check
+        plan = TuningPlan(
+            **self.plan_fields(policy=start, against=opponents, population=population, check=check),
+            totals=self.starting_totals,
+            policy=start,
+            opponents=tuple(named_apart(opponents)),
+            parameters=parameters,
+            matches=self.matches is not None,
+            units=self.units,
+            check_units=check,
+            generations=self.generations,
+            population=population,
+            step=self.step,
+        )
+        _check(plan)
+        with started(self.out, SavedTuning(plan=plan), self.threads) as folder:
+            return finish(folder, self.execution)
+
+
+tune = as_function(TuneRequest)
 
 
 def resume_tuning(
-    folder: str | os.PathLike[str],
+    folder: FilePath,
     *,
     trust: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Tuning:
     """Finish a tuning that was stopped. The result is that of an unbroken one."""
-    path = Path(folder)
-    with reopened(path, SavedTuning, trust) as saved:
-        _check(saved.plan)
-        restore_copies(path, saved.policies)  # a folder of format 1 may have none
-        plan = plan_in(path, saved.plan)
-        known = set(parameters_of(plan.policy))
-        if not known.issuperset(plan.parameters) or not is_same_play(
-            _signatures(plan, threads), saved.signatures
-        ):
-            raise InputError(
-                f"The play of the engine or of a policy has changed since {path} was begun. "
-                f"Start a new tuning from {path / POLICY_FILE}."
-            )
-        return Tuner(path, saved, threads, progress).finish()
+    with reopened(folder, SavedTuning, trust) as opened:
+        return finish(opened, Execution(threads, progress=progress))
+
+
+def finish(folder: Folder[SavedTuning], execution: Execution) -> Tuning:
+    """Play the generations that a tuning lacks, and then its check."""
+    plan = folder.record.plan
+    with SavedTuning.damage(folder.path):
+        _check(plan)
+    with searching(folder, cells_of(plan, [plan.policy], plan.seed), execution):
+        return Tuner(*folder, execution.threads, execution.progress).finish()
 
 
 def _chosen(policy: Policy, only: Sequence[str]) -> tuple[str, ...]:
@@ -139,14 +114,14 @@ def _chosen(policy: Policy, only: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for name in free if name in chosen or not chosen)
 
 
-def _pool(start: Policy, against: Sequence[str | Policy], rules: Rules) -> tuple[Policy, ...]:
+def _pool(start: Policy, against: Sequence[str | Policy], rules: Rules) -> list[Policy]:
     if against:
-        return tuple(named_apart([as_policy(opponent, rules) for opponent in against]))
+        return [as_policy(opponent, rules) for opponent in against]
     usual = [as_policy(name, rules) for name in USUAL_OPPONENTS]
-    return start, *(opponent for opponent in usual if opponent.parts != start.parts)
+    return [start, *(opponent for opponent in usual if opponent.parts != start.parts)]
 
 
-def _check(plan: Plan) -> None:
+def _check(plan: TuningPlan) -> None:
     for what, value, low, high in (
         ("generations", plan.generations, 1, MAX_GENERATIONS),
         ("population", plan.population, 4, MAX_POPULATION),
@@ -155,28 +130,7 @@ def _check(plan: Plan) -> None:
     ):
         if not low <= value <= high:
             raise InputError(f"The {what} must be from {low:,} to {high:,}, not {value:,}.")
+    if unknown := set(plan.parameters) - set(parameters_of(plan.policy)):
+        raise InputError(f"{plan.policy.name} has no parameter {min(unknown)}.")
     cell = cells_of(plan, [plan.policy], plan.seed)[0]
     check_numbers(cell, plan.units, plan.check_units)
-
-
-def _signatures(plan: Plan, threads: int | None) -> list[str]:
-    cells = tuple(cells_of(plan, [plan.policy], plan.seed))
-    with local_threads(threads, cells) as pool:
-        return sign(cells, pool) + sign_own_code(cells, pool)
-
-
-def _command(plan: Plan) -> str:
-    words = ["simkit", "tune", *game_words(plan.rules, plan.totals), plan.policy.typed]
-    for opponent in plan.opponents:
-        words += ["--against", opponent.typed]
-    for flag, value in {
-        "only": ",".join(plan.parameters),
-        "matches" if plan.matches else "deals": plan.units,
-        "generations": plan.generations,
-        "population": plan.population,
-        "step": plan.step,
-        "check": plan.check_units,
-        "seed": plan.seed,
-    }.items():
-        words += [f"--{flag}", str(value)]
-    return shlex.join(words)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from simkit.strategies import library
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     "--discards",
     is_flag=True,
     help="Compare every built-in discard strategy, and those of your .py files, with the take "
-    "and play of club or of the policy named.",
+    f"and play of {library.DEFAULT} or of the policy named.",
 )
 @click.option("--against", metavar="P", help="Play only against this policy, not all against all.")
 @click.option(

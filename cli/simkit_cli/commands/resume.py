@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from simkit_cli import options, playing
+from simkit_cli import options, output, playing
 
 
 @click.command("resume")
@@ -30,29 +30,15 @@ def command(
     Plays whatever DIR lacks or has damaged, and gives exactly the rows of an unbroken run.
     """
     options.at_most_one(deals=deals, matches=matches)
-    from simkit.runs.reading.folder import without_shards
-    from simkit_analysis.coaching.saved_game import SavedGame
+    from simkit_analysis.kinds import record_in
     from simkit_analysis.resuming import resume
-    from simkit_analysis.training.course import SavedTraining
-    from simkit_analysis.tuning.plan import SavedTuning
 
-    for file, name, kind in (
-        (SavedTuning.FILE, "tune", "tuning"),
-        (SavedTraining.FILE, "train", "training"),
-        (SavedGame.FILE, "play", "game"),
-    ):
-        if (folder / file).is_file():
-            if deals or matches or scheduler:
-                raise click.UsageError(
-                    f"A {kind} is resumed with --trust, --threads and --json alone."
-                )
-            import_module(f"simkit_cli.commands.{name}").resume(folder, trust, threads, as_json)
-            return
-    spec = without_shards(folder).spec
-    compiled = all(cell.compiled for cell in spec.cells)
-    counted = spec.counted if spec.cells[0].legs == 1 else "pairs"
-    with playing.playing(counted, bar=compiled) as progress:
-        run = resume(
+    record = record_in(folder)
+    if record.kind_name == "play" and not (deals or matches or scheduler):
+        import_module("simkit_cli.commands.play").resume(folder, trust, threads, as_json)
+        return
+    with playing.playing(record.counted, bar=record.compiled) as progress:
+        result = resume(
             folder,
             deals=deals,
             matches=matches,
@@ -62,4 +48,5 @@ def command(
             progress=progress,
         )
     # The command that started the folder knows how to print it.
-    import_module(f"simkit_cli.commands.{spec.kind}").show(run, as_json)
+    started = import_module(f"simkit_cli.commands.{record.kind_name}")
+    getattr(started, "show", output.show)(result, as_json)

@@ -7,6 +7,7 @@ import click
 
 from simkit.inputs.messages import quoted
 from simkit.inputs.values import plain_name
+from simkit.strategies import library
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
     metavar="P",
     multiple=True,
     help="A policy's name or file. One plays both sides; two play every deal both ways round. "
-    "The default is club, or with --retrain master.",
+    f"The default is {library.DEFAULT}, or with --retrain master.",
 )
 @click.option(
     "--retrain",
@@ -66,9 +67,9 @@ def command(report: bool, as_json: bool, **others: Any) -> None:
     """
     from simkit_analysis.sweeping.sweep import sweep
 
-    policies = others["policies"] = others["policies"] or None
+    policies = others["policies"]
     units = "matches" if others["matches"] else "deals"
-    counted = "pairs" if policies and len(policies) > 1 else units
+    counted = "pairs" if len(policies) > 1 else units
     show(playing.play_seeded(sweep, counted, others).run, as_json, report)
 
 

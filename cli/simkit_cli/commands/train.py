@@ -1,6 +1,5 @@
 """`simkit train`: teach a network to play."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -46,11 +45,3 @@ def command(as_json: bool, **others: Any) -> None:
     from simkit_analysis import train
 
     output.show(playing.play_seeded(train, "deals", others), as_json)
-
-
-def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
-    from simkit_analysis import resume_training
-
-    with playing.playing("deals") as progress:
-        training = resume_training(folder, trust=trust, threads=threads, progress=progress)
-    output.show(training, as_json)

@@ -1,6 +1,5 @@
 """`simkit tune`: search for a policy's best parameters."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -58,11 +57,3 @@ def command(as_json: bool, **others: Any) -> None:
     from simkit_analysis import tune
 
     output.show(playing.play_seeded(tune, "pairs", others), as_json)
-
-
-def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
-    from simkit_analysis import resume_tuning
-
-    with playing.playing("pairs") as progress:
-        tuning = resume_tuning(folder, trust=trust, threads=threads, progress=progress)
-    output.show(tuning, as_json)

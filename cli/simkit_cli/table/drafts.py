@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from simkit.errors import InputError
-from simkit.runs.store.stopping import explaining
-from simkit.runs.store.writer import DEFAULT_PARENT, make_folder
-from simkit.store.files import locked, write_whole
+from simkit.store.folder import created, reopened
 from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import RecordDraft
+from simkit_analysis.sitting.saved_drafts import SavedPositionDraft, SavedRecordDraft
 from simkit_analysis.tables.subjects import game_title
 from simkit_cli.table.desk import Desk
 
@@ -21,27 +20,24 @@ D = TypeVar("D", PositionDraft, RecordDraft)
 class DraftDesk(Desk, Generic[D]):
     def __init__(self, draft: D, folder: Path | None = None) -> None:
         """With no `folder`, it is saved in a new one."""
+        self._kind = SavedRecordDraft if draft.FILE == SavedRecordDraft.FILE else SavedPositionDraft
         if not folder:
             draft.read(draft.text)  # before there is a folder to leave behind
+            with created(None, self._kind(draft.text, draft.rules.game)) as made:
+                folder = made.path
         self.draft: D = draft
         self._earlier: deque[D] = deque(maxlen=UNDONE_STEPS)
-        kind = Path(draft.FILE).stem
-        with explaining(DEFAULT_PARENT):
-            self.path = (folder or make_folder(None, kind, draft.rules.game)) / draft.FILE
-        super().__init__(f"A {kind} of {game_title(draft.rules)}", self.path.parent)
-        self._stored = self.path.read_bytes() if folder else None
-        if not folder:
-            self._save(draft)
+        self.path, self._stored = folder / draft.FILE, self._kind.read(folder).text
+        super().__init__(f"A {self._kind.NOUN} of {game_title(draft.rules)}", folder)
 
     def _save(self, draft: D) -> None:
-        folder, data = self.path.parent, draft.text.encode()
-        with explaining(folder), locked(folder):
-            if self._stored is not None and self._stored != self.path.read_bytes():
+        with reopened(self.path.parent, self._kind, False) as (folder, saved):
+            if saved.text != self._stored:
                 raise InputError(
                     f"{self.path} was changed by another program. To go on from there, load it anew"
                 )
-            write_whole(folder, draft.FILE, data, sync=True)
-        self.draft, self._stored = draft, data
+            self._kind(draft.text, saved.game).save(folder)
+            self.draft, self._stored = draft, self._kind.read(folder).text
         self.drop_answers()
 
     def become(self, draft: D) -> None:

@@ -20,11 +20,10 @@ from simkit.notation.logs.seat_logs import drawn_from
 from simkit.notation.logs.transcript import how_it_ended
 from simkit.notation.positions.typed_turns import read_orders
 from simkit.runs.request.caveats import caveats
-from simkit.runs.request.cell import Cell
 from simkit.runs.workers.jobs import Threads
+from simkit.store.folder import reopened
 from simkit_analysis.coaching.saved_game import SEAT, SavedGame
 from simkit_analysis.report.position import Button, DrawnPosition, drawn_table, hand_zone
-from simkit_analysis.saving import reopened
 from simkit_analysis.sitting.live import DealSoFar, LiveSitting
 from simkit_analysis.sitting.wording import prompt_for, seat_name
 from simkit_analysis.tables.subjects import game_title
@@ -41,7 +40,7 @@ class GameDesk(Desk):
     TEMPLATE = "game.html"
 
     def __init__(self, folder: Path, trust: bool, pool: Threads) -> None:
-        with reopened(folder, SavedGame, trust) as saved:
+        with reopened(folder, SavedGame, trust) as (_, saved):
             super().__init__(f"{game_title(saved.rules)}, against {saved.against.name}", folder)
         self._folder, self._trust, self._pool = folder, trust, pool
         self._stored = b""  # what the folder held when `_sitting` was last in step with it
@@ -49,7 +48,7 @@ class GameDesk(Desk):
     @contextmanager
     def in_hand(self) -> Iterator[None]:
         file = self._folder / SavedGame.FILE
-        with super().in_hand(), reopened(self._folder, SavedGame, self._trust) as saved:
+        with super().in_hand(), reopened(self._folder, SavedGame, self._trust) as (_, saved):
             stored, self._stored = self._stored, b""
             if stored != file.read_bytes():
                 self._sitting = LiveSitting(self._folder, saved, self._pool)
@@ -100,7 +99,7 @@ class GameDesk(Desk):
             "shows_sheet": sitting.finished or not (has_moved or sitting.begun),
             "target": sitting.rules.target if sitting.saved.match else None,
             "totals": sitting.totals,
-            "notes": caveats([Cell(sitting.rules, sitting.saved.policies, 0)]),
+            "notes": caveats([sitting.saved.cell]),
             "trust": any(policy.runs_user_code for policy in sitting.saved.policies),
         }
 

@@ -17,11 +17,11 @@ from simkit.notation.records.kinds import Kind, TextFile
 from simkit.notation.records.lines import MAX_RECORD_SIZE, typed_deals
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import OPTIONS, Rules, load_rules, preset_rules
+from simkit.runs.playing.searches import started
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.workers.jobs import Threads
 from simkit.strategies.library import POLICIES
 from simkit_analysis.coaching.saved_game import SavedGame
-from simkit_analysis.saving import new_folder
 from simkit_analysis.sitting.live import new_game
 from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import RecordDraft
@@ -93,8 +93,8 @@ class Room:
     ) -> Desk:
         saved = new_game(rules, against, partner, match, totals, seed)
         saved.check()
-        with new_folder(out, "play", saved.game, lambda: saved) as (folder, _):
-            has_code = any(policy.runs_user_code for policy in saved.policies)
+        with started(out, saved) as (folder, _):
+            has_code = saved.runs_user_code
         self.number_of(desk := GameDesk(folder, has_code, self._pool))
         return desk
 

@@ -9,11 +9,12 @@ import polars as pl
 
 from simkit.runs.playing.disk_space import check_space
 from simkit.runs.reading.folder import Run
+from simkit.runs.request.requests import Progress
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.columns import encode
-from simkit.runs.rows.hooks import Progress, StoppingRule
+from simkit.runs.rows.hooks import StoppingRule
 from simkit.runs.rows.tallies import Reducer, RunningTallies
-from simkit.runs.store.manifest import Manifest, write_manifest
+from simkit.runs.store.manifest import Manifest
 from simkit.runs.store.shards import Shard, gaps, numbered, read_shard, shifted
 from simkit.runs.store.totals import keep_totals
 from simkit.runs.store.writer import MOST_SAMPLE_UNITS, ShardWriter, TallyWriter
@@ -65,8 +66,11 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
         units = tuple(max(old, int(new)) for old, new in zip(spec.units, wanted, strict=True))
         if units == spec.units:
             break
-        spec, manifest = msgspec.structs.replace(spec, units=units), manifest.with_units(units)
-        write_manifest(folder, manifest)
+        spec, manifest = (
+            msgspec.structs.replace(spec, units=units),
+            manifest.with_cells(units=units),
+        )
+        manifest.save(folder)
         crew.pace.try_out(spec, crew.threads)
         if not run.summary_only:
             check_space(folder, spec, gaps(writer.shards, units), crew.pace, crew.threads)
@@ -77,7 +81,7 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
     if not run.summary_only:
         keep_totals(folder, writer.shards, reducer.name, pl.concat(made.values()))
     manifest = msgspec.structs.replace(manifest, complete=True)
-    write_manifest(folder, manifest)
+    manifest.save(folder)
     return Run(folder, manifest, spec, tuple(writer.shards), {reducer.name: made}, trusted=True)
 
 

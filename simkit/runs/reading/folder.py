@@ -14,7 +14,7 @@ from simkit.runs.reading.derived import PLAYED_AGAIN, schema_of, table_batches
 from simkit.runs.rows.columns import scan
 from simkit.runs.rows.hooks import Rows
 from simkit.runs.rows.tallies import Reducer, RunningTallies
-from simkit.runs.store.manifest import read_manifest, stored_spec
+from simkit.runs.store.manifest import Manifest, stored_spec
 from simkit.runs.store.shards import (
     INDEX,
     Shard,
@@ -162,7 +162,7 @@ class Run(StoredRun):
 
 def without_shards(folder: Path) -> Run:
     """What a folder was asked to hold, whatever has become of its shards."""
-    manifest = read_manifest(folder)
+    manifest = Manifest.read(folder)
     return Run(folder, manifest, stored_spec(folder, manifest), ())
 
 

@@ -9,10 +9,9 @@ import polars as pl
 from simkit.counting.measures import KEYS
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
-from simkit.policies.functions import declared
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
-from simkit.runs.store.manifest import PRODUCT, policy_files
+from simkit.runs.store.manifest import ONLY_REPORT
 from simkit.runs.store.shards import read_shard
 from simkit.runs.store.stored_run import StoredRun
 from simkit.runs.store.writer import MOST_SAMPLE_UNITS
@@ -20,10 +19,11 @@ from simkit.runs.workers import chunk
 from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, Pace
 from simkit.runs.workers.jobs import Job, Threads
 from simkit.runs.workers.pool import in_order, result_of
+from simkit.store.policy_copies import check_parts
+from simkit.store.saved import PRODUCT
 
 RECHECKED_UNITS = 200
 RECHECK_SECONDS = 0.05
-_ONLY_REPORT = "Its deals can't be played again here, but `simkit report` works."
 
 
 def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
@@ -38,31 +38,16 @@ def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
     return [signatures[key] for key in keys]
 
 
-def sign_own_code(cells: Sequence[Cell], threads: Threads) -> list[str]:
-    """A signature of the users' own play, for each cell that has some and is compiled."""
-    own = (cell for cell in cells if cell.runs_user_code and cell.compiled)
-    return [result_of(threads.submit(chunk.own_signature, cell, threads.halt)) for cell in own]
-
-
 def check_trusted(run: StoredRun, trust: bool) -> None:
     """Refuse to go near the code in a folder unless asked to, and unless it is unchanged."""
-    files = policy_files(run.manifest, run.spec)
-    if files and not trust:
-        raise InputError(
-            f"{run.path} was played with code of its own, which would run with your rights: "
-            f"{', '.join(files)}. If you trust those files, add --trust."
-        )
-    if changed := [name for name, intact in files.items() if not intact]:
-        raise InputError(
-            f"A policy's file in {run.path} is missing or has changed since the run: "
-            f"{', '.join(changed)}. {_ONLY_REPORT}"
-        )
+    run.manifest.check_trusted(run.path, run.spec, trust)
 
 
 def check_same_play(run: StoredRun, numbers: Iterable[int], threads: Threads) -> None:
     numbers = list(numbers)
-    for number in numbers:
-        _check_parameters(run, run.cells[number])
+    with naming(str(run.path)):
+        for policy in (policy for number in numbers for policy in run.cells[number].policies):
+            check_parts(policy)
     signatures = sign([run.cells[number] for number in numbers], threads)
     for number, now in zip(numbers, signatures, strict=True):
         if (then := run.manifest.cells[number].signature) != now:
@@ -71,7 +56,7 @@ def check_same_play(run: StoredRun, numbers: Iterable[int], threads: Threads) ->
             raise InputError(
                 f"The play of the engine or of a policy has changed since {run.path} was made by "
                 f"{PRODUCT} {release}: {names} had the signature {then} and now has {now}. "
-                f"{_ONLY_REPORT}"
+                f"{ONLY_REPORT}"
             )
 
 
@@ -121,17 +106,8 @@ def _agree(kept: pl.DataFrame, now: pl.DataFrame) -> bool:
 def _changed(run: StoredRun, cell: Cell) -> InputError:
     return InputError(
         f"The play of {_pairing(cell)} has changed, or a policy doesn't repeat itself: the "
-        f"first deals of {run.path} now come out differently. {_ONLY_REPORT}"
+        f"first deals of {run.path} now come out differently. {ONLY_REPORT}"
     )
-
-
-def _check_parameters(run: StoredRun, cell: Cell) -> None:
-    """Compiled code trusts the ranges, and a manifest may have been edited."""
-    for policy in cell.policies:
-        for role, part in policy.parts.items():
-            for name, parameter in declared(role, part).items():
-                with naming(f"{run.path}: {name} of {policy.name}"):
-                    parameter.parse(part.parameters.get(name, parameter.default))
 
 
 def _pairing(cell: Cell) -> str:

@@ -66,11 +66,15 @@ def check_seed(seed: int) -> None:
     _check_whole(seed, 0, MAX_SEED, "The seed")
 
 
+def check_count(count: int, counted: str = "deals") -> None:
+    _check_whole(count, 1, MAX_UNITS, f"The number of {counted}")
+
+
 def check_numbers(cell: Cell, *counts: int) -> None:
     """Refuse a cell's seed or totals, or a number of units to play of it, that is out of range."""
     check_seed(cell.seed)
     for count in counts:
-        _check_whole(count, 1, MAX_UNITS, f"The number of {'matches' if cell.matches else 'deals'}")
+        check_count(count, "matches" if cell.matches else "deals")
     for total in cell.totals:
         _check_whole(total, -MAX_TOTAL, MAX_TOTAL, "A starting total")
 

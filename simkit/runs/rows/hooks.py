@@ -19,9 +19,6 @@ The run ends when no count grows. The answer must follow from the arguments alon
 rows are the same on any number of threads, and after any interruption.
 """
 
-Progress = Callable[[int, int], None]
-"""Told the units done and the units wanted, over all cells, as play goes on."""
-
 
 class Counter(Protocol):
     """Makes one cell's tally from the kernel's batches, so that no rows need be built."""

@@ -1,23 +1,33 @@
 """`manifest.json`: what a run folder was asked to hold, readable without running anything."""
 
+import shlex
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from simkit.errors import InputError
-from simkit.policies.policy import NetworkFile, Part, Policy
+from simkit.inputs.shells import words_without
+from simkit.policies.policy import ROLES, NetworkFile, Part, Policy
 from simkit.rules.ruleset import stored_rules, unnamed_changes
 from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import Kind, RunSpec
-from simkit.store.files import FolderError, inside, write_whole
-from simkit.store.policy_copies import network_in, source_digests, sources_folder, text_digest
+from simkit.runs.request.spec import Kind, RunSpec, check_count
+from simkit.store.files import FolderError, inside
+from simkit.store.policy_copies import (
+    network_in,
+    source_digests,
+    sources_folder,
+    text_digest,
+    without_paths,
+)
+from simkit.store.saved import PRODUCT, Record
 from simkit.version import __version__
 
-FORMAT = 1
 MANIFEST = "manifest.json"
-PRODUCT = "canasta-simkit"
-MAX_MANIFEST_BYTES = 50_000_000
+ONLY_REPORT = "Its deals can't be played again here, but `simkit report` works."
 
 
 class StoredPart(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -53,9 +63,9 @@ class StoredCell(msgspec.Struct, frozen=True):
     handicap: bool = False
 
 
-class Manifest(msgspec.Struct, frozen=True, kw_only=True):
-    format: int = FORMAT
-    product: str = PRODUCT
+class Manifest(Record, kw_only=True):
+    FILE, NOUN, PRODUCT = MANIFEST, "run", PRODUCT
+    product: str
     kind: Kind
     complete: bool = False
     command: str
@@ -67,7 +77,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     tallies: str | None = None
     """The name of the reducer whose tallies the folder keeps in place of rows, if it does."""
     versions: dict[str, str]
-    experiment: dict[str, Any] = {}
+    experiment: dict[str, Any] = msgspec.field(default_factory=dict)
     title: str = ""
     cells: tuple[StoredCell, ...]
 
@@ -75,16 +85,113 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     def summary_only(self) -> bool:
         return self.tallies is not None
 
-    def with_units(self, units: tuple[int, ...]) -> "Manifest":
-        pairs = zip(self.cells, units, strict=True)
-        cells = tuple(msgspec.structs.replace(cell, units=count) for cell, count in pairs)
-        return msgspec.structs.replace(self, cells=cells, complete=False)
+    @property
+    def kind_name(self) -> str:
+        return self.kind
+
+    @property
+    def counted(self) -> str:
+        return "pairs" if self.legs == 2 else "matches" if self.matches else "deals"
+
+    @property
+    def game_name(self) -> str:
+        return self.cells[0].game
+
+    @property
+    def runs_user_code(self) -> bool:
+        policies = (policy for cell in self.cells for policy in cell.policies)
+        return any(getattr(policy, role).files for policy in policies for role in ROLES)
+
+    @property
+    def compiled(self) -> bool:
+        return all(policy.compiled for cell in self.cells for policy in cell.policies)
+
+    def check(self) -> None:
+        if not self.cells:
+            raise InputError("it has no cells")
+
+    def encode(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any]) -> Self:
+        """Name what has a new default since, so that the command still gives this run."""
+        manifest, cells = msgspec.convert(data, cls), []
+        added = [_unnamed_policy(manifest)]
+        for cell in manifest.cells:
+            unnamed = {k: v for k, v in _unnamed_changes(cell.game).items() if k not in cell.rules}
+            cells.append(replace(cell, rules=cell.rules | unnamed))
+            added += (f" --rule {name}={value}" for name, value in unnamed.items())
+        command = manifest.command and manifest.command + "".join(dict.fromkeys(added))
+        return replace(manifest, cells=tuple(cells), command=command)
+
+    def opened(self, folder: Path, trust: bool) -> Self:
+        self.check_trusted(folder, stored_spec(folder, self), trust)
+        return self
+
+    def check_trusted(self, folder: Path, spec: RunSpec, trust: bool) -> None:
+        """Refuse to go near the code in a folder unless asked to, and unless it is unchanged."""
+        files = {
+            f"{kept.folder}/{name}": text_digest(part.sources[name]) == digest
+            for stored, cell in zip(self.cells, spec.cells, strict=True)
+            for before, policy in zip(stored.policies, cell.policies, strict=True)
+            for role, part in policy.parts.items()
+            for kept in [getattr(before, role)]
+            for name, digest in kept.files.items()
+        }
+        if files and not trust:
+            raise InputError(
+                f"{folder} was played with code of its own, which would run with your rights: "
+                f"{', '.join(files)}. If you trust those files, add --trust."
+            )
+        if changed := [name for name, intact in files.items() if not intact]:
+            raise InputError(
+                f"A policy's file in {folder} is missing or has changed since the run: "
+                f"{', '.join(changed)}. {ONLY_REPORT}"
+            )
+
+    def with_cells(self, **columns: Iterable[object]) -> Self:
+        """The manifest of an unfinished run, with a new value of some field in each cell."""
+        [(name, values)] = columns.items()
+        cells = (replace(c, **{name: v}) for c, v in zip(self.cells, values, strict=True))
+        return replace(self, cells=tuple(cells), complete=False)
+
+    def extended(self, folder: Path, deals: int | None, matches: int | None) -> Self:
+        """The manifest with so many units in every cell, and with no stopping rule."""
+        word = "matches" if self.matches else "deals"
+        count, other = (matches, deals) if self.matches else (deals, matches)
+        if count is None or other is not None:
+            raise InputError(f"{folder} counts {word}: extend it with --{word}.")
+        check_count(count, word)
+        if count < (most := max(cell.units for cell in self.cells)):
+            raise InputError(
+                f"{folder} is already a run of {most:,} {word}, and can only grow. "
+                f"--{word} is the new total, not a number to add."
+            )
+        words = words_without(self.command, "--deals", "--matches", "--precision")
+        return replace(
+            self.with_cells(units=[count] * len(self.cells)),
+            stopping_rule=False,
+            command=shlex.join(words and [*words, f"--{word}", str(count)]),
+        )
 
 
-def describe(
-    spec: RunSpec, signatures: list[str], command: str, tallies: str | None, stopping_rule: bool
-) -> Manifest:
-    """The manifest of a run that is about to start."""
+_unnamed_changes = cache(unnamed_changes)
+
+
+def _unnamed_policy(manifest: Manifest) -> str:
+    """Up to release 0.3.0 a command could leave out its policy, which was then `club`."""
+    flags = {word.partition("=")[0] for word in words_without(manifest.command)}
+    if manifest.kind != "compare":
+        return "" if flags & {"--policy", "--retrain"} else " --policy club"
+    is_club = manifest.experiment.get("discards_of", "club") == "club"
+    others = words_without(manifest.command, "--against", "--out", "--title")
+    is_named = any(word.rpartition("=")[2] == "club" for word in others)
+    return " club" if "--discards" in flags and is_club and not is_named else ""
+
+
+def describe(spec: RunSpec, command: str, tallies: str | None, stopping_rule: bool) -> Manifest:
+    """The manifest of a run that is about to start. Its cells have no signatures yet."""
     cells = []
     for number, cell in enumerate(spec.cells):
         options = msgspec.to_builtins(cell.rules)
@@ -98,12 +205,13 @@ def describe(
                 totals=cell.totals,
                 handicap=cell.handicap,
                 units=spec.units[number],
-                signature=signatures[number],
+                signature="",
                 label=spec.labels[number] if spec.labels else "",
                 settings=spec.settings[number] if spec.settings else {},
             )
         )
     return Manifest(
+        product=PRODUCT,
         kind=spec.kind,
         command=command.encode(errors="replace").decode(),
         seed=spec.seed,
@@ -116,48 +224,6 @@ def describe(
         title=spec.title.encode(errors="replace").decode(),
         cells=tuple(cells),
     )
-
-
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    text = msgspec.json.format(msgspec.json.encode(manifest), indent=2)
-    write_whole(folder, MANIFEST, text + b"\n", sync=True)
-
-
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
-    try:
-        if not folder.is_dir():
-            cause = "is a file, not a run folder" if folder.exists() else "does not exist"
-            raise FolderError(f"{folder} {cause}.")
-        if not path.is_file():
-            raise FolderError(f"{folder} is not a run folder: it has no {MANIFEST}.")
-        if path.stat().st_size > MAX_MANIFEST_BYTES:
-            raise FolderError(f"{folder} is not a run folder: its {MANIFEST} is far too large.")
-        data = msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
-        number = data.get("format") if isinstance(data, dict) else None
-        if not isinstance(number, int) or data.get("product") != PRODUCT:
-            raise FolderError(f"{folder} is not a run folder: its {MANIFEST} is not {PRODUCT}'s.")
-        if number > FORMAT:
-            raise FolderError(
-                f"{folder} is in format {number}, which is newer than this release reads "
-                f"(format {FORMAT}). Upgrade {PRODUCT} to open it."
-            )
-        return _with_every_option(msgspec.convert(data, Manifest))
-    except OSError as error:
-        raise FolderError(f"Can't read {path}: {error.strerror}.") from error
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise FolderError(f"{path} is damaged: {error}.") from error
-
-
-def _with_every_option(manifest: Manifest) -> Manifest:
-    """Name the options that a preset has set since, so that the command still gives this run."""
-    cells, command = [], manifest.command
-    for cell in manifest.cells:
-        unnamed = {k: v for k, v in unnamed_changes(cell.game).items() if k not in cell.rules}
-        cells.append(msgspec.structs.replace(cell, rules=cell.rules | unnamed))
-        for flag in (f" --rule {name}={value}" for name, value in unnamed.items()):
-            command += flag if command and flag not in command else ""
-    return msgspec.structs.replace(manifest, cells=tuple(cells), command=command)
 
 
 def stored_spec(folder: Path, manifest: Manifest) -> RunSpec:
@@ -174,18 +240,6 @@ def stored_spec(folder: Path, manifest: Manifest) -> RunSpec:
         )
     except InputError as error:
         raise FolderError(f"{folder / MANIFEST} can't be used. {error}") from error
-
-
-def policy_files(manifest: Manifest, spec: RunSpec) -> dict[str, bool]:
-    """Each user's file that the folder names, and whether it still is what it was."""
-    return {
-        f"{kept.folder}/{name}": text_digest(part.sources[name]) == digest
-        for stored, cell in zip(manifest.cells, spec.cells, strict=True)
-        for before, policy in zip(stored.policies, cell.policies, strict=True)
-        for role, part in policy.parts.items()
-        for kept in [getattr(before, role)]
-        for name, digest in kept.files.items()
-    }
 
 
 def _cell(folder: Path, manifest: Manifest, stored: StoredCell) -> Cell:
@@ -223,21 +277,20 @@ def _part(folder: Path, stored: StoredPart) -> Part:
         if PurePosixPath(name).is_absolute() or ".." in name.replace("\\", "/").split("/"):
             raise InputError(f"The policy file {name!r} leads out of the folder.")
         path = inside(folder, f"{stored.folder}/{name}")
-        # A lost or altered file stops play, through `policy_files`, but never a report.
+        # A lost or altered file stops play, through `check_trusted`, but never a report.
         sources[name] = path.read_bytes().decode(errors="replace") if path.is_file() else ""
     home = str((folder / stored.folder).absolute())
     return Part(stored.name, stored.parameters, sources, home, network)
 
 
 def _stored_policy(policy: Policy) -> StoredPolicy:
-    take, play, discard = map(_stored_part, policy.parts.values())
+    take, play, discard = map(_stored_part, without_paths(policy).parts.values())
     return StoredPolicy(policy.name, take, play, discard, policy.compiled, policy.stands_for)
 
 
 def _stored_part(part: Part) -> StoredPart:
-    network = part.network and msgspec.structs.replace(part.network, path="")
     return StoredPart(
-        part.name, part.parameters, source_digests(part), sources_folder(part), network
+        part.name, part.parameters, source_digests(part), sources_folder(part), part.network
     )
 
 

@@ -1,7 +1,5 @@
 """Writing a run folder, so that it is sound wherever the writing stops."""
 
-import os
-import re
 import time
 import zlib
 from collections.abc import Sequence
@@ -14,43 +12,13 @@ from simkit.counting.measures import merge
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import TABLES, encode
 from simkit.runs.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
-from simkit.store.files import LOCK, SCRATCH, FolderError, append, inside, remove, write_whole
+from simkit.store.files import append, inside, remove, write_whole
 
-DEFAULT_PARENT = Path("results", "runs")
 CHECKPOINT_SECONDS = 1.0
 MAX_TALLIED_DEALS = 100_000_000
 """In one file of tallies: as much as one damaged file can cost."""
 FEWEST_SAMPLE_UNITS, MOST_SAMPLE_UNITS = 16, 1000
 """In the first file of tallies of a user's code, which is played again to see if it has changed."""
-
-
-def check_unused(folder: Path) -> None:
-    if re.search("[\ud800-\udfff]", str(folder)):
-        raise FolderError(f"The name {str(folder)!a} has bytes that are not text. Name another.")
-    if folder.is_dir() and all(path.name in (LOCK, SCRATCH) for path in folder.iterdir()):
-        return
-    if os.path.lexists(folder):
-        raise FolderError(
-            f"{folder} already exists, and a run never overwrites anything. Name a new folder."
-        )
-
-
-def make_folder(out: Path | None, kind: str, game: str) -> Path:
-    """`out`, or else a new folder named after the game and the time."""
-    if out is not None:
-        out.mkdir(parents=True, exist_ok=True)
-        return out
-    DEFAULT_PARENT.mkdir(parents=True, exist_ok=True)
-    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{kind}-{game}"
-    folder, number = DEFAULT_PARENT / stem, 1
-    while True:
-        try:
-            folder.mkdir()
-        except FileExistsError:
-            number += 1
-            folder = DEFAULT_PARENT / f"{stem}-{number}"
-        else:
-            return folder
 
 
 class ShardWriter:

@@ -1,0 +1,104 @@
+"""The life of a folder of any kind: made or opened again, locked, and stopped."""
+
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from simkit.errors import ClusterError
+from simkit.inputs.text import FilePath
+from simkit.policies.policy import Policy
+from simkit.store.files import LOCK, SCRATCH, FolderError, locked
+from simkit.store.policy_copies import write_copies
+from simkit.store.saved import Record
+
+DEFAULT_PARENT = Path("results", "runs")
+
+S = TypeVar("S", bound=Record)
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during the work on a folder. The message says how to finish it."""
+
+
+class Folder(NamedTuple, Generic[S]):
+    """A folder that this thread has locked, and its record."""
+
+    path: Path
+    record: S
+
+
+@contextmanager
+def created(
+    out: FilePath | None, record: S, policies: Iterable[Policy] = ()
+) -> Iterator[Folder[S]]:
+    """Make and lock a folder, with the record and with copies of its and these policies."""
+    with explaining(out):
+        check_unused(out)
+        path = _make_folder(None if out is None else Path(out), record)
+    with ExitStack() as stack:
+        with explaining(path):
+            stack.enter_context(locked(path))
+            check_unused(path)  # another command may have taken it meanwhile
+            write_copies(path, [*record.policies, *policies])
+            record.save(path)
+        with explaining(path, record.way_on(path)):
+            yield Folder(path, record.within(path))
+
+
+@contextmanager
+def reopened(folder: FilePath, kind: type[S], trust: bool) -> Iterator[Folder[S]]:
+    """Lock a folder, and give what it holds by then. `trust` lets its policy files run."""
+    path = Path(folder)
+    way_on = kind.read(path).way_on(path)  # first, so that no lock is put into a foreign folder
+    with explaining(path, way_on), locked(path):
+        yield Folder(path, kind.read(path).opened(path, trust))
+
+
+@contextmanager
+def explaining(folder: FilePath | None, way_on: str = "") -> Iterator[None]:
+    """Put whatever stops the work from outside into words, and add how to go on."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Interrupted(f"Stopped.{way_on}") from None
+    except OSError as error:
+        cause = error.strerror or error
+        raise FolderError(f"Can't write {folder or DEFAULT_PARENT}: {cause}.{way_on}") from error
+    except ClusterError as error:
+        raise ClusterError(f"{error}{way_on}") from error
+
+
+def check_unused(out: FilePath | None) -> None:
+    if out is None:
+        return
+    folder = Path(out)
+    if re.search("[\ud800-\udfff]", str(folder)):
+        raise FolderError(f"The name {str(folder)!a} has bytes that are not text. Name another.")
+    if folder.is_dir() and all(path.name in (LOCK, SCRATCH) for path in folder.iterdir()):
+        return
+    if os.path.lexists(folder):
+        raise FolderError(
+            f"{folder} already exists, and simkit never overwrites anything. Name a new folder."
+        )
+
+
+def _make_folder(out: Path | None, record: Record) -> Path:
+    """`out`, or else a new folder named after the game and the time."""
+    if out is not None:
+        out.mkdir(parents=True, exist_ok=True)
+        return out
+    DEFAULT_PARENT.mkdir(parents=True, exist_ok=True)
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{record.kind_name}-{record.game_name}"
+    folder, number = DEFAULT_PARENT / stem, 1
+    while True:
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            number += 1
+            folder = DEFAULT_PARENT / f"{stem}-{number}"
+        else:
+            return folder

@@ -1,0 +1,27 @@
+"""How a job declares a kind of folder, without importing anything of its own."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from simkit.store.saved import Record
+
+MANIFEST = "simkit.runs.store.manifest:Manifest"
+
+
+class Kind(NamedTuple):
+    """A kind of folder. Its code is named as `module:name`, and imported only when it is needed."""
+
+    name: str
+    """Of the command that makes it."""
+    record: str
+    finish: str = ""
+    """A function that takes the locked `Folder` and an `Execution`, and gives the result."""
+
+    @property
+    def record_class(self) -> type["Record"]:
+        found: type[Record] = resolve_name(self.record)
+        return found
+
+
+RUN = Kind("run", MANIFEST, "simkit.runs.playing.runner:finish_run")
