@@ -8,7 +8,23 @@ from .comparing.agents import AgentComparison as AgentComparison, compare_agent 
 from .comparing.compare import compare as compare
 from .comparing.comparison import Comparison as Comparison
 from .document.result import Result as Result, to_json as to_json
-from .reporting import chart as chart, table as table, write_report as write_report
+from .listing.deals import replay as replay, score as score
+from .listing.policies import (
+    new_policy as new_policy,
+    policies as policies,
+    policy_view as policy_view,
+    try_policy as try_policy,
+)
+from .listing.rules import rules as rules
+from .report.summary import RunSummary as RunSummary
+from .reporting import (
+    Report as Report,
+    chart as chart,
+    open_result as open_result,
+    report_on as report_on,
+    table as table,
+    write_report as write_report,
+)
 from .resuming import resume as resume
 from .sitting.live import Sitting as Sitting
 from .sitting.play import play as play, resume_play as resume_play

@@ -9,7 +9,7 @@ import logging
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,6 +22,7 @@ from simkit.inputs.messages import printable as printable
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from simkit import Run
     from simkit_analysis import Result
 
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141  # exit statuses
@@ -40,6 +41,19 @@ def show(result: "Result", as_json: bool, **more: object) -> None:
         click.echo(result.text())
 
 
+def finish(result: "Result", run: "Run | None", as_json: bool) -> None:
+    """Print a result, and write the report of `run`, if one is given."""
+    from simkit_analysis import write_report
+
+    if not as_json:
+        show(result, as_json)
+    page = run and write_report(run)
+    if as_json:
+        show(result, as_json, report=page)
+    elif page:
+        print_text(f"Report: {page}")
+
+
 def print_text(text: str = "") -> None:
     """Lines of the result, as they are."""
     click.echo(printable(text))
@@ -50,32 +64,6 @@ def print_json(data: object) -> None:
     from simkit_analysis import to_json
 
     click.echo(to_json(data))
-
-
-def print_table(
-    headings: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    *,
-    title: str | None = None,
-    align: str = "",
-) -> None:
-    """A table of the result. `align` has `l` or `r` for each column; the default is left."""
-    from rich import box
-    from rich.table import Table
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading, side in zip(headings, align.ljust(len(headings)), strict=True):
-        table.add_column(
-            printable(heading), justify="right" if side == "r" else "left", overflow="fold"
-        )
-    for row in rows:
-        table.add_row(*map(printable, row))
-    screen = console()
-    with screen.capture() as captured:
-        if title:
-            screen.print(printable(title), style="bold")
-        screen.print(table)
-    click.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 def notice(text: str) -> None:

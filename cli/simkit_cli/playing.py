@@ -4,21 +4,18 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from simkit.errors import SimkitError
 from simkit_cli import options, output
 from simkit_cli.output import BAD_INPUT, INTERRUPTED
-
-if TYPE_CHECKING:
-    from simkit.runs.reading.folder import Run
 
 LINE_SECONDS = 10
 HALT_SECONDS = 0.3
@@ -87,25 +84,6 @@ def play_seeded(function: Callable[..., T], counted: str, given: dict[str, Any])
         given["compiled"] = False
     with playing(counted, bar=not uncompiled) as progress:
         return function(**given, progress=progress)
-
-
-def finish(
-    run: "Run", data: dict[str, object] | None, report: bool, more_notes: Sequence[str] = ()
-) -> None:
-    """Write the report, if asked to, and print where it is: within the JSON `data`, if given."""
-    from simkit.runs.request.caveats import caveats
-
-    page, notes = None, [*more_notes, *caveats(run.cells)]
-    for note in notes if data is None else ():
-        output.print_text(f"Note: {note}")
-    if report:
-        from simkit_analysis.reporting import write_report
-
-        page = write_report(run)
-    if data is not None:
-        output.print_json(data | {"notes": notes, "report": page})
-    elif page:
-        output.print_text(f"Report: {page}")
 
 
 @contextmanager

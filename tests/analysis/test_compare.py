@@ -12,7 +12,6 @@ from run_tools import assert_same_rows, edited_manifest, small_shards, stop_afte
 from simkit import InputError
 from simkit.policies import discard_strategies, load_policy
 from simkit_analysis import Comparison, compare, resume
-from simkit_analysis.comparing.wording import text_tables
 from simkit_cli.main import main
 
 FIELD = ["club", "greedy", "random"]
@@ -152,10 +151,16 @@ def test_the_command_prints_json_and_its_deals_replay():
 
 def test_a_wide_payoff_matrix_is_cut_into_blocks_that_fit():
     result = compare("manzana", [f"club:min_pile={n}" for n in range(1, 6)], deals=5, seed=1)
-    [whole], blocks = (list(text_tables(result, width))[1:-1] for width in (200, 36))
-    assert len(blocks) > 1
-    joined = [[cell for block in blocks for cell in block.rows[row][1:]] for row in range(5)]
-    assert joined == [row[1:] for row in whole.rows]
+
+    def matrix(width):
+        lines = result.text(width).partition("Payoffs")[2].partition("Each 95%")[0].splitlines()
+        assert max(map(len, lines)) <= width
+        rows = [line.split() for line in lines if "min_pile" in line]
+        return len(rows), [[cell for row in rows[n::5] for cell in row[2:]] for n in range(5)]
+
+    (lines, whole), (more_lines, joined) = matrix(200), matrix(36)
+    assert more_lines > lines == 5
+    assert joined == whole
 
 
 def test_one_pair_has_no_bounds():

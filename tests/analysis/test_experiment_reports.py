@@ -9,20 +9,25 @@ from msgspec.structs import replace
 from test_report import assert_labels_fit
 
 from run_tools import ROOT, stop_after
-from simkit import open_run
 from simkit.policies import load_policy
-from simkit_analysis import compare, sweep, write_report
-from simkit_analysis.comparing import charts, page as comparison_page, wording as comparison_text
-from simkit_analysis.report.sections import Chart
-from simkit_analysis.sweeping import page as sweep_page
-from simkit_analysis.sweeping.charts import sweep_chart
+from simkit_analysis import Comparison, compare, sweep, write_report
+from simkit_analysis.comparing.standings import Standings
+from simkit_analysis.document.blocks import Chart, for_page, leaves
+from simkit_analysis.document.page import headed
 
-CHARTS = (charts.ranking_chart, charts.payoff_chart, charts.parts_chart, charts.progress_chart)
+CHARTS = ("ranking", "payoffs", "margin_parts", "margin_so_far")
 
 
 @pytest.fixture(autouse=True)
 def _in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def figures_of(result, names=None):
+    charts = [b for b in leaves(for_page(result.document().blocks)) if isinstance(b, Chart)]
+    figures = [headed(chart, "")[0] for chart in charts if names is None or chart.name in names]
+    assert figures
+    return figures
 
 
 def field(count):
@@ -35,15 +40,15 @@ def field(count):
     ("count", "length", "drawn"),
     [
         (2, {"matches": 5}, CHARTS),
-        (4, {"deals": 20}, [charts.progress_chart]),  # it has no more panels for more policies
+        (4, {"deals": 20}, ["margin_so_far"]),  # it has no more panels for more policies
         (12, {"deals": 20}, CHARTS[:-1]),
     ],
 )
 @pytest.mark.slow
 def test_a_comparisons_labels_fit(count, length, drawn):
     result = compare("samba", field(count), seed=1, **length)
-    for draw in drawn:
-        assert_labels_fit(draw(result))
+    for figure in figures_of(result, drawn):
+        assert_labels_fit(figure)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +62,9 @@ def test_a_comparisons_labels_fit(count, length, drawn):
 @pytest.mark.slow
 def test_a_sweeps_labels_fit(vary):
     result = sweep("manzana", vary, ["club", "greedy"], deals=30, seed=2)
-    assert_labels_fit(sweep_chart(result, "margin", "closure_rate", "first_advantage"))
+    names = ("margin", "game", "closure_rate", "first_advantage")
+    for figure in figures_of(result, [f"sweep_{name}" for name in names]):
+        assert_labels_fit(figure)
 
 
 @pytest.mark.slow
@@ -75,37 +82,32 @@ def test_the_page_leads_with_the_verdict_and_its_tables_are_the_results():
         assert last[column].item() == pytest.approx(result.pairs[column].item(), abs=0.01)
 
 
-def test_a_cycle_is_put_in_words():
+def test_a_cycle_is_put_in_words(monkeypatch):
     result = compare("manzana", ["club", "greedy", "random"], deals=10)
-    result.cycles = [("club", "greedy", "random")]
-    assert comparison_text.cycles(result) == [
-        "A cycle: club beats greedy, which beats random, which beats club."
-    ]
+    monkeypatch.setattr(Standings, "cycles", [("club", "greedy", "random")])
+    assert "A cycle: club beats greedy, which beats random, which beats club." in result.text()
 
 
-def draw_all(sections):
-    blocks = [block for section in sections for block in section.blocks]
-    figures = [block.figure for block in blocks if isinstance(block, Chart)]
-    for figure in figures:
-        figure.canvas.draw()
-    return len(figures)
+def draw_all(result):
+    return len([figure.canvas.draw() for figure in figures_of(result)])
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.slow
 def test_one_deal_and_a_mirror_still_give_charts():
     lone = compare("manzana", ["club", "greedy"], against="random", deals=1)
-    assert draw_all(comparison_page.sections(lone.run)) == 4
+    assert draw_all(lone) == 4
     mirror = compare("manzana", ["club", "club"], deals=5)
-    assert draw_all(comparison_page.sections(mirror.run)) == 4
-    assert draw_all(sweep_page.sections(sweep("manzana", {"jokers": "2"}, deals=1).run)) == 2
+    assert draw_all(mirror) == 4
+    assert draw_all(sweep("manzana", {"jokers": "2"}, deals=1)) == 2
 
 
 def test_a_stopped_comparison_gives_no_verdict_on_pairings_not_played():
     with pytest.raises(KeyboardInterrupt):
         compare("manzana", field(3), deals=10, out="c", threads=1, progress=stop_after(10))
-    [section] = comparison_page.sections(open_run("c"))
-    assert section.findings == ["There is no verdict yet: 1 of 3 pairings have been played."]
+    assert Comparison("c").document().findings == [
+        "There is no verdict yet: 1 of 3 pairings have been played."
+    ]
 
 
 @pytest.mark.parametrize("page", ["comparing", "sweeps", "training"])

@@ -9,13 +9,12 @@ import pytest
 import simkit
 from simkit_analysis import ask, compare, sweep
 from simkit_analysis.asking.sums import GroupSums
-from simkit_analysis.comparing import headlines
-from simkit_analysis.comparing.gains import gains_of
+from simkit_analysis.document.blocks import Chart, leaves
+from simkit_analysis.document.leads import Lead, clear_gains
 from simkit_analysis.report.outline import headline
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.patterns import Pattern, above_zero, pattern_of
-from simkit_analysis.sweeping import wording
-from simkit_analysis.sweeping.changes import change_of
+from simkit_analysis.sweeping.changes import AtSetting, trend_of
 from simkit_analysis.tables.catalogue import Frames
 from simkit_analysis.tables.subjects import Subjects
 
@@ -25,6 +24,10 @@ RARELY = 0.065  # one in twenty, and the luck of so many trials
 
 def around(values, error=1.0):
     return [Estimate(value, value - 1.96 * error, value + 1.96 * error) for value in values]
+
+
+def headings(result):
+    return {b.name: b.heading for b in leaves(result.document().blocks) if isinstance(b, Chart)}
 
 
 def halves(groups, between):
@@ -132,23 +135,22 @@ def test_runs_that_differ_only_by_luck_are_not_set_against_each_other(base, tmp_
 
 
 def test_a_sweep_names_no_winner_of_a_tie(tmp_path):
-    rows = pl.DataFrame(around([50, 50, 0, 30]), ["value", "low", "high"], orient="row")
-    change = change_of(rows, True, 1000, 1)
-    assert (change.is_clear, change.trend, change.highest) == (True, 0, None)
+    trend = trend_of([AtSetting("", each) for each in around([50, 50, 0, 30])], True, 1000, 1)
+    assert (trend.is_clear, trend.slope, trend.highest) == (True, 0, None)
     idle = sweep("manzana", {"target": "5000,6000,7000"}, deals=200, seed=1, out=tmp_path)
-    turns = [measure for measure in idle.measures if measure.name == "turns"]
-    assert wording.headline(idle, turns) == "Does target change the length of a deal in Manzana?"
+    assert headings(idle)["sweep_game"] == "Does target change these figures in Manzana?"
 
 
 def test_a_loss_is_never_among_the_largest_gains(tmp_path):
     result = compare("manzana", ["club", "club:discard=safest"], deals=300, seed=2, out=tmp_path)
-    assert headlines.of_parts(result)[0] == "club clearly gains from going out and dirty canastas"
-    parts = pl.DataFrame(around([-30, 5, -8]), ["margin", "low", "high"], orient="row")
-    named, is_most = gains_of(parts, for_first=False)
-    assert (named["margin"].to_list(), is_most) == ([-30], True)
+    assert (
+        headings(result)["margin_parts"] == "club clearly gains from going out and dirty canastas"
+    )
+    named, is_most = clear_gains([Lead("a", "b", each).reversed() for each in around([-30, 5, -8])])
+    assert ([lead.margin.value for lead in named], is_most) == ([30], True)
 
 
 def test_a_ranking_without_a_clear_leader_asks(tmp_path):
     result = compare("manzana", ["club"] * 3, deals=20, seed=1, out=tmp_path)
-    assert headlines.of_ranking(result) == "Which is the best of 3 policies in Manzana?"
-    assert headlines.of_payoffs(result) == "Who beats whom in Manzana?"
+    assert headings(result)["ranking"] == "Which is the best of 3 policies in Manzana?"
+    assert headings(result)["payoffs"] == "Who beats whom in Manzana?"

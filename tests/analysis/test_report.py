@@ -22,6 +22,7 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
 from simkit_analysis import chart, summary, table, write_report
 from simkit_analysis.document import files
+from simkit_analysis.document.page import headed
 from simkit_analysis.report import outline
 from simkit_analysis.report.outline import common_chart
 from simkit_analysis.tables.catalogue import CHARTS, TABLES, Frames
@@ -59,7 +60,7 @@ def named(rules, text, name):
 @pytest.fixture
 def no_charts(monkeypatch):
     """Drawing takes most of a small report's time."""
-    monkeypatch.setattr(outline, "draw", lambda name, frames: None)
+    monkeypatch.setattr(outline, "common_chart", lambda name, frames: None)
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +100,9 @@ def test_each_chart_and_table_has_its_files(written, samba):
     assert charts == {
         f"{name}.{kind}": start for name in SAMBA_CHARTS for kind, start in starts.items()
     }
-    assert {path.stem for path in (written / "tables").iterdir()} == set(TABLES) - {"wild_melds"}
+    assert {path.stem for path in (written / "tables").iterdir()} == {*TABLES, "rules"} - {
+        "wild_melds"
+    }
     numbers = "value", "low", "high", "count", "of"
     saved = pl.read_csv(written / "tables" / "bonuses.csv")
     assert saved[numbers].equals(table("bonuses", samba)[numbers])
@@ -109,11 +112,11 @@ def test_the_page_opens_with_findings_and_ends_with_their_source(written, samba)
     text = Page(written / "report.html").text
     turns = shown(table("closure", samba).filter(name="turns").row(0, named=True), digits=3)
     order = [
-        f"{AWKWARD[0]} outscores {AWKWARD[1]} by",
+        f"{AWKWARD[0]} beats {AWKWARD[1]} by",
         f"A deal lasts {turns.value} turns ({turns.interval})",
         "not the game as such",
         "with a match as one observation",
-        "jokers9*",
+        "jokers 9*",
         "The pile becomes the new stock unshuffled.",
         "simkit run samba --matches 60 --seed 3",
     ]
@@ -243,7 +246,7 @@ def test_no_label_is_clipped_or_overlaps_another(count, tmp_path):
     cells = tuple(Cell(rules, (first, other), 1, legs=2, matches=True) for other in others)
     frames = Frames(Subjects([play_run(RunSpec("compare", cells, (8,) * len(cells)), tmp_path)]))
     for name in SAMBA_CHARTS:
-        assert_labels_fit(common_chart(name, frames).figure)
+        assert_labels_fit(headed(common_chart(name, frames), "")[0])
 
 
 def test_the_chart_of_wild_melds_fits(tmp_path):
@@ -259,8 +262,8 @@ def test_the_charts_of_a_single_policy_fit_too(manzana):
 @pytest.mark.slow
 def test_the_summary_fits_a_screen_and_loads_no_heavy_library(manzana):
     script = (
-        "import sys, simkit; from simkit_cli.summary import print_summary;"
-        "print_summary(simkit.open_run(sys.argv[1]));"
+        "import sys; from simkit_analysis import RunSummary;"
+        "print(RunSummary(sys.argv[1]));"
         "assert not {'scipy', 'matplotlib', 'jinja2'} & set(sys.modules)"
     )
     command = [sys.executable, "-c", script, manzana.path]

@@ -19,9 +19,11 @@ from simkit_analysis.tables.sharing import shareable
 @pytest.fixture(autouse=True)
 def with_one_chart(tmp_path, monkeypatch):
     """Drawing takes most of a small report's time."""
-    draw = outline.draw
+    draw = outline.common_chart
     monkeypatch.setattr(
-        outline, "draw", lambda name, frames: draw(name, frames) if name == "wild_melds" else None
+        outline,
+        "common_chart",
+        lambda name, frames: draw(name, frames) if name == "wild_melds" else None,
     )
     monkeypatch.chdir(tmp_path)
 

@@ -11,6 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import simkit
+from simkit_analysis.document.blocks import DataTable, Document
+from simkit_analysis.document.result import PlainResult
 from simkit_cli import options, output
 from simkit_cli.commands import rules as rules_module
 from simkit_cli.main import COMMANDS, main
@@ -143,13 +145,15 @@ def test_json_is_alone_on_standard_output(as_command):
 
 def test_users_text_stays_text(as_command, monkeypatch):
     def work():
-        output.print_table([HOSTILE], [[HOSTILE]], title=HOSTILE)
+        table = DataTable(HOSTILE, [HOSTILE], [[HOSTILE]], HOSTILE)
+        document = Document("", [HOSTILE], blocks=[table, HOSTILE], notes=[HOSTILE])
+        output.show(PlainResult(document, {}), as_json=False)
         output.print_text(HOSTILE)
         raise simkit.InputError(HOSTILE)
 
     monkeypatch.setenv("FORCE_COLOR", "1")
     result = as_command(work)
-    assert (result.stdout.count(SHOWN), result.stderr) == (4, f"Error: {SHOWN}\n")
+    assert (result.stdout.count(SHOWN), result.stderr) == (8, f"Error: {SHOWN}\n")
     assert "\x1b" not in result.stdout
 
 

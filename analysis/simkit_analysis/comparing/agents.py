@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -17,15 +17,17 @@ from simkit.runs.request.arguments import as_policy, rules_in_force
 from simkit.runs.request.caveats import caveat
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import choose_seed
-from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.pair_tally import sample_of_legs
+from simkit_analysis.document.blocks import Document
+from simkit_analysis.document.leads import Lead
+from simkit_analysis.document.result import Result
 
 MAX_PAIRS = 10_000_000
 Agent = Callable[[NDArray[np.float32], NDArray[np.int8]], ArrayLike]
 
 
 @dataclass(frozen=True)
-class AgentComparison:
+class AgentComparison(Result):
     """The agent's margin in points a deal, with its 95% interval."""
 
     verdict: str
@@ -34,6 +36,13 @@ class AgentComparison:
     high: float | None
     pairs: int
     seed: int
+
+    def _fields(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def document(self) -> Document:
+        played = f"{self.pairs:,} pairs of deals. Seed {self.seed}"
+        return Document("An agent compared", findings=[self.verdict], closing=played)
 
 
 def compare_agent(
@@ -69,7 +78,7 @@ def compare_agent(
         leads[over["unit"], over["leg"]] = over["reward"]
         ended += len(over)
     margin = sample_of_legs(leads).interval()
-    verdict = verdicts.of_pair(name, opponent.name, margin, None)
+    verdict = Lead(name, opponent.name, margin).verdict
     verdict = f"{verdict} {caveat([Cell(in_force, (opponent, opponent), seed)])}".strip()
     return AgentComparison(
         verdict[0].upper() + verdict[1:] if verdict.startswith("the ") else verdict,

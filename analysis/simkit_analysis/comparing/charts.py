@@ -1,158 +1,95 @@
-"""The charts of a comparison."""
+"""The charts of a comparison. Each imports Matplotlib only when it is drawn."""
 
-from collections.abc import Collection, Sequence
+import textwrap
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from simkit_analysis.charts import style
-from simkit_analysis.charts.common import name_rows_with_notes
-from simkit_analysis.charts.grid import heat_map
-from simkit_analysis.comparing import wording
-from simkit_analysis.comparing.comparison import Comparison
-from simkit_analysis.tables.numbers import margin_shown
+from simkit_analysis.document.leads import Lead
+from simkit_analysis.stats.paired import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 MOST_PANELS = 6
-_NAME_WIDTH, _NAME_LINES = 22, 3
 
 
-def _names(names: Sequence[str]) -> list[str]:
-    return [style.label(name, _NAME_WIDTH, _NAME_LINES) for name in names]
+def whole_points(lead: Lead) -> str:
+    return f"{points:+,}".replace("-", "−") if (points := round(lead.margin.value)) else "0"
 
 
-def _height(labels: Sequence[str]) -> float:
-    """Of a row for each."""
-    lines = max(len(label.splitlines()) for label in labels)
-    return len(labels) * max(0.34, 0.06 + 0.16 * lines)
-
-
-def _pick_out(axes: Axes, names: Sequence[str], own: Collection[str]) -> None:
-    for name, label in zip(names, axes.get_yticklabels(), strict=True):
-        if name in own:
-            label.set(color=style.VERMILION, weight="bold")
-
-
-@style.styled()
-def ranking_chart(comparison: Comparison) -> Figure:
+def ranking(ratings: Sequence[Lead], tiers: Sequence[int], own: Collection[str]) -> "Figure":
     """Each policy's rating with its interval, tier by tier."""
-    ranking, won = comparison.ranking, comparison.run.spec.matches
-    names, own = ranking["policy"].to_list(), wording.own(comparison)
+    from simkit_analysis.charts import style
+
+    names, won = [rating.a for rating in ratings], bool(ratings[0].win_rate)
+    figure, axes = _rows(names, own, [str(rating.cells()[0]) for rating in ratings])
     colours = [style.VERMILION if name in own else style.BLUE for name in names]
-    figure, (axes,) = style.figure(0.9 + _height(_names(names)))
-    ends = ranking["win_rate", "win_low", "win_high"] if won else ranking["margin", "low", "high"]
-    value, low, high = ends.to_numpy().T
+    value, low, high = _ends([rating.win_rate or rating.margin for rating in ratings])
     axes.axvline(0.5 if won else 0, color=style.MUTED, linewidth=0.6)
-    axes.hlines(range(len(ranking)), low, high, color=colours, linewidth=2.2)
-    axes.scatter(value, range(len(ranking)), 22, "white", edgecolors=colours, zorder=3)
+    axes.hlines(range(len(names)), low, high, color=colours, linewidth=2.2)
+    axes.scatter(value, range(len(names)), 22, "white", edgecolors=colours, zorder=3)
     top = -0.5
-    for tier, members in groupby(ranking["tier"]):
+    for tier, members in groupby(tiers):
         bottom = top + len(list(members))
         if tier % 2:
             axes.axhspan(top, bottom, color=style.FAINT, alpha=0.55, linewidth=0, zorder=0)
         top = bottom
-    notes = [f"tier {row['tier']}   {margin_shown(row)[0]}" for row in ranking.to_dicts()]
-    name_rows_with_notes(axes, _names(names), notes)
-    _pick_out(axes, names, own)
     axes.xaxis.set_major_formatter(style.percent() if won else style.thousands())
     measure = "Share of matches won" if won else "Points a deal"
-    others = comparison.against or ("the others" if len(ranking) > 2 else "the other")
-    axes.set_xlabel(style.label(f"{measure} against {others}", 42, 3))
+    axes.set_xlabel(style.label(f"{measure} against {ratings[0].b}", 38, 3))
     return figure
 
 
-@style.styled()
-def payoff_chart(comparison: Comparison) -> Figure:
-    """How each policy did against each other one."""
-    names, found = comparison.ranking["policy"].to_list(), wording.payoffs(comparison)
-    won = comparison.run.spec.matches
-    even = 0.5 if won else 0.0
-    values = np.array([[even + found.get((a, b), (np.nan,))[0] for b in names] for a in names])
-    texts = [
-        [wording.payoff_text(comparison, *found[a, b]) if (a, b) in found else "" for b in names]
-        for a in names
-    ]
-    places = [str(place) for place in range(1, len(names) + 1)]
-    rows = [f"{name}  {place}" for name, place in zip(_names(names), places, strict=True)]
-    figure, (axes,) = style.figure(1.3 + _height(rows))
-    image = heat_map(axes, values, texts, rows, places, centre=even)
-    _pick_out(axes, names, wording.own(comparison))
-    axes.set_xlabel("Opponent, by its number at the left")
-    figure.colorbar(
-        image,
-        label="Share of matches won" if won else "Points a deal",
-        format=style.percent() if won else style.thousands(),
-        location="top",
-        aspect=40,
-    ).outline.set_visible(False)
-    return figure
+def bars(labels: Sequence[str], leads: Sequence[Lead], own: Collection[str] = ()) -> "Figure":
+    """Margins of one policy, each with its interval."""
+    from simkit_analysis.charts import style
 
-
-@style.styled()
-def bars_chart(labels: Sequence[str], parts: pl.DataFrame, policy: str) -> Figure:
-    """Parts of a margin, each with its interval."""
-    value, low, high = parts["margin", "low", "high"].to_numpy().T
-    figure, (axes,) = style.figure(0.9 + _height(labels))
+    figure, axes = _rows(labels, own, [str(lead.cells()[-1]) for lead in leads])
+    value, low, high = _ends([lead.margin for lead in leads])
     colours = [style.BLUE if points >= 0 else style.VERMILION for points in value]
     axes.barh(range(len(labels)), value, color=colours, height=0.62)
     axes.hlines(range(len(labels)), low, high, color=style.INK, linewidth=1)
     axes.axvline(0, color=style.MUTED, linewidth=0.6)
-    name_rows_with_notes(axes, labels, [str(margin_shown(row)[0]) for row in parts.to_dicts()])
     axes.xaxis.set_major_formatter(style.thousands())
-    axes.set_xlabel(style.label(f"Points a deal in favour of {policy}", 42, 3))
+    axes.set_xlabel(style.label(f"Points a deal in favour of {leads[0].a}", 38, 3))
     return figure
 
 
-@style.styled()
-def differences_chart(comparison: Comparison) -> Figure:
-    """How much better the best entry does than each other one."""
-    rows = wording.leading_differences(comparison)
-    figure = bars_chart(_names(rows["b"].to_list()), rows, rows["a"][0])
-    _pick_out(figure.axes[0], rows["b"].to_list(), wording.own(comparison))
+def payoffs(
+    names: Sequence[str],
+    grid: Sequence[Sequence[Lead | None]],
+    texts: Sequence[Sequence[str]],
+    own: Collection[str],
+) -> "Figure":
+    """How each policy did against each other one."""
+    figure, axes = _heat_map(names, grid, texts, own, [str(n + 1) for n in range(len(names))], True)
+    axes.set_xlabel("Opponent, by its number at the left")
     return figure
 
 
-@style.styled()
-def parts_chart(comparison: Comparison) -> Figure:
-    """Where the margin comes from: bars for one pairing, and a heat map for a field."""
-    parts = wording.rated_parts(comparison)
-    labels = parts["part"].unique(maintain_order=True).to_list()
-    policies = parts["policy"].unique(maintain_order=True).to_list()
-    if len(policies) == 1:
-        return bars_chart(labels, parts, policies[0])
-    values = parts["margin"].to_numpy().reshape(len(policies), len(labels))
-    texts = [[wording.whole_points(points) for points in row] for row in values]
-    rows = _names(policies)
-    figure, (axes,) = style.figure(1.5 + _height(rows))
-    image = heat_map(axes, values, texts, rows, labels, centre=0)
-    _pick_out(axes, policies, wording.own(comparison))
-    axes.set_xticks(range(len(labels)), [style.label(name, 9, 3) for name in labels], rotation=0)
-    axes.tick_params(axis="x", labelsize=8 if len(labels) < 8 else 7)
-    figure.colorbar(
-        image, label="Points a deal", format=style.thousands(), location="top", aspect=40
-    ).outline.set_visible(False)
+def parts(grid: Sequence[Sequence[Lead]], own: Collection[str]) -> "Figure":
+    """Where each policy's margin comes from."""
+    texts = [[whole_points(lead) for lead in row] for row in grid]
+    labels = [textwrap.fill(lead.part, 10) for lead in grid[0]]
+    figure, _ = _heat_map([row[0].a for row in grid], grid, texts, own, labels, False)
+    figure.set_figheight(figure.get_figheight() + 0.4)
     return figure
 
 
-@style.styled()
-def progress_chart(comparison: Comparison) -> Figure:
-    """The margins of the leading pairings as their deals accumulated."""
-    order = comparison.ranking["policy"].to_list()
-    pairings = sorted(
-        comparison.pairs["a", "b"].rows(), key=lambda pair: sorted(map(order.index, pair))
-    )[:MOST_PANELS]
-    columns = min(len(pairings), 2)
-    rows = -(-len(pairings) // columns)
-    figure, panels = style.figure(0.9 + 1.9 * rows, rows, columns)
-    for axes, (a, b) in zip(panels, pairings, strict=False):
-        so_far = comparison.history.filter(a=a, b=b)
-        so_far = so_far.filter(so_far["deals"] * 100 >= so_far["deals"][-1])
-        value, low, high = so_far["margin", "low", "high"].to_numpy().T
-        if comparison.against is None and order.index(b) < order.index(a):
-            a, b, value, low, high = b, a, -value, -high, -low
-        deals = so_far["deals"].to_numpy()
+def progress(histories: Sequence[Mapping[int, Lead]]) -> "Figure":
+    """The margins of some pairings, by the number of deals so far."""
+    from simkit_analysis.charts import style
+
+    columns = min(len(histories), 2)
+    rows = -(-len(histories) // columns)
+    figure, panels = style.figure(0.7 + 1.8 * rows, rows, columns)
+    for axes, history in zip(panels, histories, strict=False):
+        deals = [count for count in history if 100 * count >= max(history)]
+        value, low, high = _ends([history[count].margin for count in deals])
         axes.axhline(0, color=style.MUTED, linewidth=0.6)
         axes.fill_between(deals, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
         axes.plot(deals, value, color=style.BLUE, marker="o", markersize=3, markevery=[-1])
@@ -160,14 +97,77 @@ def progress_chart(comparison: Comparison) -> Figure:
         if (reach := 6 * (high[-1] - low[-1]) / 2) > 0:
             axes.set_ylim(value[-1] - reach, value[-1] + reach)
         axes.set_xlim(0, 1.03 * deals[-1])
-        axes.locator_params(axis="x", nbins=6 - columns, integer=True)
-        width = 60 // columns
-        axes.set_title(f"{style.label(a, width, 1)}\nagainst {style.label(b, width - 8, 1)}")
+        axes.locator_params(axis="x", nbins=6 - 2 * columns, integer=True)
+        axes.locator_params(axis="y", nbins=4)
+        last, width = history[deals[-1]], 44 // columns
+        axes.set_title(f"{style.label(last.a, width, 1)}\nv {style.label(last.b, width - 2, 1)}")
         axes.xaxis.set_major_formatter(style.thousands())
         axes.yaxis.set_major_formatter(style.thousands())
         axes.grid(axis="y")
-    for axes in panels[len(pairings) :]:
+    for axes in panels[len(histories) :]:
         axes.remove()
     figure.supxlabel("Deals played by the pairing", size=9.5, color=style.MUTED)
     figure.supylabel("Points a deal", size=9.5, color=style.MUTED)
     return figure
+
+
+def _ends(estimates: Sequence[tuple[float, float, float]]) -> Floats:
+    """The values, the lows and the highs, with NaN for an end that is unknown."""
+    ends = np.array(estimates, float).T
+    ends[np.isinf(ends)] = np.nan
+    return ends
+
+
+def _named(names: Sequence[str], above: float) -> tuple["Figure", "Axes", list[str]]:
+    """A figure that is high enough for a row for each name, and the names as labels."""
+    from simkit_analysis.charts import style
+
+    labels = [style.label(name, 16, 3) for name in names]
+    lines = max(len(label.splitlines()) for label in labels)
+    figure, (axes,) = style.figure(above + len(labels) * max(0.28, 0.06 + 0.16 * lines))
+    return figure, axes, labels
+
+
+def _pick_out(axes: "Axes", names: Sequence[str], own: Collection[str]) -> None:
+    from simkit_analysis.charts import style
+
+    for name, label in zip(names, axes.get_yticklabels() if own else (), strict=False):
+        if name in own:
+            label.set(color=style.VERMILION, weight="bold")
+
+
+def _rows(names: Sequence[str], own: Collection[str], notes: list[str]) -> tuple["Figure", "Axes"]:
+    from simkit_analysis.charts.common import name_rows_with_notes
+
+    figure, axes, labels = _named(names, 0.8)
+    name_rows_with_notes(axes, labels, notes)
+    axes.locator_params(axis="x", nbins=4)
+    _pick_out(axes, names, own)
+    return figure, axes
+
+
+def _heat_map(
+    names: Sequence[str],
+    grid: Sequence[Sequence[Lead | None]],
+    texts: Sequence[Sequence[str]],
+    own: Collection[str],
+    columns: Sequence[str],
+    numbered: bool,
+) -> tuple["Figure", "Axes"]:
+    from simkit_analysis.charts import style
+    from simkit_analysis.charts.grid import heat_map
+
+    won = any(lead and lead.win_rate for lead in grid[0])
+    values = [[(x.win_rate or x.margin).value if x else np.nan for x in row] for row in grid]
+    figure, axes, labels = _named(names, 1.3)
+    rows = [f"{label}  {n}" for n, label in enumerate(labels, 1)] if numbered else labels
+    image = heat_map(axes, np.array(values), texts, rows, columns, centre=0.5 if won else 0)
+    _pick_out(axes, names, own)
+    figure.colorbar(
+        image,
+        label="Share of matches won" if won else "Points a deal",
+        format=style.percent() if won else style.thousands(),
+        location="top",
+        aspect=40,
+    ).outline.set_visible(False)
+    return figure, axes

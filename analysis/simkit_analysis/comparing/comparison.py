@@ -1,36 +1,51 @@
-"""What a comparison's deals say: margins, a ranking, cycles, and where the margins come from."""
+"""The result of `compare`, and all that it says."""
 
+import ast
 import math
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import combinations
+from functools import cached_property, partial
+from typing import Any
 
 import polars as pl
+import polars.selectors as cs
 
-from simkit.runs.reading.folder import Run, open_run
-from simkit.runs.request.caveats import caveat
-from simkit.runs.rows.tallies import FULL
-from simkit_analysis.comparing import verdicts
-from simkit_analysis.comparing.design import design_of
-from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
-from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums, margin_parts
-from simkit_analysis.comparing.why_sums import Split, read_why
-from simkit_analysis.comparing.why_wording import SCHEMA, headline, where_found, why_rows
-from simkit_analysis.stats import ranking, series
-from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
-from simkit_analysis.stats.ranking import Place
-from simkit_analysis.tables.names import short_names
+from simkit.inputs.messages import counted, listed
+from simkit.policies.policy import Part, Policy
+from simkit.runs.request.caveats import caveats
+from simkit_analysis.comparing import charts
+from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
+from simkit_analysis.comparing.standings import Matchup, Standings
+from simkit_analysis.document.blocks import (
+    Block,
+    Chart,
+    DataTable,
+    Document,
+    Section,
+    TableRow,
+    changed,
+    for_page,
+)
+from simkit_analysis.document.leads import Lead, clear_gains
+from simkit_analysis.document.result import Result
+from simkit_analysis.tables.names import key_to_names, own_names
+from simkit_analysis.tables.numbers import Shown, show
 from simkit_analysis.tables.subjects import policy_names
-from simkit_analysis.tables.tallies import Tallies
+from simkit_analysis.tables.summary import caption, games, in_game, what_is_shared
 
-_MARGIN = dict.fromkeys(("margin", "low", "high"), pl.Float64())
-_WINS = dict.fromkeys(("win_rate", "win_low", "win_high"), pl.Float64())
-_ENDS = ("", "_low", "_high")
+_MOST_CYCLES = 5
+_MOST_EXPLAINED = 12  # pairings with charts. The table has all
+_NAME = 16  # letters, in the payoff matrix
+_AT_ONCE = "The intervals hold all at once, at 95%."
+_PILES = "Captured piles: the points in the piles that it took, less those in its opponent's."
+_LUCK = (
+    "These are about ordinary deals, each with new cards. The spread is the standard deviation of "
+    "one deal's margin. After the number “to show”, the better policy leads 19 times in 20, and a "
+    "dash means that neither is shown to be better."
+)
 
 
-class Comparison:
+class Comparison(Standings, Result):
     """The result of `compare`, or of a comparison's folder, finished or not.
 
     The intervals of `pairs` hold all at once with 95% confidence, and so do those of `ranking`
@@ -38,245 +53,361 @@ class Comparison:
     the policies go by the names that pages and charts show.
     """
 
-    def __init__(self, run: Run | str | os.PathLike[str], *, short: bool = False) -> None:
-        self.run = run if isinstance(run, Run) else open_run(run)
-        self._design = design_of(self.run)
-        shown = short_names(policy_names(self.run.cells)) if short else {}
-        self.policies = tuple(shown.get(name, name) for name in self._design.policies)
-        # A comparison that was extended to a set number of deals has no goal any more.
-        self._goal = self._design.goal if self.run.manifest.stopping_rule else None
-        self._sums = {
-            self._design.pairings[cell]: PairedSums(tally, self.run.cells[cell], self._goal)
-            for cell, tally in self.run.tallies(PAIRED).items()
-        }
-        self._whole = len(self._sums) == len(self.run.cells)
-        self._margins = [sums.margin() for sums in self._sums.values()]
-        self._claims = ranking.pair_claims(len(self.policies))
-
     def __repr__(self) -> str:
         return f"<Comparison {self.run.path}: {self.verdict}>"
 
-    @property
-    def against(self) -> str | None:
-        """The policy that all the others played, unless it was a round robin."""
-        return None if self._design.against is None else self.policies[self._design.against]
+    def _fields(self) -> dict[str, Any]:
+        keys = ["verdict", "policies", "against", "pairs", "differences", "ranking", "cycles"]
+        keys += ["parts", "ranking_parts", "precision", "precision_met", "cap"]
+        keys += ["why", "why_verdicts", "why_examples"] if self._explanations else []
+        run, rules = self.run, self.run.cells[0].rules
+        notes = [*([] if knows_luck(run) else [NOT_KEPT]), *caveats(run.cells)]
+        notes += [_precision(self)] if self.precision_met is False else []
+        played = {"game": rules.game, "players": rules.players, "deals": run.deal_count}
+        where = {"seed": run.spec.seed, "folder": run.path, "notes": notes, "report": None}
+        return {key: getattr(self, key) for key in keys} | played | where
 
-    @property
-    def precision(self) -> float | None:
-        return self._goal.precision if self._goal else None
+    def document(self) -> Document:
+        return _Account(self.run, short=True).document()
 
-    @property
-    def cap(self) -> int | None:
-        """The most pairs that a pairing may play for the sake of the precision."""
-        return self._goal.cap if self._goal else None
 
-    @property
-    def precision_met(self) -> bool | None:
-        """False if play stopped at the cap or was interrupted. None if no precision was asked."""
-        return self._whole and self._goal.is_met(self._margins) if self._goal else None
+class _Account(Standings):
+    """Tells a comparison under the short names. Only its files have the full ones."""
 
-    @cached_property
-    def verdict(self) -> str:
-        """The answer in a sentence, and then whatever changes its meaning."""
-        if not self._whole:
-            return verdicts.too_soon(len(self._sums), len(self.run.cells))
-        cell, played = self.run.cells[0], 2 * sum(self.run.units_played)
-        favoured = self.policies[0] if self.against is None else f"each opponent of {self.against}"
-        provisos = [
-            verdicts.of_unfinished(sum(sums.unfinished for sums in self._sums.values()), played),
-            verdicts.of_totals(cell.totals, favoured if cell.handicap else None),
-            "" if self.run.complete else "Play was interrupted, and this is the result so far.",
-            caveat(self.run.cells),
-        ]
-        return " ".join(filter(None, [self._answer(), *provisos]))
-
-    def _answer(self) -> str:
-        if self._matches and all(s.unfinished == 2 * s.units for s in self._sums.values()):
-            return "There is no verdict on matches."
-        if len(self.policies) > 2:
-            return verdicts.of_field(self.policies, self._places, self.against, self._matches)
-        [((a, b), sums)] = self._sums.items()
-        if sums.mirrored:
-            return verdicts.of_mirror(self.policies[a], self.policies[b])
-        margin = sums.margin().interval(self._claims)
-        wins = sums.wins().interval(self._claims) if self._matches else None
-        return verdicts.of_pair(self.policies[a], self.policies[b], margin, wins)
-
-    @cached_property
-    def pairs(self) -> pl.DataFrame:
-        """A row for each pairing. `margin` is in points a deal, in favour of `a`.
-
-        `deals_won`, `spread`, `deals_to_show` and `matches_to_show` are about ordinary deals.
-        """
-        schema = {"a": pl.String(), "b": pl.String(), **_MARGIN, **(_WINS if self._matches else {})}
-        counts = ["units", "deals", *(["unfinished"] if self._matches else []), "cell"]
-        rows = []
-        for (a, b), sums in self._sums.items():
-            figures = [*sums.margin().interval(self._claims).finite()]
-            played = [sums.units, sums.deals]
-            if self._matches:
-                figures += win_rate(sums.wins().interval(self._claims)).finite()
-                played.append(sums.unfinished)
-            cell = self._design.pairings.index((a, b))
-            rows.append((self.policies[a], self.policies[b], *figures, *played, cell))
-        frame = pl.DataFrame(rows, schema | dict.fromkeys(counts, pl.Int64()), orient="row")
-        return frame.hstack(self._luck())
-
-    def _luck(self) -> pl.DataFrame:
-        kinds = {"deals_won": pl.Float64, "spread": pl.Float64, "deals_to_show": pl.Int64}
-        kinds |= {"matches_to_show": pl.Int64} if self._matches else {}
-        rows, by_cell = [], luck_by_cell(self.run)
-        for pairing, sums in self._sums.items():
-            won, spread, standardised = by_cell.get(self._design.pairings.index(pairing), Luck())
-            margin = sums.margin().interval(self._claims)
-            found = [won, spread, series.deals_to_show(margin, standardised, won)]
-            if self._matches:
-                found.append(series.matches_to_show(win_rate(sums.wins().interval(self._claims))))
-            rows.append([end if math.isfinite(end) else None for each in found for end in each])
-        schema = {name + end: kind for name, kind in kinds.items() for end in _ENDS}
-        return pl.DataFrame(rows, schema, orient="row")
-
-    @cached_property
-    def differences(self) -> pl.DataFrame:
-        """With `against`, a row for any two of the others: `a`'s margin less `b`'s, on the same
-        cards. `a` is the higher in the ranking, and `win_gain` its extra share of matches."""
-        schema = {"a": pl.String(), "b": pl.String(), **_MARGIN}
-        if self._matches:
-            schema |= {f"win_gain{end}": pl.Float64() for end in _ENDS}
-        weights, rows = ranking.rating_weights(*self._field), []
-        entries = [] if self.against is None or not self._whole else self._entries
-        for a, b in combinations([place.policy for place in entries], 2):
-            samples = [self._margins, self._leads] if self._matches else [self._margins]
-            found = (weighted_sum(each, weights[a] - weights[b], self._claims) for each in samples)
-            ends = [end for estimate in found for end in estimate.finite()]
-            rows.append((self.policies[a], self.policies[b], *ends))
-        return pl.DataFrame(rows, schema, orient="row")
-
-    @cached_property
-    def leaders(self) -> list[str]:
-        """The first in the ranking, and those that it is not shown to rate above, but `against`."""
-        first = self._entries[:1] if self._whole else []
-        found = [policy for place in first for policy in (place.policy, *place.tied)]
-        return [self.policies[policy] for policy in found if policy != self._design.against]
-
-    @cached_property
-    def ranking(self) -> pl.DataFrame:
-        """Best first, by the mean margin over a policy's opponents, or by its mean win rate."""
-        schema = {"tier": pl.Int64(), "policy": pl.String(), **_MARGIN}
-        if not self._whole:
-            return pl.DataFrame(schema=schema | (_WINS if self._matches else {}))
-        margins = ranking.ratings(self._margins, *self._field)
-        rows = [
-            (
-                place.tier,
-                self.policies[place.policy],
-                *margins[place.policy].finite(),
-                *(win_rate(place.rating).finite() if self._matches else ()),
+    def document(self) -> Document:
+        run, is_pair = self.run, len(self.policies) == 2
+        findings = [*(self.why_verdicts if is_pair else []), self.verdict]
+        for lead in self._differences[:1]:
+            verb = "does better than" if lead.sign else "can't be told apart from"
+            findings.append(
+                f"Against {self.against}, {lead.a} {verb} {lead.b}: the difference is {lead.gain}."
             )
-            for place in self._places
-        ]
-        return pl.DataFrame(rows, schema | (_WINS if self._matches else {}), orient="row")
+        findings += self._cycles()
+        findings += [self._luck_sentences()] if is_pair and self._entries else []
+        findings += [_precision(self)] if self.precision_met is False else []
+        key = key_to_names(policy_names(run.cells)) if is_pair else what_is_shared(run)
+        return Document(
+            f"{games(run.spec)}: policies compared",
+            findings=findings,
+            blocks=self._with_full_names([*self._sections()]),
+            closing=f"{key}\n{self._played()} Seed {run.spec.seed}, saved in {run.path}".strip(),
+            notes=caveats(run.cells),
+            caption=caption([run]),
+        )
+
+    def _sections(self) -> Iterator[Block]:
+        if not self._entries:
+            yield self._pairs()
+            return
+        ranking, is_pair = self._ranking(), len(self.policies) == 2
+        first: list[Block] = [self._ranking_chart(None if is_pair else ranking)]
+        if not is_pair:
+            first.append(self._payoffs() if self.against is None else self._differences_chart())
+        yield Section("Who is better", [*first, self._discards, lambda: [self._pairs()]])
+        yield Section("Where the margin comes from", [self._parts_chart(), self._all_parts])
+        if is_pair and self._explanations:
+            yield self._explanations[0].section("")
+        elif self._explanations:
+            rest = "The report and the JSON have every pairing's splits."
+            yield Section("In which situations", [*self.why_verdicts, rest, self._each_why])
+        if is_pair:
+            payoffs = [self._payoffs()] if self.against is None else []
+            yield lambda: [Section("Each against the other", [ranking, *payoffs], folded=True)]
+            yield lambda: [self._luck()]
+        else:
+            yield self._luck()
+        yield self._progress
+
+    def _with_full_names(self, blocks: Sequence[Block]) -> list[Block]:
+        names = dict(zip(self.policies, self._design.policies, strict=True))
+        renamed = cs.by_name("a", "b", "policy", require_all=False).replace(names)
+
+        def change(block: Block) -> Block:
+            if callable(block):
+                return lambda: self._with_full_names(for_page([block]))
+            if isinstance(block, DataTable) and block.frame is not None:
+                return replace(block, frame=block.frame.with_columns(renamed))
+            return block
+
+        return changed(blocks, change)
 
     @cached_property
-    def cycles(self) -> list[tuple[str, ...]]:
-        """Rings in which each policy beats the next, and the last the first."""
-        leads = [sample.interval(self._claims) for sample in self._leads]
-        rings = ranking.cycles(dict(zip(self._sums, leads, strict=True)))
-        return [tuple(self.policies[policy] for policy in ring) for ring in rings]
+    def _policies(self) -> dict[str, Policy]:
+        played = zip(self._design.pairings, self.run.cells, strict=True)
+        return {
+            self.policies[place]: policy
+            for pairing, cell in played
+            for place, policy in zip(pairing, cell.policies, strict=True)
+        }
 
     @cached_property
-    def parts(self) -> pl.DataFrame:
-        """Each pairing's margin, in parts that add up to it."""
-        rows = [
-            (self.policies[a], self.policies[b], *part)
-            for (a, b), sums in self._sums.items()
-            for part in self._parts([sums], [1.0])
-        ]
-        names = dict.fromkeys(("a", "b", "part"), pl.String())
-        return pl.DataFrame(rows, names | _MARGIN, orient="row")
+    def _own(self) -> set[str]:
+        return own_names([*self._policies.items()])
 
     @cached_property
-    def ranking_parts(self) -> pl.DataFrame:
-        """The `margin` of each policy in the ranking, in parts that add up to it."""
-        weights = ranking.rating_weights(*self._field)
-        rows = [
-            (self.policies[place.policy], *part)
-            for place in (self._places if self._whole else ())
-            for part in self._parts(list(self._sums.values()), weights[place.policy].tolist())
-        ]
-        names = dict.fromkeys(("policy", "part"), pl.String())
-        return pl.DataFrame(rows, names | _MARGIN, orient="row")
+    def _of_discards(self) -> bool:
+        """Whether the entries are several, and differ in nothing but the discard."""
+        first, *others = (self._policies[entry.a] for entry in self._entries)
+        alike = all((other.take, other.play) == (first.take, first.play) for other in others)
+        return alike and any(other.discard != first.discard for other in others)
 
     @cached_property
-    def history(self) -> pl.DataFrame:
-        """Each pairing's margin after ever more of its deals."""
-        rows = []
-        for cell, tally in self.run.tallies(FULL).items():
-            a, b = self._design.pairings[cell]
-            whole = self._sums[a, b].margin()
-            for moments in Tallies(tally, self.run.cells).margin_so_far(cell):
-                so_far = replace(whole, moments=moments).interval(self._claims)
-                rows.append((self.policies[a], self.policies[b], moments.base, *so_far.finite()))
-        columns = {"a": pl.String(), "b": pl.String(), "deals": pl.Int64()}
-        return pl.DataFrame(rows, columns | _MARGIN, orient="row")
-
-    @cached_property
-    def why(self) -> pl.DataFrame:
-        """After `why=True`: each pairing's margin, split `by` six things into a row for each
-        `bucket`. `turns` is how often in a deal the two policies differ there."""
-        rows = [row for split in self._splits for row in why_rows(*split)]
-        return pl.DataFrame(rows, SCHEMA, orient="row")
-
-    @cached_property
-    def why_verdicts(self) -> list[str]:
-        """For each pairing, a sentence on where its margin is won."""
-        return [headline(*split, len(self._splits) > 1) for split in self._splits]
-
-    @cached_property
-    def why_examples(self) -> pl.DataFrame:
-        """The costliest positions from there, as `advise` reads them, with both policies' turns
-        and the `points` by which `a`'s did better on those cards."""
-        rows = [
-            (a, b, where_found(a, b, split), each.position, each.a, each.b, each.points)
-            for a, b, split, _ in self._splits
-            for each in split.examples
-        ]
-        names = ("a", "b", "where", "position", "a_plays", "b_plays")
-        schema = dict.fromkeys(names, pl.String()) | {"points": pl.Int64()}
-        return pl.DataFrame(rows, schema, orient="row")
-
-    @cached_property
-    def _splits(self) -> list[tuple[str, str, Split, Sample]]:
-        found = zip(self._sums.items(), read_why(self.run), strict=False)
-        return [
-            (self.policies[a], self.policies[b], split, sums.margin())
-            for ((a, b), sums), split in found
-        ]
+    def _between(self) -> dict[tuple[str, str], Matchup]:
+        """Every pairing, from both sides."""
+        return {(m.a, m.b): m for each in self._matchups for m in (each, each.reversed())}
 
     @property
-    def _matches(self) -> bool:
-        return self.run.spec.matches
+    def _leading(self) -> Matchup:
+        """The pairing of the best entry with the second best, or with the one that all played."""
+        return self._between[self._entries[0].a, self.against or self._entries[1].a]
 
-    @property
-    def _field(self) -> tuple[int, int | None]:
-        return len(self.policies), self._design.against
+    def _played(self) -> str:
+        run = self.run
+        fewest, most = min(run.units_played), max(run.units_played)
+        words = (
+            f"{f'{fewest:,} to ' * (fewest < most)}{counted(most, 'pair')} of {run.spec.counted}"
+        )
+        words += f" in each of {len(run.cells)} pairings" * (len(run.cells) > 1)
+        words += f", {counted(run.deal_count, 'deal')} in all."
+        return f"{words} {_precision(self)}" if self.precision_met else words
 
-    @cached_property
-    def _leads(self) -> list[Sample]:
-        """What decides who is better: matches won, where matches are played."""
-        return [sums.wins() for sums in self._sums.values()] if self._matches else self._margins
+    def _cycles(self) -> list[str]:
+        named = [
+            f"A cycle: {ring[0]} beats {', which beats '.join((*ring[1:], ring[0]))}."
+            for ring in self.cycles[:_MOST_CYCLES]
+        ]
+        more = len(self.cycles) - _MOST_CYCLES
+        return named + ([f"There {'is' if more == 1 else 'are'} {more} more."] if more > 0 else [])
 
-    @cached_property
-    def _places(self) -> list[Place]:
-        return ranking.rank(self._leads, *self._field)
+    def _ranking(self) -> DataTable:
+        title = "Ranking of discard strategies" if self._of_discards else "Ranking"
+        mark = [""] if self._own else []
+        return DataTable(
+            f"{title}, against {self.against}" if self.against else title,
+            ["tier", "policy", *self._ratings[0].headings, *mark],
+            [
+                (str(r.tier), r.a, *r.cells(), *(["yours"] if r.a in self._own else mark))
+                for r in self._ratings
+            ],
+            "Each tier is above the next, though their intervals may overlap. Tiers and intervals "
+            "hold all at once, at 95%.",
+            "ranking",
+            self.ranking,
+        )
 
-    @property
-    def _entries(self) -> list[Place]:
-        return [place for place in self._places if place.policy != self._design.against]
+    def _ranking_chart(self, table: DataTable | None) -> Chart:
+        note = "Lines are 95% intervals." + " A band is a tier." * bool(table)
+        note += " Own entries are in orange." * bool(self._own)
+        draw = partial(charts.ranking, self._ratings, [r.tier for r in self._ratings], self._own)
+        return Chart("ranking", self._ranking_heading(), draw, note, table=table)
 
-    def _parts(
-        self, pairings: Sequence[PairedSums], weights: Sequence[float]
-    ) -> Iterator[tuple[str, float, float | None, float | None]]:
-        for measure, label in margin_parts(self.run.cells[0].rules):
-            samples = [sums.margin(measure) for sums in pairings]
-            yield label, *weighted_sum(samples, weights).finite()
+    def _ranking_heading(self) -> str:
+        where, entries = in_game([self.run]), [entry.a for entry in self._entries]
+        if len(self.policies) == 2:
+            if (lead := self._matchups[0].of_leader()).sign:
+                return f"{lead.a} beats {lead.b}{where}"
+            return "Which is better{}, {} or {}?".format(where, *self.policies)
+        field = f"{len(entries)} {'discards' if self._of_discards else 'policies'}"
+        field += f" against {self.against}{where}" if self.against else where
+        last = 1 + max(map(entries.index, self.leaders))
+        if last == 1:
+            return f"{entries[0]} is the best of {field}"
+        if last == len(entries):
+            return f"Which is the best of {field}?"
+        best = f"one of the first {last}" if len(self.leaders) > 3 else listed(self.leaders, "or")
+        return f"The best of {field} is {best}"
+
+    def _discards(self) -> Iterator[DataTable]:
+        if self._of_discards:
+            rows = [(e.a, _described(self._policies[e.a].discard)) for e in self._entries]
+            frame = pl.DataFrame(rows, ["policy", "discard"], orient="row")
+            header = ["discard", "what it does"]
+            yield DataTable("What each discard does", header, rows, "", "discards", frame, True)
+
+    def _pairs(self) -> DataTable:
+        header = ["policy", "against", *(h for m in self._matchups[:1] for h in m.headings)]
+        rows: list[TableRow] = [(m.a, m.b, *m.cells()) for m in self._matchups]
+        note = f"{self._played()} Every pairing had the same cards. {_AT_ONCE}"
+        return DataTable("Every pairing", header, rows, note, "pairs", self.pairs, True)
+
+    def _payoffs(self) -> Chart:
+        names = [rating.a for rating in self._ratings]
+        grid = [[self._between.get((a, b)) for b in names] for a in names]
+        texts = [[_payoff_text(lead) if lead else "" for lead in row] for row in grid]
+        reach = max((lead.win_rate or lead.margin).reach for lead in self._matchups)
+        note = "There was too little play for intervals."
+        if math.isfinite(reach):
+            far = f"{_up(100 * reach)} percentage" if self._wins else _up(reach)
+            note = f"Each 95% interval is within ±{far} points. Brackets mark what may be even."
+        labels = [name if len(name) <= _NAME else f"…{name[1 - _NAME :]}" for name in names]
+        places = [str(place) for place in range(1, len(names) + 1)]
+        table = DataTable(
+            f"Payoffs: the row's {self._leading.headings[0]} against the column",
+            ["", *places],
+            [
+                (f"{n} {a}", *map(Shown, row))
+                for n, a, row in zip(places, labels, texts, strict=True)
+            ],
+            note if self.cycles else f"{note} No cycle is shown.",
+        )
+        beaten, where = sum(lead.sign > 0 for lead in grid[0] if lead), in_game([self.run])
+        count, others = ("all" if beaten == len(names) - 1 else beaten), len(names) - 1
+        finding = f"{names[0]} clearly beats {count} of its {others} opponents{where}"
+        finding = finding if beaten and others > 1 else f"Who beats whom{where}?"
+        draw = partial(charts.payoffs, names, grid, texts, self._own)
+        return Chart("payoffs", "Each row against each column", draw, note, finding, table)
+
+    def _differences_chart(self) -> Chart:
+        leads = self._differences[: len(self._entries) - 1]
+        best, second = leads[0].a, leads[0].b
+        table = DataTable(
+            f"How much better {best} does against {self.against} than each other entry",
+            ["policy", "less", *leads[0].headings],
+            [(lead.a, lead.b, *lead.cells(as_gain=True)) for lead in leads],
+            f"Both had the same cards. {_AT_ONCE}",
+            "differences",
+            self.differences,
+        )
+        finding = f"Against {self.against}, {best} does better than {second}"
+        if second in self.leaders:
+            finding = f"Against {self.against}, does {best} do better than {second}?"
+        draw = partial(charts.bars, [lead.b for lead in leads], leads, self._own)
+        return Chart("differences", table.title, draw, "", finding, table)
+
+    def _parts_chart(self) -> Chart:
+        """Without the parts of a yardstick, or of a mirror image."""
+        entries = self._entries[:1] if len(self.policies) == 2 else self._entries
+        parts, best = [self._rating_parts[entry.a] for entry in entries], entries[0]
+        if len(entries) == 1:
+            rows: list[TableRow] = [(lead.part, *lead.cells()) for lead in parts[0]]
+            rows.append(("In all", best.cells()[-1]))
+            title, header = f"Where the margin of {best.a} comes from", ["part", "points a deal"]
+            bound, draw = "", partial(charts.bars, [lead.part for lead in parts[0]], parts[0])
+        else:
+            rows = [(own[0].a, *(lead.cells()[0] for lead in own)) for own in parts]
+            title = "Where each policy's margin comes from, in points a deal"
+            header = ["policy", *(lead.part for lead in parts[0])]
+            reach = max(lead.margin.reach for own in parts for lead in own)
+            bound = f"Each 95% interval is within ±{_up(reach)} points." if reach < math.inf else ""
+            draw = partial(charts.parts, parts, self._own)
+        note = f"{_PILES} {bound}".strip()
+        table = DataTable(
+            title, header, rows, note, "ranking_parts", self.ranking_parts, brief=bool(bound)
+        )
+        is_ahead = best.margin.value >= 0
+        own = parts[0] if is_ahead else [lead.reversed() for lead in parts[0]]
+        clear, is_most = clear_gains(own, claims=len(entries))
+        verb, named = "gains" if is_ahead else "loses", [lead.part.lower() for lead in clear]
+        finding = f"Where does the margin of {best.a} come from?"
+        if clear:
+            verb = f"{verb} most" if is_most else f"clearly {verb}"
+            finding = f"{best.a} {verb} from {listed(named, 'and')}"
+        return Chart("margin_parts", finding, draw, f"The parts add up. {bound}", table=table)
+
+    def _all_parts(self) -> Iterator[DataTable]:
+        yield DataTable(
+            "The parts of every pairing's margin", name="margin_parts", frame=self.parts
+        )
+
+    def _each_why(self) -> Iterator[Block]:
+        for number, why in enumerate(self._explanations[:_MOST_EXPLAINED], 1):
+            yield why.section(f"_{number}")
+        yield DataTable("Every pairing and split", name="why", frame=self.why)
+
+    def _luck_sentences(self) -> str:
+        lead = self._leading
+        lead = lead.reversed() if lead.margin.value < 0 else lead
+        said = [NOT_KEPT]
+        if knows_luck(self.run):
+            said = [
+                f"{lead.a} wins {show(lead.deals_won, percent=True)} of single deals against "
+                f"{lead.b}, and one deal's margin has a standard deviation of "
+                f"{show(lead.spread).with_noun('point')}."
+            ]
+        if lead.deals_to_show.value > 0:
+            deals = show(lead.deals_to_show).with_noun("ordinary deal")
+            said.append(f"It takes {deals} for {lead.a} to lead 19 times in 20.")
+        if lead.matches_to_show and lead.sign:
+            matches, better = show(lead.matches_to_show), lead.of_leader().a
+            said.append(
+                f"It takes {matches.with_noun('match', 'matches')} for {better} to have won more "
+                "of them, 19 times in 20."
+            )
+        return " ".join(said)
+
+    def _luck(self) -> Section:
+        """Of the pairings of one policy, with the better one first. The file has them all."""
+        own = (m for m in self._matchups if (self.against or self._entries[0].a) in (m.a, m.b))
+        rows: list[TableRow] = [
+            (
+                m.a,
+                m.b,
+                show(m.deals_won, percent=True),
+                *map(show, filter(None, [m.spread, m.deals_to_show, m.matches_to_show])),
+            )
+            for m in (m.reversed() if m.margin.value < 0 else m for m in own)
+        ]
+        header = ["policy", "against", "deals won", "spread", "deals to show", "matches to show"]
+        note = _LUCK if knows_luck(self.run) else f"{_LUCK} {NOT_KEPT}"
+        frame = self.pairs.select("a", "b", cs.contains("deals_won", "spread", "_to_show"))
+        table = DataTable("How single deals go", header[: len(rows[0])], rows, note, "luck", frame)
+        return Section("Luck and skill", [table], folded=True)
+
+    def _progress(self) -> Iterator[Section]:
+        order = [rating.a for rating in self._ratings]
+        shown = sorted(self._matchups, key=lambda m: sorted(map(order.index, (m.a, m.b))))
+        histories = [
+            [lead.reversed() if is_turned else lead for lead in self._so_far(m)]
+            for m in shown[: charts.MOST_PANELS]
+            for is_turned in [self.against is None and order.index(m.b) < order.index(m.a)]
+        ]
+        note = "The band is a 95% confidence sequence: it holds at every point at once."
+        if self.precision is None:
+            note = "The band is the 95% interval at each point. Only its last point is a result."
+        title, lead = "The margin so far", self._leading
+        if len(shown) > len(histories):
+            title += f", in {len(histories)} pairings from the top of the ranking"
+        finding = (
+            f"After {counted(lead.deals, 'deal')}, the margin of {lead.a} over {lead.b} is "
+            f"{lead.cells()[-1]} points a deal"
+        )
+        table = DataTable("Every pairing's margin so far", name="margin_so_far", frame=self.history)
+        draw = partial(charts.progress, [{e.deals: e for e in each} for each in histories])
+        chart = Chart("margin_so_far", title, draw, note, finding, table)
+        yield Section("As the deals accumulate", [chart], folded=True)
+
+
+def _precision(standings: Standings) -> str:
+    goal, cap = f"±{standings.precision:g} points", counted(standings.cap or 0, "pair")
+    if standings.precision_met:
+        return f"Play stopped once every margin was within {goal}, with a cap of {cap} each."
+    if standings.run.complete:
+        return f"Play stopped at the cap of {cap}, before every margin was within {goal}."
+    return f"Play was interrupted before every margin was within {goal}."
+
+
+def _payoff_text(lead: Lead) -> str:
+    text = f"{lead.win_rate.value:.0%}" if lead.win_rate else charts.whole_points(lead)
+    return text if lead.sign else f"({text})"
+
+
+def _up(reach: float) -> str:
+    return f"{math.ceil(reach):,}" if reach >= 10 else f"{math.ceil(10 * reach) / 10:g}"
+
+
+def _described(discard: Part) -> str:
+    """The start of a discard's docstring. A user's file is read, and not run."""
+    from simkit.strategies import library
+
+    if discard.name in library.WHOLE and not discard.sources:
+        return f"The discard of {discard.name}. {library.POLICIES[discard.name].sentence}"
+    if not discard.sources:
+        function = library.strategies("discard").get(discard.name)
+        return library.sentence(function).replace("`", "") if function else discard.name
+    try:
+        body = ast.parse(discard.sources[discard.name]).body
+    except (SyntaxError, ValueError, RecursionError):  # the folder's copy may have been altered
+        body = []
+    functions = [f for f in body if isinstance(f, ast.FunctionDef) and f.name == "discard"]
+    text = (ast.get_docstring(functions[-1]) or "") if functions else ""
+    return " ".join(text.partition("\n\n")[0].split()) or f"The discard in {discard.name}."

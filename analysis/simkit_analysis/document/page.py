@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import jinja2
@@ -84,9 +84,12 @@ def notebook_html(document: Document) -> str:
     return _rendered("notebook.html", document, document.blocks, pictures, {})
 
 
-def _open_charts(blocks: Iterable[Block]) -> list[Chart]:
-    unfolded = (block for block in blocks if not (isinstance(block, Section) and block.folded))
-    return [block for block in leaves(unfolded) if isinstance(block, Chart)]
+def _open_charts(blocks: Iterable[Block]) -> Iterator[Chart]:
+    for block in blocks:
+        if isinstance(block, Chart):
+            yield block
+        elif isinstance(block, Section) and not block.folded:
+            yield from _open_charts(block.blocks)
 
 
 def _rendered(

@@ -1,6 +1,7 @@
 """The base of every result."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,20 @@ class Result:
         from simkit_analysis.document.page import notebook_html
 
         return notebook_html(self.document())
+
+
+@dataclass(frozen=True, repr=False)
+class PlainResult(Result):
+    """A result that has nothing but its document and its data."""
+
+    _document: Document
+    _data: dict[str, Any]
+
+    def document(self) -> Document:
+        return self._document
+
+    def _fields(self) -> dict[str, Any]:
+        return self._data
 
 
 def to_json(data: object) -> str:

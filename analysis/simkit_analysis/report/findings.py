@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from simkit.inputs.messages import listed
+from simkit_analysis.document.leads import Lead
 from simkit_analysis.stats import intervals
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.patterns import pattern_of
@@ -70,12 +71,7 @@ def _margin(frames: Frames) -> Iterator[str]:
     if len(sides) != 2 or sides[0].cell.legs == 2:  # a comparison gives its own verdict
         return
     margin = intervals.mean(sides[0].tallies.margin("score", sides[0].members[0][0]))
-    ahead, behind = sorted(sides, key=lambda side: side.side, reverse=margin.value < 0)
-    lead = _say(margin if margin.value >= 0 else margin.times(-1), "points")
-    if margin.low > 0 or margin.high < 0:
-        yield f"{ahead.label} outscores {behind.label} by {lead} a deal."
-    else:
-        yield f"{ahead.label} is {lead} a deal ahead of {behind.label}, which may be chance."
+    yield Lead(sides[0].label, sides[1].label, margin).verdict
     yield from _contrast(frames, "match_wins", "wins", "The share of matches won")
 
 

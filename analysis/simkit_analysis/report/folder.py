@@ -13,8 +13,8 @@ from simkit.errors import InputError
 from simkit.inputs.messages import listed
 from simkit.store.files import inside, remove, write_whole
 from simkit_analysis.document.files import SVG_FRAME
+from simkit_analysis.document.page import PAGE
 
-PAGE = "report.html"
 LIST = ".report-files.json"
 """By file, the digests that a report has given it. A file with any other is the user's."""
 

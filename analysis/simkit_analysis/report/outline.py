@@ -1,11 +1,11 @@
 """The sections that every report has, and how a tidy table is laid out on the page."""
 
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
-from simkit_analysis.charts import style
-from simkit_analysis.report.sections import Chart, PageTable, Section
+from simkit_analysis.document.blocks import Chart, DataTable, Section
 from simkit_analysis.stats.patterns import pattern_of
 from simkit_analysis.tables.catalogue import CHAPTERS, CHARTS, MOST_SUBJECTS, Frames
 from simkit_analysis.tables.caveats import of_one_training
@@ -25,7 +25,7 @@ def common_sections(frames: Frames) -> list[Section]:
     return [section for section in sections if section.blocks]
 
 
-def _blocks(topic: Topic, frames: Frames) -> tuple[Chart | None, PageTable | None]:
+def _blocks(topic: Topic, frames: Frames) -> tuple[Chart | None, DataTable | None]:
     chart = common_chart(topic.plot.name or topic.name, frames) if topic.plot else None
     return chart, _table(topic, frames)
 
@@ -37,9 +37,9 @@ def common_chart(name: str, frames: Frames) -> Chart | None:
         return None
     rows = pl.concat(map(frames.pooled, filter(None, (table, plot.also))), how="diagonal")
     subjects = pl.Enum([*dict.fromkeys(subject.label for subject in frames.subjects_of(table))])
-    with style.styled():
-        figure = plot.draw(rows.cast({"subject": subjects}))
-    return Chart(name, plot.title, figure, plot.note, headline(name, frames))
+    draw = partial(plot.draw, rows.cast({"subject": subjects}))
+    note = f"{plot.note} {of_one_training(frames.subjects.runs)}".strip()
+    return Chart(name, plot.title, draw, note, headline(name, frames))
 
 
 def headline(chart: str, frames: Frames) -> str:
@@ -66,10 +66,10 @@ def headline(chart: str, frames: Frames) -> str:
     return f"{line}, for {label}" if line and rows["subject"].n_unique() > 1 else line
 
 
-def _table(topic: Topic, frames: Frames) -> PageTable | None:
+def _table(topic: Topic, frames: Frames) -> DataTable | None:
     if frames[topic.name].is_empty():
         return None
-    table = PageTable(topic.name, topic.title, frames[topic.name], note=topic.note)
+    table = DataTable(topic.title, note=topic.note, name=topic.name, frame=frames[topic.name])
     # One policy against itself is shown side by side only where the sides are the point.
     by_side = topic.name == "match_wins" and len(frames.subjects.runs) == 1
     frame = frames[topic.name] if by_side else frames.pooled(topic.name)

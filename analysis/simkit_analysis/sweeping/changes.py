@@ -1,51 +1,58 @@
-"""Whether a measure changes over a sweep's settings. Every verdict on that comes from here."""
+"""Whether a measure changes over a sweep's settings, and how that is said."""
 
-from typing import Any, NamedTuple
-
-import polars as pl
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate
 from simkit_analysis.stats.patterns import pattern_of
 
-Row = dict[str, Any]
+
+class AtSetting(NamedTuple):
+    """A measure at one setting."""
+
+    setting: str
+    estimate: Estimate
 
 
-class Change(NamedTuple):
-    """Between two settings, as rows of the table in the settings' order.
+class Trend(NamedTuple):
+    """How a measure differs between two settings, which are in their own order.
 
-    They are the ends of a trend, or the widest clear gap, or else just the first and the last.
+    They are the ends of a slope, or the widest clear gap, or else just the first and the last.
     """
 
-    before: Row
-    after: Row
+    before: AtSetting
+    after: AtSetting
     is_clear: bool
-    trend: int
-    highest: Row | None
+    slope: int
+    highest: AtSetting | None
     """The setting that is clearly above all the others."""
 
     @property
     def rises(self) -> bool:
-        return bool(self.after["value"] > self.before["value"])
+        return self.after.estimate.value > self.before.estimate.value
 
 
-def change_of(table: pl.DataFrame, is_scale: bool, freedom: int, claims: int) -> Change | None:
-    """From one measure's rows, in order. `is_scale` says that they follow one rising number."""
-    rows = table.to_dicts()
-    known = [at for at, row in enumerate(rows) if row["low"] is not None]
+def trend_of(
+    figures: Sequence[AtSetting], is_scale: bool, freedom: int, claims: int
+) -> Trend | None:
+    """`is_scale` says that the settings follow one rising number."""
+    known = [figure for figure in figures if math.isfinite(figure.estimate.reach)]
     if len(known) < 2:
         return None
-    trend, apart, highest, _ = pattern_of(
-        [UNKNOWN if r["low"] is None else Estimate(r["value"], r["low"], r["high"]) for r in rows],
-        along=range(len(rows)) if is_scale else None,
+    slope, apart, highest, _ = pattern_of(
+        [figure.estimate if figure in known else UNKNOWN for figure in figures],
+        along=range(len(figures)) if is_scale else None,
         correlation="positive",  # the settings are dealt the same cards
         freedom=freedom,
         claims=claims,
     )
-    ends = known[0], known[-1]
-    if is_scale and apart and len(rows) == 2:
-        trend = apart[1] - apart[0]
-    elif trend * (rows[ends[1]]["value"] - rows[ends[0]]["value"]) <= 0:
-        trend = 0
-    before, after = (rows[at] for at in (sorted(apart) if apart and not trend else ends))
-    best = None if highest is None else rows[highest]
-    return Change(before, after, bool(trend or apart), trend, best)
+    before, after = known[0], known[-1]
+    if is_scale and apart and len(figures) == 2:
+        slope = apart[1] - apart[0]
+    elif slope * (after.estimate.value - before.estimate.value) <= 0:
+        slope = 0
+    if apart and not slope:
+        before, after = (figures[at] for at in sorted(apart))
+    best = None if highest is None else figures[highest]
+    return Trend(before, after, bool(slope or apart), slope, best)

@@ -37,17 +37,17 @@ class Measure(NamedTuple):
             return "luck"
         return "bonuses" if self.name.endswith("_points") else "game"
 
-    def show(self, value: float, low: float | None, high: float | None) -> Shown:
-        return show(Estimate.of_finite(value, low, high), percent=self.percent, signed=self.signed)
+    def show(self, estimate: Estimate) -> Shown:
+        return show(estimate, percent=self.percent, signed=self.signed)
 
-    def brief(self, value: float, low: float | None, high: float | None) -> str:
-        """`97.5% ±0.3`, with the longer arm of the interval."""
-        shown = self.show(value, low, high).value
-        if low is None or high is None:
-            return shown
-        decimals = len(shown.rstrip("%").partition(".")[2])
-        reach = max(high - value, value - low) * (100 if self.percent else 1)
-        return f"{shown} ±{reach:,.{decimals}f}"
+    def subject(self, first: str) -> str:
+        """Its name within a sentence, after `the`. `first` is the first policy."""
+        if self.name in ("margin", "win_rate"):
+            return f"{self.name.replace('_', ' ')} of {first}"
+        if self.name == "deals_won":
+            return f"share of deals won by {first}"
+        words = self.label.removeprefix("The ").lower()
+        return f"points from {words}" if self.topic == "bonuses" else words
 
 
 def _of_table(

@@ -3,22 +3,37 @@
 import math
 import os
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import product
 from statistics import variance
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
 from simkit.errors import InputError
+from simkit.inputs.messages import listed
 from simkit.runs.reading.folder import Run, open_run
-from simkit.runs.request.caveats import warn_of_caveats
+from simkit.runs.request.caveats import caveats, warn_of_caveats
 from simkit.runs.rows.tallies import FULL
 from simkit.runs.store.manifest import MANIFEST
 from simkit.store.files import FolderError
 from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
+from simkit_analysis.document.blocks import (
+    Block,
+    Chart,
+    DataTable,
+    Document,
+    Section,
+    SmallPrint,
+    TableRow,
+)
+from simkit_analysis.document.result import Result
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate
+from simkit_analysis.stats.paired import Floats
 from simkit_analysis.stats.patterns import MANY
-from simkit_analysis.sweeping.changes import Change, change_of
+from simkit_analysis.sweeping.changes import AtSetting, Trend, trend_of
 from simkit_analysis.sweeping.figures import (
     Figures,
     further_values,
@@ -27,20 +42,19 @@ from simkit_analysis.sweeping.figures import (
     trained_apart,
     with_noise,
 )
-from simkit_analysis.sweeping.luck import LUCK_MEASURES, NOT_TRAINED, series_lengths
-from simkit_analysis.sweeping.measures import MEASURES, Measure
+from simkit_analysis.sweeping.luck import LUCK_MEASURES, NOT_TRAINED, NOTE, series_lengths
+from simkit_analysis.sweeping.measures import HEADLINES, MEASURES, Measure
 from simkit_analysis.tables.numbers import Shown, setting_text, show
+from simkit_analysis.tables.summary import caption, games, in_game
 from simkit_analysis.tables.tallies import Tallies
 
-NOISE_TITLE = "How much of a difference is the training's own noise"
-NOISE_HEADER = ["measure", "highest less lowest", "between two trainings", "the change is"]
-NOISE_NOTE = (
-    "The gap between two trainings is a root mean square over the settings, with its 95% "
-    "interval, and includes the luck of the cards."
-)
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_TOLD = (*HEADLINES, "deals_won", "deals_to_show", "matches_to_show")
 
 
-class Sweep:
+class Sweep(Result):
     """The result of `sweep`, or of a sweep's folder, finished or not."""
 
     def __init__(self, run: Run | str | os.PathLike[str]) -> None:
@@ -100,35 +114,6 @@ class Sweep:
         figures = dict.fromkeys(("span", "noise", "low", "high"), pl.Float64())
         return pl.DataFrame(rows, {"measure": pl.String(), **figures}, orient="row")
 
-    def change(self, measure: Measure) -> Change | None:
-        """How it differs between the settings, allowing for the other measures of its topic."""
-        order = [
-            pl.col(column) if self.is_numeric(key) else pl.col("cell").min().over(column)
-            for key, column in zip(self.varied, self.columns, strict=True)
-        ]
-        freedom = min(max(min(filter(None, self.run.units_played), default=0) - 1, 1), MANY)
-        if further := len(self._retraining.further):
-            freedom = further * trained_apart(self._stored, self._retraining, self.run)
-        return change_of(
-            self.table.filter(measure=measure.name).sort(order),
-            len(self.varied) == 1 and self.is_numeric(self.varied[0]),
-            freedom,
-            sum(other.topic == measure.topic for other in self.measures),
-        )
-
-    def noise_shown(self) -> list[list[str | Shown]]:
-        """The same in words, under `NOISE_HEADER`."""
-        known, rows = {measure.name: measure for measure in self.measures}, []
-        for name, span, *noise in self.training_noise.rows():
-            measure = known[name]
-            gap = show(Estimate(*noise), percent=measure.percent, digits=3)
-            change = self.change(measure)
-            reading = "beyond the noise" if change and change.is_clear else "within the noise"
-            spanned = f"{span:.1%}" if measure.percent else f"{float(f'{span:.3g}'):,g}"
-            row: list[str | Shown] = [measure.label, Shown(spanned), gap, reading]
-            rows.append(row)
-        return rows
-
     @property
     def trainings(self) -> int:
         """How many times a player was trained for each setting."""
@@ -166,30 +151,162 @@ class Sweep:
     def is_numeric(self, key: str) -> bool:
         return all(type(setting[key]) in (int, float) for setting in self.run.spec.settings)
 
-    def shown(self, measures: Sequence[Measure], brief: bool = False) -> list[list[str | Shown]]:
-        """A row for each setting that has been played: its values, then these measures in words."""
-        rows = []
-        for (cell,), figures in self.table.group_by("cell", maintain_order=True):
-            figures = figures.with_columns(pl.col("value").fill_null(math.nan))
-            found = {
-                name: ends for name, *ends in figures["measure", "value", "low", "high"].rows()
-            }
-            row: list[str | Shown] = list(map(setting_text, self.run.spec.settings[cell].values()))
-            row += [(m.brief if brief else m.show)(*found[m.name]) for m in measures]
-            rows.append(row)
-        return rows
-
     @cached_property
     def _stored(self) -> dict[int, Figures]:
         return stored_figures(self.run)
 
-    def _rows(self) -> Iterator[tuple[object, ...]]:
+    @cached_property
+    def _figures(self) -> dict[int, Figures]:
+        """By cell, for those that have been played."""
         found = self._stored
         if self.trainings:
             found = with_noise(found, self._retraining, self.run)
+        return {cell: figures | series_lengths(figures) for cell, figures in found.items()}
+
+    def _rows(self) -> Iterator[tuple[object, ...]]:
         for cell, tally in self.run.tallies(FULL).items():
-            figures = found[cell] | series_lengths(found[cell])
             deals = Tallies(tally, self.run.cells).deals(cell)
             for measure in self.measures:
-                estimate = figures.get(measure.name, UNKNOWN)
+                estimate = self._figures[cell].get(measure.name, UNKNOWN)
                 yield cell, measure.name, measure.unit, *estimate.finite(), deals
+
+    def _in_order(self, name: str) -> list[AtSetting]:
+        """A figure at every combination of the values, whether it has been played or not."""
+        spec = self.run.spec
+        found = {
+            tuple(setting.values()): AtSetting(label, self._figures.get(n, {}).get(name, UNKNOWN))
+            for n, (setting, label) in enumerate(zip(spec.settings, spec.labels, strict=True))
+        }
+        combinations = product(*map(self.values, self.varied))
+        return [found.get(values, AtSetting("", UNKNOWN)) for values in combinations]
+
+    def _trend(self, measure: Measure) -> Trend | None:
+        """How it differs between the settings, allowing for the other measures of its topic."""
+        freedom = min(max(min(filter(None, self.run.units_played), default=0) - 1, 1), MANY)
+        if further := len(self._retraining.further):
+            freedom = further * trained_apart(self._stored, self._retraining, self.run)
+        is_scale = len(self.varied) == 1 and self.is_numeric(self.varied[0])
+        claims = sum(other.topic == measure.topic for other in self.measures)
+        return trend_of(self._in_order(measure.name), is_scale, freedom, claims)
+
+    def _fields(self) -> dict[str, Any]:
+        run, notes = self.run, [*self.notes, *caveats(self.run.cells)]
+        data = {"varied": self.columns, "rows": self.table, "deals": run.deal_count}
+        data |= {"seed": run.spec.seed, "folder": run.path, "notes": notes, "report": None}
+        noise = ("training_noise", "trainings") if self.trainings else ()
+        return data | {key: getattr(self, key) for key in noise}
+
+    def document(self) -> Document:
+        run, main = self.run, [measure for measure in self.measures if measure.name in HEADLINES]
+        title = "Each setting, with 95% intervals. Scores and margins are in points a deal."
+        method = "Every setting was played on the same seed. Each 95% interval holds on its own."
+        blocks: list[Block] = [
+            self._table("sweep", title, main, self.table),
+            *self._topic("margin", " against ".join(run.cells[0].names)),
+            *self._topic("luck", "Luck and skill"),
+            *self._topic("game", "The game"),
+            partial(self._topic, "bonuses", "Bonuses"),
+            *self._noise(),
+            lambda: [SmallPrint(method)],
+        ]
+        changes = f"What {listed(self.varied, 'and')} change{'s' * (len(self.varied) == 1)}"
+        return Document(
+            f"{games(run.spec)}: a sweep",
+            findings=[*self._findings()],
+            blocks=[Section(changes, blocks)],
+            closing=f"{run.deal_count:,} deals. Seed {run.spec.seed}, saved in {run.path}",
+            notes=[*self.notes, *caveats(run.cells)],
+            caption=caption([run]),
+        )
+
+    def _findings(self) -> Iterator[str]:
+        """Each main measure at two settings, which are always in their own order."""
+        for measure in self.measures:
+            if measure.name in _TOLD and (trend := self._trend(measure)):
+                before, after = (f"{measure.show(at.estimate)} at {at.setting}" for at in trend[:2])
+                verb = "rises" if trend.rises else "falls"
+                verb = verb if trend.is_clear else "shows no clear change: it goes"
+                unit = "" if measure.percent else f" ({measure.unit})"
+                yield f"The {self._subject(measure)}{unit} {verb} from {before} to {after}."
+
+    def _headline(self, measures: Sequence[Measure]) -> str:
+        """For a chart of these measures: of the first that clearly changes, or the question."""
+        varied, where = listed(self.varied, "and"), in_game([self.run])
+        for measure in measures:
+            if not ((trend := self._trend(measure)) and trend.is_clear):
+                continue
+            what = f"{self._subject(measure)}{where}"
+            if trend.slope:
+                return f"Raising {varied} {'raises' if trend.slope > 0 else 'lowers'} the {what}"
+            if trend.highest:
+                return f"{trend.highest.setting} gives the highest {what}"
+            less, more = (trend.before, trend.after)[:: 1 if trend.rises else -1]
+            return f"The {what} is higher at {more.setting} than at {less.setting}"
+        what = f"the {self._subject(measures[0])}" if len(measures) == 1 else "these figures"
+        return f"{'Does' if len(self.varied) == 1 else 'Do'} {varied} change {what}{where}?"
+
+    def _subject(self, measure: Measure) -> str:
+        return measure.subject(self.run.cells[0].names[0])
+
+    def _table(
+        self, name: str, title: str, measures: Sequence[Measure], frame: pl.DataFrame
+    ) -> DataTable:
+        rows: list[TableRow] = [
+            (
+                *map(setting_text, self.run.spec.settings[cell].values()),
+                *(measure.show(figures.get(measure.name, UNKNOWN)) for measure in measures),
+            )
+            for cell, figures in self._figures.items()
+        ]
+        header = [*self.varied, *(measure.name.replace("_", " ") for measure in measures)]
+        return DataTable(title, header, rows, "", name, frame, folded=True)
+
+    def _topic(self, topic: str, title: str) -> Iterator[Block]:
+        """The charts of the measures of a topic, and their table."""
+        if not (measures := [measure for measure in self.measures if measure.topic == topic]):
+            return
+        note = " ".join(self.notes[: bool(self.trainings)])
+        panels = {topic: measures} if len(self.varied) == 1 else {m.name: [m] for m in measures}
+        charts = [
+            Chart(f"sweep_{name}", self._headline(own), partial(self._draw, own), note)
+            for name, own in panels.items()
+        ]
+        frame = self.table.filter(pl.col("measure").is_in([measure.name for measure in measures]))
+        table = self._table(f"sweep_{topic}", title, measures, frame)
+        units = "; ".join(f"{m.name.replace('_', ' ')}: {m.unit}" for m in measures)
+        table = replace(table, note=NOTE if topic == "luck" else f"The units are {units}.")
+        yield charts[0]
+        if charts[1:]:
+            yield Section(f"{title}: the other charts", charts[1:], folded=True)
+        yield table if topic == "luck" else lambda: [table]
+
+    def _draw(self, measures: Sequence[Measure]) -> "Figure":
+        from simkit_analysis.sweeping.charts import sweep_chart
+
+        varied = {key: self.values(key) for key in self.varied}
+
+        def grid(measure: Measure) -> Floats:
+            ends = np.array([at.estimate.finite() for at in self._in_order(measure.name)], float)
+            return ends.reshape(*map(len, varied.values()), 3)
+
+        return sweep_chart(varied, {measure: grid(measure) for measure in measures})
+
+    def _noise(self) -> Iterator[DataTable]:
+        if not self.trainings:
+            return
+        known, rows = {measure.name: measure for measure in self.measures}, list[TableRow]()
+        for name, span, *noise in self.training_noise.rows():
+            measure, trend = known[name], self._trend(known[name])
+            gap = show(Estimate(*noise), percent=measure.percent, digits=3)
+            spanned = f"{span:.1%}" if measure.percent else f"{float(f'{span:.3g}'):,g}"
+            side = "beyond" if trend and trend.is_clear else "within"
+            rows.append((measure.label, Shown(spanned), gap, f"{side} the noise"))
+        yield DataTable(
+            "How much of a difference is the training's own noise",
+            ["measure", "highest less lowest", "between two trainings", "the change is"],
+            rows,
+            "The gap between two trainings is a root mean square over the settings, with its 95% "
+            "interval, and includes the luck of the cards.",
+            "training_noise",
+            self.training_noise,
+        )

@@ -1,8 +1,7 @@
 """Estimates as text, with no more digits than their intervals support."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from simkit_analysis.stats.intervals import Estimate
 
@@ -19,6 +18,11 @@ class Shown(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.value} ({self.interval})" if self.interval else self.value
+
+    def with_noun(self, one: str, many: str = "") -> str:
+        """`45.9 turns (44.6 to 47.3)`."""
+        noun = one if self.value == "1" else many or f"{one}s"
+        return f"{self.value} {noun} ({self.interval})".removesuffix(" (no interval)")
 
 
 def show(
@@ -90,23 +94,3 @@ def plus_minus(
     scale, unit = (100, "%") if percent else (1, "")
     rounded, sign = round(scale * value, decimals) + 0.0, "+" if signed else ""
     return f"{rounded:{sign},.{decimals}f}{unit} ± {scale * reach:,.{decimals}f}"
-
-
-def margin_shown(row: Mapping[str, Any]) -> list[Shown]:
-    """A row's win rate, if it has one, and its margin."""
-    margin = show(Estimate.of_finite(row["margin"], row["low"], row["high"]), signed=True)
-    if "win_rate" not in row:
-        return [margin]
-    wins = Estimate.of_finite(row["win_rate"], row["win_low"], row["win_high"])
-    return [show(wins, percent=True), margin]
-
-
-class TextTable(NamedTuple):
-    """A table in words, for the terminal and the page alike."""
-
-    title: str
-    header: list[str]
-    rows: list[list[str | Shown]]
-    labels: int = 1
-    """How many columns at the left hold names."""
-    note: str = ""

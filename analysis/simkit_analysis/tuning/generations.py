@@ -16,8 +16,8 @@ from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.caveats import caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Progress
-from simkit_analysis.comparing import verdicts
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.comparing.provisos import of_totals, of_unfinished
 from simkit_analysis.document.leads import Lead
 from simkit_analysis.policy_file import PolicyFile
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
@@ -99,10 +99,10 @@ class Tuner:
         verdict = verdict_of(Lead("tuned", plan.policy.name, gain, win_gain))
         unfinished, matches = sum(s.unfinished for s in played), 2 * sum(s.units for s in played)
         provisos = (
-            verdicts.of_unfinished(unfinished, matches),
-            verdicts.of_totals(plan.totals, None),
+            of_unfinished(unfinished, matches),
+            of_totals(plan.totals, None),
         )
-        verdict = " ".join(filter(None, [verdict, *provisos])).removesuffix(verdicts.HANDICAP_HINT)
+        verdict = " ".join(filter(None, [verdict, *provisos]))
         self._file.claim(*self._policy_with(found), verdict)  # as releases up to 0.3 saved it
         self._file.write(*self._policy_with(after), verdict)
         opponents = self._opponents(played)

@@ -20,24 +20,6 @@ def command(folders: tuple[Path, ...], out: Path | None, title: str, as_json: bo
     Several folders are set side by side. Each chart is also saved as PNG and SVG, and each
     table as CSV.
     """
-    from simkit.runs.reading.folder import open_run
-    from simkit_analysis.reporting import write_report
-    from simkit_analysis.tables.summary import shortfall
+    from simkit_analysis import report_on
 
-    runs = [open_run(folder) for folder in folders]
-    page = write_report(*runs, out=out, title=title)
-    for run in runs:
-        if not run.complete:
-            output.notice(f"{run.path}: {shortfall(run)}")
-    if as_json:
-        output.print_json(
-            {
-                "page": page,
-                "charts": page.parent / "charts",
-                "tables": page.parent / "tables",
-                "deals": sum(run.deal_count for run in runs),
-                "complete": all(run.complete for run in runs),
-            }
-        )
-    else:
-        output.print_text(f"Report: {page}")
+    output.show(report_on(*folders, out=out, title=title), as_json)

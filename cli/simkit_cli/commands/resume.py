@@ -30,8 +30,9 @@ def command(
     Plays whatever DIR lacks or has damaged, and gives exactly the rows of an unbroken run.
     """
     options.at_most_one(deals=deals, matches=matches)
+    from simkit import Run
+    from simkit_analysis import open_result, resume
     from simkit_analysis.kinds import record_in
-    from simkit_analysis.resuming import resume
 
     record = record_in(folder)
     if record.kind_name == "play" and not (deals or matches or scheduler):
@@ -47,6 +48,4 @@ def command(
             scheduler=scheduler,
             progress=progress,
         )
-    # The command that started the folder knows how to print it.
-    started = import_module(f"simkit_cli.commands.{record.kind_name}")
-    getattr(started, "show", output.show)(result, as_json)
+    output.show(open_result(result) if isinstance(result, Run) else result, as_json)

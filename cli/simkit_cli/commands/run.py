@@ -1,13 +1,10 @@
 """`simkit run`: play deals, store them and sum them up."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from simkit_cli import options, output, playing, summary
-
-if TYPE_CHECKING:
-    from simkit.runs.reading.folder import Run
+from simkit_cli import options, output, playing
 
 
 @click.command("run", context_settings={"allow_extra_args": True})
@@ -24,14 +21,9 @@ def command(report: bool, as_json: bool, **others: Any) -> None:
     """
     if extra := click.get_current_context().args:
         raise click.UsageError(f"Got more than a game. For a policy, write --policy {extra[0]}")
-    from simkit.runs.playing.single import run
+    from simkit import run
+    from simkit_analysis import RunSummary
 
     counted = "deals" if others["matches"] is None else "matches"
-    show(playing.play_seeded(run, counted, others), as_json, report)
-
-
-def show(run: "Run", as_json: bool, report: bool = False) -> None:
-    if not as_json:
-        summary.print_summary(run)
-        output.print_text(f"\nSaved in {run.path}")
-    playing.finish(run, summary.summary_data(run) if as_json else None, report)
+    played = playing.play_seeded(run, counted, others)
+    output.finish(RunSummary(played), played if report else None, as_json)

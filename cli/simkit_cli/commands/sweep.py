@@ -1,7 +1,7 @@
 """`simkit sweep`: what one or two settings do to the game."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -9,9 +9,6 @@ from simkit.inputs.messages import quoted
 from simkit.inputs.values import plain_name
 from simkit.strategies import library
 from simkit_cli import options, output, playing
-
-if TYPE_CHECKING:
-    from simkit.runs.reading.folder import Run
 
 
 def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, str]:
@@ -65,47 +62,10 @@ def command(report: bool, as_json: bool, **others: Any) -> None:
 
     Every setting is played on the same seed. For example: simkit sweep manzana --vary jokers=0..4
     """
-    from simkit_analysis.sweeping.sweep import sweep
+    from simkit_analysis import sweep
 
     policies = others["policies"]
     units = "matches" if others["matches"] else "deals"
     counted = "pairs" if len(policies) > 1 else units
-    show(playing.play_seeded(sweep, counted, others).run, as_json, report)
-
-
-def show(run: "Run", as_json: bool, report: bool = False) -> None:
-    from simkit_analysis.sweeping import luck
-    from simkit_analysis.sweeping.measures import HEADLINES
-    from simkit_analysis.sweeping.result import NOISE_HEADER, NOISE_NOTE, NOISE_TITLE, Sweep
-
-    sweep = Sweep(run)
-    if as_json:
-        about = {"deals": run.deal_count, "seed": run.spec.seed, "folder": run.path}
-        data = {"varied": sweep.columns, "rows": sweep.table.to_dicts(), **about}
-        if run.spec.experiment:
-            data["training_noise"] = sweep.training_noise.to_dicts()
-            data["trainings"] = sweep.trainings
-        playing.finish(run, data, report, sweep.notes)
-        return
-    measures = [measure for measure in sweep.measures if measure.name in HEADLINES]
-    output.print_table(
-        [*sweep.varied, *(measure.name.replace("_", " ") for measure in measures)],
-        sweep.shown(measures, brief=True),
-        title="Each setting, with 95% intervals. Scores and margins are in points a deal.",
-        align="l" * len(sweep.varied) + "r" * len(measures),
-    )
-    if measures := [measure for measure in sweep.measures if measure in luck.LUCK_MEASURES]:
-        output.print_text()
-        output.print_table(
-            [*sweep.varied, *(measure.name.replace("_", " ") for measure in measures)],
-            sweep.shown(measures),
-            title="Luck and skill",
-            align="l" * len(sweep.varied) + "r" * len(measures),
-        )
-        output.print_text(luck.NOTE)
-    if run.spec.experiment:
-        output.print_text()
-        output.print_table(NOISE_HEADER, sweep.noise_shown(), title=NOISE_TITLE, align="lrr")
-        output.print_text(NOISE_NOTE)
-    output.print_text(f"\n{run.deal_count:,} deals. Seed {run.spec.seed}, saved in {run.path}")
-    playing.finish(run, None, report, sweep.notes)
+    result = playing.play_seeded(sweep, counted, others)
+    output.finish(result, result.run if report else None, as_json)

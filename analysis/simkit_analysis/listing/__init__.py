@@ -1,0 +1,1 @@
+"""The commands that only list or tell: `rules`, `policies`, `score` and `replay`."""
