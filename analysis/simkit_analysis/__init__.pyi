@@ -9,6 +9,7 @@ from .comparing.compare import compare as compare
 from .comparing.comparison import Comparison as Comparison
 from .document.result import Result as Result, to_json as to_json
 from .listing.deals import replay as replay, score as score
+from .listing.folders import ListedFolder as ListedFolder, Listing as Listing, runs as runs
 from .listing.policies import (
     new_policy as new_policy,
     policies as policies,

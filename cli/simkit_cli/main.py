@@ -23,6 +23,7 @@ COMMANDS = (
     "ask",
     "replay",
     "resume",
+    "runs",
     "compare",
     "sweep",
     "tune",

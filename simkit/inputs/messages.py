@@ -1,5 +1,6 @@
 """Putting users' values and counts into messages."""
 
+import math
 import re
 import reprlib
 from collections.abc import Iterable, Iterator
@@ -49,6 +50,13 @@ def listed(items: Iterable[object], word: str = "or") -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 deal`, `2,000 deals`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def byte_size(size: float) -> str:
+    """`12 kB`, `3.4 MB`, `1,200.0 GB`."""
+    if size < 1e6:
+        return f"{math.ceil(size / 1e3):,} kB"
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"
 
 
 class Problems:

@@ -1,5 +1,6 @@
 """The life of a folder of any kind: made or opened again, locked, and stopped."""
 
+import logging
 import os
 import re
 import time
@@ -11,7 +12,8 @@ from typing import Generic, NamedTuple, TypeVar
 from simkit.errors import ClusterError
 from simkit.inputs.text import FilePath
 from simkit.policies.policy import Policy
-from simkit.store.files import LOCK, SCRATCH, FolderError, locked
+from simkit.store.differences import differences
+from simkit.store.files import LOCK, SCRATCH, FolderError, locked, resume_command
 from simkit.store.policy_copies import write_copies
 from simkit.store.saved import Record
 
@@ -31,18 +33,37 @@ class Folder(NamedTuple, Generic[S]):
     record: S
 
 
+def holds(out: FilePath | None, record: Record) -> bool:
+    """Whether `out` holds this very request. If not, it must be free for it."""
+    if out is None:
+        return False
+    with explaining(out):
+        if not os.path.isfile(Path(out, record.FILE)):
+            _check_unused(Path(out), f"already exists and holds no {record.NOUN}")
+            return False
+    if found := differences(record.read(Path(out)), record):
+        raise FolderError(
+            f"{out} holds another request ({found}), and simkit never overwrites anything. "
+            f"Name a new folder, or go on with that one: {resume_command(Path(out))}"
+        )
+    logging.getLogger("simkit").info("%s already holds this request, so its play is kept.", out)
+    return True
+
+
 @contextmanager
 def created(
     out: FilePath | None, record: S, policies: Iterable[Policy] = ()
 ) -> Iterator[Folder[S]]:
-    """Make and lock a folder, with the record and with copies of its and these policies."""
+    """Make and lock a folder, with the record and with copies of its and these policies.
+
+    `holds` comes first, to see that `out` is free.
+    """
     with explaining(out):
-        check_unused(out)
         path = _make_folder(None if out is None else Path(out), record)
     with ExitStack() as stack:
         with explaining(path):
             stack.enter_context(locked(path))
-            check_unused(path)  # another command may have taken it meanwhile
+            _check_unused(path, "was taken meanwhile")
             write_copies(path, [*record.policies, *policies])
             record.save(path)
         with explaining(path, record.way_on(path)):
@@ -72,17 +93,14 @@ def explaining(folder: FilePath | None, way_on: str = "") -> Iterator[None]:
         raise ClusterError(f"{error}{way_on}") from error
 
 
-def check_unused(out: FilePath | None) -> None:
-    if out is None:
-        return
-    folder = Path(out)
+def _check_unused(folder: Path, cause: str) -> None:
     if re.search("[\ud800-\udfff]", str(folder)):
         raise FolderError(f"The name {str(folder)!a} has bytes that are not text. Name another.")
     if folder.is_dir() and all(path.name in (LOCK, SCRATCH) for path in folder.iterdir()):
         return
     if os.path.lexists(folder):
         raise FolderError(
-            f"{folder} already exists, and simkit never overwrites anything. Name a new folder."
+            f"{folder} {cause}, and simkit never overwrites anything. Name a new folder."
         )
 
 

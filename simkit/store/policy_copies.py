@@ -27,12 +27,17 @@ def sources_folder(part: Part) -> str:
     return f"policies/{text_digest(repr(source_digests(part)))[:12]}" if part.sources else ""
 
 
-def _network_name(file: NetworkFile) -> str:
+def part_name(part: Part) -> str:
+    """A part as a command names it from within the folder."""
+    return f"{sources_folder(part)}/{part.name}" if part.sources else part.name
+
+
+def network_name(file: NetworkFile) -> str:
     return f"networks/{file.digest[:16]}.net"
 
 
 def network_in(folder: Path, file: NetworkFile | None) -> NetworkFile | None:
-    return file and replace(file, path=str(inside(folder, _network_name(file)).absolute()))
+    return file and replace(file, path=str(inside(folder, network_name(file)).absolute()))
 
 
 def copy_in(folder: Path, policy: Policy) -> Policy:
@@ -88,7 +93,7 @@ def write_copies(folder: Path, policies: Iterable[Policy]) -> None:
     for home, sources in homes.items():
         for name, text in sources.items():
             write_whole(folder, f"{home}/{name}", text.encode(), sync=True)
-    for name, file in {_network_name(p.network): p.network for p in parts if p.network}.items():
+    for name, file in {network_name(p.network): p.network for p in parts if p.network}.items():
         from simkit.policies.networks import bytes_of  # opening a folder doesn't load Numba
 
         write_whole(folder, name, bytes_of(file), sync=True)

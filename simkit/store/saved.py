@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self, TypeVar, cast
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
 import msgspec
 
@@ -72,8 +72,19 @@ class Saved(msgspec.Struct, kw_only=True):
         return saved
 
 
+class Extent(NamedTuple):
+    """How much a folder holds, as in 2,000 deals, and whether that is all that was asked for."""
+
+    size: int
+    unit: str
+    complete: bool
+
+
 class Record(Saved):
-    """The file that makes a folder one of its kind, and by which it is resumed."""
+    """The file that makes a folder one of its kind, and by which it is resumed.
+
+    Its required fields say what was asked for, and those with defaults how far that has come.
+    """
 
     KIND: ClassVar[str]
     """The name of the command that makes it."""
@@ -121,6 +132,25 @@ class Record(Saved):
     @property
     def compiled(self) -> bool:
         return all(policy.compiled for policy in self.policies)
+
+    @property
+    def policy_names(self) -> list[str]:
+        return [*dict.fromkeys(policy.name for policy in self.policies)]
+
+    @property
+    def asked(self) -> dict[str, object]:
+        """All that decides the result, by name. Two records that agree in it are of one request."""
+        found: dict[str, object] = {}
+        bare = _with_policies(self, without_paths)
+        for name in (field.name for field in msgspec.structs.fields(self) if field.required):
+            value = getattr(bare, name)
+            found |= msgspec.structs.asdict(value) if isinstance(value, Plan) else {name: value}
+        found |= msgspec.structs.asdict(self.rules)
+        return {name: value for name, value in found.items() if name not in ("command", "options")}
+
+    def extent(self, folder: Path) -> Extent:
+        """How far the folder has come. Any damage that is quick to see raises an error."""
+        raise NotImplementedError
 
     def check(self) -> None:
         _ = self.rules
@@ -170,6 +200,23 @@ class SavedSearch(Record, kw_only=True):
     """The record of a seeded search, such as a tuning. Each adds its `Plan` and its state."""
 
     signatures: list[str] = msgspec.field(default_factory=list)
+    complete: bool = False
+
+    @property
+    def steps(self) -> tuple[int, int, str]:
+        """How many are done and how many are wanted, and of what, as in 3, 40, "generations"."""
+        raise NotImplementedError
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any]) -> Self:
+        saved = msgspec.convert(data, cls)
+        if "complete" not in data:
+            saved.complete = saved.steps[0] >= saved.steps[1]
+        return saved
+
+    def extent(self, folder: Path) -> Extent:
+        done, _, unit = self.steps
+        return Extent(done, unit, self.complete)
 
 
 def stored_rules(rules: Rules) -> dict[str, Any]:

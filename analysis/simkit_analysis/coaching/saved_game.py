@@ -1,16 +1,23 @@
 """`play.json`: a game with a person in it, with every turn so far."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
+from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import check_numbers
-from simkit.store.saved import Record
+from simkit.store.saved import MAX_SAVED_BYTES, Extent, Record
 
 FINISHED_DEALS = "deals.jsonl"
 SEAT = 0  # the person's
+
+
+class _FinishedDeal(msgspec.Struct):
+    scores: tuple[int, int]
 
 
 class SavedGame(Record, kw_only=True):
@@ -34,3 +41,13 @@ class SavedGame(Record, kw_only=True):
 
     def check(self) -> None:
         check_numbers(self.cell)
+
+    def extent(self, folder: Path) -> Extent:
+        """It goes by the scores of the finished deals, since playing the turns again is slow."""
+        file, scores = folder / FINISHED_DEALS, []
+        for line in read_text(file, MAX_SAVED_BYTES).splitlines() if file.exists() else ():
+            with suppress(msgspec.DecodeError):  # its owner may have added notes
+                scores.append(msgspec.json.decode(line, type=_FinishedDeal).scores)
+        ours, theirs = map(sum, zip(self.totals, *scores, strict=True))
+        is_won = ours != theirs and max(ours, theirs) >= self.rules.target
+        return Extent(len(scores), "deals", bool(scores) and (is_won or not self.match))

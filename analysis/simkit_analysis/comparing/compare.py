@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
@@ -31,6 +32,7 @@ from simkit_analysis.comparing.design import Design, design_of
 from simkit_analysis.comparing.entrants import line_up
 from simkit_analysis.comparing.luck_tally import LUCK
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.comparing.why_sums import read_why
 
 LEAST_PRECISION = 1e-6
 
@@ -130,5 +132,8 @@ def _hooks(design: Design, cells: Sequence[Cell]) -> Hooks:
 def _explain(run: Run, execution: Execution) -> None:
     from simkit_analysis.comparing.why_split import split_margins
 
+    with suppress(InputError):  # a damaged split is made again
+        if read_why(run):
+            return
     logging.getLogger("simkit").info("Playing each differing turn both ways.")
     split_margins(run, execution.threads, execution.progress)

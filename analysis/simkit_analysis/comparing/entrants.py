@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from simkit.errors import InputError
 from simkit.policies import discard_strategies
-from simkit.policies.labels import leading_file, split_label
 from simkit.policies.policy import Policy
 from simkit.policies.shipped import built_in_part
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import as_policy
+from simkit.runs.request.policy_names import is_python_file
 from simkit.strategies import library
 
 MAX_POLICIES = 40
@@ -38,14 +38,12 @@ def line_up(
 ) -> Entrants:
     """Load the policies of a comparison, and with `discards` add the built-in strategies."""
     _check_count(len(named))
-    if discards and all(map(_is_python_file, named)):
+    if discards and all(map(is_python_file, named)):
         named = [*named, library.DEFAULT]
     loaded = [as_policy(policy, rules, compiled) for policy in named]
     field, base, place = list(loaded), "", None
     if discards:
-        field, base = _discarders(
-            list(zip(map(_is_python_file, named), loaded, strict=True)), rules
-        )
+        field, base = _discarders(list(zip(map(is_python_file, named), loaded, strict=True)), rules)
     if against is not None:
         place = _place_of(against, field)
         if place is None:
@@ -102,15 +100,6 @@ def _discarders(named: list[tuple[bool, Policy]], rules: Rules) -> tuple[list[Po
         elif entry.stands_for or not twins:
             policies.append(entry)
     return policies, base.stands_for or base.name
-
-
-def _is_python_file(policy: str | Policy) -> bool:
-    if isinstance(policy, Policy):
-        return False
-    _, text = split_label(policy)
-    file = leading_file(text)
-    pieces = [file] if file else [piece for piece in text.split(":") if "=" not in piece]
-    return any(piece.lower().endswith(".py") for piece in pieces)
 
 
 def _check_count(policies: int) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from simkit.inputs.text import read_text
-from simkit.store.saved import MAX_SAVED_BYTES, Record
+from simkit.store.saved import MAX_SAVED_BYTES, Extent, Record
 
 
 class SavedDraft(Record):
@@ -26,6 +26,10 @@ class SavedDraft(Record):
     @property
     def game_name(self) -> str:
         return self.game
+
+    def extent(self, folder: Path) -> Extent:
+        """A draft can always be taken further."""
+        return Extent(len(self.text.splitlines()), "lines", complete=False)
 
     def way_on(self, folder: Path) -> str:
         return ""

@@ -35,6 +35,8 @@ class Retraining(msgspec.Struct, frozen=True, omit_defaults=True):
     retrain: int | None = None
     trainings: Annotated[int, msgspec.Meta(ge=FEWEST_TRAININGS, le=MOST_TRAININGS)] | None = None
     """None in an older folder, which keeps only the first training's networks."""
+    starts: list[str] = []
+    """The digests of the networks that the trainings start from."""
     networks: list[str] = []
     """The digests of those that are trained so far: all of one player's, and then the next's."""
     units: int = 0

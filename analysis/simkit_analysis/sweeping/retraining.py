@@ -38,7 +38,7 @@ def with_retraining(spec: RunSpec, deals: int, trainings: int) -> RunSpec:
         raise InputError("--retrain needs a player that learns. Add --policy master.")
     for (rules, _), policy in learners.items():
         course_for(rules, policy, (), deals, None, spec.seed)  # refused before there is a folder
-    return _with(spec, Retraining(deals, trainings))
+    return _with(spec, Retraining(deals, trainings, sorted({digest for _, digest in learners})))
 
 
 def retrain(run: Run, pool: Threads, progress: Progress | None) -> Iterator[RunSpec]:

@@ -29,6 +29,7 @@ from simkit.runs.request.requests import (
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.store.manifest import Manifest
 from simkit.store.folder import Folder
+from simkit.store.policy_copies import part_name
 from simkit.strategies import library
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.sweeping import retraining
@@ -84,7 +85,7 @@ class SweepRequest(RunFolderRequest[Sweep]):
         if retrain and trainings:
             spec = retraining.with_retraining(spec, retrain, trainings)
         command = self.command(
-            vary=[_typed(knob, settings) for knob in self._knobs],
+            vary=[_typed(knob, cells) for knob in self._knobs],
             policies=self._policies,
             retrain=retrain,
             trainings=trainings,
@@ -211,7 +212,10 @@ def _label(setting: Mapping[str, object]) -> str:
     return ", ".join(f"{key}={setting_text(value)}" for key, value in setting.items())
 
 
-def _typed(knob: Knob, settings: Sequence[Mapping[str, object]]) -> str:
-    """The knob as `--vary` takes it."""
-    values = dict.fromkeys(setting_text(setting[knob.key]) for setting in settings)
-    return f"{knob.key}={typed_values(list(values))}"
+def _typed(knob: Knob, cells: Sequence[Cell]) -> str:
+    """The knob as `--vary` takes it, with the folder's copies in place of the users' files."""
+    if knob.policy is not None and knob.name in ROLES:
+        values = [part_name(cell.policies[knob.policy].parts[knob.name]) for cell in cells]
+    else:
+        values = [setting_text(_value(knob, None, cell)) for cell in cells]
+    return f"{knob.key}={typed_values([*dict.fromkeys(values)])}"

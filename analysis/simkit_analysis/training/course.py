@@ -49,3 +49,11 @@ class SavedTraining(SavedSearch, kw_only=True):
     FILE, KIND, NOUN = "training.json", "train", "training"
     course: Course
     curve: list[CurvePoint] = msgspec.field(default_factory=list)
+
+    @property
+    def steps(self) -> tuple[int, int, str]:
+        return self.curve[-1].deals if self.curve else 0, self.course.deals, "deals"
+
+    @property
+    def policy_names(self) -> list[str]:
+        return [*dict.fromkeys([self.course.kind, *super().policy_names])]

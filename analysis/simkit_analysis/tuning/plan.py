@@ -47,3 +47,7 @@ class SavedTuning(SavedSearch, kw_only=True):
             shape = [len(point) for point in generation.points], len(generation.scores)
             if shape != ([len(plan.parameters)] * plan.population, plan.population):
                 raise ValueError("a generation doesn't fit its plan")
+
+    @property
+    def steps(self) -> tuple[int, int, str]:
+        return len(self.history), self.plan.generations, "generations"

@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
+from simkit.inputs.messages import byte_size
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.columns import encode
@@ -37,8 +38,8 @@ def check_space(
     )
     if needed > free:
         raise FolderError(
-            f"The rows need about {_in_words(needed)}, but the disk of {folder} has only "
-            f"{_in_words(free)} free. Play fewer {spec.counted}, use another disk, or start the "
+            f"The rows need about {byte_size(needed)}, but the disk of {folder} has only "
+            f"{byte_size(free)} free. Play fewer {spec.counted}, use another disk, or start the "
             "run with --summary-only, which gives the same report from a few megabytes."
         )
 
@@ -52,7 +53,3 @@ def _row_bytes(tables: Rows) -> int:
     """The size of the rows as Parquet, without the headers that every file has."""
     headers = encode({name: table.head(1) for name, table in tables.items()})
     return sum(len(data) - len(headers[name]) for name, data in encode(tables).items())
-
-
-def _in_words(size: float) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"

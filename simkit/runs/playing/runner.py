@@ -28,12 +28,12 @@ from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.hooks import StoppingRule
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
 from simkit.runs.store.manifest import Manifest, describe, stored_spec
-from simkit.runs.store.shards import Shard, check_shard, gaps, read_index
+from simkit.runs.store.shards import Shard, check_shard, gaps
 from simkit.runs.workers.cluster import dask_workers
 from simkit.runs.workers.job_sizes import Pace
 from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
 from simkit.store.files import FolderError
-from simkit.store.folder import DEFAULT_PARENT, Folder, check_unused, created, explaining
+from simkit.store.folder import DEFAULT_PARENT, Folder, created, explaining, holds, reopened
 
 MANY_SHARDS = 100
 
@@ -61,11 +61,12 @@ def play_run(
     execution: Execution = LOCALLY,
     hooks: Hooks = PLAIN,
 ) -> Run:
-    """Play `spec` into a new folder. Its shards are tallied as they are made."""
+    """Play `spec` into a new folder, or finish the folder that already holds it."""
     tallies = hooks.reducer.name if summary_only else None
     manifest = describe(spec, command, tallies, hooks.stopping is not None)
-    with explaining(out):
-        check_unused(out)
+    if out is not None and holds(out, manifest):
+        with reopened(out, Manifest, trust=True) as folder:  # its code is the caller's own
+            return finish_run(folder, execution, hooks)
     with _workers(execution, spec.cells, hooks.reducer) as (pool, workers):
         manifest = manifest.with_cells(signature=sign(spec.cells, pool))
         check_cells(spec.cells, pool)
@@ -171,7 +172,7 @@ def _fitted(hooks: Hooks, run: Run) -> Hooks:
 
 
 def _sound_shards(run: Run) -> Iterator[Shard]:
-    shards = read_index(run.path, run.manifest)
+    shards = run.manifest.shards(run.path)
     if len(shards) > MANY_SHARDS:
         log.info("Checking the %s shards of %s.", f"{len(shards):,}", run.path)
     for shard in shards:

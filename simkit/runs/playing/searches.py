@@ -13,7 +13,7 @@ from simkit.runs.request.requests import Execution
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import count_threads, result_of
-from simkit.store.folder import Folder, check_unused, created, explaining
+from simkit.store.folder import Folder, created, holds, reopened
 from simkit.store.saved import Record, SavedSearch
 
 S = TypeVar("S", bound=Record)
@@ -22,18 +22,23 @@ T = TypeVar("T", bound=SavedSearch)
 
 @contextmanager
 def started(out: FilePath | None, record: S, threads: int | None = None) -> Iterator[Folder[S]]:
-    """A locked folder for the record. It is made only once the users' policies have been tried."""
+    """Lock the folder that holds this request, or make one once the users' policies are tried."""
     count_threads(threads)
-    with explaining(out):
-        check_unused(out)
+    if out is not None and holds(out, record):
+        opening = reopened(out, type(record), trust=True)  # its code is the caller's own
+    else:
         check_policies(record.policies, record.rules)
-    with created(out, record) as folder:
+        opening = created(out, record)
+    with opening as folder:
         yield folder
 
 
 @contextmanager
 def searching(folder: Folder[T], cells: Sequence[Cell], execution: Execution) -> Iterator[Threads]:
-    """Give the threads for a search, once these cells are seen to play as when it was begun."""
+    """Give the threads for a search, once these cells are seen to play as when it was begun.
+
+    The folder is complete when the block ends.
+    """
     path, record = folder
     with local_threads(execution.threads, ()) as pool:
         own = [cell for cell in cells if cell.runs_user_code and cell.compiled]
@@ -48,3 +53,6 @@ def searching(folder: Folder[T], cells: Sequence[Cell], execution: Execution) ->
                 f"Start a new {record.NOUN} from the policy that is saved there."
             )
         yield pool
+    if not record.complete:
+        record.complete = True
+        record.save(path)

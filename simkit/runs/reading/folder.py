@@ -16,13 +16,8 @@ from simkit.runs.rows.hooks import Rows
 from simkit.runs.rows.tallies import Reducer, RunningTallies
 from simkit.runs.store.manifest import Manifest, stored_spec
 from simkit.runs.store.shards import (
-    INDEX,
     Shard,
-    check_sizes,
-    damaged,
-    gaps,
     numbered,
-    read_index,
     read_shard,
     read_table,
     shifted,
@@ -175,20 +170,16 @@ def open_run(folder: str | os.PathLike[str], *, trust: bool = False) -> Run:
     path = Path(folder)
     while True:
         run = without_shards(path)
-        shards = read_index(path, run.manifest)
+        shards = run.manifest.shards(path)
         try:
             return replace(_checked(run, shards), trusted=trust)
         except FolderError:
-            if read_index(path, run.manifest) == shards:  # or else a writer has just moved on
+            if run.manifest.shards(path) == shards:  # or else a writer has just moved on
                 raise
 
 
 def _checked(run: Run, shards: list[Shard]) -> Run:
-    if run.complete and (missing := gaps(shards, run.spec.units)):
-        cell, start, stop = missing[0]
-        raise damaged(run.path, f"{INDEX} lacks units {start:,} to {stop - 1:,} of cell {cell}")
-    for shard in shards:
-        check_sizes(run.path, shard)
+    run.manifest.check_present(run.path, shards)
     # Read now, because a run that is still going replaces its tallies every second.
     read = {shard.place: run.tally_of(shard) for shard in shards if run.summary_only}
     return replace(run, shards=tuple(shards), _read=read)

@@ -13,6 +13,7 @@ from simkit.inputs.values import parse_integer
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.request.arguments import as_policy, rules_in_force
+from simkit.runs.request.policy_names import name_in_folder
 from simkit.runs.request.spec import check_count, check_seed, choose_seed
 from simkit.store.saved import stored_rules
 
@@ -89,7 +90,10 @@ class Request(Task[R]):
         return {"command": command, "seed": self.chosen_seed, **stored_rules(self.in_force)}
 
     def command(self, **settled: object) -> str:
-        """The command that asks for the same. `settled` has the fields that were worked out."""
+        """The command that asks for the same from within the folder.
+
+        `settled` has the fields that were worked out, such as policies that were loaded.
+        """
         words = ["simkit", self.NAME, *self.game_words()]
         given = {field.name: getattr(self, field.name) for field in fields(self)}
         flags = {f.name: f"--{f.name.replace('_', '-')}" for f in fields(self) if f.kw_only}
@@ -103,12 +107,11 @@ class Request(Task[R]):
                     and each != ""
                 ):
                     words += [flag] if flag else []
-                    words += (
-                        []
-                        if each is True
-                        else [each.typed if isinstance(each, Policy) else str(each)]
-                    )
+                    words += [] if each is True else [self._word(each)]
         return shlex.join([*words, "--seed", str(self.chosen_seed)])
+
+    def _word(self, value: object) -> str:
+        return name_in_folder(value, self.in_force) if isinstance(value, Policy) else str(value)
 
     def game_words(self) -> list[str]:
         rules = self.in_force

@@ -7,14 +7,24 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from simkit.errors import InputError
 from simkit.inputs.shells import words_without
 from simkit.policies.policy import ROLES, NetworkFile, Part, Policy
-from simkit.rules.ruleset import stored_rules, unnamed_changes
+from simkit.rules.ruleset import OPTIONS, stored_rules, unnamed_changes
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import Kind, RunSpec, check_count
+from simkit.runs.rows.columns import TABLES
+from simkit.runs.store.shards import (
+    INDEX,
+    TALLIES,
+    Shard,
+    check_sizes,
+    damaged,
+    gaps,
+    listed_shards,
+)
 from simkit.store.files import FolderError, inside
 from simkit.store.policy_copies import (
     network_in,
@@ -23,7 +33,7 @@ from simkit.store.policy_copies import (
     text_digest,
     without_paths,
 )
-from simkit.store.saved import PRODUCT, Record
+from simkit.store.saved import PRODUCT, Extent, Record
 from simkit.version import __version__
 
 MANIFEST = "manifest.json"
@@ -106,6 +116,40 @@ class Manifest(Record, kw_only=True):
     def compiled(self) -> bool:
         return all(policy.compiled for cell in self.cells for policy in cell.policies)
 
+    @property
+    def policy_names(self) -> list[str]:
+        return [*dict.fromkeys(policy.name for cell in self.cells for policy in cell.policies)]
+
+    @property
+    def asked(self) -> dict[str, object]:
+        cells, experiment = self.cells, self.experiment
+        policies = [policy for cell in cells for policy in cell.policies]
+        if "retrain" in experiment:  # its cells get other networks as it goes
+            policies = list(map(_without_networks, policies))
+        is_open = self.stopping_rule
+        units = experiment.get("cap") if is_open else cells[0].units
+        rules = [asdict(stored_rules(cell.game, cell.players, cell.rules)) for cell in cells]
+        return {
+            "the command": self.kind,
+            "game": self.game_name,
+            "seed": self.seed,
+            "deals": None if self.matches else units,
+            "matches": units if self.matches else None,
+            "precision": experiment.get("precision") if is_open else None,
+            "policies": [*{msgspec.json.encode(policy): policy for policy in policies}.values()],
+            "settings" if self.kind == "sweep" else "pairings": [cell.label for cell in cells],
+            **{
+                name: [*dict.fromkeys(each[name] for each in rules)]
+                for name in ("players", *OPTIONS)
+            },
+            "totals": cells[0].totals,
+            "handicap": cells[0].handicap,
+            "summary only": self.summary_only,
+            "title": self.title,
+            **{name: experiment.get(name) or None for name in ("why", "retrain", "trainings")},
+            **{name: experiment[name] for name in ("against", "starts") if name in experiment},
+        }
+
     def check(self) -> None:
         if not self.cells:
             raise InputError("it has no cells")
@@ -150,6 +194,44 @@ class Manifest(Record, kw_only=True):
                 f"{', '.join(changed)}. {ONLY_REPORT}"
             )
 
+    def shards(self, folder: Path) -> list[Shard]:
+        """The folder's shards in order, less any that make no sense for this run."""
+        listed = listed_shards(folder)
+        if others := {shard.seed for shard in listed} - {None, self.seed}:
+            raise FolderError(
+                f"{folder} is damaged: it holds deals of seed {min(others)}, "  # type: ignore[type-var]
+                f"but its {MANIFEST} names seed {self.seed}."
+            )
+        tables = {TALLIES} if self.summary_only else set(TABLES)
+        for table in tables:
+            inside(folder, table)
+        shards, reached = [], (0, 0)
+        for shard in listed:
+            if (
+                reached <= shard.place
+                and shard.cell < len(self.cells)
+                and 0 <= shard.start < shard.stop <= self.cells[shard.cell].units
+                and set(shard.files) == tables
+                and (self.matches or shard.deals == (shard.stop - shard.start) * self.legs)
+            ):
+                shards.append(shard)
+                reached = shard.end
+        return shards
+
+    def check_present(self, folder: Path, shards: list[Shard]) -> None:
+        """Refuse a folder that lacks files, or that is complete and yet lacks units."""
+        if self.complete and (missing := gaps(shards, tuple(cell.units for cell in self.cells))):
+            cell, start, stop = missing[0]
+            raise damaged(folder, f"{INDEX} lacks units {start:,} to {stop - 1:,} of cell {cell}")
+        for shard in shards:
+            check_sizes(folder, shard)
+
+    def extent(self, folder: Path) -> Extent:
+        shards = self.shards(folder)
+        if self.complete:  # or else a writer may be replacing its files
+            self.check_present(folder, shards)
+        return Extent(sum(shard.deals for shard in shards), "deals", self.complete)
+
     def with_cells(self, **columns: Iterable[object]) -> Self:
         """The manifest of an unfinished run, with a new value of some field in each cell."""
         [(name, values)] = columns.items()
@@ -177,6 +259,11 @@ class Manifest(Record, kw_only=True):
 
 
 _unnamed_changes = cache(unnamed_changes)
+
+
+def _without_networks(policy: StoredPolicy) -> StoredPolicy:
+    parts: dict[str, Any] = {role: replace(getattr(policy, role), network=None) for role in ROLES}
+    return replace(policy, **parts)
 
 
 def _unnamed_policy(manifest: Manifest) -> str:

@@ -12,9 +12,8 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from simkit.runs.rows.columns import TABLES, read_columns
+from simkit.runs.rows.columns import read_columns
 from simkit.runs.rows.hooks import Rows
-from simkit.runs.store.manifest import MANIFEST, Manifest
 from simkit.store.files import FolderError, inside, resume_command
 
 INDEX = "shards.jsonl"
@@ -88,8 +87,8 @@ def gaps(shards: Iterable[Shard], units: tuple[int, ...]) -> list[tuple[int, int
     return sorted((cell, start, stop) for cell, start, stop in found if start < stop)
 
 
-def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
-    """The listed shards in order, less any whose line is torn or makes no sense."""
+def listed_shards(folder: Path) -> list[Shard]:
+    """The shards in the index, in order, less any whose line is torn."""
     path = inside(folder, INDEX)
     try:
         lines = path.read_bytes().splitlines() if path.is_file() else []
@@ -101,26 +100,7 @@ def read_index(folder: Path, manifest: Manifest) -> list[Shard]:
             shard = msgspec.json.decode(line, type=Shard)
             if shard.seal in (None, shard.sealed(shard.seed).seal):
                 latest[shard.place] = shard
-    if others := {shard.seed for shard in latest.values()} - {None, manifest.seed}:
-        raise FolderError(
-            f"{folder} is damaged: it holds deals of seed {min(others)}, "  # type: ignore[type-var]
-            f"but its {MANIFEST} names seed {manifest.seed}."
-        )
-    tables = {TALLIES} if manifest.summary_only else set(TABLES)
-    for table in tables:
-        inside(folder, table)
-    shards, reached = [], (0, 0)
-    for place, shard in sorted(latest.items()):
-        if (
-            reached <= place
-            and shard.cell < len(manifest.cells)
-            and 0 <= shard.start < shard.stop <= manifest.cells[shard.cell].units
-            and set(shard.files) == tables
-            and (manifest.matches or shard.deals == (shard.stop - shard.start) * manifest.legs)
-        ):
-            shards.append(shard)
-            reached = shard.end
-    return shards
+    return [shard for _, shard in sorted(latest.items())]
 
 
 def read_shard(folder: Path, shard: Shard) -> Rows:
