@@ -1,4 +1,5 @@
-from .asking.ask import Answer as Answer, ask as ask
+from .asking.answer import Answer as Answer, Difference as Difference
+from .asking.ask import ask as ask
 from .coaching.advice import Advice as Advice
 from .coaching.advise import advise as advise
 from .coaching.review import review as review

@@ -23,6 +23,7 @@ from simkit.runs.reading.derived import table_columns
 from simkit.runs.rows.columns import SIDE_COLUMNS
 from simkit.view import THEM, US, View
 from simkit_analysis import ask, table
+from simkit_analysis.asking.question import TABLES
 from simkit_cli.main import main
 
 KEPT = Path(__file__).parents[1] / "format-1"
@@ -191,7 +192,7 @@ def test_the_manual_runs_and_names_every_column(tmp_path, monkeypatch, capsys):
         assert CliRunner().invoke(main, words).exit_code == 0, command
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})
     assert "dealt_wilds" in capsys.readouterr().out
-    assert {*table_columns("sides"), *table_columns("turns")} - {*SIDE_COLUMNS} <= {
+    assert {name for table in TABLES[1:] for name in table_columns(table)} - {*SIDE_COLUMNS} <= {
         *re.findall(r"`(\w+)`", page)
     }
 
@@ -217,7 +218,7 @@ def test_the_command_gives_each_grouping_its_column(plain, tmp_path):
     assert cli(*words).stdout.splitlines()[1].split()[:3] == ["dealt_wilds", "went_out", "mean"]
     data = json.loads(cli(*words, "--json", "--out", tmp_path).stdout)
     assert [row["group"] for row in data["rows"][:2]] == [[0, False], [0, True]]
-    assert "went_out is true" in data["title"]
+    assert "the side went out" in data["title"]
     saved = pl.read_csv(Path(data["report"]).with_suffix(".csv"))
     assert saved.columns[:3] == ["dealt_wilds", "went_out", "value"]
 

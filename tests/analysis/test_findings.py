@@ -107,9 +107,11 @@ def base(tmp_path_factory):
 
 
 def test_a_title_tells_a_trend_and_keeps_its_condition(base):
-    assert ask(base, "went_out", by="dealt_points").title.endswith("rises with dealt_points")
+    assert ask(base, "went_out", by="dealt_points").title.endswith("rises with points dealt")
     title = ask(base, "score", where="captures > 0", by="went_out").title
-    assert title.startswith("Among sides where captures > 0, the mean of score is higher where")
+    assert title == (
+        "Among sides where piles captured > 0, the mean score is higher where the side went out"
+    )
 
 
 @pytest.mark.slow

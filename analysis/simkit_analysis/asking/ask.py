@@ -1,208 +1,43 @@
-"""The mean, share, spread or median of any expression over a run's rows."""
+"""The mean, share, spread or median of any expression over the rows of a run, or of two."""
 
 import math
 import os
-import re
-import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from simkit.inputs.messages import counted, listed
+from simkit.errors import InputError
 from simkit.inputs.values import parse_name
-from simkit.runs.reading.folder import Run, open_run
-from simkit.runs.request.caveats import caveats, warn_of_caveats
-from simkit.store.files import inside, write_whole
+from simkit.runs.request.caveats import warn_of_caveats
+from simkit_analysis.asking.answer import FEWEST_UNITS, STATS, Answer, Difference
 from simkit_analysis.asking.medians import medians
-from simkit_analysis.asking.question import Question, read_question
+from simkit_analysis.asking.question import Query, read_query
 from simkit_analysis.asking.sums import GroupSums, Key
-from simkit_analysis.document.blocks import Chart, DataTable, Document, TableRow
-from simkit_analysis.document.result import Result
+from simkit_analysis.asking.words import worded
 from simkit_analysis.stats import intervals, spread
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.patterns import Pattern, pattern_of
-from simkit_analysis.tables.caveats import of_one_training
-from simkit_analysis.tables.numbers import Shown, setting_text, show
-from simkit_analysis.tables.sharing import shareable
-from simkit_analysis.tables.summary import caption, shortfall
+from simkit_analysis.tables.subjects import RunLike, opened
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-STATS = {"mean": "mean", "sd": "standard deviation", "median": "median"}
-MOST_NAMED = 12
-"""Among more groups, the two that lie furthest apart owe too much to luck to be named."""
-FEWEST_UNITS = {"mean": 30, "sd": spread.FEWEST_UNITS, "median": 30}
+_UNSEEN_UNITS = 4
+"""Near twins part ways seldom, so a paired interval allows for so many more units that differ."""
 
 
-@dataclass(frozen=True)
-class Answer(Result):
-    """The result of `ask`."""
+class _Measured(NamedTuple):
+    """One run's answer, with what it takes to set it against another's."""
 
-    run: Run
-    expression: str
-    of: str
-    where: str | None
-    by: str | tuple[str, ...] | None
-    is_share: bool
-    rows: pl.DataFrame
-    """For each `group`: `value`, its 95% interval from `low` to `high`, the `count` of rows, the
-    independent `units` that they come from, and whether those are `too_few` to trust.
-    With several groupings, `group` is a struct with a field for each."""
-    left_out: int
-    """Rows that met the condition but had no value, such as after a division by zero."""
-    stat: str = "mean"
-    _pattern: Pattern = field(default_factory=Pattern, repr=False)
-
-    @property
-    def groupings(self) -> tuple[str, ...]:
-        return (self.by,) if isinstance(self.by, str) else self.by or ()
-
-    @property
-    def question(self) -> str:
-        what = f"Over {self.of}, the {STATS[self.stat]} of"
-        what = f"The share of {self.of} with" if self.is_share else what
-        where = f", where {self.where}" if self.where else ""
-        by = f", by {listed(self.groupings, 'and')}" if self.by else ""
-        return f"{what} {self.expression}{where}{by}"
-
-    @property
-    def title(self) -> str:
-        """What the figures clearly show, or else the question."""
-        if not (finding := self._finding):
-            return self.question
-        start = f"Among {self.of} where {self.where}, the" if self.where else "The"
-        return f"{start} {self._measure} {finding}"
-
-    @property
-    def notes(self) -> list[str]:
-        """What limits the meaning of the figures."""
-        fewest = FEWEST_UNITS[self.stat]
-        small = self.rows["units"] < fewest
-        notes = {
-            "No row meets that condition." if self.where else "The run has no rows yet.": (
-                self.rows.is_empty() and not self.left_out
-            ),
-            f"A group from fewer than {fewest} independent {self.run.spec.counted} is too small "
-            "to trust.": small.any(),
-            "A group whose values hardly vary has too few exceptions for an interval. The share "
-            "of a condition, such as x > 0, always has one.": (self.rows["too_few"] & ~small).any(),
-            f"Left out for having no value, as after a division by zero: "
-            f"{counted(self.left_out, 'row')}.": self.left_out,
-            "All the pairings or settings are taken together, unless you part them by `cell`.": len(
-                self.run.cells
-            )
-            > 1,
-        }
-        found = [note for note, holds in notes.items() if holds]
-        found += filter(None, [shortfall(self.run), of_one_training([self.run])])
-        return [*found, *caveats(self.run.cells)]
-
-    def names(self) -> list[tuple[str, ...]]:
-        """Each group's value for each grouping, in words."""
-        if self.by is None:
-            return [("all",)] * len(self.rows)
-        keys = self._flat.select(pl.nth(range(len(self.groupings)))).rows()
-        return [tuple("null" if x is None else setting_text(x) for x in key) for key in keys]
-
-    def shown(self) -> list[tuple[str, Shown]]:
-        """Each group's name and figure, in words."""
-        figures = self.rows["value", "low", "high"].rows()
-        return [
-            (", ".join(names), show(Estimate.of_finite(*figure), percent=self.is_share))
-            for names, figure in zip(self.names(), figures, strict=True)
-        ]
-
-    def chart(self, title: str = "") -> "Figure":
-        """Headed with its own `title`, or with this one."""
-        from simkit_analysis.document.page import headed
-
-        return headed(self._chart(title), caption(shareable([self.run])))[0]
-
-    def document(self) -> Document:
-        about = caption(shareable([self.run]))
-        return Document(self.question, blocks=[self._chart()], notes=self.notes, caption=about)
-
-    def _fields(self) -> dict[str, Any]:
-        rows = self.rows.to_dicts()
-        if len(self.groupings) > 1:
-            rows = [row | {"group": [*row["group"].values()]} for row in rows]
-        keys = ("question", "of", "stat", "is_share", "left_out", "notes", "title")
-        return {key: getattr(self, key) for key in keys} | {"rows": rows, "report": None}
-
-    def _chart(self, title: str = "") -> Chart:
-        rows: list[TableRow] = [
-            (*names, Shown(text.value), text.interval, Shown(f"{count:,}"), "too few" * too_few)
-            for names, (_, text), (count, too_few) in zip(
-                self.names(), self.shown(), self.rows["count", "too_few"].rows(), strict=True
-            )
-        ]
-        what = "share" if self.is_share else self.stat
-        header = [*(self.groupings or [""]), what, "95% interval", self.of, ""]
-        few = "A hollow point, or a figure in brackets, rests on too few to trust."
-        note = f"{few * self.rows['too_few'].any()} {of_one_training([self.run])}".strip()
-        finding = title or (self.title if self._finding else "")
-        table = DataTable(self.question, header, rows)
-        return Chart("answer", self.question, self._draw, note, finding, table)
-
-    def _draw(self) -> "Figure":
-        from simkit_analysis.asking.chart import answer_chart, grid_chart
-
-        drawn = self.rows, self.shown(), self._measure
-        grid = grid_chart(*drawn, self.groupings, self.is_share)
-        return grid or answer_chart(*drawn, ", ".join(self.groupings), self.is_share)
-
-    @property
-    def _flat(self) -> pl.DataFrame:
-        """With a column for each grouping."""
-        return self.rows.unnest("group") if len(self.groupings) > 1 else self.rows
-
-    @property
-    def _measure(self) -> str:
-        what = f"share of {self.of} with" if self.is_share else f"{STATS[self.stat]} of"
-        return f"{what} {self.expression}"
-
-    @property
-    def _finding(self) -> str:
-        if self.by is None:
-            return "" if self.rows["too_few"].all() else f"is {self.shown()[0][1]}"
-        trend, apart, highest, lowest = self._pattern
-        if trend:
-            return f"{'rises' if trend > 0 else 'falls'} with {self.by}"
-        if apart is None:
-            return ""
-        places = [
-            " and ".join(f"{by} is {name}" for by, name in zip(self.groupings, names, strict=True))
-            for names in self.names()
-        ]
-        ends = {"highest": highest, "lowest": lowest}
-        clear = [f"{end} where {places[at]}" for end, at in ends.items() if at is not None]
-        if clear and len(places) > 2:
-            return f"is {', and '.join(clear)}"
-        if len(places) > MOST_NAMED and len(self.groupings) == 1:
-            return f"varies with {self.by}"
-        return f"is higher where {places[apart[1]]} than where {places[apart[0]]}"
-
-    def save(self, out: str | os.PathLike[str] | None = None, *, title: str = "") -> Path:
-        """Write the chart as PNG and SVG and the table as CSV, and return the PNG's path."""
-        from simkit_analysis.document import files
-
-        folder = inside(self.run.path, "answers") if out is None else Path(out)
-        words = re.sub(r"\W+", "-", " ".join([self.expression, *self.groupings]), flags=re.ASCII)
-        stem = f"{words.strip('-')[:50]}-{zlib.crc32(ascii(self.question).encode()):08x}"
-        folder.mkdir(parents=True, exist_ok=True)
-        for suffix, data in (
-            files.images(self.chart(title)) | {"csv": files.csv(self._flat)}
-        ).items():
-            write_whole(folder, f"{stem}.{suffix}", data)
-        return folder / f"{stem}.png"
+    answer: Answer
+    estimates: dict[Key, Estimate]
+    """In the order of the answer's rows."""
+    sums: GroupSums
+    steps: Mapping[Key, float]
+    """For a median, how far it jumps to the next value."""
 
 
 def ask(
-    run: Run | str | os.PathLike[str],
+    run: RunLike | Sequence[RunLike],
     expression: str,
     *,
     of: str | None = None,
@@ -213,42 +48,93 @@ def ask(
 ) -> Answer:
     """The mean of a number or the share of a condition, as `simkit ask` gives it.
 
-    `stat` may be `sd` or `median` instead, and `by` may list several things. `of` is by default
-    the first of `deals`, `sides`, `turns` and `matches` that has all the columns named. `turns`,
-    and all of a summary-only run, are played again, so `trust` must allow any policy files that
-    the folder keeps.
+    For a list of two runs, the figure is the first's less the second's, and `answers` has each
+    one's own. `stat` may be `sd` or `median` instead, and `by` may list several things. `of` is
+    by default the first table that has all the columns named. `turns`, `discards` and all of a
+    summary-only run are played again, so `trust` must allow any policy files that a folder keeps.
     """
-    run = run if isinstance(run, Run) else open_run(run)
+    given = run if isinstance(run, Sequence) and not isinstance(run, str | os.PathLike) else [run]
+    if len(given) not in (1, 2):
+        raise InputError(f"Ask about one run or two, not {len(given)}.")
+    runs = [replace(each, trusted=True) if trust else each for each in opened(given)]
     stat = parse_name(stat, STATS, "statistic")
     groupings = (by,) if isinstance(by, str) else tuple(dict.fromkeys(by or ()))
-    question = read_question(
-        replace(run, trusted=True) if trust else run, expression, of, where, groupings
-    )
-    is_share = stat == "mean" and question.value.kind == pl.Boolean
+    queries = [read_query(each, expression, of, where, groupings) for each in runs]
+    first, *others = (_measure(query, where, groupings, stat) for query in queries)
+    warn_of_caveats(cell for each in runs for cell in each.cells)
+    return _difference(first, others[0], queries[0]) if others else first.answer
+
+
+def _measure(query: Query, where: str | None, groupings: tuple[str, ...], stat: str) -> _Measured:
+    is_share = stat == "mean" and query.value.kind == pl.Boolean
     if stat == "median":
-        estimates, to_compare, sums = medians(question)
+        estimates, to_compare, sums, steps = medians(query)
     else:
-        estimates, sums = _from_sums(question, stat, is_share)
-        to_compare = estimates
-    keys = _in_order([*estimates], question)
+        estimates, sums = _from_sums(query, stat, is_share)
+        to_compare, steps = estimates, {}
+    keys = _in_order([*estimates], query)
     rows = _rows({key: estimates[key] for key in keys}, sums, stat, is_share)
     rows.insert_column(0, _groups(keys, groupings))
+    to_compare = {key: to_compare[key] for key in keys}
+    is_scale = all(worded(text, query.table).column != "cell" for text in groupings)
     by = groupings[0] if len(groupings) == 1 else groupings or None
-    warn_of_caveats(run.cells)
-    pattern = _pattern(rows, {key: to_compare[key] for key in keys}, sums, stat)
-    return Answer(
-        run, expression, question.table, where, by, is_share, rows, sums.left_out, stat, pattern
+    pattern = _pattern(rows, to_compare, sums, stat, is_scale)
+    asked = query.run, query.value.text, query.table, where, by
+    answer = Answer(*asked, is_share, rows, sums.left_out, stat, pattern)
+    return _Measured(answer, to_compare, sums, steps)
+
+
+def _difference(one: _Measured, other: _Measured, query: Query) -> Difference:
+    """Two runs side by side, for each group that either has."""
+    first, second = one.answer, other.answer
+    paired = not {c.seed for c in first.run.cells}.isdisjoint(c.seed for c in second.run.cells)
+    keys = _in_order([*(one.estimates | other.estimates)], query)
+    own = []
+    for each in (one, other):
+        places = {key: place for place, key in enumerate(each.estimates)}
+        picked = pl.Series([places.get(key) for key in keys], dtype=pl.Int64)
+        own.append(each.answer.rows.drop("group").select(pl.all().gather(picked)))
+    too_few = own[0]["too_few"].fill_null(True) | own[1]["too_few"].fill_null(True)
+    ends = [
+        (None, None) if few else _less(one, other, key, paired)[1:]
+        for key, few in zip(keys, too_few, strict=True)
+    ]
+    rows = pl.DataFrame(ends, dict.fromkeys(("low", "high"), pl.Float64), orient="row").select(
+        _groups(keys, first.groupings),
+        own[0]["value"] - own[1]["value"],
+        "low",
+        "high",
+        too_few,
+        *(column.alias(f"{column.name}_{n}") for n, each in enumerate(own, 1) for column in each),
+    )
+    asked = first.run, first.expression, first.of, first.where, first.by, first.is_share
+    left_out = first.left_out + second.left_out
+    return Difference(*asked, rows, left_out, first.stat, answers=(first, second), paired=paired)
+
+
+def _less(one: _Measured, other: _Measured, key: Key, paired: bool) -> Estimate:
+    """One run's figure for a group less the other's."""
+    first, second = one.estimates[key], other.estimates[key]
+    apart = intervals.difference(first, second)
+    if not paired:
+        return apart
+    of_variance, units = one.answer.stat == "sd", min(one.sums.units(key), other.sums.units(key))
+    correlation = one.sums.direction(key, of_variance) @ other.sums.direction(key, of_variance)
+    value, low, high = intervals.difference(
+        first, second, float(correlation) - _UNSEEN_UNITS / units
+    )
+    step = max(one.steps.get(key, 0), other.steps.get(key, 0))  # shared luck can't undo a jump
+    return Estimate(
+        value, min(low, max(low - step, apart.low)), max(high, min(high + step, apart.high))
     )
 
 
-def _from_sums(
-    question: Question, stat: str, is_share: bool
-) -> tuple[dict[Key, Estimate], GroupSums]:
+def _from_sums(query: Query, stat: str, is_share: bool) -> tuple[dict[Key, Estimate], GroupSums]:
     sums, estimates = GroupSums(), {}
-    for cell, rows in question.batches():
+    for cell, rows in query.batches():
         sums.add(cell, rows)
     for key in sums.groups:
-        cells = sums.over_all_units(key, question.run)
+        cells = sums.over_all_units(key, query.run)
         moments = [cell.moments for cell in cells]
         if stat == "sd":
             estimates[key] = spread.standard_deviation(*cells, units=sums.units(key))
@@ -256,13 +142,13 @@ def _from_sums(
             estimates[key] = intervals.share(*moments)
         else:
             estimates[key] = intervals.mean(*moments, lump=sums.lump(key))
-            if question.value.text.isidentifier() and not sums.has_negatives:  # a count
+            if query.value.text.isidentifier() and not sums.has_negatives:  # a count
                 estimates[key] = intervals.at_least_zero(estimates[key])
     return estimates, sums
 
 
-def _in_order(keys: list[Key], question: Question) -> list[Key]:
-    frame = pl.DataFrame(keys, question.keys, orient="row")
+def _in_order(keys: list[Key], query: Query) -> list[Key]:
+    frame = pl.DataFrame(keys, query.keys, orient="row")
     order = frame.select(pl.arg_sort_by(frame.columns, nulls_last=True)).to_series()
     return [keys[at] for at in order]
 
@@ -293,14 +179,18 @@ def _blurred(estimate: Estimate) -> Estimate:
 
 
 def _pattern(
-    rows: pl.DataFrame, estimates: Mapping[Key, Estimate], sums: GroupSums, stat: str
+    rows: pl.DataFrame,
+    estimates: Mapping[Key, Estimate],
+    sums: GroupSums,
+    stat: str,
+    is_scale: bool,
 ) -> Pattern:
     return pattern_of(
         [
             Estimate(estimate.value, -math.inf, math.inf) if too_few else estimate
             for estimate, too_few in zip(estimates.values(), rows["too_few"], strict=True)
         ],
-        along=rows["group"].to_list() if rows["group"].dtype.is_numeric() else None,
+        along=rows["group"].to_list() if is_scale and rows["group"].dtype.is_numeric() else None,
         sizes=rows["count"].to_list(),
         correlation=sums.correlation([*estimates], of_variance=stat == "sd"),
         freedom=min(rows.filter(~pl.col("too_few"))["units"], default=2) - 1,

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit_analysis.asking.question import Question
+from simkit_analysis.asking.question import Query
 from simkit_analysis.asking.sums import GroupSums
 from simkit_analysis.stats.intervals import Estimate, standard_error, student_quantile
 
@@ -53,24 +53,32 @@ class Histogram:
         at = int(np.searchsorted(reached, rank, "right"))
         return float(self.lows[at]), float(self.highs[at]), rank - int(self.counts[:at].sum())
 
+    def middle_step(self) -> float:
+        """The wider of the gaps on either side of the bin that has the median."""
+        at = int(np.searchsorted(self.counts.cumsum(), self.counts.sum() / 2))
+        return float((self.lows[1:] - self.highs[:-1])[max(at - 1, 0) : at + 1].max(initial=0))
+
     def halving_value(self) -> float:
         """The value that comes nearest to having half of them at or under it."""
         reached = self.counts.cumsum()
         return float(self.highs[np.abs(2 * reached - reached[-1]).argmin()])
 
 
-def medians(question: Question) -> tuple[dict[Any, Estimate], dict[Any, Estimate], GroupSums]:
-    """By group, to show and to compare, with the sums of whether a value is in its lower half.
+def medians(
+    query: Query,
+) -> tuple[dict[Any, Estimate], dict[Any, Estimate], GroupSums, dict[Any, float]]:
+    """Each group's median, to show and to compare.
 
+    With them come the sums of whether a value is in its lower half, and the steps between values.
     Ties can leave an interval no width at one level and a whole step at the next. So the one to
     compare, which will be stretched, reaches at least half as far as one of twice the errors.
     """
     histograms: dict[Any, Histogram] = {}
-    for key, values in _values(question):
+    for key, values in _values(query):
         histograms.setdefault(key, Histogram()).add(values)
-    lower = _lower_halves(question, histograms)
-    ranks = {key: _ranks(question, lower, key) for key in histograms}
-    found = _at_ranks(question, histograms, ranks)
+    lower = _lower_halves(query, histograms)
+    ranks = {key: _ranks(query, lower, key) for key in histograms}
+    found = _at_ranks(query, histograms, ranks)
     estimates, to_compare = {}, {}
     for key, six in ranks.items():
         lowest, low, before, after, high, highest = (found.get((key, at), math.inf) for at in six)
@@ -81,32 +89,32 @@ def medians(question: Question) -> tuple[dict[Any, Estimate], dict[Any, Estimate
         if math.isfinite(lowest + highest):
             ends = min(low, (value + lowest) / 2), max(high, (value + highest) / 2)
             to_compare[key] = Estimate(value, *ends)
-    return estimates, to_compare, lower
+    return estimates, to_compare, lower, {key: h.middle_step() for key, h in histograms.items()}
 
 
-def _values(question: Question) -> Iterator[tuple[Any, Floats]]:
-    for _, rows in question.batches():
-        for key, own in rows.drop_nulls("y").group_by(*question.keys):
+def _values(query: Query) -> Iterator[tuple[Any, Floats]]:
+    for _, rows in query.batches():
+        for key, own in rows.drop_nulls("y").group_by(*query.keys):
             yield key, own["y"].to_numpy()
 
 
-def _lower_halves(question: Question, histograms: Mapping[Any, Histogram]) -> GroupSums:
+def _lower_halves(query: Query, histograms: Mapping[Any, Histogram]) -> GroupSums:
     middles = pl.DataFrame(
         [(*key, each.halving_value()) for key, each in histograms.items()],
-        question.keys | {"middle": pl.Float64()},
+        query.keys | {"middle": pl.Float64()},
         orient="row",
     )
     sums = GroupSums()
-    for cell, rows in question.batches():
-        beside = rows.join(middles, on=[*question.keys], how="left", nulls_equal=True)
+    for cell, rows in query.batches():
+        beside = rows.join(middles, on=[*query.keys], how="left", nulls_equal=True)
         lower = (pl.col("y") <= pl.col("middle")).cast(pl.Float64)
         sums.add(cell, beside.with_columns(y=lower).drop("middle"))
     return sums
 
 
-def _ranks(question: Question, lower: GroupSums, key: Any) -> tuple[int, ...]:
+def _ranks(query: Query, lower: GroupSums, key: Any) -> tuple[int, ...]:
     """Rising: of the two middle values, the interval's ends, and those at twice their reach."""
-    cells = [each.moments for each in lower.over_all_units(key, question.run)]
+    cells = [each.moments for each in lower.over_all_units(key, query.run)]
     count, units = int(sum(c.base for c in cells)), lower.units(key)
     share, error = sum(cell.total for cell in cells) / count, standard_error(*cells)
     # As many independent values would give this error. Where nothing varied, a unit is one.
@@ -121,7 +129,7 @@ def _ranks(question: Question, lower: GroupSums, key: Any) -> tuple[int, ...]:
 
 
 def _at_ranks(
-    question: Question, histograms: Mapping[Any, Histogram], ranks: Mapping[Any, tuple[int, ...]]
+    query: Query, histograms: Mapping[Any, Histogram], ranks: Mapping[Any, tuple[int, ...]]
 ) -> dict[tuple[Any, int], float]:
     """The values of those ranks that exist. A bin of several values is read again, more finely."""
     bins = {
@@ -131,7 +139,7 @@ def _at_ranks(
         if 0 <= rank < histograms[key].counts.sum()
     }
     while finer := {at: Histogram(low, high) for at, (low, high, _) in bins.items() if low < high}:
-        for key, values in _values(question):
+        for key, values in _values(query):
             for rank in set(ranks[key]):
                 if (key, rank) in finer:
                     finer[key, rank].add(values)

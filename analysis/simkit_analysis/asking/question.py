@@ -12,13 +12,15 @@ from simkit.inputs.values import parse_name
 from simkit.runs.reading.derived import schema_of
 from simkit.runs.reading.folder import Run
 
-TABLES = ("deals", "sides", "turns", "matches")
+TABLES = ("deals", "sides", "turns", "matches", "melds", "captures")
 MAX_GROUPS = 200
 MAX_GROUPINGS = 8
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
+    """A question that has been read, for one run."""
+
     run: Run
     table: str
     columns: list[str]
@@ -34,7 +36,7 @@ class Question:
     def batches(self) -> Iterator[tuple[int, pl.DataFrame]]:
         """A cell's number, and whole units of it as the `keys`, `unit` and the value `y`."""
         keys, seen = self.keys, set()
-        for batch in self.run.batches(self.table, self.columns):
+        for batch in filter(len, self.run.batches(self.table, self.columns)):
             groups = {key: group.expr for key, group in zip(keys, self.groups, strict=True)}
             rows = (
                 batch.lazy().filter(self.condition.expr).with_columns(y=self.value.expr, **groups)
@@ -55,9 +57,9 @@ class Question:
             yield batch["cell"][0], found
 
 
-def read_question(
+def read_query(
     run: Run, expression: str, of: str | None, where: str | None, by: Sequence[str]
-) -> Question:
+) -> Query:
     if len(by) > MAX_GROUPINGS:
         raise InputError(f"Group by at most {MAX_GROUPINGS} things, not {len(by)}.")
     texts = [text for text in (expression, where, *by) if text is not None]
@@ -65,7 +67,9 @@ def read_question(
     if of:
         table = parse_name(of, TABLES, "table")
     else:
-        table = max(TABLES, key=lambda table: len(named & {*schema_of(table)}))
+        whole = next((table for table in TABLES if named <= {*schema_of(table)}), None)
+        table = whole or max(TABLES, key=lambda table: len(named & {*schema_of(table)}))
+    run.batches(table)  # which refuses a table that the run can't give
     schema = schema_of(table)
     value = read_expression(expression, schema)
     if not (value.kind.is_numeric() or value.kind == pl.Boolean):
@@ -73,7 +77,7 @@ def read_question(
             f"Can't use {quoted(expression)}: it is neither a number nor true or false. "
             "Group by it with --by"
         )
-    return Question(
+    return Query(
         run,
         table,
         sorted(named & {*schema} | {"cell", "unit"}),

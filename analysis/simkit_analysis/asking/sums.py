@@ -65,12 +65,16 @@ class GroupSums:
 
     def correlation(self, keys: Sequence[Key], of_variance: bool) -> Floats:
         """Between the errors of these groups' means, or of their variances."""
-        errors = np.array([self._errors(key, of_variance) for key in keys]).reshape(-1, _BUNDLES)
-        lengths = np.linalg.norm(errors, axis=1, keepdims=True)
-        errors /= np.where(lengths > 0, lengths, 1)
+        errors = np.array([self.direction(key, of_variance) for key in keys]).reshape(-1, _BUNDLES)
         found: Floats = errors @ errors.T
         np.fill_diagonal(found, 1)
         return found
+
+    def direction(self, key: Key, of_variance: bool) -> Floats:
+        """The bundles' errors, scaled so that the product of two is their correlation."""
+        errors = self._errors(key, of_variance)
+        scaled: Floats = errors / (np.linalg.norm(errors) or 1)
+        return scaled
 
     def _errors(self, key: Key, of_variance: bool) -> Floats:
         """How far each bundle moves the figure."""

@@ -148,6 +148,22 @@ def amount(*cells: Moments) -> Estimate:
     return at_least_zero(mean(*cells, lump=error**2 * base / total if error and total else 0))
 
 
+def difference(one: Estimate, other: Estimate, correlation: float = 0.0) -> Estimate:
+    """One figure less another, whose errors have this correlation.
+
+    Each end is made from the arms that point its way (Zou and Donner's MOVER).
+    """
+
+    def reach(first: float, second: float) -> float:
+        return math.sqrt(max(first**2 + second**2 - 2 * correlation * first * second, 0))
+
+    value = one.value - other.value
+    if not math.isfinite(one.reach + other.reach):
+        return Estimate(value, -math.inf, math.inf)
+    low = value - reach(one.value - one.low, other.high - other.value)
+    return Estimate(value, low, value + reach(one.high - one.value, other.value - other.low))
+
+
 def at_least_zero(estimate: Estimate) -> Estimate:
     return estimate._replace(low=0.0) if -math.inf < estimate.low < 0 else estimate
 

@@ -62,7 +62,7 @@ class Subjects:
 
     def __init__(self, runs: Sequence[RunLike]) -> None:
         self.runs = opened(runs)
-        self.names = _run_names(self.runs)
+        self.names = run_names(self.runs)
         self.tallies = [_tallies(run) for run in self.runs]
 
     @cached_property
@@ -169,7 +169,7 @@ def _sides(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:
             yield Subject(tallies, (member,), policy=name, side=side, label=label)
 
 
-def _run_names(runs: Sequence[Run]) -> list[str]:
+def run_names(runs: Sequence[Run]) -> list[str]:
     """The games, or else the policies, if those tell the runs apart. Otherwise the folders."""
     games = [run.cells[0].rules.game.capitalize() for run in runs]
     if len(set(games)) < len(runs):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 
+from simkit.cards import BLACK_THREE
 from simkit.engine.columns import Column, columns_of
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.columns import DEAL_COLUMNS, SIDE_COLUMNS, TABLES, dtype_of, widened
@@ -27,14 +28,18 @@ class Outcomes:
     went_out = Column("bool", "whether the side went out", "the side went out")
 
 
-class Sides:
+class SideFacts:
     moved_first = Column("bool", "whether one of its seats moved first", "the side moved first")
     first_capture = Column(
         "bool", "whether it was the first to capture the pile", "the side captured first"
     )
 
 
-class Deals:
+class MeldFacts:
+    canasta = Column("bool", "whether it is a canasta or a samba", "the meld is a canasta or samba")
+
+
+class DealFacts:
     first_capture = Column(
         "int8", "the side that captured the pile first, or null", "first side to capture"
     )
@@ -50,7 +55,7 @@ class Matches:
     comeback = Column("int32", "the most that the winner trailed by between deals", unit="points")
 
 
-_DEALS = TABLES["deals"] | columns_of(Deals)
+_DEALS = TABLES["deals"] | columns_of(DealFacts)
 _PLACE = {name: DEAL_COLUMNS[name] for name in ("deal", "cell", "unit", "leg", "index")}
 _RESULT = columns_of(Outcomes) | {
     name: (DEAL_COLUMNS | SIDE_COLUMNS)[name] for name in ("score", "end", "turns")
@@ -62,11 +67,18 @@ def table_columns(table: str) -> dict[str, Column]:
     if table in ("deals", "matches"):
         return _DEALS if table == "deals" else columns_of(Matches)
     if table in TABLES:
-        return TABLES[table]
+        more = _PLACE | _RESULT | (columns_of(MeldFacts) if table == "melds" else {})
+        return TABLES[table] | {name: more[name] for name in more if name not in TABLES[table]}
     from simkit.runs.reading import traced  # which imports Numba
 
     if table == "sides":
-        return DEAL_COLUMNS | columns_of(Outcomes) | columns_of(Sides) | SIDE_COLUMNS | traced.HANDS
+        return (
+            DEAL_COLUMNS
+            | columns_of(Outcomes)
+            | columns_of(SideFacts)
+            | SIDE_COLUMNS
+            | traced.HANDS
+        )
     return _PLACE | traced.TURNS | _RESULT
 
 
@@ -83,8 +95,6 @@ def table_batches(
     names = list(columns or table_columns(table))
     if table == "deals":
         found: Iterable[pl.DataFrame] = (rows["deals"] for rows in _read(read, names))
-    elif table in TABLES:
-        found = (rows[table] for rows in read({table: names}))
     elif table == "matches":
         needed = ["unit", "leg", "total_0", "total_1", "score_0", "score_1"]
         found = (_matches(run, rows["deals"]) for rows in _read(read, needed))
@@ -93,10 +103,10 @@ def table_batches(
     return (widened(rows.select(names)) for rows in found)
 
 
-def _read(read: Reader, names: Iterable[str]) -> Iterator[Rows]:
-    """These columns of `deals`, with `deal` and `cell`. `first_capture` is looked up."""
+def _read(read: Reader, names: Iterable[str], **others: Sequence[str]) -> Iterator[Rows]:
+    """These columns of `deals`, with `deal` and `cell`, and those of any `others`."""
     wanted = {"deal", "cell", *names}
-    tables = {"deals": [name for name in TABLES["deals"] if name in wanted]}
+    tables = {"deals": [name for name in TABLES["deals"] if name in wanted], **others}
     if "first_capture" in wanted:
         tables["captures"] = ["deal", "side"]
     for rows in read(tables):
@@ -114,17 +124,31 @@ def _rows_of_sides(
     run: StoredRun, read: Reader, table: str, names: Sequence[str]
 ) -> Iterator[pl.DataFrame]:
     """A table whose rows each belong to a side of a deal, and take some columns from that."""
-    from simkit.runs.reading import traced
 
     def inherited(cell: Cell) -> dict[str, pl.Expr]:
-        return {name: column for name, column in _of_side(cell).items() if name in names}
+        columns = _of_meld(cell) if table == "melds" else _of_side(cell)
+        return {n: columns[n] for n in names if n in columns and n not in TABLES.get(table, ())}
 
-    needed = {*names, *(n for c in inherited(run.cells[0]).values() for n in c.meta.root_names())}
-    batches = (rows["deals"] for rows in _read(read, needed | traced.needed_for(table, names)))
-    made = traced.sides if table == "sides" else traced.turns
-    for deals, own in made(run, batches, names):
-        rows = _beside(own, deals.select(n for n in deals.columns if n in {"deal", *needed}))
+    roots = (name for each in inherited(run.cells[0]).values() for name in each.meta.root_names())
+    needed = {"deal", "side", *names, *roots}
+    if table in TABLES:
+        stored = _read(read, needed, **{table: [n for n in TABLES[table] if n in needed]})
+        found: Iterable[tuple[pl.DataFrame, pl.DataFrame]] = (
+            (r["deals"], r[table]) for r in stored
+        )
+    else:
+        from simkit.runs.reading import traced
+
+        batches = (rows["deals"] for rows in _read(read, needed | traced.needed_for(table, names)))
+        found = traced.ROWS[table](run, batches, names)
+    for deals, own in found:
+        rows = _beside(own, deals.select(name for name in deals.columns if name in needed))
         yield rows.with_columns(**inherited(run.cells[deals["cell"][0]]))
+
+
+def _of_meld(cell: Cell) -> dict[str, pl.Expr]:
+    is_long = pl.col("length") >= cell.rules.canasta_size
+    return _of_side(cell) | {"canasta": is_long & (pl.col("rank") != BLACK_THREE)}
 
 
 def _of_side(cell: Cell) -> dict[str, pl.Expr]:

@@ -90,3 +90,6 @@ def _play_again(run: StoredRun, deals: pl.DataFrame, pool: Threads, trace: Any, 
 
 def _decoded(rows: Any, columns: Mapping[str, Column], names: Sequence[str]) -> list[pl.Series]:
     return [decoded(n, c, np.ascontiguousarray(rows[n])) for n, c in columns.items() if n in names]
+
+
+ROWS = {"sides": sides, "turns": turns}
