@@ -5,12 +5,12 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from simkit.store.kinds import RUN, Kind
-from simkit.store.saved import Record
+from simkit.store.kinds import RUN, FolderKind
+from simkit.store.saved import FolderRecord
 
 
 @cache
-def all_kinds() -> dict[str, Kind]:
+def all_kinds() -> dict[str, FolderKind]:
     jobs = [job.name for job in iter_modules([str(Path(__file__).parent)]) if job.ispkg]
     found = (getattr(import_module(f"{__package__}.{job}"), "KINDS", []) for job in jobs)
     kinds = [RUN, *(kind for own in found for kind in own)]
@@ -19,15 +19,15 @@ def all_kinds() -> dict[str, Kind]:
 
 
 @cache
-def _record_classes() -> list[type[Record]]:
+def _record_classes() -> list[type[FolderRecord]]:
     return [*dict.fromkeys(kind.record_class for kind in all_kinds().values())]
 
 
-def record_class_in(folder: Path) -> type[Record] | None:
+def record_class_in(folder: Path) -> type[FolderRecord] | None:
     """Which record a folder has, going by its files' names."""
     return next((each for each in _record_classes() if (folder / each.FILE).is_file()), None)
 
 
-def record_in(folder: Path) -> Record:
+def record_in(folder: Path) -> FolderRecord:
     """The record of a folder of any kind. One that has none is refused as no run folder."""
     return (record_class_in(folder) or RUN.record_class).read(folder)

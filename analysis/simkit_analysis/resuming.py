@@ -7,7 +7,7 @@ from simkit.errors import InputError
 from simkit.inputs.shells import command_line
 from simkit.runs.playing.resuming import Resumption
 from simkit.runs.request.requests import as_function
-from simkit.store.kinds import Kind
+from simkit.store.kinds import FolderKind
 from simkit_analysis.kinds import all_kinds, record_in
 
 
@@ -20,7 +20,7 @@ class _AnyResumption(Resumption[Any]):
     """
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> FolderKind:
         record = record_in(path := Path(self.folder))
         if not (kind := all_kinds()[record.kind_name]).finish:
             table = command_line("simkit", "table", path)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import msgspec
 
 from simkit.inputs.messages import listed
-from simkit.store.saved import Record
+from simkit.store.saved import FolderRecord
 
 MOST_TOLD, LONGEST_LIST = 4, 6
 _DECISIVE = ("the command", "game")  # whatever else differs may only follow from these
 
 
-def differences(stored: Record, wanted: Record) -> str:
+def differences(stored: FolderRecord, wanted: FolderRecord) -> str:
     """What differs, or nothing if both are of the same request."""
     told = list(_differences(stored.asked, wanted.asked))
     more = [f"{len(told) - MOST_TOLD} more"] if len(told) > MOST_TOLD else []

@@ -15,11 +15,11 @@ from simkit.policies.policy import Policy
 from simkit.store.differences import differences
 from simkit.store.files import LOCK, SCRATCH, FolderError, locked, resume_command
 from simkit.store.policy_copies import write_copies
-from simkit.store.saved import Record
+from simkit.store.saved import FolderRecord
 
 DEFAULT_PARENT = Path("results", "runs")
 
-S = TypeVar("S", bound=Record)
+S = TypeVar("S", bound=FolderRecord)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -33,7 +33,7 @@ class Folder(NamedTuple, Generic[S]):
     record: S
 
 
-def holds(out: FilePath | None, record: Record) -> bool:
+def holds(out: FilePath | None, record: FolderRecord) -> bool:
     """Whether `out` holds this very request. If not, it must be free for it."""
     if out is None:
         return False
@@ -104,7 +104,7 @@ def _check_unused(folder: Path, cause: str) -> None:
         )
 
 
-def _make_folder(out: Path | None, record: Record) -> Path:
+def _make_folder(out: Path | None, record: FolderRecord) -> Path:
     """`out`, or else a new folder named after the game and the time."""
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)

@@ -4,12 +4,12 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from simkit.store.saved import Record
+    from simkit.store.saved import FolderRecord
 
 MANIFEST = "simkit.runs.store.manifest:Manifest"
 
 
-class Kind(NamedTuple):
+class FolderKind(NamedTuple):
     """A kind of folder. Its code is named as `module:name`, and imported only when it is needed."""
 
     name: str
@@ -19,9 +19,9 @@ class Kind(NamedTuple):
     """A function that takes the locked `Folder` and an `Execution`, and gives the result."""
 
     @property
-    def record_class(self) -> type["Record"]:
-        found: type[Record] = resolve_name(self.record)
+    def record_class(self) -> type["FolderRecord"]:
+        found: type[FolderRecord] = resolve_name(self.record)
         return found
 
 
-RUN = Kind("run", MANIFEST, "simkit.runs.playing.runner:finish_run")
+RUN = FolderKind("run", MANIFEST, "simkit.runs.playing.runner:finish_run")

@@ -80,7 +80,7 @@ class Extent(NamedTuple):
     complete: bool
 
 
-class Record(Saved):
+class FolderRecord(Saved):
     """The file that makes a folder one of its kind, and by which it is resumed.
 
     Its required fields say what was asked for, and those with defaults how far that has come.
@@ -196,7 +196,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
         return ruleset.stored_rules(self.game, self.players, self.options)
 
 
-class SavedSearch(Record, kw_only=True):
+class SavedSearch(FolderRecord, kw_only=True):
     """The record of a seeded search, such as a tuning. Each adds its `Plan` and its state."""
 
     signatures: list[str] = msgspec.field(default_factory=list)

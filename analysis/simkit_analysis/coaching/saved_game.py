@@ -10,7 +10,7 @@ from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import check_numbers
-from simkit.store.saved import MAX_SAVED_BYTES, Extent, Record
+from simkit.store.saved import MAX_SAVED_BYTES, Extent, FolderRecord
 
 FINISHED_DEALS = "deals.jsonl"
 SEAT = 0  # the person's
@@ -20,7 +20,7 @@ class _FinishedDeal(msgspec.Struct):
     scores: tuple[int, int]
 
 
-class SavedGame(Record, kw_only=True):
+class SavedGame(FolderRecord, kw_only=True):
     FILE, KIND, NOUN = "play.json", "play", "game"
     game: str
     players: int

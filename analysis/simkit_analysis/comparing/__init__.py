@@ -1,5 +1,5 @@
 """`simkit compare`: who is better, by how much, and why."""
 
-from simkit.store.kinds import MANIFEST, Kind
+from simkit.store.kinds import MANIFEST, FolderKind
 
-KINDS = [Kind("compare", MANIFEST, f"{__name__}.compare:finish")]
+KINDS = [FolderKind("compare", MANIFEST, f"{__name__}.compare:finish")]

@@ -1,9 +1,9 @@
 """`simkit play`: a game with a person in it."""
 
-from simkit.store.kinds import Kind
+from simkit.store.kinds import FolderKind
 
 KINDS = [
-    Kind("play", "simkit_analysis.coaching.saved_game:SavedGame"),
-    Kind("record", f"{__name__}.saved_drafts:SavedRecordDraft"),
-    Kind("position", f"{__name__}.saved_drafts:SavedPositionDraft"),
+    FolderKind("play", "simkit_analysis.coaching.saved_game:SavedGame"),
+    FolderKind("record", f"{__name__}.saved_drafts:SavedRecordDraft"),
+    FolderKind("position", f"{__name__}.saved_drafts:SavedPositionDraft"),
 ]

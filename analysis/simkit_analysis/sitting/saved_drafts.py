@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Self
 
 from simkit.inputs.text import read_text
-from simkit.store.saved import MAX_SAVED_BYTES, Extent, Record
+from simkit.store.saved import MAX_SAVED_BYTES, Extent, FolderRecord
 
 
-class SavedDraft(Record):
+class SavedDraft(FolderRecord):
     """A draft's text, which is an ordinary position file or typed record."""
 
     text: str

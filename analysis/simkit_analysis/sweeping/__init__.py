@@ -1,5 +1,5 @@
 """`simkit sweep`: what a rule or a parameter does to the game."""
 
-from simkit.store.kinds import MANIFEST, Kind
+from simkit.store.kinds import MANIFEST, FolderKind
 
-KINDS = [Kind("sweep", MANIFEST, f"{__name__}.sweep:finish")]
+KINDS = [FolderKind("sweep", MANIFEST, f"{__name__}.sweep:finish")]

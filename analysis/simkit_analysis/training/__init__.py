@@ -1,5 +1,5 @@
 """`simkit train`: teaching a network to play."""
 
-from simkit.store.kinds import Kind
+from simkit.store.kinds import FolderKind
 
-KINDS = [Kind("train", f"{__name__}.course:SavedTraining", f"{__name__}.train:finish")]
+KINDS = [FolderKind("train", f"{__name__}.course:SavedTraining", f"{__name__}.train:finish")]

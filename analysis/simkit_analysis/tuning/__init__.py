@@ -1,5 +1,5 @@
 """`simkit tune`: searching for a policy's best parameters."""
 
-from simkit.store.kinds import Kind
+from simkit.store.kinds import FolderKind
 
-KINDS = [Kind("tune", f"{__name__}.plan:SavedTuning", f"{__name__}.tune:finish")]
+KINDS = [FolderKind("tune", f"{__name__}.plan:SavedTuning", f"{__name__}.tune:finish")]

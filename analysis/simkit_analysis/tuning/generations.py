@@ -77,7 +77,7 @@ class Tuner:
     def _scores(self, candidates: list[Settings]) -> list[float]:
         plan, number = self._plan, len(self._saved.history) + 1
         policies = [with_settings(plan.policy, settings) for settings in candidates]
-        leads = [self._lead(sums) for sums in self._play(policies, plan.units, number)]
+        leads = [self._lead(sums) for sums in self._play(policies, plan.pairs, number)]
         usual = weighted_sum(leads, [1 / len(leads)] * len(leads))
         self._trend = f"candidates average {show(usual, signed=True)} points a deal"
         if plan.matches:
@@ -89,7 +89,7 @@ class Tuner:
         plan, found = self._plan, self._evolution.best()
         after = self._without_drift(found)
         tuned = replace(with_settings(plan.policy, after), name=str(self._file.path))
-        played = self._play([plan.policy, tuned], plan.check_units, 0)
+        played = self._play([plan.policy, tuned], plan.check_pairs, 0)
         pool = len(plan.opponents)
         weights = [-1 / pool] * pool + [1 / pool] * pool
         gain = weighted_sum([sums.margin() for sums in played], weights)
@@ -144,7 +144,7 @@ class Tuner:
             return back
 
         values = {name: value for name, value in self._before.items() if value != found[name]}
-        for units in sorted({min(plan.units, plan.check_units), plan.check_units}):
+        for units in sorted({min(plan.pairs, plan.check_pairs), plan.check_pairs}):
             values = values and idle(values, units)  # a few deals rule most of them out
         return found | values
 
@@ -161,9 +161,9 @@ class Tuner:
 
     def _play(self, policies: list[Policy], units: int, stage: int) -> list[PairedSums]:
         plan = self._plan
-        a_generation = plan.population * len(plan.opponents) * plan.units
+        a_generation = plan.population * len(plan.opponents) * plan.pairs
         before = len(self._saved.history) * a_generation
-        in_all = plan.generations * a_generation + 2 * len(plan.opponents) * plan.check_units
+        in_all = plan.generations * a_generation + 2 * len(plan.opponents) * plan.check_pairs
 
         def tell(done: int, _wanted: int) -> None:
             if self._progress:

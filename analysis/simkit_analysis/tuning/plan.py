@@ -21,9 +21,9 @@ class TuningPlan(Plan, frozen=True, kw_only=True):
     opponents: Annotated[tuple[Policy, ...], msgspec.Meta(min_length=1)]
     parameters: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
     matches: bool
-    units: _Count
+    pairs: _Count = msgspec.field(name="units")
     """Pairs that each candidate plays against each opponent."""
-    check_units: _Count
+    check_pairs: _Count = msgspec.field(name="check_units")
     generations: Annotated[int, msgspec.Meta(ge=1, le=MAX_GENERATIONS)]
     population: Annotated[int, msgspec.Meta(ge=4, le=MAX_POPULATION)]
     step: Annotated[float, msgspec.Meta(gt=0, le=1)]

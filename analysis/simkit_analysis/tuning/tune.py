@@ -68,8 +68,8 @@ class TuneRequest(PlayRequest[Tuning]):
             opponents=tuple(named_apart(opponents)),
             parameters=parameters,
             matches=self.matches is not None,
-            units=self.units,
-            check_units=check,
+            pairs=self.units,
+            check_pairs=check,
             generations=self.generations,
             population=population,
             step=self.step,
@@ -133,4 +133,4 @@ def _check(plan: TuningPlan) -> None:
     if unknown := set(plan.parameters) - set(parameters_of(plan.policy)):
         raise InputError(f"{plan.policy.name} has no parameter {min(unknown)}.")
     cell = cells_of(plan, [plan.policy], plan.seed)[0]
-    check_numbers(cell, plan.units, plan.check_units)
+    check_numbers(cell, plan.pairs, plan.check_pairs)

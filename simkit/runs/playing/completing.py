@@ -18,40 +18,40 @@ from simkit.runs.store.manifest import Manifest
 from simkit.runs.store.shards import Shard, gaps, numbered, read_shard, shifted
 from simkit.runs.store.totals import keep_totals
 from simkit.runs.store.writer import MOST_SAMPLE_UNITS, ShardWriter, TallyWriter
-from simkit.runs.workers.job_sizes import Pace, Stretch
+from simkit.runs.workers.job_sizes import JobSizer, UnitRange
 from simkit.runs.workers.jobs import Job, Played, Threads, Workers
 from simkit.runs.workers.pool import in_order
 
 
 @dataclass(frozen=True)
-class Crew:
-    """Who plays and who listens. None of it changes a row."""
+class Dispatcher:
+    """Hands jobs to the workers, and tells the progress. None of that changes a row."""
 
     threads: Threads
     workers: Workers
-    pace: Pace
+    sizer: JobSizer
     progress: Progress | None
 
     def play(
-        self, spec: RunSpec, missing: list[Stretch], job_for: Callable[[Stretch], Job]
+        self, spec: RunSpec, missing: list[UnitRange], job_for: Callable[[UnitRange], Job]
     ) -> Iterator[Played]:
-        """Play the stretches in jobs of a good size. The results come in order."""
+        """Play the ranges in jobs of a good size. The results come in order."""
         tell, wanted = self.progress or (lambda done, wanted: None), sum(spec.units)
         done = wanted - sum(stop - start for _, start, stop in missing)
-        tailored = self.pace.worth_tailoring(spec.units)
+        tailored = self.sizer.worth_tailoring(spec.units)
         jobs = (
             job._replace(tailored=job.cell.rules in tailored)
-            for job in map(job_for, self.pace.cut(missing, self.workers.slots))
+            for job in map(job_for, self.sizer.cut(missing, self.workers.slots))
         )
         tell(done, wanted)
         for played in in_order(map(self.workers.submit, jobs), self.workers.ahead):
-            self.pace.note(played)
+            self.sizer.note(played)
             yield played
             done += played.job.stop - played.job.start
             tell(done, wanted)
 
 
-def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) -> Run:
+def fill(run: Run, dispatcher: Dispatcher, reducer: Reducer, stopping: StoppingRule | None) -> Run:
     """Finish `run`, all of whose shards are sound."""
     folder, manifest, spec = run.path, run.manifest, run.spec
     writer = ShardWriter(folder, list(run.shards), spec.seed)
@@ -59,7 +59,7 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
     for cell, tally in run.tallies(reducer).items():
         tallies.add(cell, tally)
     while True:
-        _play_gaps(spec, manifest, writer, crew, reducer, tallies)
+        _play_gaps(spec, manifest, writer, dispatcher, reducer, tallies)
         if not stopping:
             break
         wanted = stopping(spec.units, list(tallies.by_cell().values()))
@@ -71,11 +71,13 @@ def fill(run: Run, crew: Crew, reducer: Reducer, stopping: StoppingRule | None) 
             manifest.with_cells(units=units),
         )
         manifest.save(folder)
-        crew.pace.try_out(spec, crew.threads)
+        dispatcher.sizer.try_out(spec, dispatcher.threads)
         if not run.summary_only:
-            check_space(folder, spec, gaps(writer.shards, units), crew.pace, crew.threads)
+            check_space(
+                folder, spec, gaps(writer.shards, units), dispatcher.sizer, dispatcher.threads
+            )
     if not run.summary_only:
-        _renumber(writer, crew.threads)
+        _renumber(writer, dispatcher.threads)
     writer.tidy()
     made = tallies.by_cell()
     if not run.summary_only:
@@ -89,7 +91,7 @@ def _play_gaps(
     spec: RunSpec,
     manifest: Manifest,
     writer: ShardWriter,
-    crew: Crew,
+    dispatcher: Dispatcher,
     reducer: Reducer,
     tallies: RunningTallies,
 ) -> None:
@@ -100,15 +102,15 @@ def _play_gaps(
         missing = list(_with_samples_apart(missing, spec))
     units_before = [0, *accumulate(spec.units)]
 
-    def job(stretch: Stretch) -> Job:
-        number, start, stop = stretch
+    def job(units: UnitRange) -> Job:
+        number, start, stop = units
         cell = spec.cells[number]
         first_deal = None if spec.matches else (units_before[number] + start) * cell.legs
         signature = manifest.cells[number].signature
         return Job(cell, number, start, stop, reducer, not summary_only, first_deal, signature)
 
     try:
-        for played in crew.play(spec, missing, job):
+        for played in dispatcher.play(spec, missing, job):
             shard = _shard(played, writer)
             if played.tally is not None:
                 tallies.add(shard.cell, played.tally)
@@ -121,8 +123,8 @@ def _play_gaps(
             tally_writer.save()
 
 
-def _with_samples_apart(stretches: list[Stretch], spec: RunSpec) -> Iterator[Stretch]:
-    for cell, start, stop in stretches:
+def _with_samples_apart(ranges: list[UnitRange], spec: RunSpec) -> Iterator[UnitRange]:
+    for cell, start, stop in ranges:
         if spec.cells[cell].runs_user_code and start < MOST_SAMPLE_UNITS < stop:
             yield cell, start, MOST_SAMPLE_UNITS
             start = MOST_SAMPLE_UNITS

@@ -10,7 +10,7 @@ from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.columns import encode
 from simkit.runs.rows.hooks import Rows
-from simkit.runs.workers.job_sizes import Pace, Stretch
+from simkit.runs.workers.job_sizes import JobSizer, UnitRange
 from simkit.runs.workers.jobs import Job, Threads
 from simkit.runs.workers.pool import in_order
 from simkit.store.files import FolderError
@@ -20,17 +20,17 @@ SAMPLE_SECONDS = 0.1
 
 
 def check_space(
-    folder: Path, spec: RunSpec, stretches: list[Stretch], pace: Pace, threads: Threads
+    folder: Path, spec: RunSpec, ranges: list[UnitRange], sizer: JobSizer, threads: Threads
 ) -> None:
     """Refuse rows that won't fit. Where that is in doubt, encode a sample of each cell."""
     free = free_bytes(folder)
     wanted: Counter[int] = Counter()
-    for cell, start, stop in stretches:
+    for cell, start, stop in ranges:
         wanted[cell] += stop - start
     most_deals = wanted.total() * spec.cells[0].legs * (MAX_MATCH_DEALS if spec.matches else 1)
     if most_deals * GENEROUS_DEAL_BYTES < free:
         return
-    sizes = {cell: min(pace.units_in(cell, SAMPLE_SECONDS), wanted[cell]) for cell in wanted}
+    sizes = {cell: min(sizer.units_in(cell, SAMPLE_SECONDS), wanted[cell]) for cell in wanted}
     jobs = (Job(spec.cells[cell], cell, 0, size) for cell, size in sizes.items())
     needed = sum(
         _row_bytes(sample.tables) * wanted[sample.job.number] / sample.job.stop

@@ -10,7 +10,7 @@ from simkit.runs.reading.folder import Run
 from simkit.runs.request.requests import Execution, Progress, Task, as_function
 from simkit.runs.store.manifest import Manifest
 from simkit.store.folder import Folder, reopened
-from simkit.store.kinds import RUN, Kind
+from simkit.store.kinds import RUN, FolderKind
 
 R = TypeVar("R")
 
@@ -34,7 +34,7 @@ class Resumption(Task[R]):
     progress: Progress | None = None
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> FolderKind:
         return RUN
 
     def carry_out(self) -> R:

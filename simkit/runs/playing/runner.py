@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
-from simkit.runs.playing.completing import Crew, fill
+from simkit.runs.playing.completing import Dispatcher, fill
 from simkit.runs.playing.disk_space import check_space
 from simkit.runs.playing.first_check import check_cells
 from simkit.runs.reading.folder import Run
@@ -30,7 +30,7 @@ from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
 from simkit.runs.store.manifest import Manifest, describe, stored_spec
 from simkit.runs.store.shards import Shard, check_shard, gaps
 from simkit.runs.workers.cluster import dask_workers
-from simkit.runs.workers.job_sizes import Pace
+from simkit.runs.workers.job_sizes import JobSizer
 from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
 from simkit.store.files import FolderError
 from simkit.store.folder import DEFAULT_PARENT, Folder, created, explaining, holds, reopened
@@ -70,16 +70,18 @@ def play_run(
     with _workers(execution, spec.cells, hooks.reducer) as (pool, workers):
         manifest = manifest.with_cells(signature=sign(spec.cells, pool))
         check_cells(spec.cells, pool)
-        crew = Crew(pool, workers, Pace(spec, pool, not summary_only), execution.progress)
+        dispatcher = Dispatcher(
+            pool, workers, JobSizer(spec, pool, not summary_only), execution.progress
+        )
         if not summary_only:
             with explaining(out):
                 check_space(
-                    Path(out or DEFAULT_PARENT), spec, gaps([], spec.units), crew.pace, pool
+                    Path(out or DEFAULT_PARENT), spec, gaps([], spec.units), dispatcher.sizer, pool
                 )
         policies = (policy for cell in spec.cells for policy in cell.policies)
         with created(out, manifest, policies) as folder:
             log.info("Playing with seed %d into %s", spec.seed, folder.path)
-            return _completed(Run(folder.path, manifest, spec, ()), crew, execution, hooks)
+            return _completed(Run(folder.path, manifest, spec, ()), dispatcher, execution, hooks)
 
 
 def finish_run(folder: Folder[Manifest], execution: Execution, hooks: Hooks = PLAIN) -> Run:
@@ -93,26 +95,30 @@ def finish_run(folder: Folder[Manifest], execution: Execution, hooks: Hooks = PL
         if missing := gaps(shards, run.spec.units):
             manifest = replace(manifest, complete=False)
         run = Run(path, manifest, run.spec, shards)
-        crew = Crew(pool, workers, Pace(run.spec, pool, not run.summary_only), execution.progress)
+        dispatcher = Dispatcher(
+            pool, workers, JobSizer(run.spec, pool, not run.summary_only), execution.progress
+        )
         if run.summary_only:
             check_same_tallies(run, numbers, pool, hooks.reducer)
         else:
-            check_same_rows(run, crew.pace, pool)
-            check_space(path, run.spec, missing, crew.pace, pool)
+            check_same_rows(run, dispatcher.sizer, pool)
+            check_space(path, run.spec, missing, dispatcher.sizer, pool)
         manifest.save(path)
-        return _completed(run, crew, execution, hooks)
+        return _completed(run, dispatcher, execution, hooks)
 
 
-def _completed(run: Run, crew: Crew, execution: Execution, hooks: Hooks) -> Run:
-    for spec in hooks.preparation(run, crew.threads, crew.progress) if hooks.preparation else ():
+def _completed(run: Run, dispatcher: Dispatcher, execution: Execution, hooks: Hooks) -> Run:
+    for spec in (
+        hooks.preparation(run, dispatcher.threads, dispatcher.progress) if hooks.preparation else ()
+    ):
         manifest = replace(run.manifest, experiment=spec.experiment)
         if spec.cells != run.cells:
             manifest = replace(manifest, cells=describe(spec, "", None, False).cells)
-            manifest = manifest.with_cells(signature=sign(spec.cells, crew.threads))
+            manifest = manifest.with_cells(signature=sign(spec.cells, dispatcher.threads))
         manifest.save(run.path)
         run = Run(run.path, manifest, spec, run.shards)
     warn_of_caveats(run.cells)
-    run = fill(run, crew, hooks.reducer, hooks.stopping)
+    run = fill(run, dispatcher, hooks.reducer, hooks.stopping)
     if hooks.afterwards:
         hooks.afterwards(run, execution)
     return run
@@ -132,9 +138,11 @@ def tally_cells(
     with local_threads(threads, spec.cells) as pool:
         for cell in cells:
             pool.prepare(cell)
-        crew = Crew(pool, pool.workers, Pace(spec, pool), progress)
+        dispatcher = Dispatcher(pool, pool.workers, JobSizer(spec, pool), progress)
         missing = gaps([], spec.units)
-        for played in crew.play(spec, missing, lambda at: Job(cells[at[0]], *at, reducer, False)):
+        for played in dispatcher.play(
+            spec, missing, lambda at: Job(cells[at[0]], *at, reducer, False)
+        ):
             assert played.tally is not None
             tallies.add(played.job.number, played.tally)
     return list(tallies.by_cell().values())

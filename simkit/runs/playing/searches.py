@@ -14,9 +14,9 @@ from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import count_threads, result_of
 from simkit.store.folder import Folder, created, holds, reopened
-from simkit.store.saved import Record, SavedSearch
+from simkit.store.saved import FolderRecord, SavedSearch
 
-S = TypeVar("S", bound=Record)
+S = TypeVar("S", bound=FolderRecord)
 T = TypeVar("T", bound=SavedSearch)
 
 

@@ -16,7 +16,7 @@ from simkit.runs.store.shards import read_shard
 from simkit.runs.store.stored_run import StoredRun
 from simkit.runs.store.writer import MOST_SAMPLE_UNITS
 from simkit.runs.workers import chunk
-from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, Pace
+from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, JobSizer
 from simkit.runs.workers.jobs import Job, Threads
 from simkit.runs.workers.pool import in_order, result_of
 from simkit.store.policy_copies import check_parts
@@ -60,10 +60,10 @@ def check_same_play(run: StoredRun, numbers: Iterable[int], threads: Threads) ->
             )
 
 
-def check_same_rows(run: StoredRun, pace: Pace, threads: Threads) -> None:
+def check_same_rows(run: StoredRun, sizer: JobSizer, threads: Threads) -> None:
     """Play each cell's first stored units again. A signature leaves out the users' own code."""
     for shard in {shard.cell: shard for shard in reversed(run.shards)}.values():
-        units = min(RECHECKED_UNITS, pace.units_in(shard.cell, RECHECK_SECONDS))
+        units = min(RECHECKED_UNITS, sizer.units_in(shard.cell, RECHECK_SECONDS))
         cell, stop = run.cells[shard.cell], min(shard.stop, shard.start + units)
         playing = threads.workers.submit(Job(cell, shard.cell, shard.start, stop))
         stored = read_shard(run.path, shard)["deals"].drop("deal")

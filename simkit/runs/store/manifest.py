@@ -33,7 +33,7 @@ from simkit.store.policy_copies import (
     text_digest,
     without_paths,
 )
-from simkit.store.saved import PRODUCT, Extent, Record
+from simkit.store.saved import PRODUCT, Extent, FolderRecord
 from simkit.version import __version__
 
 MANIFEST = "manifest.json"
@@ -73,7 +73,7 @@ class StoredCell(msgspec.Struct, frozen=True):
     handicap: bool = False
 
 
-class Manifest(Record, kw_only=True):
+class Manifest(FolderRecord, kw_only=True):
     FILE, NOUN, PRODUCT = MANIFEST, "run", PRODUCT
     product: str
     kind: Kind

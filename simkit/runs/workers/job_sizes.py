@@ -24,7 +24,7 @@ DEALS_IN_MEMORY = 240_000
 TAILORED_DEALS, TAILORED_PRESET_DEALS = 10_000_000, 500_000
 """Tailoring takes seconds. It pays within so many deals, or else in a preset's next long runs."""
 
-Stretch = tuple[int, int, int]
+UnitRange = tuple[int, int, int]
 """A cell's number, a first unit, and the unit after the last."""
 
 
@@ -33,8 +33,8 @@ def job_deals(jobs: int) -> int:
     return min(MAX_JOB_DEALS, max(MIN_JOB_DEALS, DEALS_IN_MEMORY // jobs))
 
 
-class Pace:
-    """How long a unit of each cell takes and how many deals it has, by the latest job."""
+class JobSizer:
+    """Sizes jobs, by how long a unit took and how many deals it had in its cell's latest job."""
 
     def __init__(self, spec: RunSpec, threads: Threads, keep_rows: bool = True) -> None:
         self._seconds: dict[int, float] = {}
@@ -86,10 +86,10 @@ class Pace:
             or (may_invest and not rules.changes() and max(counts) >= TAILORED_PRESET_DEALS)
         }
 
-    def cut(self, stretches: Sequence[Stretch], slots: Callable[[], int]) -> Iterator[Stretch]:
-        """The stretches in pieces of a job's size, smaller near the end so that none ends alone."""
-        for place, (cell, start, stop) in enumerate(stretches):
-            later = sum((to - at) * self._seconds[c] for c, at, to in stretches[place + 1 :])
+    def cut(self, ranges: Sequence[UnitRange], slots: Callable[[], int]) -> Iterator[UnitRange]:
+        """The ranges in pieces of a job's size, smaller near the end so that none ends alone."""
+        for place, (cell, start, stop) in enumerate(ranges):
+            later = sum((to - at) * self._seconds[c] for c, at, to in ranges[place + 1 :])
             while start < stop:
                 share = (later + (stop - start) * self._seconds[cell]) / slots()
                 size = self.units_in(cell, min(JOB_SECONDS, max(SHORTEST_JOB_SECONDS, share)))
