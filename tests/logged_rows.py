@@ -6,7 +6,7 @@ from referee import replay
 from referee.cards import height, is_red_three, is_wild, points, rank, suit
 from referee.table import is_run
 from simkit.cards import RANK_POINTS
-from simkit.notation.logs.reading import parse_card
+from simkit.notation.card_words import parse_card
 
 
 def captured_by(capture):

@@ -13,7 +13,7 @@ from simkit.engine.matches import Schedule
 from simkit.engine.pack.cardsets import put
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import OVER
-from simkit.notation.logs.recording import Dealer
+from simkit.notation.logs.writing import Dealer
 from simkit.policies import load_policy
 from simkit.policies.players import player_of
 from simkit.rules.ruleset import load_rules

@@ -28,8 +28,8 @@ from simkit.env.stepping import (
 )
 from simkit.errors import InputError, PolicyError
 from simkit.native.tailoring import address_of
-from simkit.notation.logs.checking import reason_for
-from simkit.notation.logs.recording import Dealer, last_turn
+from simkit.notation.logs.writing import Dealer
+from simkit.notation.moves import reason_for
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
@@ -225,6 +225,6 @@ class Cardroom:
             else:
                 act(table, action_list().entries[action])
             if position.turns > turns:
-                dealer.log["turns"].append(last_turn(position))
+                dealer.note_turn()
         dealer.note_end()
         return dealer.log

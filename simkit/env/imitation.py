@@ -7,19 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.cards import NO_CARD, TAKES, TWO, rank_of, side_of, suit_of
+from simkit.cards import TAKES, TWO, rank_of, side_of, suit_of
 from simkit.engine.convert import members
-from simkit.engine.state import AFTER_TAKE, Position, Table
-from simkit.engine.turn import end_turn, make_take
+from simkit.engine.state import Position
 from simkit.env import actions
 from simkit.env.acting import lower_melds, melds_for
 from simkit.env.actions import ANY_TWO, NUMBERS, SLOTS, Action, action_list, actions_for
 from simkit.env.masks import Allowed, list_allowed
 from simkit.env.observations import observation_size, observe
 from simkit.errors import InputError
-from simkit.notation.logs.checking import dealt_table
-from simkit.notation.logs.reading import Play, Turn, in_hand_order, parse_log
-from simkit.notation.logs.recording import make_plays
+from simkit.notation.cards import in_hand_order, is_run
+from simkit.notation.logs.checking import tables_of
+from simkit.notation.logs.reading import parse_log
+from simkit.notation.model import Order, Play, Turn
+from simkit.notation.moves import make_plays
+from simkit.notation.turn import TurnInProgress
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.playing.first_check import check_policies
@@ -67,16 +69,16 @@ def choices_of(
     allowed: Any = Allowed.new()
     for unit in range(deals):
         log = parse_log(log_deal(cell, unit, 0, 0, cell.totals))
-        table, scores = dealt_table(log), log.scores or (0, 0)
-        for turn in log.turns:
-            side = side_of(turn.seat)
-            for action in _follow(table, turn):
+        scores = log.scores or (0, 0)
+        for turn, table in zip(log.turns, tables_of(log), strict=False):
+            side, making = side_of(turn.seat), TurnInProgress(table)
+            for action in _actions(making, turn):
                 if against and side:
                     continue
                 observation: Any = np.zeros(width, np.int16)
                 mask = np.zeros(len(actions_for(in_force)), np.int8)
-                observe(table.position, 0, observation)
-                list_allowed(table.position, action_list(), allowed)
+                observe(making.position, 0, observation)
+                list_allowed(making.position, action_list(), allowed)
                 mask[allowed.numbers[: allowed.size]] = 1
                 if action in NUMBERS and mask[NUMBERS[action]]:
                     rows.append(
@@ -88,27 +90,23 @@ def choices_of(
     return Choices(observations, masks, chosen, margins, left_out)
 
 
-def _follow(table: Table, turn: Turn) -> Iterator[Action]:
-    """Gives each action of a turn, and then makes it."""
-    position, number = table.position, table.position.turns
+def _actions(making: TurnInProgress, turn: Turn) -> Iterator[Action]:
+    """Give each action of a turn, and then make it."""
     yield Action(actions.TAKE, TAKES.index(turn.take))
-    make_take(table, TAKES.index(turn.take))
+    making.apply(Order(turn.take))
     for whole in turn.plays:
-        singles, trial = _single_plays(position, whole), position.copied()
-        make_plays(trial, singles)
-        if trial.fault:  # a wild that has to come with the card that makes the canasta
-            yield _NO_ACTION
-            make_plays(position, [whole])
-            continue
-        for play in singles:
-            yield _action_of(position, play)
-            make_plays(position, [play])
-    if position.phase == AFTER_TAKE and position.turns == number:
-        if turn.discard is not None:
-            yield Action(actions.DISCARD, turn.discard)
-        elif position.hand.size:
-            yield Action(actions.END_TURN)
-        end_turn(table, NO_CARD if turn.discard is None else turn.discard)
+        singles = _single_plays(making.position, whole)
+        make_plays(trial := making.position.copied(), singles)
+        # A wild may have to come with the card that makes the canasta.
+        for play in [whole] if trial.fault else singles:
+            yield _NO_ACTION if trial.fault else _action_of(making.position, play)
+            making.apply(play)
+    if not making.is_over:
+        yield (
+            Action(actions.END_TURN)
+            if turn.discard is None
+            else Action(actions.DISCARD, turn.discard)
+        )
 
 
 def _single_plays(position: Position, play: Play) -> list[Play]:
@@ -117,9 +115,8 @@ def _single_plays(position: Position, play: Play) -> list[Play]:
         return [play]
     side, top = position.sides[side_of(position.seat)], position.turn.top
     old = members(side.melds[play.to].cards) if play.kind == "add" else []
-    cards, to = in_hand_order(play.cards), play.to if play.kind == "add" else side.has.laid
-    is_run = len({rank_of(card) for card in [*cards, *old] if rank_of(card) > TWO}) > 1
-    if is_run:
+    cards, to = list(in_hand_order(play.cards)), play.to if play.kind == "add" else side.has.laid
+    if is_run([*cards, *old]):
         centre = old[0] if old else top if top in cards else cards[0]
         cards.sort(key=lambda card: abs(card - centre))
         between = [card for card in cards if min(centre, top) <= card <= max(centre, top)]
@@ -130,7 +127,7 @@ def _single_plays(position: Position, play: Play) -> list[Play]:
         first = cards[:3] if has_pair or play.kind == "meld" else []
     for card in first:
         cards.remove(card)
-    firsts = [Play(play.kind, tuple(in_hand_order(first)), play.to)] if first else []
+    firsts = [Play(play.kind, in_hand_order(first), play.to)] if first else []
     return [*firsts, *(Play("add", (card,), to) for card in cards)]
 
 
@@ -139,24 +136,24 @@ def _action_of(position: Position, play: Play) -> Action:
     cards = tuple(ANY_TWO if rank_of(card) == TWO else card for card in play.cards)
     if play.kind == "meld":
         return Action(actions.NEW, cards=cards)
-    is_run, rank = side.has.runs >> play.to & 1, side.melds[play.to].rank
+    to_run, rank = side.has.runs >> play.to & 1, side.melds[play.to].rank
 
     def slot(melds: int, number: int) -> int:
         return members(melds).index(number) if melds >> number & 1 else SLOTS * SLOTS
 
     if play.kind == "join":
         low, high = sorted((play.to, play.source), key=lambda n: (side.melds[n].rank, n))
-        kind = actions.JOIN_RUNS if is_run else actions.JOIN_GROUPS
-        target = members(side.melds[high].cards)[0] if is_run else rank
+        kind = actions.JOIN_RUNS if to_run else actions.JOIN_GROUPS
+        target = members(side.melds[high].cards)[0] if to_run else rank
         lower, upper = lower_melds(position, kind, target), melds_for(position, kind, target)
         if slot(upper, high) >= SLOTS:
             return Action(kind, target, -1)
         return Action(kind, target, slot(lower, low) * SLOTS + slot(upper, high))
     if len(cards) == 1:
-        kind, target = (actions.TO_RUN, cards[0]) if is_run else (actions.TO_GROUP, rank)
+        kind, target = (actions.TO_RUN, cards[0]) if to_run else (actions.TO_GROUP, rank)
         return Action(kind, target, slot(melds_for(position, kind, target), play.to), cards)
     others = list(cards)
     others.remove(position.turn.top)
-    kind = actions.GAP_AND_TOP if is_run else actions.PAIR_AND_TOP
-    suits = 0 if is_run else 4 * suit_of(others[0]) + suit_of(others[1])
+    kind = actions.GAP_AND_TOP if to_run else actions.PAIR_AND_TOP
+    suits = 0 if to_run else 4 * suit_of(others[0]) + suit_of(others[1])
     return Action(kind, suits, slot(melds_for(position, kind, 0), play.to))

@@ -1,6 +1,6 @@
 """The sensible turns in a position."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 from simkit.cards import FOUR, NO_CARD, TAKES, rank_of, side_of
@@ -11,15 +11,15 @@ from simkit.engine.plans.captures import legal_takes
 from simkit.engine.plans.first_plays import FirstPlays, list_first_plays, make_first_play
 from simkit.engine.plans.goals import make_opening
 from simkit.engine.state import AFTER_TAKE, NO_LIMIT, NONE, PILE, STOCK, TOP, Position, Table
-from simkit.engine.turn import end_turn
 from simkit.engine.turn_loop import Player
 from simkit.engine.worlds import sample_world
 from simkit.errors import InputError
 from simkit.judging.outcomes import Advisor, worth_of
-from simkit.notation.logs.checking import reason_for
-from simkit.notation.logs.reading import Play, Turn
-from simkit.notation.logs.recording import make_plays, moves_of, plays_of
-from simkit.notation.positions.telling import turn_words
+from simkit.notation.model import DONE, Order, Play, StandIns, Turn
+from simkit.notation.moves import moves_of, plays_of, why_not_end
+from simkit.notation.orders import read_orders
+from simkit.notation.telling import turn_text
+from simkit.notation.turn import TurnInProgress
 from simkit.strategies.rollouts import FREE, USUAL, WAYS_TO_PLAY, Candidate, plan_plays
 
 NOISY_PLANS = 8  # plans that the advisor makes with noise on its values
@@ -37,6 +37,10 @@ class Choice(NamedTuple):
     result: tuple[Any, ...]
     """The same for any two choices that come to the same."""
 
+    def as_given(self, stand_ins: StandIns) -> Turn:
+        """The choice as a turn, without the suits that are made up."""
+        return Turn(0, self.take or "", self.plays, self.discard).as_given(stand_ins.playable)
+
 
 class Chooser:
     def __init__(
@@ -50,14 +54,13 @@ class Chooser:
         self._table.position.recording = True
         self._is_forgotten = is_forgotten
 
-    def text(self, choice: Choice, bare: Collection[int] = ()) -> str:
-        """The cards in `bare` are named without their suits."""
-        words = turn_words(self._known, choice.take, choice.plays, choice.discard, bare)
+    def text(self, choice: Choice, stand_ins: StandIns) -> str:
         if choice.take == "none" and choice.candidate.discard == FREE:
             return (
                 f"take nothing, and {'lay down' if self._known.rules.lay_down else 'end the deal'}"
             )
-        return "; ".join([*words, "go out"] if choice.goes_out else words) or "table nothing"
+        text = turn_text(self._known, choice.as_given(stand_ins), stand_ins.melds)
+        return f"{text}; go out" if choice.goes_out else text
 
     def choices(self) -> list[Choice]:
         position = self._table.position
@@ -77,21 +80,35 @@ class Chooser:
         return choices
 
     def choice_of(self, turn: Turn) -> Choice:
-        """Somebody's own turn, whose take is legal, or an `InputError` with the rule it breaks."""
-        position = self._table.position.copied()
-        take = None if position.phase == AFTER_TAKE else TAKES.index(turn.take)
-        if take in (STOCK, NONE):
-            return _open_ended(take)
-        if take is not None:
-            take_from_pile(position, take)
-        make_plays(position, turn.plays)
-        if take == PILE and self._is_forgotten and not position.fault:
-            if position.turn.buried or position.hand.size < 2:
+        """A logged turn, as far as it was decided here."""
+        has_taken = self._known.phase == AFTER_TAKE
+        return self._followed(turn.orders[has_taken:])[0]
+
+    def choice_meant(self, text: str) -> Choice:
+        """Somebody's own turn in words, or an `InputError` with the rule that it breaks."""
+        choice, rest = self._followed(read_orders(text))
+        if rest and choice.take != "pile":
+            raise InputError("what follows a draw depends on the cards, so name the draw alone")
+        if any(order != DONE for order in rest):
+            raise InputError(
+                "what follows depends on the forgotten cards, so name only the capture and opening"
+            )
+        return choice
+
+    def _followed(self, orders: Sequence[Order | Play]) -> tuple[Choice, Sequence[Order | Play]]:
+        """The choice that orders make until unseen cards come, and the orders after that."""
+        turn, take = TurnInProgress(self._table), None
+        for made, order in enumerate([*orders, DONE], 1):
+            is_blind = take == PILE and self._is_forgotten
+            if is_blind and order.kind in ("discard", "done"):
                 raise InputError("say with what you capture, and make any opening that it needs")
-            return self._begun(position)
-        if reason := self._why_illegal(position, turn):
-            raise InputError(reason)
-        return self._ended(position, take, turn.discard)
+            turn.apply(order)
+            take = TAKES.index(order.kind) if order.kind in TAKES else take
+            if take in (STOCK, NONE):
+                return _open_ended(take), orders[made:]
+            if is_blind and not turn.position.turn.buried and turn.position.hand.size >= 2:
+                return self._begun(turn.position), orders[made:]
+        return self._ended(turn.position, take, turn.so_far.discard if turn.so_far else None), ()
 
     def _first_plays(self, taken: Position) -> Iterator[Position]:
         """Each way to begin a capture, with as much of an opening as brings the buried cards."""
@@ -123,8 +140,7 @@ class Chooser:
             cards = list({_kind(after, card): card for card in reversed(hand)}.values()) or [
                 NO_CARD
             ]
-            turn = Turn(after.seat, "", (), None if cards[0] == NO_CARD else cards[0])
-            if not self._why_illegal(after, turn):
+            if not why_not_end(self._table, after, cards[0]):
                 worths = sorted((-worth_of(after, self._advisor, card), card) for card in cards)
                 valued += [(*worth, place, after) for place, worth in enumerate(worths)]
         valued.sort(key=lambda each: each[:3])
@@ -136,24 +152,18 @@ class Chooser:
             if rank < BEST_OVERALL or place < (BEST_OF_A_PLAN if rank <= 3 * BEST_OVERALL else 1)
         ]
 
-    def _why_illegal(self, after: Position, turn: Turn) -> str:
-        table = self._table.copied()
-        table.position.memory[:] = after.memory
-        end_turn(table, NO_CARD if turn.discard is None else turn.discard)
-        return reason_for(table.position) if table.position.fault else ""
-
     def _ended(self, after: Position, take: int | None, discard: int | None) -> Choice:
         moves = moves_of(after)[self._table.position.turn.moves :]
         candidate = _candidate(take, moves, NO_CARD if discard is None else discard)
         goes_out = after.hand.size <= 1 and after.turn.take != NONE
         result = take, _result(after), None if discard is None else _kind(after, discard)
         taken = None if take is None else TAKES[take]
-        return Choice(taken, tuple(plays_of(moves)), discard, goes_out, candidate, result)
+        return Choice(taken, plays_of(moves), discard, goes_out, candidate, result)
 
     def _begun(self, after: Position) -> Choice:
         moves = moves_of(after)
         candidate, result = _candidate(PILE, moves, FREE), (PILE, _result(after))
-        return Choice("pile", tuple(plays_of(moves)), None, False, candidate, result)
+        return Choice("pile", plays_of(moves), None, False, candidate, result)
 
 
 def _dead_end(position: Position) -> str:

@@ -173,7 +173,7 @@ def test_advice_plays_to_win_the_match_unless_asked_for_points():
     assert advice.turns[0].text in ("discard 5", "discard 9")
     by_points = advise(CASES / "match-losing-advice.toml", points=True, worlds=200, seed=1).turns
     assert by_points[0].text == out.text
-    assert by_points[0].plays == [{"meld": ["9C", "9D", "9H"]}]
+    assert by_points[0].plays == [{"meld": ["9", "9", "9"]}]
     assert [turn.cost for turn in by_points] == sorted(turn.cost for turn in by_points)
 
 
@@ -285,3 +285,17 @@ def test_ten_points_are_given_up_to_stay_under_a_higher_opening_minimum(tmp_path
     tries = ["meld 9 9 9; discard K", "meld 9 9 9; add K; done"]  # they end on 1,495 and 1,505
     advice = advise(file, tries=tries, worlds=100, seed=1)
     assert [turn.discard is None for turn in advice.turns if turn.tried] == [False, True]
+
+
+@pytest.mark.slow
+def test_no_suit_is_shown_that_was_not_given(tmp_path):
+    text = (
+        'game = "samba"\nplayers = 2\nhand = "5 5 6 7 9 9 9 K K 2 4 4 J"\ndrawn = true\n'
+        'pile = "8 Q"\nour_melds = ["8 9 10", "A A 2"]\ntheir_melds = ["Q Q Q JK"]\n'
+        'known = ["6"]\nother_hands = [14]\n'
+    )
+    advice = advice_on(text, tmp_path, tries=["meld 9 9 9; discard 4"])
+    assert [{"meld": ["9", "9", "9"]}] in [turn.plays for turn in advice.turns]
+    shown = advice.position + repr(advice.turns) + advice.verdict
+    assert not re.findall(r"\b(?:10|[2-9JQKA])[CDHS]\b", shown)
+    assert len({turn.text for turn in advice.turns}) == len(advice.turns)

@@ -16,8 +16,9 @@ from run_tools import cli, small_shards, three_cells
 from simkit import InputError
 from simkit.cards import RANK_POINTS
 from simkit.engine.pack.cardsets import wild_count
+from simkit.notation.card_words import parse_card
 from simkit.notation.logs.checking import tables_of
-from simkit.notation.logs.reading import parse_card, parse_log
+from simkit.notation.logs.reading import parse_log
 from simkit.runs.playing.runner import play_run
 from simkit.runs.reading.derived import table_columns
 from simkit.runs.rows.columns import SIDE_COLUMNS

@@ -14,7 +14,7 @@ from simkit.inputs.messages import Problems
 from simkit.judging import match_equity as equity
 from simkit.notation.positions.position_file import parse_position
 from simkit.notation.positions.sizes import read_size
-from simkit.notation.positions.versions import versions_of
+from simkit.notation.positions.versions import situation_of
 from simkit_analysis import advise
 from simkit_analysis.coaching import trials
 
@@ -38,7 +38,7 @@ def advice_for(text, **options):
 
 
 def versions(text):
-    return versions_of(parse_position(text, problems=(problems := Problems())), problems)
+    return situation_of(parse_position(text, problems=(problems := Problems())), problems)
 
 
 @pytest.mark.parametrize(
@@ -68,19 +68,17 @@ def test_a_half_remembered_position_gets_advice_with_its_assumptions():
 
 def test_the_versions_cover_the_ranges_that_the_rules_allow():
     found = versions(HALF + 'other_hands = ["9-13", 12, "about 11"]')
-    assert (
-        set(found.sizes["the pile"]) == {*range(10, 15)} == {p.pile.size for p in found.positions}
-    )
-    hands = {tuple(p.seats[seat].hand_size for seat in (1, 2, 3)) for p in found.positions}
+    assert set(found.sizes["the pile"]) == {*range(10, 15)} == {p.pile.size for p in found.versions}
+    hands = {tuple(p.seats[seat].hand_size for seat in (1, 2, 3)) for p in found.versions}
     assert {hand[1] for hand in hands} == {12}
     assert min(hand[0] + hand[2] for hand in hands) == 30 - 7  # what they were dealt, less melds
-    assert [p.seats[1].hand_size for p in versions(MANZANA).positions] == [7]
+    assert [p.seats[1].hand_size for p in versions(MANZANA).versions] == [7]
 
 
 def test_suits_that_were_left_out_make_no_run():
     text = 'game = "samba"\nhand = "5 6 7 8H 9 10 J Q K A 4 4 2 2 JK"\npile = "7"\n'
     text += 'their_melds = ["Q K A 10 J"]'
-    position = versions(text).middle
+    position = versions(text).position
     assert position.hand.once & position.hand.once >> 4 & ~0xFFFF == 0
     assert position.sides[1].has.runs == 1
 

@@ -109,7 +109,7 @@ def sit_restlessly(rules, seed, lines):
         assert again.result == sitting.result
         assert again.finished or again.begun == sitting.begun
     for deal in sitting.over:
-        assert referee.judge(json.loads(json.dumps(deal.dealer.log))).legal
+        assert referee.judge(json.loads(json.dumps(deal.log))).legal
     return counts
 
 

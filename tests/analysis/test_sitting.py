@@ -11,7 +11,7 @@ from run_tools import cli
 from simkit import InputError, load_rules
 from simkit.cards import card_name
 from simkit.engine.convert import cards_of
-from simkit.notation.positions.typed_turns import read_orders
+from simkit.notation.orders import read_orders
 from simkit.policies import load_policy
 from simkit.store.saved import stored_rules
 from simkit_analysis.coaching.saved_game import SavedGame
@@ -44,7 +44,7 @@ def begin(against="random", players=2, *, game="manzana", match=False, out=GAME,
 
 
 def say(sitting, text):
-    return [card_name(card) for order in read_orders(text) for card in sitting.obey(order)]
+    return [card_name(card) for order in read_orders(text) for card in sitting.apply(order)]
 
 
 def hand(sitting):
@@ -110,12 +110,12 @@ def test_a_line_of_orders_is_obeyed_whole_or_not_at_all():
     with begin() as sitting:
         list(sitting.play_on())
         with pytest.raises(InputError, match="by itself"):
-            sitting.obey(*read_orders("draw; discard 4D"))
+            sitting.apply(*read_orders("draw; discard 4D"))
         say(sitting, "draw")
         held, before = hand(sitting), saved()
         for line in ("meld 6 6 2; discard JK JK", "discard 4D; meld 6 6 2"):
             with pytest.raises(InputError):
-                sitting.obey(*read_orders(line))
+                sitting.apply(*read_orders(line))
             assert (hand(sitting), saved()) == (held, before)
 
 
@@ -125,7 +125,7 @@ def test_a_hint_finishes_a_half_laid_opening():
         list(sitting.play_on())
         say(sitting, "capture with QC QD")
         assert "points more" in prompt_for(sitting.position)
-        sitting.obey(*read_orders(sitting.hint().turns[0].text))
+        sitting.apply(*read_orders(sitting.hint().turns[0].text))
         turn = saved()["deals"][0][-1]
         assert (turn["take"], len(turn["plays"]) > 1, "discard" in turn) == ("pile", True, True)
 

@@ -20,7 +20,7 @@ from simkit.engine.plans import captures, goals
 from simkit.engine.state import MELD, NO_LIMIT, OVER, Table
 from simkit.engine.turn import begin_turn, end_turn, make_take
 from simkit.engine.written_turns import make_moves
-from simkit.notation.logs.reading import parse_card
+from simkit.notation.card_words import parse_card
 
 HEARTS = [f"{rank}H" for rank in range(4, 11)]
 SEVENS, EIGHTS = ([f"{rank}{suit}" for suit in "CDHS"] for rank in (7, 8))

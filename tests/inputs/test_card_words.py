@@ -6,8 +6,9 @@ from collections import Counter
 import pytest
 
 from simkit import InputError
-from simkit.notation.positions.card_words import read_cards, typed_name
-from simkit.notation.positions.typed_turns import cards_named, read_orders
+from simkit.notation.card_words import read_cards
+from simkit.notation.cards import name_of, names
+from simkit.notation.orders import read_orders
 
 FACES = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 ENGLISH = [
@@ -159,7 +160,7 @@ def share_read(spelling, read, sizes, tries=400):
             found = read(text, dice)
         except InputError:
             continue
-        assert Counter(map(typed_name, found)) == Counter(map("".join, cards)), text
+        assert Counter(map(name_of, found)) == Counter(map("".join, cards)), text
         right += 1
     return right / tries
 
@@ -175,8 +176,8 @@ def test_a_turn_is_read_as_its_cards_or_refused(spelling):
         play = dice.choice(["meld {}", "Laid down {}", "add {} to #2", "capture with {}"])
         turn = play.format(text) + dice.choice(["; ", ", then ", " and ", ". "]) + "discard a 5"
         *plays, discard = read_orders(turn)
-        assert [typed_name(card) for card in cards_named(discard)] == ["5"]
-        return [card for order in plays for card in cards_named(order)]
+        assert names(discard.cards) == ["5"]
+        return [card for order in plays for card in order.cards]
 
     assert share_read(spelling, read, range(2, 7)) >= FLOORS[spelling] - 0.05
 
@@ -195,4 +196,4 @@ def test_a_turn_is_read_as_its_cards_or_refused(spelling):
     ],
 )
 def test_one_verb_may_serve_several_plays(typed, plays):
-    assert [" ".join(map(typed_name, cards_named(order))) for order in read_orders(typed)] == plays
+    assert [" ".join(map(name_of, order.cards)) for order in read_orders(typed)] == plays

@@ -15,15 +15,18 @@ from simkit.engine.stock import can_draw
 from simkit.engine.turn import end_turn, make_take
 from simkit.judging.choices import Chooser
 from simkit.judging.judge import Coach
-from simkit.notation.logs.recording import make_plays
-from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, read_cards
-from simkit.notation.positions.typed_turns import read_turn
+from simkit.notation.card_words import read_cards
+from simkit.notation.cards import ANY_SUIT, UNKNOWN
+from simkit.notation.model import StandIns
+from simkit.notation.moves import make_plays
+from simkit.notation.orders import read_orders
+from simkit.notation.turn import TurnInProgress
 from simkit.policies import load_policy
 
 
 def follow_every_choice(cell, deals, every):
     coach, followed = Coach(cell.rules, load_policy("master", cell.rules)), 0
-    bare = () if cell.rules.runs else range(ANY_SUIT)
+    bare = StandIns(frozenset(() if cell.rules.runs else range(ANY_SUIT)))
     for number, table in enumerate(positions_of(cell, deals)):
         drawn = table.copied()
         if can_draw(drawn.position):
@@ -34,8 +37,8 @@ def follow_every_choice(cell, deals, every):
             chooser = Chooser(start.position, coach.advisor, coach.noisy)
             for choice in chooser.choices():
                 text, after = chooser.text(choice, bare), start.copied()
-                turn = read_turn(text, start.position)
-                assert chooser.choice_of(turn).result == choice.result, text
+                turn = chooser.choice_meant(text)
+                assert turn.result == choice.result, text
                 if choice.take:
                     make_take(after, TAKES.index(turn.take))
                 if choice.take not in ("stock", "none"):
@@ -134,13 +137,14 @@ def test_doubtful_cards_are_refused_with_the_cause(typed, cause):
 
 def test_no_jumble_of_words_raises_anything_else():
     cell, rng = cell_of("samba", one="greedy"), random.Random(1)
-    position = [table.position.copied() for table in positions_of(cell, 1)][-2]
+    table = [table.copied() for table in positions_of(cell, 1)][-2]
     words = "draw capture meld add join discard to the ; # 1 - 5H-7H ♠ K 9 2 JK Qs ? top as pik 🂦 3"
     read = 0
     for number in range(3000):
-        position.phase = number % 2
+        table.position.phase = number % 2
         with suppress(InputError):
             first = rng.choice(words.split()[: rng.choice([6, None])])
-            read_turn(" ".join([first, *rng.choices(words.split(), k=rng.randint(0, 6))]), position)
+            text = " ".join([first, *rng.choices(words.split(), k=rng.randint(0, 6))])
+            TurnInProgress(table).after(*read_orders(text))
             read += 1
     assert 20 <= read < 2000

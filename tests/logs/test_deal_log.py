@@ -9,8 +9,10 @@ from hypothesis import given, settings, strategies as st
 from referee import judge
 from simkit import InputError
 from simkit.cards import all_cards, card_name
+from simkit.notation.card_words import parse_card
 from simkit.notation.logs import reading
-from simkit.notation.logs.reading import Play, Turn, parse_card, parse_log, read_logs
+from simkit.notation.logs.reading import parse_log, read_logs
+from simkit.notation.model import Play, Turn
 
 TESTS = Path(__file__).parents[1]
 PAGE = (TESTS.parent / "docs/data.md").read_text(encoding="utf-8")

@@ -13,10 +13,11 @@ from simkit import InputError
 from simkit.cards import rank_of
 from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.worlds import FORGOTTEN
-from simkit.notation.logs.forgetting import forget
 from simkit.notation.logs.reading import parse_log
-from simkit.notation.logs.seat_logs import as_seen_by, log_data, tables_seen
+from simkit.notation.logs.scenes import scenes_of
+from simkit.notation.logs.seat_logs import as_seen_by, tables_seen
 from simkit.notation.logs.transcript import transcript_of
+from simkit.notation.logs.writing import log_data
 from simkit.notation.positions.writing import position_text
 from simkit.notation.records.reading import numbered_deals, read_deal
 from simkit.notation.records.writing import record_text
@@ -124,8 +125,8 @@ def test_a_forgotten_discard_leaves_the_turns_right_or_stops_at_a_named_line():
 
 def test_a_forgotten_card_is_no_part_of_what_the_seat_knows():
     log = read(KITCHEN).log
-    *_, table = tables_seen(log)
-    position = forget(log, table).position
+    *_, end = scenes_of(log)
+    table, position = end.table, end.known()
     assert (len(log.turns), log.forgotten) == (5, (3,))
     assert listed(position.pile)[1] == FORGOTTEN
     assert len(counted_in(position.hidden)) == len(counted_in(table.position.hidden)) + 1
@@ -225,7 +226,7 @@ def test_it_is_reviewed_up_to_a_slip_and_advised_where_it_stops():
     assert [row.turn for row in found.turns] == [0, 2, 4]
     assert (found.turns[0].hand, found.turns[0].drew) == ("3C 5 8 8 K JK 2", "7")
     advice = advise("deal.txt", worlds=100, seed=1)
-    assert re.search(r'pile = "K. \? 3C K."', advice.position)
+    assert re.search(r'pile = "K \? 3C K"', advice.position)
     Path("deal.txt").write_text(KITCHEN.replace("discard 3C", "discard 9"))
     done = cli("review", "deal.txt", "--worlds", 100, "--json")
     assert [row["turn"] for row in json.loads(done.stdout)["turns"]] == [0, 2]

@@ -10,7 +10,8 @@ from referee.mutate import random_options
 from run_tools import cli
 from simkit import InputError, transcript_of
 from simkit.notation.logs.reading import parse_log
-from simkit.notation.logs.seat_logs import as_seen_by, log_data, tables_seen
+from simkit.notation.logs.seat_logs import as_seen_by, tables_seen
+from simkit.notation.logs.writing import log_data
 from simkit.notation.positions.writing import position_text
 
 

@@ -11,9 +11,9 @@ import pytest
 from forms import Visitor
 
 import simkit
+from simkit.notation.cards import UNKNOWN
 from simkit.notation.logs.reading import parse_log
 from simkit.notation.logs.seat_logs import as_seen_by
-from simkit.notation.positions.card_words import UNKNOWN
 from simkit.notation.records.writing import record_text
 from simkit.rules.presets import GAMES
 from simkit.runs.workers.jobs import local_threads

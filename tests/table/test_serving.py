@@ -27,6 +27,7 @@ import simkit
 from run_tools import DISCARD, ENV, cli
 from simkit.notation.logs.reading import parse_log
 from simkit.notation.logs.seat_logs import as_seen_by
+from simkit.notation.orders import read_orders
 from simkit.notation.records.writing import record_text
 from simkit.rules.presets import GAMES
 from simkit_analysis import resume_play
@@ -217,17 +218,23 @@ def test_a_port_in_use_and_a_foreign_folder_are_refused_clearly():
     assert "name one" in cli("table", "--match", "--no-browser").output
 
 
+def after(draft, *steps):
+    for step in steps:
+        draft = draft.after(*read_orders(step, draft.rules.draw))
+    return draft
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_a_record_made_step_by_step_is_the_deal_and_can_be_left_at_any_step(game):
     (log,) = simkit.replay(simkit.run(game, "greedy", deals=1, seed=4, out="run").path, 0)
     whole = RecordDraft.read(record_text(as_seen_by(parse_log(log), 1), 0))
-    draft = replace(whole, turns=[], at=0)
-    for number, (_, turn) in enumerate(whole.turns):
-        for step in turn.split("; "):
-            draft = draft.after(step)
+    draft = replace(whole, lines=whole.lines[: whole.turns[0].number - 1], at=0)
+    for number, turn in enumerate(whole.turns):
+        for step in turn.words.split("; "):
+            draft = after(draft, step)
             if number == 3:
                 assert RecordDraft.read(draft.text).text == draft.text
-        draft = draft if draft.at > number else draft.after("done")
+        draft = draft if draft.at > number else after(draft, "done")
     assert draft.reading.is_over
     assert draft.reading.turns == whole.reading.turns
 
@@ -242,13 +249,23 @@ def test_a_seat_that_draws_only_a_red_three_moves_again_in_a_record():
     whole = RecordDraft.read(record_text(as_seen_by(parse_log(log), 0), 0))
     assert whole.reading.is_over
     movers = [whole.at_turn(number).mover for number in range(len(whole.turns))]
-    assert movers == [name for name, _ in whole.turns]
+    assert movers == [line.key for line in whole.turns]
 
 
 def test_a_correction_keeps_later_turns_and_stops_at_one_that_no_longer_fits():
     text = "manzana\nhand 4 6 9 9 Q A 2\nme: draw K; discard 4\nthem: draw; discard 5\n"
     draft = RecordDraft.read(f"{text}me: draw 7; discard K\nthem: draw; discard 8")
-    draft = draft.at_turn(0).after("draw J").after("discard 4")
+    draft = after(draft.at_turn(0), "draw J", "discard 4")
     assert (draft.at, len(draft.turns)) == (2, 4)
     assert "K" in draft.slip[1]
-    assert draft.after("draw 7").after("discard J").at == 4
+    assert after(draft, "draw 7", "discard J").at == 4
+
+
+def test_titles_and_comments_outlast_the_clicks():
+    text = "Friday at the club\nmanzana  # old rules\nhand 4 6 9 9 Q A 2 # poor\n\n# I began\n"
+    draft = RecordDraft.read(f"{text}me: draw K;  discard 4  # rash\n# tea\n")
+    draft = after(draft.at_turn(0), "draw J", "discard 6", "discard 5")
+    assert draft.with_headings({"hand": ["4 6 9 9 K A 2"]}).text == (
+        f"{text.replace('Q', 'K')}players 2\nme: draw J; discard 6  # rash\n# tea\n"
+        "them: draw; discard 5\n"
+    )

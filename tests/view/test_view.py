@@ -10,8 +10,9 @@ import pytest
 from playing import TABLES, cell_of, logs_of
 from referee import Deal
 from simkit.cards import RANK_POINTS, TAKES, TWO, all_cards
+from simkit.notation.card_words import parse_card
 from simkit.notation.logs.checking import tables_of
-from simkit.notation.logs.reading import parse_card, parse_log
+from simkit.notation.logs.reading import parse_log
 from simkit.notation.positions.building import build_position
 from simkit.notation.positions.position_file import parse_position
 from simkit.policies.user.manual import view_members

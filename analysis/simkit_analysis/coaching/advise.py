@@ -7,13 +7,13 @@ from functools import partial
 import msgspec
 import numpy as np
 
-from simkit.cards import card_name
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath
 from simkit.judging.choices import Choice
 from simkit.judging.judge import Coach, Figures, Judge, Rolled
-from simkit.notation.logs.recording import logged_play
-from simkit.notation.positions.typed_turns import read_turn
+from simkit.notation.cards import name_of
+from simkit.notation.logs.writing import logged_play
+from simkit.notation.positions.versions import Situation
 from simkit.notation.positions.writing import position_text
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
@@ -25,7 +25,7 @@ from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.advice import Advice, RankedTurn, changes_of, verdict_of
-from simkit_analysis.coaching.position_sources import Question, find_position
+from simkit_analysis.coaching.position_sources import find_position
 from simkit_analysis.coaching.reads import reads_of
 from simkit_analysis.coaching.reasons import reason
 from simkit_analysis.coaching.remembering import worth_remembering
@@ -69,11 +69,11 @@ def advise(
     """
     check_worlds(worlds)
     seed = choose_seed(seed)
-    question = find_position(source, deal, turn, drawn, trust, rules)
+    situation = find_position(source, deal, turn, drawn, trust, rules)
     with local_threads(threads, ()) as pool:
-        coach = coach_for(question.rules, policy, pool, reading)
+        coach = coach_for(situation.rules, policy, pool, reading)
         own = [tries] if isinstance(tries, str) else tries
-        advice = advice_on(question, coach, pool, own, points, worlds, seed)
+        advice = advice_on(situation, coach, pool, own, points, worlds, seed)
     return msgspec.structs.replace(advice, turn=turn)
 
 
@@ -88,7 +88,7 @@ def notes_on(coach: Coach) -> list[str]:
 
 
 def advice_on(
-    question: Question,
+    situation: Situation,
     coach: Coach,
     pool: Threads,
     tries: Sequence[str],
@@ -96,13 +96,15 @@ def advice_on(
     worlds: int,
     seed: int,
 ) -> Advice:
-    judge = Judge(coach, question.position, seed, by_points, question.versions)
+    judge = Judge(coach, situation.position, seed, by_points, situation.versions)
     own = {}
     for text in tries:
         with naming(f"the turn {quoted(text)}"):
-            choice = judge.chooser.choice_of(read_turn(text, question.position))
+            choice = judge.chooser.choice_meant(text)
             own[choice.result] = choice
-    choices = result_of(pool.submit(judge.chooser.choices))
+    choices, stand_ins = result_of(pool.submit(judge.chooser.choices)), situation.stand_ins
+    if stand_ins.playable:  # turns that differ only in made-up suits are one to the player
+        choices = list({judge.chooser.text(c, stand_ins): c for c in choices[::-1]}.values())[::-1]
     result_of(pool.submit(lambda: judge.can_cut))
 
     def sure(some: Sequence[Choice], found: Sequence[Figures]) -> list[bool]:
@@ -111,9 +113,8 @@ def advice_on(
 
     def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
         found = tried(judge, some, first, count, False, pool)
-        return (
-            np.array([merits(figures, by_points) for figures in found]) + np.c_[sure(some, found)]
-        )
+        values: Floats = np.array([merits(figures, by_points) for figures in found])
+        return values + np.array(sure(some, found), float)[:, None]
 
     best_few = screened(choices, FINALISTS, worlds, merits_of)
     finalists = list(({choice.result: choice for choice in best_few} | own).values())
@@ -123,6 +124,7 @@ def advice_on(
     turns, top = [], order[0]
     for number in order:
         choice, (cost, win_cost) = finalists[number], costs[number]
+        given = choice.as_given(stand_ins)
         points, win = (
             _less(best, own_figure, gap)
             for best, own_figure, gap in zip(
@@ -131,9 +133,9 @@ def advice_on(
         )
         turns.append(
             RankedTurn(
-                judge.chooser.text(choice, question.bare),
+                judge.chooser.text(choice, stand_ins),
                 choice.take,
-                None if choice.discard is None else card_name(choice.discard),
+                None if given.discard is None else name_of(given.discard),
                 *points,
                 *cost,
                 number != top
@@ -141,25 +143,27 @@ def advice_on(
                 and (cost if by_points else win_cost).low <= 0,
                 *Estimate(*np.clip(win, 0, 1).tolist()),
                 *win_cost,
-                [logged_play(play) for play in choice.plays],
+                [logged_play(play) for play in given.plays],
                 choice.result in own,
                 None
                 if number == top
-                else reason(judge, choice, finalists[top], figures[number], figures[top]),
+                else reason(
+                    judge, choice, finalists[top], figures[number], figures[top], stand_ins
+                ),
             )
         )
     ranked = [figures[number] for number in order]
-    sized = worth_remembering(question.sizes, [turn.text for turn in turns], ranked, by_points)
+    sized = worth_remembering(situation.sizes, [turn.text for turn in turns], ranked, by_points)
     return Advice(
         verdict_of(turns, by_points, is_sure[top]),
         turns,
-        position_text(question.position, question.rules),
+        position_text(situation.position, situation.rules, stand_ins),
         len({choice.result for choice in choices} | set(own)),
         worlds,
         seed,
         "points" if by_points else "win",
         changes_of(*ranked[:2]) if order[1:] else [],
-        [*question.notes, *sized, *notes_on(coach)],
+        [*situation.notes, *sized, *notes_on(coach)],
         result_of(pool.submit(reads_of, judge)),
         coach.policy.name,
     )

@@ -8,9 +8,10 @@ from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.inputs.text import read_text
 from simkit.notation.logs.checking import make_logged_turn
-from simkit.notation.logs.reading import DealLog, parse_log, parse_turn, read_log_data
-from simkit.notation.logs.recording import Dealer, last_turn
+from simkit.notation.logs.reading import parse_log, parse_turn, read_log_data
 from simkit.notation.logs.seat_logs import as_seen_by
+from simkit.notation.logs.writing import Dealer
+from simkit.notation.model import DealLog
 from simkit.runs.workers.chunk import schedule_of
 from simkit.store.saved import MAX_SAVED_BYTES
 from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
@@ -69,7 +70,7 @@ def _play_saved(dealer: Dealer, turns: list[dict[str, object]], is_last: bool) -
     try:
         for data in turns:
             make_saved_turn(dealer, data)
-            dealer.log["turns"].append(last_turn(dealer.table.position))
+            dealer.note_turn()
     finally:
         dealer.note_end()
     if not is_last and dealer.table.position.phase != OVER:

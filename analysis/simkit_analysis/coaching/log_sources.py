@@ -11,9 +11,10 @@ from simkit.errors import InputError
 from simkit.inputs.messages import counted, naming
 from simkit.inputs.text import FilePath, file_name
 from simkit.inputs.values import parse_integer, plain_name
-from simkit.notation.logs.reading import DealLog, Turn, parse_log, read_log_data
+from simkit.notation.logs.reading import parse_log, read_log_data, readable_part
+from simkit.notation.logs.score_sheet import legal_part
 from simkit.notation.logs.seat_logs import as_seen_by
-from simkit.notation.logs.slips import legal_part, readable_part
+from simkit.notation.model import DealLog, Turn
 from simkit.notation.records.kinds import Kind, TextFile
 from simkit.notation.records.lines import MAX_RECORD_SIZE, TypedDeal
 from simkit.notation.records.reading import numbered_deals, read_deal

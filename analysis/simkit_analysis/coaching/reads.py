@@ -12,6 +12,7 @@ from simkit_analysis.tables.numbers import plus_minus
 
 WORLDS = 4096
 WILD, TOLD = "a wild", 3
+_PAIRS = {f"a pair of {RANK_NAMES[rank]}s": rank for rank in range(FOUR, ACE + 1)}
 
 
 class Read(msgspec.Struct, frozen=True):
@@ -29,7 +30,7 @@ def reads_of(judge: Judge) -> list[Read]:
     held, players, reads = judge.held(WORLDS), judge.coach.rules.players, []
     for step in range(1, players):
         counts = held[:, (judge.position.seat + step) % players]
-        found = {f"a pair of {RANK_NAMES[r]}s": counts[:, r] >= 2 for r in range(FOUR, ACE + 1)}
+        found = {holds: counts[:, rank] >= 2 for holds, rank in _PAIRS.items()}
         found[WILD] = counts[:, JOKER] + counts[:, TWO] > 0
         for holds, worlds in found.items():
             chance, low, high = over_worlds(worlds.astype(float))
@@ -46,7 +47,7 @@ def reads_text(reads: Sequence[Read]) -> str:
     own = [read for read in reads if read.seat == 1]
     pairs = [read for read in own if read.holds != WILD and read.chance][:TOLD]
     wild = next(read for read in own if read.holds == WILD)
-    named = listed((f"{read.holds.split()[-1]} ({told(read)})" for read in pairs), "and")
+    named = listed((f"{RANK_NAMES[_PAIRS[read.holds]]}s ({told(read)})" for read in pairs), "and")
     start = (
         f"The next player's likeliest pairs are {named}" if pairs else "The next player has no pair"
     )

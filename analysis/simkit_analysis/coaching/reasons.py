@@ -2,23 +2,27 @@
 
 import numpy as np
 
-from simkit.cards import JOKER, RANK_NAMES, card_name, rank_of
+from simkit.cards import rank_of
 from simkit.judging.choices import Choice
 from simkit.judging.events import EVENTS, LOSES_AT_ONCE
 from simkit.judging.judge import Figures, Floats, Judge
+from simkit.notation.cards import as_given, name_of, without_suit
+from simkit.notation.model import StandIns
 from simkit.rules.ruleset import Rules
 from simkit_analysis.coaching.screening import gap_between, over_worlds, wins_outright
 from simkit_analysis.tables.numbers import plus_minus
 
-_RANK_WORDS = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_RANK_WORDS = {"J": "jack", "Q": "queen", "K": "king", "A": "ace", "JK": "joker"}
 _TAKES = {"stock": "drawing", "pile": "capturing", "top": "taking the top card", "none": "passing"}
 PLAIN_LOSS = 0.1  # if it loses the pile so much more often, no subtler reason is looked for
 LEAST_SHARE = 0.15  # of the cost, that an event must account for
 
 
-def reason(judge: Judge, worse: Choice, better: Choice, own: Figures, other: Figures) -> str:
-    """It names the event whose change of chance, times what the event is worth, explains most."""
-    subject, instead = _named(worse, better)
+def reason(
+    judge: Judge, worse: Choice, better: Choice, own: Figures, other: Figures, stand_ins: StandIns
+) -> str:
+    """Name the event whose change of chance, times what the event is worth, explains most."""
+    subject, instead = _named(worse, better, stand_ins)
 
     def told(doing: str, one: Floats, two: Floats) -> str:
         gap = over_worlds(100 * (one - two))
@@ -60,7 +64,7 @@ def _worth(name: str, rules: Rules, own: Figures, other: Figures) -> float:
     return float(np.cov(change, other.points.end - own.points.end)[0, 1] / change.var(ddof=1))
 
 
-def _named(worse: Choice, better: Choice) -> tuple[str, str]:
+def _named(worse: Choice, better: Choice, stand_ins: StandIns) -> tuple[str, str]:
     """The two turns, by the first thing in which they differ."""
     if worse.take and better.take and worse.take != better.take:
         return _TAKES[worse.take].capitalize(), _TAKES[better.take]
@@ -72,7 +76,8 @@ def _named(worse: Choice, better: Choice) -> tuple[str, str]:
         and worse.result[:2] == better.result[:2]
     ):
         with_suits = rank_of(worse.discard) == rank_of(better.discard)
-        thrown, instead = (_card(each, with_suits) for each in (worse.discard, better.discard))
+        cards = as_given((worse.discard, better.discard), stand_ins.playable)
+        thrown, instead = (_card(card if with_suits else without_suit(card)) for card in cards)
         return f"Throwing the {thrown}", f"the {instead}"
     own, other = (sum(len(play.cards) for play in each.plays) for each in (worse, better))
     if own == other:
@@ -82,8 +87,5 @@ def _named(worse: Choice, better: Choice) -> tuple[str, str]:
     return ("Tabling so little", "tabling more") if own else ("Holding back", "tabling")
 
 
-def _card(card: int, with_suit: bool) -> str:
-    if rank_of(card) == JOKER:
-        return "joker"
-    name = RANK_NAMES[rank_of(card)]
-    return card_name(card) if with_suit else _RANK_WORDS.get(name, name)
+def _card(card: int) -> str:
+    return _RANK_WORDS.get(name := name_of(card), name)

@@ -5,23 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simkit.cards import TAKES
-from simkit.engine.convert import cards_of, game_of
+from simkit.engine.convert import game_of
 from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.scoring import final_score
-from simkit.engine.state import AFTER_TAKE, OVER, Position, Table
-from simkit.engine.turn import make_take
+from simkit.engine.state import AFTER_TAKE, Position, Table
 from simkit.inputs.messages import counted
 from simkit.inputs.text import FilePath
 from simkit.judging.choices import Choice
 from simkit.judging.judge import PILOT_WORLDS, Coach, Figures, Judge
 from simkit.judging.luck import deal_luck, draw_luck
 from simkit.judging.match_equity import points_for_the_match
-from simkit.notation.logs.forgetting import forget, suitless_after, suitless_draw
-from simkit.notation.logs.reading import DealLog, Turn
-from simkit.notation.logs.seat_logs import drawn_from, tables_seen
-from simkit.notation.logs.transcript import cards_text
-from simkit.notation.positions.telling import TAKE_WORDS
+from simkit.notation.cards import UNKNOWN, cards_text
+from simkit.notation.logs.scenes import Scene, scenes_of
+from simkit.notation.telling import TAKE_WORDS
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.requests import Progress
@@ -31,7 +27,6 @@ from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.account import account_of
 from simkit_analysis.coaching.advise import coach_for, notes_on
 from simkit_analysis.coaching.log_sources import Found, legal_logs
-from simkit_analysis.coaching.position_sources import bare_cards, is_top_forgotten
 from simkit_analysis.coaching.reasons import reason
 from simkit_analysis.coaching.review_rows import GRADES, DealReview, ReviewedTurn, SeatTotal
 from simkit_analysis.coaching.screening import (
@@ -89,19 +84,22 @@ def review(
     with local_threads(threads, ()) as pool:
         for found in legal_logs(source, deals, seat, trust):
             log = found.log
-            tables = [table.copied() for table in tables_seen(log)]
             if log.rules not in coaches:
                 coaches = {log.rules: coach_for(log.rules, policy, pool, reading)}
             reviewer = _Reviewer(coaches[log.rules], found, points, worlds, seed)
-            yield reviewer.review(tables, pool, progress)
+            yield reviewer.review(list(scenes_of(log)), pool, progress)
             if found.fault:
                 raise found.fault
 
 
-def scores_of(log: DealLog, last: Table) -> tuple[int, int] | None:
-    if last.position.phase != OVER:
+def scores_of(end: Scene) -> tuple[int, int] | None:
+    if not end.is_over:
         return None
-    return log.scores if log.seat is not None else (final_score(last, 0), final_score(last, 1))
+    return (
+        end.log.scores
+        if end.log.seat is not None
+        else (final_score(end.table, 0), final_score(end.table, 1))
+    )
 
 
 class _Reviewer:
@@ -111,13 +109,13 @@ class _Reviewer:
         self._worlds, self._seed = worlds, seed
 
     def review(
-        self, tables: Sequence[Table], pool: Threads, progress: Progress | None
+        self, scenes: Sequence[Scene], pool: Threads, progress: Progress | None
     ) -> DealReview:
         log = self._log
         seats = range(log.rules.players) if log.seat is None else [log.seat]
         numbers = [number for number, turn in enumerate(log.turns) if turn.seat in seats]
-        dealt = [pool.submit(self._luck_of_deal, tables[0], seat) for seat in seats]
-        jobs = [pool.submit(self._turn, tables[number], number) for number in numbers]
+        dealt = [pool.submit(self._luck_of_deal, scenes[0].table, seat) for seat in seats]
+        jobs = [pool.submit(self._turn, scenes[number]) for number in numbers]
         lucks = {seat: [result_of(job)] for seat, job in zip(seats, dealt, strict=True)}
         rows: list[ReviewedTurn] = []
         for done, (number, job) in enumerate(zip(numbers, jobs, strict=True), 1):
@@ -132,8 +130,8 @@ class _Reviewer:
             cost = summed([Estimate(row.cost, row.cost_low, row.cost_high) for row in own])
             mistakes = sum(row.mistake for row in own)
             totals.append(SeatTotal(seat, *cost, *summed(lucks[seat]), len(own), mistakes))
-        notes, scores = [*self._found.notes, *notes_on(self._coach)], scores_of(log, tables[-1])
-        if tables[-1].position.phase != OVER:
+        notes, scores = [*self._found.notes, *notes_on(self._coach)], scores_of(scenes[-1])
+        if not scenes[-1].is_over:
             notes.append(f"This covers {counted(len(log.turns), 'turn')}, and not the whole deal.")
         elif not scores:
             notes.append("There is no account of the deal, since its `scores` are not given.")
@@ -142,21 +140,19 @@ class _Reviewer:
             self._found.number, rows, totals, self._worlds, self._seed, notes, log, account
         )
 
-    def _turn(self, table: Table, number: int) -> tuple[ReviewedTurn | None, Estimate]:
-        log, turn, luck = self._log, self._log.turns[number], _NOTHING
-        if number in log.forgotten:
+    def _turn(self, scene: Scene) -> tuple[ReviewedTurn | None, Estimate]:
+        turn, luck = scene.turn, _NOTHING
+        if scene.number in self._log.forgotten:
             return None, luck
-        before, after = forget(log, table).position, table.copied()
         played, first = TAKE_WORDS[turn.take], None
-        if not is_top_forgotten(before):
-            played, first = self._decide(before, turn)
+        if UNKNOWN not in scene.pile[-1:]:
+            played, first = self._decide(scene.known(), scene)
         decisions = [first]
         best, why = (first.best, first.reason) if first else (None, None)
         if turn.take == "stock":
-            luck = self._luck_of_draw(table, number)
-        make_take(after, TAKES.index(turn.take))
-        if turn.take in ("stock", "none") and after.position.phase == AFTER_TAKE:
-            rest, second = self._decide(forget(log, after).position, turn)
+            luck = self._luck_of_draw(scene)
+        if turn.take in ("stock", "none") and (after := scene.known(True)).phase == AFTER_TAKE:
+            rest, second = self._decide(after, scene)
             decisions.append(second)
             # The better take is named, unless the rest of the turn cost more than the take did.
             if second and second.best and second.cost.value > (first.cost.value if first else 0):
@@ -167,23 +163,21 @@ class _Reviewer:
         cost = summed([decision.cost for decision in made])
         best, why = (best, why) if cost.value > 0 else (None, None)
         grades = (name for name, least in GRADES.items() if cost.value >= least and cost.low > 0)
-        drew = drawn_from(table) if turn.take == "stock" else []
         row = ReviewedTurn(
-            number, turn.seat, played, best or played, *cost, cost.low > 0,
+            scene.number, turn.seat, played, best or played, *cost, cost.low > 0,
             any(decision.for_match for decision in made), *made[-1].margin, next(grades, None), why,
-            cards_text(cards_of(before.hand), suitless_after(log, number).hand),
-            cards_text(drew, suitless_draw(log, number)),
+            cards_text(scene.hand(turn.seat)), cards_text(scene.drawn),
         )  # fmt: skip
         return row, luck
 
-    def _decide(self, position: Position, turn: Turn) -> tuple[str, _Decision | None]:
+    def _decide(self, position: Position, scene: Scene) -> tuple[str, _Decision | None]:
         """What was played, and unless that was forced what it cost."""
         judge = Judge(self._coach, position, self._seed, self._by_points)
-        played = judge.chooser.choice_of(turn)
-        bare = bare_cards(self._log, position.turns).union(turn.suitless)
+        played = judge.chooser.choice_of(scene.turn)
+        bare = scene.stand_ins._replace(hand=scene.stand_ins.hand.union(scene.turn.suitless))
         text = judge.chooser.text(played, bare)
         choices = {choice.result: choice for choice in judge.chooser.choices()}
-        if bare:  # turns that differ only in made-up suits are one to the player
+        if bare.playable:  # turns that differ only in made-up suits are one to the player
             choices = {key: c for key, c in choices.items() if judge.chooser.text(c, bare) != text}
         choices[played.result] = played
         if len(choices) == 1:
@@ -210,16 +204,17 @@ class _Reviewer:
         cost, margin = gain(better[0], own) if best else _NOTHING, over_worlds(own.points.end)
         if cost.value <= 0:  # it stays in the total, which would be too high without it
             return text, _Decision(None, cost, margin, for_match, None)
-        why = reason(judge, played, best[0], own, better[0])
+        why = reason(judge, played, best[0], own, better[0], bare)
         return text, _Decision(judge.chooser.text(best[0], bare), cost, margin, for_match, why)
 
-    def _luck_of_draw(self, table: Table, number: int) -> Estimate:
+    def _luck_of_draw(self, scene: Scene) -> Estimate:
         gains, key = (
             np.empty(min(self._worlds // LUCK_SHARE, MOST_LUCK_WORLDS)),
-            branch(as_signed(self._seed), -2 - number),
+            branch(as_signed(self._seed), -2 - scene.number),
         )
-        known = forget(self._log, table).position
-        draw_luck(table, known, self._log.seat is None, self._coach.advisor, key, gains)
+        draw_luck(
+            scene.table, scene.known(), self._log.seat is None, self._coach.advisor, key, gains
+        )
         return over_worlds(gains)
 
     def _luck_of_deal(self, table: Table, seat: int) -> Estimate:

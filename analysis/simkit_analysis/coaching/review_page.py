@@ -3,25 +3,19 @@
 import base64
 import hashlib
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from simkit.cards import rank_of, side_of
-from simkit.engine.convert import cards_of, listed
-from simkit.engine.state import OVER, Table
+from simkit.cards import side_of
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
-from simkit.notation.logs.forgetting import forget, suitless_after, suitless_draw
-from simkit.notation.logs.reading import DealLog
-from simkit.notation.logs.seat_logs import drawn_from, tables_seen
-from simkit.notation.logs.tabled import BothMelds, TabledMelds
-from simkit.notation.logs.transcript import ending_told, turn_told
-from simkit.notation.positions.card_words import ANY_SUIT
+from simkit.notation.logs.scenes import Scene, scenes_of
+from simkit.notation.logs.transcript import ending_told
 from simkit.store.files import write_whole
 from simkit_analysis.coaching.review import scores_of
 from simkit_analysis.coaching.review_rows import DealReview
-from simkit_analysis.report.position import DrawnPosition, Zone, drawn_table, hand_zone, sorted_fan
+from simkit_analysis.report.position import DrawnPosition, drawn_table, hand_zone, sorted_fan
 from simkit_analysis.report.templates import templates
 from simkit_analysis.tables.subjects import game_title
 
@@ -79,55 +73,32 @@ def review_html(
 
 
 def _deal(review: DealReview, drawing: Callable[[DrawnPosition], list[int]]) -> dict[str, Any]:
-    log = review.log
-    tables = [table.copied() for table in tables_seen(log)]
-    scores = scores_of(log, tables[-1])
-    about = {"side": side_of(log.seat or 0), "totals": log.totals, "scores": scores}
-    steps = [{"table": drawing(table), "told": told} for table, told in _steps(log, tables)]
+    log, scenes = review.log, list(scenes_of(review.log))
+    about = {"side": side_of(log.seat or 0), "totals": log.totals, "scores": scores_of(scenes[-1])}
+    told = [f"Seat {scene.turn.seat} {scene.told()}." for scene in scenes[:-1]]
+    told.append(
+        "\n".join(ending_told(scenes[-1])).strip() if scenes[-1].is_over else "The log stops here."
+    )
+    steps = [
+        {"table": drawing(_table(scene)), "told": text}
+        for scene, text in zip(scenes, told, strict=True)
+    ]
     return review.data() | about | {"steps": steps}
 
 
-def _steps(log: DealLog, tables: list[Table]) -> Iterator[tuple[DrawnPosition, str]]:
-    """The table as the mover saw it at its choice, and then as the deal ended."""
-    melds = TabledMelds(), TabledMelds()
-    for number, turn in enumerate(log.turns):
-        before, is_seen = tables[number], log.seat in (None, turn.seat)
-        hands = _hands(log, before)
-        hands[turn.seat].marks = "moving"
-        if turn.take == "stock" and is_seen and number not in log.forgotten:
-            drew = sorted_fan(_as_given(drawn_from(before), suitless_draw(log, number)))
+def _table(scene: Scene) -> DrawnPosition:
+    """The table as the mover saw it at its choice, or as the deal ended."""
+    log, own, hands = scene.log, scene.log.seat or 0, []
+    for seat in range(log.rules.players):
+        cards, title = scene.hand(seat), f"Seat {seat} (side {side_of(seat)})"
+        hands.append(hand_zone(title, cards if log.seat in (None, seat) else (), len(cards)))
+    if scene.number < len(log.turns):
+        mover = scene.turn.seat
+        hands[mover].marks = "moving"
+        if log.seat in (None, mover) and scene.number not in log.forgotten:
+            drew = sorted_fan(scene.drawn)
             drew.mark((card.name for card in drew.cards), "new")
             drew.marks, drew.caption = "drawn", "the draw"
-            hands[turn.seat].fans.append(drew)
-        drawn = _table(log, before, melds, hands)
-        told = turn_told(turn, before, tables[number + 1], melds[side_of(turn.seat)], is_seen, log)
-        yield drawn, f"Seat {turn.seat} {told}."
-    is_over = tables[-1].position.phase == OVER
-    told = "\n".join(ending_told(log, tables[-1])).strip() if is_over else "The log stops here."
-    yield _table(log, tables[-1], melds, _hands(log, tables[-1])), told
-
-
-def _as_given(cards: Iterable[int], bare: Collection[int]) -> list[int]:
-    return [4 * rank_of(card) + ANY_SUIT if card in bare else card for card in cards]
-
-
-def _hands(log: DealLog, table: Table) -> list[Zone]:
-    bare = suitless_after(log, table.position.turns).hand
-    held = (_as_given(cards_of(table.hands[seat]), bare) for seat in range(log.rules.players))
-    return [
-        hand_zone(
-            f"Seat {seat} (side {side_of(seat)})",
-            cards if log.seat in (None, seat) else (),
-            len(cards),
-        )
-        for seat, cards in enumerate(held)
-    ]
-
-
-def _table(log: DealLog, table: Table, melds: BothMelds, hands: list[Zone]) -> DrawnPosition:
-    seat, position = log.seat or 0, forget(log, table).position
-    sides = f"Side {side_of(seat)}", f"Side {side_of(seat + 1)}"
-    bare = suitless_after(log, position.turns)
-    tabled = [[_as_given(meld, bare.melds[side]) for meld in melds[side].cards] for side in (0, 1)]
-    pile = _as_given(listed(position.pile), bare.pile)
-    return drawn_table(position, log.rules, tabled, hands, seat, sides, pile)
+            hands[mover].fans.append(drew)
+    sides = f"Side {side_of(own)}", f"Side {side_of(own + 1)}"
+    return drawn_table(scene.known(), log.rules, scene.melds, hands, own, sides, scene.pile)

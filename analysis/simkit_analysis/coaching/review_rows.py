@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from simkit.notation.logs.reading import DealLog
+from simkit.notation.model import DealLog
 from simkit_analysis.document.blocks import (
     Block,
     DataTable,

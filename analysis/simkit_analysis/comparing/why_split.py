@@ -3,16 +3,18 @@
 import operator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from simkit.cards import TAKES
 from simkit.engine import faults
 from simkit.engine.convert import game_of
 from simkit.engine.turn import make_take
 from simkit.engine.turn_loop import play_on
 from simkit.errors import PolicyError
-from simkit.notation.logs.reading import parse_turn
-from simkit.notation.logs.recording import Dealer, last_turn
-from simkit.notation.positions.telling import turn_text
+from simkit.notation.logs.writing import Dealer
+from simkit.notation.moves import last_turn
 from simkit.notation.positions.writing import position_text
+from simkit.notation.telling import turn_text
 from simkit.policies.players import player_of
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
@@ -119,10 +121,10 @@ def _example(cell: Cell, fork: _Fork, a_leads: bool) -> ForkExample:
     for player in players:
         twin = dealer.table.copied()
         play_on(twin, player, player, turn + 1)
-        turns.append(parse_turn(last_turn(twin.position)))
+        turns.append(last_turn(twin.position))
     both_draw = turns[0].take == turns[1].take != "pile"
     if both_draw:
         make_take(dealer.table, TAKES.index(turns[0].take))
-    a, b = (turn_text(before, each, with_take=not both_draw) for each in turns)
+    a, b = (turn_text(before, replace(each, take="") if both_draw else each) for each in turns)
     points = cost if a_leads else -cost
     return ForkExample(unit, leg, turn, position_text(before, cell.rules), a, b, points)

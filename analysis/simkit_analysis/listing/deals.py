@@ -10,8 +10,9 @@ from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.notation.logs.checking import Verdict, check_deal
 from simkit.notation.logs.reading import parse_log, read_logs
-from simkit.notation.logs.seat_logs import as_seen_by, log_data
+from simkit.notation.logs.seat_logs import as_seen_by
 from simkit.notation.logs.transcript import transcript_of
+from simkit.notation.logs.writing import log_data
 from simkit.notation.records.kinds import Kind, TextFile
 from simkit.notation.records.writing import record_text
 from simkit_analysis.document.blocks import Document, Verbatim

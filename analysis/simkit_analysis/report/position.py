@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from simkit.cards import JOKER_CARD, SUIT_SYMBOLS, card_name, side_of, suit_of
 from simkit.inputs.messages import counted
-from simkit.notation.logs.reading import in_hand_order
-from simkit.notation.positions.card_words import ANY_SUIT, typed_name
+from simkit.notation.cards import ANY_SUIT, in_hand_order, name_of
 from simkit.notation.positions.sizes import size_text
 
 if TYPE_CHECKING:
@@ -82,7 +81,7 @@ class DrawnPosition(NamedTuple):
 
 def face(card: int) -> Face:
     """A card below 0 is forgotten, and one may lack its suit."""
-    name = typed_name(card)
+    name = name_of(card)
     if card < 0:
         return Face(name, name, "", "a forgotten card", "forgotten")
     width = " ten" if name.startswith("10") else ""
@@ -98,9 +97,7 @@ def face(card: int) -> Face:
 
 
 def sorted_fan(cards: Sequence[int]) -> Fan:
-    order = in_hand_order(card % ANY_SUIT for card in cards if card >= 0)
-    places = {card: place for place, card in enumerate(order)}
-    return Fan([face(card) for card in sorted(cards, key=lambda c: places.get(c % ANY_SUIT, 999))])
+    return Fan([face(card) for card in in_hand_order(cards)])
 
 
 def hand_zone(title: str, shown: Sequence[int], size: int, size_words: str = "") -> Zone:
@@ -113,12 +110,12 @@ def hand_zone(title: str, shown: Sequence[int], size: int, size_words: str = "")
 def melds_zone(
     title: str, melds: Sequence[Sequence[int]], rules: "Rules", facts: Iterable[str]
 ) -> Zone:
-    from simkit.notation.logs.tabled import canasta_kind
+    from simkit.notation.melds import canasta_kind
 
     fans = []
     for number, meld in enumerate(melds, 1):
         if meld:
-            fan, kind = sorted_fan(meld), canasta_kind([c % ANY_SUIT for c in meld], rules)
+            fan, kind = sorted_fan(meld), canasta_kind(meld, rules)
             fan.number, fan.caption, fan.marks = number, kind, "canasta" if kind else ""
             fans.append(fan)
     return Zone(title, fans, " · ".join(facts))
@@ -145,7 +142,7 @@ def drawn_table(
     """From `seat`, with `melds` by side and `hands` by seat. No hand is read from `position`."""
     from simkit.engine.capturing import pile_is_spoilt
     from simkit.engine.convert import listed
-    from simkit.notation.logs.tabled import side_facts
+    from simkit.notation.melds import side_facts
 
     ours, theirs = (
         melds_zone(title, melds[side], rules, side_facts(position, side))

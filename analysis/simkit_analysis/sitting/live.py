@@ -4,8 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,13 +18,16 @@ from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import naming
 from simkit.inputs.shells import command_line
 from simkit.judging.judge import Coach
-from simkit.notation.logs.checking import make_logged_turn, reason_for
-from simkit.notation.logs.reading import Turn, parse_log, parse_turn
-from simkit.notation.logs.recording import Dealer, last_turn, logged_turn
-from simkit.notation.logs.seat_logs import drawn_from
-from simkit.notation.logs.tabled import BothMelds, TabledMelds
-from simkit.notation.logs.transcript import ending_told, turn_told
-from simkit.notation.positions.typed_turns import Order
+from simkit.notation.logs.checking import make_logged_turn
+from simkit.notation.logs.reading import parse_log, parse_turn
+from simkit.notation.logs.scenes import Scene, scenes_of
+from simkit.notation.logs.transcript import ending_told
+from simkit.notation.logs.writing import Dealer, logged_turn
+from simkit.notation.melds import BothMelds, after_turn
+from simkit.notation.model import DONE, Order, Play, Turn
+from simkit.notation.moves import drawn_from, reason_for
+from simkit.notation.positions.versions import Situation
+from simkit.notation.turn import TurnInProgress
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
@@ -45,9 +47,7 @@ from simkit_analysis.coaching.game_logs import (
     finished_text,
     make_saved_turn,
 )
-from simkit_analysis.coaching.position_sources import Question
 from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
-from simkit_analysis.sitting.own_turn import OwnTurn
 from simkit_analysis.sitting.wording import seat_name
 
 HINT_WORLDS = 450
@@ -63,17 +63,6 @@ class Sitting:
     scores: list[tuple[int, int]]
     """Those of each deal that is over."""
     seed: int
-
-
-@dataclass
-class DealSoFar:
-    """What has happened in one deal. `told` has each turn's seat, and the turn as others saw it."""
-
-    dealer: Dealer
-    melds: BothMelds = field(default_factory=lambda: (TabledMelds(), TabledMelds()))
-    told: list[tuple[int, str]] = field(default_factory=list)
-    left: BothMelds = field(default_factory=lambda: (TabledMelds(), TabledMelds()))
-    """The melds as the person's last turn left them."""
 
 
 def new_game(
@@ -117,9 +106,10 @@ class LiveSitting:
             result_of(pool.submit(player_of, policy, self.rules)) for policy in saved.policies
         ]
         self.finished, self.totals = False, saved.totals
-        self.over: list[DealSoFar] = []
+        self.over: list[Dealer] = []
         self._written = sum(1 for _ in finished_data(folder))
-        self._own: OwnTurn | None = None
+        self._own: TurnInProgress | None = None
+        self._scenes: list[Scene] = []
         self._deal()
 
     @property
@@ -130,24 +120,30 @@ class LiveSitting:
     @property
     def begun(self) -> Turn | None:
         """The person's turn so far."""
-        return self._turn.turn
+        return self._turn.so_far
 
     @property
     def position(self) -> Position:
         """What the person knows, with the turn so far."""
-        return self._turn.table.position
+        return self._turn.position
+
+    @property
+    def scenes(self) -> list[Scene]:
+        """The deal on the table before each of its whole turns, and after the last."""
+        if not self._scenes:
+            self._dealer.note_end()
+            self._scenes = list(scenes_of(parse_log(self._dealer.log)))
+        return self._scenes
 
     @property
     def melds(self) -> BothMelds:
-        """Each side's, with the turn so far."""
-        ours = TabledMelds(self.deal.melds[0].cards)
-        for play in self.begun.plays if self.waits and self.begun else ():
-            ours.make(play)
-        return ours, self.deal.melds[1]
+        """Each side's melds, with the turn so far."""
+        melds = self.scenes[-1].melds
+        return after_turn(melds, self.begun) if self.waits and self.begun else melds
 
     @property
     def result(self) -> Sitting:
-        scores = [tuple(deal.dealer.log["scores"]) for deal in self.over]
+        scores = [tuple(deal.log["scores"]) for deal in self.over]
         return Sitting(self.folder, self.finished, self.totals, scores, self.saved.seed)
 
     @property
@@ -160,26 +156,37 @@ class LiveSitting:
         result, what = "win" if ours > theirs else "lose", "match" if is_match else "deal"
         return f"You {result} the {what} by {abs(ours - theirs):,} points."
 
-    def obey(self, *orders: Order) -> list[int]:
-        """Returns any cards that were drawn. An `InputError` leaves all as it was."""
-        self._turn.obey(*orders)
-        drawn = drawn_from(self._dealer.table) if orders[0].verb == "stock" else []
-        self._save_own()
+    def apply(self, *orders: Order | Play) -> list[int]:
+        """Carry out orders, and return any cards drawn. An `InputError` leaves all as it was."""
+        is_draw = orders[0].kind == "stock"
+        if is_draw and orders[1:]:
+            raise InputError("a draw can't be taken back, so it must be ordered by itself")
+        turn = self._turn.after(*orders)
+        drawn = drawn_from(self._dealer.table) if is_draw else []
+        self._go_on_with(turn)
         return drawn
 
     def undo(self) -> bool:
         """Take back the last play or capture of this turn, if there is one."""
-        if undone := self._turn.undo():
-            self._save_own()
-        return undone
+        if undone := self._turn.undone():
+            self._go_on_with(undone)
+        return bool(undone)
+
+    def follow(self, hint: Advice) -> None:
+        """Make the turn that a hint for this position gives, as far as it goes."""
+        best = hint.turns[0]
+        take = {"seat": SEAT, "take": best.take or "stock"}
+        orders = parse_turn(take | {"plays": best.plays, "discard": best.discard}).orders
+        is_open_ended = best.take in ("stock", "none")
+        self.apply(*orders[not best.take :], *([] if is_open_ended else [DONE]))
 
     def hint(self) -> Advice:
         return self.hint_to_come()()
 
     def hint_to_come(self) -> Callable[[], Advice]:
         """The hint for the turn as it is now, which may be worked out while the game goes on."""
-        question = Question(self.position, self.rules)
-        return lambda: advice_on(question, self._coach, self._pool, (), False, HINT_WORLDS, 0)
+        situation = Situation(self.position, self.rules)
+        return lambda: advice_on(situation, self._coach, self._pool, (), False, HINT_WORLDS, 0)
 
     @cached_property
     def _coach(self) -> Coach:
@@ -203,7 +210,7 @@ class LiveSitting:
                 yield news
 
     @property
-    def _turn(self) -> OwnTurn:
+    def _turn(self) -> TurnInProgress:
         if self._own is None or self._own.is_over:
             raise InputError("it is not your turn")
         return self._own
@@ -225,7 +232,7 @@ class LiveSitting:
 
     def _deal(self) -> None:
         self._dealer = dealer_of(self.saved, len(self.over), self.totals)
-        self.deal = DealSoFar(self._dealer)
+        self._scenes = []
         if len(self.over) == len(self.saved.deals):
             self.saved.deals.append([])
         self._saved_turns = len(self._turns)
@@ -233,7 +240,7 @@ class LiveSitting:
     def _end_deal(self) -> Iterator[str]:
         dealer, is_past = self._dealer, self._is_past
         dealer.note_end()
-        ending = "\n".join(ending_told(parse_log(dealer.log), dealer.table, self.deal.melds))
+        ending = "" if is_past else "\n".join(ending_told(self.scenes[-1]))
         ours, theirs = dealer.log["scores"]
         totals = self.totals[0] + ours, self.totals[1] + theirs
         is_last = not self.saved.match or is_decided(dealer.table.position.rules, *totals)
@@ -243,7 +250,7 @@ class LiveSitting:
         if len(self.over) >= self._written:
             lines = f"{finished_text(self.folder)}\n{json.dumps(dealer.log)}\n".lstrip()
             write_whole(self.folder, FINISHED_DEALS, lines.encode(), sync=True)
-        self.over.append(self.deal)
+        self.over.append(dealer)
         self.totals, self.finished = totals, is_last
         if not self.finished:
             self._deal()
@@ -253,12 +260,13 @@ class LiveSitting:
     def _begin_own_turn(self) -> Iterator[str]:
         table, begun = self._dealer.table, self.saved.begun
         with self._damage():
-            self._own = OwnTurn(table, parse_turn(begun) if begun else None)
+            self._own = TurnInProgress(table).after(*parse_turn(begun).orders if begun else ())
         if not begun and table.position.rules.lay_down and not can_draw(table.position):
-            self._own.obey(Order("none", ""))
+            self._own.apply(Order("none"))
             yield "The stock is spent. Table what you can, and then say done."
 
-    def _save_own(self) -> None:
+    def _go_on_with(self, turn: TurnInProgress) -> None:
+        self._own = turn
         if self.waits:
             self.saved.begun = logged_turn(self.begun) if self.begun else None
             self.saved.save(self.folder)
@@ -266,31 +274,26 @@ class LiveSitting:
             self._make_turn()
 
     def _make_turn(self) -> str:
-        """Returns what the person is to be told of it, if anything."""
+        """Make the next turn, and return what the person is to be told of it, if anything."""
         table, position = self._dealer.table, self._dealer.table.position
-        before, number = table.copied(), position.turns
+        seat, number = position.seat, position.turns
         is_new = number == len(self._turns)
         if not is_new:
-            self._repeat_turn(before.copied())
-        elif self._own and self._own.turn:
-            make_logged_turn(table, self._own.turn, number)
+            self._repeat_turn(table.copied())
+        elif self._own and self._own.so_far:
+            make_logged_turn(table, self._own.so_far, number)
             self._own = self.saved.begun = None
         else:
             self._ask_policy(table)
-        logged = last_turn(position)
-        self._dealer.log["turns"].append(logged)
-        turn = parse_turn(logged)
-        told = turn_told(turn, before, table, self.deal.melds[side_of(turn.seat)], False)
-        self.deal.told.append((turn.seat, told))
-        if turn.seat == SEAT:
-            self.deal.left = deepcopy(self.deal.melds)
+        self._dealer.note_turn()
+        self._scenes = []
         if is_new:
-            self._turns.append(logged)
+            self._turns.append(self._dealer.log["turns"][-1])
             self.saved.save(self.folder)
         is_recent = number > self._saved_turns - self.rules.players and not self._is_past
-        if turn.seat == SEAT or not is_recent:
+        if seat == SEAT or not is_recent:
             return ""
-        return f"{seat_name(turn.seat, self.rules.players)} {told}."
+        return f"{seat_name(seat, self.rules.players)} {self.scenes[number].told(False)}."
 
     def _repeat_turn(self, twin: Table) -> None:
         """The saved turn stands. Its policy is asked again only to use up its random numbers."""

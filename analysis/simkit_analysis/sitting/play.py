@@ -6,8 +6,8 @@ from pathlib import Path
 
 from simkit.errors import InputError
 from simkit.inputs.text import let_ctrl_c_end_waits
-from simkit.notation.logs.transcript import cards_text
-from simkit.notation.positions.typed_turns import read_orders
+from simkit.notation.cards import cards_text
+from simkit.notation.orders import read_orders
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import rules_in_force
@@ -114,7 +114,7 @@ def _hear(typed: str, sitting: LiveSitting, tell: Tell) -> None:
                 pass
         case _:
             orders = read_orders(typed)
-            if orders[0].verb == "stock" and (drawn := sitting.obey(orders.pop(0))):
+            if orders[0].kind == "stock" and (drawn := sitting.apply(orders.pop(0))):
                 tell(f"You draw {cards_text(drawn)}.")
             if orders and sitting.waits:
-                sitting.obey(*orders)
+                sitting.apply(*orders)

@@ -7,9 +7,9 @@ from itertools import dropwhile
 from typing import Any, ClassVar, Self
 
 from simkit.errors import InputError
-from simkit.notation.positions.card_words import UNKNOWN, typed_name
+from simkit.notation.cards import MOST_CARDS, UNKNOWN, cards_line
 from simkit.notation.positions.position_file import TypedPosition, parse_position
-from simkit.notation.positions.sizes import MOST_CARDS, size_text
+from simkit.notation.positions.sizes import size_text
 from simkit.notation.positions.writing import settings_text
 from simkit.rules.ruleset import Rules
 
@@ -18,10 +18,6 @@ TICKS = ("drawn", "pile_turned", "concealed")
 
 Place = tuple[str, int]
 """A key of the file, and for melds and known cards the place in its list."""
-
-
-def cards_line(cards: Sequence[int]) -> str:
-    return " ".join(map(typed_name, cards))
 
 
 def _size_words(sizes: range | None) -> str:

@@ -12,9 +12,8 @@ from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import AFTER_TAKE, Position
 from simkit.engine.stock import in_lay_down
 from simkit.inputs.messages import counted
-from simkit.notation.logs.recording import names
-from simkit.notation.logs.tabled import BothMelds, TabledMelds, side_facts
-from simkit.notation.logs.transcript import cards_text
+from simkit.notation.cards import cards_text, names
+from simkit.notation.melds import BothMelds, Melds, side_facts
 
 WIDTH = 78
 HELP = """\
@@ -49,10 +48,10 @@ def _line(label: str, text: str) -> str:
     return textwrap.fill(text, WIDTH, initial_indent=f"  {label:13}", subsequent_indent=" " * 15)
 
 
-def _side(position: Position, side: int, melds: TabledMelds) -> Iterator[str]:
+def _side(position: Position, side: int, melds: Melds) -> Iterator[str]:
     size = position.rules.canasta_size
     yield _line(("Your side", "Their side")[side], ", ".join(side_facts(position, side)))
-    for number, meld in enumerate(melds.cards, 1):
+    for number, meld in enumerate(melds, 1):
         if meld:
             yield _line(
                 f"  #{number}", cards_text(meld) + ("  (finished)" if len(meld) >= size else "")
@@ -78,7 +77,7 @@ def table_text(position: Position, melds: BothMelds) -> str:
     return "\n".join(lines)
 
 
-def prompt_for(position: Position) -> str:
+def prompt_for(position: Position, done: str = "done") -> str:
     if position.phase != AFTER_TAKE:
         takes = members(legal_takes(position))
         return " or ".join(("draw", "capture", "top", "pass")[take] for take in takes)
@@ -88,4 +87,4 @@ def prompt_for(position: Position) -> str:
         return f"meld or add the {card_name(position.turn.top)}"
     if position.turn.plays and (points := points_to_open(position)):
         return f"meld {points} points more to open, or undo"
-    return "meld, add or " + ("done" if in_lay_down(position) else "discard")
+    return "meld, add or " + (done if in_lay_down(position) else "discard")

@@ -1,4 +1,4 @@
-"""From clicks to the words of a turn, which the same readers take as from a terminal."""
+"""From clicks to orders, and the cards that can be clicked."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,10 +6,14 @@ from simkit.cards import ACE, BLACK_THREE, DIAMONDS, FOUR, HEARTS, JOKER_CARD, R
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
 from simkit.inputs.values import parse_integer
-from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, read_cards, typed_name
+from simkit.notation.card_words import read_cards
+from simkit.notation.cards import ANY_SUIT, UNKNOWN, names
+from simkit.notation.model import MeldName, Order
 from simkit.rules.ruleset import Rules
 from simkit_analysis.report.position import Button, Fan, Zone, face
 from simkit_cli.table.desk import Form
+
+_TAKES = {"draw": "stock", "capture": "pile", "top": "top", "pass": "none", "done": "done"}
 
 
 def one_card(name: str) -> int:
@@ -18,29 +22,27 @@ def one_card(name: str) -> int:
     return cards[0]
 
 
-def clicked_words(
-    order: str, chosen: Sequence[str], form: Form, meld_name: Callable[[int], str]
-) -> str:
-    """`meld_name` gets a meld's number from 1."""
-    verb, _, number = order.partition(" ")
-    cards = " ".join(typed_name(one_card(name)) for name in chosen)
-    if verb in ("meld", "add", "discard") and not cards:
-        raise InputError(f"first choose what to {verb}, by clicking on cards")
-    match verb:
-        case "draw" | "top" | "pass" | "done":
-            return verb
-        case "drew":
-            return f"draw {cards}".strip()
-        case "capture":
-            return f"capture with {cards}" if cards else verb
-        case "meld" | "discard":
-            return f"{verb} {cards}"
-        case "add":
-            return f"add {cards} to {meld_name(parse_integer(number))}"
-        case "join":
-            source, to = (meld_name(parse_integer(form.get(key, ""))) for key in ("from", "to"))
-            return f"join {source} to {to}"
-    raise InputError(f"there is no order {quoted(order)}")
+def clicked_orders(
+    click: str, chosen: Sequence[int], form: Form, meld_words: Callable[[int], str]
+) -> list[Order]:
+    """The orders for a click with some cards chosen. `meld_words` names a meld by its number."""
+
+    def meld(number: str) -> MeldName:
+        return MeldName(meld_words(index := parse_integer(number) - 1), index)
+
+    kind, _, number = click.partition(" ")
+    cards = tuple(chosen)
+    if kind in ("meld", "add", "discard"):
+        if not cards:
+            raise InputError(f"first choose what to {kind}, by clicking on cards")
+        return [Order(kind, cards, meld(number) if kind == "add" else MeldName())]
+    if kind == "join":
+        return [Order(kind, (), meld(form.get("to", "")), meld(form.get("from", "")))]
+    if kind == "drew":
+        return [Order("stock", cards)]
+    if kind not in _TAKES:
+        raise InputError(f"there is no order {quoted(click)}")
+    return [Order(_TAKES[kind]), *([Order("with", cards)] if kind == "capture" and cards else [])]
 
 
 def let_melds_take_cards(melds: Zone) -> None:
@@ -69,7 +71,7 @@ def picker(rules: Rules) -> list[Fan]:
 
 def let_cards_be_lifted(fan: Fan, cards: Sequence[int], place: str) -> None:
     """A click takes a card away again. The fan may be sorted, or have more cards at its start."""
-    left = dict(enumerate(map(typed_name, cards)))
+    left = dict(enumerate(names(cards)))
     for card in reversed(fan.cards):
         if found := [number for number, name in left.items() if name == card.name]:
             card.button = Button(f"lift {place} {found[-1]}", f"Take away {card.spoken}")

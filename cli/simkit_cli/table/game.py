@@ -1,6 +1,5 @@
 """A game against the computer players, in the folder that `simkit play` uses too."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,25 +12,25 @@ from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import AFTER_TAKE, NONE, TOP
 from simkit.engine.stock import in_lay_down
 from simkit.errors import InputError
+from simkit.notation.card_words import parse_card
+from simkit.notation.cards import names
 from simkit.notation.logs.reading import parse_log
-from simkit.notation.logs.recording import names
+from simkit.notation.logs.scenes import Scene, scenes_of
 from simkit.notation.logs.score_sheet import score_lines
-from simkit.notation.logs.seat_logs import drawn_from
 from simkit.notation.logs.transcript import how_it_ended
-from simkit.notation.positions.typed_turns import read_orders
+from simkit.notation.logs.writing import Dealer
+from simkit.notation.moves import drawn_from
 from simkit.runs.request.caveats import caveats
 from simkit.runs.workers.jobs import Threads
 from simkit.store.folder import reopened
 from simkit_analysis.coaching.saved_game import SEAT, SavedGame
 from simkit_analysis.report.position import Button, DrawnPosition, drawn_table, hand_zone
-from simkit_analysis.sitting.live import DealSoFar, LiveSitting
+from simkit_analysis.sitting.live import LiveSitting
 from simkit_analysis.sitting.wording import prompt_for, seat_name
 from simkit_analysis.tables.subjects import game_title
-from simkit_cli.table.clicks import clicked_words, let_melds_take_cards
+from simkit_cli.table.clicks import clicked_orders, let_melds_take_cards
 from simkit_cli.table.desk import Desk, Form
 from simkit_cli.table.review import review_of
-
-_VERB = re.compile(r"\b(draw|lay|make|take|capture|meld|add|join|discard)s\b")
 
 
 class GameDesk(Desk):
@@ -75,76 +74,77 @@ class GameDesk(Desk):
         elif order == "follow":
             if not (self.job and self.job.result):
                 raise InputError("there is no hint to follow")
-            sitting.obey(*read_orders(self.job.result.turns[0].text))
+            sitting.follow(self.job.result)
         else:
-            words = clicked_words(order, form.getlist("card"), form, lambda meld: f"#{meld}")
-            sitting.obey(*read_orders(words))
+            chosen = list(map(parse_card, form.getlist("card")))
+            sitting.apply(*clicked_orders(order, chosen, form, lambda meld: f"#{meld + 1}"))
         self._play_on()
         return None
 
     def page(self) -> dict[str, Any]:
         sitting, drawn = self._sitting, self._drawn()
-        has_moved = any(seat == SEAT for seat, _ in sitting.deal.told)
-        turns = self._turns(sitting.deal)
-        since = max((n + 1 for n, (s, _) in enumerate(sitting.deal.told) if s == SEAT), default=0)
+        turns, since = self._turns(sitting.scenes), self._since
+        prompt = sitting.waits and f"Your turn: {prompt_for(sitting.position, 'end the turn')}."
         return {
             "table": drawn,
-            "prompt": sitting.outcome if sitting.finished else f"Your turn: {self._prompt()}.",
+            "prompt": prompt or sitting.outcome,
             "buttons": self._buttons(drawn),
             "finished": sitting.finished,
             "can_join": sitting.waits and sitting.rules.has_joins,
             "news": turns[since:],
             "turns": turns,
             "sheets": [self._sheet(deal) for deal in sitting.over],
-            "shows_sheet": sitting.finished or not (has_moved or sitting.begun),
+            "shows_sheet": sitting.finished or not (since or sitting.begun),
             "target": sitting.rules.target if sitting.saved.match else None,
             "totals": sitting.totals,
             "notes": caveats([sitting.saved.cell]),
             "trust": any(policy.runs_user_code for policy in sitting.saved.policies),
         }
 
-    def _prompt(self) -> str:
-        return prompt_for(self._sitting.position).replace("or done", "or end the turn")
+    @property
+    def _since(self) -> int:
+        """The number of the turn after the person's last."""
+        own = (scene.number + 1 for scene in self._sitting.scenes[:-1] if scene.turn.seat == SEAT)
+        return max(own, default=0)
 
-    def _turns(self, deal: DealSoFar) -> list[tuple[str, str]]:
+    def _turns(self, scenes: list[Scene]) -> list[tuple[str, str]]:
         players = self._sitting.rules.players
         return [
-            (seat_name(seat, players), _VERB.sub(r"\1", told) if seat == SEAT else told)
-            for seat, told in deal.told
+            (
+                seat_name(scene.turn.seat, players),
+                scene.told(False, "" if scene.turn.seat == SEAT else "s"),
+            )
+            for scene in scenes[:-1]
         ]
 
-    def _sheet(self, deal: DealSoFar) -> dict[str, Any]:
-        log, table, players = (
-            parse_log(deal.dealer.log),
-            deal.dealer.table,
-            self._sitting.rules.players,
-        )
-        ending = how_it_ended(table.position, seat_name(table.position.seat, players))
+    def _sheet(self, deal: Dealer) -> dict[str, Any]:
+        scenes, players = list(scenes_of(parse_log(deal.log))), self._sitting.rules.players
+        seat = deal.table.position.seat
         return {
-            "ending": ending.replace("You goes", "You go"),
-            "last": self._turns(deal)[-players:],
-            "scores": log.scores,
-            "lines": [score_lines(log, table, side) for side in (0, 1)],
+            "ending": how_it_ended(deal.table.position, seat_name(seat, players), seat == SEAT),
+            "last": self._turns(scenes[-players - 1 :]),
+            "scores": deal.log["scores"],
+            "lines": [score_lines(scenes[-1], side) for side in (0, 1)],
         }
 
     def _drawn(self) -> DrawnPosition:
         """This alone reads the cards, and of the hands it takes only the person's own."""
-        sitting, dealt = self._sitting, self._sitting.deal.dealer.table
+        sitting, dealt = self._sitting, self._sitting.scenes[-1].table
         position = sitting.position if sitting.waits else dealt.position
         own = cards_of(position.hand if sitting.waits else dealt.hands[SEAT])
         hands = [hand_zone("Your hand", own, len(own))]
         for seat in range(1, sitting.rules.players):
             public, name = position.seats[seat], seat_name(seat, sitting.rules.players)
             hands.append(hand_zone(name, counted_in(public.known), public.hand_size))
-        melds = [side.cards for side in sitting.melds]
+        melds = sitting.melds
         drawn = drawn_table(
             position, sitting.rules, melds, hands, SEAT, ("Your side", "Their side")
         )
         for zone, now, left in zip(
-            (drawn.ours, drawn.theirs), melds, sitting.deal.left, strict=True
+            (drawn.ours, drawn.theirs), melds, sitting.scenes[self._since].melds, strict=True
         ):
             for fan in zone.fans:
-                was = Counter(*left.cards[fan.number - 1 : fan.number])
+                was = Counter(*left[fan.number - 1 : fan.number])
                 fan.mark(names((Counter(now[fan.number - 1]) - was).elements()), "new")
         if sitting.waits:
             is_drawn = sitting.begun and sitting.begun.take == "stock"

@@ -7,11 +7,11 @@ from simkit.errors import InputError
 from simkit.inputs.messages import Problems, quoted
 from simkit.inputs.values import parse_integer
 from simkit.notation.positions.sizes import hand_names
+from simkit.notation.positions.versions import Situation, situation_of
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.coaching.advice import Advice
 from simkit_analysis.coaching.advise import WORLDS, advice_on, coach_for
-from simkit_analysis.coaching.position_sources import Question, question_of
 from simkit_analysis.report.position import Button, DrawnPosition, drawn_position
 from simkit_analysis.sitting.position_draft import (
     HAND,
@@ -32,11 +32,11 @@ NUMBERS = (
 )  # fmt: skip
 
 
-def _advice(question: Question) -> Advice:
+def _advice(situation: Situation) -> Advice:
     """On threads of its own, so that no move of a game waits for it."""
     with local_threads(None, ()) as pool:
-        coach = coach_for(question.rules, "grandmaster", pool)
-        return advice_on(question, coach, pool, (), False, WORLDS, choose_seed(None))
+        coach = coach_for(situation.rules, "grandmaster", pool)
+        return advice_on(situation, coach, pool, (), False, WORLDS, choose_seed(None))
 
 
 def _value(words: str) -> int | str:
@@ -94,11 +94,11 @@ class PositionDesk(DraftDesk[PositionDraft]):
             case _:
                 raise InputError(f"there is no order {quoted(order)}")
         typed = draft.typed
-        question = question_of(typed, Problems()) if order == "advise" else None
+        situation = situation_of(typed, Problems()) if order == "advise" else None
         self.become(draft)
         self._place = place if place in self._places() else (HAND, 0)
-        if question:
-            self.ask(lambda: _advice(question))
+        if situation:
+            self.ask(lambda: _advice(situation))
         return None
 
     def _drawn(self) -> DrawnPosition:

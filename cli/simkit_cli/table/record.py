@@ -1,5 +1,6 @@
 """Recording a real deal by clicking, from one's own seat."""
 
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,9 @@ from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.inputs.values import parse_integer, parse_name
-from simkit.notation.logs.tabled import BothMelds, TabledMelds
-from simkit.notation.positions.card_words import typed_name
-from simkit.notation.positions.sizes import MOST_CARDS, read_count
+from simkit.notation.cards import MOST_CARDS, cards_line
+from simkit.notation.melds import NO_MELDS, BothMelds, after_turn, distinct_name
+from simkit.notation.positions.sizes import read_count
 from simkit.notation.records.guesses import PILE, TABLE
 from simkit.notation.records.lines import MAX_RECORD_SIZE
 from simkit.rules.ruleset import parse_totals
@@ -23,10 +24,10 @@ from simkit_analysis.report.position import (
     face,
     hand_zone,
 )
-from simkit_analysis.sitting.position_draft import PositionDraft, cards_line
+from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import START, RecordDraft
 from simkit_cli.table.clicks import (
-    clicked_words,
+    clicked_orders,
     let_cards_be_lifted,
     let_melds_take_cards,
     one_card,
@@ -100,8 +101,9 @@ class RecordDesk(DraftDesk[RecordDraft]):
             case ["leave"]:
                 draft, picked = draft.gone_on(), ()
             case _:
-                chosen = [*map(typed_name, picked), *form.getlist("card")]
-                draft, picked = draft.after(clicked_words(order, chosen, form, self._meld_name)), ()
+                chosen = [*picked, *map(one_card, form.getlist("card"))]
+                draft = draft.after(*clicked_orders(order, chosen, form, self._meld_name))
+                picked = ()
         self.become(draft)
         self._picks[turn] = picked
         return review_of(self, self.path, None) if order == "review" else None
@@ -140,17 +142,15 @@ class RecordDesk(DraftDesk[RecordDraft]):
         return [name for seat, name in enumerate(self.draft.names) if seat != self.draft.own_seat]
 
     def _melds(self) -> BothMelds:
-        reading, melds = self.draft.reading, (TabledMelds(), TabledMelds())
-        for turn in [*reading.turns, *([reading.begun.turn] if reading.begun else [])]:
-            for play in turn.plays:
-                melds[side_of(turn.seat)].make(play)
-        return melds
+        reading = self.draft.reading
+        turns = [*reading.turns, *([reading.begun.turn] if reading.begun else [])]
+        return reduce(after_turn, turns, NO_MELDS)
 
     def _meld_name(self, number: int) -> str:
         position = self.draft.reading.table.position
         melds = self._melds()[side_of(position.seat)]
-        is_there = number > 0 and any(melds.cards[number - 1 : number])
-        return melds.name(number - 1, position.rules) if is_there else f"#{number}"
+        is_there = number >= 0 and any(melds[number : number + 1])
+        return distinct_name(melds, number, position.rules) if is_there else f"#{number + 1}"
 
     def page(self) -> dict[str, Any]:
         draft = self.draft
@@ -211,7 +211,7 @@ class RecordDesk(DraftDesk[RecordDraft]):
             title = "Your hand" if seat == reading.seat else name.capitalize()
             hands.append(hand_zone(title, reading.as_typed(held, seat), size))
         hands[mover].marks = "" if reading.is_over else "moving"
-        melds = [[reading.as_typed(meld, TABLE) for meld in side.cards] for side in self._melds()]
+        melds = [[reading.as_typed(meld, TABLE) for meld in side] for side in self._melds()]
         holders = (PILE, mover) if position.turn.buried else (PILE,)
         pile = reading.as_typed(listed(position.pile), *holders)
         return drawn_table(position, draft.rules, melds, hands, reading.seat, pile=pile)

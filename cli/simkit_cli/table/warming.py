@@ -7,12 +7,12 @@ from simkit.engine.turn_loop import play_on
 from simkit.inputs.messages import Problems
 from simkit.native import ahead
 from simkit.native.jit import compile_together
+from simkit.notation.model import Order
 from simkit.notation.positions.position_file import parse_position
-from simkit.notation.positions.typed_turns import read_orders
+from simkit.notation.positions.versions import situation_of
 from simkit.policies.players import code_of
 from simkit.policies.shipped import built_in_policy
 from simkit.rules.ruleset import preset_rules
-from simkit_analysis.coaching.position_sources import question_of
 from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.screening import MIN_WORLDS
 from simkit_analysis.sitting.live import new_game, sit_down
@@ -31,12 +31,12 @@ def warm_up(job: Job[None]) -> None:
         saved = new_game(rules, "master", "master", False, (0, 0), 1)
         with sit_down(saved, Path(scratch, "game")) as sitting:
             list(sitting.play_on())
-            sitting.obey(*read_orders("draw"))
+            sitting.apply(Order("stock"))
             job.report("hints", _HINTS)
-            sitting.obey(*read_orders(sitting.hint().turns[0].text))
+            sitting.follow(sitting.hint())
             list(sitting.play_on())
         job.report("advice and reviews", _REVIEWS)
-        question_of(parse_position(_POSITION), Problems())
+        situation_of(parse_position(_POSITION), Problems())
         list(review(sitting.folder, seat=0, worlds=MIN_WORLDS, threads=1))
 
 

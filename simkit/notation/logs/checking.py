@@ -6,18 +6,17 @@ from itertools import chain
 
 import msgspec
 
-from simkit.cards import ENDS, NO_CARD, TAKES, all_cards, card_name, side_of
-from simkit.engine import faults
-from simkit.engine.convert import fill, game_of, listed
+from simkit.cards import ENDS, NO_CARD, TAKES, all_cards, card_name
+from simkit.engine.convert import fill, game_of
 from simkit.engine.dealing import clear_table, deal
 from simkit.engine.pack.cardsets import MAX_CARDS
 from simkit.engine.scoring import final_score
-from simkit.engine.state import OVER, Position, Table
+from simkit.engine.state import OVER, Table
 from simkit.engine.written_turns import make_turn
 from simkit.errors import InputError
-from simkit.notation.logs.reading import DealLog, Turn, parse_log, play_text
-from simkit.notation.logs.recording import spelt
-from simkit.notation.logs.tabled import lacking_text
+from simkit.notation.logs.reading import parse_log
+from simkit.notation.model import DealLog, Turn
+from simkit.notation.moves import encode_moves, reason_for
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -82,7 +81,7 @@ def tables_of(log: DealLog) -> Iterator[Table]:
 
 def make_logged_turn(table: Table, turn: Turn, number: int) -> None:
     seat, discard = min(max(turn.seat, -1), 99), NO_CARD if turn.discard is None else turn.discard
-    if fault := make_turn(table, seat, TAKES.index(turn.take), spelt(turn.plays), discard):
+    if fault := make_turn(table, seat, TAKES.index(turn.take), encode_moves(turn.plays), discard):
         table.position.fault = fault
         raise IllegalDealError(number, reason_for(table.position, turn))
 
@@ -102,27 +101,3 @@ def _check_cards(log: DealLog) -> None:
     for card in (given - wanted) + (wanted - given):
         reason = f"the game has {wanted[card]} of {card_name(card)}, and the log has {given[card]}"
         raise IllegalDealError(None, reason)
-
-
-def reason_for(position: Position, turn: Turn | None = None) -> str:
-    """The rule that was broken, with the figures or the play of a logged `turn` that break it."""
-    fault, reason = position.fault, faults.REASONS[position.fault]
-    if turn and fault == faults.WRONG_SEAT:
-        return f"it is seat {position.seat}'s turn, not seat {turn.seat}'s"
-    if fault == faults.OPENING_TOO_SMALL:
-        has = position.sides[side_of(position.seat)].has
-        return f"{reason}: {has.points} points of {has.minimum}"
-    if fault == faults.KIND_LACKING:
-        has = position.sides[side_of(position.seat)].has
-        return f"{reason}: {lacking_text(position.rules, has)}"
-    if fault == faults.NOT_IN_HAND:
-        has = position.sides[side_of(position.seat)].has
-        if position.turn.buried and position.lacking in listed(position.pile):
-            first = "they come after the first play"
-            if position.turn.opening:
-                first = f"the opening is {has.points} points of {has.minimum}, and they don't count"
-            return f"{card_name(position.lacking)} is among the pile's buried cards: {first}"
-        return f"{card_name(position.lacking)} is not in the hand"
-    if turn and fault in faults.OF_A_PLAY and position.turn.plays < len(turn.plays):
-        return f"{reason} (in {play_text(turn.plays[position.turn.plays])})"
-    return reason

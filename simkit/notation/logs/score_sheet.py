@@ -3,15 +3,19 @@
 from collections import Counter
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from simkit.cards import BLACK_THREE, RANK_POINTS, RED_THREE, rank_of, side_of
 from simkit.engine.convert import cards_of, counted_in
 from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import OVER, Table
 from simkit.errors import InputError
 from simkit.inputs.messages import counted
-from simkit.notation.logs.forgetting import forget
-from simkit.notation.logs.reading import DealLog
-from simkit.notation.logs.tabled import KIND_NAMES
+from simkit.notation.logs.checking import IllegalDealError
+from simkit.notation.logs.scenes import Scene
+from simkit.notation.logs.seat_logs import tables_seen
+from simkit.notation.melds import KIND_NAMES, NO_MELDS
+from simkit.notation.model import DealLog, StandIns
 from simkit.rules.ruleset import Rules
 
 
@@ -21,10 +25,10 @@ class ScoreLine(NamedTuple):
     why: str
 
 
-def score_lines(log: DealLog, table: Table, side: int) -> list[ScoreLine]:
-    """They add up to the score. A seat's log without `scores` leaves out the cards in hand."""
-    rules, score = log.rules, Score.new()
-    score_side(table, side, score)
+def score_lines(end: Scene, side: int) -> list[ScoreLine]:
+    """The lines that add up to a score. A seat's log without `scores` omits the cards in hand."""
+    log, rules, score = end.log, end.log.rules, Score.new()
+    score_side(end.table, side, score)
     on_table, in_hand = score.score + score.hand_points, score.hand_points
     if log.seat is not None:  # the hands on this table are made up
         in_hand = on_table - log.scores[side] if log.scores else 0
@@ -56,6 +60,23 @@ def score_lines(log: DealLog, table: Table, side: int) -> list[ScoreLine]:
     return [line for line in lines if line.points]
 
 
+def legal_part(log: DealLog) -> tuple[DealLog, InputError | None]:
+    """The log without its first illegal turn and what follows, or without false scores.
+
+    The fault comes with it, and is raised if no turn is good.
+    """
+    try:
+        *_, table = tables_seen(log)
+        check_scores(log, table)
+    except IllegalDealError as fault:
+        if not fault.turn:
+            raise
+        return replace(log, turns=log.turns[: fault.turn], end=None, scores=None), fault
+    except InputError as fault:
+        return replace(log, scores=None), fault
+    return log, None
+
+
 def check_scores(log: DealLog, table: Table) -> None:
     """Refuse the `scores` of a seat's log if no cards in the other hands would give them.
 
@@ -63,7 +84,7 @@ def check_scores(log: DealLog, table: Table) -> None:
     """
     if log.seat is None or not log.scores or table.position.phase != OVER:
         return
-    rules, position = log.rules, forget(log, table).position
+    rules, position = log.rules, Scene(log, table, NO_MELDS, StandIns()).known()
 
     def costs(cards: list[int]) -> list[int]:
         ranks = (rank for rank in map(rank_of, cards) if rank != RED_THREE)

@@ -5,12 +5,11 @@ for the real ones as the other seats show them. Nothing that the seat knows depe
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from simkit.cards import ACE, NO_CARD, RED_THREE, TAKES, all_cards, card_name, rank_of
+from simkit.cards import ACE, NO_CARD, TAKES, all_cards, card_name
 from simkit.engine import faults
 from simkit.engine.convert import cards_of, counted_in, fill, listed
 from simkit.engine.pack.cardsets import put
@@ -18,33 +17,21 @@ from simkit.engine.state import AFTER_TAKE, OVER, Table
 from simkit.engine.stock import can_renew, stock_is_public
 from simkit.engine.turn import end_turn, make_take
 from simkit.errors import InputError
-from simkit.notation.logs.checking import IllegalDealError, dealt_table, reason_for, tables_of
-from simkit.notation.logs.reading import DealLog, Turn
-from simkit.notation.logs.recording import log_head, logged_turn, make_plays, names
-from simkit.notation.logs.suitless import hide_suits
+from simkit.notation.cards import cards_line, is_red_three
+from simkit.notation.logs.checking import IllegalDealError, dealt_table, tables_of
+from simkit.notation.model import DealLog, Turn
+from simkit.notation.moves import drawn_from, make_plays, reason_for
 
 _ANY_CARD = 4 * ACE
 
 
-def _red_threes(cards: Any) -> list[int]:
-    return [card for card in cards if rank_of(card) == RED_THREE]
+def _red_threes(cards: Iterable[int]) -> list[int]:
+    return list(filter(is_red_three, cards))
 
 
 def tables_seen(log: DealLog) -> Iterator[Table]:
     """As `tables_of`, for either kind of log. Raises `IllegalDealError`."""
     return tables_of(log) if log.seat is None else Follower(log, log.seat).tables()
-
-
-def drawn_from(table: Table) -> list[int]:
-    """The cards that a draw would bring, with the red threes among them."""
-    after = table.copied()
-    make_take(after, TAKES.index("stock"))
-    stock, left = listed(table.stock)[::-1], after.stock.size
-    if after.position.renewed == table.position.renewed:
-        return stock[: len(stock) - left]
-    is_turned = stock_is_public(after.position)
-    renewed = listed(after.position.turned if is_turned else after.reshuffled)
-    return stock + renewed[left:][::-1]
 
 
 def check_seat(log: DealLog, seat: int) -> None:
@@ -83,26 +70,6 @@ def as_seen_by(log: DealLog, seat: int) -> DealLog:
     )
 
 
-def log_data(log: DealLog) -> dict[str, Any]:
-    """Either kind of log as its JSON object."""
-    data = log_head(log.rules, log.first, log.totals)
-    data |= {"hands": [names(hand) or None for hand in log.hands], "pile": names(log.pile)}
-    if log.seat is None:
-        data["stock"] = names(log.stock)
-    else:
-        data |= {"seat": log.seat, "replacements": names(log.replacements)}
-        data["red_threes"] = [names(cards) for cards in log.red_threes]
-    data = hide_suits(data, log.suitless)
-    data["turns"] = [hide_suits(logged_turn(turn), turn.suitless) for turn in log.turns]
-    if_any: dict[str, Any] = {
-        "reshuffled": names(log.reshuffled or ()),
-        "end": log.end,
-        "scores": log.scores,
-    }
-    if_any["forgotten"] = list(log.forgotten)
-    return data | {key: value for key, value in if_any.items() if value}
-
-
 def _made_up_deal(log: DealLog, seat: int) -> DealLog:
     rules, size = log.rules, log.rules.hand_size
     if len(log.hands) != rules.players or len(log.red_threes) > rules.players:
@@ -137,8 +104,11 @@ def _made_up_deal(log: DealLog, seat: int) -> DealLog:
 
 
 class Follower:
-    def __init__(self, log: DealLog, seat: int) -> None:
+    """Follows a seat's log. Its messages use any `names` of the seats."""
+
+    def __init__(self, log: DealLog, seat: int, names: Sequence[str] = ()) -> None:
         self._log, self._seat = log, seat
+        self._names = names or [f"seat {each}" for each in range(log.rules.players)]
         self.table, self._number = dealt_table(_made_up_deal(log, seat)), 0
         self._shuffled: Counter[int] = Counter()  # seen drawn from a shuffled pile
 
@@ -174,7 +144,7 @@ class Follower:
         is_own, size, unseen = turn.seat == self._seat, position.stock_size, self.unseen()
         if not is_own and drew != _red_threes(drew):
             raise self._illegal(
-                f"seat {self._seat} can't have seen the draw {' '.join(names(drew))}"
+                f"{self._names[self._seat]} can't have seen the draw {cards_line(drew)}"
             )
         if not stock_is_public(position):
             threes = Counter(_red_threes(unseen.elements()))
@@ -202,14 +172,14 @@ class Follower:
         fill(self.table.reshuffled, [*sorted((pile - drawn).elements()), *first])
 
     def _wrong_draw(self, drew: list[int], came: list[int], is_own: bool) -> str:
-        listed_cards, position = " ".join(names(drew)) or "no red three", self.table.position
+        listed_cards, position = cards_line(drew) or "no red three", self.table.position
         if is_own and not stock_is_public(position) and position.stock_size >= len(came):
             return (
-                f"`drew` has {listed_cards}, but a draw is {position.rules.draw} and one more "
+                f"the draw has {listed_cards}, but a draw is {position.rules.draw} and one more "
                 "card for each red three"
             )
-        brings = " ".join(names(came if is_own else _red_threes(came))) or "no red three"
-        return f"`drew` has {listed_cards}, but the stock brings {brings}"
+        brings = cards_line(came if is_own else _red_threes(came)) or "no red three"
+        return f"the draw has {listed_cards}, but the stock brings {brings}"
 
     def play(self, turn: Turn) -> None:
         table, position = self.table, self.table.position
@@ -250,7 +220,7 @@ class Follower:
                 why = (
                     "every copy is elsewhere" if shown[card] > unseen[card] else "it can't hold it"
                 )
-                raise self._illegal(f"seat {turn.seat} plays {card_name(card)}, but {why}")
+                raise self._illegal(f"{self._names[turn.seat]} plays {card_name(card)}, but {why}")
 
 
 def _finish(table: Table, turn: Turn) -> None:

@@ -24,10 +24,10 @@ from simkit.engine.worlds import FORGOTTEN
 from simkit.engine.written_turns import make_moves
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems
-from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, is_red_three
+from simkit.notation.cards import ANY_SUIT, MOST_CARDS, UNKNOWN, is_red_three
 from simkit.notation.positions.hand_sizes import check_hand_sizes
 from simkit.notation.positions.position_file import Cards, TypedPosition
-from simkit.notation.positions.sizes import MOST_CARDS, size_text
+from simkit.notation.positions.sizes import size_text
 from simkit.notation.positions.suits import place_cards
 
 MOST_OF_A_RANK = 15  # that the engine's hands have room for

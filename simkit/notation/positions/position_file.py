@@ -10,8 +10,9 @@ from simkit.errors import InputError
 from simkit.inputs.messages import Problems, quoted
 from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_boolean, parse_integer, parse_name, unquoted
-from simkit.notation.positions.card_words import UNKNOWN, read_cards
-from simkit.notation.positions.sizes import MOST_CARDS, read_count, read_size, read_sizes, size_text
+from simkit.notation.card_words import read_cards
+from simkit.notation.cards import MOST_CARDS, UNKNOWN
+from simkit.notation.positions.sizes import read_count, read_size, read_sizes, size_text
 from simkit.rules.presets import preset
 from simkit.rules.ruleset import (
     Rules,

@@ -5,8 +5,8 @@ import re
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
 from simkit.inputs.values import parse_integer, parse_integers, unquoted
+from simkit.notation.cards import MOST_CARDS
 
-MOST_CARDS = 165
 ABOUT = 0.2  # of the number, to either side
 _ABOUT = re.compile(
     r"(?:about|around|roughly|approx\w*\.?|ca?\.?|oko|~|≈)\s*(\S+)|(\d+)[ -]?(?:or so|ish|\?)"

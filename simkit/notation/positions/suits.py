@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from simkit.cards import (
     FOUR,
-    JOKER,
     RANK_NAMES,
     RED_THREE,
-    TWO,
     all_cards,
     card_name,
     rank_of,
@@ -16,7 +14,7 @@ from simkit.cards import (
 )
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems
-from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN
+from simkit.notation.cards import ANY_SUIT, UNKNOWN, is_run, suits_of
 from simkit.notation.positions.position_file import Cards, TypedPosition
 
 _NEARNESS = {4: 3, 8: 1}  # by the difference between two cards of a suit
@@ -30,11 +28,6 @@ def least_connected(cards: Iterable[int], near: Sequence[int], left: Counter[int
         return sum(_NEARNESS.get(abs(card - other), 0) for other in naturals)
 
     return min(cards, key=lambda card: (left[card] <= 0, links(card), -left[card]))
-
-
-def suits_of(card: int) -> range:
-    """The cards that one with `ANY_SUIT` may be."""
-    return range(card - ANY_SUIT, card - ANY_SUIT + 4)
 
 
 def place_cards(typed: TypedPosition, problems: Problems) -> Counter[int]:
@@ -74,10 +67,6 @@ def place_cards(typed: TypedPosition, problems: Problems) -> Counter[int]:
         names = " ".join(card_name(card) for own, card in guessed if own == key)
         typed.assumed.append(f"`{key}` is taken to have {names}, so as to make few runs.")
     return left
-
-
-def is_run(meld: Cards) -> bool:
-    return len({rank_of(card % ANY_SUIT) for card in meld} - {JOKER, TWO}) > 1
 
 
 def _is_run(key: str, cards: Cards) -> bool:

@@ -2,7 +2,8 @@
 
 import math
 import random
-from itertools import product
+from collections.abc import Mapping, Sequence
+from itertools import chain, product
 from typing import NamedTuple
 
 from simkit.cards import side_of
@@ -10,17 +11,18 @@ from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import AFTER_TAKE, Position
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems
+from simkit.notation.cards import ANY_SUIT, UNKNOWN
+from simkit.notation.model import StandIns
 from simkit.notation.positions.building import (
     build_position,
     check_cards,
     check_sizes,
     recall_discards,
 )
-from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN
 from simkit.notation.positions.hand_sizes import doubts_on_hand_sizes, fit_each_other
 from simkit.notation.positions.position_file import TypedPosition
 from simkit.notation.positions.sizes import hand_names, size_text
-from simkit.notation.positions.suits import is_run
+from simkit.rules.ruleset import Rules
 
 VERSIONS = 128
 MOST_TRIED = 20_000  # combinations of sizes
@@ -29,26 +31,30 @@ GUESS_REACH = 3  # cards, to either side of the likeliest size of a hand
 Sizes = tuple[int, ...]  # the other hands', and then the pile's
 
 
-class Versions(NamedTuple):
-    """World number n is dealt from position n, counted round and round."""
+class Situation(NamedTuple):
+    """What the mover knows. If that is not exact, it stands for several `versions`."""
 
-    positions: list[Position]
-    middle: Position
+    position: Position
     """The one that is shown, and in which the turns are listed."""
-    sizes: dict[str, list[int]]
-    """For each thing whose size varies, that size in each position."""
-    notes: list[str]
-    bare: frozenset[int]
-    """The mover's cards whose suits are made up, so that advice should leave those out."""
+    rules: Rules
+    stand_ins: StandIns = StandIns()
+    notes: Sequence[str] = ()
+    versions: Sequence[Position] = ()
+    """World number n is dealt from version n, counted round and round."""
+    sizes: Mapping[str, Sequence[int]] = {}
+    """For each thing whose size varies, that size in each version."""
 
 
-def versions_of(typed: TypedPosition, problems: Problems) -> Versions:
-    """`problems` are those of the file's form. Its other problems are told with them."""
+def situation_of(typed: TypedPosition, problems: Problems) -> Situation:
+    """Make a typed position exact. Its faults are told together with the `problems` of its form."""
     is_whole = not problems.found
-    own = [typed.hand, typed.pile, *filter(is_run, typed.melds[0])]
-    suitless = [(cards, at) for cards in own for at, card in enumerate(cards) if card >= ANY_SUIT]
+    zones = [typed.hand], [typed.pile], [*chain(*typed.melds)], [*typed.known, typed.stock]
+    suitless = [
+        [(cards, at) for cards in zone for at, card in enumerate(cards) if card >= ANY_SUIT]
+        for zone in zones
+    ]
     check_cards(typed, problems)
-    bare = frozenset(cards[at] for cards, at in suitless)
+    stand_ins = StandIns(*(frozenset(cards[at] for cards, at in zone) for zone in suitless))
     fitting: list[Sizes] = []
     with problems.noting():
         fitting = _fitting_sizes(typed) if is_whole else []
@@ -71,7 +77,9 @@ def versions_of(typed: TypedPosition, problems: Problems) -> Versions:
             notes.append(f"{name.capitalize()} is taken to have {span} cards.")
         if len(set(sizes)) > 1:
             varied[name] = list(sizes)
-    return Versions([built[sizes] for sizes in cycle], built[middle], varied, notes, bare)
+    return Situation(
+        built[middle], typed.rules, stand_ins, notes, [built[sizes] for sizes in cycle], varied
+    )
 
 
 def _takes(position: Position) -> tuple[int, bool]:

@@ -15,16 +15,12 @@ from simkit.cards import (
 )
 from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.state import AFTER_TAKE, NONE, Meld, Position
-from simkit.notation.logs.reading import in_hand_order
-from simkit.notation.logs.transcript import name_of
+from simkit.notation.cards import as_given, cards_line, in_hand_order
+from simkit.notation.model import StandIns
 from simkit.rules.ruleset import Rules
 
 
-def _line(cards: Iterable[int]) -> str:
-    return " ".join(map(name_of, cards))
-
-
-def _melds(position: Position, rules: Rules) -> list[list[str]]:
+def _melds(position: Position, rules: Rules) -> list[list[list[int]]]:
     """Ours and theirs. A meld keeps no suits or kinds of wild, but the cards' places do."""
     tabled = Counter(all_cards(rules.decks, rules.jokers))
     tabled.subtract([*counted_in(position.hidden), *listed(position.pile)])
@@ -48,7 +44,7 @@ def _melds(position: Position, rules: Rules) -> list[list[str]]:
             found += [JOKER_CARD] * here + _taken(
                 range(4 * TWO, 4 * TWO + 4), meld.wilds - here, tabled
             )
-    return [[_line(in_hand_order(found)) for found in side] for side in cards]
+    return cards
 
 
 def _marked(meld: Meld, tabled: dict[int, int]) -> list[int]:
@@ -73,12 +69,20 @@ def _known_stock(position: Position, rules: Rules) -> list[int]:
     return listed(position.turned)[: position.stock_size][::-1] if turned else []
 
 
-def position_text(position: Position, rules: Rules) -> str:
+def position_text(position: Position, rules: Rules, stand_ins: StandIns | None = None) -> str:
+    """What the mover knows as a position file, without the suits of any `stand_ins`."""
+
+    def line(cards: Iterable[int], made_up: frozenset[int]) -> str:
+        return cards_line(as_given(cards, made_up))
+
+    bare = stand_ins or StandIns()
     seat = position.seat
     ours, theirs = (position.sides[side_of(seat + step)].has for step in (0, 1))
     others = [position.seats[(seat + step) % rules.players] for step in range(1, rules.players)]
     known = [counted_in(other.known) for other in others]
-    our_melds, their_melds = _melds(position, rules)
+    our_melds, their_melds = (
+        [line(in_hand_order(meld), bare.melds) for meld in side] for side in _melds(position, rules)
+    )
     hand, pile = cards_of(position.hand), listed(position.pile)
     drawn = position.phase == AFTER_TAKE and position.turn.take != NONE
     if position.turn.top in hand:  # a file can't hold a capture just begun, so it is taken back
@@ -86,9 +90,9 @@ def position_text(position: Position, rules: Rules) -> str:
         pile, drawn = [*pile, position.turn.top], False
     always = {
         "game": rules.game,
-        "hand": _line(hand),
+        "hand": line(hand, bare.hand),
         "drawn": drawn,
-        "pile": _line(pile),
+        "pile": line(pile, bare.pile),
         "other_hands": [other.hand_size for other in others],
     }
     shuffled = position.renewed and rules.stock_end == "shuffle_pile"
@@ -97,11 +101,11 @@ def position_text(position: Position, rules: Rules) -> str:
         "their_melds": their_melds,
         "our_red_threes": ours.red_threes,
         "their_red_threes": theirs.red_threes,
-        "known": [_line(cards) for cards in known] if any(known) else [],
+        "known": [line(cards, bare.elsewhere) for cards in known] if any(known) else [],
         "totals": [ours.total, theirs.total] if ours.total or theirs.total else [],
         "pile_turned": position.renewed,
-        "stock": _line(_known_stock(position, rules)),
-        "shuffled": _line(listed(position.turned)) if shuffled else "",
+        "stock": line(_known_stock(position, rules), bare.elsewhere),
+        "shuffled": line(listed(position.turned), bare.elsewhere) if shuffled else "",
         "idle_turns": position.idle_turns,
         "lay_down_turns": position.lay_down_turns,
         "concealed": bool(

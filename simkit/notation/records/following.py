@@ -1,36 +1,26 @@
 """One reading of a typed deal: each line becomes a turn of a seat's log, which is made at once."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from simkit.cards import JOKER_CARD, TAKES, rank_of, side_of, suit_of
+from simkit.cards import JOKER_CARD, rank_of, side_of, suit_of
 from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.pack.cardsets import put
 from simkit.engine.state import AFTER_TAKE, OVER, Position, Table
 from simkit.engine.stock import stock_is_public
-from simkit.engine.turn import make_take
 from simkit.errors import InputError
-from simkit.notation.logs.checking import IllegalDealError, reason_for
-from simkit.notation.logs.reading import UPCARD, DealLog, Play, Turn
-from simkit.notation.logs.recording import make_plays
+from simkit.notation.cards import ANY_SUIT, UNKNOWN, is_run, suits_of
+from simkit.notation.logs.checking import IllegalDealError
 from simkit.notation.logs.seat_logs import Follower
-from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, read_cards, typed_name
-from simkit.notation.positions.suits import is_run, suits_of
-from simkit.notation.positions.typed_turns import (
-    Order,
-    cards_named,
-    cards_pointed_at,
-    discard_meant,
-    play_meant,
-    read_orders,
-)
+from simkit.notation.model import UPCARD, DealLog, Order, Play, Turn
+from simkit.notation.orders import read_orders
 from simkit.notation.records.guesses import PILE, TABLE, Guess, Guesses, Lessons
 from simkit.notation.records.lines import ME, Line, TypedDeal
 from simkit.notation.records.start import RED_THREES, first_seen, seat_called, start_of
+from simkit.notation.turn import TurnInProgress, discard_meant, play_meant
 from simkit.rules.ruleset import Rules
 
 
@@ -40,6 +30,25 @@ class Begun(NamedTuple):
     turn: Turn
     position: Position
     hand_size: int
+    has_ended: bool
+    """Whether it lacks only the engine's verdict."""
+
+
+class _SeenTurn(TurnInProgress):
+    """A turn whose hand is not all known, so a reading says which cards each order means."""
+
+    def __init__(self, reading: "Reading") -> None:
+        super().__init__(reading.table)
+        self._reading = reading
+
+    def _play_meant(self, order: Order) -> Play:
+        return self._reading.play_meant(self.position, order)
+
+    def _discard_meant(self, order: Order) -> int:
+        return self._reading.discard_meant(self.position, order)
+
+    def _judge(self, order: Order | Play, turn: Turn) -> str:
+        return ""
 
 
 class Reading:
@@ -64,7 +73,7 @@ class Reading:
         self._suitless: set[int] = set()  # of the turn that is being read
         self._suitless_pile = set(self._head.suitless) & set(self._head.pile)
         self._open_runs: dict[tuple[int, int], int] = {}  # by side and meld: the line that laid it
-        self._follower = Follower(self._head, self.seat)
+        self._follower = Follower(self._head, self.seat, names)
 
     @property
     def log(self) -> DealLog:
@@ -94,8 +103,7 @@ class Reading:
         try:
             self._follow(line, is_whole)
         except IllegalDealError as error:
-            reason = re.sub(r"seat (\d)", lambda seat: self._names[int(seat[1])], error.reason)
-            raise InputError(reason.replace("`drew`", "the draw")) from None
+            raise InputError(error.reason) from None
 
     def _follow(self, line: Line, is_whole: bool) -> None:
         follower, seat, number = self._follower, seat_called(line.key, self._names), len(self.turns)
@@ -105,39 +113,35 @@ class Reading:
         if not (is_whole or line.words.strip()):
             return
         self._suitless = set()
-        take, *orders = read_orders(line.words, after_the_fact=True)
-        if take.verb not in TAKES:
-            raise InputError("a turn begins with its take: draw, or capture")
-        turn, pile = (
-            Turn(seat, take.verb, drew=self._drawn(take, seat)),
-            listed(table.position.pile),
-        )
-        follower.prepare(turn)
+        take, *orders = read_orders(line.words, self._rules.draw)
+        drew, pile = self._drawn(take, seat), listed(table.position.pile)
+        follower.prepare(Turn(seat, take.kind, drew=drew))
         public = table.position.seats[seat]
         self._secrets = public.hand_size - len(counted_in(public.known))
-        self._secrets += self._rules.draw if take.verb == "stock" else 0
-        after = table.copied()
-        make_take(after, TAKES.index(take.verb))
-        in_reach = after.position.hand.size + after.position.pile.size
-        learnt = self._lessons.count()
-        taken = {"pile": pile, "top": pile[-1:]}.get(take.verb, [])
+        self._secrets += self._rules.draw if take.kind == "stock" else 0
+        making, learnt = _SeenTurn(self), self._lessons.count()
+        position, taken = making.position, {"pile": pile, "top": pile[-1:]}.get(take.kind, [])
         try:
-            if after.position.fault:
-                if take.verb == "top":
-                    self._doubt_runs(after.position, pile[-1:], 1)
-                raise InputError(reason_for(after.position))
+            making.apply(take)
+            in_reach = position.hand.size + position.pile.size
             for card in taken:
                 self.guesses.move(card, PILE, seat)
-            if take.verb == "pile" and take.words:
-                orders.insert(0, take)
-            turn = self._finished(turn, orders, after.position)
+            for order in orders:
+                making.apply(order)
         except InputError:
-            if taken and not after.position.turn.plays and self._lessons.count() == learnt:
-                self.guesses.doubt(PILE if after.position.turn.top < 0 else seat, pile[-1])
+            if take.kind == "top" and position.phase != AFTER_TAKE:
+                self._doubt_runs(position, taken, 1)
+            if taken and not position.turn.plays and self._lessons.count() == learnt:
+                self.guesses.doubt(PILE if position.turn.top < 0 else seat, pile[-1])
             raise
+        assert making.so_far
+        turn = replace(making.so_far, drew=drew, suitless=tuple(sorted(self._suitless)))
+        if turn.take == "pile":
+            self._suitless_pile.clear()
+        self._suitless_pile |= self._suitless.intersection([turn.discard])
         if not is_whole:
-            tabled = sum(len(play.cards) for play in turn.plays)
-            self.begun = Begun(turn, after.position, in_reach - after.position.pile.size - tabled)
+            held = in_reach - position.pile.size - sum(len(play.cards) for play in turn.plays)
+            self.begun = Begun(turn, position, held, making.is_over)
             return
         follower.play(turn)
         self.turns.append(turn)
@@ -150,51 +154,34 @@ class Reading:
     def _drawn(self, take: Order, seat: int) -> tuple[int, ...]:
         table, rules = self._follower.table, self._rules
         position = table.position
-        if take.verb != "stock" or stock_is_public(position):
+        if take.kind != "stock" or stock_is_public(position):
             return ()
         reach = rules.draw + sum(self._left[card] for card in RED_THREES)
         if rules.stock_end == "turn_pile" and position.stock_size < reach:
             self._left.update(listed(position.pile)[:reach])
         runs = members(position.sides[side_of(seat)].has.run_cards)
         near = [*cards_of(position.hand), *runs] if rules.runs and seat == self.seat else None
-        typed = read_cards(take.words, rules.draw)
+        typed = take.cards
         cards = first_seen(typed, self._line, seat, near, self.guesses, self._left)
         self._suitless |= {card for card, t in zip(cards, typed, strict=True) if t >= ANY_SUIT}
         if seat == self.seat and not cards and position.stock_size:
             raise InputError("say what you drew, as in: draw 7. Write ? for a card that you forget")
         return tuple(sorted(cards, key=lambda card: card not in RED_THREES))
 
-    def _finished(self, turn: Turn, orders: Sequence[Order], position: Position) -> Turn:
-        plays, discard = list[Play](), None
-        for order in orders:
-            if order.verb == "done":
-                continue
-            if discard is not None or position.phase != AFTER_TAKE:
-                raise InputError("the turn is over before its line is")
-            if order.verb in TAKES and (plays or not order.words):
-                raise InputError("a turn has one take")
-            if order.verb == "discard":
-                discard = self._discard(position, order)
-            else:
-                plays.append(self._play(position, order))
-        if turn.take == "pile":
-            self._suitless_pile.clear()
-        self._suitless_pile |= self._suitless.intersection([discard])
-        suitless = tuple(sorted(self._suitless))
-        return replace(turn, plays=tuple(plays), discard=discard, suitless=suitless)
-
     def _held(self, position: Position) -> list[int]:
         if position.seat == self.seat:
             return cards_of(position.hand)
         return counted_in(position.seats[position.seat].known)
 
-    def _play(self, position: Position, order: Order) -> Play:
-        held, given, side = self._held(position), cards_named(order), side_of(position.seat)
+    def play_meant(self, position: Position, order: Order) -> Play:
+        """The play that an order means. The hand in `position` is given the cards for it."""
+        held, given, side = self._held(position), list(order.cards), side_of(position.seat)
+        pointed_at = [c for name in (order.source, order.to) if not name.rank for c in name.cards]
         number, typed = position.sides[side].has.laid, given
         suit = self.guesses.run_suit((self._line, number))
-        if suit is not None and order.verb != "add" and is_run(given):
+        if suit is not None and order.kind != "add" and is_run(given):
             typed = [card - ANY_SUIT + suit if card >= ANY_SUIT else card for card in given]
-            order = order._replace(words=" ".join(map(typed_name, typed)))
+            order = order._replace(cards=tuple(typed))
         try:
             hand = (
                 held if position.seat == self.seat else self._with_stand_ins(position, held, typed)
@@ -205,8 +192,8 @@ class Reading:
                 hand = [*held, *self._candidates(typed)]
                 play = play_meant(_holding(position, hand), order, any_suit=True)
             except InputError:
-                named = [*cards_pointed_at(order), *typed, position.turn.top]
-                if order.verb == "join":  # two runs must be of one suit
+                named = [*pointed_at, *typed, position.turn.top]
+                if order.kind == "join":  # two runs must be of one suit
                     named += members(position.sides[side].has.run_cards)
                 self._doubt_runs(position, named, len(typed))
                 raise error from None
@@ -220,13 +207,12 @@ class Reading:
             bare = [card for card in lacking if card not in given]
             if sum(self.guesses.learn(position.seat, [card], play.cards) for card in bare):
                 raise error from None
-        if not any(0 <= card < ANY_SUIT for card in cards_pointed_at(order)):  # which tell the suit
+        if not any(0 <= card < ANY_SUIT for card in pointed_at):  # which tell the suit
             self._note_suitless(play.cards, given, position.turn.top)
-        if play.kind == "meld" and is_run(list(play.cards)) and self._suitless >= set(play.cards):
+        if play.kind == "meld" and is_run(play.cards) and self._suitless >= set(play.cards):
             self._open_runs[side, number] = self._line
         self._show(position, play.cards, held, TABLE)
         position.hand.memory[:] = _holding(position, hand).hand.memory
-        make_plays(position, [play])
         return play
 
     def _note_suitless(self, cards: Sequence[int], given: list[int], top: int) -> None:
@@ -252,9 +238,7 @@ class Reading:
         """Another seat's known cards, and a secret one for each that it names beyond them."""
         spare, hand = Counter(held), list(held)
         for card in sorted(typed):
-            if same := [
-                each for each in (suits_of(card) if card >= ANY_SUIT else [card]) if spare[each]
-            ]:
+            if same := [each for each in suits_of(card) if spare[each]]:
                 spare[same[0]] -= 1
             else:
                 left = self._left.copy()
@@ -265,9 +249,7 @@ class Reading:
     def _candidates(self, typed: list[int]) -> list[int]:
         """Every card that may be meant, if it could be anywhere that is not seen for sure."""
         free = self._left + Counter(g.card for g in self.guesses.made if g.is_open)
-        cards = (
-            each for card in typed for each in (suits_of(card) if card >= ANY_SUIT else [card])
-        )
+        cards = (each for card in typed for each in suits_of(card))
         return list((Counter(cards) & free).elements())
 
     def _show(self, position: Position, cards: Sequence[int], held: list[int], to: int) -> None:
@@ -303,9 +285,9 @@ class Reading:
             self.guesses.doubt(guess.holder, guess.card)
             raise InputError("a forgotten card is played")
 
-    def _discard(self, position: Position, order: Order) -> int:
+    def discard_meant(self, position: Position, order: Order) -> int:
         seat, held, number = position.seat, self._held(position), len(self.turns)
-        if read_cards(order.words, 1) == [UNKNOWN]:
+        if order.cards == (UNKNOWN,):
             if seat != self.seat:
                 is_known = self._secrets <= 0 or self.guesses.is_suspected(self._line)
                 left = Counter(held) if is_known else self._left
@@ -316,10 +298,10 @@ class Reading:
             guess = self.discarded[number] = forgotten[-1]
             guess.holder = PILE
             return guess.card
-        typed = cards_named(order)
+        typed = list(order.cards)
         hand = held if seat == self.seat else self._with_stand_ins(position, held, typed)
         try:
-            card = discard_meant(_holding(position, hand), order.words)
+            card = discard_meant(_holding(position, hand), order)
         except InputError:
             for each in self._candidates(typed):
                 if self.guesses.learn(seat, [each]):

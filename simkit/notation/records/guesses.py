@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from simkit.cards import FOUR, RED_THREE, rank_of
 from simkit.errors import InputError
-from simkit.notation.positions.card_words import ANY_SUIT, UNKNOWN, typed_name
-from simkit.notation.positions.suits import least_connected, suits_of
+from simkit.notation.cards import ANY_SUIT, UNKNOWN, name_of, suits_of
+from simkit.notation.positions.suits import least_connected
 
 PILE = -1  # as the holder of a card
 TABLE = -2
@@ -77,7 +77,7 @@ class Guesses:
         self._rule_out(
             [g for g in self._open() if g.typed == UNKNOWN and guess.may_be(g.card)][-1:]
         )
-        what = "card" if guess.typed == UNKNOWN else typed_name(guess.typed)
+        what = "card" if guess.typed == UNKNOWN else name_of(guess.typed)
         raise InputError(f"there is no {what} left that this could be")
 
     def _open(self) -> list[Guess]:

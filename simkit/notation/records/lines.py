@@ -10,9 +10,10 @@ from simkit.errors import InputError
 from simkit.inputs.messages import listed, naming, quoted
 from simkit.inputs.text import visible
 from simkit.inputs.values import parse_integer, plain_name
-from simkit.notation.positions.card_words import MAX_LENGTH, plain_words
+from simkit.notation.card_names import in_latin
+from simkit.notation.card_words import MAX_LENGTH
+from simkit.notation.orders import begins_with_verb, without_comment
 from simkit.notation.positions.position_file import names_rule_file, rules_beside
-from simkit.notation.positions.typed_turns import begins_with_verb, without_comment
 from simkit.rules.presets import GAMES
 from simkit.rules.ruleset import Rules, parse_options, parse_totals
 
@@ -36,6 +37,12 @@ class Line(NamedTuple):
     key: str
     """What it gives, or for a turn the seat's name."""
     words: str
+    called: str = ""
+    """What messages call it, for somebody who sees no lines."""
+
+    @property
+    def place(self) -> str:
+        return self.called or f"line {self.number}"
 
 
 @dataclass
@@ -55,14 +62,14 @@ class TypedDeal:
     def one(self, key: str) -> Line | None:
         found = self.all(key)
         if len(found) > 1:
-            raise InputError(f"line {found[1].number}: `{key}` is given twice")
+            raise InputError(f"{found[1].place}: `{key}` is given twice")
         return found[0] if found else None
 
     def points(self, key: str) -> tuple[int, int] | None:
         """The `totals` or the `scores`, ours and theirs."""
         if not (line := self.one(key)):
             return None
-        with naming(f"line {line.number}: {key}"):
+        with naming(f"{line.place}: {key}"):
             if re.fullmatch(r"-?[1-9],\d{3}", line.words):
                 raise InputError(f"{quoted(line.words)} may be one number: put a space between two")
             return parse_totals(line.words)
@@ -139,7 +146,7 @@ def _line_of(number: int, words: str) -> tuple[Line, bool]:
 
 
 def seat_word(name: str) -> str:
-    word = plain_words(name).strip()
+    word = in_latin(name).lower().strip()
     return {"i": ME, "they": "them", "opponent": "them"}.get(word, word)
 
 
@@ -153,24 +160,24 @@ def rules_and_seats(deal: TypedDeal, folder: Path | None) -> tuple[Rules, tuple[
     for key in ("deal", "hand", "pile"):
         deal.one(key)
     if line := deal.one("format"):
-        with naming(f"line {line.number}"):
+        with naming(line.place):
             if parse_integer(line.words) != FORMAT:
                 raise InputError(f"this version reads typed records of format {FORMAT}")
     if not (game := deal.one("game")):
         raise InputError(f"a typed record begins with its game: {listed(GAMES)}")
     names, players, options = _listed_seats(deal), None, dict[str, object]()
     if line := deal.one("players"):
-        with naming(f"line {line.number}"):
+        with naming(line.place):
             players = parse_integer(line.words)
     for line in deal.all("rule"):
-        with naming(f"line {line.number}"):
+        with naming(line.place):
             key, equals, value = line.words.partition("=")
             if not equals:
                 raise InputError(f"{quoted(line.words)} should be KEY=VALUE, as in jokers=0")
             options |= parse_options({key: value})
     used = {turn.key for turn in deal.turns}
     players = players or len(names) or (2 if "them" in used else None)
-    with naming(f"line {game.number}"):
+    with naming(game.place):
         rules = rules_beside(game.words, folder, players, options, bool(deal.one("format")))
     if names and len(names) != rules.players:
         raise InputError(f"`seats` has {len(names)} names for {rules.players} players")
@@ -183,6 +190,6 @@ def _listed_seats(deal: TypedDeal) -> tuple[str, ...]:
     names = tuple(map(seat_word, line.words.split("," if "," in line.words else None)))
     if len(set(names)) < len(names) or not all(names):
         raise InputError(
-            f"line {line.number}: each seat needs a name of its own, in {quoted(line.words)}"
+            f"{line.place}: each seat needs a name of its own, in {quoted(line.words)}"
         )
     return names

@@ -11,9 +11,8 @@ from simkit.cards import FOUR, rank_of
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.values import parse_integer
-from simkit.notation.logs.reading import DealLog, Turn
 from simkit.notation.logs.score_sheet import check_scores
-from simkit.notation.positions.typed_turns import read_orders
+from simkit.notation.model import DealLog, Turn
 from simkit.notation.records.following import Reading
 from simkit.notation.records.guesses import Lessons
 from simkit.notation.records.lines import (
@@ -82,8 +81,9 @@ def read_deal(deal: TypedDeal, folder: Path) -> Record:
     log = reading.log
     if blind := [each for each in reading.blind if each[1].is_open]:
         turn, guess = blind[0]
-        log, where = replace(log, turns=log.turns[:turn]), f"line {deal.turns[turn].number}"
-        source = f"of line {guess.place[0]}" if guess.place[0] else "that began the pile"
+        log, where = replace(log, turns=log.turns[:turn]), deal.turns[turn].place
+        lines = (line for line in (*deal.headings, *deal.turns) if line.number == guess.place[0])
+        source = f"of {next(lines).place}" if guess.place[0] else "that began the pile"
         fault = InputError(
             f"{where}: from here on you would have known the forgotten card {source}. Name it"
         )
@@ -93,7 +93,7 @@ def read_deal(deal: TypedDeal, folder: Path) -> Record:
         try:
             check_scores(log, reading.table)
         except InputError as error:
-            fault = InputError(f"line {scores.number}: {error}")
+            fault = InputError(f"{scores.place}: {error}")
     if fault or not reading.is_over:
         log = replace(log, scores=None)
     begun = reading.begun.turn if reading.begun and not fault else None
@@ -107,14 +107,13 @@ def _stopping_within_a_turn(deal: TypedDeal, whole: Reading, folder: Path) -> Re
     reading, fault = best_reading(dataclasses.replace(deal, is_open=True), folder)
     if fault or not reading.begun or reading.guesses.forgotten(reading.seat):
         return None
-    last = read_orders(deal.turns[-1].words, after_the_fact=True)[-1]
-    return None if last.verb in ("discard", "done") else reading
+    return None if reading.begun.has_ended else reading
 
 
 def _first_slip(reading: Reading, deal: TypedDeal) -> InputError | None:
     try:
         for number, line in enumerate(deal.turns):
-            with naming(f"line {line.number}"):
+            with naming(line.place):
                 if number == MAX_TURNS:
                     raise InputError(f"a deal may have {MAX_TURNS} turns")
                 reading.follow(line, not deal.is_open or line is not deal.turns[-1])
@@ -122,7 +121,7 @@ def _first_slip(reading: Reading, deal: TypedDeal) -> InputError | None:
         return slip
     if stray := deal.stray:
         return InputError(
-            f"line {stray.number}: {quoted(stray.words)} is no turn. "
+            f"{stray.place}: {quoted(stray.words)} is no turn. "
             "Write one as in `me: draw 7; discard 5`, or put # before a remark"
         )
     return None

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from simkit.cards import DIAMONDS, HEARTS, RED_THREE, all_cards, side_of
 from simkit.errors import InputError
 from simkit.inputs.messages import counted, listed, naming, quoted
-from simkit.notation.logs.reading import DealLog
-from simkit.notation.positions.card_names import COUNTS
-from simkit.notation.positions.card_words import ANY_RED_THREE, ANY_SUIT, is_red_three, read_cards
+from simkit.notation.card_names import COUNTS
+from simkit.notation.card_words import read_cards
+from simkit.notation.cards import ANY_RED_THREE, ANY_SUIT, is_red_three
+from simkit.notation.model import DealLog
 from simkit.notation.records.guesses import PILE, Guesses
 from simkit.notation.records.lines import ME, Line, TypedDeal, seat_word
 from simkit.rules.ruleset import Rules
@@ -73,7 +74,7 @@ def _red_threes(
     """For each seat, those that the `red threes` lines add."""
     threes, counted_for = [list[int]() for _ in names], set[int]()
     for line in deal.all("red threes"):
-        with naming(f"line {line.number}"):
+        with naming(line.place):
             seat, typed = laid_out(line, names)
             if seat in counted_for and ANY_RED_THREE in typed:
                 raise InputError(f"the red threes of {names[seat]} are given twice")
@@ -90,7 +91,7 @@ def start_of(deal: TypedDeal, rules: Rules, names: Sequence[str], guesses: Guess
     seat, left = seat_called(ME, names), Counter(all_cards(rules.decks, rules.jokers))
     if not (hand := deal.one("hand")):
         raise InputError("a typed record needs the `hand` that you were dealt")
-    with naming(f"line {hand.number}"):
+    with naming(hand.place):
         typed = read_cards(hand.words, rules.hand_size)
         own = first_seen(typed, hand.number, seat, [] if rules.runs else None, guesses, left)
         if (size := sum(not is_red_three(card) for card in own)) != rules.hand_size:
@@ -102,7 +103,7 @@ def start_of(deal: TypedDeal, rules: Rules, names: Sequence[str], guesses: Guess
     own = sorted(threes[seat] + own, key=lambda card: not is_red_three(card))
     threes[seat] = list(filter(is_red_three, own))
     line = deal.one("pile") or Line(0, "pile", "" if rules.upcard == "none" else "?")
-    with naming(f"line {line.number}"):
+    with naming(line.place):
         typed = read_cards(line.words, 1)
         pile = first_seen(typed, line.number, PILE, own if rules.runs else None, guesses, left)
 
@@ -116,10 +117,6 @@ def start_of(deal: TypedDeal, rules: Rules, names: Sequence[str], guesses: Guess
         totals=by_side("totals") or (0, 0),
         hands=tuple(tuple(own[: rules.hand_size]) if s == seat else () for s in range(len(names))),
         pile=tuple(pile),
-        stock=(),
-        reshuffled=None,
-        turns=(),
-        end=None,
         scores=by_side("scores"),
         seat=seat,
         red_threes=tuple(map(tuple, threes)),

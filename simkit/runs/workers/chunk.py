@@ -19,7 +19,7 @@ from simkit.engine.state import Table
 from simkit.engine.turn_loop import play_on
 from simkit.errors import PolicyError
 from simkit.native.jit import compile_together
-from simkit.notation.logs.recording import Dealer
+from simkit.notation.logs.writing import Dealer
 from simkit.policies.lineups import lineup_of
 from simkit.policies.loading import load_policy, with_settings
 from simkit.policies.players import code_of, player_of

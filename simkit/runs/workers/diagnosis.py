@@ -12,9 +12,10 @@ from simkit.engine.matches import Schedule
 from simkit.engine.state import BEFORE_TAKE, Position, Table
 from simkit.engine.turn_loop import Player, play_on
 from simkit.errors import PolicyError
-from simkit.notation.logs.reading import play_text
-from simkit.notation.logs.recording import Dealer, moves_of, plays_of
+from simkit.notation.logs.writing import Dealer
+from simkit.notation.moves import moves_of, plays_of
 from simkit.notation.positions.writing import position_text
+from simkit.notation.telling import play_text
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.policies.user.files import describe, place_of

@@ -4,10 +4,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from simkit.cards import JOKER, RANK_NAMES, SUIT_NAMES, TWO, rank_of, suit_of
+from simkit.cards import JOKER, RANK_NAMES, SUIT_NAMES, TWO
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
-from simkit.notation.logs.reading import parse_card
 
 # English and Serbian, from the joker up, and with the accents left off.
 _ONE = (
@@ -104,8 +103,13 @@ def names_in(typed: str, given: str) -> list[Name]:
             f"unknown card {quoted(given)}: {letter.upper()} is {_FOREIGN[letter]}. "
             "Write J, Q and K, or the words"
         )
-    card = parse_card(given)
-    return [Name(rank_of(card), suit_of(card))]
+    raise unknown_card(given)
+
+
+def unknown_card(given: object) -> InputError:
+    return InputError(
+        f"unknown card {quoted(given)}: write a rank and a suit, as in 7H, 10S or QD, or JK"
+    )
 
 
 def _run_together(word: str) -> list[Name]:

@@ -7,6 +7,7 @@ neighbours don't tell which, the text is read both ways, and refused if the card
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -19,13 +20,10 @@ from simkit.cards import (
     JOKER,
     JOKER_CARD,
     RED_THREE,
-    card_name,
-    rank_of,
 )
 from simkit.errors import InputError
 from simkit.inputs.messages import quoted
-from simkit.notation.logs.suitless import rank_name
-from simkit.notation.positions.card_names import (
+from simkit.notation.card_names import (
     COUNTS,
     DASHES,
     FACES,
@@ -35,12 +33,10 @@ from simkit.notation.positions.card_names import (
     Name,
     in_latin,
     names_in,
+    unknown_card,
 )
-from simkit.notation.positions.sizes import MOST_CARDS
+from simkit.notation.cards import ANY_SUIT, MOST_CARDS, UNKNOWN, cards_line, is_red_three
 
-UNKNOWN = -1
-ANY_SUIT = 64  # added to a card that was typed without its suit
-ANY_RED_THREE = 4 * RED_THREE + ANY_SUIT
 MAX_LENGTH = 2000  # characters, of a list of cards or of a turn
 
 _TOKEN = re.compile(rf"""[,;&+{DASHES}-]|[^\s,;&+:\[\]"“”{DASHES}-]+""")
@@ -96,22 +92,6 @@ class _Item:
     copies: int | None = None
 
 
-def typed_name(card: int) -> str:
-    """What `read_cards` reads back as this card."""
-    if card < 0:
-        return "?"
-    return rank_name(card - ANY_SUIT) if card >= ANY_SUIT else card_name(card)
-
-
-def plain_words(text: str) -> str:
-    """The text in lower case and Latin letters, with no accents."""
-    return in_latin(text).lower()
-
-
-def is_red_three(card: int) -> bool:
-    return rank_of(card % ANY_SUIT) == RED_THREE
-
-
 def read_cards(text: str, size: int | None = None, is_meld: bool = False) -> list[int]:
     """The cards that a text names. Each is a card, a card plus `ANY_SUIT`, or `UNKNOWN`.
 
@@ -132,8 +112,24 @@ def read_cards(text: str, size: int | None = None, is_meld: bool = False) -> lis
     ]
     if len(fitting) == 1:
         return fitting[0]
-    one, other = (" ".join(map(typed_name, cards)) for cards in (listed, counted))
+    one, other = map(cards_line, (listed, counted))
     raise InputError(f"{quoted(text)} may mean {one}, or {other}: write the one that you mean")
+
+
+def parse_card(text: object) -> int:
+    """The one whole card that a log names: `10S`, `ts`, `10 ♠`, `JK` or `Joker`."""
+    if not isinstance(text, str) or (card := _whole_card(text)) is None:
+        raise unknown_card(text)
+    return card
+
+
+@lru_cache(maxsize=512)
+def _whole_card(text: str) -> int | None:
+    try:
+        cards = read_cards("".join(text.split()))
+    except InputError:
+        return None
+    return cards[0] if len(cards) == 1 and 0 <= cards[0] < ANY_SUIT else None
 
 
 def _words(text: str) -> Iterator[_Word]:
