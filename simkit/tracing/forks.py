@@ -5,7 +5,6 @@ worth v(k + 1) - v(k), which is 0 where both make the same turn. A *fork* is a t
 don't. The worths add up to A's margin less v(0), and v(0) cancels between the legs of a pair.
 """
 
-from itertools import accumulate
 from typing import Annotated
 
 from simkit.engine.cards_and_sides import side_of
@@ -31,8 +30,15 @@ SPLITS = {
 BUCKETS = [(split, bucket) for split, buckets in SPLITS.items() for bucket in buckets]
 EXAMPLES = 3
 
-TAKE, TABLING, GOING_OUT, DISCARD, RANDOM_NUMBERS, NO_FORK = range(6)
-_PILE, _STAGE, _OPENED, _A_THREW, _B_THREW, _COUNT = accumulate(map(len, SPLITS.values()))
+TAKE, TABLING, GOING_OUT, DISCARD, RANDOM_NUMBERS = (
+    BUCKETS.index(("decision", name))
+    for name in ("take", "tabling", "going out", "discard", "random numbers")
+)
+_PILE, _STAGE, _OPENED, _A_THREW, _B_THREW = (
+    BUCKETS.index((split, SPLITS[split][0]))
+    for split in ("pile", "stage", "opened", "a_threw", "b_threw")
+)
+NO_FORK, _COUNT = -1, len(BUCKETS)
 
 
 class Example(Record):

@@ -8,7 +8,7 @@ from simkit.native.bits import contains
 from simkit.native.jit import inline
 
 STAGES = ("early", "middle", "late", "stock spent")
-EARLY, MIDDLE, LATE, SPENT = range(len(STAGES))
+SPENT = STAGES.index("stock spent")
 EARLY_ROUNDS, MIDDLE_ROUNDS = 3, 7
 
 DISCARD_KINDS = (
@@ -20,7 +20,10 @@ DISCARD_KINDS = (
     "single",
     "nothing",
 )
-WILD, STOPPER, FROM_PAIR, RUN_CARD, THROWN_RANK, SINGLE, NOTHING = range(len(DISCARD_KINDS))
+WILD, STOPPER, FROM_PAIR, RUN_CARD, THROWN_RANK, SINGLE, NOTHING = map(
+    DISCARD_KINDS.index,
+    ("wild", "black three", "from a pair", "run card", "thrown rank", "single", "nothing"),
+)
 
 
 @inline
