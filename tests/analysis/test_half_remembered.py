@@ -14,7 +14,7 @@ from simkit.inputs.messages import Problems
 from simkit.judging import match_equity as equity
 from simkit.notation.positions.position_file import parse_position
 from simkit.notation.positions.sizes import read_size
-from simkit.notation.positions.versions import situation_of
+from simkit.notation.positions.versions import known_position
 from simkit_analysis import advise
 from simkit_analysis.coaching import trials
 
@@ -38,7 +38,7 @@ def advice_for(text, **options):
 
 
 def versions(text):
-    return situation_of(parse_position(text, problems=(problems := Problems())), problems)
+    return known_position(parse_position(text, problems=(problems := Problems())), problems)
 
 
 @pytest.mark.parametrize(

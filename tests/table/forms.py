@@ -7,8 +7,8 @@ from werkzeug.datastructures import MultiDict
 
 from simkit import load_rules
 from simkit_cli.table.app import application
-from simkit_cli.table.jobs import Job
-from simkit_cli.table.room import Room
+from simkit_cli.table.jobs import BackgroundJob
+from simkit_cli.table.sessions import SessionStore
 
 
 class Page(HTMLParser):
@@ -50,19 +50,21 @@ class Page(HTMLParser):
 class Visitor:
     def __init__(self, pool):
         self.pool = pool
-        self.room = Room(pool, "random", "random")
-        self.room.warming = Job(lambda _: None)
-        app = application(self.room)
+        self.store = SessionStore(pool, "random", "random")
+        self.store.warming = BackgroundJob(lambda _: None)
+        app = application(self.store)
         app.testing = True  # so that a traceback is raised here
         self._client = app.test_client()
 
     @property
-    def desk(self):
-        return self.room.desks[int(self._address[1:]) - 1]
+    def session(self):
+        return self.store.sessions[int(self._address[1:]) - 1]
 
     @property
     def saved(self):
-        return (self.desk.folder / Room.file_in(self.desk.folder)).read_text(encoding="utf-8")
+        return (self.session.folder / SessionStore.file_in(self.session.folder)).read_text(
+            encoding="utf-8"
+        )
 
     def _post(self, address, form):
         answer = self._client.post(address, data=form, follow_redirects=True)
@@ -76,7 +78,7 @@ class Visitor:
         assert not self._post("/", {"order": order, "game": game})
 
     def deal(self, game, seed):
-        self.room.begin_game(load_rules(game), "random", "random", False, seed=seed)
+        self.store.begin_game(load_rules(game), "random", "random", False, seed=seed)
         self._go_to_the_newest()
 
     def upload(self, text):
@@ -84,11 +86,11 @@ class Visitor:
         return self._post("/", {"order": "load", "file": (io.BytesIO(text.encode()), "mine")})
 
     def reopen(self, folder):
-        self.room.reopen(folder, False)
+        self.store.reopen(folder, False)
         self._go_to_the_newest()
 
     def _go_to_the_newest(self):
-        self._address = f"/{len(self.room.desks)}"
+        self._address = f"/{len(self.store.sessions)}"
         self.reload()
 
     def reload(self):

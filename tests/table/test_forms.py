@@ -57,7 +57,7 @@ def pool(tmp_path, monkeypatch):
 @pytest.fixture
 def visitor(pool):
     yield (own := Visitor(pool))
-    own.room.close()
+    own.store.close()
 
 
 def real_record(game, seed):
@@ -83,9 +83,9 @@ def test_no_capture_is_advised_once_the_stock_is_said_to_be_empty(visitor):
         "our_red_threes = 2\nother_hands = ['1-20']"
     )
     assert not visitor.press("advise", stock_size="0")
-    assert {turn.take for turn in visitor.desk.job.result.turns} == {"top", "none"}
+    assert {turn.take for turn in visitor.session.job.result.turns} == {"top", "none"}
     assert "<b>Stock</b> 0 cards" in visitor.page.text
-    visitor.reopen(visitor.desk.folder)
+    visitor.reopen(visitor.session.folder)
     assert visitor.page.fields["stock_size"] == "0"
 
 
@@ -132,11 +132,11 @@ def test_a_half_made_turn_outlasts_a_correction_and_a_break(visitor):
     assert "Turn 2, me: draw 9; …" in visitor.page.text
     assert "lift picked 0" in visitor.page.orders
     visitor.click("turn -1")
-    visitor.reopen(visitor.desk.folder)
+    visitor.reopen(visitor.session.folder)
     visitor.click("begin")
     assert "Turn 2, me: draw 9; …" in visitor.page.text
     assert "discard 7" in visitor.saved
-    visitor.reopen(visitor.desk.folder)
+    visitor.reopen(visitor.session.folder)
     visitor.click("undo")
     assert "draw 9" not in visitor.saved
 
@@ -158,8 +158,8 @@ def test_the_start_of_a_record_keeps_what_its_fields_do_not_show(visitor):
     assert not visitor.upload(TWO_TURNS.replace("hand", "red threes me 3D\nhand"))
     visitor.click("turn -1")
     assert not visitor.press("keep", red_threes="1", first="them")
-    visitor.reopen(visitor.desk.folder)
-    assert (visitor.desk.draft.red_threes("me"), visitor.page.fields["first"]) == (1, "them")
+    visitor.reopen(visitor.session.folder)
+    assert (visitor.session.draft.red_threes("me"), visitor.page.fields["first"]) == (1, "them")
 
 
 def test_many_presses_of_hint_take_one_thread_and_the_last_is_answered(visitor, monkeypatch):
@@ -176,9 +176,9 @@ def test_many_presses_of_hint_take_one_thread_and_the_last_is_answered(visitor, 
     monkeypatch.setattr(app, "PATIENCE", 0)
     visitor.click(*["hint"] * 15, "draw", *["hint"] * 15)
     may_answer.set()
-    visitor.desk.job.wait(400)
+    visitor.session.job.wait(400)
     assert (len(asked), len(set(asked))) == (2, 1)
-    assert visitor.desk.job.result.turns[0].discard
+    assert visitor.session.job.result.turns[0].discard
 
 
 def changed(dice, text, lines):
@@ -232,9 +232,9 @@ def click_at_random(visitor, dice, clicks, counts, text="", lines=()):
         assert not refusal or visitor.saved == before, (order, changes)
         counts["refused" if refusal else "same" if visitor.saved == before else "saved"] += 1
         if visitor.saved != before:
-            other.reopen(visitor.desk.folder)
-            assert not text or held(other.desk.draft) == held(visitor.desk.draft)
-    other.room.close()
+            other.reopen(visitor.session.folder)
+            assert not text or held(other.session.draft) == held(visitor.session.draft)
+    other.store.close()
 
 
 def fill_in_at_random(visitor, job, game, seed, clicks):

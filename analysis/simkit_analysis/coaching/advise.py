@@ -13,7 +13,7 @@ from simkit.judging.choices import Choice
 from simkit.judging.judge import Coach, Figures, Judge, Rolled
 from simkit.notation.cards import name_of
 from simkit.notation.logs.writing import logged_play
-from simkit.notation.positions.versions import Situation
+from simkit.notation.positions.versions import KnownPosition
 from simkit.notation.positions.writing import position_text
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
@@ -69,11 +69,11 @@ def advise(
     """
     check_worlds(worlds)
     seed = choose_seed(seed)
-    situation = find_position(source, deal, turn, drawn, trust, rules)
+    known = find_position(source, deal, turn, drawn, trust, rules)
     with local_threads(threads, ()) as pool:
-        coach = coach_for(situation.rules, policy, pool, reading)
+        coach = coach_for(known.rules, policy, pool, reading)
         own = [tries] if isinstance(tries, str) else tries
-        advice = advice_on(situation, coach, pool, own, points, worlds, seed)
+        advice = advice_on(known, coach, pool, own, points, worlds, seed)
     return msgspec.structs.replace(advice, turn=turn)
 
 
@@ -88,7 +88,7 @@ def notes_on(coach: Coach) -> list[str]:
 
 
 def advice_on(
-    situation: Situation,
+    known: KnownPosition,
     coach: Coach,
     pool: Threads,
     tries: Sequence[str],
@@ -96,13 +96,13 @@ def advice_on(
     worlds: int,
     seed: int,
 ) -> Advice:
-    judge = Judge(coach, situation.position, seed, by_points, situation.versions)
+    judge = Judge(coach, known.position, seed, by_points, known.versions)
     own = {}
     for text in tries:
         with naming(f"the turn {quoted(text)}"):
             choice = judge.chooser.choice_meant(text)
             own[choice.result] = choice
-    choices, stand_ins = result_of(pool.submit(judge.chooser.choices)), situation.stand_ins
+    choices, stand_ins = result_of(pool.submit(judge.chooser.choices)), known.stand_ins
     if stand_ins.playable:  # turns that differ only in made-up suits are one to the player
         choices = list({judge.chooser.text(c, stand_ins): c for c in choices[::-1]}.values())[::-1]
     result_of(pool.submit(lambda: judge.can_cut))
@@ -153,17 +153,17 @@ def advice_on(
             )
         )
     ranked = [figures[number] for number in order]
-    sized = worth_remembering(situation.sizes, [turn.text for turn in turns], ranked, by_points)
+    sized = worth_remembering(known.sizes, [turn.text for turn in turns], ranked, by_points)
     return Advice(
         verdict_of(turns, by_points, is_sure[top]),
         turns,
-        position_text(situation.position, situation.rules, stand_ins),
+        position_text(known.position, known.rules, stand_ins),
         len({choice.result for choice in choices} | set(own)),
         worlds,
         seed,
         "points" if by_points else "win",
         changes_of(*ranked[:2]) if order[1:] else [],
-        [*situation.notes, *sized, *notes_on(coach)],
+        [*known.notes, *sized, *notes_on(coach)],
         result_of(pool.submit(reads_of, judge)),
         coach.policy.name,
     )

@@ -20,7 +20,7 @@ from simkit.notation.positions.position_file import (
     MAX_POSITION_FILE_SIZE,
     parse_position,
 )
-from simkit.notation.positions.versions import Situation, situation_of
+from simkit.notation.positions.versions import KnownPosition, known_position
 from simkit.notation.records.kinds import Kind, TextFile
 from simkit_analysis.coaching.log_sources import Found, find_logs, logs_in
 
@@ -32,7 +32,7 @@ def find_position(
     drawn: bool,
     trust: bool,
     options: Mapping[str, object] | None = None,
-) -> Situation:
+) -> KnownPosition:
     file = None if source != "-" and Path(source).is_dir() else TextFile(source)
     if file:
         file.expect(*Kind)
@@ -44,7 +44,7 @@ def find_position(
             )
         text, problems = file.text(MAX_POSITION_FILE_SIZE), Problems()
         with naming(file.name):
-            return situation_of(
+            return known_position(
                 parse_position(text, Path(source).parent, options, problems), problems
             )
     if turn is None and not (file and file.kind is Kind.RECORD):
@@ -56,7 +56,7 @@ def find_position(
     )
 
 
-def _of_deal(found: Found, turn: int | None, drawn: bool) -> Situation:
+def _of_deal(found: Found, turn: int | None, drawn: bool) -> KnownPosition:
     log, begun, notes = found.log, found.begun, list(found.notes)
     if found.fault and (turn is None or turn >= len(log.turns)):
         raise found.fault
@@ -67,7 +67,7 @@ def _of_deal(found: Found, turn: int | None, drawn: bool) -> Situation:
             notes.append(f"The turn that you have begun is weighed from its {since}.")
     else:
         scene, drawn = _at_turn(log, turn, drawn)
-    return Situation(scene.known(drawn), log.rules, scene.stand_ins, notes)
+    return KnownPosition(scene.known(drawn), log.rules, scene.stand_ins, notes)
 
 
 def _at_the_end(log: DealLog, begun: Turn | None) -> tuple[Scene, bool]:

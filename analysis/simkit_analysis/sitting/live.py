@@ -26,7 +26,7 @@ from simkit.notation.logs.writing import Dealer, logged_turn
 from simkit.notation.melds import BothMelds, after_turn
 from simkit.notation.model import DONE, Order, Play, Turn
 from simkit.notation.moves import drawn_from, reason_for
-from simkit.notation.positions.versions import Situation
+from simkit.notation.positions.versions import KnownPosition
 from simkit.notation.turn import TurnInProgress
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
@@ -185,8 +185,8 @@ class LiveSitting:
 
     def hint_to_come(self) -> Callable[[], Advice]:
         """The hint for the turn as it is now, which may be worked out while the game goes on."""
-        situation = Situation(self.position, self.rules)
-        return lambda: advice_on(situation, self._coach, self._pool, (), False, HINT_WORLDS, 0)
+        known = KnownPosition(self.position, self.rules)
+        return lambda: advice_on(known, self._coach, self._pool, (), False, HINT_WORLDS, 0)
 
     @cached_property
     def _coach(self) -> Coach:

@@ -15,7 +15,7 @@ from simkit.notation.card_words import read_cards
 from simkit.notation.logs.score_sheet import check_scores
 from simkit.notation.model import Order
 from simkit.notation.orders import without_comment
-from simkit.notation.records.following import Reading
+from simkit.notation.records.following import RecordFollower
 from simkit.notation.records.lines import FORMAT, ME, Line, TypedDeal, rules_and_seats, typed_deals
 from simkit.notation.records.reading import best_reading
 from simkit.notation.records.start import laid_out, seat_called
@@ -55,7 +55,7 @@ def _check_headings(deal: TypedDeal, rules: Rules, names: Sequence[str]) -> None
 @lru_cache(maxsize=8)  # one click asks for the same reading several times
 def _read(
     headings: tuple[Line, ...], turns: tuple[Line, ...], is_open: bool
-) -> tuple[Reading, str]:
+) -> tuple[RecordFollower, str]:
     """The reading of a record, and what stopped it."""
     reading, slip = best_reading(TypedDeal(list(headings), list(turns), is_open=is_open), None)
     return reading, str(slip or "")
@@ -129,7 +129,7 @@ class RecordDraft:
     def turns(self) -> list[Line]:
         return self.deal.turns
 
-    def _read(self, turns: Sequence[Line], is_open: bool = False) -> tuple[Reading, str]:
+    def _read(self, turns: Sequence[Line], is_open: bool = False) -> tuple[RecordFollower, str]:
         return _read(tuple(self.deal.headings), tuple(turns), is_open)
 
     def _with_line(self, line: Line, words: str | None) -> Self:
@@ -228,7 +228,7 @@ class RecordDraft:
         return replace(draft, first=first) if step else self
 
     @property
-    def reading(self) -> Reading:
+    def reading(self) -> RecordFollower:
         """The reading up to the step that is to come."""
         begun = Line(len(self.lines) + 1, self.mover, self.begun, f"turn {self.at}")
         reading, slip = self._read([*self.turns[: self.at], begun], True)

@@ -21,9 +21,9 @@ from simkit_analysis.report.templates import templates
 from simkit_analysis.sitting.wording import with_symbols
 from simkit_analysis.tables.numbers import plus_minus
 from simkit_cli.table import warming
-from simkit_cli.table.desk import Desk
-from simkit_cli.table.review import ReviewDesk
-from simkit_cli.table.room import Room
+from simkit_cli.table.review import ReviewSession
+from simkit_cli.table.session import Session
+from simkit_cli.table.sessions import SessionStore
 
 MAX_UPLOAD = MAX_LOG_SIZE
 FORM_BYTES = 50_000  # what a form may add to its file
@@ -65,30 +65,30 @@ def _address(number: int | str = "") -> str:
 
 
 class Views:
-    def __init__(self, room: Room) -> None:
-        self._room = room
+    def __init__(self, store: SessionStore) -> None:
+        self._store = store
 
-    def _desk(self, number: int) -> Desk:
-        if not 0 < number <= len(self._room.desks):
+    def _session(self, number: int) -> Session:
+        if not 0 < number <= len(self._store.sessions):
             flask.abort(404)
-        return self._room.desks[number - 1]
+        return self._store.sessions[number - 1]
 
     def home(self, status: int = 200, notice: str = "") -> Response:
         games = {name: preset(name).title for name in GAMES}
         given = {"games": games, "options": OPTIONS, "limit": MAX_UPLOAD}
-        return _page("home.html", status, notice, room=self._room, **given)
+        return _page("home.html", status, notice, store=self._store, **given)
 
     def open(self) -> Response:
         order = request.form.get("order", "")
         upload = request.files.get("file" if order in ("review", "load") else "rule_file")
         try:
-            desk = self._room.open(order, request.form, upload)
+            session = self._store.open(order, request.form, upload)
         except InputError as error:
             return self.home(REFUSED, str(error))
-        return flask.redirect(_address(self._room.number_of(desk)), 303)
+        return flask.redirect(_address(self._store.number_of(session)), 303)
 
     def show(self, number: int) -> Response:
-        desk, job = self._desk(number), self._room.warming
+        session, job = self._session(number), self._store.warming
         if not warming.is_ready(job):
             job.wait(PATIENCE)
         if not warming.is_ready(job):
@@ -98,39 +98,48 @@ class Views:
                 is_compiling=warming.is_compiling(),
                 share=warming.share(job),
             )
-        if desk.job:
-            desk.job.wait(PATIENCE)
-        if isinstance(desk, ReviewDesk) and desk.job.is_done and desk.reviews:
-            return self._review(desk, number)
-        with desk.in_hand():
-            return self._desk_page(desk, number)
+        if session.job:
+            session.job.wait(PATIENCE)
+        if isinstance(session, ReviewSession) and session.job.is_done and session.reviews:
+            return self._review(session, number)
+        with session.locked():
+            return self._session_page(session, number)
 
-    def _desk_page(self, desk: Desk, number: int, status: int = 200, notice: str = "") -> Response:
-        return _page(desk.TEMPLATE, status, notice, desk=desk, here=_address(number), **desk.page())
+    def _session_page(
+        self, session: Session, number: int, status: int = 200, notice: str = ""
+    ) -> Response:
+        return _page(
+            session.TEMPLATE,
+            status,
+            notice,
+            session=session,
+            here=_address(number),
+            **session.page(),
+        )
 
-    def _review(self, desk: ReviewDesk, number: int) -> Response:
+    def _review(self, session: ReviewSession, number: int) -> Response:
         links = [(_address(), "The first page"), (_address(f"{number}/file"), "Save this page")]
-        if desk.origin:
-            links.insert(0, (_address(self._room.number_of(desk.origin)), "Back to the table"))
-        page = review_html(desk.reviews, links, desk.notice and _sentence(desk.notice))
+        if session.origin:
+            links.insert(0, (_address(self._store.number_of(session.origin)), "Back to the table"))
+        page = review_html(session.reviews, links, session.notice and _sentence(session.notice))
         return Response(page.encode(errors="replace"), mimetype="text/html")
 
-    def obey(self, number: int) -> Response:
-        desk, form = self._desk(number), request.form
-        with desk.in_hand():
-            if form.get("step") != str(desk.step):
-                return self._desk_page(desk, number, OUT_OF_DATE, STALE)
+    def apply(self, number: int) -> Response:
+        session, form = self._session(number), request.form
+        with session.locked():
+            if form.get("step") != str(session.step):
+                return self._session_page(session, number, OUT_OF_DATE, STALE)
             try:
-                following = desk.obey(form.get("order", ""), form)
+                following = session.apply(form.get("order", ""), form)
             except FolderError:
-                raise  # the desk may be ahead of its folder, so it must hear of this
+                raise  # the session may be ahead of its folder, so it must hear of this
             except InputError as error:
-                return self._desk_page(desk, number, REFUSED, str(error))
-            desk.step += 1
-        return flask.redirect(_address(self._room.number_of(following or desk)), 303)
+                return self._session_page(session, number, REFUSED, str(error))
+            session.step += 1
+        return flask.redirect(_address(self._store.number_of(following or session)), 303)
 
     def file(self, number: int) -> Response:
-        name, text = self._desk(number).file() or flask.abort(404)
+        name, text = self._session(number).file() or flask.abort(404)
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         return Response(text.encode(errors="replace"), headers=headers, mimetype="text/plain")
 
@@ -157,15 +166,15 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
-def application(room: Room) -> flask.Flask:
-    app, views = flask.Flask(__name__, static_folder=None), Views(room)
+def application(store: SessionStore) -> flask.Flask:
+    app, views = flask.Flask(__name__, static_folder=None), Views(store)
     app.config |= dict.fromkeys(
         ("MAX_CONTENT_LENGTH", "MAX_FORM_MEMORY_SIZE"), MAX_UPLOAD + FORM_BYTES
     )
     app.get("/")(views.home)
     app.post("/")(views.open)
     app.get("/<int:number>")(views.show)
-    app.post("/<int:number>")(views.obey)
+    app.post("/<int:number>")(views.apply)
     app.get("/<int:number>/file")(views.file)
     app.get("/table.css")(_style)
     app.get("/table.js")(_script)

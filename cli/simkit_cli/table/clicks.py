@@ -11,7 +11,7 @@ from simkit.notation.cards import ANY_SUIT, UNKNOWN, names
 from simkit.notation.model import MeldName, Order
 from simkit.rules.ruleset import Rules
 from simkit_analysis.report.position import Button, Fan, Zone, face
-from simkit_cli.table.desk import Form
+from simkit_cli.table.session import Form
 
 _TAKES = {"draw": "stock", "capture": "pile", "top": "top", "pass": "none", "done": "done"}
 

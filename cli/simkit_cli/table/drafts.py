@@ -10,14 +10,14 @@ from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import RecordDraft
 from simkit_analysis.sitting.saved_drafts import SavedPositionDraft, SavedRecordDraft
 from simkit_analysis.tables.subjects import game_title
-from simkit_cli.table.desk import Desk
+from simkit_cli.table.session import Session
 
 UNDONE_STEPS = 200
 
 D = TypeVar("D", PositionDraft, RecordDraft)
 
 
-class DraftDesk(Desk, Generic[D]):
+class DraftSession(Session, Generic[D]):
     def __init__(self, draft: D, folder: Path | None = None) -> None:
         """With no `folder`, it is saved in a new one."""
         self._kind = SavedRecordDraft if draft.FILE == SavedRecordDraft.FILE else SavedPositionDraft

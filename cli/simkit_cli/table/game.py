@@ -29,11 +29,11 @@ from simkit_analysis.sitting.live import LiveSitting
 from simkit_analysis.sitting.wording import prompt_for, seat_name
 from simkit_analysis.tables.subjects import game_title
 from simkit_cli.table.clicks import clicked_orders, let_melds_take_cards
-from simkit_cli.table.desk import Desk, Form
 from simkit_cli.table.review import review_of
+from simkit_cli.table.session import Form, Session
 
 
-class GameDesk(Desk):
+class GameSession(Session):
     """The folder is locked only during a request, so a terminal can take over between two."""
 
     TEMPLATE = "game.html"
@@ -45,9 +45,9 @@ class GameDesk(Desk):
         self._stored = b""  # what the folder held when `_sitting` was last in step with it
 
     @contextmanager
-    def in_hand(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         file = self._folder / SavedGame.FILE
-        with super().in_hand(), reopened(self._folder, SavedGame, self._trust) as (_, saved):
+        with super().locked(), reopened(self._folder, SavedGame, self._trust) as (_, saved):
             stored, self._stored = self._stored, b""
             if stored != file.read_bytes():
                 self._sitting = LiveSitting(self._folder, saved, self._pool)
@@ -61,7 +61,7 @@ class GameDesk(Desk):
         for _ in self._sitting.play_on():
             pass
 
-    def obey(self, order: str, form: Form) -> Desk | None:
+    def apply(self, order: str, form: Form) -> Session | None:
         sitting = self._sitting
         if order == "review":
             return review_of(self, self._folder, SEAT)

@@ -12,7 +12,7 @@ from simkit.errors import SimkitError
 T = TypeVar("T")
 
 
-class Worker:
+class SerialWorker:
     """Does its tasks one after another, on a thread that lasts only while there are any."""
 
     def __init__(self) -> None:
@@ -34,16 +34,18 @@ class Worker:
                 has_more = bool(self._tasks)
 
 
-class Job(Generic[T]):
+class BackgroundJob(Generic[T]):
     """It begins once its worker is free, and ends with a `result` or an `error`, or is stopped."""
 
-    def __init__(self, work: Callable[["Job[T]"], T], worker: Worker | None = None) -> None:
+    def __init__(
+        self, work: Callable[["BackgroundJob[T]"], T], worker: SerialWorker | None = None
+    ) -> None:
         self.result: T | None = None
         self.error, self.doing, self.share, self.is_stopped = "", "", 0.0, False
         self._done = threading.Event()
-        (worker or Worker()).take(lambda: self._run(work))
+        (worker or SerialWorker()).take(lambda: self._run(work))
 
-    def _run(self, work: Callable[["Job[T]"], T]) -> None:
+    def _run(self, work: Callable[["BackgroundJob[T]"], T]) -> None:
         try:
             self.result = None if self.is_stopped else work(self)
         except CancelledError:

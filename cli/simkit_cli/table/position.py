@@ -7,7 +7,7 @@ from simkit.errors import InputError
 from simkit.inputs.messages import Problems, quoted
 from simkit.inputs.values import parse_integer
 from simkit.notation.positions.sizes import hand_names
-from simkit.notation.positions.versions import Situation, situation_of
+from simkit.notation.positions.versions import KnownPosition, known_position
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.coaching.advice import Advice
@@ -24,19 +24,19 @@ from simkit_analysis.sitting.position_draft import (
     PositionDraft,
 )
 from simkit_cli.table.clicks import let_cards_be_lifted, one_card, picker, without
-from simkit_cli.table.desk import Desk, Form
-from simkit_cli.table.drafts import DraftDesk
+from simkit_cli.table.drafts import DraftSession
+from simkit_cli.table.session import Form, Session
 
 NUMBERS = (
     "pile_size", "stock_size", "our_red_threes", "their_red_threes", "idle_turns", "lay_down_turns",
 )  # fmt: skip
 
 
-def _advice(situation: Situation) -> Advice:
+def _advice(known: KnownPosition) -> Advice:
     """On threads of its own, so that no move of a game waits for it."""
     with local_threads(None, ()) as pool:
-        coach = coach_for(situation.rules, "grandmaster", pool)
-        return advice_on(situation, coach, pool, (), False, WORLDS, choose_seed(None))
+        coach = coach_for(known.rules, "grandmaster", pool)
+        return advice_on(known, coach, pool, (), False, WORLDS, choose_seed(None))
 
 
 def _value(words: str) -> int | str:
@@ -56,7 +56,7 @@ def _settings(form: Form) -> dict[str, Any]:
     )
 
 
-class PositionDesk(DraftDesk[PositionDraft]):
+class PositionSession(DraftSession[PositionDraft]):
     TEMPLATE = "setting_up.html"
     _place: Place = HAND, 0
     """Where the next card goes."""
@@ -76,7 +76,7 @@ class PositionDesk(DraftDesk[PositionDraft]):
             raise InputError("there is no such place")
         return place
 
-    def obey(self, order: str, form: Form) -> Desk | None:
+    def apply(self, order: str, form: Form) -> Session | None:
         draft, place = self.draft.with_settings(_settings(form)), self._place
         match order.split():
             case ["undo"]:
@@ -94,11 +94,11 @@ class PositionDesk(DraftDesk[PositionDraft]):
             case _:
                 raise InputError(f"there is no order {quoted(order)}")
         typed = draft.typed
-        situation = situation_of(typed, Problems()) if order == "advise" else None
+        known = known_position(typed, Problems()) if order == "advise" else None
         self.become(draft)
         self._place = place if place in self._places() else (HAND, 0)
-        if situation:
-            self.ask(lambda: _advice(situation))
+        if known:
+            self.ask(lambda: _advice(known))
         return None
 
     def _drawn(self) -> DrawnPosition:

@@ -34,9 +34,9 @@ from simkit_cli.table.clicks import (
     picker,
     without,
 )
-from simkit_cli.table.desk import Desk, Form
-from simkit_cli.table.drafts import DraftDesk
+from simkit_cli.table.drafts import DraftSession
 from simkit_cli.table.review import review_of
+from simkit_cli.table.session import Form, Session
 
 DEALT = {"hand": "the hand that you were dealt", "pile": "the pile, from the bottom up"}
 
@@ -60,7 +60,7 @@ def _with_true_scores(draft: RecordDraft) -> RecordDraft:
     return draft
 
 
-class RecordDesk(DraftDesk[RecordDraft]):
+class RecordSession(DraftSession[RecordDraft]):
     TEMPLATE = "recording.html"
 
     def __init__(self, draft: RecordDraft, folder: Path | None = None) -> None:
@@ -73,7 +73,7 @@ class RecordDesk(DraftDesk[RecordDraft]):
     def _picked(self) -> tuple[int, ...]:
         return self._picks.get(self.draft.at, ())
 
-    def obey(self, order: str, form: Form) -> Desk | None:
+    def apply(self, order: str, form: Form) -> Session | None:
         draft, turn, picked = self.draft, self.draft.at, self._picked
         match order.split():
             case ["undo"] if picked or "card" in form:

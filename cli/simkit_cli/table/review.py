@@ -9,23 +9,23 @@ from simkit.runs.workers.pool import count_threads
 from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.review_page import MAX_DEALS, review_html
 from simkit_analysis.coaching.review_rows import DealReview
-from simkit_cli.table.desk import Desk, Form
-from simkit_cli.table.jobs import Job
+from simkit_cli.table.jobs import BackgroundJob
+from simkit_cli.table.session import Form, Session
 
 
-class ReviewDesk(Desk):
+class ReviewSession(Session):
     TEMPLATE = "reviewing.html"
-    job: Job[None]
+    job: BackgroundJob[None]
 
-    def __init__(self, name: str, source: Path, seat: int | None, origin: Desk | None) -> None:
+    def __init__(self, name: str, source: Path, seat: int | None, origin: Session | None) -> None:
         """`name` stands for `source` in messages, and `origin` is where to go back to."""
         super().__init__(f"Review: {name}", None)
         self.origin, self._name, self._source, self._seat = origin, name, source, seat
         self.reviews: list[DealReview] = []
         self._has_more = False
-        self.job = Job(self._review)
+        self.job = BackgroundJob(self._review)
 
-    def _review(self, job: Job[None]) -> None:
+    def _review(self, job: BackgroundJob[None]) -> None:
         def progress(done: int, turns: int) -> None:
             job.report(f"Deal {len(self.reviews) + 1}: {done} of {turns} turns", done / turns)
 
@@ -45,7 +45,7 @@ class ReviewDesk(Desk):
             return f"A page holds no more than {MAX_DEALS} deals"
         return "The review was stopped" if self.job.is_stopped else ""
 
-    def obey(self, order: str, form: Form) -> None:
+    def apply(self, order: str, form: Form) -> None:
         self.job.is_stopped = not self.job.is_done
 
     def page(self) -> dict[str, Any]:
@@ -55,9 +55,9 @@ class ReviewDesk(Desk):
         return ("review.html", review_html(self.reviews)) if self.reviews else None
 
 
-def review_of(origin: Desk, source: Path, seat: int | None) -> Desk:
+def review_of(origin: Session, source: Path, seat: int | None) -> Session:
     """The review of a game or a record, which is begun only once for each state of it."""
     job = origin.review.job if origin.review else None
     if not (origin.review and job) or job.is_stopped or job.error:
-        origin.review = ReviewDesk(origin.title, source, seat, origin)
+        origin.review = ReviewSession(origin.title, source, seat, origin)
     return origin.review

@@ -22,7 +22,7 @@ from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.workers.jobs import local_threads
 from simkit_cli.table.app import MAX_UPLOAD, application
 from simkit_cli.table.guard import HOST, guarded
-from simkit_cli.table.room import Room
+from simkit_cli.table.sessions import SessionStore
 
 REQUEST_THREADS = 8
 REDIRECT = """\
@@ -70,21 +70,21 @@ def open_table(
             "--match, --players, --rule, --totals, --seed and --out are for a new game, so name one"
         )
     with _listener(port) as listener, local_threads(None, ()) as pool:
-        room = Room(pool, against, partner)
+        store = SessionStore(pool, against, partner)
         if is_folder:
-            room.reopen(Path(str(source)), trust)
+            store.reopen(Path(str(source)), trust)
         elif source is not None:
-            room.usual = rules_in_force(source, players, rules)
-            room.begin_game(room.usual, against, partner, match, totals, seed, out)
+            store.usual = rules_in_force(source, players, rules)
+            store.begin_game(store.usual, against, partner, match, totals, seed, out)
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
-        room.warm_up()
-        with _serving(guarded(application(room), port, token), listener):
-            first = room.desks[0] if room.desks else None
+        store.warm_up()
+        with _serving(guarded(application(store), port, token), listener):
+            first = store.sessions[0] if store.sessions else None
             url = f"http://{HOST}:{port}/{token}/{'1' if first else ''}"
             try:
                 yield OpenTable(url, first.folder if first else None)
             finally:
-                room.close()
+                store.close()
 
 
 @contextmanager
@@ -104,7 +104,7 @@ def _is_kept(path: Path) -> bool:
     """A folder that merely has a game's name, such as `samba`, doesn't hide the game."""
     from simkit.rules.presets import GAMES
 
-    return os.path.isdir(path) and (str(path) not in GAMES or bool(Room.file_in(path)))
+    return os.path.isdir(path) and (str(path) not in GAMES or bool(SessionStore.file_in(path)))
 
 
 def _listener(port: int) -> socket.socket:

@@ -9,20 +9,20 @@ from simkit.native import ahead
 from simkit.native.jit import compile_together
 from simkit.notation.model import Order
 from simkit.notation.positions.position_file import parse_position
-from simkit.notation.positions.versions import situation_of
+from simkit.notation.positions.versions import known_position
 from simkit.policies.players import code_of
 from simkit.policies.shipped import built_in_policy
 from simkit.rules.ruleset import preset_rules
 from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.screening import MIN_WORLDS
 from simkit_analysis.sitting.live import new_game, sit_down
-from simkit_cli.table.jobs import Job
+from simkit_cli.table.jobs import BackgroundJob
 
 _POSITION = 'game = "manzana"\nhand = "8 8 K K 5 J 2"\npile = "8"\ntheir_melds = ["Q Q Q"]'
 _HINTS, _REVIEWS = 0.7, 0.9  # how much of the time has gone when these are begun
 
 
-def warm_up(job: Job[None]) -> None:
+def warm_up(job: BackgroundJob[None]) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         job.report("the rules and the computer players", 0)
         rules = preset_rules("manzana")
@@ -36,7 +36,7 @@ def warm_up(job: Job[None]) -> None:
             sitting.follow(sitting.hint())
             list(sitting.play_on())
         job.report("advice and reviews", _REVIEWS)
-        situation_of(parse_position(_POSITION), Problems())
+        known_position(parse_position(_POSITION), Problems())
         list(review(sitting.folder, seat=0, worlds=MIN_WORLDS, threads=1))
 
 
@@ -44,11 +44,11 @@ def is_compiling() -> bool:
     return ahead.status.has_compiled
 
 
-def share(job: Job[None]) -> float:
+def share(job: BackgroundJob[None]) -> float:
     """Most of the wait is for the engine and the players, whose compile tells its progress."""
     return job.share or _HINTS * ahead.status.share
 
 
-def is_ready(job: Job[None]) -> bool:
+def is_ready(job: BackgroundJob[None]) -> bool:
     """Code that is only loaded need not be waited for."""
     return job.is_done or (job.share >= _HINTS and not is_compiling())

@@ -52,7 +52,7 @@ def read_log_data(
 
 def parse_log(data: object) -> DealLog:
     """A deal log from its JSON object."""
-    log = _Fields(data, "a deal log")
+    log = _JsonObject(data, "a deal log")
     log.optional("format", _check_format)
     game = log.required("game", lambda name: name)
     # In a whole log `seat` and `drew` are notes like any other.
@@ -93,7 +93,7 @@ def parse_log(data: object) -> DealLog:
 
 def parse_turn(data: object, is_seen: bool = False) -> Turn:
     """A turn from its JSON object. `is_seen` says that it is from a seat's log."""
-    turn = _Fields(data, "a turn")
+    turn = _JsonObject(data, "a turn")
     return Turn(
         suitless=turn.take_stand_ins() if is_seen else (),
         drew=(is_seen and turn.optional("drew", turn.cards)) or (),
@@ -120,7 +120,7 @@ def readable_part(data: object) -> DealLog | None:
     return first(count) if count else None
 
 
-class _Fields:
+class _JsonObject:
     """A JSON object whose keys may be in any letter case, and where null means left out."""
 
     def __init__(self, data: object, what: str) -> None:
@@ -192,7 +192,7 @@ def _options(options: object) -> Mapping[str, object]:
 
 
 def _play(data: object, cards: Callable[[object], tuple[int, ...]]) -> Play:
-    play = _Fields(data, "a play")
+    play = _JsonObject(data, "a play")
     match [kind for kind in ("meld", "add", "join") if kind in play.values]:
         case ["meld"]:
             return Play("meld", play.required("meld", cards))

@@ -31,7 +31,7 @@ def _red_threes(cards: Iterable[int]) -> list[int]:
 
 def tables_seen(log: DealLog) -> Iterator[Table]:
     """As `tables_of`, for either kind of log. Raises `IllegalDealError`."""
-    return tables_of(log) if log.seat is None else Follower(log, log.seat).tables()
+    return tables_of(log) if log.seat is None else SeatFollower(log, log.seat).tables()
 
 
 def check_seat(log: DealLog, seat: int) -> None:
@@ -103,7 +103,7 @@ def _made_up_deal(log: DealLog, seat: int) -> DealLog:
     return replace(log, hands=tuple(tuple(cards[:size]) for cards in received), stock=tuple(stock))
 
 
-class Follower:
+class SeatFollower:
     """Follows a seat's log. Its messages use any `names` of the seats."""
 
     def __init__(self, log: DealLog, seat: int, names: Sequence[str] = ()) -> None:

@@ -31,7 +31,7 @@ GUESS_REACH = 3  # cards, to either side of the likeliest size of a hand
 Sizes = tuple[int, ...]  # the other hands', and then the pile's
 
 
-class Situation(NamedTuple):
+class KnownPosition(NamedTuple):
     """What the mover knows. If that is not exact, it stands for several `versions`."""
 
     position: Position
@@ -45,7 +45,7 @@ class Situation(NamedTuple):
     """For each thing whose size varies, that size in each version."""
 
 
-def situation_of(typed: TypedPosition, problems: Problems) -> Situation:
+def known_position(typed: TypedPosition, problems: Problems) -> KnownPosition:
     """Make a typed position exact. Its faults are told together with the `problems` of its form."""
     is_whole = not problems.found
     zones = [typed.hand], [typed.pile], [*chain(*typed.melds)], [*typed.known, typed.stock]
@@ -77,7 +77,7 @@ def situation_of(typed: TypedPosition, problems: Problems) -> Situation:
             notes.append(f"{name.capitalize()} is taken to have {span} cards.")
         if len(set(sizes)) > 1:
             varied[name] = list(sizes)
-    return Situation(
+    return KnownPosition(
         built[middle], typed.rules, stand_ins, notes, [built[sizes] for sizes in cycle], varied
     )
 

@@ -14,10 +14,10 @@ from simkit.engine.stock import stock_is_public
 from simkit.errors import InputError
 from simkit.notation.cards import ANY_SUIT, UNKNOWN, is_run, suits_of
 from simkit.notation.logs.checking import IllegalDealError
-from simkit.notation.logs.seat_logs import Follower
+from simkit.notation.logs.seat_logs import SeatFollower
 from simkit.notation.model import UPCARD, DealLog, Order, Play, Turn
 from simkit.notation.orders import read_orders
-from simkit.notation.records.guesses import PILE, TABLE, Guess, Guesses, Lessons
+from simkit.notation.records.guesses import PILE, TABLE, Deductions, Guess, Guesses
 from simkit.notation.records.lines import ME, Line, TypedDeal
 from simkit.notation.records.start import RED_THREES, first_seen, seat_called, start_of
 from simkit.notation.turn import TurnInProgress, discard_meant, play_meant
@@ -37,7 +37,7 @@ class Begun(NamedTuple):
 class _SeenTurn(TurnInProgress):
     """A turn whose hand is not all known, so a reading says which cards each order means."""
 
-    def __init__(self, reading: "Reading") -> None:
+    def __init__(self, reading: "RecordFollower") -> None:
         super().__init__(reading.table)
         self._reading = reading
 
@@ -51,14 +51,14 @@ class _SeenTurn(TurnInProgress):
         return ""
 
 
-class Reading:
+class RecordFollower:
     """It is made from the headings, and then follows the turns one by one."""
 
     def __init__(
-        self, deal: TypedDeal, rules: Rules, names: Sequence[str], lessons: Lessons
+        self, deal: TypedDeal, rules: Rules, names: Sequence[str], deductions: Deductions
     ) -> None:
-        self._rules, self._names, self.guesses = rules, names, Guesses(lessons)
-        self._lessons, self.seat = lessons, seat_called(ME, names)
+        self._rules, self._names, self.guesses = rules, names, Guesses(deductions)
+        self._deductions, self.seat = deductions, seat_called(ME, names)
         self.turns: list[Turn] = []
         self.discarded: dict[int, Guess] = {}
         """By turn, the discards that were typed as `?`."""
@@ -73,7 +73,7 @@ class Reading:
         self._suitless: set[int] = set()  # of the turn that is being read
         self._suitless_pile = set(self._head.suitless) & set(self._head.pile)
         self._open_runs: dict[tuple[int, int], int] = {}  # by side and meld: the line that laid it
-        self._follower = Follower(self._head, self.seat, names)
+        self._follower = SeatFollower(self._head, self.seat, names)
 
     @property
     def log(self) -> DealLog:
@@ -119,7 +119,7 @@ class Reading:
         public = table.position.seats[seat]
         self._secrets = public.hand_size - len(counted_in(public.known))
         self._secrets += self._rules.draw if take.kind == "stock" else 0
-        making, learnt = _SeenTurn(self), self._lessons.count()
+        making, learnt = _SeenTurn(self), self._deductions.count()
         position, taken = making.position, {"pile": pile, "top": pile[-1:]}.get(take.kind, [])
         try:
             making.apply(take)
@@ -131,7 +131,7 @@ class Reading:
         except InputError:
             if take.kind == "top" and position.phase != AFTER_TAKE:
                 self._doubt_runs(position, taken, 1)
-            if taken and not position.turn.plays and self._lessons.count() == learnt:
+            if taken and not position.turn.plays and self._deductions.count() == learnt:
                 self.guesses.doubt(PILE if position.turn.top < 0 else seat, pile[-1])
             raise
         assert making.so_far

@@ -31,7 +31,7 @@ class Guess:
 
 
 @dataclass
-class Lessons:
+class Deductions:
     """What outlasts one reading of the record."""
 
     known: dict[tuple[int, int], int] = field(default_factory=dict)
@@ -45,9 +45,9 @@ class Lessons:
 
 
 class Guesses:
-    def __init__(self, lessons: Lessons) -> None:
+    def __init__(self, deductions: Deductions) -> None:
         self.made: list[Guess] = []
-        self._lessons, self._on_line = lessons, Counter[int]()
+        self._deductions, self._on_line = deductions, Counter[int]()
 
     def settle(
         self, typed: int, line: int, holder: int, left: Counter[int], near: Sequence[int]
@@ -57,10 +57,10 @@ class Guesses:
         if typed == UNKNOWN or typed >= ANY_SUIT:
             guess = Guess((line, self._on_line[line]), typed, UNKNOWN, holder)
             self._on_line[line] += 1
-            card = guess.card = self._lessons.known.get(guess.place) or self._pick(
+            card = guess.card = self._deductions.known.get(guess.place) or self._pick(
                 guess, left, near
             )
-            guess.is_open = guess.place not in self._lessons.known
+            guess.is_open = guess.place not in self._deductions.known
             self.made.append(guess)
         if left[card] <= 0:
             self._rule_out([guess for guess in self._open() if guess.card == card][-1:])
@@ -69,7 +69,7 @@ class Guesses:
 
     def _pick(self, guess: Guess, left: Counter[int], near: Sequence[int]) -> int:
         options = [card for card in sorted(+left) if guess.may_be(card)]
-        options = [c for c in options if (guess.place, c) not in self._lessons.ruled_out]
+        options = [c for c in options if (guess.place, c) not in self._deductions.ruled_out]
         if guess.typed == UNKNOWN:  # nobody forgets a wild, and a black three would block the pile
             options = [card for card in options if rank_of(card) >= FOUR] or options
         if options:
@@ -84,7 +84,7 @@ class Guesses:
         return [guess for guess in self.made if guess.is_open]
 
     def _rule_out(self, guesses: list[Guess]) -> None:
-        self._lessons.ruled_out |= {(guess.place, guess.card) for guess in guesses}
+        self._deductions.ruled_out |= {(guess.place, guess.card) for guess in guesses}
 
     def doubt(self, holder: int, card: int) -> None:
         """If that card is a guess, try another next time."""
@@ -104,7 +104,7 @@ class Guesses:
                 return False
             held.remove(fitting[0])
             learnt[fitting[0].place] = card
-        self._lessons.known |= learnt
+        self._deductions.known |= learnt
         return bool(learnt)
 
     def move(self, card: int, holder: int, to: int, copies: int = 1) -> Guess | None:
@@ -118,31 +118,31 @@ class Guesses:
 
     def run_suit(self, place: tuple[int, int]) -> int | None:
         """The suit that a later line has asked of a run which was laid without one."""
-        return next(reversed(self._lessons.run_suits.get(place, [])), None)
+        return next(reversed(self._deductions.run_suits.get(place, [])), None)
 
     def change_run(self, place: tuple[int, int], cards: Sequence[int], suit: int) -> bool:
         """Give a run this suit next time, unless that has been tried."""
-        if suit in (tried := self._lessons.run_suits.setdefault(place, [])):
+        if suit in (tried := self._deductions.run_suits.setdefault(place, [])):
             return False
         tried.append(suit)
         for guess in self.made:
             if guess.holder == TABLE and guess.card in cards and guess.typed != UNKNOWN:
-                self._lessons.known.pop(guess.place, None)
+                self._deductions.known.pop(guess.place, None)
         return True
 
     def suspect_known(self, discards: Sequence[Guess]) -> None:
         """A seat shows too many new cards, so a forgotten discard was a known card."""
         for guess in [each for each in discards if each.is_open][-1:]:
             line = guess.place[0]
-            self._lessons.ruled_out.add(
+            self._deductions.ruled_out.add(
                 (guess.place, guess.card) if self.is_suspected(line) else ((line, 0), UNKNOWN)
             )
 
     def is_suspected(self, line: int) -> bool:
-        return ((line, 0), UNKNOWN) in self._lessons.ruled_out
+        return ((line, 0), UNKNOWN) in self._deductions.ruled_out
 
     def confirm(self, guess: Guess) -> None:
-        self._lessons.known[guess.place], guess.is_open = guess.card, False
+        self._deductions.known[guess.place], guess.is_open = guess.card, False
 
     def forgotten(self, holder: int) -> list[Guess]:
         return [g for g in self._open() if (g.holder, g.typed) == (holder, UNKNOWN)]

@@ -13,8 +13,8 @@ from simkit.inputs.messages import naming, quoted
 from simkit.inputs.values import parse_integer
 from simkit.notation.logs.score_sheet import check_scores
 from simkit.notation.model import DealLog, Turn
-from simkit.notation.records.following import Reading
-from simkit.notation.records.guesses import Lessons
+from simkit.notation.records.following import RecordFollower
+from simkit.notation.records.guesses import Deductions
 from simkit.notation.records.lines import (
     FORMAT,
     MAX_TURNS,
@@ -28,7 +28,7 @@ MOST_READINGS = 200
 _JOINS_NOTE = "The record has a join that its game does not allow, so it is read with joins = all."
 
 
-class Record(NamedTuple):
+class RecordedDeal(NamedTuple):
     log: DealLog
     fault: InputError | None
     """The slip at which the log stops."""
@@ -47,27 +47,27 @@ def numbered_deals(text: str) -> Iterator[tuple[int, TypedDeal]]:
         yield number, deal
 
 
-def best_reading(deal: TypedDeal, folder: Path | None) -> tuple[Reading, InputError | None]:
+def best_reading(deal: TypedDeal, folder: Path | None) -> tuple[RecordFollower, InputError | None]:
     """The one that gets furthest, and the slip that stops it. A rule file may be in `folder`."""
     rules, names = rules_and_seats(deal, folder)
-    lessons, attempts = Lessons(), list[tuple[Reading, InputError | None]]()
+    deductions, attempts = Deductions(), list[tuple[RecordFollower, InputError | None]]()
     for left in reversed(range(MOST_READINGS)):
-        learnt = lessons.count()
+        learnt = deductions.count()
         try:
-            reading = Reading(deal, rules, names, lessons)
+            reading = RecordFollower(deal, rules, names, deductions)
         except InputError:
-            if left and lessons.count() != learnt:
+            if left and deductions.count() != learnt:
                 continue
             if not attempts:
                 raise
             break
         attempts.append((reading, fault := _first_slip(reading, deal)))
-        if not fault or lessons.count() == learnt:
+        if not fault or deductions.count() == learnt:
             break
     return max(reversed(attempts), key=lambda attempt: len(attempt[0].turns))
 
 
-def read_deal(deal: TypedDeal, folder: Path) -> Record:
+def read_deal(deal: TypedDeal, folder: Path) -> RecordedDeal:
     reading, fault = best_reading(deal, folder)
     notes: tuple[str, ...] = ()
     if fault and reading.log.rules.joins != "all" and not deal.one("format"):
@@ -97,10 +97,12 @@ def read_deal(deal: TypedDeal, folder: Path) -> Record:
     if fault or not reading.is_over:
         log = replace(log, scores=None)
     begun = reading.begun.turn if reading.begun and not fault else None
-    return Record(log, fault, (*notes, *_assumptions(deal, log)), begun)
+    return RecordedDeal(log, fault, (*notes, *_assumptions(deal, log)), begun)
 
 
-def _stopping_within_a_turn(deal: TypedDeal, whole: Reading, folder: Path) -> Reading | None:
+def _stopping_within_a_turn(
+    deal: TypedDeal, whole: RecordFollower, folder: Path
+) -> RecordFollower | None:
     """The reading of a record whose only lack is the end of its last turn."""
     if len(whole.turns) != len(deal.turns) - 1 or deal.all("scores"):
         return None
@@ -110,7 +112,7 @@ def _stopping_within_a_turn(deal: TypedDeal, whole: Reading, folder: Path) -> Re
     return None if reading.begun.has_ended else reading
 
 
-def _first_slip(reading: Reading, deal: TypedDeal) -> InputError | None:
+def _first_slip(reading: RecordFollower, deal: TypedDeal) -> InputError | None:
     try:
         for number, line in enumerate(deal.turns):
             with naming(line.place):

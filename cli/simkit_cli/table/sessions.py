@@ -26,19 +26,19 @@ from simkit_analysis.sitting.live import new_game
 from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import RecordDraft
 from simkit_cli.table import warming
-from simkit_cli.table.desk import Desk, Form
-from simkit_cli.table.game import GameDesk
-from simkit_cli.table.jobs import Job
-from simkit_cli.table.position import PositionDesk
-from simkit_cli.table.record import RecordDesk
-from simkit_cli.table.review import ReviewDesk
+from simkit_cli.table.game import GameSession
+from simkit_cli.table.jobs import BackgroundJob
+from simkit_cli.table.position import PositionSession
+from simkit_cli.table.record import RecordSession
+from simkit_cli.table.review import ReviewSession
+from simkit_cli.table.session import Form, Session
 
 KEPT_FILES = (SavedGame.FILE, RecordDraft.FILE, PositionDraft.FILE)
 
 
-class Room:
+class SessionStore:
     def __init__(self, pool: Threads, against: str | Policy, partner: str | Policy) -> None:
-        self.desks: list[Desk] = []
+        self.sessions: list[Session] = []
         self.usual = preset_rules("samba")
         """The rules that the first page offers."""
         self.named = [as_policy(policy, self.usual).name for policy in (against, partner)]
@@ -49,20 +49,20 @@ class Room:
         self._uploads = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
     def warm_up(self) -> None:
-        self.warming = Job(warming.warm_up)
+        self.warming = BackgroundJob(warming.warm_up)
 
     def close(self) -> None:
-        for job in (self.warming, *(desk.job for desk in self.desks)):
+        for job in (self.warming, *(session.job for session in self.sessions)):
             if job:
                 job.is_stopped = True
         self._uploads.cleanup()
 
-    def number_of(self, desk: Desk) -> int:
-        """From 1. A new desk is put on the table."""
+    def number_of(self, session: Session) -> int:
+        """From 1. A new session is put on the table."""
         with self._lock:
-            if desk not in self.desks:
-                self.desks.append(desk)
-            return self.desks.index(desk) + 1
+            if session not in self.sessions:
+                self.sessions.append(session)
+            return self.sessions.index(session) + 1
 
     @staticmethod
     def file_in(folder: Path) -> str | None:
@@ -72,14 +72,14 @@ class Room:
         if not (name := self.file_in(folder)):
             raise InputError(f"{folder} is not from a table: it has no {listed(KEPT_FILES)}")
         if name == SavedGame.FILE:
-            self.number_of(GameDesk(folder, trust, self._pool))
+            self.number_of(GameSession(folder, trust, self._pool))
             return
         text = read_text(folder / name, MAX_RECORD_SIZE)
         with naming(str(folder / name)):
             if name == RecordDraft.FILE:
-                self.number_of(RecordDesk(RecordDraft.read(text), folder))
+                self.number_of(RecordSession(RecordDraft.read(text), folder))
             else:
-                self.number_of(PositionDesk(PositionDraft.read(text), folder))
+                self.number_of(PositionSession(PositionDraft.read(text), folder))
 
     def begin_game(
         self,
@@ -90,35 +90,35 @@ class Room:
         totals: tuple[int, int] = (0, 0),
         seed: int | None = None,
         out: str | os.PathLike[str] | None = None,
-    ) -> Desk:
+    ) -> Session:
         saved = new_game(rules, against, partner, match, totals, seed)
         saved.check()
         with started(out, saved) as (folder, _):
             has_code = saved.runs_user_code
-        self.number_of(desk := GameDesk(folder, has_code, self._pool))
-        return desk
+        self.number_of(session := GameSession(folder, has_code, self._pool))
+        return session
 
-    def open(self, order: str, form: Form, upload: FileStorage | None) -> Desk:
+    def open(self, order: str, form: Form, upload: FileStorage | None) -> Session:
         """What a button of the first page asks for."""
         if order in ("play", "set up", "record"):
             rules = self._rules(form, upload)
             if order == "set up":
-                return PositionDesk(PositionDraft(rules))
+                return PositionSession(PositionDraft(rules))
             if order == "record":
-                return RecordDesk(RecordDraft.new(rules))
+                return RecordSession(RecordDraft.new(rules))
             against, partner = (self._policy(form.get(key, "")) for key in ("against", "partner"))
             return self.begin_game(rules, against, partner, "match" in form)
         with self._uploaded(upload) as (name, path):
             file = TextFile(path)
             file.expect(Kind.RECORD, Kind.LOGS if order == "review" else Kind.POSITION)
             if file.kind is Kind.POSITION:
-                return PositionDesk(PositionDraft.read(file.text(MAX_POSITION_FILE_SIZE)))
+                return PositionSession(PositionDraft.read(file.text(MAX_POSITION_FILE_SIZE)))
             if order != "review":
-                return RecordDesk(RecordDraft.read(file.text(MAX_RECORD_SIZE)))
+                return RecordSession(RecordDraft.read(file.text(MAX_RECORD_SIZE)))
             for deal in typed_deals(file.text(MAX_RECORD_SIZE)) if file.kind is Kind.RECORD else ():
                 for line in deal.all("game"):
                     refuse_rule_file(line.words)
-            return ReviewDesk(name, path, None, None)
+            return ReviewSession(name, path, None, None)
 
     def _policy(self, name: str) -> str | Policy:
         if name not in self.policies:

@@ -1,4 +1,4 @@
-"""A desk holds one thing that is open on the table: a game, a position, a record or a review."""
+"""A session holds one thing that is open on the table: a game, a position, a record or a review."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -9,43 +9,43 @@ from typing import Any, ClassVar, TypeAlias
 
 from werkzeug.datastructures import MultiDict
 
-from simkit_cli.table.jobs import Job, Worker
+from simkit_cli.table.jobs import BackgroundJob, SerialWorker
 
 Form: TypeAlias = "MultiDict[str, str]"
 
 
-class Desk(ABC):
+class Session(ABC):
     TEMPLATE: ClassVar[str]
 
     def __init__(self, title: str, folder: Path | None) -> None:
         self.title, self.folder = title, folder
         self.step = 0
         """A page sends back the one that it was made at, so that an old page can't give orders."""
-        self.job: Job[Any] | None = None
-        self.review: Desk | None = None
-        """Like `job`, it is of the desk as it is now."""
-        self._lock, self._worker = threading.Lock(), Worker()
+        self.job: BackgroundJob[Any] | None = None
+        self.review: Session | None = None
+        """Like `job`, it is of the session as it is now."""
+        self._lock, self._worker = threading.Lock(), SerialWorker()
 
     def ask(self, answer: Callable[[], object]) -> None:
         """Have a hint or an advice worked out, unless it is there or on its way."""
         if not self.job or self.job.error:
-            self.job = Job(lambda _: answer(), self._worker)
+            self.job = BackgroundJob(lambda _: answer(), self._worker)
 
     def drop_answers(self) -> None:
-        """Call this when the desk changes. A review that was begun goes on at its own desk."""
+        """Call this when the session changes. A review that was begun goes on at its own session."""
         if self.job:
             self.job.is_stopped = True
         self.job = self.review = None
 
     @contextmanager
-    def in_hand(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """All else is done within this."""
         with self._lock:
             yield
 
     @abstractmethod
-    def obey(self, order: str, form: Form) -> "Desk | None":
-        """Returns any new desk to go to. An `InputError` leaves all as it was."""
+    def apply(self, order: str, form: Form) -> "Session | None":
+        """Returns any new session to go to. An `InputError` leaves all as it was."""
 
     @abstractmethod
     def page(self) -> dict[str, Any]:
