@@ -1,5 +1,6 @@
 from .asking.answer import Answer as Answer, Difference as Difference
 from .asking.ask import ask as ask
+from .charts.style import style as style
 from .coaching.advice import Advice as Advice
 from .coaching.advise import advise as advise
 from .coaching.review import review as review
@@ -30,6 +31,8 @@ from .reporting import (
 from .resuming import resume as resume
 from .sitting.live import Sitting as Sitting
 from .sitting.play import play as play, resume_play as resume_play
+from .stats.estimating import estimate as estimate
+from .stats.intervals import Estimate as Estimate
 from .sweeping.result import Sweep as Sweep
 from .sweeping.sweep import sweep as sweep
 from .tables.numbers import with_interval as with_interval

@@ -15,8 +15,8 @@ LINE_HEIGHT = 0.19
 """Inches for a line of text."""
 MOST_OVERLAID = 4
 """More series than this hide each other, with their intervals."""
-_LETTERS_ACROSS = 76
-_NAME_WIDTH = 24
+_LETTERS_ACROSS = 66
+_NAME_WIDTH = 20
 
 
 def by_subject(frame: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -35,7 +35,7 @@ def series(frame: pl.DataFrame) -> list[tuple[pl.DataFrame, dict[str, Any]]]:
     for name, part in by_subject(frame).items():
         look = style.line_style(names.index(name))
         if len(names) > 1:  # Matplotlib leaves out of a legend whatever starts with an underscore
-            look["label"] = "\N{ZERO WIDTH SPACE}" + style.label(name, 30)
+            look["label"] = "\N{ZERO WIDTH SPACE}" + style.label(name, 24)
         found.append((part, look))
     return found
 
@@ -98,7 +98,7 @@ def curves(frame: pl.DataFrame, key: str, x_label: str, y_label: str) -> Figure:
         axes.step(x, value, where="post", **look)
         axes.fill_between(x, low, high, step="post", color=look["color"], alpha=0.15, linewidth=0)
     axes.set(xlim=(0, end), ylim=(0, 1.02), xlabel=x_label, ylabel=y_label)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     share_axis(axes)
     legend(figure, axes)
     return figure
@@ -111,7 +111,7 @@ def share_axis(axes: Axes) -> None:
 
 def points_axis(axes: Axes, label: str) -> None:
     axes.set_xlabel(label)
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(style.thousands())
 
 
@@ -124,7 +124,6 @@ def name_rows_with_notes(axes: Axes, names: Sequence[str], notes: Sequence[str])
     axes.grid(axis="x")
     axes.spines["left"].set_visible(False)
     axes.tick_params(axis="y", length=0)
-    right = axes.secondary_yaxis("right")
-    right.set_yticks(range(len(notes)), notes)
-    right.tick_params(length=0, labelsize=8, labelcolor=style.MUTED)
-    right.spines["right"].set_visible(False)
+    beside = axes.get_yaxis_transform()
+    for place, note in enumerate(notes):
+        axes.text(1.02, place, note, transform=beside, va="center", size=8, color=style.MUTED)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.image import AxesImage
+from matplotlib.collections import QuadMesh
 from numpy.typing import NDArray
 
 from simkit_analysis.charts import style
 
-_ROOM = 4.4  # inches that the cells have, between the row labels and a colour bar
 _LETTER = 0.0089  # inches to a digit, for each point of font size
 
 
@@ -22,7 +21,7 @@ def heat_map(
     *,
     centre: float | None = None,
     span: NDArray[np.float64] | None = None,
-) -> AxesImage:
+) -> QuadMesh:
     """Colours cover `span` and diverge from `centre`. Texts that wouldn't fit are left out."""
     known = values if span is None else span
     known = known[np.isfinite(known)]
@@ -31,25 +30,29 @@ def heat_map(
         reach = max(high - centre, centre - low) or 1.0
         low, high = centre - reach, centre + reach
     colours = style.SEQUENTIAL if centre is None else style.DIVERGING
-    image = axes.imshow(values, cmap=colours, vmin=low, vmax=high, aspect="auto")
-    cell = _ROOM / len(columns)
-    size = min(8.5, 0.92 * cell / (_LETTER * _longest([text for row in texts for text in row])))
-    for (row, column), value in np.ndenumerate(values) if size >= 5.5 else ():
-        red, green, blue, _ = image.to_rgba(np.array(value))
+    edges = (np.arange(size + 1) - 0.5 for size in values.shape[::-1])
+    image = axes.pcolormesh(*edges, values, cmap=colours, vmin=low, vmax=high)
+    axes.invert_yaxis()
+    room = style.WIDTH - 0.45 - 9 * _LETTER * _longest(rows)  # in inches, beside the rows' names
+    cell, shades = room / len(columns), image.to_rgba(values)
+    size = min(8.5, 0.96 * cell / (_LETTER * _longest([text for row in texts for text in row])))
+    for (row, column), value in np.ndenumerate(values) if size >= 5 else ():
+        red, green, blue, _ = shades[row, column]
         dark = np.isfinite(value) and 0.3 * red + 0.59 * green + 0.11 * blue < 0.5
         colour = "white" if dark else style.INK
-        axes.text(column, row, texts[row][column], ha="center", va="center", size=size, c=colour)
+        text = axes.text(column, row, texts[row][column], ha="center", va="center", c=colour)
+        text.set(size=size, in_layout=False)
     axes.set_yticks(range(len(rows)), rows)
-    _name_columns(axes, columns)
+    _name_columns(axes, columns, room)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     return image
 
 
-def _name_columns(axes: Axes, names: Sequence[str]) -> None:
+def _name_columns(axes: Axes, names: Sequence[str], room: float) -> None:
     """Upright if they fit, and thinned if too many."""
-    every = 1 + int(len(names) * 0.17 / _ROOM)
-    upright = _longest(names) * _LETTER * 9.5 < _ROOM / len(names)
+    every = 1 + int(len(names) * 0.17 / room)
+    upright = _longest(names) * _LETTER * 9.5 < room / len(names)
     axes.set_xticks(range(0, len(names), every), names[::every], rotation=0 if upright else 90)
 
 

@@ -33,7 +33,7 @@ def shapes(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> Figur
     panel = len(lengths) * (0.3 if columns == 1 else 0.15) + 0.3 / columns**2
     if titled:
         panel += 0.25
-    if columns > 1 and max(map(len, grids)) > 24:  # a title may take two lines
+    if columns > 1 and max(map(len, grids)) > 18:  # a title may take two lines
         panel += 0.17
     figure, panels = style.figure(max(rows * panel + 0.4, 1.9), rows, columns)
     norm = Normalize(0, max(grid.max() for grid in grids.values()))
@@ -48,9 +48,9 @@ def shapes(frame: pl.DataFrame, highest: int, x_label: str, melds: str) -> Figur
         if place % columns == 0:
             axes.set_yticks(np.arange(len(lengths)) + 0.5, names)
             axes.set_ylabel("Cards")
-        axes.tick_params(labelsize=9.5 if columns == 1 else 8)
+        axes.tick_params(labelsize=9.5 if columns == 1 else 7.5)
         if titled:
-            axes.set_title(style.label(name, 56, 1) if columns == 1 else style.label(name, 24))
+            axes.set_title(style.label(name, 42, 1) if columns == 1 else style.label(name, 18))
     for unused in panels[len(grids) :]:
         unused.set_axis_off()
     _colour_bar(figure, mesh, f"{melds} in {_PER} deals")
@@ -71,7 +71,8 @@ def _heat_map(axes: Axes, grid: NDArray[np.float64], norm: Normalize, numbers: b
         value = grid[row, column]
         text = "<0.1" if value < 0.05 else f"{value:.{int(value < 9.95)}f}"
         colour = "white" if norm(value) > 0.55 else style.INK
-        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, size=8.5)
+        written = axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", c=colour)
+        written.set(size=8, in_layout=False)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     return mesh

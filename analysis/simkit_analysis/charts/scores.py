@@ -152,8 +152,8 @@ def starting_hands(frame: pl.DataFrame) -> Figure:
             number, value, low, high = figures.to_numpy().T
             axes.plot(number, value, marker="o", markersize=3, **look)
             axes.vlines(number, low, high, color=look["color"], linewidth=1)
-        axes.set_xlabel(f"{kind} dealt")
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.set_xlabel(style.label(f"{kind} dealt", 16))
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
         axes.yaxis.set_major_formatter(style.thousands())
         axes.grid(axis="y")
     for axes in panels[::3]:

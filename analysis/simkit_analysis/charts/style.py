@@ -5,10 +5,12 @@ a user's name stays a `$`.
 """
 
 import io
+import logging
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import matplotlib as mpl
@@ -17,9 +19,10 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.text import Text
 from matplotlib.textpath import TextToPath
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter
 
 INK, MUTED, FAINT = "#1f2328", "#636c76", "#e4e7eb"
 # Okabe and Ito's palette, without the yellow that vanishes on white.
@@ -30,9 +33,8 @@ DASHES = ("-", "--", ":", "-.")
 SEQUENTIAL = LinearSegmentedColormap.from_list("amount", ["#eef4fa", "#8fc1e3", BLUE, "#06385a"])
 DIVERGING = LinearSegmentedColormap.from_list("margin", [VERMILION, "#f8f8f8", BLUE])
 
-WIDTH = 6.6
-"""Inches. The page shows a chart at about this size, so its text matches the page's."""
-PHONE_WIDTH = 4.4
+WIDTH = 5.4
+"""Inches: so narrow that a phone shows the text at about its own size."""
 
 _AFTER_A_SIGN = re.compile(r"(?<=[-:=,/\\_])(?=\w)|(?<=[a-z])(?=[A-Z])")
 
@@ -40,7 +42,8 @@ _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
     "text.color": INK,
-    "font.family": "DejaVu Sans",
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],  # a browser may lack the first, which is as wide
     "font.size": 9.5,
     "axes.titlesize": 9.5,
     "axes.titleweight": "bold",
@@ -65,7 +68,8 @@ _SETTINGS: dict[Any, Any] = {
     "figure.facecolor": "white",
     "figure.autolayout": False,
     "figure.constrained_layout.use": False,
-    "savefig.dpi": 160,
+    "savefig.dpi": 200,
+    "svg.fonttype": "none",  # text stays text, in any script
     "svg.hashsalt": "simkit",  # the same run gives the same bytes
 }
 
@@ -75,6 +79,14 @@ def styled() -> Iterator[None]:
     """Apply the style, as a `with` block or as a decorator, and leave the user's own as it was."""
     with mpl.rc_context(_SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    """Draw your own Matplotlib charts in the reports' style, within a `with` block."""
+    own = {"figure.figsize": (WIDTH, 3.2), "figure.constrained_layout.use": True}
+    with mpl.rc_context(_SETTINGS | own | {"text.parse_math": True}):  # log axes need it
         yield
 
 
@@ -151,14 +163,15 @@ def percent() -> FuncFormatter:
 @styled()
 def captioned(made: Figure, title: str, caption: str) -> float:
     """Head a figure with what it shows, so that its file stands alone. Returns the inches added."""
-    heading, details = _across(title, 11, "bold", 4), _across(caption, 8, "normal", 9)
-    between = 0.1 + 0.21 * len(heading.splitlines())
-    added = between + 0.16 * len(details.splitlines()) + 0.06
+    heading, details = _across(title, 11, "bold", 5), _across(caption, 7.5, "normal", 11)
+    between = 0.1 + 0.195 * len(heading.splitlines())
+    added = between + 0.135 * len(details.splitlines()) + 0.06
     height = made.get_figheight() + added
     made.set_figheight(height)
     made.set_layout_engine("constrained", rect=(0, 0, 1, 1 - added / height))
     made.text(0.012, 1 - 0.07 / height, heading, size=11, weight="bold", va="top")
-    made.text(0.012, 1 - between / height, details, size=8, color=MUTED, va="top")
+    made.text(0.012, 1 - between / height, details, size=7.5, color=MUTED, va="top")
+    _lend_fonts(made)
     return added
 
 
@@ -171,28 +184,45 @@ def lay_out(made: Figure) -> None:
         made.set_layout_engine(None)
 
 
-def narrowed(made: Figure, heading: float) -> bool:
-    """Lay a simple chart out again for a phone, under a heading of so many inches.
+def _lend_fonts(made: Figure) -> None:
+    """Give text the installed fonts that have the letters which the house font lacks."""
+    texts = [text for text in made.findobj(Text) if not text.get_text().isascii()]
+    letters = {letter for text in texts for letter in text.get_text() if letter.isprintable()}
+    if lacking := _lacking(findfont(FontProperties()), "".join(sorted(letters))):
+        for text in texts:
+            text.set_fontfamily([*text.get_fontfamily(), *_fonts_with(lacking)])
 
-    Panels, legends and heat maps need their width, so for those this does nothing and says so.
-    """
-    axes, *others = made.axes
-    ticks = axes.xaxis.get_major_locator()
-    if others or made.legends or not isinstance(ticks, MaxNLocator):
-        return False
-    ticks.set_params(nbins=3)
-    axes.set_xlabel(label(axes.get_xlabel(), 26, 3))
-    made.set_figwidth(PHONE_WIDTH)
-    made.set_layout_engine("constrained", rect=(0, 0, 1, 1 - heading / made.get_figheight()))
-    return True
+
+def _lacking(font: str, letters: str) -> str:
+    has = get_font(font).get_char_index
+    return "".join(letter for letter in letters if not has(ord(letter)))
+
+
+@cache
+def _fonts_with(letters: str) -> list[str]:
+    """The fonts that have these letters between them. It warns of any that none has."""
+    found = []
+    for font in sorted(fontManager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)):
+        is_box = font.name.startswith("Last Resort")
+        if letters and not is_box and (left := _lacking(font.fname, letters)) != letters:
+            found.append(font.name)
+            letters = left
+    if letters:
+        logging.getLogger("simkit").warning(
+            "No installed font has %s, so PNG charts show boxes instead. Install one that does, "
+            "such as Noto Sans, and delete Matplotlib's list of fonts in %s.",
+            letters[:10],
+            mpl.get_cachedir(),
+        )
+    return found
 
 
 def _across(text: str, size: float, weight: str, lines: int) -> str:
     """Wrapped to the figure's width, however wide its letters are."""
     font, ruler = FontProperties(size=size, weight=weight), TextToPath()
-    for letters in range(round(960 / size), 10, -4):
+    for letters in range(round(145 * WIDTH / size), 10, -3):
         wrapped = label(text, letters, lines)
         sizes = (ruler.get_text_width_height_descent(s, font, False) for s in wrapped.split("\n"))
-        if all(points < 72 * (WIDTH - 0.3) for points, _, _ in sizes):
+        if all(points < 72 * (WIDTH - 0.2) for points, _, _ in sizes):
             break
     return wrapped

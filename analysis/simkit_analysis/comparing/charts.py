@@ -97,7 +97,7 @@ def progress(histories: Sequence[Mapping[int, Lead]]) -> "Figure":
         if (reach := 6 * (high[-1] - low[-1]) / 2) > 0:
             axes.set_ylim(value[-1] - reach, value[-1] + reach)
         axes.set_xlim(0, 1.03 * deals[-1])
-        axes.locator_params(axis="x", nbins=6 - 2 * columns, integer=True)
+        axes.locator_params(axis="x", nbins=7 - 2 * columns, integer=True)
         axes.locator_params(axis="y", nbins=4)
         last, width = history[deals[-1]], 44 // columns
         axes.set_title(f"{style.label(last.a, width, 1)}\nv {style.label(last.b, width - 2, 1)}")
@@ -141,7 +141,6 @@ def _rows(names: Sequence[str], own: Collection[str], notes: list[str]) -> tuple
 
     figure, axes, labels = _named(names, 0.8)
     name_rows_with_notes(axes, labels, notes)
-    axes.locator_params(axis="x", nbins=4)
     _pick_out(axes, names, own)
     return figure, axes
 

@@ -196,7 +196,7 @@ class _Account(Standings):
         )
 
     def _ranking_chart(self, table: DataTable | None) -> Chart:
-        note = "Lines are 95% intervals." + " A band is a tier." * bool(table)
+        note = "Lines are 95% intervals." + " Shading marks the tiers." * bool(table)
         note += " Own entries are in orange." * bool(self._own)
         draw = partial(charts.ranking, self._ratings, [r.tier for r in self._ratings], self._own)
         return Chart("ranking", self._ranking_heading(), draw, note, table=table)

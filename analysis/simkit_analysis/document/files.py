@@ -51,8 +51,3 @@ def without_top(svg: bytes, inches: float) -> bytes:
         return b'height="%.2fpt" viewBox="0 %.2f %s %.2f"' % (height, top, match[1], height)
 
     return SVG_FRAME.sub(cropped, svg, count=1)
-
-
-def narrow(figure: Figure, heading: float) -> bytes | None:
-    """The picture for a phone, if the chart can be laid out for one."""
-    return without_top(image(figure, "svg"), heading) if style.narrowed(figure, heading) else None

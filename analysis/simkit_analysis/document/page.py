@@ -67,8 +67,6 @@ def page_files(document: Document, unshown: Sequence[Block] = ()) -> dict[str, b
             images = files.images(figure)
             contents |= {f"charts/{block.name}.{suffix}": data for suffix, data in images.items()}
             pictures[block.name] = files.without_top(images["svg"], heading)
-            if narrow := files.narrow(figure, heading):
-                pictures[f"{block.name}.narrow"] = narrow
     page = _rendered("page.html", document, blocks, pictures, contents)
     return contents | {PAGE: page.encode(errors="replace")}
 

@@ -133,5 +133,13 @@ MEASURES = (
         lambda cell: cell.matches,
     ),
 )
-HEADLINES = ("margin", "win_rate", "closure_rate", "turns", "score", "first_advantage")
+HEADLINES: tuple[str, ...] = (
+    "margin",
+    "win_rate",
+    "closure_rate",
+    "turns",
+    "score",
+    "first_advantage",
+)
+HEADLINES += ("match_length",)
 """The measures that the terminal prints and the page's findings tell."""

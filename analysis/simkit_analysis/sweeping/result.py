@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import product
+from itertools import permutations, product
 from statistics import variance
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +32,7 @@ from simkit_analysis.document.blocks import (
 from simkit_analysis.document.result import Result
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate
 from simkit_analysis.stats.paired import Floats
-from simkit_analysis.stats.patterns import MANY
+from simkit_analysis.stats.patterns import MANY, above_zero
 from simkit_analysis.sweeping.changes import AtSetting, Trend, trend_of
 from simkit_analysis.sweeping.figures import (
     Figures,
@@ -50,8 +50,6 @@ from simkit_analysis.tables.tallies import Tallies
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_TOLD = (*HEADLINES, "deals_won", "deals_to_show", "matches_to_show")
 
 
 class Sweep(Result):
@@ -170,24 +168,42 @@ class Sweep(Result):
                 estimate = self._figures[cell].get(measure.name, UNKNOWN)
                 yield cell, measure.name, measure.unit, *estimate.finite(), deals
 
-    def _in_order(self, name: str) -> list[AtSetting]:
-        """A figure at every combination of the values, whether it has been played or not."""
+    def _in_order(self, name: str, key: str = "") -> list[AtSetting]:
+        """A figure at every combination of the values, whether it has been played or not.
+
+        With the `key` of one of two things, it is at each of its values, averaged over the other's.
+        """
         spec = self.run.spec
         found = {
             tuple(setting.values()): AtSetting(label, self._figures.get(n, {}).get(name, UNKNOWN))
             for n, (setting, label) in enumerate(zip(spec.settings, spec.labels, strict=True))
         }
         combinations = product(*map(self.values, self.varied))
-        return [found.get(values, AtSetting("", UNKNOWN)) for values in combinations]
+        each = [found.get(values, AtSetting("", UNKNOWN)) for values in combinations]
+        if not key or len(self.varied) == 1:
+            return each
+        grid = np.reshape([at.estimate for at in each], (-1, len(self.values(self.varied[1])), 3))
+        # The settings may share their cards. The mean of the ends holds however they move together.
+        means = grid.mean(axis=1 - self.varied.index(key)).tolist()
+        labels = (f"{key}={setting_text(value)}" for value in self.values(key))
+        return [
+            AtSetting(label, Estimate(*mean)) for label, mean in zip(labels, means, strict=True)
+        ]
 
-    def _trend(self, measure: Measure) -> Trend | None:
-        """How it differs between the settings, allowing for the other measures of its topic."""
+    def _trend(self, name: str, claims: int, key: str = "") -> Trend | None:
+        """How a figure differs between the settings, as one of so many that are looked at."""
         freedom = min(max(min(filter(None, self.run.units_played), default=0) - 1, 1), MANY)
         if further := len(self._retraining.further):
             freedom = further * trained_apart(self._stored, self._retraining, self.run)
-        is_scale = len(self.varied) == 1 and self.is_numeric(self.varied[0])
-        claims = sum(other.topic == measure.topic for other in self.measures)
-        return trend_of(self._in_order(measure.name), is_scale, freedom, claims)
+        along = [key] if key else self.varied
+        is_scale = len(along) == 1 and self.is_numeric(along[0])
+        return trend_of(
+            self._in_order(name, key), is_scale, freedom, claims * (len(self.varied) if key else 1)
+        )
+
+    def _change(self, measure: Measure, key: str = "") -> Trend | None:
+        """The same for a measure, allowing for the others of its topic."""
+        return self._trend(measure.name, sum(m.topic == measure.topic for m in self.measures), key)
 
     def _fields(self) -> dict[str, Any]:
         run, notes = self.run, [*self.notes, *caveats(self.run.cells)]
@@ -201,6 +217,7 @@ class Sweep(Result):
         title = "Each setting, with 95% intervals. Scores and margins are in points a deal."
         method = "Every setting was played on the same seed. Each 95% interval holds on its own."
         blocks: list[Block] = [
+            *self._averages(main),
             self._table("sweep", title, main, self.table),
             *self._topic("margin", " against ".join(run.cells[0].names)),
             *self._topic("luck", "Luck and skill"),
@@ -220,20 +237,80 @@ class Sweep(Result):
         )
 
     def _findings(self) -> Iterator[str]:
-        """Each main measure at two settings, which are always in their own order."""
-        for measure in self.measures:
-            if measure.name in _TOLD and (trend := self._trend(measure)):
+        """What each varied thing does by itself, to skill and to the main measures."""
+        main = [measure for measure in self.measures if measure.name in HEADLINES]
+        for key in self.varied:
+            yield from self._skill(key)
+            trends = {measure: trend for measure in main if (trend := self._change(measure, key))}
+            if len(self.varied) == 2:
+                yield from self._own_effect(key, trends)
+                continue
+            for measure, trend in trends.items():
                 before, after = (f"{measure.show(at.estimate)} at {at.setting}" for at in trend[:2])
-                verb = "rises" if trend.rises else "falls"
-                verb = verb if trend.is_clear else "shows no clear change: it goes"
-                unit = "" if measure.percent else f" ({measure.unit})"
-                yield f"The {self._subject(measure)}{unit} {verb} from {before} to {after}."
+                what = self._subject(measure) + ("" if measure.percent else f" ({measure.unit})")
+                if trend.is_clear:
+                    yield f"The {what} {'rises' if trend.rises else 'falls'} from {before} to {after}."
+            if level := [f"the {self._subject(m)}" for m in trends if not trends[m].is_clear]:
+                yield f"There is no clear change in {listed(level, 'or')}."
+
+    def _own_effect(self, key: str, trends: dict[Measure, Trend]) -> Iterator[str]:
+        """What one of two things does, on average over the values of the other."""
+        moved = {
+            verb: [
+                f"the {self._subject(m)}"
+                for m, t in trends.items()
+                if t.is_clear and t.slope == slope
+            ]
+            for slope, verb in ((1, "raises"), (-1, "lowers"), (0, "changes"))
+        }
+        said = [f"{verb} {listed(what, 'and')}" for verb, what in moved.items() if what]
+        if trends:
+            start = f"By itself, {'raising' if self.is_numeric(key) else 'changing'} {key}"
+            yield f"{start} {', and '.join(said) or 'has no clear effect on the main figures'}."
+
+    def _averages(self, measures: Sequence[Measure]) -> Iterator[DataTable]:
+        """The figures behind `_own_effect`."""
+        for key, other in permutations(self.varied, 2):
+            columns = [
+                [m.show(at.estimate) for at in self._in_order(m.name, key)] for m in measures
+            ]
+            rows: list[TableRow] = [
+                *zip(map(setting_text, self.values(key)), *columns, strict=True)
+            ]
+            header = [key, *(measure.name.replace("_", " ") for measure in measures)]
+            yield DataTable(f"By {key}, on average over the values of {other}", header, rows)
+
+    def _skill(self, key: str) -> Iterator[str]:
+        """Whether it rewards skill, which is the margin measured in spreads of a deal's margin."""
+        name, policies = "standardised_margin", self.run.cells[0].policies
+        if not (trend := self._trend(name, 1, key)):
+            return
+        if any(
+            cell.policies[n].name != policies[n].name for cell in self.run.cells for n in (0, 1)
+        ):
+            return  # the players change, and not the game
+        margins = [at.estimate for at in self._in_order(name, key)]
+        ahead = [bool(above_zero([each.times(sign) for each in margins])) for sign in (1, -1)]
+        if all(ahead):
+            yield f"Which policy is better depends on {key}, so no setting rewards skill as such."
+        elif not any(ahead):
+            yield f"Neither policy is clearly better, so this can't tell if {key} rewards skill."
+        elif not trend.is_clear:
+            yield f"No value of {key} clearly rewards skill more than another."
+        else:
+            sign, better = (1, policies[0].name) if ahead[0] else (-1, policies[1].name)
+            less, more = sorted(trend[:2], key=lambda at: sign * at.estimate.value)
+            most, least = (show(at.estimate.times(sign), percent=True) for at in (more, less))
+            yield (
+                f"{more.setting} rewards skill more than {less.setting}: the margin of {better} "
+                f"is {most} of a deal's usual swing, against {least}."
+            )
 
     def _headline(self, measures: Sequence[Measure]) -> str:
         """For a chart of these measures: of the first that clearly changes, or the question."""
         varied, where = listed(self.varied, "and"), in_game([self.run])
         for measure in measures:
-            if not ((trend := self._trend(measure)) and trend.is_clear):
+            if not ((trend := self._change(measure)) and trend.is_clear):
                 continue
             what = f"{self._subject(measure)}{where}"
             if trend.slope:
@@ -272,7 +349,7 @@ class Sweep(Result):
             for name, own in panels.items()
         ]
         frame = self.table.filter(pl.col("measure").is_in([measure.name for measure in measures]))
-        table = self._table(f"sweep_{topic}", title, measures, frame)
+        table = self._table(f"sweep_{topic}", f"{title}: the figures", measures, frame)
         units = "; ".join(f"{m.name.replace('_', ' ')}: {m.unit}" for m in measures)
         table = replace(table, note=NOTE if topic == "luck" else f"The units are {units}.")
         yield charts[0]
@@ -296,7 +373,7 @@ class Sweep(Result):
             return
         known, rows = {measure.name: measure for measure in self.measures}, list[TableRow]()
         for name, span, *noise in self.training_noise.rows():
-            measure, trend = known[name], self._trend(known[name])
+            measure, trend = known[name], self._change(known[name])
             gap = show(Estimate(*noise), percent=measure.percent, digits=3)
             spanned = f"{span:.1%}" if measure.percent else f"{float(f'{span:.3g}'):,g}"
             side = "beyond" if trend and trend.is_clear else "within"

@@ -16,13 +16,16 @@ from simkit_analysis.tables.figures import Figure, figure, tidy
 from simkit_analysis.tables.names import key_to_names, short_names
 from simkit_analysis.tables.subjects import RunLike, Subject, Subjects, game_title, policy_names
 
-_MOST_LETTERS_OF_NAMES = 150
+_MOST_LETTERS_OF_NAMES = 60
 
 
-def summary(run: RunLike) -> pl.DataFrame:
-    """Scores, bonuses, melds and closure, each with its count and its 95% interval."""
-    subjects = Subjects([run])
-    warn_of_caveats(subjects.runs[0].cells)
+def summary(run: RunLike, *others: RunLike) -> pl.DataFrame:
+    """Scores, bonuses, melds and closure, each with its count and its 95% interval.
+
+    The column `run` tells several runs apart.
+    """
+    subjects = Subjects([run, *others])
+    warn_of_caveats(cell for each in subjects.runs for cell in each.cells)
     return pl.concat([tidy(subjects.each_side, _of_side), tidy(subjects.tables, _of_table)])
 
 
