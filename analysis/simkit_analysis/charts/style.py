@@ -41,6 +41,7 @@ _AFTER_A_SIGN = re.compile(r"(?<=[-:=,/\\_])(?=\w)|(?<=[a-z])(?=[A-Z])")
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
+    "text.hinting": "no_hinting",  # it is slow, and does nothing at this resolution
     "text.color": INK,
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana"],  # a browser may lack the first, which is as wide

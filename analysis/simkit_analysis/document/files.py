@@ -2,6 +2,7 @@
 
 import io
 import re
+from typing import Any
 
 import polars as pl
 import polars.selectors as cs
@@ -36,8 +37,10 @@ def image(figure: Figure, suffix: str) -> bytes:
     """It carries no date, so the same run gives the same file."""
     style.lay_out(figure)
     buffer = io.BytesIO()
+    # A higher level hardly shrinks a chart.
+    png: dict[str, Any] = {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}}
     figure.savefig(
-        buffer, format=suffix, metadata={"Software" if suffix == "png" else "Date": None}
+        buffer, format=suffix, **(png if suffix == "png" else {"metadata": {"Date": None}})
     )
     return buffer.getvalue()
 

@@ -249,7 +249,8 @@ class Sweep(Result):
                 before, after = (f"{measure.show(at.estimate)} at {at.setting}" for at in trend[:2])
                 what = self._subject(measure) + ("" if measure.percent else f" ({measure.unit})")
                 if trend.is_clear:
-                    yield f"The {what} {'rises' if trend.rises else 'falls'} from {before} to {after}."
+                    verb = "rises" if trend.rises else "falls"
+                    yield f"The {what} {verb} from {before} to {after}."
             if level := [f"the {self._subject(m)}" for m in trends if not trends[m].is_clear]:
                 yield f"There is no clear change in {listed(level, 'or')}."
 

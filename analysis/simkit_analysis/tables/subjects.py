@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from simkit.counting.measures import BOTH, TABLE, merge
+import polars as pl
+
+from simkit.counting.measures import BOTH, TABLE
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
 from simkit.rules.presets import preset
@@ -135,7 +137,7 @@ def _tallies(run: Run) -> Tallies:
             f"{run.path} keeps tallies of the kind {stored!r}, "
             f"and this release reads {FULL.name!r}."
         )
-    return Tallies(merge(run.tallies(FULL).values()), run.cells)
+    return Tallies(pl.concat(run.tallies(FULL).values()), run.cells)
 
 
 def _tables(tallies: Tallies, cells: list[int]) -> Iterator[Subject]:

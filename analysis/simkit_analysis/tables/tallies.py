@@ -24,8 +24,6 @@ class Tallies:
     def __init__(self, frame: pl.DataFrame, cells: Sequence[Cell]) -> None:
         self.frame = frame
         self.cells = tuple(cells)
-        wide = frame.with_columns(pl.col(SUMS).cast(pl.Int128))
-        self._measures = wide.partition_by("measure", as_dict=True, include_key=False)
         self._read: dict[str, dict[tuple[int, int], dict[int, _Sums]]] = {}
 
     def units(self, cell: int) -> int:
@@ -82,9 +80,9 @@ class Tallies:
     def _sums(self, measure: str, cell: int, owner: int) -> dict[int, _Sums]:
         if measure not in self._read:
             found: dict[tuple[int, int], dict[int, _Sums]] = {}
-            if (measure,) in self._measures:
-                rows = self._measures[measure,].select("cell", "owner", "key", *SUMS)
-                for number, holder, key, total, squares, cross in rows.iter_rows():
-                    found.setdefault((number, holder), {})[key] = (total, squares, cross)
+            rows = self.frame.lazy().filter(measure=measure)
+            rows = rows.select("cell", "owner", "key", pl.col(SUMS).cast(pl.Int128))
+            for number, holder, key, total, squares, cross in rows.collect().iter_rows():
+                found.setdefault((number, holder), {})[key] = (total, squares, cross)
             self._read[measure] = found
         return self._read[measure].get((cell, owner), {})
