@@ -18,6 +18,7 @@ from simkit.errors import InputError
 from simkit.inputs.values import parse_name
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.caveats import caveats, warn_of_caveats
+from simkit.runs.workers.pool import count_threads
 from simkit.store.files import inside
 from simkit_analysis.document.blocks import (
     Block,
@@ -30,6 +31,7 @@ from simkit_analysis.document.blocks import (
     for_page,
     leaves,
 )
+from simkit_analysis.document.helpers import saver
 from simkit_analysis.document.result import Result
 from simkit_analysis.report.summary import RunSummary
 from simkit_analysis.tables.catalogue import CHARTS, MOST_SUBJECTS, TABLES, Frames
@@ -77,25 +79,30 @@ def open_result(run: RunLike) -> Result:
     return Comparison(run) if run.spec.kind == "compare" else Sweep(run)
 
 
-def write_report(*runs: RunLike, out: OutPath = None, title: str = "") -> Path:
+def write_report(
+    *runs: RunLike, out: OutPath = None, title: str = "", threads: int | None = None
+) -> Path:
     """Write the report of a run, or of several side by side, and return the page's path.
 
     The page stands alone. Beside it are `charts/`, as PNG and SVG, and `tables/`, as CSV.
     They go into `out`, or else into a folder within the first run's. `title` heads the page and its
-    first chart, in place of any that the run was given.
+    first chart, in place of any that the run was given. `threads` limits the cores that are used.
     """
-    return report_on(*runs, out=out, title=title).page
+    return report_on(*runs, out=out, title=title, threads=threads).page
 
 
-def report_on(*runs: RunLike, out: OutPath = None, title: str = "") -> Report:
+def report_on(
+    *runs: RunLike, out: OutPath = None, title: str = "", threads: int | None = None
+) -> Report:
     """Write a report as `write_report` does, and return what `simkit report` prints."""
-    from simkit_analysis.document.page import PAGE, page_files
-    from simkit_analysis.report.folder import write_files
-
     first, *others = given = opened(runs)
+    with saver(count_threads(threads)) as save:
+        from simkit_analysis.document.page import PAGE, page_files
+        from simkit_analysis.report.folder import write_files
+
+        contents = page_files(*_document(Subjects(shareable(given)), title), save)
     beside = "".join(f"-with-{run.path.resolve().name}" for run in others)
     folder = inside(first.path, f"report{beside[:60]}") if out is None else Path(out)
-    contents = page_files(*_document(Subjects(shareable(given)), title))
     try:
         write_files(folder, contents)
     except OSError as error:

@@ -47,7 +47,7 @@ def finish(result: "Result", run: "Run | None", as_json: bool) -> None:
 
     if not as_json:
         show(result, as_json)
-    page = run and write_report(run)
+    page = run and write_report(run, threads=click.get_current_context().params["threads"])
     if as_json:
         show(result, as_json, report=page)
     elif page:

@@ -10,7 +10,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import matplotlib as mpl
@@ -30,8 +30,11 @@ BLUE, VERMILION, GREEN, ORANGE = "#0072b2", "#d55e00", "#009e73", "#e69f00"
 PURPLE, SKY = "#cc79a7", "#56b4e9"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY)
 DASHES = ("-", "--", ":", "-.")
-SEQUENTIAL = LinearSegmentedColormap.from_list("amount", ["#eef4fa", "#8fc1e3", BLUE, "#06385a"])
-DIVERGING = LinearSegmentedColormap.from_list("margin", [VERMILION, "#f8f8f8", BLUE])
+_SHADES = 49  # with more, a colour bar is saved within an SVG as a picture, which is slow
+SEQUENTIAL = LinearSegmentedColormap.from_list(
+    "amount", ["#eef4fa", "#8fc1e3", BLUE, "#06385a"], _SHADES
+)
+DIVERGING = LinearSegmentedColormap.from_list("margin", [VERMILION, "#f8f8f8", BLUE], _SHADES)
 
 WIDTH = 5.4
 """Inches: so narrow that a phone shows the text at about its own size."""
@@ -153,12 +156,16 @@ def _shortened(text: str, room: int) -> str:
 
 def thousands() -> FuncFormatter:
     """Ticks such as `−1,500`."""
-    return FuncFormatter(lambda value, _: f"{value + 0:,.10g}".replace("-", "−"))
+    return FuncFormatter(partial(_tick, "{:,.10g}", 1))
 
 
 def percent() -> FuncFormatter:
     """Ticks such as `25%`, for fractions."""
-    return FuncFormatter(lambda value, _: f"{100 * value:.6g}%".replace("-", "−"))
+    return FuncFormatter(partial(_tick, "{:.6g}%", 100))
+
+
+def _tick(form: str, scale: int, value: float, _place: int) -> str:
+    return form.format(scale * value + 0).replace("-", "−")
 
 
 @styled()
@@ -179,6 +186,7 @@ def captioned(made: Figure, title: str, caption: str) -> float:
 def lay_out(made: Figure) -> None:
     """Fix the layout. Left to itself, Matplotlib draws twice for each file that it saves."""
     if engine := made.get_layout_engine():
+        FigureCanvasAgg(made)  # a figure that was pickled has lost its own
         on_screen, made.dpi = made.dpi, _SETTINGS["savefig.dpi"]
         engine.execute(made)
         made.dpi = on_screen

@@ -2,20 +2,25 @@
 
 import io
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import polars as pl
-import polars.selectors as cs
 from matplotlib.figure import Figure
 
 from simkit_analysis.charts import style
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # A spreadsheet runs a cell that starts like this as a formula. An apostrophe keeps it text.
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 SVG_FRAME = re.compile(rb'height="[\d.]+pt" viewBox="0 [\d.]+ ([\d.]+) ([\d.]+)"')
 
 
-def csv(frame: pl.DataFrame) -> bytes:
+def csv(frame: "pl.DataFrame") -> bytes:
+    """A frame as a file in which a spreadsheet finds no formula."""
+    import polars as pl  # a helper that saves charts needs none
+    import polars.selectors as cs
+
     def guarded(text: pl.Expr) -> pl.Expr:
         return text.str.replace(_FORMULA, "'$1")
 

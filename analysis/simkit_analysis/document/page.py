@@ -18,6 +18,7 @@ from simkit_analysis.document.blocks import (
     for_page,
     leaves,
 )
+from simkit_analysis.document.helpers import Saver, saved_here
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -54,19 +55,25 @@ def headed(chart: Chart, caption: str) -> tuple["Figure", float]:
     return figure, style.captioned(figure, chart.heading, details)
 
 
-def page_files(document: Document, unshown: Sequence[Block] = ()) -> dict[str, bytes]:
+def page_files(
+    document: Document, unshown: Sequence[Block] = (), save: Saver = saved_here
+) -> dict[str, bytes]:
     """The page, its charts and its tables, by their paths. Of `unshown` there are only files."""
     from simkit_analysis.document import files
 
-    blocks, contents, pictures = for_page(document.blocks), {}, {}
-    for block in leaves([*blocks, *unshown]):
-        if isinstance(block, DataTable) and block.frame is not None:
-            contents[f"tables/{block.name}.csv"] = files.csv(block.frame)
-        elif isinstance(block, Chart):
-            figure, heading = headed(block, document.caption)
-            images = files.images(figure)
-            contents |= {f"charts/{block.name}.{suffix}": data for suffix, data in images.items()}
-            pictures[block.name] = files.without_top(images["svg"], heading)
+    blocks, contents, pictures, headings = for_page(document.blocks), {}, {}, {}
+
+    def figures() -> Iterator["Figure"]:
+        for block in leaves([*blocks, *unshown]):
+            if isinstance(block, DataTable) and block.frame is not None:
+                contents[f"tables/{block.name}.csv"] = files.csv(block.frame)
+            elif isinstance(block, Chart):
+                figure, headings[block.name] = headed(block, document.caption)
+                yield figure
+
+    for images, (name, heading) in zip(save(figures()), headings.items(), strict=True):
+        contents |= {f"charts/{name}.{suffix}": data for suffix, data in images.items()}
+        pictures[name] = files.without_top(images["svg"], heading)
     page = _rendered("page.html", document, blocks, pictures, contents)
     return contents | {PAGE: page.encode(errors="replace")}
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +38,7 @@ class Sample:
     def mean(self) -> float:
         return self.moments.total / self.moments.base
 
-    @property
+    @cached_property
     def variance(self) -> float:
         """That of the mean."""
         return (standard_error(self.moments) or 0.0) ** 2
