@@ -184,7 +184,7 @@ def test_tallies_alone_give_the_same_report(manzana, tmp_path, monkeypatch, no_c
         {path.name: path.read_bytes() for path in write_report(run).parent.rglob("*.*")}
         for run in (manzana.path, out)
     )
-    other["report.html"] = other["report.html"].replace(b" --summary-only", b"")
+    other["report.html"] = other["report.html"].replace(b" <span>--summary-only</span>", b"")
     del one[".report-files.json"], other[".report-files.json"]  # it has the page's digest
     assert len(one) > 15
     assert one == other

@@ -298,12 +298,15 @@ class Standings:
             for lead, split, whole in found
         ]
 
+    @cached_property
+    def _tallies(self) -> Tallies:
+        return Tallies(pl.concat(self.run.tallies(FULL).values()), self.run.cells)
+
     def _so_far(self, matchup: Matchup) -> list[EarlyLead]:
-        tallies = Tallies(self.run.tallies(FULL)[matchup.cell], self.run.cells)
         whole = self._sums[self._design.pairings[matchup.cell]].margin()
         return [
             EarlyLead(matchup.a, matchup.b, margin, deals=moments.base)
-            for moments in tallies.margin_so_far(matchup.cell)
+            for moments in self._tallies.margin_so_far(matchup.cell)
             for margin in [replace(whole, moments=moments).interval(self._claims)]
         ]
 

@@ -284,12 +284,9 @@ class Sweep(Result):
     def _skill(self, key: str) -> Iterator[str]:
         """Whether it rewards skill, which is the margin measured in spreads of a deal's margin."""
         name, policies = "standardised_margin", self.run.cells[0].policies
-        if not (trend := self._trend(name, 1, key)):
+        is_rule = hasattr(self.run.cells[0].rules, key)
+        if not (is_rule and (trend := self._trend(name, 1, key))):
             return
-        if any(
-            cell.policies[n].name != policies[n].name for cell in self.run.cells for n in (0, 1)
-        ):
-            return  # the players change, and not the game
         margins = [at.estimate for at in self._in_order(name, key)]
         ahead = [bool(above_zero([each.times(sign) for each in margins])) for sign in (1, -1)]
         if all(ahead):
