@@ -64,7 +64,7 @@ def created(
         with explaining(path):
             stack.enter_context(locked(path))
             _check_unused(path, "was taken meanwhile")
-            write_copies(path, [*record.policies, *policies])
+            write_copies(path, [*record.policies, *policies], record.encode())
             record.save(path)
         with explaining(path, record.way_on(path)):
             yield Folder(path, record.within(path))

@@ -1,10 +1,11 @@
 """A folder's own copies of what its policies need: users' files, and networks."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from simkit.errors import InputError
@@ -32,12 +33,25 @@ def part_name(part: Part) -> str:
     return f"{sources_folder(part)}/{part.name}" if part.sources else part.name
 
 
-def network_name(file: NetworkFile) -> str:
+def saved_name(policy: Policy) -> str:
+    """Where a folder saves a whole policy, for its command to name."""
+    parts = msgspec.json.encode(without_paths(policy).parts)
+    return f"policies/saved-{hashlib.sha256(parts).hexdigest()[:12]}.toml"
+
+
+def saved_text(folder: Path, policy: Policy) -> str:
+    from simkit.policies.loading import policy_text  # opening a folder doesn't load Numba
+
+    network = f"../{_network_name(policy.network)}" if policy.network else ""
+    return policy_text(copy_in(folder, policy), folder / "policies", network, "")
+
+
+def _network_name(file: NetworkFile) -> str:
     return f"networks/{file.digest[:16]}.net"
 
 
 def network_in(folder: Path, file: NetworkFile | None) -> NetworkFile | None:
-    return file and replace(file, path=str(inside(folder, network_name(file)).absolute()))
+    return file and replace(file, path=str(inside(folder, _network_name(file)).absolute()))
 
 
 def copy_in(folder: Path, policy: Policy) -> Policy:
@@ -87,13 +101,17 @@ def restore_sources(folder: Path, policies: Iterable[Policy]) -> None:
                 )
 
 
-def write_copies(folder: Path, policies: Iterable[Policy]) -> None:
+def write_copies(folder: Path, policies: Sequence[Policy], record: bytes = b"") -> None:
+    """Copy in the policies' files, and save those policies that the record's command names."""
+    for name, policy in {saved_name(policy): policy for policy in policies}.items():
+        if name.encode() in record:
+            write_whole(folder, name, saved_text(folder, policy).encode(), sync=True)
     parts = [part for policy in policies for part in policy.parts.values()]
     homes = {sources_folder(part): part.sources for part in parts}
     for home, sources in homes.items():
         for name, text in sources.items():
             write_whole(folder, f"{home}/{name}", text.encode(), sync=True)
-    for name, file in {network_name(p.network): p.network for p in parts if p.network}.items():
+    for name, file in {_network_name(p.network): p.network for p in parts if p.network}.items():
         from simkit.policies.networks import bytes_of  # opening a folder doesn't load Numba
 
         write_whole(folder, name, bytes_of(file), sync=True)

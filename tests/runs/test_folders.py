@@ -147,6 +147,7 @@ def test_a_tuning_says_what_differs():
         "compare manzana mine.py saved.toml greedy --against saved.toml",
         "compare manzana mine.py --discards --against careful",
         "sweep house.toml --vary discard=mine.py,lowest --vary target=500;1;600",
+        "sweep manzana --policy mine.py --vary discard=lowest,highest",
         "sweep samba --vary players=2,4 --rule hand_size=15",
     ],
 )
@@ -159,16 +160,24 @@ def test_a_stored_command_needs_only_its_folder(command, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.move("a", tmp_path / "sent"))
     for file in filter(Path.is_file, tmp_path.iterdir()):
         file.unlink()
-    monkeypatch.setattr(library, "DEFAULT", "greedy")
     again = cli(*shlex.split(record_in(Path()).command)[1:], "--out", "again")
     assert again.exit_code == 0, again.stderr
     assert_same_rows(".", "again")
 
 
-def test_a_policy_that_was_changed_in_python_is_spelt_out():
+def test_a_policy_that_was_changed_in_python_is_saved_for_the_command():
     policy = replace(with_settings(load_policy("club"), {"min_pile": 9}), name="club")
-    command = simkit.run("manzana", policy, deals=1).manifest.command
-    assert "--policy club=club:min_pile=9 " in command
+    command = simkit.run("manzana", policy, deals=1, out="a").manifest.command
+    assert load_policy(f"a/{command.split('--policy club=')[1].split()[0]}").parts == policy.parts
+
+
+@pytest.mark.slow
+def test_a_stored_command_shows_that_it_runs_code():
+    Path("mine.py").write_text(DISCARD)
+    command = simkit.run("manzana", "club:discard=mine.py", deals=1, out="a").manifest.command
+    assert "--trust" in command.split()
+    with pytest.raises(InputError, match="add --trust"):
+        load_policy(next(Path("a/policies").glob("*.toml")))
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ import polars as pl
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import parse_totals
-from simkit.runs.playing.runner import Hooks, finish_run, play_run
+from simkit.runs.playing.runner import Hooks, finish_run, play_request
 from simkit.runs.reading.folder import Run, without_shards
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import (
@@ -85,11 +85,8 @@ class CompareRequest(RunFolderRequest[Comparison]):
             experiment=msgspec.to_builtins(design),
             title=self.title,
         )
-        command = self.command(policies=entrants.named, against=entrants.against)
-        hooks = _hooks(design, cells)
-        return Comparison(
-            play_run(spec, self.out, command, self.summary_only, self.execution, hooks)
-        )
+        settled = {"policies": entrants.named, "against": entrants.against}
+        return Comparison(play_request(self, spec, _hooks(design, cells), **settled))
 
     def _check(self) -> None:
         if self.why and (self.matches is not None or self.handicap):

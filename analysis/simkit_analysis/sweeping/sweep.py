@@ -14,7 +14,7 @@ from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import ROLES, Policy
 from simkit.rules.option import value_text
 from simkit.rules.ruleset import OPTIONS, Rules
-from simkit.runs.playing.runner import Hooks, finish_run, play_run
+from simkit.runs.playing.runner import Hooks, finish_run, play_request
 from simkit.runs.reading.folder import Run, without_shards
 from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.request.cell import Cell
@@ -84,14 +84,9 @@ class SweepRequest(RunFolderRequest[Sweep]):
         spec = RunSpec("sweep", cells, units, tuple(self._settings), settings, title=self.title)
         if retrain and trainings:
             spec = retraining.with_retraining(spec, retrain, trainings)
-        command = self.command(
-            vary=[_typed(knob, cells) for knob in self._knobs],
-            policies=self._policies,
-            retrain=retrain,
-            trainings=trainings,
-        )
-        hooks = _hooks(cells)
-        return Sweep(play_run(spec, self.out, command, self.summary_only, self.execution, hooks))
+        vary = [_typed(knob, cells) for knob in self._knobs]
+        settled = {"policies": self._policies, "retrain": retrain, "trainings": trainings}
+        return Sweep(play_request(self, spec, _hooks(cells), vary=vary, **settled))
 
     def game_words(self) -> list[str]:
         """The game, and the rules that all the settings have."""

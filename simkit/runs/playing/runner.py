@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
+from simkit.policies.policy import Policy
 from simkit.runs.playing.completing import Dispatcher, fill
 from simkit.runs.playing.disk_space import check_space
 from simkit.runs.playing.first_check import check_cells
@@ -23,7 +24,7 @@ from simkit.runs.reading.signatures import (
 )
 from simkit.runs.request.caveats import warn_of_caveats
 from simkit.runs.request.cell import Cell
-from simkit.runs.request.requests import Execution, Progress
+from simkit.runs.request.requests import Execution, Progress, RunFolderRequest, policies_in
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.hooks import StoppingRule
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
@@ -53,6 +54,16 @@ class Hooks(NamedTuple):
 PLAIN, LOCALLY = Hooks(), Execution()
 
 
+def play_request(
+    request: RunFolderRequest[object], spec: RunSpec, hooks: Hooks = PLAIN, **settled: object
+) -> Run:
+    """Play the spec that a request came to. `settled` is as for `Request.command`."""
+    command, named = request.command(**settled), policies_in(settled)
+    return play_run(
+        spec, request.out, command, request.summary_only, request.execution, hooks, named
+    )
+
+
 def play_run(
     spec: RunSpec,
     out: FilePath | None = None,
@@ -60,6 +71,7 @@ def play_run(
     summary_only: bool = False,
     execution: Execution = LOCALLY,
     hooks: Hooks = PLAIN,
+    named: Sequence[Policy] = (),
 ) -> Run:
     """Play `spec` into a new folder, or finish the folder that already holds it."""
     tallies = hooks.reducer.name if summary_only else None
@@ -78,7 +90,7 @@ def play_run(
                 check_space(
                     Path(out or DEFAULT_PARENT), spec, gaps([], spec.units), dispatcher.sizer, pool
                 )
-        policies = (policy for cell in spec.cells for policy in cell.policies)
+        policies = [*named, *(policy for cell in spec.cells for policy in cell.policies)]
         with created(out, manifest, policies) as folder:
             log.info("Playing with seed %d into %s", spec.seed, folder.path)
             return _completed(Run(folder.path, manifest, spec, ()), dispatcher, execution, hooks)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from simkit.errors import InputError
-from simkit.runs.playing.runner import play_run
+from simkit.runs.playing.runner import play_request
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Policies, RunFolderRequest, as_function
@@ -32,8 +32,7 @@ class RunRequest(RunFolderRequest[Run]):
         pair, matches = (sides[0], sides[-1]), self.matches is not None
         cell = Cell(self.in_force, pair, self.chosen_seed, 1, matches, self.starting_totals)
         spec = RunSpec("run", (cell,), (self.units,), title=self.title)
-        command = self.command(policies=sides)
-        return play_run(spec, self.out, command, self.summary_only, self.execution)
+        return play_request(self, spec, policies=sides)
 
 
 run = as_function(RunRequest)

@@ -15,6 +15,7 @@ from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.request.arguments import as_policy, rules_in_force
 from simkit.runs.request.policy_names import name_in_folder
 from simkit.runs.request.spec import check_count, check_seed, choose_seed
+from simkit.store.policy_copies import saved_name
 from simkit.store.saved import stored_rules
 
 P = ParamSpec("P")
@@ -108,6 +109,8 @@ class Request(Task[R]):
                 ):
                     words += [flag] if flag else []
                     words += [] if each is True else [self._word(each)]
+        with_code = [saved_name(each) for each in policies_in(settled) if each.runs_user_code]
+        words += ["--trust"] if any(word.endswith(tuple(with_code)) for word in words) else []
         return shlex.join([*words, "--seed", str(self.chosen_seed)])
 
     def _word(self, value: object) -> str:
@@ -180,6 +183,12 @@ class RunFolderRequest(PlayRequest[R]):
 
 def as_list(policies: Policies) -> list[str | Policy]:
     return [policies] if isinstance(policies, str | Policy) else list(policies)
+
+
+def policies_in(settled: Mapping[str, object]) -> list[Policy]:
+    """The loaded policies among a request's fields."""
+    lists = (value if isinstance(value, list | tuple) else [value] for value in settled.values())
+    return [each for values in lists for each in values if isinstance(each, Policy)]
 
 
 def rule_words(changes: Mapping[str, object]) -> list[str]:
