@@ -16,8 +16,8 @@ from simkit import load_rules
 from simkit.policies import load_policy
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.columns import TABLES
 from simkit.runs.workers import job_sizes
+from simkit.store.columns import TABLES
 from simkit_cli.main import main
 
 ROOT = Path(__file__).parents[1]
@@ -27,7 +27,7 @@ ENV = os.environ | {
 
 # The command line with small shards, so that a short run has many moments to be stopped at.
 SMALL_SHARDS = """
-from simkit.runs.store import writer
+from simkit.store import writer
 from simkit.runs.workers import job_sizes
 from simkit_cli.main import main
 job_sizes.MAX_JOB_DEALS = job_sizes.MAX_COUNTED_DEALS = 200

@@ -13,7 +13,7 @@ from run_tools import cli
 from simkit.counting.measures import merge
 from simkit.policies import load_policy
 from simkit.runs.rows.tallies import FULL
-from simkit.runs.store.totals import read_totals
+from simkit.store.totals import read_totals
 from simkit_analysis import Comparison, Sweep, resume_play, resume_training, review
 
 KEPT = Path(__file__).with_name("formats-0.2")
@@ -21,7 +21,7 @@ KEPT = Path(__file__).with_name("formats-0.2")
 
 def test_the_kept_totals_are_read_and_are_those_of_the_rows():
     run = simkit.open_run(KEPT / "retrained")
-    assert read_totals(run.path, run.shards, FULL) is not None
+    assert read_totals(run.path, run.shards, FULL.is_within) is not None
     rows = {name: getattr(run, name).collect() for name in ("deals", "melds", "captures")}
     kept = run.tallies(FULL)[0]
     counted = merge([FULL.tally(rows, run.cells[0])])

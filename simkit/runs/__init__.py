@@ -1,1 +1,1 @@
-"""Playing many deals, storing them, and reading them again."""
+"""Asking for many deals, playing them into a folder, and reading them again."""

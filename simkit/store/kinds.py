@@ -1,12 +1,14 @@
 """How a job declares a kind of folder, without importing anything of its own."""
 
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from simkit.store.saved import FolderRecord
 
-MANIFEST = "simkit.runs.store.manifest:Manifest"
+RunKind = Literal["run", "compare", "sweep"]
+"""The kinds whose folders hold deals, and whose record is this manifest."""
+MANIFEST = "simkit.store.manifest:Manifest"
 
 
 class FolderKind(NamedTuple):

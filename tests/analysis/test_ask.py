@@ -21,7 +21,7 @@ from simkit.notation.logs.checking import tables_of
 from simkit.notation.logs.reading import parse_log
 from simkit.runs.playing.runner import play_run
 from simkit.runs.reading.derived import table_columns
-from simkit.runs.rows.columns import SIDE_COLUMNS
+from simkit.store.columns import SIDE_COLUMNS
 from simkit.view import THEM, US, View
 from simkit_analysis import ask, table
 from simkit_analysis.asking.question import TABLES

@@ -18,7 +18,7 @@ from simkit.inputs.toml import read_toml
 from simkit.notation.positions.position_file import parse_position
 from simkit.notation.records.reading import numbered_deals, read_deal
 from simkit.policies import load_policy
-from simkit.runs.rows.columns import schema
+from simkit.store.columns import schema
 from simkit_analysis.sweeping.values import values_of
 
 SCORE, TURNS = pl.col("score_0"), pl.col("turns")

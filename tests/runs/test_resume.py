@@ -27,9 +27,9 @@ from simkit import InputError
 from simkit.runs.playing.runner import Hooks, finish_run, play_run
 from simkit.runs.request.requests import Execution
 from simkit.runs.rows.tallies import FULL
-from simkit.runs.store import writer
-from simkit.runs.store.manifest import Manifest
+from simkit.store import writer
 from simkit.store.folder import reopened
+from simkit.store.manifest import Manifest
 from simkit_analysis.resuming import resume
 
 DEALS = 30_000

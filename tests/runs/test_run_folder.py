@@ -10,7 +10,7 @@ import pytest
 import simkit
 from run_tools import ROOT, contents, edited_manifest, rows
 from simkit import InputError
-from simkit.runs.rows.columns import TABLES
+from simkit.store.columns import TABLES
 
 KEPT = Path(__file__).parents[1] / "format-1"
 

@@ -14,10 +14,10 @@ from simkit.counting.measures import merge
 from simkit.runs.playing import disk_space
 from simkit.runs.playing.runner import play_run, tally_cells
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.columns import TABLES, schema
 from simkit.runs.rows.tallies import FULL
 from simkit.runs.workers import chunk
 from simkit.runs.workers.pool import in_order
+from simkit.store.columns import TABLES, schema
 
 
 @pytest.mark.parametrize(

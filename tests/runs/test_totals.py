@@ -12,8 +12,8 @@ from simkit.errors import InputError
 from simkit.runs.reading import folder
 from simkit.runs.rows import counter, frames
 from simkit.runs.rows.tallies import FULL
-from simkit.runs.store import shards, totals
 from simkit.runs.workers.chunk import play_chunk
+from simkit.store import shards, totals
 
 
 @pytest.fixture

@@ -25,8 +25,8 @@ from simkit.runs.request.requests import (
 )
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.tallies import FULL
-from simkit.runs.store.manifest import Manifest
 from simkit.store.folder import Folder
+from simkit.store.manifest import Manifest
 from simkit_analysis.comparing.comparison import Comparison
 from simkit_analysis.comparing.design import Design, design_of
 from simkit_analysis.comparing.entrants import line_up

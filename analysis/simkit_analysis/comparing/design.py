@@ -6,8 +6,8 @@ import msgspec
 
 from simkit.errors import InputError
 from simkit.runs.reading.folder import Run
-from simkit.runs.store.manifest import MANIFEST
 from simkit.store.files import FolderError
+from simkit.store.manifest import MANIFEST
 from simkit_analysis.stats import ranking
 from simkit_analysis.stats.ranking import Pairing
 from simkit_analysis.stats.stopping import Goal

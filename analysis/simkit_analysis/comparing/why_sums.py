@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import msgspec
 
 from simkit.runs.reading.folder import Run
-from simkit.runs.store.shards import damaged
 from simkit.store.files import inside
 from simkit.store.saved import Saved
+from simkit.store.shards import damaged
 
 _MOST = 0.55  # a situation with barely half of a margin leaves as much unexplained
 

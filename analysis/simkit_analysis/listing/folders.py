@@ -13,9 +13,9 @@ import msgspec
 from simkit.errors import InputError
 from simkit.inputs.messages import byte_size, counted
 from simkit.inputs.text import FilePath
-from simkit.runs.store.shards import INDEX
 from simkit.store.files import LOCK
 from simkit.store.folder import DEFAULT_PARENT
+from simkit.store.shards import INDEX
 from simkit_analysis.document.blocks import DataTable, Document, TableRow
 from simkit_analysis.document.result import Result
 from simkit_analysis.kinds import record_class_in, record_in

@@ -10,8 +10,8 @@ import polars as pl
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.tallies import FULL
-from simkit.runs.store.manifest import MANIFEST
 from simkit.store.files import FolderError
+from simkit.store.manifest import MANIFEST
 from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.trainings import across_trainings

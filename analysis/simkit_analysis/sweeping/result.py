@@ -17,8 +17,8 @@ from simkit.inputs.messages import listed
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.caveats import caveats, warn_of_caveats
 from simkit.runs.rows.tallies import FULL
-from simkit.runs.store.manifest import MANIFEST
 from simkit.store.files import FolderError
+from simkit.store.manifest import MANIFEST
 from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
 from simkit_analysis.document.blocks import (
     Block,

@@ -19,9 +19,9 @@ from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Progress
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.store.manifest import MANIFEST
 from simkit.runs.workers.jobs import Threads
 from simkit.store.files import FolderError
+from simkit.store.manifest import MANIFEST
 from simkit.store.policy_copies import network_in, write_copies
 from simkit_analysis.comparing.luck_tally import luck_of
 from simkit_analysis.sweeping.figures import Retraining, Values, figures_of, retraining_of

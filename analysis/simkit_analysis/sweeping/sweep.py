@@ -27,8 +27,8 @@ from simkit.runs.request.requests import (
     rule_words,
 )
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.store.manifest import Manifest
 from simkit.store.folder import Folder
+from simkit.store.manifest import Manifest
 from simkit.store.policy_copies import part_name
 from simkit.strategies import library
 from simkit_analysis.comparing.entrants import named_apart

@@ -1,36 +1,48 @@
 """Playing what a locked run folder lacks, until it is complete."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
+from pathlib import Path
 
-import msgspec
 import polars as pl
+from msgspec.structs import replace
 
 from simkit.runs.playing.disk_space import check_space
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.requests import Progress
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.columns import encode
-from simkit.runs.rows.hooks import StoppingRule
 from simkit.runs.rows.tallies import Reducer, RunningTallies
-from simkit.runs.store.manifest import Manifest
-from simkit.runs.store.shards import Shard, gaps, numbered, read_shard, shifted
-from simkit.runs.store.totals import keep_totals
-from simkit.runs.store.writer import MOST_SAMPLE_UNITS, ShardWriter, TallyWriter
 from simkit.runs.workers.job_sizes import JobSizer, UnitRange
 from simkit.runs.workers.jobs import Job, Played, Threads, Workers
 from simkit.runs.workers.pool import in_order
+from simkit.store.columns import encode
+from simkit.store.manifest import Manifest
+from simkit.store.shards import Shard, gaps, numbered, read_shard, shifted
+from simkit.store.totals import keep_totals
+from simkit.store.writer import MOST_SAMPLE_UNITS, ShardWriter, TallyWriter
+
+StoppingRule = Callable[[tuple[int, ...], list[pl.DataFrame]], Sequence[int]]
+"""Given each cell's units so far and their tallies, the units to have at the next look.
+
+The run ends when no count grows. The answer must follow from the arguments alone: then the
+rows are the same on any number of threads, and after any interruption.
+"""
 
 
-@dataclass(frozen=True)
 class Dispatcher:
     """Hands jobs to the workers, and tells the progress. None of that changes a row."""
 
-    threads: Threads
-    workers: Workers
-    sizer: JobSizer
-    progress: Progress | None
+    def __init__(
+        self, spec: RunSpec, pools: tuple[Threads, Workers], rows: bool, progress: Progress | None
+    ) -> None:
+        """`rows` says whether the jobs' rows are kept. The cells must be ready to play."""
+        (self.threads, self.workers), self.progress, self._rows = pools, progress, rows
+        self.sizer = JobSizer(spec, self.threads, rows)
+
+    def check_space(self, folder: Path, spec: RunSpec, shards: Sequence[Shard]) -> None:
+        """Refuse to go on if the rows that these shards lack won't fit on the disk."""
+        if self._rows:
+            check_space(folder, spec, gaps(shards, spec.units), self.sizer, self.threads)
 
     def play(
         self, spec: RunSpec, missing: list[UnitRange], job_for: Callable[[UnitRange], Job]
@@ -66,23 +78,17 @@ def fill(run: Run, dispatcher: Dispatcher, reducer: Reducer, stopping: StoppingR
         units = tuple(max(old, int(new)) for old, new in zip(spec.units, wanted, strict=True))
         if units == spec.units:
             break
-        spec, manifest = (
-            msgspec.structs.replace(spec, units=units),
-            manifest.with_cells(units=units),
-        )
+        spec, manifest = replace(spec, units=units), manifest.with_cells(units=units)
         manifest.save(folder)
         dispatcher.sizer.try_out(spec, dispatcher.threads)
-        if not run.summary_only:
-            check_space(
-                folder, spec, gaps(writer.shards, units), dispatcher.sizer, dispatcher.threads
-            )
+        dispatcher.check_space(folder, spec, writer.shards)
     if not run.summary_only:
         _renumber(writer, dispatcher.threads)
     writer.tidy()
     made = tallies.by_cell()
     if not run.summary_only:
         keep_totals(folder, writer.shards, reducer.name, pl.concat(made.values()))
-    manifest = msgspec.structs.replace(manifest, complete=True)
+    manifest = replace(manifest, complete=True)
     manifest.save(folder)
     return Run(folder, manifest, spec, tuple(writer.shards), {reducer.name: made}, trusted=True)
 
@@ -96,7 +102,9 @@ def _play_gaps(
     tallies: RunningTallies,
 ) -> None:
     summary_only = manifest.summary_only
-    tally_writer = TallyWriter(writer, spec.cells) if summary_only else None
+    tally_writer = (
+        TallyWriter(writer, [c.runs_user_code for c in spec.cells]) if summary_only else None
+    )
     missing = gaps(writer.shards, spec.units)
     if summary_only:
         missing = list(_with_samples_apart(missing, spec))
@@ -144,7 +152,7 @@ def _renumber(writer: ShardWriter, threads: Threads) -> None:
 
     def moved(first: int, shard: Shard) -> tuple[Shard, dict[str, bytes]]:
         tables = shifted(read_shard(writer.folder, shard), first - shard.first_deal)
-        return msgspec.structs.replace(shard, first_deal=first), encode(tables)
+        return replace(shard, first_deal=first), encode(tables)
 
     stale = [at for at in numbered(writer.shards) if at[0] != at[1].first_deal]
     futures = (threads.submit(moved, first, shard) for first, shard in stale)

@@ -8,11 +8,10 @@ from pathlib import Path
 from simkit.inputs.messages import byte_size
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.columns import encode
-from simkit.runs.rows.hooks import Rows
 from simkit.runs.workers.job_sizes import JobSizer, UnitRange
 from simkit.runs.workers.jobs import Job, Threads
 from simkit.runs.workers.pool import in_order
+from simkit.store.columns import Rows, encode
 from simkit.store.files import FolderError
 
 GENEROUS_DEAL_BYTES = 1000

@@ -8,9 +8,10 @@ from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.requests import Execution, Progress, Task, as_function
-from simkit.runs.store.manifest import Manifest
+from simkit.runs.request.spec import check_count
 from simkit.store.folder import Folder, reopened
 from simkit.store.kinds import RUN, FolderKind
+from simkit.store.manifest import Manifest
 
 R = TypeVar("R")
 
@@ -39,6 +40,9 @@ class Resumption(Task[R]):
 
     def carry_out(self) -> R:
         kind, grows = self.kind, self.deals is not None or self.matches is not None
+        for counted in ("deals", "matches"):
+            if (count := getattr(self, counted)) is not None:
+                check_count(count, counted)
         with reopened(self.folder, kind.record_class, self.trust) as (path, record):
             if isinstance(record, Manifest):
                 record = record.extended(path, self.deals, self.matches) if grows else record

@@ -12,8 +12,7 @@ from msgspec.structs import replace
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.policies.policy import Policy
-from simkit.runs.playing.completing import Dispatcher, fill
-from simkit.runs.playing.disk_space import check_space
+from simkit.runs.playing.completing import Dispatcher, StoppingRule, fill
 from simkit.runs.playing.first_check import check_cells
 from simkit.runs.reading.folder import Run
 from simkit.runs.reading.signatures import (
@@ -22,19 +21,18 @@ from simkit.runs.reading.signatures import (
     check_same_tallies,
     sign,
 )
+from simkit.runs.reading.stored_run import describe, stored_spec
 from simkit.runs.request.caveats import warn_of_caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Execution, Progress, RunFolderRequest, policies_in
 from simkit.runs.request.spec import RunSpec
-from simkit.runs.rows.hooks import StoppingRule
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
-from simkit.runs.store.manifest import Manifest, describe, stored_spec
-from simkit.runs.store.shards import Shard, check_shard, gaps
 from simkit.runs.workers.cluster import dask_workers
-from simkit.runs.workers.job_sizes import JobSizer
 from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
 from simkit.store.files import FolderError
 from simkit.store.folder import DEFAULT_PARENT, Folder, created, explaining, holds, reopened
+from simkit.store.manifest import Manifest
+from simkit.store.shards import Shard, check_shard, gaps
 
 MANY_SHARDS = 100
 
@@ -82,14 +80,9 @@ def play_run(
     with _workers(execution, spec.cells, hooks.reducer) as (pool, workers):
         manifest = manifest.with_cells(signature=sign(spec.cells, pool))
         check_cells(spec.cells, pool)
-        dispatcher = Dispatcher(
-            pool, workers, JobSizer(spec, pool, not summary_only), execution.progress
-        )
-        if not summary_only:
-            with explaining(out):
-                check_space(
-                    Path(out or DEFAULT_PARENT), spec, gaps([], spec.units), dispatcher.sizer, pool
-                )
+        dispatcher = Dispatcher(spec, (pool, workers), not summary_only, execution.progress)
+        with explaining(out):
+            dispatcher.check_space(Path(out or DEFAULT_PARENT), spec, [])
         policies = [*named, *(policy for cell in spec.cells for policy in cell.policies)]
         with created(out, manifest, policies) as folder:
             log.info("Playing with seed %d into %s", spec.seed, folder.path)
@@ -104,25 +97,22 @@ def finish_run(folder: Folder[Manifest], execution: Execution, hooks: Hooks = PL
     with _workers(execution, run.cells, hooks.reducer) as (pool, workers):
         check_same_play(run, numbers, pool)
         shards = tuple(_sound_shards(run))
-        if missing := gaps(shards, run.spec.units):
+        if gaps(shards, run.spec.units):
             manifest = replace(manifest, complete=False)
         run = Run(path, manifest, run.spec, shards)
-        dispatcher = Dispatcher(
-            pool, workers, JobSizer(run.spec, pool, not run.summary_only), execution.progress
-        )
+        dispatcher = Dispatcher(run.spec, (pool, workers), not run.summary_only, execution.progress)
         if run.summary_only:
             check_same_tallies(run, numbers, pool, hooks.reducer)
         else:
             check_same_rows(run, dispatcher.sizer, pool)
-            check_space(path, run.spec, missing, dispatcher.sizer, pool)
+        dispatcher.check_space(path, run.spec, shards)
         manifest.save(path)
         return _completed(run, dispatcher, execution, hooks)
 
 
 def _completed(run: Run, dispatcher: Dispatcher, execution: Execution, hooks: Hooks) -> Run:
-    for spec in (
-        hooks.preparation(run, dispatcher.threads, dispatcher.progress) if hooks.preparation else ()
-    ):
+    prepare = hooks.preparation
+    for spec in prepare(run, dispatcher.threads, dispatcher.progress) if prepare else ():
         manifest = replace(run.manifest, experiment=spec.experiment)
         if spec.cells != run.cells:
             manifest = replace(manifest, cells=describe(spec, "", None, False).cells)
@@ -150,7 +140,7 @@ def tally_cells(
     with local_threads(threads, spec.cells) as pool:
         for cell in cells:
             pool.prepare(cell)
-        dispatcher = Dispatcher(pool, pool.workers, JobSizer(spec, pool), progress)
+        dispatcher = Dispatcher(spec, (pool, pool.workers), True, progress)
         missing = gaps([], spec.units)
         for played in dispatcher.play(
             spec, missing, lambda at: Job(cells[at[0]], *at, reducer, False)

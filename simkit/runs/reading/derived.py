@@ -9,10 +9,9 @@ import polars as pl
 
 from simkit.cards import BLACK_THREE
 from simkit.engine.columns import Column, columns_of
+from simkit.runs.reading.stored_run import StoredRun
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.columns import DEAL_COLUMNS, SIDE_COLUMNS, TABLES, dtype_of, widened
-from simkit.runs.rows.hooks import Rows
-from simkit.runs.store.stored_run import StoredRun
+from simkit.store.columns import DEAL_COLUMNS, SIDE_COLUMNS, TABLES, Rows, dtype_of, widened
 
 Reader = Callable[[Mapping[str, Sequence[str]]], Iterator[Rows]]
 """Gives these columns of these stored tables, for whole units of one cell at a time."""

@@ -11,21 +11,20 @@ from pathlib import Path
 import polars as pl
 
 from simkit.runs.reading.derived import PLAYED_AGAIN, schema_of, table_batches
-from simkit.runs.rows.columns import scan
-from simkit.runs.rows.hooks import Rows
+from simkit.runs.reading.stored_run import StoredRun, stored_spec
 from simkit.runs.rows.tallies import Reducer, RunningTallies
-from simkit.runs.store.manifest import Manifest, stored_spec
-from simkit.runs.store.shards import (
+from simkit.runs.workers.pool import count_threads, in_order
+from simkit.store.columns import Rows, scan
+from simkit.store.files import FolderError
+from simkit.store.manifest import Manifest
+from simkit.store.shards import (
     Shard,
     numbered,
     read_shard,
     read_table,
     shifted,
 )
-from simkit.runs.store.stored_run import StoredRun
-from simkit.runs.store.totals import read_totals
-from simkit.runs.workers.pool import count_threads, in_order
-from simkit.store.files import FolderError
+from simkit.store.totals import read_totals
 
 BATCH_DEALS = 60_000
 MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own
@@ -91,7 +90,7 @@ class Run(StoredRun):
         for kind, tallies in self._tallies.items():
             if reducer.is_within(kind):
                 return tallies
-        if (totals := read_totals(self.path, self.shards, reducer)) is None:
+        if (totals := read_totals(self.path, self.shards, reducer.is_within)) is None:
             return None
         self._tallies[reducer.name] = {
             part["cell"][0]: part for part in totals.partition_by("cell")

@@ -7,13 +7,13 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.runs.reading.signatures import check_same_play, check_same_tallies
-from simkit.runs.rows.hooks import Rows
-from simkit.runs.store.shards import Shard, numbered, shifted
-from simkit.runs.store.stored_run import StoredRun
+from simkit.runs.reading.stored_run import StoredRun
 from simkit.runs.workers.chunk import play_chunk
 from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, TAILORED_DEALS, job_deals
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order, result_of
+from simkit.store.columns import Rows
+from simkit.store.shards import Shard, numbered, shifted
 
 FEWEST_PIECES = 16  # so that a short run of slow deals keeps the cores busy too
 

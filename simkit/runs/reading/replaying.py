@@ -14,10 +14,10 @@ from simkit.runs.reading.derived import schema_of
 from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.reading.playing_again import DealFinder
 from simkit.runs.reading.signatures import check_same_play, check_same_tallies, check_trusted
-from simkit.runs.store.shards import numbered, read_table
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
+from simkit.store.shards import numbered, read_table
 
 Row = dict[str, Any]
 

@@ -9,18 +9,18 @@ import polars as pl
 from simkit.counting.measures import KEYS
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
+from simkit.runs.reading.stored_run import StoredRun
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
-from simkit.runs.store.manifest import ONLY_REPORT
-from simkit.runs.store.shards import read_shard
-from simkit.runs.store.stored_run import StoredRun
-from simkit.runs.store.writer import MOST_SAMPLE_UNITS
 from simkit.runs.workers import chunk
 from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, JobSizer
 from simkit.runs.workers.jobs import Job, Threads
 from simkit.runs.workers.pool import in_order, result_of
+from simkit.store.manifest import ONLY_REPORT
 from simkit.store.policy_copies import check_parts
 from simkit.store.saved import PRODUCT
+from simkit.store.shards import read_shard
+from simkit.store.writer import MOST_SAMPLE_UNITS
 
 RECHECKED_UNITS = 200
 RECHECK_SECONDS = 0.05
@@ -40,7 +40,7 @@ def sign(cells: Sequence[Cell], threads: Threads) -> list[str]:
 
 def check_trusted(run: StoredRun, trust: bool) -> None:
     """Refuse to go near the code in a folder unless asked to, and unless it is unchanged."""
-    run.manifest.check_trusted(run.path, run.spec, trust)
+    run.manifest.check_trusted(run.path, [p for cell in run.cells for p in cell.policies], trust)
 
 
 def check_same_play(run: StoredRun, numbers: Iterable[int], threads: Threads) -> None:

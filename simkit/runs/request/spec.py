@@ -1,7 +1,7 @@
 """What is to be played: the cells of a run, a comparison or a sweep, and how much of each."""
 
 import secrets
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -10,14 +10,13 @@ from simkit.inputs.values import parse_integer
 from simkit.rules.ruleset import MAX_TOTAL
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.limits import MAX_CELLS, MAX_SEED, MAX_UNITS
-
-Kind = Literal["run", "compare", "sweep"]
+from simkit.store.kinds import RunKind
 
 
 class RunSpec(msgspec.Struct, frozen=True):
     """All that decides the rows of a run folder."""
 
-    kind: Kind
+    kind: RunKind
     cells: tuple[Cell, ...]
     units: tuple[int, ...]
     """How many units each cell plays. Under a stopping rule, how many before its next look."""

@@ -12,9 +12,8 @@ from simkit.engine.kernel import WILD_MELD, Batch
 from simkit.errors import InputError
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.limits import MAX_UNITS
-from simkit.runs.rows.columns import TABLES
 from simkit.runs.rows.frames import arrays_of
-from simkit.runs.rows.hooks import Rows
+from simkit.store.columns import TABLES, Rows
 
 _OWNED = {"melds": ("groups", "runs", "wild_melds"), "captures": ("captures",)}
 _HIGHEST = {

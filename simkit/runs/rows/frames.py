@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from simkit.engine.kernel import Batch
-from simkit.runs.rows.columns import SIDE_COLUMNS, TABLES, decoded
+from simkit.store.columns import SIDE_COLUMNS, TABLES, decoded
 
 SPARE_ROOM = 1.1
 

@@ -2,14 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
 
 import polars as pl
 
 from simkit.counting.measures import BOTH, SCHEMA, merge
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.hooks import Counter, Rows
+from simkit.store.columns import Rows
+
+if TYPE_CHECKING:
+    from simkit.engine.kernel import Batch
 
 BATCH = 8  # a merge costs much the same for two tallies as for eight
+
+
+class Counter(Protocol):
+    """Makes one cell's tally from the kernel's batches, so that no rows need be built."""
+
+    def add(self, batch: "Batch") -> None: ...
+    def frame(self, number: int) -> pl.DataFrame: ...
 
 
 @dataclass(frozen=True)

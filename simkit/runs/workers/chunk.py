@@ -26,9 +26,9 @@ from simkit.policies.players import code_of, player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import MAX_MATCH_DEALS
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.columns import TABLES
 from simkit.runs.rows.frames import frames
 from simkit.runs.workers.diagnosis import diagnose
+from simkit.store.columns import TABLES
 from simkit.tracing.hands import count_hands
 
 SIGNATURE_DEALS = 300

@@ -11,12 +11,11 @@ import polars as pl
 from simkit.engine.kernel import Batch
 from simkit.native import ahead
 from simkit.runs.request.cell import Cell
-from simkit.runs.rows.columns import TABLES, encode
 from simkit.runs.rows.frames import frames
-from simkit.runs.rows.hooks import Rows
 from simkit.runs.rows.tallies import Reducer
 from simkit.runs.workers import chunk
 from simkit.runs.workers.pool import count_threads, result_of
+from simkit.store.columns import TABLES, Rows, encode
 
 
 class Job(NamedTuple):

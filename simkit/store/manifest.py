@@ -13,19 +13,9 @@ from simkit.errors import InputError
 from simkit.inputs.shells import words_without
 from simkit.policies.policy import ROLES, NetworkFile, Part, Policy
 from simkit.rules.ruleset import OPTIONS, stored_rules, unnamed_changes
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import Kind, RunSpec, check_count
-from simkit.runs.rows.columns import TABLES
-from simkit.runs.store.shards import (
-    INDEX,
-    TALLIES,
-    Shard,
-    check_sizes,
-    damaged,
-    gaps,
-    listed_shards,
-)
+from simkit.store.columns import TABLES
 from simkit.store.files import FolderError, inside
+from simkit.store.kinds import RunKind
 from simkit.store.policy_copies import (
     network_in,
     source_digests,
@@ -34,7 +24,15 @@ from simkit.store.policy_copies import (
     without_paths,
 )
 from simkit.store.saved import PRODUCT, Extent, FolderRecord
-from simkit.version import __version__
+from simkit.store.shards import (
+    INDEX,
+    TALLIES,
+    Shard,
+    check_sizes,
+    damaged,
+    gaps,
+    listed_shards,
+)
 
 MANIFEST = "manifest.json"
 ONLY_REPORT = "Its deals can't be played again here, but `simkit report` works."
@@ -49,6 +47,28 @@ class StoredPart(msgspec.Struct, frozen=True, omit_defaults=True):
     """Where in the run folder those files are."""
     network: NetworkFile | None = None
 
+    @classmethod
+    def of(cls, part: Part) -> Self:
+        facts = source_digests(part), sources_folder(part), part.network
+        return cls(part.name, part.parameters, *facts)
+
+    def loaded(self, folder: Path) -> Part:
+        """The part, with the folder's copies of its files, which are read as text and not run."""
+        network = network_in(folder, self.network)
+        if not self.files:
+            return Part(self.name, self.parameters, network=network)
+        if self.name not in self.files:
+            raise InputError(f"The policy file {self.name!r} is not among its own files.")
+        sources = {}
+        for name in self.files:
+            if PurePosixPath(name).is_absolute() or ".." in name.replace("\\", "/").split("/"):
+                raise InputError(f"The policy file {name!r} leads out of the folder.")
+            path = inside(folder, f"{self.folder}/{name}")
+            # A lost or altered file stops play, through `check_trusted`, but never a report.
+            sources[name] = path.read_bytes().decode(errors="replace") if path.is_file() else ""
+        home = str((folder / self.folder).absolute())
+        return Part(self.name, self.parameters, sources, home, network)
+
 
 class StoredPolicy(msgspec.Struct, frozen=True):
     name: str
@@ -57,6 +77,19 @@ class StoredPolicy(msgspec.Struct, frozen=True):
     discard: StoredPart
     compiled: bool = True
     stands_for: str = ""
+
+    @classmethod
+    def of(cls, policy: Policy) -> Self:
+        take, play, discard = map(StoredPart.of, without_paths(policy).parts.values())
+        return cls(policy.name, take, play, discard, policy.compiled, policy.stands_for)
+
+    @property
+    def parts(self) -> tuple[StoredPart, StoredPart, StoredPart]:
+        return self.take, self.play, self.discard
+
+    def loaded(self, folder: Path) -> Policy:
+        take, play, discard = (part.loaded(folder) for part in self.parts)
+        return Policy(self.name, take, play, discard, self.compiled, self.stands_for)
 
 
 class StoredCell(msgspec.Struct, frozen=True):
@@ -76,7 +109,7 @@ class StoredCell(msgspec.Struct, frozen=True):
 class Manifest(FolderRecord, kw_only=True):
     FILE, NOUN, PRODUCT = MANIFEST, "run", PRODUCT
     product: str
-    kind: Kind
+    kind: RunKind
     complete: bool = False
     command: str
     seed: int
@@ -96,6 +129,10 @@ class Manifest(FolderRecord, kw_only=True):
         return self.tallies is not None
 
     @property
+    def _policies(self) -> list[StoredPolicy]:
+        return [policy for cell in self.cells for policy in cell.policies]
+
+    @property
     def kind_name(self) -> str:
         return self.kind
 
@@ -109,21 +146,20 @@ class Manifest(FolderRecord, kw_only=True):
 
     @property
     def runs_user_code(self) -> bool:
-        policies = (policy for cell in self.cells for policy in cell.policies)
-        return any(getattr(policy, role).files for policy in policies for role in ROLES)
+        return any(part.files for policy in self._policies for part in policy.parts)
 
     @property
     def compiled(self) -> bool:
-        return all(policy.compiled for cell in self.cells for policy in cell.policies)
+        return all(policy.compiled for policy in self._policies)
 
     @property
     def policy_names(self) -> list[str]:
-        return [*dict.fromkeys(policy.name for cell in self.cells for policy in cell.policies)]
+        return [*dict.fromkeys(policy.name for policy in self._policies)]
 
     @property
     def asked(self) -> dict[str, object]:
         cells, experiment = self.cells, self.experiment
-        policies = [policy for cell in cells for policy in cell.policies]
+        policies = self._policies
         if "retrain" in experiment:  # its cells get other networks as it goes
             policies = list(map(_without_networks, policies))
         is_open = self.stopping_rule
@@ -170,17 +206,15 @@ class Manifest(FolderRecord, kw_only=True):
         return replace(manifest, cells=tuple(cells), command=command)
 
     def opened(self, folder: Path, trust: bool) -> Self:
-        self.check_trusted(folder, stored_spec(folder, self), trust)
+        self.check_trusted(folder, [policy.loaded(folder) for policy in self._policies], trust)
         return self
 
-    def check_trusted(self, folder: Path, spec: RunSpec, trust: bool) -> None:
+    def check_trusted(self, folder: Path, loaded: Iterable[Policy], trust: bool) -> None:
         """Refuse to go near the code in a folder unless asked to, and unless it is unchanged."""
         files = {
             f"{kept.folder}/{name}": text_digest(part.sources[name]) == digest
-            for stored, cell in zip(self.cells, spec.cells, strict=True)
-            for before, policy in zip(stored.policies, cell.policies, strict=True)
-            for role, part in policy.parts.items()
-            for kept in [getattr(before, role)]
+            for stored, policy in zip(self._policies, loaded, strict=True)
+            for kept, part in zip(stored.parts, policy.parts.values(), strict=True)
             for name, digest in kept.files.items()
         }
         if files and not trust:
@@ -244,7 +278,6 @@ class Manifest(FolderRecord, kw_only=True):
         count, other = (matches, deals) if self.matches else (deals, matches)
         if count is None or other is not None:
             raise InputError(f"{folder} counts {word}: extend it with --{word}.")
-        check_count(count, word)
         if count < (most := max(cell.units for cell in self.cells)):
             raise InputError(
                 f"{folder} is already a run of {most:,} {word}, and can only grow. "
@@ -275,115 +308,3 @@ def _unnamed_policy(manifest: Manifest) -> str:
     others = words_without(manifest.command, "--against", "--out", "--title")
     is_named = any(word.rpartition("=")[2] == "club" for word in others)
     return " club" if "--discards" in flags and is_club and not is_named else ""
-
-
-def describe(spec: RunSpec, command: str, tallies: str | None, stopping_rule: bool) -> Manifest:
-    """The manifest of a run that is about to start. Its cells have no signatures yet."""
-    cells = []
-    for number, cell in enumerate(spec.cells):
-        options = msgspec.to_builtins(cell.rules)
-        first, second = map(_stored_policy, cell.policies)
-        cells.append(
-            StoredCell(
-                game=options.pop("game"),
-                players=options.pop("players"),
-                rules=options,
-                policies=(first, second),
-                totals=cell.totals,
-                handicap=cell.handicap,
-                units=spec.units[number],
-                signature="",
-                label=spec.labels[number] if spec.labels else "",
-                settings=spec.settings[number] if spec.settings else {},
-            )
-        )
-    return Manifest(
-        product=PRODUCT,
-        kind=spec.kind,
-        command=command.encode(errors="replace").decode(),
-        seed=spec.seed,
-        legs=spec.cells[0].legs,
-        matches=spec.matches,
-        stopping_rule=stopping_rule,
-        tallies=tallies,
-        versions=_versions(),
-        experiment=spec.experiment,
-        title=spec.title.encode(errors="replace").decode(),
-        cells=tuple(cells),
-    )
-
-
-def stored_spec(folder: Path, manifest: Manifest) -> RunSpec:
-    """The spec that a manifest describes. The users' files are read as text, never run."""
-    try:
-        return RunSpec(
-            kind=manifest.kind,
-            cells=tuple(_cell(folder, manifest, cell) for cell in manifest.cells),
-            units=tuple(cell.units for cell in manifest.cells),
-            labels=tuple(cell.label for cell in manifest.cells),
-            settings=tuple(cell.settings for cell in manifest.cells),
-            experiment=manifest.experiment,
-            title=manifest.title,
-        )
-    except InputError as error:
-        raise FolderError(f"{folder / MANIFEST} can't be used. {error}") from error
-
-
-def _cell(folder: Path, manifest: Manifest, stored: StoredCell) -> Cell:
-    first, second = (
-        Policy(
-            policy.name,
-            _part(folder, policy.take),
-            _part(folder, policy.play),
-            _part(folder, policy.discard),
-            policy.compiled,
-            policy.stands_for,
-        )
-        for policy in stored.policies
-    )
-    rules = stored_rules(stored.game, stored.players, stored.rules)
-    return Cell(
-        rules,
-        (first, second),
-        manifest.seed,
-        manifest.legs,
-        manifest.matches,
-        stored.totals,
-        stored.handicap,
-    )
-
-
-def _part(folder: Path, stored: StoredPart) -> Part:
-    network = network_in(folder, stored.network)
-    if not stored.files:
-        return Part(stored.name, stored.parameters, network=network)
-    if stored.name not in stored.files:
-        raise InputError(f"The policy file {stored.name!r} is not among its own files.")
-    sources = {}
-    for name in stored.files:
-        if PurePosixPath(name).is_absolute() or ".." in name.replace("\\", "/").split("/"):
-            raise InputError(f"The policy file {name!r} leads out of the folder.")
-        path = inside(folder, f"{stored.folder}/{name}")
-        # A lost or altered file stops play, through `check_trusted`, but never a report.
-        sources[name] = path.read_bytes().decode(errors="replace") if path.is_file() else ""
-    home = str((folder / stored.folder).absolute())
-    return Part(stored.name, stored.parameters, sources, home, network)
-
-
-def _stored_policy(policy: Policy) -> StoredPolicy:
-    take, play, discard = map(_stored_part, without_paths(policy).parts.values())
-    return StoredPolicy(policy.name, take, play, discard, policy.compiled, policy.stands_for)
-
-
-def _stored_part(part: Part) -> StoredPart:
-    return StoredPart(
-        part.name, part.parameters, source_digests(part), sources_folder(part), part.network
-    )
-
-
-def _versions() -> dict[str, str]:
-    import platform
-    from importlib.metadata import version
-
-    libraries = {library: version(library) for library in ("numba", "numpy", "polars")}
-    return {PRODUCT: __version__, "python": platform.python_version()} | libraries

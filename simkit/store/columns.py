@@ -36,6 +36,9 @@ _TYPES = {
     "float32": pl.Float32(), "bool": pl.Boolean(), "text": pl.String(),
 }  # fmt: skip
 
+Rows = dict[str, pl.DataFrame]
+"""Whole units of one cell, as the stored tables."""
+
 
 @functools.cache
 def dtype_of(column: Column) -> pl.DataType:

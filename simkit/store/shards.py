@@ -12,8 +12,7 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from simkit.runs.rows.columns import read_columns
-from simkit.runs.rows.hooks import Rows
+from simkit.store.columns import Rows, read_columns
 from simkit.store.files import FolderError, inside, resume_command
 
 INDEX = "shards.jsonl"

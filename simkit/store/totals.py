@@ -4,16 +4,15 @@ They only save time. If they are missing, damaged or out of date, the rows are c
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
 import polars as pl
 
-from simkit.runs.rows.columns import encode
-from simkit.runs.rows.tallies import Reducer
-from simkit.runs.store.shards import Shard, check_shard
+from simkit.store.columns import encode
 from simkit.store.files import inside, write_whole
+from simkit.store.shards import Shard, check_shard
 
 TOTALS, SEAL = "totals.parquet", "totals.json"
 ALWAYS_CHECKED_BYTES = 250_000_000
@@ -44,15 +43,20 @@ def keep_totals(folder: Path, shards: Sequence[Shard], kind: str, tally: pl.Data
     write_whole(folder, SEAL, msgspec.json.encode(seal))
 
 
-def read_totals(folder: Path, shards: Sequence[Shard], reducer: Reducer) -> pl.DataFrame | None:
-    """Damaged rows raise an error. A large run's are read only if a file has been touched."""
+def read_totals(
+    folder: Path, shards: Sequence[Shard], will_do: Callable[[str], bool]
+) -> pl.DataFrame | None:
+    """The kept tallies, if they are up to date and of a kind that will do.
+
+    Damaged rows raise an error. A large run's are read only if a file has been touched.
+    """
     try:
         seal = msgspec.json.decode(inside(folder, SEAL).read_bytes(), type=_Seal)
         data, times = inside(folder, TOTALS).read_bytes(), _times(folder, shards)
     except (OSError, UnicodeError, msgspec.DecodeError):
         return None
     fits = (seal.crc32, seal.shards) == (zlib.crc32(data), _index(shards))
-    if not (fits and reducer.is_within(seal.kind)):
+    if not (fits and will_do(seal.kind)):
         return None
     size = sum(file.size for shard in shards for file in shard.files.values())
     if times != seal.times or size <= ALWAYS_CHECKED_BYTES:

@@ -9,10 +9,9 @@ import msgspec
 import polars as pl
 
 from simkit.counting.measures import merge
-from simkit.runs.request.cell import Cell
-from simkit.runs.rows.columns import TABLES, encode
-from simkit.runs.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
+from simkit.store.columns import TABLES, encode
 from simkit.store.files import append, inside, remove, write_whole
+from simkit.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
 
 CHECKPOINT_SECONDS = 1.0
 MAX_TALLIED_DEALS = 100_000_000
@@ -63,8 +62,9 @@ class ShardWriter:
 class TallyWriter:
     """Gathers jobs' tallies, and every second folds them into the shard that they continue."""
 
-    def __init__(self, writer: ShardWriter, cells: Sequence[Cell]) -> None:
-        self._writer, self._cells = writer, cells
+    def __init__(self, writer: ShardWriter, own_code: Sequence[bool]) -> None:
+        """`own_code` says of each cell whether a user's code plays in it."""
+        self._writer, self._own_code = writer, own_code
         self._waiting: list[tuple[Shard, pl.DataFrame]] = []
         self._saved_at = time.monotonic()
 
@@ -72,12 +72,12 @@ class TallyWriter:
         if self._waiting and self._waiting[-1][0].end != shard.place:
             self.save()
         self._waiting.append((shard, tally))
-        is_in_sample = self._cells[shard.cell].runs_user_code and shard.start < FEWEST_SAMPLE_UNITS
+        is_in_sample = self._own_code[shard.cell] and shard.start < FEWEST_SAMPLE_UNITS
         if is_in_sample or time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
             self.save()
 
     def _is_full(self, shard: Shard) -> bool:
-        if shard.start == 0 and self._cells[shard.cell].runs_user_code:
+        if shard.start == 0 and self._own_code[shard.cell]:
             return shard.stop >= FEWEST_SAMPLE_UNITS
         return shard.deals >= MAX_TALLIED_DEALS
 
