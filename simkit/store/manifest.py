@@ -283,6 +283,11 @@ class Manifest(FolderRecord, kw_only=True):
                 f"{folder} is already a run of {most:,} {word}, and can only grow. "
                 f"--{word} is the new total, not a number to add."
             )
+        if count > most and self.experiment.keys() & {"retrain", "trainings"} == {"retrain"}:
+            raise InputError(
+                f"{folder} can't be extended, since the release that played it kept only the first "
+                f"training's networks. Start a new sweep with more {word}."
+            )
         words = words_without(self.command, "--deals", "--matches", "--precision")
         return replace(
             self.with_cells(units=[count] * len(self.cells)),

@@ -61,16 +61,6 @@ def retrain(run: Run, pool: Threads, progress: Progress | None) -> Iterator[RunS
         yield _with(replace(spec, cells=first), replace(state, units=spec.units[0], further=others))
 
 
-def check_extensible(run: Run, units: int) -> None:
-    """Refuse more units for a sweep that has only the figures of its further trainings."""
-    state = retraining_of(run)
-    if state.retrain and not state.trainings and units > run.spec.units[0]:
-        raise InputError(
-            f"{run.path} can't be extended, since the release that played it kept only the first "
-            f"training's networks. Start a new sweep with more {run.spec.counted}."
-        )
-
-
 def _with(spec: RunSpec, state: Retraining) -> RunSpec:
     return replace(spec, experiment=msgspec.to_builtins(state))
 

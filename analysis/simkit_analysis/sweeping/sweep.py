@@ -155,9 +155,7 @@ sweep = as_function(SweepRequest)
 
 def finish(folder: Folder[Manifest], execution: Execution) -> Run:
     """Go on with a stored sweep."""
-    stored = without_shards(folder.path)
-    retraining.check_extensible(stored, folder.record.cells[0].units)
-    return finish_run(folder, execution, _hooks(stored.cells))
+    return finish_run(folder, execution, _hooks(without_shards(folder.path).cells))
 
 
 def _hooks(cells: Sequence[Cell]) -> Hooks:

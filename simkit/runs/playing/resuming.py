@@ -1,6 +1,7 @@
 """Going on with a folder, of whatever kind."""
 
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from simkit.runs.request.spec import check_count
 from simkit.store.folder import Folder, reopened
 from simkit.store.kinds import RUN, FolderKind
 from simkit.store.manifest import Manifest
+from simkit.store.saved import FolderRecord
 
 R = TypeVar("R")
 
@@ -39,20 +41,27 @@ class Resumption(Task[R]):
         return RUN
 
     def carry_out(self) -> R:
-        kind, grows = self.kind, self.deals is not None or self.matches is not None
-        for counted in ("deals", "matches"):
-            if (count := getattr(self, counted)) is not None:
-                check_count(count, counted)
+        kind = self.kind
+        self._asked_of(kind.record_class.read(Path(self.folder)))  # a refusal leaves no lock file
         with reopened(self.folder, kind.record_class, self.trust) as (path, record):
-            if isinstance(record, Manifest):
-                record = record.extended(path, self.deals, self.matches) if grows else record
-            elif grows or self.scheduler:
-                raise InputError(
-                    f"A {record.NOUN} is resumed with --trust, --threads and --json alone."
-                )
             execution = Execution(self.threads, self.scheduler, self.progress)
-            result: R = resolve_name(kind.finish)(Folder(path, record), execution)
+            result: R = resolve_name(kind.finish)(Folder(path, self._asked_of(record)), execution)
             return result
+
+    def _asked_of(self, record: FolderRecord) -> FolderRecord:
+        """The record with any extension."""
+        counts = {n: c for n in ("deals", "matches") if (c := getattr(self, n)) is not None}
+        for counted, count in counts.items():
+            check_count(count, counted)
+        if isinstance(record, Manifest):
+            return (
+                record.extended(Path(self.folder), self.deals, self.matches) if counts else record
+            )
+        if counts or self.scheduler:
+            raise InputError(
+                f"A {record.NOUN} is resumed with --trust, --threads and --json alone."
+            )
+        return record
 
 
 class _RunResumption(Resumption[Run]):
