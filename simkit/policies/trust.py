@@ -7,9 +7,6 @@ from pathlib import Path
 
 from simkit.policies.policy import TRAINED_FILE, TUNED_FILE
 
-SAVED_FILE = re.compile(r"saved-[0-9a-f]{12}\.toml")
-"""A policy that a folder's command names."""
-
 _granted: list[bool] = []
 
 
@@ -26,8 +23,7 @@ def trusting() -> Iterator[None]:
 def is_trusted(path: Path) -> bool:
     """Whether a policy file may run the Python files that it names.
 
-    One that simkit wrote into a folder is passed round as data, so it may not, unless asked.
+    The result of a tuning or a training is passed round as data, so it may not, unless asked.
     """
     name = re.sub(r"-\d+\.", ".", path.name.lower())
-    is_ours = name in (TRAINED_FILE, TUNED_FILE) or SAVED_FILE.fullmatch(path.name.lower())
-    return bool(_granted) or not is_ours
+    return bool(_granted) or name not in (TRAINED_FILE, TUNED_FILE)

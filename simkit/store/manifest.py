@@ -49,14 +49,18 @@ class StoredPart(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, part: Part) -> Self:
-        facts = source_digests(part), sources_folder(part), part.network
-        return cls(part.name, part.parameters, *facts)
+        fields: dict[str, Any] = asdict(part) | {
+            "files": source_digests(part),
+            "folder": sources_folder(part),
+        }
+        del fields["sources"]
+        return cls(**fields)
 
     def loaded(self, folder: Path) -> Part:
         """The part, with the folder's copies of its files, which are read as text and not run."""
-        network = network_in(folder, self.network)
-        if not self.files:
-            return Part(self.name, self.parameters, network=network)
+        fields: dict[str, Any] = asdict(self) | {"network": network_in(folder, self.network)}
+        if not fields.pop("files"):
+            return Part(**fields)
         if self.name not in self.files:
             raise InputError(f"The policy file {self.name!r} is not among its own files.")
         sources = {}
@@ -67,7 +71,7 @@ class StoredPart(msgspec.Struct, frozen=True, omit_defaults=True):
             # A lost or altered file stops play, through `check_trusted`, but never a report.
             sources[name] = path.read_bytes().decode(errors="replace") if path.is_file() else ""
         home = str((folder / self.folder).absolute())
-        return Part(self.name, self.parameters, sources, home, network)
+        return replace(Part(**fields), sources=sources, folder=home)
 
 
 class StoredPolicy(msgspec.Struct, frozen=True):

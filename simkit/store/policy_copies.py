@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
 from simkit.inputs.text import read_text
-from simkit.policies.policy import NetworkFile, Part, Policy
+from simkit.policies.policy import TUNED_FILE, NetworkFile, Part, Policy
 from simkit.store.files import FolderError, inside, write_whole
 
 
@@ -34,9 +34,14 @@ def part_name(part: Part) -> str:
 
 
 def saved_name(policy: Policy) -> str:
-    """Where a folder saves a whole policy, for its command to name."""
+    """Where a folder saves a whole policy, for its command to name.
+
+    It is named as a further file of a tuning is, so any code in it needs `--trust` too.
+    """
     parts = msgspec.json.encode(without_paths(policy).parts)
-    return f"policies/saved-{hashlib.sha256(parts).hexdigest()[:12]}.toml"
+    return (
+        f"policies/{Path(TUNED_FILE).stem}-{int(hashlib.sha256(parts).hexdigest()[:10], 16)}.toml"
+    )
 
 
 def saved_text(folder: Path, policy: Policy) -> str:

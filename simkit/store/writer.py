@@ -2,16 +2,17 @@
 
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
 import polars as pl
 
-from simkit.counting.measures import merge
 from simkit.store.columns import TABLES, encode
 from simkit.store.files import append, inside, remove, write_whole
 from simkit.store.shards import FILE_NAME, INDEX, TALLIES, Shard, StoredFile, read_shard
+
+Merge = Callable[[list[pl.DataFrame]], pl.DataFrame]
 
 CHECKPOINT_SECONDS = 1.0
 MAX_TALLIED_DEALS = 100_000_000
@@ -62,9 +63,9 @@ class ShardWriter:
 class TallyWriter:
     """Gathers jobs' tallies, and every second folds them into the shard that they continue."""
 
-    def __init__(self, writer: ShardWriter, own_code: Sequence[bool]) -> None:
+    def __init__(self, writer: ShardWriter, merge: Merge, own_code: Sequence[bool]) -> None:
         """`own_code` says of each cell whether a user's code plays in it."""
-        self._writer, self._own_code = writer, own_code
+        self._writer, self._merge, self._own_code = writer, merge, own_code
         self._waiting: list[tuple[Shard, pl.DataFrame]] = []
         self._saved_at = time.monotonic()
 
@@ -90,7 +91,7 @@ class TallyWriter:
             parts.insert(0, (old, read_shard(self._writer.folder, old)[TALLIES]))
         deals = sum(shard.deals for shard, _ in parts)
         whole = msgspec.structs.replace(parts[0][0], stop=parts[-1][0].stop, deals=deals)
-        merged = merge([tally for _, tally in parts])
+        merged = self._merge([tally for _, tally in parts])
         # Synced, because it replaces the only copy of the earlier tallies.
         self._writer.add(whole, encode({TALLIES: merged}), sync=True)
         self._saved_at = time.monotonic()

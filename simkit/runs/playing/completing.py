@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 from msgspec.structs import replace
 
+from simkit.counting.measures import merge
 from simkit.runs.playing.disk_space import check_space
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.requests import Progress
@@ -101,10 +102,8 @@ def _play_gaps(
     reducer: Reducer,
     tallies: RunningTallies,
 ) -> None:
-    summary_only = manifest.summary_only
-    tally_writer = (
-        TallyWriter(writer, [c.runs_user_code for c in spec.cells]) if summary_only else None
-    )
+    summary_only, own_code = manifest.summary_only, [cell.runs_user_code for cell in spec.cells]
+    tally_writer = TallyWriter(writer, merge, own_code) if summary_only else None
     missing = gaps(writer.shards, spec.units)
     if summary_only:
         missing = list(_with_samples_apart(missing, spec))

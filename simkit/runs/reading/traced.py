@@ -17,7 +17,7 @@ from simkit.errors import InputError
 from simkit.policies.networks import habits_for
 from simkit.policies.players import player_of
 from simkit.runs.reading.signatures import check_same_play
-from simkit.runs.reading.stored_run import StoredRun
+from simkit.runs.store.stored_run import StoredRun
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order
 from simkit.store.columns import decoded

@@ -1,0 +1,1 @@
+"""How a run and its folder's manifest are made from each other."""
