@@ -22,6 +22,7 @@ COMMANDS = (
     "run samba --policy club --policy greedy --matches 3 --seed 1 --out matches",
     "resume run --deals 50",
     "report run",
+    "runs .",
     "replay run --deal 0-5",
     "replay run --deal 0 --seat 0",
     f"score {shlex.quote(str(ROOT / 'tests/cases/legal.jsonl'))}",
