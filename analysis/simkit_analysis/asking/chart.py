@@ -69,7 +69,7 @@ def answer_chart(
     if runs:
         figure.set_figheight(figure.get_figheight() + 0.08 * len(names))
         panels[-1].locator_params(axis="x", nbins=3)
-    heading = style.label(", and ".join(axis.label for axis in by), 44)
+    heading = style.label("; ".join(axis.label for axis in by), 44)
     panels[0].set_title(heading, color=style.MUTED, weight="normal")
     return figure
 
