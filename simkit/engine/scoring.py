@@ -2,6 +2,7 @@
 
 from simkit.cards import BLACK_THREE
 from simkit.engine.cards_and_sides import side_of
+from simkit.engine.going_out import is_concealed
 from simkit.engine.melds import DIRTY_CANASTA, SAMBA, WILD_CANASTA, canastas_of_kind
 from simkit.engine.pack.cardsets import count, points_of, rank_points
 from simkit.engine.state import OVER, WENT_OUT, Holdings, Options, Position, Table
@@ -85,3 +86,26 @@ def final_score(table: Table, number: int) -> int:
 @inline
 def margin_of(table: Table, side: int) -> int:
     return final_score(table, side) - final_score(table, 1 - side)
+
+
+@inline
+def table_score(position: Position, side: int) -> int:
+    """A side's score but for its hands."""
+    parts = scratch(Score)
+    score_table(position, side, parts)
+    return parts.score
+
+
+@inline
+def going_out_score(after: Position) -> int:
+    """The score of the mover's side, but for its partners' hands, after plays that go out."""
+    bonus = after.rules.going_out_bonus + int(is_concealed(after)) * after.rules.concealed_bonus
+    return table_score(after, side_of(after.seat)) + bonus
+
+
+@inline
+def refusing_score(position: Position) -> int:
+    """The same if it ends the deal by taking nothing."""
+    return table_score(position, side_of(position.seat)) - hand_cost(
+        position.rules, position.hand.ranks
+    )

@@ -5,7 +5,14 @@ from typing import Annotated
 from simkit.cards import NO_CARD
 from simkit.engine.cards_and_sides import other_side, side_of, suit_of
 from simkit.engine.pack.rng import branch
-from simkit.engine.scoring import Score, final_score, margin_of, score_table
+from simkit.engine.scoring import (
+    Score,
+    final_score,
+    going_out_score,
+    margin_of,
+    refusing_score,
+    score_table,
+)
 from simkit.engine.state import (
     AFTER_TAKE,
     BEFORE_TAKE,
@@ -26,7 +33,7 @@ from simkit.native.bits import contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
 from simkit.native.structs import record_at
-from simkit.strategies.master.endings import ending_value, going_out_score, refusing_score
+from simkit.strategies.master.endings import ending_value
 from simkit.strategies.master.mind import Mind
 from simkit.strategies.master.network import POINT
 from simkit.strategies.master.outlook import Outlook, look_out

@@ -237,6 +237,13 @@ def _widened(typing_context: Any, lanes: Any) -> Any:
     return Shorts64.layout(Bytes64.layout), emit
 
 
+def _fourfold(typing_context: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _picked(builder, args[0], [lane // 4 for lane in range(64)])
+
+    return Shorts64.layout(Shorts16.layout), emit
+
+
 def _over_lanes(combine: Callable[..., Any]) -> Any:
     """An intrinsic that combines a vector's halves until one number is left."""
 
@@ -268,14 +275,14 @@ def _where_positive(builder: Any, kind: _Vector, lanes: Any, gates: Any) -> Any:
 
 
 def grid_index(first: int, sizes: Sequence[int]) -> Callable[..., Any]:
-    """An intrinsic for a place in a grid that starts at `first`, from numbers or `Shorts16`.
+    """An intrinsic for a place in a grid that starts at `first`, from numbers or vectors.
 
     It takes a tuple. A coordinate that is out of range counts as the highest.
     """
 
     def define(typing_context: Any, coordinates: Any) -> Any:
         kinds = [kind if isinstance(kind, _Vector) else types.int64 for kind in coordinates]
-        result = Shorts16.layout if Shorts16.layout in kinds else types.int64
+        result = next((kind for kind in kinds if isinstance(kind, _Vector)), types.int64)
 
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             def whole(value: Any, kind: Any = types.int64) -> Any:
@@ -320,6 +327,8 @@ nibbles: Callable[[int], Shorts16] = intrinsic(_nibbles)
 """A word's sixteen groups of four bits, the lowest first."""
 bits_of: Callable[[int], Shorts64] = intrinsic(_bits)
 """A word's bits, the lowest first."""
+fourfold: Callable[[Shorts16], Shorts64] = intrinsic(_fourfold)
+"""Each lane four times over."""
 widened: Callable[[Bytes64], Shorts64] = intrinsic(_widened)
 lane_sum: Callable[[Lanes], Any] = _over_lanes(_sum)
 least_lane: Callable[[Shorts16], int] = _over_lanes(_least)

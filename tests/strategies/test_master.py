@@ -12,6 +12,7 @@ from run_tools import ENV, cli
 from simkit import PolicyError, load_rules, open_run
 from simkit.cards import RANK_POINTS
 from simkit.engine.convert import counted_in
+from simkit.engine.scoring import table_score
 from simkit.engine.state import OVER, WENT_OUT, Table
 from simkit.engine.turn_loop import play_on
 from simkit.engine.worlds import sample_world, unseen_copies
@@ -24,7 +25,6 @@ from simkit.runs.request.cell import Cell
 from simkit.runs.workers.chunk import play_chunk
 from simkit.strategies.master.features import SLOTS
 from simkit.strategies.master.mind import Journal, Mind
-from simkit.strategies.master.outlook import table_score
 
 
 def margins(cell, pairs):

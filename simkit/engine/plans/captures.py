@@ -245,3 +245,11 @@ def go_out(position: Position) -> bool:
     if position.turn.top != NO_CARD:
         return capture_and_go_out(position)
     return might_go_out(position) and make_way_out(position)
+
+
+@inline
+def takes_from_pile(position: Position) -> int:
+    """The mask of them, for a seat that is asked for its take."""
+    if can_take_top_onto_run(position):
+        return legal_takes(position) & (1 << PILE | 1 << TOP)
+    return 1 << takes_on_offer(position)[0]

@@ -130,3 +130,9 @@ def make_way_out(position: Position) -> bool:
     if position.rules.wild_melds:
         return _go_out_with_wild_melds(position)
     return _search_way_out(position)
+
+
+@inline
+def complete_opening(position: Position, keep: int) -> bool:
+    """Table whatever the opening minimum still needs, and say whether it is reached."""
+    return not points_to_open(position) or make_opening(position, keep, NO_LIMIT)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from simkit.cards import NO_CARD
+from simkit.engine.plans.captures import takes_from_pile
 from simkit.engine.state import NONE, STOCK, Position, copy_for_plays
 from simkit.engine.stock import takes_on_offer
 from simkit.native.bits import lowest_bit, without_lowest
@@ -14,7 +15,7 @@ from simkit.strategies.master import parts
 from simkit.strategies.master.discarding import Discards, worth_trying
 from simkit.strategies.master.endings import SURE
 from simkit.strategies.master.mind import Mind, Thought, begin_thought
-from simkit.strategies.master.parts import Noise, Takes, best_discard, takes_from_pile, weigh_takes
+from simkit.strategies.master.parts import Noise, Takes, best_discard, weigh_takes
 from simkit.strategies.master.planning import has_choice
 from simkit.strategies.master.wide_planning import BREADTH, Plans, best_plan
 from simkit.strategies.rollouts import FREE

@@ -22,6 +22,7 @@ from simkit.engine.pack.cardsets import (
 from simkit.engine.plans.bounds import most_points, stranded
 from simkit.engine.plans.nodes import Node
 from simkit.engine.plans.search import root
+from simkit.engine.scoring import table_score
 from simkit.engine.state import NO_LIMIT, TOP, Options, Position, own_side
 from simkit.engine.stock import can_renew
 from simkit.native.bits import bit_at, bit_count, contains, either, highest_bit, lowest_bit
@@ -54,7 +55,6 @@ from simkit.strategies.master.outlook import (
     cover_lacking,
     group_shapes,
     size_grade,
-    table_score,
 )
 from simkit.strategies.master.sambas import FAR, nearest_samba, run_makers, supply_grade
 from simkit.view import ACE, JOKER, RED_THREE, TWO

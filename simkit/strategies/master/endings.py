@@ -2,14 +2,13 @@
 
 from simkit.cards import BLACK_THREE
 from simkit.engine.cards_and_sides import other_side, side_of
-from simkit.engine.going_out import is_concealed
 from simkit.engine.pack.cardsets import count, rank_points
 from simkit.engine.scoring import final_score, hand_cost
 from simkit.engine.state import Options, Position, Table, own_side
 from simkit.native.bits import either
 from simkit.native.jit import inline, routine
 from simkit.strategies.master.network import POINT
-from simkit.strategies.master.outlook import Outlook, table_score
+from simkit.strategies.master.outlook import Outlook
 from simkit.view import ACE
 from simkit.view.odds import secret_cards
 
@@ -74,21 +73,6 @@ def ending_value(position: Position, outlook: Outlook, score: int) -> tuple[int,
     wins = ours - our_most >= max(rules.target, theirs - their_least + 1)
     loses = theirs - their_most >= max(rules.target, ours - our_least + 1)
     return value // 3, SURE * (int(wins) - int(loses))
-
-
-@inline
-def going_out_score(after: Position) -> int:
-    """The score of the mover's side, but for its partners' hands, after plays that go out."""
-    bonus = after.rules.going_out_bonus + int(is_concealed(after)) * after.rules.concealed_bonus
-    return table_score(after, side_of(after.seat)) + bonus
-
-
-@inline
-def refusing_score(position: Position) -> int:
-    """The same if it ends the deal by taking nothing."""
-    return table_score(position, side_of(position.seat)) - hand_cost(
-        position.rules, position.hand.ranks
-    )
 
 
 @inline

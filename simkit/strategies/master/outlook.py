@@ -20,7 +20,7 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.plans.bounds import canasta_ranks, stranded
 from simkit.engine.plans.tabling import wild_room
-from simkit.engine.scoring import Score, score_table
+from simkit.engine.scoring import table_score
 from simkit.engine.state import (
     NO_LIMIT,
     PILE,
@@ -114,13 +114,6 @@ def cover_lacking(rules: Options, has: Holdings) -> int:
     if not rules.red_three_cover:
         return int(has.laid == 0)
     return max(rules.red_three_cover - has.canastas, 0)
-
-
-@inline
-def table_score(position: Position, side: int) -> int:
-    parts = scratch(Score)
-    score_table(position, side, parts)
-    return parts.score
 
 
 @inline

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from simkit.cards import TAKES
 from simkit.engine.capturing import take_from_pile
-from simkit.engine.plans.captures import can_take_top_onto_run, legal_takes
-from simkit.engine.state import PILE, STOCK, TOP, Position, copy_for_plays
+from simkit.engine.plans.captures import takes_from_pile
+from simkit.engine.scoring import going_out_score, refusing_score
+from simkit.engine.state import STOCK, Position, copy_for_plays
 from simkit.engine.stock import takes_on_offer
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
@@ -13,7 +14,7 @@ from simkit.native.records import Array, Record, scratch
 from simkit.native.structs import record_at
 from simkit.strategies.master.describing import read_afresh
 from simkit.strategies.master.discarding import Discards, weigh_discards, worth_trying
-from simkit.strategies.master.endings import SURE, ending_value, going_out_score, refusing_score
+from simkit.strategies.master.endings import SURE, ending_value
 from simkit.strategies.master.features import DRAWING
 from simkit.strategies.master.mind import Mind, Thought, begin_thought, merit_of, note
 from simkit.strategies.master.network import POINT, Network, Reading, evaluate
@@ -38,14 +39,6 @@ def drawing_value(thought: Thought, position: Position, reading: Reading) -> int
     network = record_at(Network, thought.mind.network)
     read_afresh(network, position, thought.outlook, DRAWING, reading)
     return evaluate(network, reading)
-
-
-@inline
-def takes_from_pile(position: Position) -> int:
-    """The mask of them, for a seat that is asked for its take."""
-    if can_take_top_onto_run(position):
-        return legal_takes(position) & (1 << PILE | 1 << TOP)
-    return 1 << takes_on_offer(position)[0]
 
 
 @routine

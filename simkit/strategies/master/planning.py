@@ -22,7 +22,7 @@ from simkit.engine.plans.first_plays import (
     list_first_plays,
     make_first_play,
 )
-from simkit.engine.plans.goals import make_opening, might_go_out, might_open
+from simkit.engine.plans.goals import complete_opening, make_opening, might_go_out, might_open
 from simkit.engine.plans.steps import (
     ONE_WILD,
     PAIR_WITH_WILD,
@@ -33,13 +33,14 @@ from simkit.engine.plans.steps import (
 )
 from simkit.engine.plans.tabling import can_table_any, spare_cards, table_everything
 from simkit.engine.plans.wild_melds import build_wild_meld
+from simkit.engine.scoring import going_out_score
 from simkit.engine.state import MAX_SEATS, NO_LIMIT, Position, copy_for_plays, own_side
 from simkit.native.bits import contains, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, copy, scratch
 from simkit.native.structs import record_at
 from simkit.strategies.master.describing import read_afresh, value_tabled
-from simkit.strategies.master.endings import SURE, ending_value, going_out_score
+from simkit.strategies.master.endings import SURE, ending_value
 from simkit.strategies.master.features import TABLED
 from simkit.strategies.master.mind import Thought, merit_of
 from simkit.strategies.master.network import Network, Reading, evaluate
@@ -84,11 +85,6 @@ def weigh_plan(thought: Thought, trial: TurnPlan, before: TurnPlan) -> int:
     value = value_tabled(network, after, thought.outlook, suits, before.reading, trial.reading)
     trial.merit = merit_of(thought, value)
     return trial.merit
-
-
-@inline
-def complete_opening(position: Position, keep: int) -> bool:
-    return not points_to_open(position) or make_opening(position, keep, NO_LIMIT)
 
 
 @routine

@@ -11,7 +11,7 @@ from simkit.cards import NO_CARD
 from simkit.engine.going_out import cards_to_keep
 from simkit.engine.opening import points_to_open
 from simkit.engine.pack.cardsets import wild_count
-from simkit.engine.plans.goals import might_go_out, might_open
+from simkit.engine.plans.goals import complete_opening, might_go_out, might_open
 from simkit.engine.plans.tabling import can_table_any, table_everything
 from simkit.engine.state import BEFORE_TAKE, Position, copy_for_plays
 from simkit.engine.stock import in_lay_down
@@ -25,7 +25,6 @@ from simkit.strategies.master.planning import (
     TurnPlan,
     begin_plan,
     climb,
-    complete_opening,
     copy_plan,
     is_late_in_deal,
     outcome_of,
