@@ -49,6 +49,7 @@ def policy_names():
     yield from (f"view.rules.{n}" for n in vars(RulesInForce) if not n.startswith(("_", "layout")))
     listing = catalogue()
     yield from (f"policy {name}" for name in listing.pop("policies"))
+    yield from (f"fact {name}" for name in listing.pop("facts"))
     for role, strategies in listing.items():
         for name, strategy in strategies.items():
             yield f"{role}={name}"

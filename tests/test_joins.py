@@ -31,7 +31,9 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("policy", ["random", "greedy", "club", "expert", "master", "grandmaster"])
+@pytest.mark.parametrize(
+    "policy", ["random", "greedy", "club", "expert", "blitz", "master", "grandmaster"]
+)
 @pytest.mark.slow
 def test_every_player_makes_only_the_joins_that_are_allowed(policy):
     kinds = {}

@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from simkit.errors import InputError
+from simkit.inputs.paths import path_from
 from simkit.inputs.shells import stored_command_line
 from simkit.inputs.text import FilePath
 from simkit.policies.loading import MAX_POLICY_FILE_SIZE, policy_text
@@ -37,6 +38,10 @@ class PolicyFile:
             )
         self.path = path
         write_whole(self._folder, path.name, data)
+
+    def path_to_network(self, policy: Policy) -> str:
+        """From the folder, or nothing if the policy has none."""
+        return path_from(self._folder, Path(policy.network.path)) if policy.network else ""
 
     def _is_free(self, path: Path) -> bool:
         if not inside(self._folder, path.name).exists():

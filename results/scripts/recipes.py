@@ -1,4 +1,4 @@
-"""How each network of `master` and `grandmaster` is trained."""
+"""How each network of `master` and `grandmaster` is trained, and the tables of `blitz`."""
 
 LEAGUE, HANDOVER = ["league"], ["handover"]
 # Each stage has its opponents, its deals and its seed.
@@ -36,3 +36,14 @@ GRANDMASTER_STARTS = {
     )
     for players in (2, 4)
 }
+
+BLITZ_LEAGUE = ["league", "grandmaster"]
+_BLITZ_DEALS = {"samba-4": 5_000_000, "manzana-2": 2_000_000}
+BLITZ_RECIPES = {
+    table: [(BLITZ_LEAGUE, _BLITZ_DEALS.get(table, 500_000), 1)]
+    for table in dict.fromkeys([*_BLITZ_DEALS, *GRANDMASTER_RECIPES])
+}
+# Games without runs start from Samba too, so that they know what to do if a house rule adds them.
+BLITZ_STARTS = dict.fromkeys(list(BLITZ_RECIPES)[1:], "samba-4") | GRANDMASTER_STARTS
+BLITZ_SAMBA_BONUS = 1700
+"""What a samba earns in training. At the true 1,500 it makes fewer than `grandmaster` does."""

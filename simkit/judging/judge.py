@@ -28,8 +28,8 @@ from simkit.policies.loading import with_settings
 from simkit.policies.networks import habits_for, mind_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
+from simkit.policies.shipped import what_is_learnt
 from simkit.rules.ruleset import Rules, stored_rules
-from simkit.strategies.library import LEARNERS
 
 NOISE_POINTS = 60
 PILOT_WORLDS = 200
@@ -44,7 +44,12 @@ class Coach:
     def __init__(self, rules: Rules, policy: Policy, reading: bool = True) -> None:
         network = policy.network
         names = {part.name for part in policy.parts.values()}
-        if not network or len(names) > 1 or names.isdisjoint(LEARNERS):
+        if (
+            not network
+            or len(names) > 1
+            or policy.runs_user_code
+            or what_is_learnt(policy.take) != "network"
+        ):
             raise InputError(
                 f"{policy.name} can't judge turns. Name master, grandmaster or a trained player."
             )

@@ -6,22 +6,20 @@ one seeded order. So the result is the same on any number of threads.
 
 import ctypes
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.engine import faults
 from simkit.engine.convert import game_of, tailor_for
-from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.state import Table
 from simkit.engine.turn_loop import Player
-from simkit.errors import PolicyError
 from simkit.learning.descent import Weights, descend
 from simkit.learning.lessons import HabitLearner
-from simkit.learning.practice import WHOLE, Practice, practise
+from simkit.learning.practice import Practice, practise
+from simkit.learning.sparring import TAILORED_DEALS, Sparring, opponents_blamed, set_practice
 from simkit.learning.weights import Layers, rounded, windows_on
 from simkit.policies.networks import Numbers, encode_network, fill_record, playing_with
 from simkit.policies.players import player_of
@@ -33,7 +31,6 @@ from simkit.strategies.master.network import Network
 
 ROUND_DEALS = 512
 JOB_DEALS = 32
-TAILORED_DEALS = 500_000  # a training of so many repays the compile
 FIRST_RATE, LAST_RATE = 0.0008, 0.00003  # the rate of learning falls from one to the other
 LAYER_SHARE = 0.2  # of that rate, for the hidden layer
 RARE_BOOST, RARE_SHARE = 5, 0.002
@@ -59,24 +56,9 @@ FROM_NOTHING, ADAPTING, POLISHING = (
 """Large steps would shake a good network more than a short training could mend."""
 
 
-class Sparring(NamedTuple):
-    """Whom the learner plays: itself in `own_share` of the deals, and else any of `opponents`."""
-
-    own_share: float
-    opponents: Sequence[Player]
-    starters: Sequence[Player]
-    """If there are any, they begin most of its deals against itself."""
-
-
 class _Practised(NamedTuple):
     journal: bytes
     lessons: bytes
-
-
-class OpponentError(PolicyError):
-    def __init__(self, opponent: int, cause: str) -> None:
-        super().__init__(cause)
-        self.opponent = opponent
 
 
 class Learner:
@@ -103,7 +85,7 @@ class Learner:
         self._uses: NDArray[np.int64] = cast(Any, self._weights.uses)[: len(start.rows)]
         self._networks = [Network.new(), Network.new()]
         self._tailor = tailor_for(rules, False) if deals >= TAILORED_DEALS else None
-        self._player = self.player_of(playing_with(encode_network(self.numbers, rules), rules))
+        self._player = self.player_of(playing_with(self.file, rules))
         self._spare = threading.local()
 
     def player_of(self, policy: Policy) -> Player:
@@ -120,6 +102,10 @@ class Learner:
     def numbers(self) -> Numbers:
         """The average of the latest networks, which plays better than any one of them."""
         return self._numbers_of(self._average)
+
+    @property
+    def file(self) -> bytes:
+        return encode_network(self.numbers, self._rules)
 
     def _numbers_of(self, layers: Layers) -> Numbers:
         habits = self._habits.numbers if self._habits else None
@@ -160,24 +146,15 @@ class Learner:
             self._spare.table, self._spare.mind = Table.new(), Mind.new()
         journal, practice, table = self._spare.journal, self._spare.practice, self._spare.table
         self._spare.mind.network, self._spare.mind.journal = network.pointer, journal.pointer
-        practice.key, practice.first, practice.stop = branch(as_signed(self._seed), 1), first, stop
-        practice.carry, practice.own_share = CARRY, round(WHOLE * sparring.own_share)
-        practice.opponent_count = len(sparring.opponents)
-        practice.starter_count = len(sparring.starters)
-        for name in ("opponents", "starters"):
-            for place, player in enumerate(getattr(sparring, name)):
-                practice.memory[name][0, place] = player.memory[0]
-        learner = practice.memory["learner"]
-        learner[:] = self._player.memory
+        set_practice(
+            practice, self._player, self._spare.mind, sparring, self._seed, range(first, stop)
+        )
+        practice.carry = CARRY
         for role in ROLES:
-            learner[role]["context"] = self._spare.mind.pointer
-            learner[role]["values"][0, 0] = round(self._between(FIRST_NOISE, LAST_NOISE, first))
-        try:
-            is_legal = practise(table, game_of(self._rules), practice)
-        except Exception as error:  # whatever a user's compiled code raises
-            raise OpponentError(practice.opponent, f"{type(error).__name__}: {error}") from None
-        if not is_legal:
-            raise OpponentError(practice.opponent, faults.REASONS[table.position.fault])
+            noise = round(self._between(FIRST_NOISE, LAST_NOISE, first))
+            getattr(practice.learner, role).values[0] = noise
+        with opponents_blamed(practice, table):
+            practise(table, game_of(self._rules), practice)
         entries = ctypes.string_at(journal.pointer, journal.size * JournalEntry.dtype.itemsize)
         return _Practised(entries, practice.lessons.memory.tobytes() if self._habits else b"")
 

@@ -66,6 +66,22 @@ def _starting_totals(rules: Options, stream: Stream) -> tuple[int, int]:
 
 
 @inline
+def begin_deal(table: Table, game: Game, practice: Practice, stream: Stream) -> Player:
+    """Deal number `practice.first`, seed the stream for it, and give the learner's opponent."""
+    key = branch(practice.key, practice.first)
+    stream.state = branch(key, MAX_SEATS + 1)
+    totals = _starting_totals(game.rules, stream)
+    other, practice.opponent = practice.learner, -1
+    if below(stream, WHOLE) >= practice.own_share:
+        practice.opponent = below(stream, practice.opponent_count)
+        other = practice.opponents[practice.opponent]
+    clear_table(table, game, totals[0], totals[1])
+    shuffle_pack(table, game, key, USUAL_DRAWS)
+    deal(table, below(stream, game.rules.players))
+    return other
+
+
+@inline
 def _note_draw(position: Position, mind: Mind) -> None:
     thought, reading = scratch(Thought), scratch(Reading)
     begin_thought(thought, position, mind, 0)
@@ -133,16 +149,7 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
     journal.size = 0
     clear(practice.lessons)
     while practice.first < practice.stop and journal.size + ROOM_FOR_A_DEAL <= MAX_ENTRIES:
-        key, entries = branch(practice.key, practice.first), journal.size
-        stream.state = branch(key, MAX_SEATS + 1)
-        totals = _starting_totals(game.rules, stream)
-        other, practice.opponent = learner, -1
-        if below(stream, WHOLE) >= practice.own_share:
-            practice.opponent = below(stream, practice.opponent_count)
-            other = practice.opponents[practice.opponent]
-        clear_table(table, game, totals[0], totals[1])
-        shuffle_pack(table, game, key, USUAL_DRAWS)
-        deal(table, below(stream, game.rules.players))
+        other, entries = begin_deal(table, game, practice, stream), journal.size
         can_hand_over = practice.starter_count and practice.opponent < 0
         if can_hand_over and below(stream, WHOLE) < HANDOVER_SHARE:
             _hand_over(table, practice, stream)

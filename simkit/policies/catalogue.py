@@ -5,6 +5,7 @@ from typing import Any
 from simkit.policies.parameters import declared_by
 from simkit.policies.policy import ROLES
 from simkit.strategies import library
+from simkit.strategies.blitz.facts import FACTS
 
 
 def _described(role: str, name: str) -> dict[str, Any]:
@@ -23,7 +24,11 @@ def _described(role: str, name: str) -> dict[str, Any]:
 
 
 def catalogue() -> dict[str, dict[str, Any]]:
-    """The named `policies`, and the strategies for each of `take`, `play` and `discard`."""
+    """The named `policies`, the strategies for `take`, `play` and `discard`, and the `facts`."""
     named = {name: policy._asdict() for name, policy in library.POLICIES.items()}
     parts = {role: {name: _described(role, name) for name in library.names(role)} for role in ROLES}
-    return {"policies": named, **parts}
+    facts = {
+        name: {"meaning": fact.meaning, "parts": fact.parts, "low": fact.low, "high": fact.high}
+        for name, fact in FACTS.items()
+    }
+    return {"policies": named, **parts, "facts": facts}

@@ -7,6 +7,7 @@ from simkit.engine.turn_loop import MAX_PARAMETERS
 from simkit.errors import InputError, PolicyError
 from simkit.policies.parameters import Parameter, declared_by
 from simkit.policies.policy import Part
+from simkit.policies.strategy_cards import is_card, parameters_of_card
 from simkit.policies.user.files import load_module, path_of
 from simkit.strategies import library
 
@@ -14,7 +15,7 @@ from simkit.strategies import library
 def function_of(role: str, part: Part) -> Any:
     """The Python function behind a part. This runs a user's file."""
     if not part.sources:
-        if part.name not in library.names(role):
+        if part.name not in (*library.names(role), library.CARD):
             raise InputError(f"this version has no {role} strategy called {part.name}")
         return library.strategy(role, part.name).function
     function = getattr(load_module(part), role, None)
@@ -35,6 +36,8 @@ def function_of(role: str, part: Part) -> Any:
 
 
 def declared(role: str, part: Part) -> dict[str, Parameter]:
+    if is_card(part):
+        return parameters_of_card(role, part)
     function = function_of(role, part)
     try:
         parameters = declared_by(function)

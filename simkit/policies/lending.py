@@ -3,7 +3,6 @@
 import contextvars
 import functools
 from collections.abc import Callable
-from importlib import import_module
 from typing import Annotated, Any
 
 from simkit.cards import NO_CARD
@@ -89,8 +88,8 @@ def scorer_of(role: str, name: str) -> Any:
     """The compiled function that scores one card for a strategy, if it has one."""
     if role != "discard":
         return None
-    if name in library.LEARNERS:
-        return import_module("simkit.strategies.master.parts").discard_points
+    if scorer := library.card_scorer(name):
+        return scorer
     strategy = library.strategy(role, name)
     return strategy if scores_cards(strategy.function) else None
 

@@ -37,7 +37,7 @@ def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineu
 
 
 def _is_small(part: Part) -> bool:
-    return not part.sources and part.name not in library.WHOLE
+    return not part.sources and not library.traits_of(part.name).package
 
 
 def _is_forgetful(role: str, part: Part) -> bool:

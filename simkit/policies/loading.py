@@ -14,7 +14,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from simkit.errors import InputError, PolicyError
-from simkit.inputs.messages import naming
+from simkit.inputs.messages import listed, naming
 from simkit.inputs.paths import path_from
 from simkit.inputs.text import FilePath, read_text
 from simkit.inputs.toml import read_toml
@@ -22,13 +22,16 @@ from simkit.inputs.values import parse_integer, parse_name, plain_name, unquoted
 from simkit.policies.functions import declared
 from simkit.policies.labels import leading_file, split_label
 from simkit.policies.parameters import Parameter
-from simkit.policies.policy import ROLES, TRAINED_FILE, TUNED_FILE, NetworkFile, Part, Policy
+from simkit.policies.policy import FOLDER_FILES, ROLES, NetworkFile, Part, Policy
 from simkit.policies.shipped import (
     built_in_part,
     built_in_policy,
+    has_tuned_weights,
     learner_of,
+    what_is_learnt,
     with_defaults,
 )
+from simkit.policies.strategy_cards import card_text, is_card, read_card
 from simkit.policies.trust import is_trusted
 from simkit.policies.user.files import load_module, read_sources
 from simkit.rules.ruleset import Rules
@@ -45,8 +48,8 @@ def load_policy(
 ) -> Policy:
     """The policy meant by `club`, `club:discard=safest,min_pile=4`, `mine.py` or `tuned.toml`.
 
-    A label may come first, as in `Mine=mine.py`, and is then the policy's name. `expert`, `master`
-    and `grandmaster` differ from table to table, so they need the `rules`. A `.py` file is run.
+    A label may come first, as in `Mine=mine.py`, and is then the policy's name. `expert` and the
+    learnt players differ from table to table, so they need the `rules`. A `.py` file is run.
     The folder of a training or a tuning stands for the policy that it holds, and any Python in
     that is run only with `trust`.
     """
@@ -84,11 +87,11 @@ def _split(text: str) -> tuple[str, dict[str, str]]:
 
 def _base_policy(base: str, rules: Rules | None, trust: bool = False) -> Policy:
     if plain_name(base) not in library.POLICIES and os.path.isdir(base):
-        for file_name in (TRAINED_FILE, TUNED_FILE):
+        for file_name in FOLDER_FILES:
             if Path(base, file_name).is_file():
                 return _read_policy_file(Path(base, file_name), rules, trust)
         if not os.path.isfile(f"{base}.py"):
-            raise InputError(f"this folder has no {TRAINED_FILE} or {TUNED_FILE}")
+            raise InputError(f"this folder has no {listed(FOLDER_FILES)}")
     suffix = Path(base).suffix.lower()
     if suffix == ".toml":
         return _read_policy_file(Path(base), rules, trust)
@@ -99,7 +102,7 @@ def _base_policy(base: str, rules: Rules | None, trust: bool = False) -> Policy:
             raise PolicyError(f"{base} has no function called take, play or discard")
         _mention_near_misses(base, load_module(file))
         parts = {role: with_defaults(role, file) for role in roles}
-        return replace(_base_policy(library.DEFAULT, rules), **parts)
+        return replace(_base_policy(library.FALLBACK, rules), **parts)
     if suffix == ".net":
         from simkit.policies.networks import bytes_of, learner_in, open_network
 
@@ -118,7 +121,7 @@ def _mention_near_misses(file: str, module: ModuleType) -> None:
         for name in functions:
             if difflib.SequenceMatcher(None, role, name.lower()).ratio() > 0.8:
                 logging.getLogger("simkit").warning(
-                    "%s has `%s` but no `%s`, so %s's is used.", file, name, role, library.DEFAULT
+                    "%s has `%s` but no `%s`, so %s's is used.", file, name, role, library.FALLBACK
                 )
 
 
@@ -127,10 +130,18 @@ def _file_part(path: Path) -> Part:
 
 
 def _is_code(name: object) -> bool:
-    return unquoted(name).lower().endswith(".py")
+    return not isinstance(name, Part) and unquoted(name).lower().endswith(".py")
+
+
+def _is_saved(name: object) -> bool:
+    return isinstance(name, str | os.PathLike) and unquoted(name).lower().endswith(".toml")
 
 
 def _part(role: str, name: object, folder: Path, rules: Rules | None) -> Part:
+    if isinstance(name, Part):
+        return name
+    if _is_saved(name):
+        return _read_policy_file(folder / unquoted(name), rules, False).parts[role]
     if _is_code(name):
         return with_defaults(role, _file_part(folder / unquoted(name)))
     return built_in_part(role, parse_name(name, library.names(role), f"{role} strategy"), rules)
@@ -171,7 +182,8 @@ def _set(
     for key, value in settings.items():
         if (role := plain_name(key)) in ROLES:
             part = _part(role, value, folder, rules)
-            if (part.name, part.sources) != (parts[role].name, parts[role].sources):
+            is_whole = is_card(part) or _is_saved(value)  # it brings its own parameters
+            if is_whole or (part.name, part.sources) != (parts[role].name, parts[role].sources):
                 parts[role] = part
     slots = list(_slots(parts))
     keys = [*(plain_name(slot[0]) for slot in slots), *ROLES]
@@ -184,28 +196,38 @@ def _set(
         if plain_name(key) in given:
             with naming(key):
                 values[role][name] = parameter.parse(given[plain_name(key)])
-        elif rules is None and parts[role].name == "expert" and name not in values[role]:
+        elif rules is None and has_tuned_weights(parts[role].name) and name not in values[role]:
             raise InputError("expert has weights for each table: pass rules=load_rules(...)")
-    network_of = functools.cache(
-        lambda learner: _network(policy, learner, given.get(NETWORK), folder, rules)
-    )
+    named = _named_network(given[NETWORK], folder, parts) if NETWORK in given else {}
+
+    def network_of(part: Part) -> NetworkFile | None:
+        own = named.get(what_is_learnt(part)) or part.network
+        return own or _network(policy, learner_of(part), rules)
+
     changed: dict[str, Any] = {
-        role: replace(part, parameters=values[role], network=network_of(learner_of(part)))
+        role: replace(part, parameters=values[role], network=network_of(part))
         for role, part in parts.items()
     }
     return replace(policy, **changed)
 
 
-def _network(
-    policy: Policy, learner: str | None, named: object, folder: Path, rules: Rules | None
-) -> NetworkFile | None:
-    """The one named, or else the one that the policy had for this player, or else the table's."""
+def _named_network(name: object, folder: Path, parts: Mapping[str, Part]) -> dict[str, NetworkFile]:
+    """A file, under what it holds: `network` or `tables`."""
+    from simkit.policies.networks import bytes_of, learner_in, open_network
+
+    file = open_network(folder / unquoted(name))
+    learner = learner_in(bytes_of(file))
+    if (learns := library.traits_of(learner).learns) not in map(what_is_learnt, parts.values()):
+        raise InputError(f"{unquoted(name)} is for {learner}, and this policy has no such part")
+    return {learns: file}
+
+
+def _network(policy: Policy, learner: str | None, rules: Rules | None) -> NetworkFile | None:
+    """The one that the policy had for this player, or else the table's."""
     if learner is None:
         return None
     from simkit.policies import networks
 
-    if named is not None:
-        return networks.open_network(folder / unquoted(named))
     for part in policy.parts.values():
         if part.network and learner_of(part) == learner:
             return part.network
@@ -221,9 +243,18 @@ def discard_strategies() -> dict[str, str]:
 
 def _read_policy_file(path: Path, rules: Rules | None, trust: bool) -> Policy:
     text = read_text(path, MAX_POLICY_FILE_SIZE)
-    return read_toml(
-        text, lambda table: _policy_of(table, path.parent, rules, trust or is_trusted(path))
-    )
+
+    def policy_of(table: dict[str, Any]) -> Policy:
+        if any(map(_is_saved, table.values())):
+            raise InputError("a policy file can't take a part from another. Copy the part into it")
+        cards = {
+            key: read_card(plain_name(key), value, text)
+            for key, value in table.items()
+            if plain_name(key) in ROLES and isinstance(value, dict)
+        }
+        return _policy_of(table | cards, path.parent, rules, trust or is_trusted(path))
+
+    return read_toml(text, policy_of)
 
 
 def _policy_of(table: dict[str, Any], folder: Path, rules: Rules | None, trust: bool) -> Policy:
@@ -240,7 +271,7 @@ def _policy_of(table: dict[str, Any], folder: Path, rules: Rules | None, trust: 
             f"it has its own code, which would run with your rights: {', '.join(sorted(files))}. "
             "If you trust those files, add --trust, or in Python `trust=True` to `load_policy`."
         )
-    return _set(_base_policy(library.DEFAULT, rules), settings, folder, rules)
+    return _set(_base_policy(library.FALLBACK, rules), settings, folder, rules)
 
 
 def save_policy(policy: Policy, path: FilePath, note: str = "") -> None:
@@ -272,30 +303,41 @@ def _save_network(data: bytes, beside: Path) -> str:
 
 
 def _names_its_network(policy: Policy) -> bool:
-    """A file can name one. A mixture of the two learnt players has to go by the shipped ones."""
+    """A file can name one. A mixture of learnt players has to go by the shipped ones.
+
+    So does a strategy card where it can, which then needs no other file.
+    """
     learnt = {(learner_of(part), part.network) for part in policy.parts.values() if part.network}
-    if len({file.digest for _, file in learnt}) < 2:
+    several = len({file.digest for _, file in learnt}) > 1
+    if not (several or any(map(is_card, policy.parts.values()))):
         return bool(learnt)
     from simkit.policies.networks import shipped_network
 
-    if any(shipped_network(f.game, f.players, name).digest != f.digest for name, f in learnt):
+    own = any(shipped_network(f.game, f.players, name).digest != f.digest for name, f in learnt)
+    if own and several:
         raise InputError(f"{policy.name} plays with two networks, and a file can name only one")
-    return False
+    return own
 
 
 def policy_text(policy: Policy, folder: Path, network: str, note: str) -> str:
     """A policy file for a folder in which any network of the policy has this name."""
     lines = [f"# {line}".rstrip() for line in note.splitlines()]
     lines.append(f"format = {FORMAT}")
+    cards = {role: part for role, part in policy.parts.items() if is_card(part)}
     for role, part in policy.parts.items():
         name = part.name
         if part.sources:
             name = path_from(folder, Path(part.folder, name))
-        lines.append(f"{role} = {json.dumps(name, ensure_ascii=False)}")
+        if role not in cards:
+            lines.append(f"{role} = {json.dumps(name, ensure_ascii=False)}")
     if _names_its_network(policy):
         lines.append(f"{NETWORK} = {json.dumps(network, ensure_ascii=False)}")
-    lines += ["", "[parameters]"]
-    for key, parameter in parameters_of(policy).items():
+    parameters = parameters_of(policy)
+    for role, part in cards.items():
+        lines += ["", card_text(role, part)]
+        parameters = {key: each for key, each in parameters.items() if key not in part.parameters}
+    lines += ["", "[parameters]"] if parameters or not cards else []
+    for key, parameter in parameters.items():
         bare = key.isascii() and key.isidentifier()
         lines.append(f"{key if bare else json.dumps(key)} = {json.dumps(parameter.value)}")
     return "\n".join(lines) + "\n"

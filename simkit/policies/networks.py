@@ -1,16 +1,13 @@
-"""Network files: plain numbers, with a format number and a checksum.
+"""The files of the learnt players: networks, and `blitz`'s tables.
 
-A file is a line that says what it is, a line of JSON, the numbers compressed with zlib, and the
-SHA-256 of all that. Format 2 names its sets of features and its planner, and may hold habits.
-A network that format 1 can hold is written in it.
+A network of format 2 names its sets of features and its planner, and may hold habits. One that
+format 1 can hold is written in it.
 """
 
 import functools
-import hashlib
 import threading
-import zlib
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, cast
 
 import msgspec
 import numpy as np
@@ -21,23 +18,25 @@ from simkit.errors import InputError
 from simkit.habits.weights import WEIGHTS, Habits
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import read_bytes
+from simkit.policies.packing import CHECKSUM_BYTES, Header, first_line, header_of, numbers_in, pack
 from simkit.policies.policy import NetworkFile, Policy
 from simkit.policies.shipped import built_in_policy, shipped_for, with_network
 from simkit.rules.ruleset import Rules, stored_rules
 from simkit.strategies import library
+from simkit.strategies.blitz.choosing import Scorer
+from simkit.strategies.blitz.tables import ENTRIES, ROWS, Tables
 from simkit.strategies.master.features import FEATURE_SETS
 from simkit.strategies.master.mind import Mind
 from simkit.strategies.master.network import BLOCK, HIDDEN, MAX_WIDTH, WEIGHT_BITS, Network
 
-FORMAT = 2
+FORMAT, TABLES_FORMAT = 2, 1
 QUICK, WIDE = "quick", "wide"
 BASIC, READING = FEATURE_SETS
 SUFFIX = ".net"
 MAX_NETWORK_BYTES = 20_000_000
 SHIPPED = {name: Path(library.__file__).parent / name / "networks" for name in library.LEARNERS}
 MAX_UNIT = 100_000
-_MAGIC = b"canasta-simkit network\n"
-_CHECKSUM_BYTES = 32
+_NETWORK, _TABLES = "network", "tables"
 _KEPT = 16  # files whose bytes this process holds on to
 
 _contents: dict[str, bytes] = {}
@@ -73,86 +72,78 @@ class Numbers(NamedTuple):
         return int(self.rows.shape[1])
 
 
-class _Header(msgspec.Struct, frozen=True, omit_defaults=True):
-    format: int
-    rows: int
+class _Header(Header, frozen=True):
     width: Annotated[int, msgspec.Meta(ge=BLOCK, le=MAX_WIDTH, multiple_of=BLOCK)]
     unit: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNIT)]
-    game: str
-    players: int
-    rules: dict[str, Any]
     features: tuple[str, ...] = (BASIC,)
     planner: Literal["quick", "wide"] = "quick"
 
 
 def encode_network(numbers: Numbers, rules: Rules) -> bytes:
     """The file of a network that was trained for these rules."""
-    number = 1 if (numbers.features, numbers.planner) == ([BASIC], QUICK) else FORMAT
-    table = rules.game, rules.players, rules.stored_options()
-    header = _Header(number, len(numbers.rows), numbers.width, numbers.unit, *table)
-    if number > 1:
-        header = replace(header, features=tuple(numbers.features), planner=numbers.planner)
+    shape = {"rows": len(numbers.rows), "width": numbers.width, "unit": numbers.unit}
+    header = {"format": 1, **shape, **_table_of(rules)}
+    if (numbers.features, numbers.planner) != ([BASIC], QUICK):
+        header["format"] = FORMAT
+        header |= {"features": numbers.features} if numbers.habits is not None else {}
+        header |= {"planner": numbers.planner} if numbers.planner != QUICK else {}
     layers = [*numbers[:4], *([] if numbers.habits is None else [numbers.habits])]
-    flat = np.concatenate([layer.ravel() for layer in layers]).astype(np.int32)
-    # Most numbers are small, so with the sign in the lowest bit their high bytes are all alike.
-    folded = (flat << 1 ^ flat >> 31).astype("<u2")
-    planes = folded.view(np.uint8).reshape(-1, 2).T.tobytes()
-    packer = zlib.compressobj(strategy=zlib.Z_RLE)
-    body = _MAGIC + msgspec.json.encode(header) + b"\n" + packer.compress(planes) + packer.flush()
-    return body + hashlib.sha256(body).digest()
+    return pack(_NETWORK, header, np.concatenate([layer.ravel() for layer in layers]))
 
 
-def _opened(data: bytes) -> tuple[_Header, bytes]:
-    if not data.startswith(_MAGIC):
-        raise InputError("it is not a network of canasta-simkit")
-    body = data[:-_CHECKSUM_BYTES]
-    if hashlib.sha256(body).digest() != data[-_CHECKSUM_BYTES:]:
-        raise InputError("the network is damaged or cut short: its checksum is wrong")
-    line, _, packed = body.removeprefix(_MAGIC).partition(b"\n")
-    try:
-        fields = msgspec.json.decode(line, type=dict)
-        if (number := fields.get("format")) not in (1, FORMAT):
-            raise InputError(
-                f"this version reads networks of format 1 or {FORMAT}, not {quoted(number)}"
-            )
-        header = msgspec.convert(fields, _Header)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(f"the network's header is damaged: {error}") from None
+def encode_tables(entries: NDArray[np.int16], rules: Rules) -> bytes:
+    """The file of `blitz`'s tables for these rules."""
+    return pack(_TABLES, {"format": TABLES_FORMAT, "rows": ROWS, **_table_of(rules)}, entries)
+
+
+def _table_of(rules: Rules) -> dict[str, Any]:
+    return {"game": rules.game, "players": rules.players, "rules": rules.stored_options()}
+
+
+def _header(data: bytes) -> Header:
+    if data.startswith(first_line(_TABLES)):
+        return header_of(data, _TABLES, Header, [TABLES_FORMAT])
+    return _network_header(data)
+
+
+def _network_header(data: bytes) -> _Header:
+    header = header_of(data, _NETWORK, _Header, [1, FORMAT])
     if header.features not in ((BASIC,), (BASIC, READING)):
         raise InputError(f"this version does not know the features {quoted(header.features)}")
     if header.rows != (rows := FEATURE_SETS[header.features[-1]][0]):
         raise InputError(f"the network has {header.rows:,} inputs, where it should have {rows:,}")
-    return header, packed
+    return header
 
 
 def decode_network(data: bytes) -> Numbers:
-    header, packed = _opened(data)
+    header = _network_header(data)
     sizes = [header.rows * header.width, HIDDEN * header.width, HIDDEN, HIDDEN]
     ends = np.cumsum([*sizes, WEIGHTS if READING in header.features else 0])
-    try:
-        planes = zlib.decompressobj().decompress(packed, 2 * int(ends[-1]) + 1)
-    except zlib.error:
-        planes = b""
-    if len(planes) != 2 * ends[-1]:
-        raise InputError("the network's numbers don't fit its header")
-    low, high = np.frombuffer(planes, np.uint8).reshape(2, -1).astype(np.uint16)
-    folded = high << 8 | low
-    flat = (folded >> 1 ^ -(folded & 1)).view(np.int16)
-    rows, weights, biases, outputs, habits = np.split(flat, ends[:-1])
+    rows, weights, biases, outputs, habits = np.split(numbers_in(data, int(ends[-1])), ends[:-1])
     layers = rows.reshape(header.rows, -1), weights.reshape(HIDDEN, -1), biases, outputs
     return Numbers(*layers, header.unit, habits if habits.size else None, header.planner)
+
+
+def decode_tables(data: bytes) -> NDArray[np.int16]:
+    header_of(data, _TABLES, Header, [TABLES_FORMAT])
+    return numbers_in(data, ENTRIES)
+
+
+def decode(data: bytes) -> Numbers | NDArray[np.int16]:
+    """The numbers of a file of either kind."""
+    return decode_tables(data) if learner_in(data) == library.BLITZ else decode_network(data)
 
 
 def _read(path: Path) -> bytes:
     data = read_bytes(path, MAX_NETWORK_BYTES)
     with naming(str(path)):
-        _opened(data)
+        _header(data)
     return data
 
 
 def hold(data: bytes) -> str:
     """Keep a file's bytes, so that it plays whatever becomes of the file. Returns its digest."""
-    digest = data[-_CHECKSUM_BYTES:].hex()
+    digest = data[-CHECKSUM_BYTES:].hex()
     with _lock:
         _contents[digest] = _contents.pop(digest, data)
         while len(_contents) > _KEPT:
@@ -164,12 +155,12 @@ def open_network(path: Path) -> NetworkFile:
     """Check a file through and through, and say what it is."""
     data = _read(path)
     with naming(str(path)):
-        header, _ = _opened(data)
+        header = _header(data)
         rules = stored_rules(header.game, header.players, header.rules)
         file = NetworkFile(
             hold(data), rules.game, rules.players, header.rules, str(path.absolute())
         )
-        record_of(file)
+        record_of(file) if isinstance(header, _Header) else tables_of(file)
     return file
 
 
@@ -202,8 +193,27 @@ def record_of(file: NetworkFile) -> Network:
 
 
 def learner_in(data: bytes) -> str:
-    """The player whose planner a file names."""
-    return library.GRANDMASTER if _opened(data)[0].planner == WIDE else library.MASTER
+    """The player that a file is for."""
+    if not isinstance(header := _header(data), _Header):
+        return library.BLITZ
+    return library.GRANDMASTER if header.planner == WIDE else library.MASTER
+
+
+@functools.lru_cache(maxsize=_KEPT)
+def tables_of(file: NetworkFile) -> Tables:
+    """`blitz`'s tables as compiled code reads them."""
+    tables: Any = Tables.new()
+    tables.entries[:] = decode_tables(bytes_of(file))
+    return cast(Tables, tables)
+
+
+def scorer_for(file: NetworkFile | None) -> list[Any]:
+    """A scorer for the parts of `blitz`, and the tables that it points to."""
+    if file is None:
+        raise InputError("a part of blitz has no tables")
+    scorer, tables = Scorer.new(), tables_of(file)
+    scorer.tables = tables.pointer
+    return [scorer, tables]
 
 
 def mind_of(file: NetworkFile | None) -> list[Any]:
@@ -218,7 +228,7 @@ def mind_of(file: NetworkFile | None) -> list[Any]:
 @functools.cache
 def shipped_network(game: str, players: int, learner: str = library.MASTER) -> NetworkFile:
     """Where `master` has no network of its own for a game, it plays with `grandmaster`'s."""
-    folders = [SHIPPED[learner], SHIPPED[library.GRANDMASTER]]
+    folders = [SHIPPED[learner], *[SHIPPED[library.GRANDMASTER]] * (learner == library.MASTER)]
     return open_network(shipped_for(game, players, folders, SUFFIX))
 
 

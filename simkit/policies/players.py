@@ -12,8 +12,15 @@ from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.functions import declared, function_of
 from simkit.policies.lending import BuiltIns, scorer_of, slot_of
 from simkit.policies.policy import NetworkFile, Part, Policy
-from simkit.policies.shipped import built_in_part, built_in_policy, learner_of, with_network
-from simkit.policies.user.files import borrowed_by
+from simkit.policies.shipped import (
+    built_in_part,
+    built_in_policy,
+    learner_of,
+    what_is_learnt,
+    with_network,
+)
+from simkit.policies.strategy_cards import is_card, scorer_of_card
+from simkit.policies.user.files import borrowed_by, names_used
 from simkit.rules.ruleset import Rules, load_rules
 from simkit.strategies import library
 from simkit.strategies.needs import needs_habits
@@ -42,6 +49,8 @@ def built_in_code(role: str, name: str) -> Any:
 
 def code_of(role: str, part: Part, compiled: bool = True, lent: bool = False) -> Any:
     """A part's code and the parameters that it declares."""
+    if is_card(part):
+        part = Part(library.BLITZ)  # the same code, which is given lines in place of tables
     key = (role, part.name, part.folder, compiled or not part.sources, lent, *part.sources.items())
     with _lock:
         if key not in _parts:
@@ -65,11 +74,11 @@ def _fill(
     `network` is the whole policy's, by whose habits any part of it reads hands.
     """
     code, parameters = code_of(role, part, compiled, lent)
-    if part.name == "search":  # it reads the moves that its advisor makes
+    if not part.sources and library.traits_of(part.name).advisor:
         tailor = None
     with _lock:
         strategy.address = address_of(code, tailor)
-        records = _context_of(part, rules, network)
+        records = _context_of(role, part, rules, network)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)
     strategy.context = records[0].pointer if records else 0
@@ -83,11 +92,11 @@ def _fill(
 
 def _reads_hands(role: str, part: Part) -> bool:
     if part.sources:
-        return any("read_risk" in text for text in part.sources.values())
+        return "read_risk" in names_used(part)
     return needs_habits(library.strategy(role, part.name))
 
 
-def _context_of(part: Part, rules: Rules, network: NetworkFile | None) -> list[Any]:
+def _context_of(role: str, part: Part, rules: Rules, network: NetworkFile | None) -> list[Any]:
     """The record that a part works with, if any, and then all that this one points to."""
     if part.sources:
         built_ins = BuiltIns.new()
@@ -99,12 +108,17 @@ def _context_of(part: Part, rules: Rules, network: NetworkFile | None) -> list[A
             slot = built_ins.strategies[slot_of(role, name)]
             records += _fill(slot, role, lent, rules, True, network, lent=True)
         return records
-    if part.name == "search":
-        return [_advisor(rules.game, rules.players)]
-    if part.name not in library.LEARNERS:
+    if is_card(part):
+        return scorer_of_card(role, part)
+    traits = library.traits_of(part.name)
+    if traits.advisor:
+        return [_advisor(traits.advisor, rules.game, rules.players)]
+    if not traits.learns:
         return []
-    from simkit.policies.networks import mind_of
+    from simkit.policies.networks import mind_of, scorer_for
 
+    if traits.learns == "tables":
+        return scorer_for(part.network)
     records = mind_of(part.network)
     if part.parameters.get("worlds"):
         quick = with_network(built_in_policy(library.MASTER, rules), part.network)
@@ -114,7 +128,7 @@ def _context_of(part: Part, rules: Rules, network: NetworkFile | None) -> list[A
 
 
 def _lent_network(part: Part, name: str, rules: Rules) -> NetworkFile | None:
-    """A user's part holds one network. If it asks both learnt players, that is `master`'s."""
+    """A user's part holds one network. If it asks several learnt players, that is the first's."""
     if name not in library.LEARNERS or name == learner_of(part):
         return part.network
     from simkit.policies.networks import shipped_network
@@ -123,18 +137,18 @@ def _lent_network(part: Part, name: str, rules: Rules) -> NetworkFile | None:
 
 
 @functools.cache
-def _advisor(game: str, players: int) -> Player:
+def _advisor(name: str, game: str, players: int) -> Player:
     rules = load_rules(game, players)
-    return player_of(built_in_policy("expert", rules), rules)
+    return player_of(built_in_policy(name, rules), rules)
 
 
 def player_of(policy: Policy, rules: Rules, tailor: Tailor | None = None) -> Player:
     """Compiles or loads whatever this process has not yet used."""
     player = Player.new()
+    reading = (p.network for p in policy.parts.values() if what_is_learnt(p) == "network")
+    network = next(reading, None)
     vars(player)["kept_alive"] = [
-        _fill(
-            getattr(player, role), role, part, rules, policy.compiled, policy.network, tailor=tailor
-        )
+        _fill(getattr(player, role), role, part, rules, policy.compiled, network, tailor=tailor)
         for role, part in policy.parts.items()
     ]
     return player

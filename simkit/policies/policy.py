@@ -5,7 +5,8 @@ from typing import Any
 import msgspec
 
 ROLES = ("take", "play", "discard")
-TRAINED_FILE, TUNED_FILE = "trained.toml", "tuned.toml"
+TRAINED_FILE, TUNED_FILE, CARD_FILE = FOLDER_FILES = "trained.toml", "tuned.toml", "card.toml"
+"""The policy files that commands leave in their folders."""
 
 
 class NetworkFile(msgspec.Struct, frozen=True):
@@ -34,7 +35,9 @@ class Part(msgspec.Struct, frozen=True):
     folder: str = ""
     """Where `sources` were read from, so that errors and debuggers can point there."""
     network: NetworkFile | None = None
-    """For a part of `master` or `grandmaster`, and for a user's part that asks one of them."""
+    """For a part of a learnt player, and for a user's part that asks one of them."""
+    conditions: tuple[str, ...] = ()
+    """For a strategy card: each line's. Their points are the parameters, in the same order."""
 
 
 class Policy(msgspec.Struct, frozen=True):

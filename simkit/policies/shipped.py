@@ -27,9 +27,15 @@ def with_defaults(role: str, part: Part) -> Part:
     return replace(part, parameters={name: p.default for name, p in declared(role, part).items()})
 
 
+def has_tuned_weights(name: str) -> bool:
+    """Whether a built-in strategy's parameters have values of their own for each table."""
+    traits = library.traits_of(name)
+    return traits.is_tuned and not traits.advisor
+
+
 def built_in_part(role: str, name: str, rules: Rules | None) -> Part:
     part = with_defaults(role, Part(name))
-    if name != "expert":
+    if not has_tuned_weights(name):
         return part
     if rules is None:
         return Part(name)  # of use only if every weight is then given, as in a saved policy
@@ -50,10 +56,18 @@ def learner_of(part: Part) -> str | None:
     return next((name for name in library.LEARNERS if name in names), None)
 
 
+def what_is_learnt(part: Part) -> str:
+    """`network` or `tables`, or nothing for a part that plays with neither."""
+    return library.traits_of(learner_of(part) or "").learns
+
+
 def with_network(policy: Policy, file: NetworkFile | None) -> Policy:
-    """The policy with this network in all the parts that need one."""
+    """The policy with this network in its parts that learn as the first such part does."""
+    learns = {role: what_is_learnt(part) for role, part in policy.parts.items()}
+    first = next(filter(None, learns.values()), None)
     parts: dict[str, Any] = {
-        role: replace(part, network=file if learner_of(part) else None)
+        role: replace(part, network=file)
         for role, part in policy.parts.items()
+        if learns[role] == first
     }
     return replace(policy, **parts)

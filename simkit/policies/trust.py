@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from simkit.policies.policy import TRAINED_FILE, TUNED_FILE
+from simkit.policies.policy import FOLDER_FILES
 
 _granted: list[bool] = []
 
@@ -26,4 +26,4 @@ def is_trusted(path: Path) -> bool:
     The result of a tuning or a training is passed round as data, so it may not, unless asked.
     """
     name = re.sub(r"-\d+\.", ".", path.name.lower())
-    return bool(_granted) or name not in (TRAINED_FILE, TUNED_FILE)
+    return bool(_granted) or name not in FOLDER_FILES

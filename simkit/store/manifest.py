@@ -46,6 +46,7 @@ class StoredPart(msgspec.Struct, frozen=True, omit_defaults=True):
     folder: str = ""
     """Where in the run folder those files are."""
     network: NetworkFile | None = None
+    conditions: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, part: Part) -> Self:

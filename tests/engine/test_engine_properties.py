@@ -82,7 +82,7 @@ READERS = ["club:discard=wary", "grandmaster", "grandmaster:worlds=16"]
 
 
 @pytest.mark.parametrize(
-    "policy", [*POLICIES, "master", "club:discard=safest", "search:worlds=8", *READERS]
+    "policy", [*POLICIES, "blitz", "master", "club:discard=safest", "search:worlds=8", *READERS]
 )
 @pytest.mark.parametrize("game", ["manzana", "samba"])
 @pytest.mark.slow

@@ -399,6 +399,8 @@ def _described(discard: Part) -> str:
     """The start of a discard's docstring. A user's file is read, and not run."""
     from simkit.strategies import library
 
+    if discard.conditions:
+        return f"A strategy card of {counted(len(discard.conditions), 'line')}."
     if discard.name in library.WHOLE and not discard.sources:
         return f"The discard of {discard.name}. {library.POLICIES[discard.name].sentence}"
     if not discard.sources:

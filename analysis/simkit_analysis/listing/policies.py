@@ -9,6 +9,7 @@ from simkit.inputs.shells import command_line
 from simkit.inputs.text import FilePath
 from simkit.policies.catalogue import catalogue
 from simkit.policies.policy import ROLES
+from simkit.policies.shipped import has_tuned_weights
 from simkit.policies.user.manual import view_members, write_starter
 from simkit.rules.presets import MAIN_GAMES
 from simkit.rules.ruleset import load_rules
@@ -28,6 +29,16 @@ def policies() -> Result:
     for role in ROLES:
         rows = [row for item in listing[role].items() for row in _rows(*item)]
         tables.append(DataTable("", [role, "what it does"], rows))
+    facts = [
+        (
+            name,
+            "any" if len(fact["parts"]) == len(ROLES) else ", ".join(fact["parts"]),
+            fact["meaning"],
+        )
+        for name, fact in listing["facts"].items()
+    ]
+    note = "The card is the one to discard, the top of the pile, or one that a play would table."
+    tables.append(DataTable("Facts, for strategy cards", ["fact", "part", ""], facts, note))
     closing = (
         "Mix them as in club:discard=safest,min_pile=4, or start your own: "
         "simkit policies new mine.py"
@@ -37,7 +48,7 @@ def policies() -> Result:
 
 def _rows(name: str, strategy: dict[str, Any]) -> Iterator[tuple[str, str]]:
     parameters = strategy["parameters"]
-    if name == "expert":
+    if has_tuned_weights(name):
         yield name, f"{strategy['sentence']} --json lists its {len(parameters)} weights."
         return
     yield name, strategy["sentence"]

@@ -12,6 +12,7 @@ from simkit.inputs.messages import naming
 from simkit.inputs.values import parse_count, parse_integer, parse_name, plain_name
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import ROLES, Policy
+from simkit.policies.strategy_cards import is_card
 from simkit.rules.option import value_text
 from simkit.rules.ruleset import OPTIONS, Rules
 from simkit.runs.playing.runner import Hooks, finish_run, play_request
@@ -29,7 +30,7 @@ from simkit.runs.request.requests import (
 from simkit.runs.request.spec import RunSpec
 from simkit.store.folder import Folder
 from simkit.store.manifest import Manifest
-from simkit.store.policy_copies import part_name
+from simkit.store.policy_copies import part_name, saved_name
 from simkit.strategies import library
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.sweeping import retraining
@@ -197,7 +198,8 @@ def _value(knob: Knob, typed: object, cell: Cell) -> object:
     policy = cell.policies[knob.policy]
     if knob.name in ROLES:
         part = policy.parts[knob.name]
-        return str(typed) if part.sources else part.name  # two files may share a name
+        is_file = part.sources or is_card(part)
+        return str(typed) if is_file else part.name  # two files may share a name
     return parameters_of(policy)[knob.name].value
 
 
@@ -208,7 +210,8 @@ def _label(setting: Mapping[str, object]) -> str:
 def _typed(knob: Knob, cells: Sequence[Cell]) -> str:
     """The knob as `--vary` takes it, with the folder's copies in place of the users' files."""
     if knob.policy is not None and knob.name in ROLES:
-        values = [part_name(cell.policies[knob.policy].parts[knob.name]) for cell in cells]
+        parts = [(own, own.parts[knob.name]) for own in (c.policies[knob.policy] for c in cells)]
+        values = [saved_name(own) if is_card(part) else part_name(part) for own, part in parts]
     else:
         values = [setting_text(_value(knob, None, cell)) for cell in cells]
     return f"{knob.key}={typed_values([*dict.fromkeys(values)])}"

@@ -21,7 +21,7 @@ class Course(Plan, frozen=True, kw_only=True):
     """Whether it plays itself, its past selves and the scripted players, beside `opponents`."""
     handover: bool = False
     """Whether it plays itself in deals that the scripted players have begun."""
-    kind: Literal["master", "grandmaster"] = "master"
+    kind: Literal["master", "grandmaster", "blitz"] = "master"
     """The player that is trained."""
     opponents: tuple[Policy, ...]
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]

@@ -7,15 +7,9 @@ import numpy as np
 from simkit.errors import PolicyError
 from simkit.habits.weights import WEIGHTS
 from simkit.inputs.shells import command_line
-from simkit.learning.learner import (
-    ADAPTING,
-    FROM_NOTHING,
-    POLISHING,
-    Learner,
-    OpponentError,
-    Pace,
-    Sparring,
-)
+from simkit.learning.blitz_learner import BlitzLearner
+from simkit.learning.learner import ADAPTING, FROM_NOTHING, POLISHING, Learner, Pace
+from simkit.learning.sparring import OpponentError, Sparring
 from simkit.learning.weights import layers_of, random_layers, unit_for
 from simkit.policies import load_policy
 from simkit.policies.networks import (
@@ -24,14 +18,13 @@ from simkit.policies.networks import (
     Numbers,
     bytes_of,
     decode_network,
-    encode_network,
     playing_with,
 )
 from simkit.policies.policy import Policy
 from simkit.runs.request.caveats import is_made_for
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
-from simkit.strategies.library import GRANDMASTER
+from simkit.strategies.library import BLITZ, GRANDMASTER
 from simkit_analysis.training.course import Course
 
 SCRIPTED = (
@@ -55,23 +48,11 @@ class League:
 
     def __init__(self, course: Course) -> None:
         self._course, self._rules = course, course.rules
-        random = np.random.default_rng([course.seed, course.width])
-        self.past: list[bytes] = []
-        """Network files from earlier stages: the first is the latest, and each next much older."""
-        nothing = np.empty(0, np.int16)
-        like = Numbers(nothing, nothing, nothing, nothing, unit_for(self._rules))
-        if course.start and course.start.network:
-            self.past.append(bytes_of(course.start.network))
-            like = decode_network(self.past[0])
-        like = like._replace(planner=WIDE if course.kind == GRANDMASTER else QUICK)
-        if course.kind == GRANDMASTER and like.habits is None:
-            like = like._replace(habits=np.zeros(WEIGHTS, np.int16))
-        shape = like.inputs, course.width, random
-        layers = layers_of(like, *shape) if self.past else random_layers(*shape)
-        pace = _pace_of(course)
-        self.learner = Learner(
-            self._rules, layers, like, seed=course.seed, deals=course.deals, pace=pace
+        self.past = (
+            [bytes_of(course.start.network)] if course.start and course.start.network else []
         )
+        """Network files from earlier stages: the first is the latest, and each next much older."""
+        self.learner = _learner_for(course, next(iter(self.past), None))
 
     def train_stage(self, stage: int, threads: Threads, tell: Callable[[int], None]) -> bytes:
         """Returns the network's file as it then stands."""
@@ -90,7 +71,7 @@ class League:
                 f"the policy {name} failed in a deal of the training: {error}. "
                 f"To see where, try: simkit policies check {command_line(name)}"
             ) from None
-        data = encode_network(self.learner.numbers, self._rules)
+        data = self.learner.file
         # As in the Tower of Hanoi, each place is renewed half as often as the one before it.
         place = min((stage + 1 & -(stage + 1)).bit_length() - 1, PAST_SELVES - 1)
         self.past[place : place + 1] = [data]
@@ -105,6 +86,22 @@ class League:
             return list(course.opponents)
         past = [playing_with(data, self._rules) for data in self.past]
         return [*self._scripted(), *past, *course.opponents * 3]
+
+
+def _learner_for(course: Course, start: bytes | None) -> Learner | BlitzLearner:
+    if course.kind == BLITZ:
+        return BlitzLearner(course.rules, start, seed=course.seed, deals=course.deals)
+    nothing = np.empty(0, np.int16)
+    blank = Numbers(nothing, nothing, nothing, nothing, unit_for(course.rules))
+    like = decode_network(start) if start else blank
+    like = like._replace(planner=WIDE if course.kind == GRANDMASTER else QUICK)
+    if course.kind == GRANDMASTER and like.habits is None:
+        like = like._replace(habits=np.zeros(WEIGHTS, np.int16))
+    shape = like.inputs, course.width, np.random.default_rng([course.seed, course.width])
+    layers = layers_of(like, *shape) if start else random_layers(*shape)
+    return Learner(
+        course.rules, layers, like, seed=course.seed, deals=course.deals, pace=_pace_of(course)
+    )
 
 
 def _pace_of(course: Course) -> Pace:

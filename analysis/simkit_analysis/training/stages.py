@@ -9,7 +9,7 @@ import numpy as np
 
 from simkit.inputs.text import read_bytes
 from simkit.policies import load_policy
-from simkit.policies.networks import bytes_of, decode_network, open_network, playing_with
+from simkit.policies.networks import bytes_of, decode, open_network, playing_with
 from simkit.policies.policy import TRAINED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.cell import Cell
@@ -157,7 +157,7 @@ def _restore(league: League, path: Path, recorded: int) -> int:
                     raise ValueError(f"{name} holds what is no number")
             league.past = [saved[f"past_{n}"].tobytes() for n in range(past_selves_after(stages))]
         for network in league.past:
-            decode_network(network)
+            decode(network)
     except Exception as error:  # zipfile, its unpackers and NumPy's parser each have their own
         raise FolderError(
             f"{path} is damaged ({error}). Delete it to start the training again, or start a new "

@@ -1,4 +1,4 @@
-"""Training a network for `master` or `grandmaster`, under any rules."""
+"""Training `blitz`, `master` or `grandmaster`, under any rules."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from simkit.errors import InputError
 from simkit.inputs.messages import listed
 from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_integer, parse_name, plain_name
-from simkit.policies.networks import record_of
+from simkit.policies.networks import bytes_of, learner_in, record_of
 from simkit.policies.policy import Policy
 from simkit.policies.shipped import learner_of
 from simkit.rules.ruleset import Rules
@@ -28,7 +28,7 @@ from simkit.runs.request.requests import (
 from simkit.runs.request.spec import check_count
 from simkit.store.folder import Folder, reopened
 from simkit.store.saved import stored_rules
-from simkit.strategies.library import GRANDMASTER, LEARNERS, MASTER
+from simkit.strategies.library import BLITZ, GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.policy_file import refuse_policy_file
@@ -41,6 +41,7 @@ from simkit_analysis.training.result import Training
 from simkit_analysis.training.stages import POLICY_FILE, Trainer, yardsticks_of
 
 LEAGUE, HANDOVER = "league", "handover"
+USUAL_DEALS, ADAPTING_BLITZ_DEALS = 500_000, 200_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +51,8 @@ class TrainRequest(Request[Training]):
     It starts from nothing or from the network of `start`. It plays a league of itself, its past
     selves and scripted players, or only those of `against`, among which `league` may stand.
     So may `handover`, which is itself in deals that the scripted players have begun.
-    `kind` is `master` or `grandmaster`. It defaults to that of `start`, or else to `master`.
+    `kind` is `blitz`, `master` or `grandmaster`. It defaults to that of `start`, or else to
+    `master`. `deals` defaults to 500,000, or to 200,000 for adapting `blitz`.
     """
 
     NAME = "train"
@@ -58,7 +60,7 @@ class TrainRequest(Request[Training]):
     start: str | Policy | None = None
     against: Policies = ()
     kind: str | None = None
-    deals: int = 500_000
+    deals: int | None = None
     width: int | None = None
     check: int = 10_000
 
@@ -71,7 +73,8 @@ class TrainRequest(Request[Training]):
             start=course.start,
             kind=course.kind,
             against=[*groups, *course.opponents],
-            width=course.width,
+            deals=course.deals,
+            width=None if course.kind == BLITZ else course.width,
         )
         record = SavedTraining(course=msgspec.structs.replace(course, command=command))
         with started(self.out, record, self.threads) as folder:
@@ -105,7 +108,7 @@ def course_for(
     rules: Rules,
     start: str | Policy | None,
     against: Sequence[str | Policy],
-    deals: int,
+    deals: int | None,
     width: int | None,
     seed: int,
     check: int = 1,
@@ -114,10 +117,13 @@ def course_for(
     words = [plain_name(each) if isinstance(each, str) else "" for each in against]
     given = [each for each, w in zip(against, words, strict=True) if w not in (LEAGUE, HANDOVER)]
     first = None if start is None else as_policy(start, rules)
+    kind = _kind_of(first) if kind is None else parse_name(kind, LEARNERS, "kind")
+    if deals is None:
+        deals = ADAPTING_BLITZ_DEALS if first and kind == BLITZ else USUAL_DEALS
     course = Course(
         **stored_rules(rules),
         start=first,
-        kind=cast(Any, _kind_of(first) if kind is None else parse_name(kind, LEARNERS, "kind")),
+        kind=cast(Any, kind),
         league=not against or LEAGUE in words,
         handover=HANDOVER in words,
         opponents=tuple(named_apart([as_policy(each, rules) for each in given])),
@@ -131,20 +137,31 @@ def course_for(
 
 
 def _kind_of(start: Policy | None) -> str:
+    if start and start.network and learner_in(bytes_of(start.network)) == BLITZ:
+        return BLITZ
     learners = [learner_of(part) for part in start.parts.values()] if start else []
     return GRANDMASTER if GRANDMASTER in learners else MASTER
 
 
 def _width_of(start: Policy | None) -> int:
-    return record_of(start.network).width if start and start.network else BLOCK
+    if start and start.network and _kind_of(start) != BLITZ:
+        return record_of(start.network).width
+    return BLOCK
 
 
 def _check_course(course: Course) -> None:
     if course.start and not course.start.network:
         raise InputError(
-            f"{course.start.name} has no network to start from. Name master, grandmaster or a "
-            f"{POLICY_FILE}, or train --against it."
+            f"{course.start.name} has no network to start from. Name blitz, master, "
+            f"grandmaster or a {POLICY_FILE}, or train --against it."
         )
+    if course.start and (course.kind == BLITZ) != (_kind_of(course.start) == BLITZ):
+        raise InputError(
+            f"{course.kind} can't start from {course.start.name}: blitz learns tables, and the "
+            "others a network."
+        )
+    if course.kind == BLITZ and (course.handover or course.width != BLOCK):
+        raise InputError("A width and handover are for networks, and blitz learns tables.")
     widths = range(_width_of(course.start), MAX_WIDTH + 1, BLOCK)
     if course.width not in widths:
         raise InputError(f"The width must be {listed(widths)}, not {course.width}.")

@@ -9,7 +9,6 @@ import polars as pl
 from msgspec.structs import replace
 
 from simkit.inputs.messages import listed
-from simkit.inputs.paths import path_from
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import TUNED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
@@ -187,7 +186,7 @@ class Tuner:
     def _policy_with(self, settings: Settings) -> tuple[Policy, str]:
         """The policy, and the path from the folder to any network."""
         policy = with_settings(self._plan.policy, settings)
-        return policy, path_from(self._folder, Path(policy.network.path)) if policy.network else ""
+        return policy, self._file.path_to_network(policy)
 
     def _note_after(self, generations: int) -> str:
         return f"After {generations} of {self._plan.generations} generations, and not yet checked."

@@ -10,7 +10,7 @@ from simkit_cli import options, output, playing
 @click.command("train")
 @options.game_argument
 @click.option(
-    "--from", "start", metavar="P", help="Start from this player, such as master, not from nothing."
+    "--from", "start", metavar="P", help="Start from this player, such as blitz, not from nothing."
 )
 @click.option(
     "--against",
@@ -22,9 +22,12 @@ from simkit_cli import options, output, playing
 @click.option(
     "--kind",
     metavar="NAME",
-    help="master, or grandmaster, which also learns to read hands. The default is that of --from.",
+    help="blitz, master, or grandmaster, which also learns to read hands. The default is "
+    "that of --from, or else master.",
 )
-@click.option("--deals", type=options.COUNT, help="Deals to train on (500,000).")
+@click.option(
+    "--deals", type=options.COUNT, help="Deals to train on (500,000, or 200,000 --from blitz)."
+)
 @click.option(
     "--width", type=options.COUNT, help="The network's size: 64 (the default), 128, 192 or 256."
 )
@@ -37,7 +40,7 @@ from simkit_cli import options, output, playing
 @playing.policy_trust_option
 @options.json_option
 def command(as_json: bool, **others: Any) -> None:
-    """Train a player like master or grandmaster, for any rules or against any policy.
+    """Train a player like blitz, master or grandmaster, for any rules or against any policy.
 
     The result is saved as DIR/trained.toml, which works wherever a policy is named, and is
     measured on fresh cards. `simkit resume DIR` finishes a training that was stopped.

@@ -191,3 +191,9 @@ def place_of(error: BaseException, part: Part) -> str:
     if not frames:
         return f"{path_of(part, part.name)}:"
     return f"{frames[-1].filename}, line {frames[-1].lineno}:\n    {frames[-1].line}"
+
+
+def names_used(part: Part) -> set[str]:
+    """The attributes that a user's files ask for, such as the members of the view."""
+    nodes = (node for text in part.sources.values() for node in ast.walk(ast.parse(text)))
+    return {node.attr for node in nodes if isinstance(node, ast.Attribute)}

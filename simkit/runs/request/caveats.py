@@ -9,8 +9,7 @@ from simkit.rules.presets import MAIN_GAMES
 from simkit.rules.readings import surprises
 from simkit.rules.ruleset import Rules, stored_rules
 from simkit.runs.request.cell import Cell
-
-_TUNED = ("expert", "search")
+from simkit.strategies.library import traits_of
 
 
 def _bearing_on_play(rules: Rules) -> dict[str, object]:
@@ -21,14 +20,14 @@ def _bearing_on_play(rules: Rules) -> dict[str, object]:
 def is_made_for(policy: Policy, rules: Rules) -> bool:
     """False for a learned or tuned player under other rules than those that it knows."""
     changes = _bearing_on_play(rules)
-    if network := policy.network:
+    for network in {part.network for part in policy.parts.values() if part.network}:
         trained = stored_rules(network.game, network.players, network.rules)
         if (trained.game, trained.players) != (rules.game, rules.players):
             return False
         if _bearing_on_play(trained) != changes:
             return False
     is_tuned_for = not changes and rules.game in MAIN_GAMES
-    return is_tuned_for or not (any(part.name in _TUNED for part in policy.parts.values()))
+    return is_tuned_for or not any(traits_of(p.name).is_tuned for p in policy.parts.values())
 
 
 def caveat(cells: Iterable[Cell]) -> str:
@@ -53,7 +52,7 @@ def caveats(cells: Iterable[Cell]) -> list[str]:
     cells = list(cells)
     notes = [*dict.fromkeys(note for cell in cells for note in surprises(cell.rules))]
     remedy = (
-        '"simkit train --from master" adapts a player to any rules, and "simkit sweep --retrain" '
+        '"simkit train --from blitz" adapts a player to any rules, and "simkit sweep --retrain" '
         "to each setting."
     )
     return [*notes, f"{said} {remedy}"] if (said := caveat(cells)) else notes
