@@ -9,6 +9,8 @@ from .coaching.review_rows import DealReview as DealReview
 from .comparing.agents import AgentComparison as AgentComparison, compare_agent as compare_agent
 from .comparing.compare import compare as compare
 from .comparing.comparison import Comparison as Comparison
+from .discovering.discover import discover as discover
+from .discovering.result import Discovery as Discovery
 from .document.result import Result as Result, to_json as to_json
 from .listing.deals import replay as replay, score as score
 from .listing.folders import ListedFolder as ListedFolder, Listing as Listing, runs as runs

@@ -26,6 +26,7 @@ COMMANDS = (
     "runs",
     "compare",
     "sweep",
+    "discover",
     "tune",
     "train",
     "advise",

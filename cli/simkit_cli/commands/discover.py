@@ -1,0 +1,43 @@
+"""`simkit discover`: find a strategy card that a person can remember."""
+
+from typing import Any
+
+import click
+
+from simkit_cli import options, output, playing
+
+
+@click.command("discover")
+@options.game_argument
+@click.option(
+    "--part",
+    metavar="NAME",
+    help="discard (the default), or all for a card that also takes the pile and melds.",
+)
+@click.option("--lines", type=options.COUNT, help="The most lines that the card may have (7).")
+@click.option(
+    "--from",
+    "start",
+    metavar="P",
+    help="The policy that plays the other parts (blitz). If it is a card, start from its lines.",
+)
+@click.option(
+    "--deals", type=options.COUNT, help="Pairs of deals for the best cards of a round (20,000)."
+)
+@click.option("--check", type=options.COUNT, help="Fresh pairs of deals for the verdict (8,000).")
+@options.players_option
+@options.rule_option
+@options.seed_option
+@options.threads_option
+@options.out_option
+@playing.policy_trust_option
+@options.json_option
+def command(as_json: bool, **others: Any) -> None:
+    """Find the best strategy that fits on a card of a few lines.
+
+    The card is saved as DIR/card.toml, which works wherever a policy is named, with a page to
+    print as card.html and card.png. `simkit resume DIR` finishes a search that was stopped.
+    """
+    from simkit_analysis import discover
+
+    output.show(playing.play_seeded(discover, "rounds", others), as_json)
