@@ -90,10 +90,10 @@ def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
     return schedule
 
 
-def fillings(
+def play_batches(
     batch: Batch, cell: Cell, start: int, stop: int, first_deal: int, halt: Halt, tailored: bool
 ) -> Iterator[float]:
-    """Fills the batch again and again, and gives the share of the units done each time."""
+    """Play the units into the batch, and yield the share that is done each time it is full."""
     game, schedule = game_of(cell.rules), schedule_of(cell, start, cell.totals)
     lineup = prepare(cell, tailored)
     schedule.stop, schedule.deal = stop, first_deal
@@ -128,7 +128,7 @@ def play_chunk(
 ) -> dict[str, pl.DataFrame]:
     """The tables of units `start` to `stop - 1`, with `deal` counted from `first_deal`."""
     batch = Batch.new()
-    shares = fillings(batch, cell, start, stop, first_deal, halt or Halt(), tailored)
+    shares = play_batches(batch, cell, start, stop, first_deal, halt or Halt(), tailored)
     return frames(batch, shares, cell_number, tables)
 
 

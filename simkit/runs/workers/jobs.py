@@ -60,7 +60,7 @@ def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
 
     def counted() -> Iterator[float]:
         place = job.start, job.stop, job.first_deal or 0
-        for share in chunk.fillings(batch, cell, *place, halt or chunk.Halt(), job.tailored):
+        for share in chunk.play_batches(batch, cell, *place, halt or chunk.Halt(), job.tailored):
             sizes.append(batch.deals.rows)
             for counter in counters:
                 counter.add(batch)
