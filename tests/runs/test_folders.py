@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -283,3 +284,28 @@ def test_damaged_folders_are_named_among_the_others_and_nothing_changes():
     assert re.search(r"short is damaged: melds/\S+ is missing", shown)
     assert contents(Path()) == before
     assert cli("runs", "nowhere").exit_code == 2
+
+
+@pytest.mark.slow
+def test_a_game_that_is_asked_for_again_goes_on():
+    orders, heard = ["draw"], []
+
+    def ask(prompt):
+        heard.append(prompt)
+        return orders.pop() if orders else "quit"
+
+    for _ in range(2):
+        play("manzana", against="club", seed=2, out="a", ask=ask, tell=len)
+    assert heard[0] != heard[1] == heard[2]
+    with pytest.raises(InputError, match="against: club there, greedy here"):
+        play("manzana", against="greedy", seed=2, out="a", ask=leave, tell=len)
+
+
+@pytest.mark.parametrize("function", [simkit.run, compare, sweep, tune, train])
+def test_a_commands_help_gives_the_defaults_of_its_request(function):
+    request = function.__wrapped__
+    usual = [getattr(request, "DEALS", None), *(field.default for field in fields(request))]
+    told = cli(request.NAME, "--help").stdout
+    numbers = [f"{value:,}" for value in usual if type(value) in (int, float)]
+    assert numbers
+    assert [number for number in numbers if number not in told] == []
