@@ -113,8 +113,8 @@ def advice_on(
 
     def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
         found = tried(judge, some, first, count, False, pool)
-        values: Floats = np.array([merits(figures, by_points) for figures in found])
-        return values + np.array(sure(some, found), float)[:, None]
+        pairs = zip(found, sure(some, found), strict=True)
+        return np.array([merits(figures, by_points) + is_sure for figures, is_sure in pairs])
 
     best_few = screened(choices, FINALISTS, worlds, merits_of)
     finalists = list(({choice.result: choice for choice in best_few} | own).values())

@@ -32,7 +32,7 @@ class Session(ABC):
             self.job = BackgroundJob(lambda _: answer(), self._worker)
 
     def drop_answers(self) -> None:
-        """Call this when the session changes. A review that was begun goes on at its own session."""
+        """Forget any hint or review, since the session has changed. A review's work goes on."""
         if self.job:
             self.job.is_stopped = True
         self.job = self.review = None
