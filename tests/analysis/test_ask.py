@@ -180,9 +180,9 @@ def test_the_command_gives_json_and_a_chart(plain, tmp_path):
 @pytest.mark.slow
 def test_the_manual_runs_and_names_every_column(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    runs, comparing, page = (
+    runs, comparing, page, cards = (
         (KEPT.parents[1] / "docs" / f"{name}.md").read_text(encoding="utf-8")
-        for name in ("runs", "comparing", "data")
+        for name in ("runs", "comparing", "data", "cards")
     )
     asking = runs.partition("## Asking a question")[2].partition("## Replaying")[0]
     causes = comparing.partition("## Cause and association")[2].replace("base", "other")
@@ -194,7 +194,7 @@ def test_the_manual_runs_and_names_every_column(tmp_path, monkeypatch, capsys):
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {})
     assert "dealt_wilds" in capsys.readouterr().out
     assert {name for table in TABLES[1:] for name in table_columns(table)} - {*SIDE_COLUMNS} <= {
-        *re.findall(r"`(\w+)`", page)
+        *re.findall(r"`(\w+)`", page + cards)
     }
 
 

@@ -10,8 +10,12 @@ import simkit
 from logged_rows import sides_of_log
 from run_tools import cli, small_shards, three_cells
 from simkit import InputError
+from simkit.engine.convert import cards_of
+from simkit.notation.card_words import parse_card
+from simkit.notation.logs.checking import tables_of
+from simkit.notation.logs.reading import parse_log
 from simkit.runs.playing.runner import play_run
-from simkit.runs.reading import folder
+from simkit.runs.reading import folder, traced
 from simkit_analysis import ask
 
 
@@ -44,6 +48,33 @@ def test_melds_and_captures_agree_with_the_logs(tmp_path, monkeypatch, summary_o
     answer = ask(run, "size * margin")
     assert answer.of == "captures"
     assert answer.rows["value"].item() == pytest.approx(sum(products) / len(products))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["manzana", "samba"])
+def test_discards_agree_with_the_logs(tmp_path, monkeypatch, game):
+    monkeypatch.setattr(traced, "BATCH_TURNS", 400)
+    run = simkit.run(game, ["club", "random"], deals=10, seed=1, out=tmp_path)
+    found, lone = run.discards.collect().partition_by("deal", "turn", as_dict=True), []
+    for log in simkit.replay(run, range(10)):
+        tables = [table.copied() for table in tables_of(parse_log(log))]
+        for number, turn in enumerate(log["turns"]):
+            if "discard" not in turn:
+                continue
+            rows, after = found.pop((log["deal"], number)), tables[number + 1]
+            thrown = parse_card(turn["discard"])
+            hand = [*cards_of(after.hands[turn["seat"]]), thrown]
+            ranks = Counter(card // 4 for card in hand)
+            different = {(c // 4, c % 4 * (game == "samba" and c >= 16)) for c in hand}
+            expected = sorted((rank, ranks[rank], rank in (1, 2)) for rank, _ in different)
+            assert sorted(rows["rank", "held", "wild"].rows()) == expected
+            assert rows.filter("thrown")["card", "hand_size", "policy"].rows() == [
+                (turn["discard"], len(hand), log["policies"][turn["seat"] % 2])
+            ]
+            lone.append(ranks[thrown // 4] == 1)
+    assert not found
+    answer = ask(run, "held = 1", where="thrown")
+    assert (answer.of, answer.rows["value"].item()) == ("discards", sum(lone) / len(lone))
 
 
 @pytest.mark.parametrize(

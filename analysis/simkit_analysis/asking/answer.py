@@ -36,7 +36,7 @@ STATS = {"mean": "mean", "sd": "standard deviation of", "median": "median"}
 FEWEST_UNITS = {"mean": 30, "sd": spread.FEWEST_UNITS, "median": 30}
 MOST_NAMED = 12
 """Among more groups, the two that lie furthest apart owe too much to luck to be named."""
-_ROWS = {"discards": "cards on offer"}
+_ROWS = {"discards": "cards"}
 """What a table's rows are, where its name doesn't say."""
 
 

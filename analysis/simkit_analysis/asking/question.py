@@ -12,7 +12,7 @@ from simkit.inputs.values import parse_name
 from simkit.runs.reading.derived import schema_of
 from simkit.runs.reading.folder import Run
 
-TABLES = ("deals", "sides", "turns", "matches", "melds", "captures")
+TABLES = ("deals", "sides", "turns", "matches", "melds", "captures", "discards")
 MAX_GROUPS = 200
 MAX_GROUPINGS = 8
 

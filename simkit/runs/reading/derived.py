@@ -4,6 +4,7 @@ Only the columns that are asked for are read or worked out.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 
 import polars as pl
 
@@ -15,7 +16,7 @@ from simkit.store.columns import DEAL_COLUMNS, SIDE_COLUMNS, TABLES, Rows, dtype
 
 Reader = Callable[[Mapping[str, Sequence[str]]], Iterator[Rows]]
 """Gives these columns of these stored tables, for whole units of one cell at a time."""
-PLAYED_AGAIN = ("turns",)
+PLAYED_AGAIN = ("turns", "discards")
 
 
 class Outcomes:
@@ -78,7 +79,7 @@ def table_columns(table: str) -> dict[str, Column]:
             | SIDE_COLUMNS
             | traced.HANDS
         )
-    return _PLACE | traced.TURNS | _RESULT
+    return _PLACE | (traced.TURNS if table == "turns" else traced.DISCARDS) | _RESULT
 
 
 def schema_of(table: str) -> pl.Schema:
@@ -139,7 +140,8 @@ def _rows_of_sides(
         from simkit.runs.reading import traced
 
         batches = (rows["deals"] for rows in _read(read, needed | traced.needed_for(table, names)))
-        found = traced.ROWS[table](run, batches, names)
+        rows_of = traced.sides if table == "sides" else partial(traced.played_again, table)
+        found = rows_of(run, batches, names)
     for deals, own in found:
         rows = _beside(own, deals.select(name for name in deals.columns if name in needed))
         yield rows.with_columns(**inherited(run.cells[deals["cell"][0]]))

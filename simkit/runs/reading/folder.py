@@ -68,6 +68,11 @@ class Run(StoredRun):
         return self._scan("turns")
 
     @property
+    def discards(self) -> pl.LazyFrame:
+        """One row for each different card in the hand at each discard, played again likewise."""
+        return self._scan("discards")
+
+    @property
     def matches(self) -> pl.LazyFrame:
         """One row for each match, in a run of matches."""
         return self._scan("matches")

@@ -21,11 +21,21 @@ from simkit.runs.store.stored_run import StoredRun
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order
 from simkit.store.columns import decoded
+from simkit.strategies.blitz.facts import FACTS
+from simkit.tracing.discards import (
+    FACT_COLUMNS,
+    MOST_CARDS,
+    CardNotes,
+    CardRow,
+    CardsOnOffer,
+    trace_discards,
+)
 from simkit.tracing.hands import DealtHands, dealt_hands
 from simkit.tracing.turns import Costly, StoredDeal, TurnRow, Turns, trace_turns
 
 BATCH_TURNS = 200_000
 HANDS, TURNS = columns_of(DealtHands), columns_of(Turns)
+DISCARDS = columns_of(CardsOnOffer) | FACT_COLUMNS
 
 Traced = tuple[pl.DataFrame, pl.DataFrame]
 
@@ -49,15 +59,16 @@ def sides(
         yield deals, rows
 
 
-def turns(
-    run: StoredRun, batches: Iterable[pl.DataFrame], names: Sequence[str]
+def played_again(
+    table: str, run: StoredRun, batches: Iterable[pl.DataFrame], names: Sequence[str]
 ) -> Iterator[Traced]:
-    """The caller has checked that the policies are trusted."""
-    piece = (pl.col("turns").cast(pl.Int64).cum_sum() // BATCH_TURNS).first().over("unit")
+    """The rows of `turns` or `discards`. The caller has checked that the policies are trusted."""
+    rows_of, turns = (_turns, BATCH_TURNS) if table == "turns" else (_discards, BATCH_TURNS // 8)
+    piece = (pl.col("turns").cast(pl.Int64).cum_sum() // turns).first().over("unit")
     pieces = (p for deals in batches for p in deals.with_columns(piece=piece).partition_by("piece"))
     with local_threads(None, run.cells) as pool:
         check_same_play(run, range(len(run.cells)), pool)
-        futures = (pool.submit(_turns, run, deals, names, pool) for deals in pieces)
+        futures = (pool.submit(rows_of, run, deals, names, pool) for deals in pieces)
         yield from in_order(futures, lambda: pool.count + 1)
 
 
@@ -71,6 +82,20 @@ def _turns(run: StoredRun, deals: pl.DataFrame, names: Sequence[str], pool: Thre
     _play_again(run, deals, pool, trace_turns, wanted, rows)
     place = {"deal": deals["deal"].to_numpy().repeat(lengths), "side": rows["seat"] & 1}
     return deals, pl.DataFrame(place).hstack(_decoded(rows, TURNS, names))
+
+
+def _discards(run: StoredRun, deals: pl.DataFrame, names: Sequence[str], pool: Threads) -> Traced:
+    asked = [name for name in FACT_COLUMNS if name in names]
+    places = np.array([FACTS[name].place for name in asked], np.int64)
+    room, notes = MOST_CARDS * int(deals["turns"].cast(pl.Int64).sum()), CardNotes.new()
+    rows, facts = np.empty(room, CardRow.dtype), np.empty((room, len(asked)), np.int16)
+    _play_again(run, deals, pool, trace_discards, notes, places, rows, facts.reshape(-1))
+    rows, facts = rows[: notes.rows], facts[: notes.rows]
+    own = {"deal": deals["deal"].to_numpy()[rows["deal"]], "side": rows["seat"] & 1}
+    own |= {
+        name: facts[:, at].astype(str(FACT_COLUMNS[name].kind)) for at, name in enumerate(asked)
+    }
+    return deals, pl.DataFrame(own).hstack(_decoded(rows, columns_of(CardsOnOffer), names))
 
 
 def _play_again(run: StoredRun, deals: pl.DataFrame, pool: Threads, trace: Any, *to: Any) -> None:
@@ -90,6 +115,3 @@ def _play_again(run: StoredRun, deals: pl.DataFrame, pool: Threads, trace: Any, 
 
 def _decoded(rows: Any, columns: Mapping[str, Column], names: Sequence[str]) -> list[pl.Series]:
     return [decoded(n, c, np.ascontiguousarray(rows[n])) for n, c in columns.items() if n in names]
-
-
-ROWS = {"sides": sides, "turns": turns}
