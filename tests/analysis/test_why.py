@@ -11,6 +11,7 @@ from playing import TABLES
 from run_tools import DISCARD, cli
 from simkit import InputError
 from simkit_analysis import Comparison, advise, compare, resume, write_report
+from simkit_analysis.comparing.why_sums import read_why
 
 PAIR = ["club", "club:discard=loneliest"]
 
@@ -123,4 +124,17 @@ def test_it_leads_with_the_wilds_that_a_strategy_never_throws():
     examples = result.why_examples
     assert examples["b_plays"].str.contains(r"discard (2.|JK)$").all()
     assert examples["points"].is_sorted()
+    assert examples["high"].max() < 0
     assert examples["points"].max() < -3000
+    assert examples["points"].is_between(examples["low"], examples["high"], "none").all()
+
+
+def test_an_example_marks_the_cards_that_only_one_policy_tables():
+    pair = ["club", "club:min_group=5"]
+    run = compare("manzana", pair, deals=200, seed=1, why=True).run
+    examples = read_why(run)[0].examples
+    assert len(examples) == 3
+    for example in examples:
+        assert max(map(len, example.cards)) >= 3
+        for cards, turn in zip(example.cards, (example.a, example.b), strict=True):
+            assert set(cards) <= set(turn.replace(";", "").split())

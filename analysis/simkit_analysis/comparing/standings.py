@@ -205,7 +205,7 @@ class Standings:
     @cached_property
     def why_examples(self) -> pl.DataFrame:
         """The costliest positions from there, as `advise` reads them, with both policies' turns
-        and the `points` by which `a`'s did better on those cards."""
+        and the `points` by which `a`'s does better on average, from `low` to `high`."""
         return examples_frame(self._explanations)
 
     @cached_property

@@ -1,6 +1,5 @@
 """The split of a margin in figures and in words."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -197,24 +196,27 @@ class Explanation:
 
         if not (examples := self.split.examples):
             return
-        if examples[0].points is None:
+        if examples[0].cards:
             yield (
-                f"These are the first positions in which the two differ {self.where_found}. The "
-                'release that played them did not look for the costliest, but "simkit resume" does.'
+                f"These turns are among the costliest {self.where_found}. Each figure is an "
+                "average over many ways of dealing the unseen cards. Coloured cards are those that "
+                'the two play differently. Save a position, and "simkit advise" weighs its turns.'
             )
         else:
             yield (
-                f"These are the costliest turns {self.where_found}. Each cost is for the cards as "
-                'they lay. Save a position, and "simkit advise" weighs its turns without that luck.'
+                f"The two differ in these positions {self.where_found}. The release that chose "
+                'them did not allow for luck, but "simkit resume" on the folder does.'
             )
         pages = templates(__package__)
         for number, each in enumerate(examples, 1):
             title, drawn = f"Position {number}", drawn_position(parse_position(each.position))
-            if each.points is not None:
-                loser = self.b if each.points > 0 else self.a
-                title += f": the turn of {loser} cost {abs(each.points):,} points"
-            for place, turn in enumerate((each.a, each.b)):
-                drawn.hand.fans[0].mark(re.findall(r"discard (\w+)$", turn), f"mark-{place}")
+            if each.cards and each.points is not None:
+                gain = Estimate.of_finite(each.points, each.low, each.high)
+                lead = self._told(Lead(self.a, self.b, gain))
+                worth = show(lead.margin, signed=True).with_noun("point")
+                title += f": the turn of {lead.a} is worth {worth} against that of {lead.b}"
+            for place, cards in enumerate(each.cards):
+                drawn.hand.fans[0].mark(cards, f"mark-{place}")
             html = pages.get_template("example.html").render(
                 name=f"position{suffix}_{number}",
                 title=title,
@@ -232,9 +234,20 @@ def why_frame(situations: Iterable[Situation]) -> pl.DataFrame:
 
 def examples_frame(explanations: Iterable[Explanation]) -> pl.DataFrame:
     rows = [
-        (why.a, why.b, why.where_found, each.position, each.a, each.b, each.points)
+        (
+            why.a,
+            why.b,
+            why.where_found,
+            each.position,
+            each.a,
+            each.b,
+            each.points,
+            each.low,
+            each.high,
+        )
         for why in explanations
         for each in why.split.examples
     ]
     names = dict.fromkeys(("a", "b", "where", "position", "a_plays", "b_plays"), pl.String())
-    return pl.DataFrame(rows, names | {"points": pl.Int64()}, orient="row")
+    figures = {"points": pl.Int64(), "low": pl.Float64(), "high": pl.Float64()}
+    return pl.DataFrame(rows, names | figures, orient="row")

@@ -1,46 +1,28 @@
 """Splitting a comparison's margins turn by turn, and keeping the sums in its folder."""
 
 import operator
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from simkit.cards import TAKES
 from simkit.engine import faults
 from simkit.engine.convert import game_of
-from simkit.engine.turn import make_take
-from simkit.engine.turn_loop import play_on
 from simkit.errors import PolicyError
-from simkit.notation.logs.writing import Dealer
-from simkit.notation.moves import last_turn
-from simkit.notation.positions.writing import position_text
-from simkit.notation.telling import turn_text
 from simkit.policies.players import player_of
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Progress
 from simkit.runs.workers.chunk import schedule_of
 from simkit.runs.workers.jobs import Threads, local_threads
-from simkit.runs.workers.pool import in_order
+from simkit.runs.workers.pool import in_order, result_of
 from simkit.tracing.forks import BUCKETS, EXAMPLES, Buckets, split_units
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.comparing.why_examples import CANDIDATES, Fork, examples_of, failure
 from simkit_analysis.comparing.why_sums import (
     BucketSums,
-    ForkExample,
     SavedWhy,
     Split,
     leading_bucket,
 )
 
 MOST_JOB_UNITS = 4000
-
-
-class _Fork(NamedTuple):
-    cost: int
-    """To the policy that trails."""
-    unit: int
-    leg: int
-    turn: int
 
 
 def split_margins(run: Run, threads: int | None, progress: Progress | None) -> None:
@@ -52,7 +34,7 @@ def split_margins(run: Run, threads: int | None, progress: Progress | None) -> N
         for start in range(0, units, step)
     ]
     sums = [[[0] * 5 for _ in BUCKETS] for _ in run.cells]
-    places: list[list[list[_Fork]]] = [[[] for _ in BUCKETS] for _ in run.cells]
+    places: list[list[list[Fork]]] = [[[] for _ in BUCKETS] for _ in run.cells]
     done, tallies = 0, run.tallies(PAIRED)
     totals = [
         PairedSums(tallies[n], cell).margin().moments.total for n, cell in enumerate(run.cells)
@@ -72,12 +54,13 @@ def split_margins(run: Run, threads: int | None, progress: Progress | None) -> N
                 new = bucket.points, bucket.point_squares, bucket.forks, bucket.fork_squares
                 own[:] = map(operator.add, own, (*new, bucket.turns))
                 seen = (bucket.examples[place] for place in range(EXAMPLES))
-                found += (_Fork(e.cost, e.unit, e.leg, e.turn) for e in seen if e.cost)
-                found[:] = sorted(found, key=lambda fork: -fork.cost)[:EXAMPLES]
+                found += (Fork(e.cost, e.unit, e.leg, e.turn) for e in seen if e.cost)
+                found[:] = sorted(found, key=lambda fork: -fork.cost)[:CANDIDATES]
             done += stop - start
             if progress:
                 progress(done, sum(run.units_played))
-        splits = list(map(_checked, run.cells, sums, places, totals))
+        each = zip(run.cells, sums, places, totals, run.units_played, strict=True)
+        splits = [*map(result_of, [pool.submit(_checked, *given) for given in each])]
         SavedWhy(run.spec.seed, run.units_played, splits).sealed().save(run.path)
 
 
@@ -91,15 +74,13 @@ def _split(cell: Cell, start: int, stop: int, a_leads: bool, pool: Threads) -> B
         except Exception as error:  # whatever a user's compiled code raises
             cause = f"{type(error).__name__}: {error}"
     if cause:
-        names = " or ".join(policy.name for policy in cell.policies)
-        raise PolicyError(
-            f"{names} failed in deal {schedule.unit} of seed {cell.seed}, in a position that the "
-            f"other policy's turns had led to: {cause}. The comparison itself is saved."
-        )
+        raise failure(cell, schedule.unit, cause)
     return buckets
 
 
-def _checked(cell: Cell, sums: list[list[int]], places: list[list[_Fork]], total: int) -> Split:
+def _checked(
+    cell: Cell, sums: list[list[int]], places: list[list[Fork]], total: int, units: int
+) -> Split:
     buckets = [BucketSums(*name, *own) for name, own in zip(BUCKETS, sums, strict=True)]
     if sum(bucket.points for bucket in buckets if bucket.by == "decision") != total:
         names = " or ".join(policy.name for policy in cell.policies)
@@ -109,22 +90,4 @@ def _checked(cell: Cell, sums: list[list[int]], places: list[list[_Fork]], total
         )
     leading = leading_bucket(buckets)
     found = places[buckets.index(leading)] if leading else []
-    return Split(buckets, [_example(cell, fork, total > 0) for fork in found])
-
-
-def _example(cell: Cell, fork: _Fork, a_leads: bool) -> ForkExample:
-    cost, unit, leg, turn = fork
-    players = [player_of(policy, cell.rules) for policy in cell.policies]
-    dealer = Dealer(cell.rules, schedule_of(cell, unit, cell.totals))
-    before = next(p for p in dealer.turns((players[leg], players[1 - leg])) if p.turns == turn)
-    turns = []
-    for player in players:
-        twin = dealer.table.copied()
-        play_on(twin, player, player, turn + 1)
-        turns.append(last_turn(twin.position))
-    both_draw = turns[0].take == turns[1].take != "pile"
-    if both_draw:
-        make_take(dealer.table, TAKES.index(turns[0].take))
-    a, b = (turn_text(before, replace(each, take="") if both_draw else each) for each in turns)
-    points = cost if a_leads else -cost
-    return ForkExample(unit, leg, turn, position_text(before, cell.rules), a, b, points)
+    return Split(buckets, examples_of(cell, found, units, total > 0))

@@ -36,7 +36,12 @@ class ForkExample(msgspec.Struct, frozen=True, omit_defaults=True):
     a: str
     b: str
     points: int | None = None
-    """By how much `a`'s turn did better. Release 0.2.0 kept the first found, without this."""
+    """By how much `a`'s turn does better, on average over the unseen cards."""
+    low: float | None = None
+    high: float | None = None
+    cards: tuple[list[str], ...] = ()
+    """For each turn, the cards that the other doesn't play so. An older folder has none, and its
+    `points`, if any, are for the cards as they lay."""
 
 
 class Split(msgspec.Struct, frozen=True):
