@@ -4,7 +4,7 @@ from .judging.match_equity import MatchEquity as MatchEquity, match_equity as ma
 from .notation.logs.checking import Verdict as Verdict, check_deal as check_deal
 from .notation.logs.transcript import transcript_of as transcript_of
 from .rules.rule_sheet import rules_toml as rules_toml
-from .rules.ruleset import Rules as Rules, load_rules as load_rules
+from .rules.ruleset import Rules as Rules, load_rules as load_rules, parse_totals as parse_totals
 from .runs.playing.policy_check import check_policy as check_policy
 from .runs.playing.resuming import resume as resume
 from .runs.playing.single import run as run

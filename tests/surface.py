@@ -21,6 +21,7 @@ RELEASED = Path(__file__).with_name("released.txt")
 MODULES = (
     "simkit",
     "simkit.env",
+    "simkit.frontend",
     "simkit.policies",
     "simkit.view",
     "simkit_analysis",

@@ -5,6 +5,7 @@ from .coaching.advice import Advice as Advice
 from .coaching.advise import advise as advise
 from .coaching.review import review as review
 from .coaching.review_page import write_review as write_review
+from .coaching.review_report import ReviewPage as ReviewPage
 from .coaching.review_rows import DealReview as DealReview
 from .comparing.agents import AgentComparison as AgentComparison, compare_agent as compare_agent
 from .comparing.compare import compare as compare
@@ -12,6 +13,7 @@ from .comparing.comparison import Comparison as Comparison
 from .discovering.discover import discover as discover
 from .discovering.result import Discovery as Discovery
 from .document.result import Result as Result, to_json as to_json
+from .kinds import record_in as record_in
 from .listing.deals import replay as replay, score as score
 from .listing.folders import ListedFolder as ListedFolder, Listing as Listing, runs as runs
 from .listing.policies import (

@@ -9,10 +9,8 @@ from typing import Any
 
 import click
 
-from simkit import __version__
-from simkit.errors import SimkitError
-from simkit.inputs import shells
-from simkit.inputs.values import parse_name
+from simkit import SimkitError, __version__
+from simkit.frontend import parse_name, shells
 from simkit_cli import output, wildcards
 from simkit_cli.output import BAD_INPUT, BROKEN_PIPE, INTERRUPTED
 

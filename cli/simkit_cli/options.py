@@ -10,11 +10,16 @@ from typing import Any
 
 import click
 
-from simkit.errors import InputError
-from simkit.inputs.messages import quoted
-from simkit.inputs.values import parse_count, parse_integer, plain_name
-from simkit.runs.request.limits import MAX_SEED, MAX_THREADS
-from simkit.strategies import library
+from simkit import InputError
+from simkit.frontend import (
+    DEFAULT_POLICY,
+    MAX_SEED,
+    MAX_THREADS,
+    parse_count,
+    parse_integer,
+    plain_name,
+    quoted,
+)
 
 
 class Parsed(click.ParamType[Any]):
@@ -55,7 +60,7 @@ def at_most_one(**given: object) -> None:
 
 
 def _totals(value: object) -> tuple[int, int]:
-    from simkit.rules.ruleset import parse_totals
+    from simkit import parse_totals
 
     return parse_totals(value)
 
@@ -101,7 +106,7 @@ policy_option = click.option(  # policies: tuple[str, ...]
     metavar="P",
     multiple=True,
     help="A policy's name or file, or LABEL=POLICY. One plays both sides; two play side 0 and "
-    f"side 1. The default is {library.DEFAULT}.",
+    f"side 1. The default is {DEFAULT_POLICY}.",
 )
 deals_option = click.option(  # deals: int | None
     "--deals", type=COUNT, help="How many deals to play, such as 5000, 1e6 or 1M."

@@ -16,8 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from simkit.inputs import shells
-from simkit.inputs.messages import printable as printable
+from simkit.frontend import printable as printable, shells
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import click
 
-from simkit.errors import SimkitError
+from simkit import SimkitError
 from simkit_cli import options, output
 from simkit_cli.output import BAD_INPUT, INTERRUPTED
 
@@ -38,7 +38,7 @@ report_option = click.option(  # report: bool
 
 def _grant_trust(ctx: click.Context, _param: object, trust: bool) -> bool:
     if trust:
-        from simkit.policies.trust import trusting
+        from simkit.policies import trusting
 
         ctx.with_resource(trusting())
     return trust

@@ -7,3 +7,4 @@ from .loading import (
     with_settings as with_settings,
 )
 from .policy import Policy as Policy
+from .trust import trusting as trusting

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from simkit.strategies import library
+from simkit.frontend import DEFAULT_POLICY
 from simkit_cli import options, output, playing
 
 
@@ -15,7 +15,7 @@ from simkit_cli import options, output, playing
     "--discards",
     is_flag=True,
     help="Compare every built-in discard strategy, and those of your .py files, with the take "
-    f"and play of {library.DEFAULT} or of the policy named.",
+    f"and play of {DEFAULT_POLICY} or of the policy named.",
 )
 @click.option("--against", metavar="P", help="Play only against this policy, not all against all.")
 @click.option(

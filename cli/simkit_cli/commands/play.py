@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from simkit.errors import InputError
-from simkit.inputs.shells import command_line
-from simkit.inputs.text import standard_input
+from simkit import InputError
+from simkit.frontend import command_line, standard_input
 from simkit_cli import options, output, playing
 
 if TYPE_CHECKING:
-    from simkit_analysis.sitting.live import Sitting
+    from simkit_analysis import Sitting
 
 RED_CARD = r"\b(?:10|[2-9JQKA])[♦♥]"
 
@@ -35,13 +34,13 @@ def command(as_json: bool, **others: Any) -> None:
 
     Every step is saved, and `simkit resume DIR` goes on with a game that was left.
     """
-    from simkit_analysis.sitting.play import play
+    from simkit_analysis import play
 
     _sit(lambda **talk: play(**others, **talk), as_json)
 
 
 def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
-    from simkit_analysis.sitting.play import resume_play
+    from simkit_analysis import resume_play
 
     _sit(lambda **talk: resume_play(folder, trust=trust, **talk), as_json)
 

@@ -31,8 +31,7 @@ def command(
     """
     options.at_most_one(deals=deals, matches=matches)
     from simkit import Run
-    from simkit_analysis import open_result, resume
-    from simkit_analysis.kinds import record_in
+    from simkit_analysis import open_result, record_in, resume
 
     record = record_in(folder)
     if record.kind_name == "play" and not (deals or matches or scheduler):

@@ -1,15 +1,12 @@
 """`simkit review`: grade the turns of a deal."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from simkit.errors import SimkitError
+from simkit import SimkitError
 from simkit_cli import options, output, playing
-
-if TYPE_CHECKING:
-    from simkit_analysis.coaching.review_rows import DealReview
 
 
 @click.command("review")
@@ -42,13 +39,9 @@ def command(
 def show(
     source: str, deals: range | None, report: bool, out: Path | None, as_json: bool, **others: Any
 ) -> None:
-    from simkit_analysis.coaching.review import review
-    from simkit_analysis.coaching.review_page import MAX_DEALS, page_for, write_review
+    from simkit_analysis import ReviewPage, review
 
-    if report and deals and len(deals) > MAX_DEALS:
-        raise click.UsageError(f"A page holds at most {MAX_DEALS} deals.")
-    page = page_for(source, deals, out) if report else None
-    kept: list[DealReview] = []
+    page = ReviewPage(source, deals, out) if report else None
     listener: list[Any] = []
     reviews = review(source, deals, progress=lambda *done: listener[-1](*done), **others)
     fault = None
@@ -61,16 +54,13 @@ def show(
                 found, fault = None, error
         if found is None:
             break
-        if report and len(kept) <= MAX_DEALS:
-            kept.append(found)
-        output.show(found, as_json, report=page)
+        if page:
+            page.add(found)
+        output.show(found, as_json, report=page and page.path)
         if not as_json:
             output.print_text()
-    if page and kept:
-        if len(kept) > MAX_DEALS:
-            output.notice(f"The page has only the first {MAX_DEALS} deals.")
-        write_review(kept[:MAX_DEALS], page)
-        (output.notice if as_json else output.print_text)(f"Report: {page}")
+    if page and page.write():
+        (output.notice if as_json else output.print_text)(f"Report: {page.path}")
     if fault:
         with playing.stoppable():
             raise fault

@@ -5,9 +5,7 @@ from typing import Any
 
 import click
 
-from simkit.inputs.messages import quoted
-from simkit.inputs.values import plain_name
-from simkit.strategies import library
+from simkit.frontend import DEFAULT_POLICY, plain_name, quoted
 from simkit_cli import options, output, playing
 
 
@@ -40,7 +38,7 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
     metavar="P",
     multiple=True,
     help="A policy's name or file. One plays both sides; two play every deal both ways round. "
-    f"The default is {library.DEFAULT}, or with --retrain master.",
+    f"The default is {DEFAULT_POLICY}, or with --retrain master.",
 )
 @click.option(
     "--retrain",
