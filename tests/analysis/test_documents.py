@@ -47,6 +47,13 @@ def test_a_result_gives_what_its_command_prints(words, result):
     assert f"{result()}\n" == cli(*again).stdout
 
 
+def test_a_run_shows_itself_and_gives_its_data():
+    printed = json.loads(cli("run", "manzana", "--deals", 50, "--out", "x", "--json").stdout)
+    run = simkit.open_run("x")
+    assert run.data() == printed
+    assert "Mean score" in run._repr_html_()
+
+
 def test_deals_are_scored_and_told_one_by_one():
     for words, results in (
         (["score", LOGS], analysis.score(LOGS)),

@@ -89,8 +89,9 @@ def styled() -> Iterator[None]:
 @contextmanager
 def style() -> Iterator[None]:
     """Draw your own Matplotlib charts in the reports' style, within a `with` block."""
-    own = {"figure.figsize": (WIDTH, 3.2), "figure.constrained_layout.use": True}
-    with mpl.rc_context(_SETTINGS | own | {"text.parse_math": True}):  # log axes need it
+    own: dict[Any, Any] = {"figure.figsize": (WIDTH, 3.2), "figure.constrained_layout.use": True}
+    own["text.parse_math"] = True  # a logarithmic axis needs it
+    with mpl.rc_context(_SETTINGS | own):
         yield
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -26,6 +27,9 @@ from simkit.store.shards import (
 )
 from simkit.store.totals import read_totals
 
+if TYPE_CHECKING:
+    from simkit_analysis import Result
+
 BATCH_DEALS = 60_000
 MAX_READERS = 4  # each holds a shard in memory, and Polars has threads of its own
 
@@ -41,6 +45,19 @@ class Run(StoredRun):
     def __repr__(self) -> str:
         state = "" if self.complete else ", partial"
         return f"<Run {self.path}: {self.deal_count:,} deals{state}>"
+
+    def data(self) -> dict[str, Any]:
+        """What the command that played it prints with `--json`."""
+        return self._result().data()
+
+    def _repr_html_(self) -> str | None:
+        return self._result()._repr_html_() if self.shards else None
+
+    def _result(self) -> "Result":
+        # The one import that runs against the layers, so that a run can show itself.
+        from simkit_analysis import open_result
+
+        return open_result(self)
 
     @property
     def deals(self) -> pl.LazyFrame:
