@@ -17,8 +17,10 @@ from run_tools import ROOT, cli
 from simkit_analysis import Comparison, Sweep, compare, estimate, sweep, write_report
 from simkit_analysis.charts import style
 from simkit_analysis.document import helpers
-from simkit_analysis.document.blocks import Chart, DataTable, leaves
+from simkit_analysis.document.blocks import Chart, DataTable, Document, leaves
 from simkit_analysis.document.page import headed
+from simkit_analysis.document.result import PlainResult
+from simkit_analysis.tables.numbers import Shown
 
 LOGS = ROOT / "tests/cases/legal.jsonl"
 
@@ -61,6 +63,14 @@ def test_deals_are_scored_and_told_one_by_one():
     ):
         printed = [*map(json.loads, cli(*words, "--json").stdout.splitlines())]
         assert [result.data() for result in results] == printed != []
+
+
+def test_a_table_with_text_among_its_figures_wraps_and_is_not_cut_apart():
+    row = [Shown("7"), "draw; meld KD KH 2D; add 8C to the 8s; discard 5S", Shown("29 ± 63"), ""]
+    table = DataTable("", ["turn", "played", "cost", ""], [row])
+    lines = PlainResult(Document("", blocks=[table]), {}).text(40).splitlines()
+    assert lines[0].split() == ["turn", "played", "cost"]
+    assert max(map(len, lines)) <= 40
 
 
 def test_a_notebook_shows_the_findings_and_the_main_charts_and_keeps_names_as_text():

@@ -51,7 +51,8 @@ def _table(table: DataTable, width: int, bold: bool) -> str:
 def _fitted(table: DataTable, width: int) -> Iterator[list[tuple[bool, str, list[str]]]]:
     """The columns, in as many groups as it takes for no figure to be broken over two lines.
 
-    Each group starts with the table's labels. A column says whether it is of figures.
+    Each group starts with the table's labels. A table with text after its figures stays whole,
+    since that can wrap. A column says whether it is of figures.
     """
     columns = [
         (
@@ -68,8 +69,9 @@ def _fitted(table: DataTable, width: int) -> Iterator[list[tuple[bool, str, list
     sizes = [max(map(len, [*heading.split("\n"), *cells])) + _GAP for _, heading, cells in columns]
     labels = next((place for place, column in enumerate(columns) if column[0]), len(columns))
     room, start = width + _GAP - min(sum(sizes[:labels]), width // 2), labels
+    can_split = all(is_figure for is_figure, _, _ in columns[labels:])
     for place in range(labels + 1, len(columns)):
-        if columns[place][0] and sum(sizes[start : place + 1]) > room:
+        if can_split and sum(sizes[start : place + 1]) > room:
             yield columns[:labels] + columns[start:place]
             start = place
     yield columns[:labels] + columns[start:]
