@@ -1,6 +1,6 @@
 """A row for each different card in the hand at each discard, with the facts that `blitz` sees."""
 
-from simkit.cards import FOUR, NO_CARD
+from simkit.cards import FOUR, JOKER, NO_CARD, RANK_NAMES, TWO
 from simkit.engine.cards_and_sides import rank_of, side_of
 from simkit.engine.columns import Column, fields_of
 from simkit.engine.pack.cardsets import CARD_LIMIT
@@ -30,7 +30,7 @@ FACT_COLUMNS = {name: _column(fact) for name, fact in FACTS.items() if "discard"
 
 class CardsOnOffer:
     turn, seat = Turns.turn, Turns.seat
-    card = Column(CARD, "the card")
+    card = Column((*CARD, *RANK_NAMES[TWO:]), "the card, or its rank where suits don't matter")
     thrown = Column("bool", "whether it was discarded", "the card is thrown")
 
 
@@ -57,6 +57,14 @@ def _note_offers(notes: CardNotes, position: Position) -> None:
 
 
 @inline
+def _code(position: Position, card: int) -> int:
+    """A card's place among the words of the column `card`."""
+    rank = rank_of(card)
+    is_itself = rank == JOKER or (position.rules.runs and rank >= FOUR)
+    return card if is_itself else CARD_LIMIT + rank - TWO
+
+
+@inline
 def _write_rows(
     notes: CardNotes,
     position: Position,
@@ -68,11 +76,9 @@ def _write_rows(
 ) -> None:
     for number in range(notes.journal.size):
         offer, row = notes.journal.offers[number], rows[notes.rows]
-        is_alike = rank_of(offer.option) == rank_of(thrown)
-        suits_matter = position.rules.runs and rank_of(thrown) >= FOUR
-        is_thrown = offer.option == thrown if suits_matter else is_alike
+        code = _code(position, offer.option)
         row.deal, row.turn, row.seat = deal, position.turns, position.seat
-        row.card, row.thrown = thrown if is_thrown else offer.option, is_thrown
+        row.card, row.thrown = code, code == _code(position, thrown)
         for column in range(len(places)):
             facts[notes.rows * len(places) + column] = offer.facts[places[column]]
         notes.rows += 1

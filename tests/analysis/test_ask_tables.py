@@ -68,13 +68,23 @@ def test_discards_agree_with_the_logs(tmp_path, monkeypatch, game):
             different = {(c // 4, c % 4 * (game == "samba" and c >= 16)) for c in hand}
             expected = sorted((rank, ranks[rank], rank in (1, 2)) for rank, _ in different)
             assert sorted(rows["rank", "held", "wild"].rows()) == expected
+            has_suit = turn["discard"] == "JK" or (game == "samba" and thrown >= 16)
+            name = turn["discard"] if has_suit else turn["discard"][:-1]
             assert rows.filter("thrown")["card", "hand_size", "policy"].rows() == [
-                (turn["discard"], len(hand), log["policies"][turn["seat"] % 2])
+                (name, len(hand), log["policies"][turn["seat"] % 2])
             ]
             lone.append(ranks[thrown // 4] == 1)
     assert not found
     answer = ask(run, "held = 1", where="thrown")
     assert (answer.of, answer.rows["value"].item()) == ("discards", sum(lone) / len(lone))
+
+
+def test_deals_are_played_again_in_small_pieces_of_whole_units(tmp_path, monkeypatch):
+    monkeypatch.setattr(traced, "BATCH_TURNS", 500)
+    run = play_run(three_cells(100), tmp_path)
+    batches = list(run.batches("turns", ["cell", "unit"]))
+    assert max(map(len, batches)) < 700
+    assert sum(batch.n_unique() for batch in batches) == 300
 
 
 @pytest.mark.parametrize(

@@ -64,12 +64,17 @@ def played_again(
 ) -> Iterator[Traced]:
     """The rows of `turns` or `discards`. The caller has checked that the policies are trusted."""
     rows_of, turns = (_turns, BATCH_TURNS) if table == "turns" else (_discards, BATCH_TURNS // 8)
-    piece = (pl.col("turns").cast(pl.Int64).cum_sum() // turns).first().over("unit")
-    pieces = (p for deals in batches for p in deals.with_columns(piece=piece).partition_by("piece"))
+    pieces = (piece for deals in batches for piece in _pieces(deals, turns))
     with local_threads(None, run.cells) as pool:
         check_same_play(run, range(len(run.cells)), pool)
         futures = (pool.submit(rows_of, run, deals, names, pool) for deals in pieces)
         yield from in_order(futures, lambda: pool.count + 1)
+
+
+def _pieces(deals: pl.DataFrame, turns: int) -> list[pl.DataFrame]:
+    """The deals, cut between units after about so many turns."""
+    numbered = deals.with_columns(piece=pl.col("turns").cast(pl.Int64).cum_sum() // turns)
+    return numbered.with_columns(pl.first("piece").over("unit")).partition_by("piece")
 
 
 def _turns(run: StoredRun, deals: pl.DataFrame, names: Sequence[str], pool: Threads) -> Traced:
