@@ -48,10 +48,10 @@ def test_the_players_use_the_new_rules(policy):
     assert gone_out["sambas_0"].min() == 1
 
 
-def test_only_rules_with_wild_melds_store_their_columns():
+def test_every_game_stores_the_columns_of_wild_melds():
     for game in ("samba", "bolivia"):
         run = simkit.run(game, deals=200, seed=1, out=game)
-        assert ("wild_canastas_0" in rows(game)["deals"]) == (game == "bolivia")
+        assert (rows(game)["deals"]["wild_canastas_0"].sum() > 0) == (game == "bolivia")
         assert run.deals.select(pl.sum("wild_canastas_0") > 0).collect().item() == (game != "samba")
         assert table("wild_melds", run).is_empty() == (game == "samba")
 

@@ -38,7 +38,7 @@ def test_every_deal_of_every_cell_and_leg_comes_back_legal(run, tmp_path):
     [
         ("score_0 > 800", pl.col("score_0") > 800),
         ("end = 'out' AND index = 1", (pl.col("end") == "out") & (pl.col("index") == 1)),
-        ("score_1 = max(score_1)", pl.col("score_1") == pl.col("score_1").max()),
+        ("score_1 = least(score_0, score_1)", pl.col("score_1") <= pl.col("score_0")),
         ("table_points_0 * table_points_0 > 40000", pl.col("table_points_0") > 200),
     ],
 )
