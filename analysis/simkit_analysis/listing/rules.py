@@ -1,8 +1,6 @@
 """`simkit rules`: a game's options and their meanings."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
 
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
@@ -10,64 +8,11 @@ from simkit.rules.presets import GAMES, preset
 from simkit.rules.readings import readings, surprises
 from simkit.rules.rule_sheet import option_rows
 from simkit.rules.ruleset import Rules, load_rules
-from simkit_analysis.document.blocks import DataTable, Document
-from simkit_analysis.document.result import Result
+from simkit_analysis.document.blocks import DataTable, Document, TableRow
+from simkit_analysis.document.result import PlainResult, Result
 from simkit_analysis.tables.numbers import Shown
 
 _DAGGER = "† The program's reading, where the game's sources are silent or unclear"
-
-
-@dataclass(frozen=True)
-class RuleSheet(Result):
-    """The options of one game."""
-
-    rules: Rules
-
-    def _fields(self) -> dict[str, Any]:
-        return {
-            "game": self.rules.game,
-            "players": self.rules.players,
-            "changes": self.rules.changes(),
-            "options": {row.name: row for row in option_rows(self.rules)},
-            "readings": readings(self.rules),
-            "notes": surprises(self.rules),
-        }
-
-    def document(self) -> Document:
-        own = self.rules
-        table = DataTable(
-            f"{preset(own.game).title} for {own.players} players",
-            ["option", "value", "meaning (range)"],
-            [(row.name, row.marked, f"{row.meaning} ({row.range})") for row in option_rows(own)],
-            f"* Differs from the {own.game} preset." if own.changes() else "",
-        )
-        unclear = DataTable("", [_DAGGER], [[sentence] for sentence in readings(own)])
-        return Document("Rules", blocks=[table, unclear], notes=surprises(own))
-
-
-@dataclass(frozen=True)
-class GameList(Result):
-    """The options of all the games, side by side."""
-
-    games: Sequence[Rules]
-
-    def _fields(self) -> dict[str, Any]:
-        return {"games": [RuleSheet(game).data() for game in self.games]}
-
-    def document(self) -> Document:
-        options = zip(*map(option_rows, self.games), strict=True)
-        table = DataTable(
-            "",
-            ["option", *(game.game for game in self.games)],
-            [
-                ("players", *(Shown(str(game.players)) for game in self.games)),
-                *((rows[0].name, *(Shown(row.marked) for row in rows)) for rows in options),
-            ],
-            f"{_DAGGER}.",
-        )
-        return Document(
-            "Games", blocks=[table], closing="`simkit rules GAME` explains each option."
-        )
 
 
 def rules(
@@ -75,10 +20,32 @@ def rules(
     *,
     players: int | None = None,
     rules: Mapping[str, object] | None = None,
-) -> RuleSheet | GameList:
+) -> Result:
     """List the options of a game or of a rule file, or without one those of all the games."""
     if game is not None:
-        return RuleSheet(load_rules(game, players, rules))
+        return _of_one(load_rules(game, players, rules))
     if rules or players is not None:
         raise InputError("Name a game, as in: simkit rules samba")
-    return GameList([load_rules(name) for name in GAMES])
+    games = [load_rules(name) for name in GAMES]
+    options = zip(*map(option_rows, games), strict=True)
+    rows: list[TableRow] = [("players", *(Shown(str(each.players)) for each in games))]
+    rows += [(own[0].name, *(Shown(row.marked) for row in own)) for own in options]
+    table = DataTable("", ["option", *(each.game for each in games)], rows, f"{_DAGGER}.")
+    document = Document(
+        "Games", blocks=[table], closing="`simkit rules GAME` explains each option."
+    )
+    return PlainResult(document, {"games": [_of_one(each).data() for each in games]})
+
+
+def _of_one(rules: Rules) -> Result:
+    options, unclear, notes = option_rows(rules), readings(rules), surprises(rules)
+    table = DataTable(
+        f"{preset(rules.game).title} for {rules.players} players",
+        ["option", "value", "meaning (range)"],
+        [(row.name, row.marked, f"{row.meaning} ({row.range})") for row in options],
+        f"* Differs from the {rules.game} preset." if rules.changes() else "",
+    )
+    blocks = [table, DataTable("", [_DAGGER], [[sentence] for sentence in unclear])]
+    data = {"game": rules.game, "players": rules.players, "changes": rules.changes()}
+    data |= {"options": {row.name: row for row in options}, "readings": unclear, "notes": notes}
+    return PlainResult(Document("Rules", blocks=blocks, notes=notes), data)
