@@ -9,7 +9,7 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from typing import Any
 
@@ -81,8 +81,10 @@ _SETTINGS: dict[Any, Any] = {
 @contextmanager
 def styled() -> Iterator[None]:
     """Apply the style, as a `with` block or as a decorator, and leave the user's own as it was."""
-    with mpl.rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+    # Applying the settings takes milliseconds, and one chart would do it six times over.
+    is_applied = mpl.rcParams["svg.hashsalt"] == "simkit" and not mpl.rcParams["text.parse_math"]
+    with nullcontext() if is_applied else mpl.rc_context(_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")  # `_lend_fonts` warns
         yield
 
 

@@ -32,14 +32,15 @@ def csv(frame: "pl.DataFrame") -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
+@style.styled()
 def images(figure: Figure) -> dict[str, bytes]:
-    """By suffix."""
+    """The figure as PNG and as SVG, by suffix."""
     return {suffix: image(figure, suffix) for suffix in ("png", "svg")}
 
 
 @style.styled()
 def image(figure: Figure, suffix: str) -> bytes:
-    """It carries no date, so the same run gives the same file."""
+    """The figure as one file, which has no date, so that the same run gives the same bytes."""
     style.lay_out(figure)
     buffer = io.BytesIO()
     # A higher level hardly shrinks a chart.

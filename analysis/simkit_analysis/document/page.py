@@ -52,7 +52,7 @@ def headed(chart: Chart, caption: str) -> tuple["Figure", float]:
         details += " Any ranges, whiskers and bands are 95% intervals."
     with style.styled():
         figure = chart.draw()
-    return figure, style.captioned(figure, chart.heading, details)
+        return figure, style.captioned(figure, chart.heading, details)
 
 
 def page_files(

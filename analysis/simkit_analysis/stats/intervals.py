@@ -6,6 +6,7 @@ error comes from how far each unit lies from the common ratio.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 from statistics import NormalDist
@@ -80,9 +81,13 @@ UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
 
 @cache
 def student_quantile(freedom: int, level: float = LEVEL) -> float:
-    """How many standard errors a two-sided interval reaches out, by Student's t."""
-    if freedom > 200:
-        # A series that is good to six digits here saves every run the 0.2 s of importing SciPy.
+    """How many standard errors a two-sided interval reaches out, by Student's t.
+
+    SciPy has this too, but importing it would take a tenth of a small report's time.
+    """
+    if freedom < 1:
+        return math.nan
+    if freedom > 200:  # a series that is good to six digits here
         z = _normal_quantile(level)
         terms = (
             z,
@@ -91,9 +96,19 @@ def student_quantile(freedom: int, level: float = LEVEL) -> float:
             (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
         )
         return sum(term / freedom**power for power, term in enumerate(terms))
-    from scipy.special import stdtrit
+    steps = range(2**52)
+    step = math.pi / 2 / len(steps)
+    angle = step * bisect_left(steps, level, key=lambda n: _student_level(freedom, step * n))
+    return math.sqrt(freedom) * math.tan(angle)
 
-    return -float(stdtrit(freedom, (1 - level) / 2))
+
+def _student_level(freedom: int, angle: float) -> float:
+    """The chance that Student's t is within ±√freedom × tan(angle), which is a finite sum."""
+    odd, cosine, total = freedom % 2, math.cos(angle), 0.0
+    term = math.sin(angle) * cosine**odd
+    for k in range(1 + odd, freedom, 2):
+        total, term = total + term, term * cosine * cosine * k / (k + 1)
+    return (angle + total) * 2 / math.pi if odd else total
 
 
 def standard_error(*cells: Moments) -> float | None:
