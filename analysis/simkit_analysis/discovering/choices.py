@@ -23,7 +23,8 @@ from simkit.strategies.library import GRANDMASTER
 from simkit_analysis.discovering.plan import Card
 from simkit_analysis.discovering.terms import ALWAYS, SITUATIONS, pairs_of
 
-CRITICS_SHARE = 0.5
+CRITICS_SHARE = 0.6
+"""Of what a discard is taken to be worth. The rest is from the teacher, whose tables are smoother."""
 RAREST = 0.004  # the share of the options below which a term is not worth a line
 
 Ints = NDArray[np.int64]

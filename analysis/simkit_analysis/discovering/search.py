@@ -25,7 +25,7 @@ from simkit_analysis.stats.paired import Sample
 from simkit_analysis.training.league import stage_ready
 from simkit_analysis.training.train import course_for
 
-WATCHED_DEALS, WATCHED_A_JOB = 1200, 300  # for each round
+WATCHED_DEALS, WATCHED_A_JOB = 2400, 300  # for each round
 ADAPTING_DEALS = 100_000
 HEATS = ((0.1, 12), (0.25, 4), (1, 1))
 """Of a race: its share of the final's deals, and how many cards go on from it."""
