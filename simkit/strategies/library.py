@@ -43,7 +43,7 @@ POLICIES = {
         "search", "search", "search", "Improves on expert by playing out its choices. Slow."
     ),
 }
-DEFAULT = "club"
+DEFAULT = "blitz"
 """It plays where no policy is named."""
 FALLBACK = "club"
 """Its parts stand in for those that a policy file leaves out."""

@@ -24,7 +24,7 @@ from simkit_analysis.discovering.plan import Card
 from simkit_analysis.discovering.terms import ALWAYS, SITUATIONS, pairs_of
 
 CRITICS_SHARE = 0.6
-"""Of what a discard is taken to be worth. The rest is from the teacher, whose tables are smoother."""
+"""The share of a network in what a discard is taken to be worth. Tables are less noisy."""
 RAREST = 0.004  # the share of the options below which a term is not worth a line
 
 Ints = NDArray[np.int64]

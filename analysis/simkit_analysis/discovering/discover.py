@@ -102,7 +102,12 @@ def finish(folder: Folder[SavedDiscovery], execution: Execution) -> Discovery:
 
 def _measured(path: Path, plan: DiscoveryPlan, search: Search, cards: list[Card]) -> Discovery:
     rules, fitter = plan.rules, search.fitter(cards[:-1])
-    card = tuple(sorted(cards[-1], key=lambda line: (ROLES.index(line.part), -line.points)))
+    card = tuple(
+        sorted(
+            cards[-1],
+            key=lambda line: (ROLES.index(line.part), fitter.worth(without(cards[-1], line))),
+        )
+    )
     shorter = [card]
     while len(shorter[-1]) > 1:
         shorter.append(fitter.shorter(shorter[-1]))

@@ -6,10 +6,10 @@ import numpy as np
 
 from simkit.cards import FOUR, RANK_NAMES, SUIT_SYMBOLS, rank_of, suit_of
 from simkit.inputs.messages import listed
-from simkit.strategies.blitz.facts import HELD
+from simkit.strategies.blitz.facts import FACTS, HELD
 from simkit_analysis.discovering.choices import Choices
 from simkit_analysis.discovering.plan import Card
-from simkit_analysis.discovering.terms import SITUATIONS, terms_of
+from simkit_analysis.discovering.terms import COUNTS, SITUATIONS, terms_of
 
 MOST_CARDS = 8
 
@@ -62,6 +62,10 @@ def example_of(choices: Choices, card: Card, has_runs: bool) -> Example | None:
                 option == chosen[at],
             )
         )
-    terms = dict.fromkeys(term for _, line in numbered for term in terms_of(line.condition))
-    true = [SITUATIONS[t] for t in terms if t in SITUATIONS and choices.holds(t)[starts[at]]]
-    return Example(f"Here {listed(true, 'and')}." if true else "", cards)
+    true = []
+    for term in (term for _, line in numbered for term in terms_of(line.condition)):
+        if term in SITUATIONS and (fact := term.split()[0]) in COUNTS:
+            true.append(COUNTS[fact].format(choices.facts[FACTS[fact].place, starts[at]]))
+        elif term in SITUATIONS and choices.holds(term)[starts[at]]:
+            true.append(SITUATIONS[term])
+    return Example(f"Here {listed(dict.fromkeys(true), 'and')}." if true else "", cards)

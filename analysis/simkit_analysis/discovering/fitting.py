@@ -50,7 +50,12 @@ class Fitter:
                 card = self._with_best_points((*card, lines[0]))
             for line in card:
                 rest = without(card, line)
-                card = max(card, (*rest, *self.best_lines(rest)[:1]), key=self.worth)
+                # A teacher never does without a part, so it can't say how much that would cost.
+                is_last = all(each.part != line.part for each in rest)
+                lines = [x for x in self.best_lines(rest) if x.part == line.part or not is_last]
+                card = max(
+                    card, (*rest, *lines[:1]) if lines or not is_last else card, key=self.worth
+                )
         return self._with_best_points(card)
 
     def shorter(self, card: Card) -> Card:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
@@ -11,6 +11,7 @@ from simkit.inputs.messages import counted
 from simkit.policies.policy import Policy
 from simkit.rules.option import Value, value_text
 from simkit_analysis.discovering.example import Example, signed
+from simkit_analysis.discovering.terms import glossary
 from simkit_analysis.document.blocks import Block, Chart, DataTable, Document, SmallPrint, TableRow
 from simkit_analysis.document.leads import Lead, frame_of
 from simkit_analysis.document.result import Result
@@ -48,11 +49,6 @@ class CardLine(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Discovery(Result):
     """The result of `discover`. Its figures come from cards that the search never saw."""
-
-    METHOD: ClassVar[str] = (
-        "A line is worth the points a deal that the card loses without it. All figures come from "
-        "deals that the search never saw, and ranges are 95% intervals."
-    )
 
     policy: Policy
     file: Path
@@ -111,8 +107,16 @@ class Discovery(Result):
         return {HOW[part]: [each for each in numbered if each[1].part == part] for part in parts}
 
     @property
+    def small_print(self) -> str:
+        method = (
+            "A line is worth the points a deal that the card loses without it. All figures come "
+            "from deals that the search never saw, and ranges are 95% intervals."
+        )
+        return " ".join([*glossary(line.condition for line in self.card), method])
+
+    @property
     def curve_title(self) -> str:
-        return f"Points a deal against {self.leads[0].b}, by the number of lines"
+        return f"Against {self.leads[0].b}, by the number of lines"
 
     def _fields(self) -> dict[str, Any]:
         margin, low, high = self.margin.finite()
@@ -132,19 +136,19 @@ class Discovery(Result):
             self.title,
             about=self.about,
             findings=[self.verdict],
-            blocks=[*tables, SmallPrint(self.METHOD), self._charts, self._beside_the_rules()],
+            blocks=[*tables, SmallPrint(self.small_print), self._charts, self._beside_the_rules()],
             closing=f"Seed {self.seed}. The card is {self.file}, and its page {self.page}",
             notes=self.notes,
         )
 
     def _table_of(self, heading: str, how: str, lines: Sequence[tuple[int, CardLine]]) -> Block:
         rows: list[TableRow] = [
-            [f"{number}.", signed(line.points), line.text, show(line.worth)]
+            [f"{number}. {signed(line.points)} {line.text}", show(line.worth)]
             for number, line in lines
         ]
         if not rows:
             return f"{heading}: the card has no line for this. {how}"
-        return DataTable(heading, ["line", "points", "", "worth"], rows, how)
+        return DataTable(heading, ["line", "worth"], rows, how)
 
     def _beside_the_rules(self) -> DataTable:
         pairs = list(zip(self.leads[::2], self.leads[1::2], strict=True))

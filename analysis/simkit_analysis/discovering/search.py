@@ -29,6 +29,7 @@ WATCHED_DEALS, WATCHED_A_JOB = 2400, 300  # for each round
 ADAPTING_DEALS = 100_000
 HEATS = ((0.1, 12), (0.25, 4), (1, 1))
 """Of a race: its share of the final's deals, and how many cards go on from it."""
+FIRST_LINES = {"take": {"true": 3}, "play": {"goes_out": 3}}
 MOST_ENTRANTS = 60
 OTHER_LINES = 3  # that are tried in the place of each
 
@@ -69,13 +70,13 @@ class Search:
         return int(np.random.SeedSequence(self._plan.seed).generate_state(1)[0]) + stage
 
     def _first_card(self) -> Card:
-        parts = self._plan.start.parts
-        return tuple(
-            Line(part, *line)
-            for part in self._plan.parts
-            if is_card(parts[part])
-            for line in lines_of(part, parts[part]).items()
-        )
+        """The lines of the policy to start from, and for the take and the play at least one."""
+        lines: list[Line] = []
+        for part in self._plan.parts:
+            own = self._plan.start.parts[part]
+            found = lines_of(part, own) if is_card(own) else FIRST_LINES.get(part, {})
+            lines += [Line(part, *line) for line in found.items()]
+        return tuple(lines)
 
     @cached_property
     def _teacher(self) -> Policy:

@@ -37,7 +37,7 @@ class _Sheet:
         right: float = MARGIN,
         **looks: str,
     ) -> None:
-        letters = (style.WIDTH - left - right) * (112 if looks.get("weight") else 130) / size
+        letters = (style.WIDTH - left - right) * (118 if looks.get("weight") else 140) / size
         lines = textwrap.wrap(text, int(letters))
         self.put(left, "\n".join(lines), size, **looks)
         self.top -= len(lines) * size / 58 + 0.07
@@ -67,7 +67,7 @@ class _Sheet:
 def sheet_image(result: Discovery) -> bytes:
     """The card's page as a PNG."""
     sheet, right = _Sheet(), style.WIDTH - MARGIN
-    sheet.paragraph(result.title, 15, weight="bold")
+    sheet.paragraph(result.title, 13, weight="bold")
     for text in (*result.about, result.verdict):
         sheet.paragraph(text)
     for (heading, how), lines in result.parts.items():
@@ -79,12 +79,12 @@ def sheet_image(result: Discovery) -> bytes:
             sheet.put(MARGIN + 0.2, f"{number}.", 8.5, color=style.MUTED, ha="right")
             sheet.put(MARGIN + 0.6, signed(line.points), weight="bold", color=colour, ha="right")
             sheet.put(right, str(show(line.worth)), 8, color=style.MUTED, ha="right")
-            sheet.paragraph(line.text, left=MARGIN + 0.7, right=1.55)
+            sheet.paragraph(line.text, left=MARGIN + 0.7, right=1.4)
     if result.example:
         sheet.heading("An example")
         sheet.paragraph(result.example.situation, 8, color=style.MUTED)
         draw_example(sheet.axes(1.55, MARGIN, 0.05), result.example)
     sheet.heading(result.curve_title)
     draw_curve(sheet.axes(1.3, 1.0, 0.55), result.by_size)
-    sheet.paragraph(" ".join([result.METHOD, *result.notes]), 7.5, color=style.MUTED)
+    sheet.paragraph(" ".join([result.small_print, *result.notes]), 7.5, color=style.MUTED)
     return image(sheet.finished(), "png")

@@ -5,7 +5,6 @@ They use only facts that a person can see or quickly count, and round numbers.
 
 from collections.abc import Iterable
 
-from simkit.inputs.messages import listed
 from simkit_analysis.discovering.plan import Line
 
 ALWAYS = "true"
@@ -24,17 +23,23 @@ def _steps(fact: str, phrase: str, steps: Iterable[int], none: str = "", some: s
         if step == 1:
             terms |= {f"{fact} = 0": none, f"{fact} > 0": some}
         else:
-            terms[f"{fact} < {step}"] = phrase.format(f"fewer than {step}")
+            terms[f"{fact} < {step}"] = phrase.format(f"under {step}")
             terms[f"{fact} >= {step}"] = phrase.format(f"{step} or more")
     return terms
 
 
+COUNTS = {
+    "pile_size": "the pile has {} cards",
+    "stock_size": "the stock has {} cards",
+    "hand_size": "you hold {} cards",
+    "next_hand": "the next player holds {} cards",
+}
 SITUATIONS = {
     ALWAYS: "",
-    **_steps("pile_size", "the pile has {} cards", (2, 3, 4, 6, 8, 10, 14, 20)),
-    **_steps("stock_size", "the stock has {} cards", (3, 6, 12, 20, 50)),
-    **_steps("hand_size", "you hold {} cards", (5, 8, 12)),
-    **_steps("next_hand", "the next player holds {} cards", (3, 4, 6, 10)),
+    **_steps("pile_size", COUNTS["pile_size"], (2, 3, 4, 6, 8, 10, 14, 20)),
+    **_steps("stock_size", COUNTS["stock_size"], (3, 6, 12, 20, 50)),
+    **_steps("hand_size", COUNTS["hand_size"], (5, 8, 12)),
+    **_steps("next_hand", COUNTS["next_hand"], (3, 4, 6, 10)),
     **_steps("wilds", "you hold {} wilds", (1, 2), "you hold no wild", "you hold a wild"),
     **_steps("pairs", "you hold {} pairs", (2,)),
     **_switch("we_opened", "you have opened", "you have not opened"),
@@ -66,8 +71,8 @@ _DISCARDS = {
     "points = 5": "it is worth only 5 points",
     "rank >= 8": "it is an 8 or higher",
     "rank = 14": "it is an ace",
-    "held = 1": "it is your only one of its rank",
-    "held = 2": "you hold just two of its rank",
+    "held = 1": "it is a single",
+    "held = 2": "it is one of a pair",
     "held >= 2": "you hold two or more of its rank",
     "held >= 3": "you hold three or more of its rank",
     "held >= 4": "you hold four or more of its rank",
@@ -80,7 +85,7 @@ _DISCARDS = {
         "you have seen all of its rank",
         "some of its rank are unseen",
     ),
-    "dead": "the next player can't have a pair of it",
+    "dead": "it is dead",
     **_switch(
         "next_threw", "the next player has thrown its rank", "the next player never threw its rank"
     ),
@@ -153,6 +158,11 @@ _OF_PLAYS = {
     "wilds_used > 0": {"new_meld": "it is a new meld", "wild_meld": "it is a meld of wilds alone"},
 }
 _WITH_ANY_PLAY = {"canastas > 0": "that makes a canasta", "canastas = 0": "that makes no canasta"}
+_WORDS = {
+    "held = 1": "A single is your only card of its rank.",
+    "dead": "A natural is dead if you have seen so many of its rank that the next player can't "
+    "hold two.",
+}
 
 
 def pairs_of(part: str) -> list[tuple[str, str]]:
@@ -184,5 +194,14 @@ def in_english(line: Line) -> str:
         start = f"for {PLAYS[terms.pop(0)]}"
     if not all(term in phrases for term in terms):
         return f"if {line.condition}"
-    ifs = f"if {listed((phrases[term] for term in terms), 'and')}" if terms else ""
-    return ", ".join(filter(None, [start, ifs])) or "always"
+    ifs, whens = (
+        [phrases[t] for t in terms if (t in SITUATIONS) == flag] for flag in (False, True)
+    )
+    said = [f"{word} {' and '.join(each)}" for word, each in (("if", ifs), ("when", whens)) if each]
+    return ", ".join(filter(None, [start, *said])) or "always"
+
+
+def glossary(conditions: Iterable[str]) -> list[str]:
+    """What the words mean that some lines use, and that not every player knows."""
+    terms = {term for condition in conditions for term in terms_of(condition)}
+    return [sentence for term, sentence in _WORDS.items() if term in terms]

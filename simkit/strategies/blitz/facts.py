@@ -73,7 +73,7 @@ NEAREST_SAMBA = _situation(
     "nearest_samba", FAR, "Cards that you lack for your nearest samba, up to 5."
 )
 NEXT_HAND = _situation("next_hand", 165, "Cards in the next player's hand.")
-NEXT_KNOWN = _situation("next_known", 165, "Those of them that you saw the next player pick up.")
+NEXT_KNOWN = _situation("next_known", 165, "Cards that the next player is known to hold.")
 LAST_HAND = _situation("last_hand", 165, "Cards in the hand of the player before you.")
 PARTNER_HAND = _situation("partner_hand", 165, "Cards in your next partner's hand, or 0 with none.")
 LEAD = _situation(
@@ -117,12 +117,17 @@ NEIGHBOURS = _option(
     "Cards next to it in its suit that you hold, if it is your only one.",
 )
 NEXT_NEIGHBOURS = _option(
-    "next_neighbours", 2, "discard", "Those that the next player is known to hold."
+    "next_neighbours",
+    2,
+    "discard",
+    "Cards next to it in its suit that the next player is known to hold.",
 )
 NEXT_HOLDS = _option(
     "next_holds", 12, "discard", "Cards of its rank that the next player is known to hold."
 )
-DEAD = _option("dead", 1, "discard", "It is a natural of which the next player can't hold a pair.")
+DEAD = _option(
+    "dead", 1, "discard", "The card is a natural of which the next player can't hold a pair."
+)
 NEXT_THREW = _option("next_threw", 1, "discard", "The next player has discarded its rank.")
 JUST_THROWN = _option(
     "just_thrown", 1, "discard", "The next player's latest discard was of its rank."
