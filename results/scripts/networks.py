@@ -14,6 +14,7 @@ from simkit import load_rules
 from simkit.judging.match_equity import ship_table
 from simkit.policies.networks import (
     SHIPPED,
+    adapted_to_joins,
     decode_network,
     decode_tables,
     encode_network,
@@ -22,16 +23,20 @@ from simkit.policies.networks import (
 from simkit.strategies.library import BLITZ, GRANDMASTER, MASTER
 from simkit_analysis import train
 
+JOINS = "joins"
 PLANS = {
     MASTER: (made.RECIPES, made.STARTS),
     GRANDMASTER: (made.GRANDMASTER_RECIPES, made.GRANDMASTER_STARTS),
+    JOINS: (made.JOINS_RECIPES, {table: table for table in made.JOINS_RECIPES}),
     BLITZ: (made.BLITZ_RECIPES, made.BLITZ_STARTS),
 }
 
 
-def make(kind: str, table: str, folder: Path, threads: int | None = None) -> None:
-    (game, players), (recipes, starts) = table.rsplit("-", 1), PLANS[kind]
-    rules, start = load_rules(game, int(players)), MASTER if kind == GRANDMASTER else None
+def make(plan: str, table: str, folder: Path, threads: int | None = None) -> None:
+    """Train one file by its recipe, and put it among those that are shipped."""
+    (game, players), (recipes, starts) = table.rsplit("-", 1), PLANS[plan]
+    rules = load_rules(game, int(players), {"joins": "all"} if plan == GRANDMASTER else {})
+    kind, start = GRANDMASTER if plan == JOINS else plan, MASTER if plan == GRANDMASTER else None
     steering = {"samba_bonus": made.BLITZ_SAMBA_BONUS} if kind == BLITZ and rules.runs else {}
     if table in starts:
         start = f"{SHIPPED[kind] / starts[table]}.net"
@@ -40,13 +45,13 @@ def make(kind: str, table: str, folder: Path, threads: int | None = None) -> Non
             "deals": deals,
             "seed": seed,
             "rules": steering,
-            "out": folder / f"{kind}-{table}-{seed}",
+            "out": folder / f"{plan}-{table}-{seed}",
         }
         done = train(
-            rules, kind=kind, start=start, against=against, check=2000, threads=threads, **options
+            rules, kind=kind, start=start, against=against, check=6000, threads=threads, **options
         )
         start = str(done.file)
-        print(f"{kind}/{table}: {done.verdict}", flush=True)
+        print(f"{plan}/{table}: {done.verdict}", flush=True)
     data, shipped = done.file.with_suffix(".net").read_bytes(), SHIPPED[kind] / f"{table}.net"
     if kind == BLITZ:
         shipped.write_bytes(encode_tables(decode_tables(data), rules))
@@ -54,8 +59,9 @@ def make(kind: str, table: str, folder: Path, threads: int | None = None) -> Non
     numbers = decode_network(data)
     if kind == GRANDMASTER:  # the lowest bit is a sixth of a file, and worth next to nothing
         numbers = numbers._replace(rows=(2 * (numbers.rows / 2).round()).astype(numbers.rows.dtype))
+    shipped = adapted_to_joins(rules, kind) if plan == JOINS else shipped
     shipped.write_bytes(encode_network(numbers, rules))
-    if kind == MASTER or table not in made.RECIPES:
+    if plan == MASTER or (plan == GRANDMASTER and table not in made.RECIPES):
         ship_table(game, int(players))
 
 

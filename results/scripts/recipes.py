@@ -47,3 +47,9 @@ BLITZ_RECIPES = {
 BLITZ_STARTS = dict.fromkeys(list(BLITZ_RECIPES)[1:], "samba-4") | GRANDMASTER_STARTS
 BLITZ_SAMBA_BONUS = 1700
 """What a samba earns in training. At the true 1,500 it makes fewer than `grandmaster` does."""
+
+JOINS_RECIPES = {
+    table: [(LEAGUE + HANDOVER, 60_000 if table == "bolivia-2" else 150_000, 38)]
+    for table in GRANDMASTER_STARTS
+}
+"""`grandmaster`'s own networks are for `joins = all`. These adapt them to their games' value."""

@@ -56,7 +56,7 @@ class BlitzLearner:
         self._tables: Any = Tables.new()
         self._tailor = tailor_for(rules, False) if deals >= TAILORED_DEALS else None
         self._player = self.player_of(playing_with(self.file, rules))
-        critic = shipped_network(rules.game, rules.players, MASTER)
+        critic = shipped_network(rules, MASTER)
         self._critic = mind_of(critic)
         self._target = stored_rules(critic.game, critic.players, critic.rules).target
         self._spare = threading.local()

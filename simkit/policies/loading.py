@@ -34,7 +34,7 @@ from simkit.policies.shipped import (
 from simkit.policies.strategy_cards import card_text, is_card, read_card
 from simkit.policies.trust import is_trusted
 from simkit.policies.user.files import load_module, read_sources
-from simkit.rules.ruleset import Rules
+from simkit.rules.ruleset import Rules, stored_rules
 from simkit.strategies import library
 
 FORMAT = 1
@@ -233,7 +233,7 @@ def _network(policy: Policy, learner: str | None, rules: Rules | None) -> Networ
             return part.network
     if rules is None:
         raise InputError(f"{learner} has a network for each table: pass rules=load_rules(...)")
-    return networks.shipped_network(rules.game, rules.players, learner)
+    return networks.shipped_network(rules, learner)
 
 
 def discard_strategies() -> dict[str, str]:
@@ -313,7 +313,10 @@ def _names_its_network(policy: Policy) -> bool:
         return bool(learnt)
     from simkit.policies.networks import shipped_network
 
-    own = any(shipped_network(f.game, f.players, name).digest != f.digest for name, f in learnt)
+    own = any(
+        shipped_network(stored_rules(f.game, f.players, f.rules), name).digest != f.digest
+        for name, f in learnt
+    )
     if own and several:
         raise InputError(f"{policy.name} plays with two networks, and a file can name only one")
     return own

@@ -225,17 +225,30 @@ def mind_of(file: NetworkFile | None) -> list[Any]:
     return [mind, network]
 
 
-@functools.cache
-def shipped_network(game: str, players: int, learner: str = library.MASTER) -> NetworkFile:
-    """Where `master` has no network of its own for a game, it plays with `grandmaster`'s."""
+@functools.lru_cache(maxsize=512)
+def shipped_network(rules: Rules, learner: str = library.MASTER) -> NetworkFile:
+    """A learnt player's file for a table.
+
+    Where `master` has no network of its own for a game, it plays with `grandmaster`'s usual one.
+    """
+    if (adapted := adapted_to_joins(rules, learner)).exists():
+        return _opened_once(adapted)
     folders = [SHIPPED[learner], *[SHIPPED[library.GRANDMASTER]] * (learner == library.MASTER)]
-    return open_network(shipped_for(game, players, folders, SUFFIX))
+    return _opened_once(shipped_for(rules.game, rules.players, folders, SUFFIX))
+
+
+def adapted_to_joins(rules: Rules, learner: str) -> Path:
+    """Where a network is shipped that is used only under one value of the option `joins`."""
+    return SHIPPED[learner] / f"{rules.game}-{rules.players}-joins-{rules.joins}{SUFFIX}"
+
+
+_opened_once = functools.cache(open_network)
 
 
 def habits_for(file: NetworkFile | None, rules: Rules) -> Habits:
     """Those of a policy's own network if it has any, or else `grandmaster`'s."""
     if file is None or record_of(file).slots == FEATURE_SETS[BASIC][1]:
-        file = shipped_network(rules.game, rules.players, library.GRANDMASTER)
+        file = shipped_network(rules, library.GRANDMASTER)
     habits = Habits.new()
     habits.memory[:] = record_of(file).habits.memory
     return habits

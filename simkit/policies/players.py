@@ -133,7 +133,7 @@ def _lent_network(part: Part, name: str, rules: Rules) -> NetworkFile | None:
         return part.network
     from simkit.policies.networks import shipped_network
 
-    return shipped_network(rules.game, rules.players, name)
+    return shipped_network(rules, name)
 
 
 @functools.cache

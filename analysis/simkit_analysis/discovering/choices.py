@@ -38,7 +38,7 @@ def watch(
     for part in parts:
         Scorer.at(getattr(own, part).context).journal = journal.pointer
     assert teacher.network
-    critic = mind_of(shipped_network(rules.game, rules.players, GRANDMASTER))
+    critic = mind_of(shipped_network(rules, GRANDMASTER))
     game, found, first = game_of(rules), [], deals.start
     while first < deals.stop:
         first = watch_deals(
