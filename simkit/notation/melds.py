@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from simkit.cards import BLACK_THREE, JOKER_CARD, RANK_NAMES, SUIT_NAMES, TWO, side_of, suit_of
 from simkit.engine.convert import members
-from simkit.engine.going_out import kind_lacking
+from simkit.engine.going_out import canastas_lacking, kind_lacking
 from simkit.engine.melds import CLEAN_CANASTA, DIRTY_CANASTA, SAMBA, WILD_CANASTA
 from simkit.engine.state import Holdings, Options, Position
-from simkit.inputs.messages import counted
+from simkit.inputs.messages import counted, listed
 from simkit.notation.cards import ANY_SUIT, is_run, naturals, rank_in, without_suit
 from simkit.notation.model import Play, Turn
 from simkit.rules.ruleset import Rules
@@ -80,20 +80,21 @@ def canasta_kind(cards: Sequence[int], rules: Options | Rules) -> str:
 
 
 def lacking_text(rules: Options, has: Holdings) -> str:
-    """The kinds of canasta that a side still needs for going out: `1 samba`, or nothing."""
-    lacking = ((kind_lacking(rules, has, kind), name) for kind, name in enumerate(KIND_NAMES))
-    return " and ".join(counted(number, name) for number, name in lacking if number)
+    """The canastas that a side still needs for going out: `1 samba`, or nothing."""
+    kinds = [(kind_lacking(rules, has, kind), name) for kind, name in enumerate(KIND_NAMES)]
+    named = listed((counted(number, name) for number, name in kinds if number), "and")
+    if (total := canastas_lacking(rules, has)) == sum(number for number, _ in kinds):
+        return named
+    every = counted(total, "more canasta" if has.canastas else "canasta")
+    return f"{every} ({named} among them)" if named else every
 
 
 def side_facts(position: Position, side: int) -> list[str]:
+    """A side's total, and what it needs in order to open and to go out."""
     has = position.sides[side].has
-    facts = [
+    lacking = lacking_text(position.rules, has)
+    return [
         f"total {has.total:,}",
-        counted(has.canastas, "canasta"),
-        counted(has.red_threes, "red three"),
+        *([f"{has.minimum} points to open"] if has.opened_turn < 0 else []),
+        f"needs {lacking} to go out" if lacking else "may go out",
     ]
-    if has.opened_turn < 0:
-        facts.append(f"{has.minimum} points to open")
-    if lacking := lacking_text(position.rules, has):
-        facts.append(f"needs {lacking} to go out")
-    return facts

@@ -96,8 +96,8 @@ def reason_for(position: Position, turn: Turn | None = None) -> str:
         return f"it is seat {position.seat}'s turn, not seat {turn.seat}'s"
     if fault == faults.OPENING_TOO_SMALL:
         return f"{reason}: {has.points} points of {has.minimum}"
-    if fault == faults.KIND_LACKING:
-        return f"{reason}: {lacking_text(position.rules, has)}"
+    if fault in (faults.TOO_FEW_CANASTAS, faults.KIND_LACKING):
+        return f"{reason}: it needs {lacking_text(position.rules, has)}"
     if fault == faults.NOT_IN_HAND:
         if position.turn.buried and position.lacking in listed(position.pile):
             first = "they come after the first play"

@@ -27,6 +27,18 @@ TAKE_WORDS = {
 }
 _SHORT_TAKES = {"stock": "draw", "pile": "capture", "none": "pass"}
 
+YOU = "You"
+_OTHER_SEATS = {
+    2: ("Your opponent",),
+    4: ("Left opponent", "Partner", "Right opponent"),
+    6: ("Left opponent", "Left partner", "Far opponent", "Right partner", "Right opponent"),
+}
+
+
+def seat_titles(players: int, own: int) -> tuple[str, ...]:
+    """What the person in seat `own` calls each seat."""
+    return tuple((YOU, *_OTHER_SEATS[players])[seat - own] for seat in range(players))
+
 
 def orders_text(orders: Iterable[Order], s: str = "") -> str:
     """The words that read back as these orders. `s` ends each verb, to tell of somebody else."""

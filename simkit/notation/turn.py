@@ -6,14 +6,16 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from simkit.cards import FOUR, NO_CARD, TAKES, card_name, rank_of, side_of, suit_of
+from simkit.cards import BLACK_THREE, FOUR, NO_CARD, TAKES, card_name, rank_of, side_of, suit_of
 from simkit.engine import faults
 from simkit.engine.capturing import is_frozen
 from simkit.engine.convert import cards_of, members
 from simkit.engine.pack.cardsets import remove
 from simkit.engine.plans.captures import can_capture, legal_takes
+from simkit.engine.plans.goals import make_way_out
 from simkit.engine.plans.laying import loosest_card
 from simkit.engine.state import AFTER_TAKE, TOP, Position, Table
+from simkit.engine.stock import in_lay_down
 from simkit.engine.turn import make_take
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, quoted
@@ -47,7 +49,9 @@ class TurnInProgress:
         """A copy without the last play or capture. A draw stands, since its cards were seen."""
         if not self.so_far or not (self.so_far.plays or self.so_far.take in ("pile", "top")):
             return None
-        return type(self)(self._start).after(*self.so_far.orders[:-1])
+        undone = type(self)(self._start).after(*self.so_far.orders[:-1])
+        # A capture and its first play are one move.
+        return undone if undone.position.turn.top == NO_CARD else type(self)(self._start)
 
     def apply(self, order: Order | Play) -> None:
         """Carry out an order, or raise an `InputError` with the rule that it breaks."""
@@ -75,7 +79,11 @@ class TurnInProgress:
             raise InputError(reason)
 
     def _play_meant(self, order: Order) -> Play:
-        return play_meant(self.position, order)
+        position, play = self.position, play_meant(self.position, order)
+        is_early = BLACK_THREE in map(rank_of, play.cards) and not position.turn.buried
+        if is_early and (in_lay_down(position) or not make_way_out(position.copied())):
+            raise InputError(f"{faults.REASONS[faults.EARLY_BLACK_THREES]}, and this hand can't")
+        return play
 
     def _discard_meant(self, order: Order) -> int:
         return discard_meant(self.position, order)

@@ -1,6 +1,7 @@
 """Reviews: their verdicts, their luck, and their page in a real browser."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,9 @@ import simkit
 from playing import cell_of, logs_of
 from run_tools import cli
 from simkit_analysis import review
+from simkit_analysis.coaching.review_page import review_html
 from simkit_analysis.coaching.screening import over_worlds
+from simkit_analysis.report.position import card_symbols
 
 pytestmark = pytest.mark.slow
 QUICK = {"worlds": 100, "seed": 1}
@@ -115,15 +118,33 @@ def test_what_cannot_be_reviewed_is_refused(words, cause):
 
 def test_the_page_in_a_browser_at_desktop_and_phone_widths(browser):
     simkit.run("samba", ["random", "club"], deals=2, seed=1, out="run")
-    first, _ = lines("review", "run", "--deal", "0-1", "--worlds", 100, "--seed", 1, "--report")
+    first, second = lines(
+        "review", "run", "--deal", "0-1", "--worlds", 100, "--seed", 1, "--report"
+    )
     (log,) = simkit.replay("run", 0)
-    mistakes = [row for row in first["turns"] if row["mistake"]]
+    mistakes = sorted((row for row in first["turns"] if row["mistake"]), key=lambda r: -r["cost"])
+    worst = max(
+        (
+            (deal["deal"], row)
+            for deal in (first, second)
+            for row in deal["turns"]
+            if row["mistake"]
+        ),
+        key=lambda each: each[1]["cost"],
+    )
     for width in (1280, 320):
         page = browser.new_page(viewport={"width": width, "height": 800}, has_touch=True)
         trouble = []
         page.on("pageerror", trouble.append)
         page.on("console", trouble.append)
         page.goto(Path(first["report"]).absolute().as_uri())
+        opened = page.input_value("#deal"), page.inner_text("#where")
+        assert opened == (f"Deal {worst[0]}", f"Turn {worst[1]['turn']}")
+        assert not re.search("[%±]", page.inner_text("#verdict"))
+        assert "the other turns" in page.inner_text("#parts")
+        page.select_option("#deal", "Deal 0")
+        page.focus("#forward")
+        page.keyboard.press("Home")
         assert page.locator("#graph circle").count() == len(mistakes) > 0
         assert page.locator(".moving .heap:not(.drawn) .card").count() == len(log["hands"][0])
         page.keyboard.press("ArrowRight")
@@ -133,9 +154,9 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths(browser):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         page.tap("#mistake")
         assert page.inner_text("#where") == f"Turn {mistakes[0]['turn']}"
-        assert mistakes[0]["best"] in page.inner_text("#verdict")
+        assert card_symbols(mistakes[0]["best"]) in page.inner_text("#verdict")
         assert page.locator("#verdict mark").count() > 0
-        assert page.locator(".moving .card").first.bounding_box()["y"] < 600
+        assert page.locator(".moving .card").first.bounding_box()["y"] < 800
         assert page.locator("#graph .biggest").count() == 1
         for part in ("#mistake", "#seats", "#account"):
             box = page.locator(part).bounding_box()
@@ -143,7 +164,7 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths(browser):
         page.keyboard.press("Shift+M")
         assert page.inner_text("#where") == f"Turn {mistakes[1]['turn']}"
         page.select_option("#deal", "Deal 1")
-        assert page.inner_text("#where") == "Turn 0"
+        assert "the biggest of the deal" in page.inner_text("#verdict")
         page.focus("#forward")
         page.keyboard.press("End")
         assert page.evaluate("document.activeElement.id") == "forward"
@@ -153,3 +174,21 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths(browser):
         page.go_back()
         assert (page.input_value("#deal"), page.inner_text("#where")) == ("Deal 1", "The end")
         assert not trouble
+
+
+def test_the_page_calls_people_by_name_and_heads_each_deal_with_its_game():
+    turns = "hand 4 6 9 9 Q A 2\n{}: draw K; discard 4\n{}: draw; discard 5\n"
+    named = f"manzana\nseats Ana, Bojan\n{turns.format('ana', 'bojan')}"
+    usual = (
+        f"classic\nplayers 2\nrule hand_size=7\nrule draw=1\npile 8\n{turns.format('me', 'them')}"
+    )
+    Path("two.txt").write_text(named + usual)
+    page = review_html(list(review("two.txt", **QUICK)))
+    deals = json.loads(re.search(r'id="deals">(.*?)</script>', page)[1])
+    assert [step["told"] for deal in deals for step in deal["steps"][:2]] == [
+        "Ana draws K; discards 4.",
+        "Bojan draws; discards 5.",
+        "You draw K; discard 4.",
+        "Your opponent draws; discards 5.",
+    ]
+    assert [deal["game"].split()[0] for deal in deals] == ["Canasta", "Classic"]

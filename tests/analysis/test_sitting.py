@@ -11,7 +11,12 @@ from run_tools import cli
 from simkit import InputError, load_rules
 from simkit.cards import card_name
 from simkit.engine.convert import cards_of
+from simkit.engine.state import Table
+from simkit.engine.worlds import sample_world
 from simkit.notation.orders import read_orders
+from simkit.notation.positions.building import build_position
+from simkit.notation.positions.position_file import parse_position
+from simkit.notation.turn import TurnInProgress
 from simkit.policies import load_policy
 from simkit.store.saved import stored_rules
 from simkit_analysis.coaching.saved_game import SavedGame
@@ -128,6 +133,26 @@ def test_a_hint_finishes_a_half_laid_opening():
         sitting.apply(*read_orders(sitting.hint().turns[0].text))
         turn = saved()["deals"][0][-1]
         assert (turn["take"], len(turn["plays"]) > 1, "discard" in turn) == ("pile", True, True)
+
+
+def test_one_undo_takes_back_a_capture_with_its_first_play():
+    with begin("greedy", 4, game="samba", seed=231345284) as sitting:
+        list(sitting.play_on())
+        say(sitting, "capture with QC QD")
+        assert (sitting.undo(), sitting.begun) == (True, None)
+
+
+def test_black_threes_are_refused_as_a_meld_unless_the_hand_can_go_out():
+    def melded(melds):
+        text = (
+            f"game='classic'\nhand='3 3 3 9'\ndrawn=true\nour_melds={melds}\nother_hands=[11,11,11]"
+        )
+        sample_world(table := Table.new(), build_position(parse_position(text)), 0)
+        return TurnInProgress(table).after(*read_orders("meld 3 3 3"))
+
+    assert melded(["K K K K K K K", "A A A"]).after(*read_orders("discard 9")).is_over
+    with pytest.raises(InputError, match="only when going out"):
+        melded(["K K K K K K", "A A A"])
 
 
 def test_a_turn_is_saved_as_soon_as_it_is_whole():

@@ -33,16 +33,16 @@ def typed(game, size, drawn, others, more=""):
 @pytest.mark.parametrize(
     ("position", "cause"),
     [
-        (("manzana", 8, False, [7]), "from 7 cards to 8.*write drawn = true"),
-        (("manzana", 7, True, [7]), "from 7 cards to 7.*write drawn = false"),
+        (("manzana", 8, False, [7]), "from 7 cards to 8.*it needs drawn = true"),
+        (("manzana", 7, True, [7]), "from 7 cards to 7.*it needs drawn = false"),
         (("manzana", 20, False, [4], THEIRS), "to 20. With drawn = false it can hold 7$"),
         (("manzana", 7, False, [8]), "their side has no meld.*to 8. It can hold 7$"),
-        (("manzana", 4, True, [7], OURS), "has 7 cards.*write drawn = false"),
+        (("manzana", 4, True, [7], OURS), "has 7 cards.*it needs drawn = false"),
         (("manzana", 3, False, [7], OURS), "has 6 cards.*dealt 7"),
         (("samba", 16, True, [15]), "17, 18, 19 and so on"),
-        (("samba", 17, False, [15, 15, 15]), "had 2 turns.*write drawn = true"),
-        (("samba", 15, False, [16, 15, 16]), "number 2 of other_hands 0"),
-        (("samba", 15, False, [15, 16, 17]), "number 3 of other_hands 2"),
+        (("samba", 17, False, [15, 15, 15]), "had 2 turns.*it needs drawn = true"),
+        (("samba", 15, False, [16, 15, 16]), "your partner's hand 0"),
+        (("samba", 15, False, [15, 16, 17]), "the previous player's hand 2"),
         (("samba", 16, False, [15], "[rules]\ndraw = 3"), "15, 17, 19 and so on"),
     ],
 )
@@ -54,7 +54,7 @@ def test_a_hand_that_cannot_arise_is_refused(position, cause):
 def test_advice_is_refused_where_drawn_was_forgotten():
     done = cli("advise", CASES / "forgot-to-say-drawn.toml")
     assert (done.exit_code, done.stdout) == (2, "")
-    assert "If you have already drawn, write drawn = true" in done.stderr
+    assert "If you have already drawn, it needs drawn = true" in done.stderr
 
 
 def test_a_miscount_of_an_opened_sides_other_hands_is_noted():

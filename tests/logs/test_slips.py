@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from run_tools import cli
+from simkit_analysis.report.position import card_symbols
 
 SLIP = json.loads((Path(__file__).parents[1] / "cases/slip-in-turn-8.json").read_text())
 GOOD = SLIP | {"turns": SLIP["turns"][:2]}
@@ -62,7 +63,8 @@ def test_the_page_is_written_for_the_deals_before_a_bad_one(bad):
     done = cli("review", file_of(GOOD, bad), *QUICK, "--report", "--json")
     (judged,) = lines_of(done)
     assert done.exit_code == 2
-    assert judged["turns"][0]["played"] in Path(judged["report"]).read_text()
+    played = json.dumps(card_symbols(judged["turns"][0]["played"]))
+    assert played in Path(judged["report"]).read_text()
     assert cli("review", file_of(bad), *QUICK, "--report", "--out", "none").exit_code == 2
     assert not Path("none").exists()
 

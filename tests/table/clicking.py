@@ -27,6 +27,9 @@ def choose(page, cards):
 
 def put(page, cards):
     for name in cards:
+        card = page.locator(f".picker [value='put {name}']")
+        if not card.is_visible():  # a phone shows one suit at a time
+            page.check(f".tab:has(+ div [value='put {name}']) input")
         click(page, f".picker [value='put {name}']")
 
 
@@ -44,7 +47,7 @@ def meld_called(page, zone, name):
     )
     for order, faces in sorted(melds, key=lambda meld: len(meld[1])):
         cards = [face.translate(LETTERS).replace("\ufe0e", "") for face in faces]
-        cards = [card for card in cards if not card.startswith(("2", "JK"))]
+        cards = [card for card in cards if not card.startswith(("2", "Joker"))]
         ranks = {card.rstrip("CDHS") for card in cards}
         own = f"the {ranks.pop()}s" if len(ranks) == 1 else "-".join(cards[:1] + cards[-1:])
         if name == (own or "the wilds"):
@@ -67,7 +70,9 @@ def play_step(page, step):
     if verb in ("draw", "capture"):
         click(page, ".stock button" if verb == "draw" else ".pile button")
     elif verb == "take":
-        press(page, "Pass" if words.startswith("nothing") else "Take the top card")
+        press(
+            page, "Pass, and end the deal" if words.startswith("nothing") else "Take the top card"
+        )
     elif verb == "join":
         join(page, ".ours", words)
     elif verb in ("meld", "add", "discard"):
@@ -81,7 +86,7 @@ def play_step(page, step):
 
 def follow_the_hint(page):
     press(page, "Hint")
-    text = page.inner_text("#answer h2 + p b").translate(LETTERS).removesuffix(".")
+    text = page.inner_text("#answer h2 + p b").translate(LETTERS).replace("joker", "JK")[:-1]
     was_laying_down = page.locator("[value=done]").count()
     for step in (text[0].lower() + text[1:]).split("; "):
         play_step(page, step)

@@ -6,8 +6,10 @@ from html.parser import HTMLParser
 from werkzeug.datastructures import MultiDict
 
 from simkit import load_rules
+from simkit_analysis.sitting.live import new_game
 from simkit_cli.table.app import application
 from simkit_cli.table.jobs import BackgroundJob
+from simkit_cli.table.saved_work import kind_in
 from simkit_cli.table.sessions import SessionStore
 
 
@@ -18,6 +20,7 @@ class Page(HTMLParser):
         super().__init__()
         self.fields, self.orders, self.cards, self.ticks = MultiDict(), [], [], []
         self.text, self.notice, self._tag, self._select = text, "", {}, None
+        self.words = ""
         self.feed(text)
 
     def handle_starttag(self, tag, attributes):
@@ -32,10 +35,11 @@ class Page(HTMLParser):
         elif given.get("type") == "checkbox":
             self.ticks.append(name)
             self.fields.update({name: "on"} if "checked" in given else {})
-        elif tag == "input" and given.get("type") != "file":
+        elif tag == "input" and given.get("type") not in ("file", "radio"):
             self.fields.add(name, given["value"])
 
     def handle_data(self, data):
+        self.words += data
         given, self._tag = self._tag, {}
         if given.get("id") == "notice":
             self.notice = data.strip()
@@ -62,9 +66,7 @@ class Visitor:
 
     @property
     def saved(self):
-        return (self.session.folder / SessionStore.file_in(self.session.folder)).read_text(
-            encoding="utf-8"
-        )
+        return (self.session.folder / kind_in(self.session.folder).FILE).read_text(encoding="utf-8")
 
     def _post(self, address, form):
         answer = self._client.post(address, data=form, follow_redirects=True)
@@ -74,11 +76,19 @@ class Visitor:
         self._address, self.page = answer.request.path, Page(answer.text)
         return ""
 
+    def first_page(self):
+        return Page(self._client.get("/").text)
+
+    def press_on_first_page(self, order, **fields):
+        return self._post("/", {"order": order, **fields})
+
     def begin(self, order, game):
         assert not self._post("/", {"order": order, "game": game})
 
-    def deal(self, game, seed):
-        self.store.begin_game(load_rules(game), "random", "random", False, seed=seed)
+    def deal(self, game, seed, match=False, **rules):
+        self.store.begin_game(
+            new_game(load_rules(game, None, rules), "random", "random", match, (0, 0), seed)
+        )
         self._go_to_the_newest()
 
     def upload(self, text):
@@ -86,7 +96,7 @@ class Visitor:
         return self._post("/", {"order": "load", "file": (io.BytesIO(text.encode()), "mine")})
 
     def reopen(self, folder):
-        self.store.reopen(folder, False)
+        self.store.reopen(folder)
         self._go_to_the_newest()
 
     def _go_to_the_newest(self):

@@ -1,6 +1,9 @@
 """What the table's forms keep, and what they refuse."""
 
+import json
 import random
+import re
+import shutil
 import threading
 import tomllib
 from collections import Counter
@@ -17,6 +20,7 @@ from simkit.notation.logs.seat_logs import as_seen_by
 from simkit.notation.records.writing import record_text
 from simkit.rules.presets import GAMES
 from simkit.runs.workers.jobs import local_threads
+from simkit_analysis import review
 from simkit_analysis.coaching.screening import MIN_WORLDS
 from simkit_analysis.sitting import live
 from simkit_cli.table import app, position
@@ -110,7 +114,8 @@ def test_an_empty_score_is_not_0_and_a_false_one_is_refused(visitor):
     for order in ("keep", "review"):
         assert "other side's score" in visitor.press(order, scores=[ours, ""])
         assert "can't have scored" in visitor.press(order, scores=[str(int(ours) + 430), theirs])
-    assert visitor.press("text", text=f"{before}scores {int(ours) + 430} {theirs}")
+    refusal = visitor.press("text", text=f"{before}scores {int(ours) + 430} {theirs}")
+    assert refusal.startswith(f"Line {before.count(chr(10)) + 1}: ")
     assert visitor.saved == before
     assert not visitor.press("keep", scores=[ours, theirs])
     assert not visitor.press("turn 1", scores=["", "5"])
@@ -129,12 +134,12 @@ def test_a_stored_record_with_false_scores_opens_so_that_they_can_be_put_right(v
 def test_a_half_made_turn_outlasts_a_correction_and_a_break(visitor):
     assert not visitor.upload(TWO_TURNS)
     visitor.click("put 9", "drew", "put Q", "turn 1", "put 7", "discard")
-    assert "Turn 2, me: draw 9; …" in visitor.page.text
+    assert "Turn 2, You: draw 9; …" in visitor.page.words
     assert "lift picked 0" in visitor.page.orders
     visitor.click("turn -1")
     visitor.reopen(visitor.session.folder)
     visitor.click("begin")
-    assert "Turn 2, me: draw 9; …" in visitor.page.text
+    assert "Turn 2, You: draw 9; …" in visitor.page.words
     assert "discard 7" in visitor.saved
     visitor.reopen(visitor.session.folder)
     visitor.click("undo")
@@ -181,6 +186,129 @@ def test_many_presses_of_hint_take_one_thread_and_the_last_is_answered(visitor, 
     assert visitor.session.job.result.turns[0].discard
 
 
+def test_the_first_page_lists_what_was_saved_and_one_click_goes_on(pool, visitor):
+    visitor.deal("manzana", 1, match=True)
+    visitor.click("draw")
+    cards = visitor.page.cards
+    visitor.deal("manzana", 2)
+    assert visitor.session.title.endswith("(2)")
+    assert not visitor.upload(TWO_TURNS.replace("hand", "totals 300 50\nhand"))
+    assert not visitor.upload("game = 'samba'\nhand = 'KS 4'")
+    Path("results/runs/torn").mkdir()
+    Path("results/runs/torn/play.json").write_text("{")
+    tomorrow = Visitor(pool)
+    page = tomorrow.first_page()
+    for said in (
+        "Deal 1 of a match, after 0 turns 0 to 0 Today",
+        "2 turns recorded 300 to 50",
+        "Holding 4 K♠",
+        "Can't be read",
+    ):
+        assert said in page.words
+    orders = sorted(order for order in page.orders if order.startswith("go on"))
+    assert "is damaged" in tomorrow.press_on_first_page(orders.pop())
+    game = f"go on {visitor.store.sessions[0].folder}"
+    for order in (*orders, game):
+        assert not tomorrow.press_on_first_page(order)
+    assert (tomorrow.page.cards, len(tomorrow.store.sessions)) == (cards, 4)
+    shutil.copytree(visitor.store.sessions[0].folder, "private")
+    assert "no longer there" in tomorrow.press_on_first_page("go on private")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_key_of_a_file_reaches_somebody_who_only_clicks(visitor, game):
+    assert not visitor.press_on_first_page("keep", game=game)
+    seen = [visitor.page.words]
+    assert f"usually {simkit.load_rules(game).target:,}" in seen[0]
+    for fields in ({"hand_size": "99"}, {"canasta_size": "4", "max_wilds": "6"}, {"decks": "0"}):
+        seen.append(visitor.press_on_first_page("play", game=game, **fields))
+    visitor.deal(game, 1, target=2000, red_three_points=0)
+    assert "The total that ends a match: 2,000 (usually" in visitor.page.words
+    seen.append(visitor.page.words)
+    visitor.begin("set up", game)
+    visitor.click("put 4", "put 5")
+    for fields in ({}, {"our_red_threes": "x"}, {"pile_turned": "on", "idle_turns": "3"}):
+        seen.append(visitor.press("advise", **fields))
+    assert all(seen)
+    assert not re.findall(r"\w+_\w+|`|drawn = |\b(?:true|false)\b", " ".join(seen))
+
+
+def test_a_side_is_told_all_that_it_needs_to_go_out(visitor):
+    visitor.deal("bolivia", 1)
+    assert "needs 2 canastas (1 samba among them) to go out" in visitor.page.words
+    assert "joker: 50 · two: 20 · ace: 20" in visitor.page.words
+
+
+def play_to_the_end_of_a_deal(visitor):
+    prompts = set()
+    while not {"next", "again"} & set(orders := visitor.page.orders):
+        prompts.add(re.search(r'id="prompt">(.*?)</p>', visitor.page.text)[1])
+        order = next(each for each in ("draw", "pass", "done", "discard") if each in orders)
+        assert not visitor.press(order, card=visitor.page.cards[:1] * (order == "discard"))
+    return prompts
+
+
+def test_a_deal_waits_on_its_final_table_and_another_game_is_like_it(visitor):
+    visitor.deal("manzana", 1, match=True, target=1500)
+    play_to_the_end_of_a_deal(visitor)
+    log = json.loads((visitor.session.folder / "deals.jsonl").read_text())
+    assert f"total {log['scores'][1]:,} · " in visitor.page.words
+    assert "this deal is over" in visitor.press("draw").lower()
+    visitor.reopen(visitor.session.folder)
+    while "next" in visitor.page.orders:
+        visitor.click("next")
+        play_to_the_end_of_a_deal(visitor)
+    assert "the match by" in visitor.page.words
+    before = json.loads(visitor.saved)
+    visitor.click("again")
+    after = json.loads(visitor.saved)
+    assert {key for key in before if before[key] != after[key]} == {"seed", "deals"}
+
+
+def test_the_last_turns_of_a_spent_stock_are_announced(visitor):
+    never_out = {
+        "canastas_to_go_out": 1,
+        "hand_size": 20,
+        "opening_points": [1000],
+        "opening_from": [],
+    }
+    visitor.deal("manzana", 1, stock_end="turn_pile", **never_out)
+    assert any("your last turn" in prompt for prompt in play_to_the_end_of_a_deal(visitor))
+    visitor.deal("manzana", 1, **never_out)
+    assert any("pass, which ends the deal" in p for p in play_to_the_end_of_a_deal(visitor))
+
+
+def test_a_hint_speaks_plainly_and_its_move_is_not_graded(visitor):
+    visitor.deal("manzana", 4)
+    for _ in range(6):
+        visitor.click("hint")
+        answer = visitor.page.text.partition("<h2>Hint</h2>")[2].partition("</section>")[0]
+        plain, _, figures = answer.partition("<details")
+        assert not re.search("[%±]", plain)
+        assert ("±" in figures, "of the match" in figures) == (True, False)
+        visitor.click("follow")
+    (found,) = review(visitor.session.folder, seat=0, worlds=MIN_WORLDS, seed=1)
+    assert [(row.hinted, row.cost) for row in found.turns] == [(True, 0)] * len(found.turns) != []
+
+
+def test_turns_are_inserted_and_deleted_and_the_others_move_up(visitor):
+    hand = "4 4 5 5 6 6 8 9 9 10 J"
+    head = f"classic\nseats me, Ana, Bo, Cy\nhand {hand}\npile K\n"
+    assert not visitor.upload(
+        f"{head}me: draw 7; discard 4\nana: draw; discard 5\nbo: draw; discard 9"
+    )
+    assert "join" not in visitor.page.orders
+    visitor.click("insert 2", "put 7", "discard")
+    assert visitor.saved.endswith("bo: draw; discard 7\ncy: draw; discard 9\n")
+    assert "Turn 4, You" in visitor.page.words
+    visitor.click("delete 1")
+    assert visitor.saved.endswith("discard 4\nana: draw; discard 7\nbo: draw; discard 9\n")
+    assert "Turn 3, Cy" in visitor.page.words
+    assert visitor.press("put 3H") or visitor.press("meld").startswith("Turn 3: ")
+    for line in ("hand 4 5", f"hand {hand}\nscores 5"):
+        assert re.match(r"Line [23]: ", visitor.press("text", text=f"classic\n{line}"))
+
+
 def changed(dice, text, lines):
     """With a line put in or taken out, or cut short."""
     own = text.splitlines()
@@ -210,7 +338,7 @@ def click_at_random(visitor, dice, clicks, counts, text="", lines=()):
     other = Visitor(visitor.pool)
     for _ in range(clicks):
         page, before, changes = visitor.page, visitor.saved, {}
-        verbs = sorted({order.split()[0] for order in page.orders} - {"review"})
+        verbs = sorted({order.split()[0] for order in page.orders} - {"review", "again"})
         if not verbs:
             return
         verb = dice.choice([*verbs, "put", "put", "discard"])

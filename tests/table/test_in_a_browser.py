@@ -25,9 +25,11 @@ def visit(browser, tmp_path, monkeypatch):
     trouble = []
     with ExitStack() as stack:
 
-        def opened(*source, width=1280, **options):
+        def opened(*source, width=1280, height=800, motion="reduce", **options):
             table = stack.enter_context(open_table(*source, **options))
-            context = browser.new_context(viewport={"width": width, "height": 800})
+            context = browser.new_context(
+                viewport={"width": width, "height": height}, reduced_motion=motion
+            )
             page = stack.enter_context(context).new_page()
             page.set_default_timeout(COMPILING)
             page.on("pageerror", trouble.append)
@@ -57,6 +59,15 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def in_view(page, *selectors):
+    """Whether a tap near the corner of each of these would reach it, with no scrolling."""
+    reached = """parts => parts.length > 0 && parts.every(part => {
+        const box = part.getBoundingClientRect();
+        return part.contains(document.elementFromPoint(box.x + 6, box.y + 8));
+    })"""
+    return all(page.locator(selector).evaluate_all(reached) for selector in selectors)
+
+
 def saved_turns():
     return json.loads(Path("game/play.json").read_text(encoding="utf-8"))["deals"][0]
 
@@ -80,8 +91,11 @@ def test_a_deal_is_played_by_mouse_scored_and_reviewed(visit):
         total, *lines = (int(cell.replace("−", "-").replace(",", "")) for cell in cells)
         assert total == sum(lines) == score
         assert all(sheet.locator("small").all_inner_texts())
+        assert sheet.locator(".counted").count()
+    assert not page.locator(".other .back").count()
     go(page, "Review my play", "#verdict p")
     assert page.locator("#felt .hand .card").count() >= 15
+    assert "You" in page.inner_text("#verdict")
     page.get_by_role("link", name="Back to the table").click()
     assert "the deal by" in page.inner_text("#prompt")
 
@@ -90,6 +104,11 @@ def test_a_turn_by_keyboard_at_a_phones_width_under_house_rules(visit):
     page = visit(width=320)
     page.select_option("[name=game]", "bolivia")
     page.click("text=House rules")
+    settled(page)
+    assert (
+        page.get_attribute("[name=target]", "placeholder")
+        == f"{simkit.load_rules('bolivia').target:,}"
+    )
     page.fill("[name=hand_size]", "99")
     press(page, "Deal")
     assert "out of range" in page.inner_text("#notice")
@@ -109,7 +128,36 @@ def test_a_turn_by_keyboard_at_a_phones_width_under_house_rules(visit):
         page.keyboard.press(key)
     settled(page)
     assert hand(page) == cards[:1] + cards[2:]
-    assert page.locator(".fresh li").count() == 3
+    assert page.locator("#news li").count() == 3
+
+
+def test_a_phone_has_all_in_view_and_shows_the_others_turns_as_they_happen(visit):
+    page = visit("samba", seed=3, width=390, height=720, motion="no-preference")
+    press(page, "Draw")
+    by_rank = hand(page)
+    choose(page, by_rank[:1])
+    press(page, "Sort by suit")
+    suits = [card[-1] for card in hand(page) if card[0] not in "23" and card != "JK"]
+    assert (suits, sorted(hand(page))) == (sorted(suits, key="CDSH".index), sorted(by_rank))
+    press(page, "Hint")
+    page.wait_for_selector("#figures")
+    assert (
+        page.locator(".hand :checked").evaluate_all("all => all.map(c => c.value)") == by_rank[:1]
+    )
+    press(page, "Discard")
+    page.wait_for_selector(".stage .left.moving")
+    assert page.locator("#news li:visible").count() < 3
+    page.keyboard.press("h")
+    page.wait_for_selector("#figures")
+    assert not page.locator(".stage").count()
+    assert in_view(page, ".hand .card", ".pile .heap", "#news li:last-child", ".bar button")
+    one, two = (page.locator(".hand .card").nth(n).bounding_box()["x"] for n in (0, 1))
+    assert two - one >= 40
+    page.get_by_role("link", name="First page").click()
+    go(page, "Set up a position")
+    put(page, ["4C", "KH", "JK", "9S"])
+    assert in_view(page, ".hand .card", ".picker .card:visible", ".bar > button")
+    assert page.locator(".picker .card:visible").first.bounding_box()["width"] >= 44
 
 
 def test_no_reload_double_click_or_second_tab_loses_or_repeats_a_move(visit):
@@ -148,6 +196,8 @@ def test_a_position_is_set_up_advised_saved_and_loaded(visit):
     press(page, "Take away 9")
     page.get_by_label("Cards in the whole pile").fill("about 5")
     page.get_by_label("Our red threes").fill("1")
+    page.wait_for_selector(".ours .threes")
+    assert "4 to 6 cards" in page.inner_text(".pile")
     go(page, "Advise", "#answer h2")
     assert "capture the pile" in page.inner_text("#answer").lower()
     assert "The pile is taken to have" in page.inner_text("#answer")
@@ -180,6 +230,7 @@ def test_a_large_hand_and_twenty_melds_fit(visit, width):
     )
     page = visit("big", width=width)
     assert page.locator(".melds .heap").count() == 20
+    assert width < 1280 or in_view(page, ".melds .heap", ".hand .card")
     assert fits(page)
     assert width < 1280 or page.locator(".position").bounding_box()["height"] < 750
 
@@ -195,7 +246,7 @@ def test_a_deal_is_recorded_corrected_saved_and_reviewed(visit):
     put(page, next(without_suits(line).split()[1:] for line in lines if line.startswith("hand")))
     for line in lines:
         if line.startswith("red threes"):
-            page.get_by_label("Red threes dealt to them").fill(str(len(line.split()) - 3))
+            page.get_by_label("Your opponent: red threes dealt").fill(str(len(line.split()) - 3))
     page.select_option("[name=first]", turns[0].partition(":")[0])
     press(page, "Begin the deal")
     theirs = next(number for number, line in enumerate(turns) if line.startswith("them"))
@@ -270,4 +321,5 @@ def test_an_upload_is_reviewed_as_far_as_it_goes_and_its_text_stays_text(visit):
         "<b>last night.txt: line 11: no seat is called '<img"
     )
     assert page.locator("#seats tbody tr").count() == 1
-    assert "The first page" not in download(page, "Save this page").read_text(encoding="utf-8")
+    saved = download(page, "Save this page").read_text(encoding="utf-8")
+    assert ("The first page" in saved, "no seat is called" in saved) == (False, True)

@@ -108,7 +108,9 @@ def test_the_browser_is_given_a_private_file_and_not_the_token(monkeypatch):
     seen = {}
     monkeypatch.setattr("webbrowser.open", opened.put)
     monkeypatch.setattr("simkit_cli.commands.table.time", SimpleNamespace(sleep=look_and_close))
-    url = json.loads(cli("table", "--json").stdout.splitlines()[0])["url"]
+    done = cli("table", "manzana", "--out", "mine", "--json")
+    url = json.loads(done.stdout.splitlines()[0])["url"]
+    assert "is saved in mine" in done.stderr
     assert url.split("/")[3] not in seen["address"]
     assert (url in seen["text"], seen["mode"], seen["file"].exists()) == (True, 0o600, False)
 
@@ -196,8 +198,8 @@ def test_a_match_shows_each_deals_score_and_ends():
         text, sheets = page_at(table.url), set()
         while "Review my play<" not in text:
             sheets |= set(re.findall(r"The score of deal (\d+)", text))
-            takes = re.findall(r'value="(top|pass)"', text)
-            if "draw" in re.search(r'id="prompt">(.*?)<', text)[1] or takes:
+            takes = re.findall(r'value="(top|pass|next)"', text)
+            if "draw" in re.findall(r'value="(\w+)"', text) or takes:
                 text = order(table.url, takes[0] if takes else "draw")[1]
             else:
                 text = order(table.url, "discard", card=hand(text)[0])[1]

@@ -49,6 +49,8 @@ class RankedTurn(msgspec.Struct, frozen=True):
     """Whether the user named it."""
     reason: str | None = None
     """Why it does worse than the best."""
+    gist: str | None = None
+    """The reason without its figures."""
 
 
 class Change(msgspec.Struct, frozen=True):

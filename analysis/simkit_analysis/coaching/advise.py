@@ -124,7 +124,9 @@ def advice_on(
     turns, top = [], order[0]
     for number in order:
         choice, (cost, win_cost) = finalists[number], costs[number]
-        given = choice.as_given(stand_ins)
+        given, why = choice.as_given(stand_ins), None
+        if number != top:
+            why = reason(judge, choice, finalists[top], figures[number], figures[top], stand_ins)
         points, win = (
             _less(best, own_figure, gap)
             for best, own_figure, gap in zip(
@@ -145,11 +147,8 @@ def advice_on(
                 *win_cost,
                 [logged_play(play) for play in given.plays],
                 choice.result in own,
-                None
-                if number == top
-                else reason(
-                    judge, choice, finalists[top], figures[number], figures[top], stand_ins
-                ),
+                why and why.measured,
+                why and why.gist,
             )
         )
     ranked = [figures[number] for number in order]

@@ -20,7 +20,7 @@ from simkit.notation.records.lines import MAX_RECORD_SIZE, TypedDeal
 from simkit.notation.records.reading import numbered_deals, read_deal
 from simkit.runs.reading.replaying import replay
 from simkit_analysis.coaching.game_logs import finished_data, later_logs
-from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
+from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, GivenHint, SavedGame
 
 MAX_NUMBER = 10**15
 
@@ -37,6 +37,10 @@ class Found(NamedTuple):
     notes: tuple[str, ...] = ()
     begun: Turn | None = None
     """For a typed record: its assumptions, and a last turn that is not finished."""
+    titles: tuple[str, ...] = ()
+    """What a typed record calls each seat."""
+    hints: tuple[GivenHint, ...] = ()
+    """Those that the person had in a game."""
 
 
 class _Entry(NamedTuple):
@@ -80,7 +84,11 @@ def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Itera
         for stored in replay(source, deals, trust=trust):
             yield Found(stored["deal"], parse_log(stored), tuple(stored["policies"]))
     elif _is_folder(source):
-        yield from _read_chosen(_of_game(Path(source)), deals, file_name(source))
+        hints: list[GivenHint] = []
+        with suppress(InputError):  # any damage is told after the deals that are sound
+            hints = SavedGame.read(Path(source)).hints
+        for found in _read_chosen(_of_game(Path(source)), deals, file_name(source)):
+            yield found._replace(hints=tuple(hint for hint in hints if hint.deal == found.number))
     else:
         yield from logs_in(TextFile(source), deals)
 
@@ -137,8 +145,9 @@ def _of_game(folder: Path) -> Iterator[_Entry]:
 def _of_record(file: TextFile) -> Iterator[_Entry]:
     def read(number: int, deal: TypedDeal) -> Found:
         with naming(file.name):
-            log, slip, notes, begun = read_deal(deal, Path(file.path).parent)
-        return Found(number, log, (), slip and InputError(f"{file.name}: {slip}"), notes, begun)
+            log, slip, notes, begun, titles = read_deal(deal, Path(file.path).parent)
+        fault = slip and InputError(f"{file.name}: {slip}")
+        return Found(number, log, (), fault, notes, begun, titles)
 
     text = file.text(MAX_RECORD_SIZE)
     with naming(file.name):

@@ -1,5 +1,7 @@
 """Why one turn is worse than another, in a sentence, from what their rollouts counted."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from simkit.cards import rank_of
@@ -18,22 +20,30 @@ PLAIN_LOSS = 0.1  # if it loses the pile so much more often, no subtler reason i
 LEAST_SHARE = 0.15  # of the cost, that an event must account for
 
 
+class Reason(NamedTuple):
+    gist: str
+    """As a club player would say it."""
+    measured: str
+    """With its figures."""
+
+
 def reason(
     judge: Judge, worse: Choice, better: Choice, own: Figures, other: Figures, stand_ins: StandIns
-) -> str:
+) -> Reason:
     """Name the event whose change of chance, times what the event is worth, explains most."""
     subject, instead = _named(worse, better, stand_ins)
 
-    def told(doing: str, one: Floats, two: Floats) -> str:
+    def told(doing: str, one: Floats, two: Floats) -> Reason:
         gap = over_worlds(100 * (one - two))
         often = f"{'only ' if gap.value < 0 else ''}{one.mean():.0%} of the time"
-        return (
+        return Reason(
+            f"{subject} {doing} {'less' if gap.value < 0 else 'more'} often than {instead}.",
             f"{subject} {doing} {often}, against {two.mean():.0%} for {instead} "
-            f"(a gap of {plus_minus(abs(gap.value), gap.reach)})."
+            f"(a gap of {plus_minus(abs(gap.value), gap.reach)}).",
         )
 
     if not judge.for_points and wins_outright(better, other) and not worse.goes_out:
-        return f"{subject} leaves open a match that going out wins at once."
+        return Reason(*[f"{subject} leaves open a match that going out wins at once."] * 2)
     cost = gap_between(other.points, own.points)
     if judge.is_decisive and not judge.for_points and cost.low <= 0:
         return told("wins the match", own.wins.end, other.wins.end)
@@ -50,7 +60,7 @@ def reason(
     name = max(explained, key=explained.__getitem__, default="")
     if name and explained[name] > max(LEAST_SHARE * cost.value, 0):
         return told(EVENTS[name].doing, own.events[name], other.events[name])
-    return f"{subject} seems to lose in small ways: no one event explains the cost."
+    return Reason(*[f"{subject} gives away a little here and there, compared with {instead}."] * 2)
 
 
 def _worth(name: str, rules: Rules, own: Figures, other: Figures) -> float:
@@ -81,10 +91,10 @@ def _named(worse: Choice, better: Choice, stand_ins: StandIns) -> tuple[str, str
         return f"Throwing the {thrown}", f"the {instead}"
     own, other = (sum(len(play.cards) for play in each.plays) for each in (worse, better))
     if own == other:
-        return "Tabling this way", "the other"
+        return "Melding this way", "the other way"
     if own > other:
-        return ("Tabling so much", "tabling less") if other else ("Tabling", "holding back")
-    return ("Tabling so little", "tabling more") if own else ("Holding back", "tabling")
+        return ("Melding so much", "melding less") if other else ("Melding", "holding back")
+    return ("Melding so little", "melding more") if own else ("Holding back", "melding")
 
 
 def _card(card: int) -> str:

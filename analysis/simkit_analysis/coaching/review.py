@@ -1,6 +1,7 @@
 """Reviewing a deal: what each choice cost, judged on what its seat knew, and who had the luck."""
 
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from simkit.engine.convert import game_of
 from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.scoring import final_score
 from simkit.engine.state import AFTER_TAKE, Position, Table
+from simkit.errors import InputError
 from simkit.inputs.messages import counted
 from simkit.inputs.text import FilePath
 from simkit.judging.choices import Choice
@@ -16,6 +18,7 @@ from simkit.judging.judge import PILOT_WORLDS, Coach, Figures, Judge
 from simkit.judging.luck import deal_luck, draw_luck
 from simkit.judging.match_equity import points_for_the_match
 from simkit.notation.cards import UNKNOWN, cards_text
+from simkit.notation.logs.reading import parse_turn
 from simkit.notation.logs.scenes import Scene, scenes_of
 from simkit.notation.telling import TAKE_WORDS
 from simkit.policies.policy import Policy
@@ -27,7 +30,7 @@ from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.account import account_of
 from simkit_analysis.coaching.advise import coach_for, notes_on
 from simkit_analysis.coaching.log_sources import Found, legal_logs
-from simkit_analysis.coaching.reasons import reason
+from simkit_analysis.coaching.reasons import Reason, reason
 from simkit_analysis.coaching.review_rows import GRADES, DealReview, ReviewedTurn, SeatTotal
 from simkit_analysis.coaching.screening import (
     Floats,
@@ -55,7 +58,8 @@ class _Decision(NamedTuple):
     cost: Estimate
     margin: Estimate
     for_match: bool
-    reason: str | None
+    reason: Reason | None
+    is_hinted: bool = False
 
 
 def review(
@@ -137,7 +141,15 @@ class _Reviewer:
             notes.append("There is no account of the deal, since its `scores` are not given.")
         account = scores and account_of(totals, scores)
         return DealReview(
-            self._found.number, rows, totals, self._worlds, self._seed, notes, log, account
+            self._found.number,
+            rows,
+            totals,
+            self._worlds,
+            self._seed,
+            notes,
+            log,
+            account,
+            self._found.titles,
         )
 
     def _turn(self, scene: Scene) -> tuple[ReviewedTurn | None, Estimate]:
@@ -165,8 +177,9 @@ class _Reviewer:
         grades = (name for name, least in GRADES.items() if cost.value >= least and cost.low > 0)
         row = ReviewedTurn(
             scene.number, turn.seat, played, best or played, *cost, cost.low > 0,
-            any(decision.for_match for decision in made), *made[-1].margin, next(grades, None), why,
-            cards_text(scene.hand(turn.seat)), cards_text(scene.drawn),
+            any(decision.for_match for decision in made), *made[-1].margin, next(grades, None),
+            why and why.measured, cards_text(scene.hand(turn.seat)), cards_text(scene.drawn),
+            why and why.gist, any(decision.is_hinted for decision in made),
         )  # fmt: skip
         return row, luck
 
@@ -184,6 +197,9 @@ class _Reviewer:
             return text, None
         for_match = judge.is_decisive and not self._by_points
         rate, worlds = points_for_the_match(self._coach.equity), self._worlds
+        if self._is_hinted(judge, played):
+            (own,) = tried(judge, [played], 0, worlds, True)
+            return text, _Decision(None, _NOTHING, over_worlds(own.points.end), False, None, True)
 
         def gain(one: Figures, other: Figures) -> Estimate:
             if for_match:
@@ -206,6 +222,18 @@ class _Reviewer:
             return text, _Decision(None, cost, margin, for_match, None)
         why = reason(judge, played, best[0], own, better[0], bare)
         return text, _Decision(judge.chooser.text(best[0], bare), cost, margin, for_match, why)
+
+    def _is_hinted(self, judge: Judge, played: Choice) -> bool:
+        here = judge.position.turns, judge.position.phase == AFTER_TAKE
+        for hint in self._found.hints:
+            with suppress(InputError):
+                is_here = (hint.number, hint.has_drawn) == here
+                if (
+                    is_here
+                    and judge.chooser.choice_of(parse_turn(hint.turn)).result == played.result
+                ):
+                    return True
+        return False
 
     def _luck_of_draw(self, scene: Scene) -> Estimate:
         gains, key = (

@@ -13,7 +13,6 @@ const range = (row, key, show = whole) =>
   `${show(row[key])} (${show(row[key + "_low"])} to ${show(row[key + "_high"])})`;
 const mistakes = () => deal.turns.filter((row) => row.mistake);
 const biggestFirst = () => mistakes().sort((one, other) => other.cost - one.cost);
-const seatName = (seat) => `Seat ${seat} (side ${seat % 2})`;
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
 // A button that is really disabled would lose the keyboard's focus.
 const disable = (id, is) => byId(id).setAttribute("aria-disabled", is);
@@ -40,15 +39,17 @@ function turnLine(title, text, other) {
 function drawVerdict(step) {
   const row = deal.turns.find((each) => each.turn === at);
   let lines = [element("p", "", step.told)];
-  if (row && row.best === row.played) lines.push(element("p", "", "No better turn was found."));
+  if (row && row.best === row.played)
+    lines.push(element("p", "", row.hinted ? "What the hint gave is not graded." : "No better turn was found."));
   else if (row) {
     const cost = `It cost ${range(row, "cost")} points${row.for_match ? "’ worth of the match" : ""}.`;
     const biggest = row === biggestFirst()[0] ? ", the biggest of the deal" : "";
-    const grade = row.mistake ? `${capital(row.grade)}${biggest}. ` : "Close. ";
+    const grade = row.mistake ? `${capital(row.grade)}${biggest}. ` : "A close choice.";
     lines = [
-      element("p", "", element("b", "", grade), `${cost} ${row.reason}`),
-      turnLine(`Seat ${row.seat} played: `, row.played, row.best),
+      element("p", "", element("b", "", grade), row.mistake ? row.gist : ""),
+      turnLine(`${deal.titles[row.seat]} played: `, row.played, row.best),
       turnLine(row.mistake ? "Better: " : "Or: ", row.best, row.played),
+      element("details", "", element("summary", "", "The figures"), `${cost} ${row.reason}`),
     ];
   }
   byId("verdict").className = row?.mistake ? "mistake" : "";
@@ -114,13 +115,14 @@ function show(turn) {
 }
 
 function nextMistake() {
-  const next = mistakes().find((row) => row.turn > at) ?? mistakes()[0];
+  const rows = biggestFirst();
+  const next = rows[(rows.findIndex((row) => row.turn === at) + 1) % rows.length];
   if (next) show(next.turn);
 }
 
 function mistakeItem(row) {
-  const title = `${capital(row.grade)} in turn ${row.turn}, seat ${row.seat}: ${range(row, "cost")} points. `;
-  const button = element("button", "", element("b", "", title), row.reason);
+  const title = `${capital(row.grade)} in turn ${row.turn} (${deal.titles[row.seat]}). `;
+  const button = element("button", "", element("b", "", title), row.gist);
   button.onclick = () => {
     show(row.turn);
     scrollTo(0, 0);
@@ -136,31 +138,38 @@ const tableRow = (cells) => element("tr", "", ...cells.map((cell) => element("td
 
 function drawTotals() {
   const seatRow = (seat) => [
-    [seatName(seat.seat)],
+    [deal.titles[seat.seat]],
     [`${seat.mistakes} of ${seat.choices}`],
     figure(seat.cost, seat.cost_low, seat.cost_high, whole),
     figure(seat.luck, seat.luck_low, seat.luck_high, signed),
   ];
   byId("seats").tBodies[0].replaceChildren(...deal.seats.map(seatRow).map(tableRow));
+  const part = ([cost, low, high]) => `${whole(cost)} (${whole(low)} to ${whole(high)})`;
+  const split = ({ seat, mistakes, parts }) =>
+    mistakes ? `${deal.titles[seat]}: the mistakes cost ${part(parts[0])}, and the other turns ${part(parts[1])}. ` : "";
+  byId("parts").textContent =
+    deal.seats.map(split).join("") + "A close turn may measure a little better than its rival, which lowers the total.";
   byId("account").hidden = !deal.account;
   if (!deal.account) return;
   const { entries, side, margin } = deal.account;
   const rows = entries.map((each) => [[capital(each.item)], figure(each.points, each.low, each.high, signed)]);
-  rows.push([[`Side ${side}’s margin`], [signed(margin)]]);
+  rows.push([[`${deal.sides[side]}’s margin`], [signed(margin)]]);
   byId("account").tBodies[0].replaceChildren(...rows.map(tableRow));
 }
 
-function openDeal(number, turn = 0) {
+function openDeal(number, turn) {
   deal = deals[number] ?? deals[0];
   byId("deal").selectedIndex = deals.indexOf(deal);
-  const pair = (both) => both.map(whole).join(" and ");
-  byId("result").textContent =
-    `The sides had ${pair(deal.totals)}` + (deal.scores ? `, and scored ${pair(deal.scores)}.` : ".");
+  byId("game").textContent = `${deal.game}: a review`;
+  byId("deal").hidden = deals.length === 1;
+  const standing = (side) =>
+    `${deal.sides[side]} had ${whole(deal.totals[side])}${deal.scores ? ` and scored ${whole(deal.scores[side])}` : ""}.`;
+  byId("result").textContent = [deal.side, 1 - deal.side].map(standing).join(" ");
   drawTotals();
-  byId("graph-title").textContent = `Side ${deal.side}’s expected margin, turn by turn`;
+  byId("graph-title").textContent = `${deal.sides[deal.side]}’s expected margin, turn by turn`;
   const sides = [...new Set(deal.seats.map((seat) => seat.seat % 2))];
   byId("legend").replaceChildren(
-    ...sides.flatMap((side) => [element("span", `key side-${side}`, "━"), ` as side ${side} saw it  `]),
+    ...sides.flatMap((side) => [element("span", `key side-${side}`, "━"), ` as ${deal.sides[side].toLowerCase()} saw it  `]),
     element("span", "key", "●"),
     " a mistake, with a ring round the biggest",
   );
@@ -168,17 +177,19 @@ function openDeal(number, turn = 0) {
   byId("mistakes").replaceChildren(...(items.length ? items : [element("li", "", "None was found.")]));
   disable("mistake", !items.length);
   byId("method").textContent = [
-    "Step with the arrow keys or the buttons, or tap the graph. M goes to the next mistake.",
-    "Each turn is judged only on what its seat knew. Figures are in points, with 95% intervals",
-    `from ${whole(deal.worlds)} worlds.`,
+    "Step with the arrow keys or the buttons, or tap the graph. M goes to the next biggest mistake.",
+    "Each turn is judged only on what its player knew. Figures are in points, with 95% intervals",
+    `from ${whole(deal.worlds)} ways of dealing the unseen cards.`,
     ...deal.notes,
   ].join(" ");
-  show(turn);
+  show(turn ?? biggestFirst()[0]?.turn ?? 0);
 }
 
 function openPlace() {
   const [, number, turn] = location.hash.match(/^#(\d+)-(\d+)$/) ?? [];
-  openDeal(Number(number ?? 0), Number(turn ?? 0));
+  const worst = deals.map((each) => Math.max(0, ...each.turns.filter((row) => row.mistake).map((row) => row.cost)));
+  if (number) openDeal(Number(number), Number(turn));
+  else openDeal(worst.indexOf(Math.max(...worst)));
 }
 
 byId("deal").append(...deals.map((each) => element("option", "", `Deal ${each.deal}`)));

@@ -7,16 +7,30 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from simkit.cards import side_of
 from simkit.errors import InputError
+from simkit.inputs.messages import listed
 from simkit.inputs.text import FilePath
 from simkit.notation.logs.scenes import Scene, scenes_of
-from simkit.notation.logs.transcript import ending_told
+from simkit.notation.logs.score_sheet import score_lines
+from simkit.notation.logs.transcript import how_it_ended
+from simkit.notation.telling import YOU, seat_titles
 from simkit.store.files import write_whole
+from simkit_analysis.coaching.account import account_of
 from simkit_analysis.coaching.review import scores_of
 from simkit_analysis.coaching.review_rows import DealReview
-from simkit_analysis.report.position import DrawnPosition, drawn_table, hand_zone, sorted_fan
+from simkit_analysis.coaching.screening import summed
+from simkit_analysis.report.position import (
+    DrawnPosition,
+    card_symbols,
+    drawn_table,
+    hand_zone,
+    sorted_fan,
+)
 from simkit_analysis.report.templates import templates
+from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.subjects import game_title
 
 MAX_DEALS = 100
@@ -62,7 +76,7 @@ def review_html(
         return [pieces.setdefault(line, len(pieces)) for line in lines]
 
     return pages.get_template("review_page.html").render(
-        title=game_title(reviews[0].log.rules),
+        title=listed(dict.fromkeys(game_title(each.log.rules) for each in reviews), "and"),
         deals=[_deal(review, drawing) for review in reviews],
         pieces=list(pieces),
         links=links,
@@ -73,24 +87,68 @@ def review_html(
 
 
 def _deal(review: DealReview, drawing: Callable[[DrawnPosition], list[int]]) -> dict[str, Any]:
-    log, scenes = review.log, list(scenes_of(review.log))
-    about = {"side": side_of(log.seat or 0), "totals": log.totals, "scores": scores_of(scenes[-1])}
-    told = [f"Seat {scene.turn.seat} {scene.told()}." for scene in scenes[:-1]]
-    told.append(
-        "\n".join(ending_told(scenes[-1])).strip() if scenes[-1].is_over else "The log stops here."
-    )
+    log, scenes, own = review.log, list(scenes_of(review.log)), review.log.seat
+    titles = review.titles or [f"Seat {seat}" for seat in range(log.rules.players)]
+    sides, scores = ["Side 0", "Side 1"], scores_of(scenes[-1])
+    if own is not None:
+        titles = review.titles or seat_titles(log.rules.players, own)
+        sides = ["Your side" if side == side_of(own) else "Their side" for side in (0, 1)]
+    owner = "" if own is None else "your" if titles[own] == YOU else f"{titles[own]}’s"
     steps = [
-        {"table": drawing(_table(scene)), "told": text}
-        for scene, text in zip(scenes, told, strict=True)
+        {"table": drawing(_table(scene, titles, sides)), "told": _told(scene, titles, sides)}
+        for scene in scenes
     ]
-    return review.data() | about | {"steps": steps}
+    data: dict[str, Any] = review.data() | {
+        "game": game_title(log.rules),
+        "side": side_of(own or 0),
+        "titles": titles,
+        "sides": sides,
+        "totals": log.totals,
+        "scores": scores,
+        "account": scores and msgspec.to_builtins(account_of(review.seats, scores, owner)),
+        "steps": steps,
+    }
+    for row in data["turns"]:
+        row |= {
+            key: row[key] and card_symbols(row[key]) for key in ("played", "best", "reason", "gist")
+        }
+    for seat in data["seats"]:
+        rows = [row for row in review.turns if row.seat == seat["seat"]]
+        seat["parts"] = [
+            list(
+                summed(
+                    [
+                        Estimate(r.cost, r.cost_low, r.cost_high)
+                        for r in rows
+                        if r.mistake == is_graded
+                    ]
+                )
+            )
+            for is_graded in (True, False)
+        ]
+    return data
 
 
-def _table(scene: Scene) -> DrawnPosition:
+def _told(scene: Scene, titles: Sequence[str], sides: Sequence[str]) -> str:
+    if scene.number < len(scene.log.turns):
+        mover = titles[scene.turn.seat]
+        return f"{mover} {card_symbols(scene.told(True, mover))}."
+    if not scene.is_over:
+        return "The deal is not followed beyond here."
+    told = [how_it_ended(scene.table.position, titles[scene.table.position.seat])]
+    less = "" if scores_of(scene) else ", less the cards in hand"
+    for side, name in enumerate(sides):
+        lines = score_lines(scene, side)
+        items = ", ".join(f"{line.item} {line.points:+,}" for line in lines)
+        told.append(f"{name} scores {sum(line.points for line in lines):,}{less}: {items}.")
+    return "\n".join(told)
+
+
+def _table(scene: Scene, titles: Sequence[str], sides: Sequence[str]) -> DrawnPosition:
     """The table as the mover saw it at its choice, or as the deal ended."""
     log, own, hands = scene.log, scene.log.seat or 0, []
-    for seat in range(log.rules.players):
-        cards, title = scene.hand(seat), f"Seat {seat} (side {side_of(seat)})"
+    for seat, title in enumerate(titles):
+        cards = scene.hand(seat)
         hands.append(hand_zone(title, cards if log.seat in (None, seat) else (), len(cards)))
     if scene.number < len(log.turns):
         mover = scene.turn.seat
@@ -100,5 +158,5 @@ def _table(scene: Scene) -> DrawnPosition:
             drew.mark((card.name for card in drew.cards), "new")
             drew.marks, drew.caption = "drawn", "the draw"
             hands[mover].fans.append(drew)
-    sides = f"Side {side_of(own)}", f"Side {side_of(own + 1)}"
-    return drawn_table(scene.known(), log.rules, scene.melds, hands, own, sides, scene.pile)
+    names = sides[side_of(own)], sides[side_of(own + 1)]
+    return drawn_table(scene.known(), log.rules, scene.melds, hands, own, names, scene.pile)

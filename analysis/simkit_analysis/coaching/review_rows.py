@@ -42,6 +42,10 @@ class ReviewedTurn(msgspec.Struct, frozen=True):
     hand: str = ""
     """Before the take."""
     drew: str = ""
+    gist: str | None = None
+    """The reason without its figures."""
+    hinted: bool = False
+    """Whether it made a choice that a hint gave. That choice costs nothing."""
 
 
 class SeatTotal(msgspec.Struct, frozen=True):
@@ -83,6 +87,8 @@ class DealReview(msgspec.Struct, Result, frozen=True):
     log: DealLog
     account: Account | None = None
     """None unless the scores are known."""
+    titles: tuple[str, ...] = ()
+    """What a typed record calls each seat."""
 
     @property
     def mistakes(self) -> list[ReviewedTurn]:
@@ -91,7 +97,7 @@ class DealReview(msgspec.Struct, Result, frozen=True):
 
     def _fields(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self) | {"report": None}
-        del fields["log"]
+        del fields["log"], fields["titles"]
         return fields
 
     def document(self) -> Document:

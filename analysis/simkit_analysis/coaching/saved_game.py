@@ -20,6 +20,15 @@ class _FinishedDeal(msgspec.Struct):
     scores: tuple[int, int]
 
 
+class GivenHint(msgspec.Struct, frozen=True):
+    """A hint that the person was given, as the turn that following it would make."""
+
+    deal: int
+    number: int
+    has_drawn: bool
+    turn: dict[str, Any]
+
+
 class SavedGame(FolderRecord, kw_only=True):
     FILE, KIND, NOUN = "play.json", "play", "game"
     game: str
@@ -34,6 +43,7 @@ class SavedGame(FolderRecord, kw_only=True):
     """The turns of each deal, as a deal log spells them."""
     begun: dict[str, Any] | None = None
     """As much of the person's next turn as has been made."""
+    hints: list[GivenHint] = msgspec.field(default_factory=list)
 
     @property
     def cell(self) -> Cell:
@@ -42,12 +52,16 @@ class SavedGame(FolderRecord, kw_only=True):
     def check(self) -> None:
         check_numbers(self.cell)
 
-    def extent(self, folder: Path) -> Extent:
-        """It goes by the scores of the finished deals, since playing the turns again is slow."""
+    def scores(self, folder: Path) -> list[tuple[int, int]]:
+        """Those of the finished deals, from their file, since playing the turns again is slow."""
         file, scores = folder / FINISHED_DEALS, []
         for line in read_text(file, MAX_SAVED_BYTES).splitlines() if file.exists() else ():
             with suppress(msgspec.DecodeError):  # its owner may have added notes
                 scores.append(msgspec.json.decode(line, type=_FinishedDeal).scores)
+        return scores
+
+    def extent(self, folder: Path) -> Extent:
+        scores = self.scores(folder)
         ours, theirs = map(sum, zip(self.totals, *scores, strict=True))
         is_won = ours != theirs and max(ours, theirs) >= self.rules.target
         return Extent(len(scores), "deals", bool(scores) and (is_won or not self.match))

@@ -1,13 +1,21 @@
 """A table of cards, as the `position` macro of position.html draws it on every page."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from simkit.cards import JOKER_CARD, SUIT_SYMBOLS, card_name, side_of, suit_of
+from simkit.cards import (
+    JOKER,
+    RANK_NAMES,
+    SUIT_NAMES,
+    SUIT_SYMBOLS,
+    side_of,
+    suit_of,
+)
 from simkit.inputs.messages import counted
-from simkit.notation.cards import ANY_SUIT, in_hand_order, name_of
+from simkit.notation.cards import ANY_SUIT, in_hand_order, is_red_three, name_of, naturals, rank_in
 from simkit.notation.positions.sizes import size_text
 
 if TYPE_CHECKING:
@@ -15,8 +23,9 @@ if TYPE_CHECKING:
     from simkit.notation.positions.position_file import TypedPosition
     from simkit.rules.ruleset import Rules
 
-STOCK_BACKS = 3
+STOCK_BACKS, MOST_RED_THREES = 3, 6
 _SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
+_CARD = re.compile(r"\b(10|[2-9JQKA])([CDHS])\b|\bJK\b")
 
 
 class Button(NamedTuple):
@@ -66,6 +75,7 @@ class Zone:
     facts: str = ""
     marks: str = ""
     buttons: list[Button] = field(default_factory=list)
+    red_threes: int = 0
 
 
 class DrawnPosition(NamedTuple):
@@ -79,25 +89,31 @@ class DrawnPosition(NamedTuple):
     hand: Zone
 
 
+def card_symbols(text: str, joker: str = "joker") -> str:
+    """The text with a symbol for each card's suit."""
+    symbols = dict(zip(SUIT_NAMES, SUIT_SYMBOLS, strict=True))
+    return _CARD.sub(lambda card: card[1] + symbols[card[2]] if card[1] else joker, text)
+
+
 def face(card: int) -> Face:
-    """A card below 0 is forgotten, and one may lack its suit."""
-    name = name_of(card)
+    """The face of a card, which may be forgotten or lack its suit."""
+    name, rank = name_of(card), RANK_NAMES[rank_in(max(card, 0))]
     if card < 0:
         return Face(name, name, "", "a forgotten card", "forgotten")
-    width = " ten" if name.startswith("10") else ""
+    if rank_in(card) == JOKER:
+        return Face(name, "Joker", "", "joker", "joker")
     if card >= ANY_SUIT:
-        return Face(name, name, "", name, f"bare{width}")
-    if card == JOKER_CARD:
-        return Face(name, name, "★", "joker", "joker")
-    symbol, rank = SUIT_SYMBOLS[suit_of(card)], card_name(card)[:-1]
+        return Face(name, rank, "", name, f"bare r{rank}{' red' if is_red_three(card) else ''}")
     as_text = "\N{VARIATION SELECTOR-15}"  # or a phone draws the suit as an emoji
-    spoken = f"{rank} of {_SUIT_WORDS[suit_of(card)]}"
-    colour = "red" if symbol in "♦♥" else "black"
-    return Face(name, rank, symbol + as_text, spoken, colour + width)
+    symbol, suit = SUIT_SYMBOLS[suit_of(card)] + as_text, _SUIT_WORDS[suit_of(card)]
+    return Face(name, rank, symbol, f"{rank} of {suit}", f"{suit} r{rank}")
 
 
-def sorted_fan(cards: Sequence[int]) -> Fan:
-    return Fan([face(card) for card in in_hand_order(cards)])
+def sorted_fan(cards: Sequence[int], by_suit: bool = False) -> Fan:
+    """The cards in the order of a hand. By suit, the colours alternate and wilds come last."""
+    order = in_hand_order(cards)
+    places = {card: "CDSH".index(SUIT_NAMES[suit_of(card)]) for card in naturals(cards) if by_suit}
+    return Fan([face(card) for card in sorted(order, key=lambda card: places.get(card, 4))])
 
 
 def hand_zone(title: str, shown: Sequence[int], size: int, size_words: str = "") -> Zone:
@@ -108,17 +124,18 @@ def hand_zone(title: str, shown: Sequence[int], size: int, size_words: str = "")
 
 
 def melds_zone(
-    title: str, melds: Sequence[Sequence[int]], rules: "Rules", facts: Iterable[str]
+    title: str, melds: Sequence[Sequence[int]], rules: "Rules", facts: Iterable[str], threes: int
 ) -> Zone:
-    from simkit.notation.melds import canasta_kind
+    from simkit.notation.melds import canasta_kind, meld_name
 
-    fans = []
+    fans, alike = [], Counter(meld_name(meld) for meld in melds if meld)
     for number, meld in enumerate(melds, 1):
         if meld:
             fan, kind = sorted_fan(meld), canasta_kind(meld, rules)
-            fan.number, fan.caption, fan.marks = number, kind, "canasta" if kind else ""
+            fan.number, fan.marks = number, "canasta" if kind else ""
+            fan.caption = f"#{number} {kind}".strip() if alike[meld_name(meld)] > 1 else kind
             fans.append(fan)
-    return Zone(title, fans, " · ".join(facts))
+    return Zone(title, fans, " · ".join(facts), red_threes=min(threes, MOST_RED_THREES))
 
 
 def _stock_zone(size: int | None) -> Zone:
@@ -136,7 +153,7 @@ def drawn_table(
     melds: Sequence[Sequence[Sequence[int]]],
     hands: Sequence[Zone],
     seat: int,
-    sides: tuple[str, str] = ("Our side", "Their side"),
+    sides: tuple[str, str] = ("Your side", "Their side"),
     pile: Sequence[int] | None = None,
 ) -> DrawnPosition:
     """From `seat`, with `melds` by side and `hands` by seat. No hand is read from `position`."""
@@ -145,7 +162,13 @@ def drawn_table(
     from simkit.notation.melds import side_facts
 
     ours, theirs = (
-        melds_zone(title, melds[side], rules, side_facts(position, side))
+        melds_zone(
+            title,
+            melds[side],
+            rules,
+            side_facts(position, side),
+            position.sides[side].has.red_threes,
+        )
         for title, side in zip(sides, (side_of(seat), side_of(seat + 1)), strict=True)
     )
     pile = listed(position.pile) if pile is None else pile
@@ -161,9 +184,11 @@ def drawn_position(typed: "TypedPosition") -> DrawnPosition:
     from simkit.notation.positions.sizes import hand_names
 
     ours, theirs = (
-        melds_zone(title, melds, typed.rules, [f"total {total:,}", counted(threes, "red three")])
+        melds_zone(
+            title, melds, typed.rules, [f"total {total:,}", counted(threes, "red three")], threes
+        )
         for title, melds, threes, total in zip(
-            ("Our side", "Their side"), typed.melds, typed.red_threes, typed.totals, strict=True
+            ("Your side", "Their side"), typed.melds, typed.red_threes, typed.totals, strict=True
         )
     )
     names, known = hand_names(typed.rules.players), [*typed.known, *[[]] * typed.rules.players]

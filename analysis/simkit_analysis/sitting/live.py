@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from simkit.cards import side_of
 from simkit.engine.matches import is_decided
 from simkit.engine.state import OVER, Position, Table
@@ -47,7 +49,7 @@ from simkit_analysis.coaching.game_logs import (
     finished_text,
     make_saved_turn,
 )
-from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, SavedGame
+from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, GivenHint, SavedGame
 from simkit_analysis.sitting.wording import seat_name
 
 HINT_WORLDS = 450
@@ -97,6 +99,12 @@ def sit_again(folder: Path, trust: bool) -> Iterator["LiveSitting"]:
         yield LiveSitting(*opened, pool)
 
 
+def _turn_of(hint: Advice) -> Turn:
+    best = hint.turns[0]
+    data = {"seat": SEAT, "take": best.take or "none", "plays": best.plays, "discard": best.discard}
+    return replace(parse_turn(data), take=best.take or "")
+
+
 class LiveSitting:
     """Call `play_on` first, and again whenever `waits` is false, until the game is `finished`."""
 
@@ -110,6 +118,7 @@ class LiveSitting:
         self._written = sum(1 for _ in finished_data(folder))
         self._own: TurnInProgress | None = None
         self._scenes: list[Scene] = []
+        self._hints: list[GivenHint] = []  # which are saved with the next order
         self._deal()
 
     @property
@@ -147,14 +156,17 @@ class LiveSitting:
         return Sitting(self.folder, self.finished, self.totals, scores, self.saved.seed)
 
     @property
+    def lead(self) -> int:
+        """By how much the person has won a game that is finished."""
+        ours, theirs = self.totals if self.saved.match else self.result.scores[0]
+        return ours - theirs
+
+    @property
     def outcome(self) -> str:
-        """Of a game that is finished."""
-        is_match = self.saved.match
-        ours, theirs = self.totals if is_match else self.result.scores[0]
-        if ours == theirs:
+        if not self.lead:
             return "The deal is a tie."
-        result, what = "win" if ours > theirs else "lose", "match" if is_match else "deal"
-        return f"You {result} the {what} by {abs(ours - theirs):,} points."
+        result, what = "win" if self.lead > 0 else "lose", "match" if self.saved.match else "deal"
+        return f"You {result} the {what} by {abs(self.lead):,} points."
 
     def apply(self, *orders: Order | Play) -> list[int]:
         """Carry out orders, and return any cards drawn. An `InputError` leaves all as it was."""
@@ -174,19 +186,26 @@ class LiveSitting:
 
     def follow(self, hint: Advice) -> None:
         """Make the turn that a hint for this position gives, as far as it goes."""
-        best = hint.turns[0]
-        take = {"seat": SEAT, "take": best.take or "stock"}
-        orders = parse_turn(take | {"plays": best.plays, "discard": best.discard}).orders
-        is_open_ended = best.take in ("stock", "none")
-        self.apply(*orders[not best.take :], *([] if is_open_ended else [DONE]))
+        turn = _turn_of(hint)
+        self.apply(*turn.orders, *([] if turn.take in ("stock", "none") else [DONE]))
 
     def hint(self) -> Advice:
         return self.hint_to_come()()
 
     def hint_to_come(self) -> Callable[[], Advice]:
         """The hint for the turn as it is now, which may be worked out while the game goes on."""
-        known = KnownPosition(self.position, self.rules)
-        return lambda: advice_on(known, self._coach, self._pool, (), False, HINT_WORLDS, 0)
+        known, begun = KnownPosition(self.position, self.rules), self.begun or Turn(SEAT, "")
+        place = len(self.over), self.position.turns, begun.take in ("stock", "none")
+
+        def advise() -> Advice:
+            by_points = not self.saved.match
+            advice = advice_on(known, self._coach, self._pool, (), by_points, HINT_WORLDS, 0)
+            rest = _turn_of(advice)
+            whole = Turn(SEAT, begun.take or rest.take, begun.plays + rest.plays, rest.discard)
+            self._hints.append(GivenHint(*place, logged_turn(whole)))
+            return advice
+
+        return advise
 
     @cached_property
     def _coach(self) -> Coach:
@@ -267,6 +286,8 @@ class LiveSitting:
 
     def _go_on_with(self, turn: TurnInProgress) -> None:
         self._own = turn
+        while self._hints:
+            self.saved.hints.append(self._hints.pop(0))
         if self.waits:
             self.saved.begun = logged_turn(self.begun) if self.begun else None
             self.saved.save(self.folder)

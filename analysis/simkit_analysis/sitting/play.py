@@ -100,7 +100,9 @@ def _hear(typed: str, sitting: LiveSitting, tell: Tell) -> None:
                 cost = plus_minus(
                     turn.win_cost, turn.win_cost_high - turn.win_cost, 1, percent=True
                 )
-                tell(f"  or: {turn.text}  (costs {cost} of the match)")
+                points = plus_minus(turn.cost, turn.cost_high - turn.cost)
+                said = f"{cost} of the match" if sitting.saved.match else f"{points} points"
+                tell(f"  or: {turn.text}  (costs {said})")
         case ["why"]:
             advice = sitting.hint()
             tell(f"Hint: {advice.turns[0].text}")

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
+from pathlib import Path
 from typing import ClassVar, Self
 
 from simkit.cards import TAKES
@@ -16,8 +17,16 @@ from simkit.notation.logs.score_sheet import check_scores
 from simkit.notation.model import Order
 from simkit.notation.orders import without_comment
 from simkit.notation.records.following import RecordFollower
-from simkit.notation.records.lines import FORMAT, ME, Line, TypedDeal, rules_and_seats, typed_deals
-from simkit.notation.records.reading import best_reading
+from simkit.notation.records.lines import (
+    FORMAT,
+    ME,
+    Line,
+    TypedDeal,
+    rules_and_seats,
+    titles_of,
+    typed_deals,
+)
+from simkit.notation.records.reading import best_reading, read_deal
 from simkit.notation.records.start import laid_out, seat_called
 from simkit.notation.records.writing import rule_settings
 from simkit.notation.telling import orders_text
@@ -89,6 +98,8 @@ class RecordDraft:
         deal, mark = _only_deal(text), _BOOKMARK.search(text)
         rules, names = rules_and_seats(deal, None)
         _check_headings(deal, rules, names)
+        if deal.all("hand") and not (mark and int(mark[1]) == START):
+            best_reading(replace(deal, turns=[]), None)  # which names the line of a wrong start
         first = deal.turns[0].key if deal.turns else mark[2] if mark else ""
         aside = {int(turn): words.strip() for turn, words in _ASIDE.findall(text)}
         at = int(mark[1]) if mark else len(deal.turns)
@@ -162,6 +173,12 @@ class RecordDraft:
     @property
     def names(self) -> tuple[str, ...]:
         return self._table[1]
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """What a page calls the seat of each name."""
+        titles = titles_of(self.deal, self.names)
+        return {ME: titles[self.own_seat], **dict(zip(self.names, titles, strict=True))}
 
     @property
     def own_seat(self) -> int:
@@ -253,6 +270,14 @@ class RecordDraft:
             return str(error)
         return ""
 
+    @property
+    def fault(self) -> str:
+        """What would cut a review short."""
+        try:
+            return str(read_deal(self.deal, Path()).fault or "")
+        except InputError as error:
+            return str(error)
+
     def gone_on(self) -> Self:
         """At the first turn that is wrong or missing. What was begun of this one is dropped."""
         return replace(self, begun="").at_turn(self.slip[0])
@@ -272,6 +297,41 @@ class RecordDraft:
                 if not draft.begun:
                     raise
                 draft = draft.step_back()
+        return draft
+
+    def with_turn_before(self, turn: int) -> Self:
+        """At a new, empty turn above this one."""
+        draft = self.at_turn(turn)
+        new = draft._with_new_line(f"{draft.mover}:", self.turns[turn:])
+        return new._renumbered(turn, 1)._reseated(turn + 1).at_turn(turn)
+
+    def without_turn(self, turn: int) -> Self:
+        return (
+            self._with_line(self.turns[turn], None)._renumbered(turn, -1)._reseated(turn).gone_on()
+        )
+
+    def _renumbered(self, turn: int, step: int) -> Self:
+        """With all half-made turns set aside, and those from `turn` on moved by a step."""
+        waiting = {**self.aside, self.at: self.begun}
+        aside = {
+            at + step * (at >= turn): words
+            for at, words in waiting.items()
+            if words and (at, step) != (turn, -1)
+        }
+        return replace(self, begun="", aside=aside)
+
+    def _reseated(self, start: int) -> Self:
+        """With the others' turns from `start` to the person's next passed round in order.
+
+        Clicks give each turn to the next seat, so one that is missed or doubled shifts the rest.
+        """
+        own, names, draft = (ME, self.names[self.own_seat]), self.names, self
+        before = self.turns[start - 1].key if start else names[self.first_seat - 1]
+        theirs = list(takewhile(lambda line: line.key not in own, self.turns[start:]))
+        seat = names.index(before) if before in names else self.own_seat
+        seats = [names[(seat + step + 1) % len(names)] for step in range(len(theirs))]
+        for line, name in () if own[1] in seats else zip(theirs, seats, strict=True):
+            draft = draft._with_line(line, f"{name}:{line.words}") if name != line.key else draft
         return draft
 
     def step_back(self) -> Self:

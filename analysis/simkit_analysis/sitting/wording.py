@@ -1,10 +1,9 @@
 """What the person at the table is shown."""
 
-import re
 import textwrap
 from collections.abc import Iterator
 
-from simkit.cards import NO_CARD, SUIT_NAMES, SUIT_SYMBOLS, card_name, side_of
+from simkit.cards import NO_CARD, card_name, side_of
 from simkit.engine.capturing import is_frozen, owes_top_to_a_run
 from simkit.engine.convert import cards_of, counted_in, listed, members
 from simkit.engine.opening import points_to_open
@@ -14,6 +13,7 @@ from simkit.engine.stock import in_lay_down
 from simkit.inputs.messages import counted
 from simkit.notation.cards import cards_text, names
 from simkit.notation.melds import BothMelds, Melds, side_facts
+from simkit_analysis.report.position import card_symbols
 
 WIDTH = 78
 HELP = """\
@@ -34,8 +34,7 @@ Several can go on one line: meld 9 9 9; discard K"""
 
 
 def with_symbols(text: str) -> str:
-    symbols = dict(zip(SUIT_NAMES, SUIT_SYMBOLS, strict=True))
-    return re.sub(r"\b(10|[2-9JQKA])([CDHS])\b", lambda card: card[1] + symbols[card[2]], text)
+    return card_symbols(text, "JK")
 
 
 def seat_name(seat: int, players: int) -> str:
@@ -49,8 +48,9 @@ def _line(label: str, text: str) -> str:
 
 
 def _side(position: Position, side: int, melds: Melds) -> Iterator[str]:
-    size = position.rules.canasta_size
-    yield _line(("Your side", "Their side")[side], ", ".join(side_facts(position, side)))
+    size, threes = position.rules.canasta_size, position.sides[side].has.red_threes
+    facts = [*side_facts(position, side), counted(threes, "red three")]
+    yield _line(("Your side", "Their side")[side], ", ".join(facts))
     for number, meld in enumerate(melds, 1):
         if meld:
             yield _line(
@@ -77,7 +77,7 @@ def table_text(position: Position, melds: BothMelds) -> str:
     return "\n".join(lines)
 
 
-def prompt_for(position: Position, done: str = "done") -> str:
+def prompt_for(position: Position) -> str:
     if position.phase != AFTER_TAKE:
         takes = members(legal_takes(position))
         return " or ".join(("draw", "capture", "top", "pass")[take] for take in takes)
@@ -87,4 +87,4 @@ def prompt_for(position: Position, done: str = "done") -> str:
         return f"meld or add the {card_name(position.turn.top)}"
     if position.turn.plays and (points := points_to_open(position)):
         return f"meld {points} points more to open, or undo"
-    return "meld, add or " + (done if in_lay_down(position) else "discard")
+    return "meld, add or " + ("done" if in_lay_down(position) else "discard")

@@ -1,28 +1,34 @@
 """The addresses of the table. A POST gives an order, and is answered by the way to a page."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import flask
 from flask import request
+from markupsafe import Markup, escape
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from simkit.errors import InputError, SimkitError
-from simkit.inputs.shells import command_line
+from simkit.notation.cards import cards_text
 from simkit.notation.logs.reading import MAX_LOG_SIZE
-from simkit.rules.option import value_text
 from simkit.rules.presets import GAMES, preset
-from simkit.rules.ruleset import OPTIONS
 from simkit.store.files import FolderError
 from simkit_analysis.coaching.reads import reads_text
 from simkit_analysis.coaching.review_page import review_html
+from simkit_analysis.report.position import card_symbols
 from simkit_analysis.report.templates import templates
-from simkit_analysis.sitting.wording import with_symbols
 from simkit_analysis.tables.numbers import plus_minus
 from simkit_cli.table import warming
 from simkit_cli.table.review import ReviewSession
-from simkit_cli.table.session import Session
+from simkit_cli.table.rule_words import (
+    COMMON,
+    house_rules,
+    rule_fields,
+    rules_in_brief,
+)
+from simkit_cli.table.session import Session, sentence
 from simkit_cli.table.sessions import SessionStore
 
 MAX_UPLOAD = MAX_LOG_SIZE
@@ -36,21 +42,28 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+_RED_CARD = re.compile(r"\b(?:10|[2-9JQKA])[♦♥]")
 POLICY = "default-src 'self'; img-src data:; form-action 'self'; base-uri 'none'"
 
 
-def _sentence(text: str) -> str:
-    text = with_symbols(text)
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+def _inked(text: str) -> Markup:
+    """A text whose cards have their suits' symbols and colours."""
+    return Markup(
+        _RED_CARD.sub(r'<span class="ink-red">\g<0></span>', str(escape(card_symbols(text))))
+    )
 
 
 _pages = templates("simkit_cli.table.pages")
-_pages.filters |= {"symbols": with_symbols, "sentence": _sentence, "value_text": value_text}
+_pages.filters |= {
+    "symbols": _inked,
+    "sentence": sentence,
+    "cards_text": cards_text,
+}
 _pages.globals |= {
     "plus_minus": plus_minus,
     "reads_text": reads_text,
-    "command": command_line,
-    "zip": zip,
+    "house_rules": house_rules,
+    "rules_in_brief": rules_in_brief,
 }
 
 
@@ -74,12 +87,28 @@ class Views:
         return self._store.sessions[number - 1]
 
     def home(self, status: int = 200, notice: str = "") -> Response:
-        games = {name: preset(name).title for name in GAMES}
-        given = {"games": games, "options": OPTIONS, "limit": MAX_UPLOAD}
-        return _page("home.html", status, notice, store=self._store, **given)
+        chosen = request.form.to_dict() or self._store.chosen
+        game = preset(name := chosen["game"] if chosen.get("game") in GAMES else GAMES[0])
+        counts = {str(size): size for size in game.table_sizes if size != game.players}
+        players = chosen.get("players", "")
+        fields = rule_fields(name, size := counts.get(players, game.players))
+        return _page(
+            "home.html",
+            status,
+            notice,
+            store=self._store,
+            chosen=chosen,
+            games=[(each, preset(each).title) for each in GAMES],
+            player_counts=[("", f"{game.players}, as usual"), *counts.items()],
+            table_size=size,
+            players=players,
+            fields=[fields[: len(COMMON)], fields[len(COMMON) :]],
+            limit=MAX_UPLOAD,
+        )
 
     def open(self) -> Response:
-        order = request.form.get("order", "")
+        if (order := request.form.get("order", "")) == "keep":
+            return self.home()
         upload = request.files.get("file" if order in ("review", "load") else "rule_file")
         try:
             session = self._store.open(order, request.form, upload)
@@ -121,7 +150,7 @@ class Views:
         links = [(_address(), "The first page"), (_address(f"{number}/file"), "Save this page")]
         if session.origin:
             links.insert(0, (_address(self._store.number_of(session.origin)), "Back to the table"))
-        page = review_html(session.reviews, links, session.notice and _sentence(session.notice))
+        page = review_html(session.reviews, links, session.notice and sentence(session.notice))
         return Response(page.encode(errors="replace"), mimetype="text/html")
 
     def apply(self, number: int) -> Response:

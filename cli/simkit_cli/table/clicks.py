@@ -64,6 +64,7 @@ def picker(rules: Rules) -> list[Fan]:
     last = [UNKNOWN, *([] if rules.runs else [row[0] for row in rows]), *bare, JOKER_CARD]
     fans = [Fan([face(card) for card in row]) for row in [*(rows if rules.runs else ()), last]]
     for fan in fans:
+        fan.caption = fan.cards[0].symbol or "No suit"
         for card in fan.cards:
             card.button = Button(f"put {card.name}", f"Put {card.spoken}")
     return fans

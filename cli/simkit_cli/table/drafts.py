@@ -30,11 +30,15 @@ class DraftSession(Session, Generic[D]):
         self.path, self._stored = folder / draft.FILE, self._kind.read(folder).text
         super().__init__(f"A {self._kind.NOUN} of {game_title(draft.rules)}", folder)
 
+    def is_current(self) -> bool:
+        return self._kind.read(self.path.parent).text == self._stored
+
     def _save(self, draft: D) -> None:
         with reopened(self.path.parent, self._kind, False) as (folder, saved):
             if saved.text != self._stored:
                 raise InputError(
-                    f"{self.path} was changed by another program. To go on from there, load it anew"
+                    f"{self.path} was changed by another program. To go on from there, "
+                    "choose it on the first page"
                 )
             self._kind(draft.text, saved.game).save(folder)
             self.draft, self._stored = draft, self._kind.read(folder).text

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems, quoted
 from simkit.inputs.values import parse_integer
@@ -10,6 +12,8 @@ from simkit.notation.positions.sizes import hand_names
 from simkit.notation.positions.versions import KnownPosition, known_position
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import local_threads
+from simkit.store.files import FolderError
+from simkit.strategies.library import GRANDMASTER
 from simkit_analysis.coaching.advice import Advice
 from simkit_analysis.coaching.advise import WORLDS, advice_on, coach_for
 from simkit_analysis.report.position import Button, DrawnPosition, drawn_position
@@ -25,7 +29,8 @@ from simkit_analysis.sitting.position_draft import (
 )
 from simkit_cli.table.clicks import let_cards_be_lifted, one_card, picker, without
 from simkit_cli.table.drafts import DraftSession
-from simkit_cli.table.session import Form, Session
+from simkit_cli.table.rule_words import POSITION_LABELS, plain_notes, with_labels
+from simkit_cli.table.session import Form
 
 NUMBERS = (
     "pile_size", "stock_size", "our_red_threes", "their_red_threes", "idle_turns", "lay_down_turns",
@@ -35,8 +40,9 @@ NUMBERS = (
 def _advice(known: KnownPosition) -> Advice:
     """On threads of its own, so that no move of a game waits for it."""
     with local_threads(None, ()) as pool:
-        coach = coach_for(known.rules, "grandmaster", pool)
-        return advice_on(known, coach, pool, (), False, WORLDS, choose_seed(None))
+        coach = coach_for(known.rules, GRANDMASTER, pool)
+        advice = advice_on(known, coach, pool, (), False, WORLDS, choose_seed(None))
+    return replace(advice, notes=plain_notes(known.rules, [GRANDMASTER], advice.notes))
 
 
 def _value(words: str) -> int | str:
@@ -76,7 +82,15 @@ class PositionSession(DraftSession[PositionDraft]):
             raise InputError("there is no such place")
         return place
 
-    def apply(self, order: str, form: Form) -> Session | None:
+    def apply(self, order: str, form: Form) -> None:
+        try:
+            self._apply(order, form)
+        except FolderError:
+            raise
+        except InputError as error:
+            raise InputError(with_labels(str(error))) from None
+
+    def _apply(self, order: str, form: Form) -> None:
         draft, place = self.draft.with_settings(_settings(form)), self._place
         match order.split():
             case ["undo"]:
@@ -99,7 +113,6 @@ class PositionSession(DraftSession[PositionDraft]):
         self._place = place if place in self._places() else (HAND, 0)
         if known:
             self.ask(lambda: _advice(known))
-        return None
 
     def _drawn(self) -> DrawnPosition:
         draft, drawn = self.draft, drawn_position(self.draft.typed)
@@ -132,4 +145,6 @@ class PositionSession(DraftSession[PositionDraft]):
             "place": self._places()[self._place],
             "settings": self.draft.settings,
             "others": hand_names(rules.players),
+            "labels": POSITION_LABELS,
+            "rules": rules,
         }

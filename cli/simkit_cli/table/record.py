@@ -13,7 +13,7 @@ from simkit.notation.cards import MOST_CARDS, cards_line
 from simkit.notation.melds import NO_MELDS, BothMelds, after_turn, distinct_name
 from simkit.notation.positions.sizes import read_count
 from simkit.notation.records.guesses import PILE, TABLE
-from simkit.notation.records.lines import MAX_RECORD_SIZE
+from simkit.notation.records.lines import MAX_RECORD_SIZE, typed_deals
 from simkit.rules.ruleset import parse_totals
 from simkit_analysis.report.position import (
     Button,
@@ -84,7 +84,9 @@ class RecordSession(DraftSession[RecordDraft]):
             case ["text"]:
                 if len(text := form.get("text", "")) > MAX_RECORD_SIZE:
                     raise InputError(f"a record may have {MAX_RECORD_SIZE:,} characters")
-                draft, picked = _with_true_scores(RecordDraft.read(text)), ()
+                draft, picked = RecordDraft.read(text), ()
+                with naming("".join(line.place for line in next(typed_deals(text)).all("scores"))):
+                    _with_true_scores(draft)
             case words if draft.at == START:
                 draft = self._at_the_start(words, form)
             case ["keep" | "review"]:
@@ -98,6 +100,11 @@ class RecordSession(DraftSession[RecordDraft]):
                 picked = tuple(without(picked, number))
             case ["turn", number]:
                 draft = draft.at_turn(parse_integer(number))
+            case ["insert" | "delete" as change, number]:
+                if not 0 <= (chosen_turn := parse_integer(number)) < len(draft.turns):
+                    raise InputError("there is no such turn")
+                edit = draft.with_turn_before if change == "insert" else draft.without_turn
+                draft, picked, self._picks = edit(chosen_turn), (), {}
             case ["leave"]:
                 draft, picked = draft.gone_on(), ()
             case _:
@@ -106,7 +113,7 @@ class RecordSession(DraftSession[RecordDraft]):
                 picked = ()
         self.become(draft)
         self._picks[turn] = picked
-        return review_of(self, self.path, None) if order == "review" else None
+        return review_of(self, self.path, None, draft.fault) if order == "review" else None
 
     def undo(self) -> None:
         """A half-made turn can be taken back even if it was begun on another day."""
@@ -156,6 +163,7 @@ class RecordSession(DraftSession[RecordDraft]):
         draft = self.draft
         common = {
             "draft": draft,
+            "rules": draft.rules,
             "picker": picker(draft.rules),
             **{key: draft.pair(key) or ("", "") for key in ("totals", "scores")},
         }
@@ -170,6 +178,9 @@ class RecordSession(DraftSession[RecordDraft]):
             if key == "hand" or rules.upcard != "none":
                 zone.buttons = [Button(f"place {key}", "Put cards here", is_on=self._place == key)]
             let_cards_be_lifted(zone.fans[0], draft.cards(key), key)
+        for step, zone in enumerate(drawn.others, draft.own_seat + 1):
+            zone.title = draft.titles[draft.names[step % rules.players]]
+        drawn.hand.title = "Your hand, as it was dealt"
         threes = {name: draft.red_threes(name) for name in self._others}
         return {"table": drawn, "place": DEALT[self._place], "red_threes": threes}
 
@@ -208,7 +219,7 @@ class RecordSession(DraftSession[RecordDraft]):
                 size = len(held)
             elif begun and seat == mover:
                 size = begun.hand_size
-            title = "Your hand" if seat == reading.seat else name.capitalize()
+            title = "Your hand" if seat == reading.seat else draft.titles[name]
             hands.append(hand_zone(title, reading.as_typed(held, seat), size))
         hands[mover].marks = "" if reading.is_over else "moving"
         melds = [[reading.as_typed(meld, TABLE) for meld in side] for side in self._melds()]

@@ -10,19 +10,24 @@ from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.review_page import MAX_DEALS, review_html
 from simkit_analysis.coaching.review_rows import DealReview
 from simkit_cli.table.jobs import BackgroundJob
-from simkit_cli.table.session import Form, Session
+from simkit_cli.table.session import Form, Session, sentence
 
 
 class ReviewSession(Session):
     TEMPLATE = "reviewing.html"
     job: BackgroundJob[None]
 
-    def __init__(self, name: str, source: Path, seat: int | None, origin: Session | None) -> None:
-        """`name` stands for `source` in messages, and `origin` is where to go back to."""
+    def __init__(
+        self, name: str, source: Path, seat: int | None, origin: Session | None, slip: str = ""
+    ) -> None:
+        """`name` stands for `source` in messages, and `origin` is where to go back to.
+
+        A record gives its `slip`, which names a turn where the file's error would name a line.
+        """
         super().__init__(f"Review: {name}", None)
         self.origin, self._name, self._source, self._seat = origin, name, source, seat
         self.reviews: list[DealReview] = []
-        self._has_more = False
+        self._has_more, self._slip = False, slip
         self.job = BackgroundJob(self._review)
 
     def _review(self, job: BackgroundJob[None]) -> None:
@@ -40,7 +45,7 @@ class ReviewSession(Session):
     def notice(self) -> str:
         """Why there are no more deals."""
         if self.job.error:
-            return self.job.error.replace(str(self._source), self._name)
+            return self._slip or self.job.error.replace(str(self._source), self._name)
         if self._has_more:
             return f"A page holds no more than {MAX_DEALS} deals"
         return "The review was stopped" if self.job.is_stopped else ""
@@ -52,12 +57,13 @@ class ReviewSession(Session):
         return {"stopped": self.notice}
 
     def file(self) -> tuple[str, str] | None:
-        return ("review.html", review_html(self.reviews)) if self.reviews else None
+        notice = self.notice and sentence(self.notice)
+        return ("review.html", review_html(self.reviews, (), notice)) if self.reviews else None
 
 
-def review_of(origin: Session, source: Path, seat: int | None) -> Session:
+def review_of(origin: Session, source: Path, seat: int | None, slip: str = "") -> Session:
     """The review of a game or a record, which is begun only once for each state of it."""
     job = origin.review.job if origin.review else None
     if not (origin.review and job) or job.is_stopped or job.error:
-        origin.review = ReviewSession(origin.title, source, seat, origin)
+        origin.review = ReviewSession(origin.title, source, seat, origin, slip)
     return origin.review

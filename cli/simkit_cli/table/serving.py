@@ -20,8 +20,10 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.workers.jobs import local_threads
+from simkit_analysis.sitting.live import new_game
 from simkit_cli.table.app import MAX_UPLOAD, application
 from simkit_cli.table.guard import HOST, guarded
+from simkit_cli.table.saved_work import kind_in
 from simkit_cli.table.sessions import SessionStore
 
 REQUEST_THREADS = 8
@@ -70,12 +72,12 @@ def open_table(
             "--match, --players, --rule, --totals, --seed and --out are for a new game, so name one"
         )
     with _listener(port) as listener, local_threads(None, ()) as pool:
-        store = SessionStore(pool, against, partner)
+        store = SessionStore(pool, against, partner, trust)
         if is_folder:
-            store.reopen(Path(str(source)), trust)
+            store.reopen(Path(str(source)))
         elif source is not None:
-            store.usual = rules_in_force(source, players, rules)
-            store.begin_game(store.usual, against, partner, match, totals, seed, out)
+            in_force = rules_in_force(source, players, rules)
+            store.begin_game(new_game(in_force, against, partner, match, totals, seed), out)
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
         store.warm_up()
         with _serving(guarded(application(store), port, token), listener):
@@ -104,7 +106,7 @@ def _is_kept(path: Path) -> bool:
     """A folder that merely has a game's name, such as `samba`, doesn't hide the game."""
     from simkit.rules.presets import GAMES
 
-    return os.path.isdir(path) and (str(path) not in GAMES or bool(SessionStore.file_in(path)))
+    return os.path.isdir(path) and (str(path) not in GAMES or bool(kind_in(path)))
 
 
 def _listener(port: int) -> socket.socket:

@@ -9,9 +9,16 @@ from typing import Any, ClassVar, TypeAlias
 
 from werkzeug.datastructures import MultiDict
 
+from simkit_analysis.report.position import card_symbols
 from simkit_cli.table.jobs import BackgroundJob, SerialWorker
 
 Form: TypeAlias = "MultiDict[str, str]"
+
+
+def sentence(text: str) -> str:
+    """A message as a page shows it."""
+    text = card_symbols(text)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
 
 
 class Session(ABC):
@@ -36,6 +43,10 @@ class Session(ABC):
         if self.job:
             self.job.is_stopped = True
         self.job = self.review = None
+
+    def is_current(self) -> bool:
+        """Whether it can go on from what its folder now holds."""
+        return True
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -1,23 +1,25 @@
 """All that is open at one table, and the ways to open more."""
 
+import logging
 import os
 import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 
 from werkzeug.datastructures import FileStorage
 
 from simkit.errors import InputError
-from simkit.inputs.messages import listed, naming, quoted
+from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import read_text
 from simkit.notation.positions.position_file import MAX_POSITION_FILE_SIZE, refuse_rule_file
 from simkit.notation.records.kinds import Kind, TextFile
 from simkit.notation.records.lines import MAX_RECORD_SIZE, typed_deals
 from simkit.policies.policy import Policy
+from simkit.rules.option import value_text
 from simkit.rules.ruleset import OPTIONS, Rules, load_rules, preset_rules
-from simkit.runs.playing.searches import started
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.workers.jobs import Threads
 from simkit.strategies.library import POLICIES
@@ -31,22 +33,50 @@ from simkit_cli.table.jobs import BackgroundJob
 from simkit_cli.table.position import PositionSession
 from simkit_cli.table.record import RecordSession
 from simkit_cli.table.review import ReviewSession
+from simkit_cli.table.rule_words import with_labels
+from simkit_cli.table.saved_work import SavedWork, kind_in, saved_work
 from simkit_cli.table.session import Form, Session
 
-KEPT_FILES = (SavedGame.FILE, RecordDraft.FILE, PositionDraft.FILE)
+STRENGTHS = {
+    "random": "plays anyhow",
+    "greedy": "a beginner",
+    "club": "a sound club player",
+    "expert": "a good player",
+    "search": "better, but slow",
+    "blitz": "strong",
+    "master": "very strong",
+    "grandmaster": "the strongest",
+}
+"""In words for the first page, from the weakest up."""
 
 
 class SessionStore:
-    def __init__(self, pool: Threads, against: str | Policy, partner: str | Policy) -> None:
+    """All that is open at one table. `trust` lets saved games run their policy files."""
+
+    def __init__(
+        self, pool: Threads, against: str | Policy, partner: str | Policy, trust: bool = False
+    ) -> None:
         self.sessions: list[Session] = []
-        self.usual = preset_rules("samba")
-        """The rules that the first page offers."""
-        self.named = [as_policy(policy, self.usual).name for policy in (against, partner)]
-        self.policies: dict[str, str | Policy] = {name: name for name in POLICIES}
-        """All that a page may choose from. Any other comes from the command line."""
-        self.policies |= zip(self.named, (against, partner), strict=True)
-        self._pool, self._lock = pool, threading.Lock()
+        named = [as_policy(each, preset_rules("samba")).name for each in (against, partner)]
+        self.chosen = {"game": "samba", "against": named[0], "partner": named[1]}
+        """The first page's fields as they were last used."""
+        self._policies: dict[str, str | Policy] = {
+            name: name for name in (*STRENGTHS, *POLICIES) if name in POLICIES
+        }
+        self._policies |= zip(named, (against, partner), strict=True)
+        self._pool, self._trust, self._lock = pool, trust, threading.Lock()
         self._uploads = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+
+    @property
+    def opponents(self) -> list[tuple[str, str]]:
+        """The players that a page may choose from. Any other comes from the command line."""
+        return [
+            (name, f"{name}: {STRENGTHS.get(name, 'as you named it')}") for name in self._policies
+        ]
+
+    @property
+    def saved(self) -> list[SavedWork]:
+        return saved_work(session.folder for session in self.sessions if session.folder)
 
     def warm_up(self) -> None:
         self.warming = BackgroundJob(warming.warm_up)
@@ -58,56 +88,66 @@ class SessionStore:
         self._uploads.cleanup()
 
     def number_of(self, session: Session) -> int:
-        """From 1. A new session is put on the table."""
+        """A session's number from 1. A new one is put on the table, under a title of its own."""
         with self._lock:
             if session not in self.sessions:
+                titles, title = [each.title for each in self.sessions], session.title
+                numbered = (f"{title} ({number})" for number in count(2))
+                session.title = next(t for t in chain([title], numbered) if t not in titles)
                 self.sessions.append(session)
+                if session.folder:
+                    logging.getLogger("simkit").info("%s is saved in %s", title, session.folder)
             return self.sessions.index(session) + 1
 
-    @staticmethod
-    def file_in(folder: Path) -> str | None:
-        return next((name for name in KEPT_FILES if (folder / name).is_file()), None)
+    def reopen(self, folder: Path) -> Session:
+        """Go on with a saved game, record or position."""
+        if not (kind := kind_in(folder)):
+            raise InputError(f"{folder} is not from a table: it holds no game, record or position")
+        session: Session
+        if kind is SavedGame:
+            session = GameSession(folder, self._trust, self._pool)
+        else:
+            text = read_text(folder / kind.FILE, MAX_RECORD_SIZE)
+            with naming(str(folder / kind.FILE)):
+                if kind.FILE == RecordDraft.FILE:
+                    session = RecordSession(RecordDraft.read(text), folder)
+                else:
+                    session = PositionSession(PositionDraft.read(text), folder)
+        self.number_of(session)
+        return session
 
-    def reopen(self, folder: Path, trust: bool) -> None:
-        if not (name := self.file_in(folder)):
-            raise InputError(f"{folder} is not from a table: it has no {listed(KEPT_FILES)}")
-        if name == SavedGame.FILE:
-            self.number_of(GameSession(folder, trust, self._pool))
-            return
-        text = read_text(folder / name, MAX_RECORD_SIZE)
-        with naming(str(folder / name)):
-            if name == RecordDraft.FILE:
-                self.number_of(RecordSession(RecordDraft.read(text), folder))
-            else:
-                self.number_of(PositionSession(PositionDraft.read(text), folder))
-
-    def begin_game(
-        self,
-        rules: Rules,
-        against: str | Policy,
-        partner: str | Policy,
-        match: bool,
-        totals: tuple[int, int] = (0, 0),
-        seed: int | None = None,
-        out: str | os.PathLike[str] | None = None,
-    ) -> Session:
-        saved = new_game(rules, against, partner, match, totals, seed)
-        saved.check()
-        with started(out, saved) as (folder, _):
-            has_code = saved.runs_user_code
-        self.number_of(session := GameSession(folder, has_code, self._pool))
+    def begin_game(self, saved: SavedGame, out: str | os.PathLike[str] | None = None) -> Session:
+        self.number_of(session := GameSession.begin(saved, out, self._pool))
+        changes = {name: value_text(value) for name, value in saved.rules.changes().items()}
+        self.chosen = {
+            **changes,
+            "game": saved.game,
+            "players": str(saved.players),
+            "against": saved.against.name,
+            "partner": saved.partner.name if saved.players > 2 else self.chosen["partner"],
+            "match": "on" if saved.match else "",
+        }
         return session
 
     def open(self, order: str, form: Form, upload: FileStorage | None) -> Session:
         """What a button of the first page asks for."""
+        if order.startswith("go on "):
+            # The page names only a folder that it was shown.
+            listed_as = {f"go on {each.folder}": each.folder for each in self.saved}
+            if not (folder := listed_as.get(order)):
+                raise InputError("that is no longer there. Reload the page")
+            still_open = (s for s in self.sessions if s.folder == folder and s.is_current())
+            return next(still_open, None) or self.reopen(folder)
         if order in ("play", "set up", "record"):
             rules = self._rules(form, upload)
             if order == "set up":
                 return PositionSession(PositionDraft(rules))
             if order == "record":
                 return RecordSession(RecordDraft.new(rules))
-            against, partner = (self._policy(form.get(key, "")) for key in ("against", "partner"))
-            return self.begin_game(rules, against, partner, "match" in form)
+            against, partner = (
+                self._policy(form.get(key, self.chosen[key])) for key in ("against", "partner")
+            )
+            return self.begin_game(new_game(rules, against, partner, "match" in form, (0, 0), None))
         with self._uploaded(upload) as (name, path):
             file = TextFile(path)
             file.expect(Kind.RECORD, Kind.LOGS if order == "review" else Kind.POSITION)
@@ -121,14 +161,17 @@ class SessionStore:
             return ReviewSession(name, path, None, None)
 
     def _policy(self, name: str) -> str | Policy:
-        if name not in self.policies:
+        if name not in self._policies:
             raise InputError(f"{quoted(name)} is not on offer. Name it on the command line")
-        return self.policies[name]
+        return self._policies[name]
 
     def _rules(self, form: Form, upload: FileStorage | None) -> Rules:
         options = {name: form[name] for name in OPTIONS if form.get(name, "").strip()}
         if not upload:
-            return preset_rules(form.get("game", ""), form.get("players") or None, options)
+            try:
+                return preset_rules(form.get("game", ""), form.get("players") or None, options)
+            except InputError as error:
+                raise InputError(with_labels(str(error))) from None
         with self._uploaded(upload) as (_, path):
             rules = load_rules(path)
         return preset_rules(

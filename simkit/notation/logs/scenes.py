@@ -16,7 +16,7 @@ from simkit.notation.logs.seat_logs import tables_seen
 from simkit.notation.melds import NO_MELDS, BothMelds, after_turn
 from simkit.notation.model import UPCARD, DealLog, StandIns, Turn
 from simkit.notation.moves import drawn_from
-from simkit.notation.telling import story
+from simkit.notation.telling import YOU, story
 
 
 @dataclass(frozen=True)
@@ -81,12 +81,13 @@ class Scene:
                 position.history[turn].discard = FORGOTTEN
         return position
 
-    def told(self, shows_draw: bool = True, s: str = "s") -> str:
-        """The turn to come as a story, with `s` at the end of its verbs."""
+    def told(self, shows_draw: bool = True, mover: str = "") -> str:
+        """The turn to come as a story, whose verbs agree with the `mover`'s title."""
         turn, position = replace(self.given, drew=self.drawn), self.table.position
         shows_draw &= self.log.seat in (None, turn.seat) and turn.discard != UNKNOWN
         pile = self.pile if turn.take in ("pile", "top") else ()
-        return "; ".join(story(position, turn, self.melds[side_of(turn.seat)], pile, shows_draw, s))
+        melds, s = self.melds[side_of(turn.seat)], "" if mover == YOU else "s"
+        return "; ".join(story(position, turn, melds, pile, shows_draw, s))
 
 
 def scenes_of(log: DealLog) -> Iterator[Scene]:

@@ -1,6 +1,7 @@
 """A side's score in a deal, line by line, each with the reason for it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from simkit.inputs.messages import counted
 from simkit.notation.logs.checking import IllegalDealError
 from simkit.notation.logs.scenes import Scene
 from simkit.notation.logs.seat_logs import tables_seen
-from simkit.notation.melds import KIND_NAMES, NO_MELDS
+from simkit.notation.melds import KIND_NAMES, NO_MELDS, canasta_kind
 from simkit.notation.model import DealLog, StandIns
 from simkit.rules.ruleset import Rules
 
@@ -23,6 +24,8 @@ class ScoreLine(NamedTuple):
     item: str
     points: int
     why: str
+    cards: Sequence[Sequence[int]] = ()
+    """The melds or the hands that it counts."""
 
 
 def score_lines(end: Scene, side: int) -> list[ScoreLine]:
@@ -32,7 +35,8 @@ def score_lines(end: Scene, side: int) -> list[ScoreLine]:
     on_table, in_hand = score.score + score.hand_points, score.hand_points
     if log.seat is not None:  # the hands on this table are made up
         in_hand = on_table - log.scores[side] if log.scores else 0
-    size = rules.canasta_size
+    size, melds = rules.canasta_size, list(filter(None, end.melds[side]))
+    hands = [end.hand(seat) for seat in range(side, rules.players, 2) if log.seat is None]
     kinds = (
         (score.clean, rules.clean_bonus, f"{size} or more cards of a rank, with no wild"),
         (score.dirty, rules.dirty_bonus, f"{size} or more cards of a rank, with a wild"),
@@ -40,9 +44,16 @@ def score_lines(end: Scene, side: int) -> list[ScoreLine]:
         (score.wild_canastas, rules.wild_bonus, f"{size} wilds"),
     )
     lines = [
-        ScoreLine("cards on the table", score.table_points, "the points of all melded cards"),
+        ScoreLine(
+            "cards on the table", score.table_points, "the points of all melded cards", melds
+        ),
         *(
-            ScoreLine(counted(number, name), number * bonus, f"{bonus:,} each for {what}")
+            ScoreLine(
+                counted(number, name),
+                number * bonus,
+                f"{bonus:,} each for {what}",
+                [meld for meld in melds if canasta_kind(meld, rules) == name],
+            )
             for name, (number, bonus, what) in zip(KIND_NAMES, kinds, strict=True)
         ),
         ScoreLine(
@@ -54,7 +65,12 @@ def score_lines(end: Scene, side: int) -> list[ScoreLine]:
     bonus = on_table - sum(line.points for line in lines)
     how = " and doing so concealed" if bonus > rules.going_out_bonus else ""
     lines += [
-        ScoreLine("cards in hand", -in_hand, "the cards that were not melded count minus"),
+        ScoreLine(
+            "cards in hand",
+            -in_hand,
+            "the cards that were not melded count minus",
+            list(filter(None, hands)),
+        ),
         ScoreLine("going out", bonus, f"for emptying a hand first{how}"),
     ]
     return [line for line in lines if line.points]

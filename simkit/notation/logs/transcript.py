@@ -11,6 +11,7 @@ from simkit.notation.logs.reading import parse_log
 from simkit.notation.logs.scenes import Scene, scenes_of
 from simkit.notation.logs.score_sheet import score_lines
 from simkit.notation.model import DealLog
+from simkit.notation.telling import YOU
 from simkit.rules.presets import preset
 
 WIDTH = 100
@@ -52,8 +53,9 @@ def _start(scene: Scene) -> Iterator[str]:
     yield f"Pile: {cards_line(scene.pile) or 'empty'}\n\nturn"
 
 
-def how_it_ended(position: Position, mover: str, is_you: bool = False) -> str:
-    out = f"{mover} {'go' if is_you else 'goes'} out{' concealed' if position.concealed else ''}."
+def how_it_ended(position: Position, mover: str) -> str:
+    goes = "go" if mover == YOU else "goes"
+    out = f"{mover} {goes} out{' concealed' if position.concealed else ''}."
     return _ENDINGS.get(ENDS[position.end], out)
 
 

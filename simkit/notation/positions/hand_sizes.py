@@ -11,6 +11,7 @@ from simkit.cards import side_of
 from simkit.errors import InputError
 from simkit.inputs.messages import counted, listed
 from simkit.notation.positions.position_file import TypedPosition
+from simkit.notation.positions.sizes import hand_names
 
 _WHOSE = ("our", "their")
 
@@ -22,9 +23,9 @@ def check_hand_sizes(typed: TypedPosition, stock_size: int) -> None:
         return
     if not typed.lay_down_turns and not _fault(typed, not drawn, stock_size):
         fault += (
-            ". If you have yet to draw, write drawn = false"
+            ". If you have yet to draw, it needs drawn = false"
             if drawn
-            else ". If you have already drawn, write drawn = true"
+            else ". If you have already drawn, it needs drawn = true"
         )
     raise InputError(fault)
 
@@ -64,15 +65,15 @@ def _fault(typed: TypedPosition, drawn: bool, stock_size: int) -> str:
     for one, other in [*pairwise(turns), *([(min(turns), max(turns))] if turns else [])]:
         if not 0 <= turns[other] - turns[one] <= 1:
             return (
-                f"until its side opens a hand grows by {growth} a turn, so {_hand(one)} has had "
-                f"{counted(turns[one], 'turn')} and {_hand(other)} {turns[other]}, "
-                f"which can't be when it is your turn and drawn = {str(drawn).lower()}"
+                f"until its side opens a hand grows by {growth} a turn, so {_hand(typed, one)} "
+                f"has had {counted(turns[one], 'turn')} and {_hand(typed, other)} {turns[other]}, "
+                f"which can't be when it is your turn, with drawn = {str(drawn).lower()}"
             )
     return _shortfall(typed, 0, drawn) if rules.players == 2 else ""
 
 
-def _hand(seat: int) -> str:
-    return f"number {seat} of other_hands" if seat else "your hand"
+def _hand(typed: TypedPosition, seat: int) -> str:
+    return ("your hand", *hand_names(typed.rules.players))[seat]
 
 
 def _wrong_size(typed: TypedPosition, seat: int, size: int, draw: int, step: int) -> str:
@@ -81,8 +82,8 @@ def _wrong_size(typed: TypedPosition, seat: int, size: int, draw: int, step: int
     sizes = listed([least, least + step, least + 2 * step, "so on"], "and") if step else least
     subject = "It" if seat else f"With drawn = {str(bool(draw)).lower()} it"
     return (
-        f"{_WHOSE[side]} side has no meld, so {_hand(seat)} can't have gone from {dealt} cards "
-        f"to {size}. {subject} can hold {sizes}"
+        f"{_WHOSE[side]} side has no meld, so {_hand(typed, seat)} can't have gone "
+        f"from {dealt} cards to {size}. {subject} can hold {sizes}"
     )
 
 

@@ -57,7 +57,7 @@ class RecordFollower:
     def __init__(
         self, deal: TypedDeal, rules: Rules, names: Sequence[str], deductions: Deductions
     ) -> None:
-        self._rules, self._names, self.guesses = rules, names, Guesses(deductions)
+        self._rules, self.names, self.guesses = rules, names, Guesses(deductions)
         self._deductions, self.seat = deductions, seat_called(ME, names)
         self.turns: list[Turn] = []
         self.discarded: dict[int, Guess] = {}
@@ -106,10 +106,10 @@ class RecordFollower:
             raise InputError(error.reason) from None
 
     def _follow(self, line: Line, is_whole: bool) -> None:
-        follower, seat, number = self._follower, seat_called(line.key, self._names), len(self.turns)
+        follower, seat, number = self._follower, seat_called(line.key, self.names), len(self.turns)
         table, self._left, self._line = follower.table, follower.unseen(), line.number
         if table.position.phase != OVER and seat != table.position.seat:
-            raise InputError(f"it is the turn of {self._names[table.position.seat]}")
+            raise InputError(f"it is the turn of {self.names[table.position.seat]}")
         if not (is_whole or line.words.strip()):
             return
         self._suitless = set()
@@ -265,7 +265,7 @@ class RecordFollower:
                     if 0 <= t < len(self.turns) and self.turns[t].seat == seat
                 ]
                 self.guesses.suspect_known(thrown)
-            raise InputError(f"{self._names[seat]} can't have held all the cards shown so far")
+            raise InputError(f"{self.names[seat]} can't have held all the cards shown so far")
         for card in cards:
             if spare[card] <= 0:
                 if self._left[card] <= 0:

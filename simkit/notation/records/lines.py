@@ -1,7 +1,7 @@
 """The lines of a typed record, sorted into deals. Its turns are left as they were typed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from simkit.notation.card_names import in_latin
 from simkit.notation.card_words import MAX_LENGTH
 from simkit.notation.orders import begins_with_verb, without_comment
 from simkit.notation.positions.position_file import names_rule_file, rules_beside
+from simkit.notation.telling import seat_titles
 from simkit.rules.presets import GAMES
 from simkit.rules.ruleset import Rules, parse_options, parse_totals
 
@@ -184,10 +185,24 @@ def rules_and_seats(deal: TypedDeal, folder: Path | None) -> tuple[Rules, tuple[
     return rules, names or USUAL_SEATS[rules.players]
 
 
+def titles_of(deal: TypedDeal, names: Sequence[str]) -> tuple[str, ...]:
+    """What a page calls each seat: by its name as that was typed, or else by its place."""
+    usual = seat_titles(len(names), names.index(ME) if ME in names else 0)
+    typed = _typed_names(line) if (line := deal.one("seats")) else names
+    return tuple(
+        title if name in USUAL_SEATS[len(names)] else own[:1].upper() + own[1:]
+        for name, own, title in zip(names, typed, usual, strict=True)
+    )
+
+
+def _typed_names(seats: Line) -> list[str]:
+    return [name.strip() for name in seats.words.split("," if "," in seats.words else None)]
+
+
 def _listed_seats(deal: TypedDeal) -> tuple[str, ...]:
     if not (line := deal.one("seats")):
         return ()
-    names = tuple(map(seat_word, line.words.split("," if "," in line.words else None)))
+    names = tuple(map(seat_word, _typed_names(line)))
     if len(set(names)) < len(names) or not all(names):
         raise InputError(
             f"{line.place}: each seat needs a name of its own, in {quoted(line.words)}"

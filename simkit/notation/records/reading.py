@@ -21,6 +21,7 @@ from simkit.notation.records.lines import (
     Line,
     TypedDeal,
     rules_and_seats,
+    titles_of,
     typed_deals,
 )
 
@@ -35,6 +36,8 @@ class RecordedDeal(NamedTuple):
     notes: tuple[str, ...]
     begun: Turn | None
     """A last turn that is not finished."""
+    titles: tuple[str, ...]
+    """What to call each seat."""
 
 
 def numbered_deals(text: str) -> Iterator[tuple[int, TypedDeal]]:
@@ -97,7 +100,8 @@ def read_deal(deal: TypedDeal, folder: Path) -> RecordedDeal:
     if fault or not reading.is_over:
         log = replace(log, scores=None)
     begun = reading.begun.turn if reading.begun and not fault else None
-    return RecordedDeal(log, fault, (*notes, *_assumptions(deal, log)), begun)
+    titles = titles_of(deal, reading.names)
+    return RecordedDeal(log, fault, (*notes, *_assumptions(deal, log)), begun, titles)
 
 
 def _stopping_within_a_turn(

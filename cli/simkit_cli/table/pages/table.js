@@ -1,6 +1,8 @@
 "use strict";
 // The server draws every page. This only sends its forms, and puts the answers in place.
 const REFUSED = 422;
+const TURN_TIME = 1100;
+const FLIGHT_TIME = 450;
 const CLOSED = "The table does not answer. Every step was saved: start it again with `simkit table`.";
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -10,11 +12,15 @@ const CONTROLS = "main :is(button:not(.spoken), input[name=card])";
 // Requests go one after another, so each knows the step that the last one led to.
 let queue = Promise.resolve();
 let isMoving = false;
+let released = Promise.resolve();
+let stopShowing = null;
+const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 const enqueue = (work) => (queue = queue.then(work).catch(() => tell(CLOSED)));
 
 function tell(text) {
   const notice = one("#notice") ?? one("#answer p");
   notice.textContent = text;
+  fitMelds();
   notice.scrollIntoView({ block: "nearest" });
 }
 
@@ -36,15 +42,20 @@ function carryEdits(page) {
   one("#behind", page).hidden = next.dataset.base === next.defaultValue;
 }
 
-function replaceMain(page) {
+function replaceMain(page, keepsChosen = false) {
+  stopShowing?.();
   const focused = document.activeElement;
   const place = all("input[name=card]").indexOf(focused);
-  const opened = all("details[open]").map((details) => details.id);
-  const news = one("#news")?.textContent;
+  const details = all("details").map((each) => [each.id, each.open]);
+  const ticked = all(`[name=suit]:checked${keepsChosen ? ", [name=card]:checked" : ""}`);
+  const news = one("#news")?.dataset.turns;
   one("main").replaceWith(one("main", page));
-  for (const details of all("details")) details.open = opened.includes(details.id);
-  const isNews = news !== one("#news")?.textContent;
-  one("main").classList.toggle("moved", isNews);
+  for (const [id, open] of details) if (id !== "figures") document.getElementById(id)?.toggleAttribute("open", open);
+  for (const { name, value } of ticked) {
+    const twin = all(`[name=${name}]:not(:checked)`).find((each) => each.value === value);
+    if (twin) twin.checked = true;
+  }
+  const isNews = news !== one("#news")?.dataset.turns;
   const hand = all("input[name=card]");
   const same = all(CONTROLS).find((each) => each.name === "order" && each.value === focused.value);
   const next = (place < 0 && same) || hand[Math.min(Math.max(place, 0), hand.length - 1)];
@@ -52,11 +63,60 @@ function replaceMain(page) {
   const spoken = [isNews && one("#news"), one("#answer"), one("#prompt")];
   one("#announcer").textContent = spoken.map((part) => part?.textContent ?? "").join(" ");
   showAnswer();
+  if (isNews && matchMedia("(prefers-reduced-motion: no-preference)").matches) showTurns();
+}
+
+// Melds get smaller cards before any of them is scrolled out of view.
+function fitMelds() {
+  one("#news")?.scrollTo(0, one("#news").scrollHeight);
+  for (const table of all("#felt .position")) {
+    const isCut = () => all(".melds", table).some((zone) => zone.scrollHeight > zone.clientHeight + 1);
+    for (const fit of [1, 0.9, 0.8, 0.7, 0.6, 0.5]) {
+      table.style.setProperty("--fit", fit);
+      if (!isCut()) break;
+    }
+  }
+}
+
+function fly(card, from, delay) {
+  const [start, end] = [from.getBoundingClientRect(), card.getBoundingClientRect()];
+  const away = `${start.x + start.width / 2 - end.x - end.width / 2}px ${start.y - end.y}px`;
+  const timing = { duration: FLIGHT_TIME, delay, easing: "ease-out", fill: "backwards" };
+  card.animate([{ translate: away, opacity: 0 }, { opacity: 1, offset: 0.15 }, { translate: "0 0" }], timing);
+}
+
+// Each turn since the person's last has a table of its own. Any click or key skips the rest.
+async function showTurns() {
+  const [main, felt, lines] = [one("main"), one("#felt"), all("#news li")];
+  const stage = document.createElement("div");
+  const stop = (stopShowing = () => {
+    stopShowing = null;
+    stage.remove();
+    main.classList.remove("showing");
+    for (const line of lines) line.classList.remove("to-come");
+  });
+  stage.className = "stage";
+  felt.append(stage);
+  main.classList.add("showing");
+  for (const line of lines) line.classList.add("to-come");
+  for (const frame of all("template.frame")) {
+    stage.replaceChildren(frame.content.cloneNode(true));
+    fitMelds();
+    lines.find((line) => line.dataset.turn === frame.dataset.turn)?.classList.remove("to-come");
+    const mover = one(".moving", stage);
+    const isOwn = mover.matches(".hand");
+    const taken = !isOwn && one(".backs .card:last-child, .card", mover);
+    if (taken) fly(taken, one(mover.matches(".took-stock") ? ".stock" : ".pile", stage), 0);
+    for (const card of all(".played", stage)) fly(card, mover, isOwn ? 0 : FLIGHT_TIME);
+    await pause(isOwn ? FLIGHT_TIME : TURN_TIME);
+    if (stopShowing !== stop) return;
+  }
+  stop();
 }
 
 function showAnswer() {
+  fitMelds();
   if (one("#answer[data-poll]")) setTimeout(() => enqueue(refresh), 200);
-  if (one("#answer h2")) one("#answer").scrollIntoView({ block: "nearest" });
 }
 
 // After a wait, or after another tab has had the table.
@@ -89,7 +149,7 @@ async function fileTrouble(limit) {
   }
 }
 
-async function send(order, isQuiet = false) {
+async function send(order, isQuiet = false, isTyping = false) {
   const form = one("main form");
   const trouble = await fileTrouble(Number(form.dataset.limit));
   if (trouble) return tell(trouble);
@@ -98,16 +158,21 @@ async function send(order, isQuiet = false) {
   const [response, page] = await fetchPage(form.action, { method: "POST", body });
   if (!one("main", page)) return response.ok ? location.assign(response.url) : tell(CLOSED);
   // What was chosen and typed stays as it is, so that it can be put right.
-  if (response.status >= REFUSED || response.status === 413) return tell(one("#notice", page).textContent);
+  if (response.status >= REFUSED || response.status === 413) return isTyping || tell(one("#notice", page).textContent);
   if (response.url !== location.href.split("#")[0] || page.title !== document.title) return location.assign(response.url);
   if (!(order === "text" && response.ok)) carryEdits(page);
-  if (!(isQuiet && response.ok)) return replaceMain(page);
-  one("[name=step]").value = stepOf(page);
+  if (!(isQuiet && response.ok)) return replaceMain(page, ["hint", "sort"].includes(order));
+  if (stepOf(page)) one("[name=step]").value = stepOf(page);
   one("#notice").textContent = "";
+  await released; // or a button would change in the middle of a click on it
   const box = one("textarea");
   const wasTyping = box === document.activeElement;
-  for (const part of ["#answer", "textarea", "#behind", "#false-scores"]) one(part)?.replaceWith(one(part, page));
-  if (wasTyping) {
+  for (const part of all("[data-live]")) {
+    const next = page.getElementById(part.id);
+    if (next && !next.isEqualNode(part)) part.replaceWith(next);
+  }
+  fitMelds();
+  if (wasTyping && !box.isConnected) {
     one("textarea").focus();
     one("textarea").setSelectionRange(box.selectionStart, box.selectionEnd);
   }
@@ -118,7 +183,8 @@ const isRepeatable = (order) => /^(put|place|keep)/.test(order);
 addEventListener("submit", (event) => {
   event.preventDefault();
   const order = event.submitter.value;
-  if (isRepeatable(order)) return enqueue(() => send(order));
+  clearTimeout(typing);
+  if (isRepeatable(order)) return enqueue(() => send(order, order === "keep" && !stepOf(document)));
   if (isMoving) return;
   isMoving = true;
   enqueue(() => send(order)).then(() => (isMoving = false));
@@ -127,11 +193,25 @@ addEventListener("submit", (event) => {
 // The second half of a double click would land on whatever the first half brought.
 addEventListener("click", (event) => {
   const button = event.target.closest("button");
+  if (event.detail < 2) stopShowing?.();
   if (event.detail > 1 && button && !isRepeatable(button.value)) event.preventDefault();
 });
 
 addEventListener("change", (event) => {
+  clearTimeout(typing);
   if ("keep" in event.target.dataset) enqueue(() => send("keep", true));
+});
+
+let typing;
+addEventListener("input", (event) => {
+  clearTimeout(typing);
+  if (event.target.matches("input[data-keep]:not([type])"))
+    typing = setTimeout(() => enqueue(() => send("keep", true, true)), 400);
+});
+
+addEventListener("pointerdown", () => {
+  const up = new Promise((done) => addEventListener("pointerup", () => setTimeout(done), { once: true }));
+  released = Promise.race([up, pause(500)]);
 });
 
 function neighbour(from, key) {
@@ -151,6 +231,7 @@ function neighbour(from, key) {
 addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (event.altKey || event.ctrlKey || event.metaKey) return;
+  stopShowing?.();
   if (target.matches("select, textarea, input:not([type=checkbox])")) return;
   const button = all("[data-key]").find((each) => each.dataset.key === key.toUpperCase());
   const next = key.startsWith("Arrow") && target.matches(CONTROLS) && neighbour(target, key);
@@ -162,6 +243,7 @@ addEventListener("keydown", (event) => {
   }
 });
 
+addEventListener("resize", fitMelds);
 addEventListener("beforeunload", (event) => editedBox() && event.preventDefault());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 document.addEventListener("visibilitychange", () => document.hidden || !stepOf(document) || enqueue(refresh));
