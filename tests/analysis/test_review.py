@@ -156,7 +156,7 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths(browser):
         assert page.inner_text("#where") == f"Turn {mistakes[0]['turn']}"
         assert card_symbols(mistakes[0]["best"]) in page.inner_text("#verdict")
         assert page.locator("#verdict mark").count() > 0
-        assert page.locator(".moving .card").first.bounding_box()["y"] < 800
+        assert page.locator(".moving .card").first.bounding_box()["y"] < 600
         assert page.locator("#graph .biggest").count() == 1
         for part in ("#mistake", "#seats", "#account"):
             box = page.locator(part).bounding_box()

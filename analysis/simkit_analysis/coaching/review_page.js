@@ -111,6 +111,9 @@ function show(turn) {
   history.replaceState(null, "", `#${deals.indexOf(deal)}-${at}`);
   drawVerdict(deal.steps[at]);
   byId("felt").innerHTML = deal.steps[at].table.map((number) => pieces[number]).join("");
+  // The hand that chose belongs next to the verdict.
+  const mover = byId("felt").querySelector(".moving");
+  if (mover) byId("felt").prepend(element("div", "position held", mover));
   drawGraph();
 }
 

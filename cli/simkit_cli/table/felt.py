@@ -63,7 +63,7 @@ def final_table(end: Scene, by_suit: bool) -> DrawnPosition:
     drawn = _drawn(end, end.table.position, end.melds, end.hand(SEAT), by_suit)
     scores = end.log.scores or (0, 0)
     for zone, total, score in zip((drawn.ours, drawn.theirs), end.log.totals, scores, strict=True):
-        zone.facts = f"total {total + score:,} · {score:+,} in this deal"
+        zone.facts = f"total {total + score:,} · {score:+,} in this deal".replace("-", "−")
     return drawn
 
 

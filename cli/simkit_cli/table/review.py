@@ -5,6 +5,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from simkit.runs.workers.pool import count_threads
 from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.review_page import MAX_DEALS, review_html
@@ -38,7 +40,8 @@ class ReviewSession(Session):
         found = review(self._source, seat=self._seat, threads=threads, progress=progress)
         with closing(found):
             for deal in islice(found, MAX_DEALS):
-                self.reviews.append(deal)  # one by one, so that an error loses none
+                # One by one, so that an error loses none. The table counts its deals from 1.
+                self.reviews.append(replace(deal, deal=deal.deal + bool(self.origin)))
         self._has_more = len(self.reviews) == MAX_DEALS
 
     @property

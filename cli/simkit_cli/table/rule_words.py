@@ -124,7 +124,8 @@ def rules_in_brief(rules: Rules) -> Iterator[tuple[str, str]]:
     yield "Card values", " · ".join([*points, f"black three: {RANK_POINTS[BLACK_THREE]}"])
     runs = ", or a run in one suit with no wild" if rules.runs else ""
     wilds = f"with at most {counted(rules.max_wilds, 'wild')}"
-    yield "Melds", f"Three or more of a rank, {wilds}{runs}. Twos and jokers are wild."
+    yield "Melds", f"Three or more of a rank, {wilds}{runs}."
+    yield "Wilds and naturals", "Twos and jokers are wild. The cards from 4 to ace are naturals."
     bonuses = [f"{rules.clean_bonus:,} if clean", f"{rules.dirty_bonus:,} if it has a wild"]
     bonuses += [f"{rules.samba_bonus:,} for a run (a samba)"] * rules.runs
     bonuses += [f"{rules.wild_bonus:,} for one of wilds"] * rules.wild_melds

@@ -93,6 +93,7 @@ async function showTurns() {
     stopShowing = null;
     stage.remove();
     main.classList.remove("showing");
+    fitMelds();
     for (const line of lines) line.classList.remove("to-come");
   });
   stage.className = "stage";
@@ -102,7 +103,9 @@ async function showTurns() {
   for (const frame of all("template.frame")) {
     stage.replaceChildren(frame.content.cloneNode(true));
     fitMelds();
-    lines.find((line) => line.dataset.turn === frame.dataset.turn)?.classList.remove("to-come");
+    const line = lines.find((each) => each.dataset.turn === frame.dataset.turn);
+    line?.classList.remove("to-come");
+    line?.scrollIntoView({ block: "nearest" });
     const mover = one(".moving", stage);
     const isOwn = mover.matches(".hand");
     const taken = !isOwn && one(".backs .card:last-child, .card", mover);
