@@ -236,7 +236,7 @@ def test_no_key_of_a_file_reaches_somebody_who_only_clicks(visitor, game):
 def test_a_side_is_told_all_that_it_needs_to_go_out(visitor):
     visitor.deal("bolivia", 1)
     assert "needs 2 canastas (1 samba among them) to go out" in visitor.page.words
-    assert "joker: 50 · two: 20 · ace: 20" in visitor.page.words
+    assert "A joker is 50, a two or an ace is 20" in visitor.page.words
 
 
 def play_to_the_end_of_a_deal(visitor):

@@ -93,8 +93,8 @@ def _named(worse: Choice, better: Choice, stand_ins: StandIns) -> tuple[str, str
     if own == other:
         return "Melding this way", "the other way"
     if own > other:
-        return ("Melding so much", "melding less") if other else ("Melding", "holding back")
-    return ("Melding so little", "melding more") if own else ("Holding back", "melding")
+        return ("Melding more cards", "melding fewer") if other else ("Melding", "holding back")
+    return ("Melding fewer cards", "melding more") if own else ("Holding back", "melding")
 
 
 def _card(card: int) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from simkit.cards import ACE, BLACK_THREE, FOUR, JOKER, KING, RANK_POINTS, TWO
+from simkit.cards import FOUR, JOKER, KING, RANK_POINTS, TWO
 from simkit.inputs.messages import counted, listed
 from simkit.notation.melds import KIND_NAMES
 from simkit.policies.policy import Policy
@@ -119,9 +119,16 @@ def house_rules(rules: Rules) -> list[str]:
 
 def rules_in_brief(rules: Rules) -> Iterator[tuple[str, str]]:
     """What a player needs at hand, as headings with their sentences."""
-    worth = {"joker": JOKER, "two": TWO, "ace": ACE, "8 to king": KING, "4 to 7": FOUR}
-    points = [f"{name}: {RANK_POINTS[rank]}" for name, rank in worth.items()]
-    yield "Card values", " · ".join([*points, f"black three: {RANK_POINTS[BLACK_THREE]}"])
+    worth = {
+        "A joker": JOKER,
+        "a two or an ace": TWO,
+        "an 8 to a king": KING,
+        "a 4 to a 7 or a black three": FOUR,
+    }
+    yield (
+        "Card values",
+        listed((f"{name} is {RANK_POINTS[rank]}" for name, rank in worth.items()), "and") + ".",
+    )
     runs = ", or a run in one suit with no wild" if rules.runs else ""
     wilds = f"with at most {counted(rules.max_wilds, 'wild')}"
     yield "Melds", f"Three or more of a rank, {wilds}{runs}."
@@ -131,10 +138,12 @@ def rules_in_brief(rules: Rules) -> Iterator[tuple[str, str]]:
     bonuses += [f"{rules.wild_bonus:,} for one of wilds"] * rules.wild_melds
     yield "Canastas", f"A meld of {rules.canasta_size} earns {listed(bonuses, 'and')}."
     first, *later = rules.opening_points
-    steps = [
-        f"{need} from {total:,}" for need, total in zip(later, rules.opening_from, strict=True)
-    ]
-    yield "Opening", f"A side's first melds need {listed([f'{first} points', *steps], 'and')}."
+    steps = listed(
+        (f"{need} from {total:,}" for need, total in zip(later, rules.opening_from, strict=True)),
+        "and",
+    )
+    rising = f" As its total rises, they need {steps}." if steps else ""
+    yield "Opening", f"A side's first melds need {first} points.{rising}"
     frozen = (
         "always" if rules.always_frozen else "while it holds a wild or your side has not opened"
     )
