@@ -16,7 +16,7 @@ from simkit_analysis.sitting import live
 from simkit_analysis.sitting.play import _converse
 
 pytestmark = pytest.mark.slow
-LINES = 250
+LINES = 300
 PLAIN = ("draw", "capture", "top", "pass", "done", "go out", "undo", "undo all", "table", "")
 NONSENSE = (
     "meld", "add", "join", "discard", "meld ?", "discard 3H", "add 2 to #0", "add 2 to #999",

@@ -252,7 +252,7 @@ def test_a_deal_waits_on_its_final_table_and_another_game_is_like_it(visitor):
     visitor.deal("manzana", 1, match=True, target=1500)
     play_to_the_end_of_a_deal(visitor)
     log = json.loads((visitor.session.folder / "deals.jsonl").read_text())
-    assert f"total {log['scores'][1]:,} · " in visitor.page.words
+    assert f"total {log['scores'][1]:,} · " in visitor.page.words.replace("−", "-")
     assert "this deal is over" in visitor.press("draw").lower()
     visitor.reopen(visitor.session.folder)
     while "next" in visitor.page.orders:
