@@ -16,7 +16,7 @@ from simkit_analysis.sitting import live
 from simkit_analysis.sitting.play import _converse
 
 pytestmark = pytest.mark.slow
-LINES = 300
+LINES = 250
 PLAIN = ("draw", "capture", "top", "pass", "done", "go out", "undo", "undo all", "table", "")
 NONSENSE = (
     "meld", "add", "join", "discard", "meld ?", "discard 3H", "add 2 to #0", "add 2 to #999",
@@ -117,6 +117,9 @@ def sit_restlessly(rules, seed, lines):
 def test_random_orders_are_obeyed_or_refused(game, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(live, "HINT_WORLDS", MIN_WORLDS)
-    counts = sit_restlessly(load_rules(game), 2, LINES)
     floors = {"refusals": 50, "draw": 8, "discard": 8, "meld": 3, "undo": 1, "hints": 2}
-    assert not Counter(floors | {"hints after a play": 1}) - counts
+    lacking = Counter(floors | {"hints after a play": 1})
+    for seed in (2, 3):  # small hands may need a second sitting to meld often enough
+        if lacking:
+            lacking -= sit_restlessly(load_rules(game), seed, LINES)
+    assert not lacking

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from simkit.notation.model import DealLog
+from simkit.notation.telling import TAKE_WORDS
 from simkit_analysis.document.blocks import (
     Block,
     DataTable,
@@ -133,7 +134,7 @@ class DealReview(msgspec.Struct, Result, frozen=True):
 
 
 def _brief(turn: str) -> str:
-    return turn.replace(" from the stock", "")
+    return turn.replace(TAKE_WORDS["stock"], "draw")
 
 
 def _cost(row: ReviewedTurn | SeatTotal) -> Shown:
