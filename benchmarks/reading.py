@@ -25,12 +25,12 @@ from simkit.engine.state import OVER, Game, Table
 from simkit.engine.turn import end_turn, take_cards
 from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take
 from simkit.engine.worlds import sample_world
-from simkit.habits.weights import Habits
-from simkit.habits.worlds import Beliefs, form_beliefs, make_likely
+from simkit.inference.weights import OpponentModel
+from simkit.inference.worlds import Beliefs, form_beliefs, make_likely
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, copy, scratch
 from simkit.policies import load_policy
-from simkit.policies.networks import habits_for
+from simkit.policies.networks import opponent_model_for
 from simkit.policies.players import player_of
 from simkit.view.odds import capture_chance, read_capture_chance
 from simkit_analysis.charts import style
@@ -61,12 +61,12 @@ def _is_captured(table: Table, card: int) -> bool:
 
 
 @routine
-def _note(table: Table, habits: Habits, card: int, key: int, row: Discard) -> None:
+def _note(table: Table, model: OpponentModel, card: int, key: int, row: Discard) -> None:
     position, world, beliefs = table.position, scratch(Table), scratch(Beliefs)
     row.pile = position.pile.size + 1
-    row.read_risk = read_capture_chance(position, habits, card)
+    row.read_risk = read_capture_chance(position, model, card)
     row.counting = capture_chance(position, card, True)
-    form_beliefs(position, habits, beliefs)
+    form_beliefs(position, model, beliefs)
     for number in range(WORLDS):
         sample_world(world, position, branch(key, number))
         row.equal_worlds += _is_captured(world, card) / WORLDS
@@ -79,7 +79,7 @@ def _note(table: Table, habits: Habits, card: int, key: int, row: Discard) -> No
 
 @routine
 def _play(
-    game: Game, one: Player, other: Player, habits: Habits, deals: int, rows: Array[Discard]
+    game: Game, one: Player, other: Player, model: OpponentModel, deals: int, rows: Array[Discard]
 ) -> int:
     """Notes the discards of side 0, and returns how many."""
     table, size = scratch(Table), 0
@@ -102,7 +102,7 @@ def _play(
                 and is_natural(card)
             ):
                 rows[size].deal = number
-                _note(table, habits, card, branch(key, 100 + position.turns), rows[size])
+                _note(table, model, card, branch(key, 100 + position.turns), rows[size])
                 size += 1
             end_turn(table, card)
     return size
@@ -112,7 +112,7 @@ def discards_of(game: str, players: int, opponent: str, deals: int) -> pl.DataFr
     """`grandmaster`'s, in deals against an opponent."""
     rules, rows = load_rules(game, players), np.zeros(100 * deals, Discard.dtype)
     one, other = (player_of(load_policy(name, rules), rules) for name in ("grandmaster", opponent))
-    size = _play(game_of(rules), one, other, habits_for(None, rules), deals, rows)
+    size = _play(game_of(rules), one, other, opponent_model_for(None, rules), deals, rows)
     return pl.DataFrame({name: rows[name][:size].copy() for name in Discard.__annotations__})
 
 

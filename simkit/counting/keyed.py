@@ -39,7 +39,7 @@ class Keyed(Record):
     slots: Annotated[Array[Slot], _SPARES_FROM + MOST_USED]
 
 
-class Steps(Record):
+class StepSlots(Record):
     """The slots that one measure has met in this unit."""
 
     size: int
@@ -99,7 +99,7 @@ def add(keyed: Keyed, measure: int, owner: int, key: int, value: int, base: int)
 
 
 @inline
-def step(keyed: Keyed, met: Steps, measure: int, owner: int, key: int, base: int) -> None:
+def step(keyed: Keyed, met: StepSlots, measure: int, owner: int, key: int, base: int) -> None:
     """A step of "how many things have at most this key". Running sums give its moments.
 
     A unit's count rises from k - 1 to k at its k-th lowest thing, and its square by 2k - 1. So

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simkit.counting.keyed import WIDE, Keyed, Steps, add, count, step
+from simkit.counting.keyed import WIDE, Keyed, StepSlots, add, count, step
 from simkit.counting.measures import (
     BOTH,
     CHECKPOINTS,
@@ -89,10 +89,10 @@ class Counts(Record):
     meld: int  # the next rows of the batch
     capture: int
     block: Block
-    scores: Steps
-    openings: Steps
-    lengths: Steps
-    match_lengths: Steps
+    scores: StepSlots
+    openings: StepSlots
+    lengths: StepSlots
+    match_lengths: StepSlots
     keyed: Keyed
 
 

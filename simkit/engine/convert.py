@@ -14,7 +14,7 @@ from simkit.engine.state import (
     PastTurn,
     Position,
     Seat,
-    Turn,
+    TurnState,
 )
 from simkit.native.tailoring import Tailor
 from simkit.rules.ruleset import OPTIONS, Rules
@@ -92,7 +92,7 @@ def tailor_for(rules: Rules, forgetful: bool) -> Tailor:
     options = game_of(rules).rules
     values = (int(getattr(options, name)) for name in Options.__annotations__)
     facts: dict[str, int | None] = dict(zip(_fields(Options), values, strict=True))
-    zeros = _fields(Position, "recording") + _fields(Turn, "moves")
+    zeros = _fields(Position, "recording") + _fields(TurnState, "moves")
     zeros += [] if rules.runs else _fields(Holdings, "runs", "run_cards", "run_ends")
     zeros += [] if max(rules.decks, rules.jokers) > 2 else _fields(Cards, "thrice")
     unread = _fields(Position, "last_moves")

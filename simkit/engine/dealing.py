@@ -43,7 +43,7 @@ def clear_table(table: Table, game: Game, total_0: int, total_1: int) -> None:
     position = table.position
     copy(position.rules, game.rules)
     position.fault = position.turns = position.pile.size = position.pile_ranks = 0
-    position.lay_down_turns = position.idle_turns = position.turned.size = position.signs.key = 0
+    position.lay_down_turns = position.idle_turns = position.turned.size = position.evidence.key = 0
     position.renewed = position.concealed = False
     copy(position.hidden, game.cards)
     for side in range(2):

@@ -114,7 +114,7 @@ class Seat(Record):
     thrown: Annotated[Array[Int16], 15]  # by rank
 
 
-class Turn(Record):
+class TurnState(Record):
     """The turn in progress."""
 
     take: Int8
@@ -151,8 +151,8 @@ class Odds(Record):
     all_absent: Annotated[Array[float], 48]
 
 
-class Signs(Record):
-    """What a seat's play has shown of its hand. See `habits.signs`."""
+class Evidence(Record):
+    """What a seat's play has shown of its hand. See `inference.evidence`."""
 
     key: int  # of the moment at which they were read, where they are a memo
     thrown: int  # a grade for each rank
@@ -174,7 +174,7 @@ class Position(Record):
     phase: int
     fault: int
     hand: Cards
-    turn: Turn
+    turn: TurnState
     rules: Options
     turns: int
     stock_size: int
@@ -195,8 +195,8 @@ class Position(Record):
     turned: Stack  # the pile as it lay once it was turned over, before any shuffle
     odds: Odds
     built_ins: int  # while a user's part runs: the address of the built-in parts that it may ask
-    habits: int  # while a part that reads hands runs: the address of its `Habits`
-    signs: Signs  # of the next seat
+    opponent_model: int  # while a part that reads hands runs: the address of its `OpponentModel`
+    evidence: Evidence  # of the next seat
     last_moves: int  # how many of `moves` the last turn left there
     moves: Annotated[Array[Int8], MAX_MOVES]
     history: Annotated[Array[PastTurn], HISTORY]

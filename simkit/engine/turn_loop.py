@@ -35,7 +35,7 @@ class Strategy(Record):
 
     address: int
     context: int  # the address of a record that it works with, such as a `Player` for rollouts
-    habits: int  # the address of those by which it reads hands, if it does
+    opponent_model: int  # the address of the one by which it reads hands, if it does
     values: Annotated[Array[float], MAX_PARAMETERS]
 
 

@@ -25,7 +25,7 @@ from simkit.judging.outcomes import (
     play_out_worlds,
 )
 from simkit.policies.loading import with_settings
-from simkit.policies.networks import habits_for, mind_of
+from simkit.policies.networks import context_of, opponent_model_for
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.policies.shipped import what_is_learnt
@@ -55,12 +55,12 @@ class Coach:
             )
         self.rules, self.policy, self.equity = rules, policy, match_equity(rules)
         self.noisy = player_of(with_settings(policy, {"noise": NOISE_POINTS}, rules), rules)
-        self._kept = player_of(policy, rules), *mind_of(network)
-        self._habits = habits_for(network, rules) if reading else None
+        self._kept = player_of(policy, rules), *context_of(network)
+        self._model = opponent_model_for(network, rules) if reading else None
         self.advisor = Advisor.new()
         self.advisor.player.memory[:] = self._kept[0].memory
-        self.advisor.mind.memory[:] = self._kept[1].memory
-        self.advisor.habits = self._habits.pointer if self._habits else 0
+        self.advisor.context.memory[:] = self._kept[1].memory
+        self.advisor.opponent_model = self._model.pointer if self._model else 0
         self.advisor.target = stored_rules(network.game, network.players, network.rules).target
 
 

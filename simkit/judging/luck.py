@@ -12,8 +12,8 @@ from simkit.engine.turn_loop import ask, ask_discard
 from simkit.judging.outcomes import Advisor, deal_world, forget_match, worth_of
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, copy, scratch
-from simkit.strategies.master.mind import Thought, begin_thought
-from simkit.strategies.master.network import POINT, Reading
+from simkit.strategies.master.decision import Decision, begin_decision
+from simkit.strategies.master.network import POINT, Accumulator
 from simkit.strategies.master.parts import drawing_value
 
 
@@ -57,11 +57,11 @@ def draw_luck(
 
 @inline
 def _as_dealt(table: Table, seat: int, advisor: Advisor) -> float:
-    thought = scratch(Thought)
+    decision = scratch(Decision)
     forget_match(table.position, advisor)
     begin_turn(table, seat)
-    begin_thought(thought, table.position, advisor.mind, 0)
-    return drawing_value(thought, table.position, scratch(Reading)) / POINT
+    begin_decision(decision, table.position, advisor.context, 0)
+    return drawing_value(decision, table.position, scratch(Accumulator)) / POINT
 
 
 @routine

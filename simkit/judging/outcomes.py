@@ -27,16 +27,16 @@ from simkit.engine.turn import end_turn, make_take, take_cards
 from simkit.engine.turn_loop import TO_THE_END, Player, ask, ask_discard, ask_take, play_on
 from simkit.engine.worlds import sample_world
 from simkit.engine.written_turns import make_moves
-from simkit.habits.weights import Habits
-from simkit.habits.worlds import Beliefs, form_beliefs, make_likely
+from simkit.inference.weights import OpponentModel
+from simkit.inference.worlds import Beliefs, form_beliefs, make_likely
 from simkit.native.bits import contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
 from simkit.native.structs import record_at
+from simkit.strategies.master.decision import NetworkContext
 from simkit.strategies.master.endings import ending_value
-from simkit.strategies.master.mind import Mind
+from simkit.strategies.master.fixed_features import FixedFeatures, fix_features
 from simkit.strategies.master.network import POINT
-from simkit.strategies.master.outlook import Outlook, look_out
 from simkit.strategies.master.parts import discard_points
 from simkit.strategies.rollouts import FREE, Candidate
 from simkit.view.lowering import view_of
@@ -46,9 +46,9 @@ class Advisor(Record):
     """A learned player, which both plays the rollouts and values positions."""
 
     player: Player
-    mind: Mind
+    context: NetworkContext
     target: int  # of the matches that it learnt
-    habits: int  # the address of those by which worlds are read, or 0 for equal worlds
+    opponent_model: int  # its address, or 0 if all worlds are equally likely
 
 
 class Outcome(Record):
@@ -81,12 +81,12 @@ class Held(Record):
 def worth_of(position: Position, advisor: Advisor, card: int) -> float:
     """What the mover expects if it ends its turn with this discard, or with none."""
     if card != NO_CARD:
-        return discard_points(view_of(position), card, advisor.mind)
-    outlook = scratch(Outlook)
-    look_out(position, outlook)
+        return discard_points(view_of(position), card, advisor.context)
+    fixed = scratch(FixedFeatures)
+    fix_features(position, fixed)
     goes_out = position.phase == AFTER_TAKE and not in_lay_down(position)
     score = going_out_score(position) if goes_out else refusing_score(position)
-    return ending_value(position, outlook, score)[0] / POINT
+    return ending_value(position, fixed, score)[0] / POINT
 
 
 @inline
@@ -171,9 +171,9 @@ def _note_end(table: Table, known: Position, outcome: Outcome) -> None:
 @routine
 def deal_world(table: Table, known: Position, advisor: Advisor, key: int) -> None:
     sample_world(table, known, key)
-    if advisor.habits:
+    if advisor.opponent_model:
         beliefs = scratch(Beliefs)
-        form_beliefs(table.position, record_at(Habits, advisor.habits), beliefs)
+        form_beliefs(table.position, record_at(OpponentModel, advisor.opponent_model), beliefs)
         make_likely(table, beliefs)
 
 

@@ -21,7 +21,7 @@ from simkit.learning.sparring import TAILORED_DEALS, Sparring, opponents_blamed,
 from simkit.policies.networks import (
     decode_tables,
     encode_tables,
-    mind_of,
+    context_of,
     playing_with,
     shipped_network,
 )
@@ -57,7 +57,7 @@ class BlitzLearner:
         self._tailor = tailor_for(rules, False) if deals >= TAILORED_DEALS else None
         self._player = self.player_of(playing_with(self.file, rules))
         critic = shipped_network(rules, MASTER)
-        self._critic = mind_of(critic)
+        self._critic = context_of(critic)
         self._target = stored_rules(critic.game, critic.players, critic.rules).target
         self._spare = threading.local()
 

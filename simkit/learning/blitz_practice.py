@@ -27,11 +27,11 @@ from simkit.strategies.blitz.tables import (
     pick_rows,
     slots_used,
 )
+from simkit.strategies.master.decision import Decision, NetworkContext, begin_decision
 from simkit.strategies.master.describing import read_afresh
 from simkit.strategies.master.discarding import Discards, weigh_discards
 from simkit.strategies.master.features import DRAWING, TABLED
-from simkit.strategies.master.mind import Mind, Thought, begin_thought
-from simkit.strategies.master.network import POINT, Network, Reading, evaluate
+from simkit.strategies.master.network import POINT, Accumulator, Network, evaluate
 
 MAX_TURNS = 256  # of the learner in a deal. It learns nothing from any more
 LEAST_SLOPE = 0.01
@@ -47,7 +47,7 @@ class _Turn(Record):
 
 
 class Lesson(Record):
-    critic: Mind
+    critic: NetworkContext
     target: int  # of the matches that the critic learnt
     gradient: Annotated[Array[Float32], ENTRIES]
     turn_count: int
@@ -55,16 +55,16 @@ class Lesson(Record):
 
 
 @routine
-def _value(thought: Thought, position: Position, moment: int) -> float:
-    reading, network = scratch(Reading), record_at(Network, thought.mind.network)
-    read_afresh(network, position, thought.outlook, moment, reading)
-    return evaluate(network, reading) / POINT
+def _value(decision: Decision, position: Position, moment: int) -> float:
+    accumulator, network = scratch(Accumulator), record_at(Network, decision.context.network)
+    read_afresh(network, position, decision.fixed, moment, accumulator)
+    return evaluate(network, accumulator) / POINT
 
 
 @routine
 def _play_turn(table: Table, learner: Player, journal: Journal, lesson: Lesson) -> None:
     """Play a turn of the learner, and note what the critic makes of each part."""
-    position, thought, before = table.position, scratch(Thought), scratch(Position)
+    position, decision, before = table.position, scratch(Decision), scratch(Position)
     turn, first = lesson.turns[lesson.turn_count], journal.size
     lesson.turn_count += 1
     clear(turn)
@@ -72,13 +72,13 @@ def _play_turn(table: Table, learner: Player, journal: Journal, lesson: Lesson) 
     take = ask_take(learner, position)
     turn.ends[0] = turn.ends[1] = turn.ends[2] = journal.size
     if journal.size > first:
-        begin_thought(thought, position, lesson.critic, 0)
-        drawing = _value(thought, position, DRAWING)
+        begin_decision(decision, position, lesson.critic, 0)
+        drawing = _value(decision, position, DRAWING)
     if position.fault or not take_cards(table, take):
         turn.value = margin_of(table, side_of(turn.seat)) if position.phase == OVER else math.nan
         turn.gains[0] = turn.value - drawing if position.phase == OVER else 0
         return
-    begin_thought(thought, position, lesson.critic, 0)
+    begin_decision(decision, position, lesson.critic, 0)
     copy_for_plays(before, position)
     ask(learner.play, position)
     turn.ends[1] = journal.size
@@ -86,12 +86,12 @@ def _play_turn(table: Table, learner: Player, journal: Journal, lesson: Lesson) 
     turn.ends[2] = journal.size
     taken = drawing
     if turn.ends[1] > turn.ends[0] and before.turn.top == NO_CARD:
-        taken = _value(thought, before, TABLED)
+        taken = _value(decision, before, TABLED)
     tabled = turn.value = math.nan
     if card != NO_CARD and position.hand.size > 1 and not position.fault:
         is_same = turn.ends[1] > turn.ends[0] and not position.turn.plays
-        tabled = taken if is_same else _value(thought, position, TABLED)
-        turn.value = weigh_discards(thought, position, 1 << card, scratch(Discards)) / POINT
+        tabled = taken if is_same else _value(decision, position, TABLED)
+        turn.value = weigh_discards(decision, position, 1 << card, scratch(Discards)) / POINT
     end_turn(table, card)
     if position.phase == OVER:
         tabled = turn.value = margin_of(table, side_of(turn.seat))

@@ -17,8 +17,8 @@ from simkit.native.lanes import (
     where_positive,
 )
 from simkit.native.records import Array, Float32, Record, clear, scratch
+from simkit.strategies.master.decision import JournalEntry
 from simkit.strategies.master.features import NO_ROW, ROW_MASK, ROWS
-from simkit.strategies.master.mind import JournalEntry
 from simkit.strategies.master.network import BLOCK, DIRECT_BITS, HIDDEN, MAX_WIDTH, POINT
 
 LARGEST_ERROR = 1.5  # in the network's units. A rare huge result pulls no harder than this

@@ -17,16 +17,16 @@ from simkit.engine.convert import game_of, tailor_for
 from simkit.engine.state import Table
 from simkit.engine.turn_loop import Player
 from simkit.learning.descent import Weights, descend
-from simkit.learning.lessons import HabitLearner
+from simkit.learning.opponent_model import OpponentModelLearner
 from simkit.learning.practice import Practice, practise
 from simkit.learning.sparring import TAILORED_DEALS, Sparring, opponents_blamed, set_practice
 from simkit.learning.weights import Layers, rounded, windows_on
-from simkit.policies.networks import Numbers, encode_network, fill_record, playing_with
+from simkit.policies.networks import QuantizedNetwork, encode_network, fill_record, playing_with
 from simkit.policies.players import player_of
 from simkit.policies.policy import ROLES, Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.workers.pool import result_of
-from simkit.strategies.master.mind import Journal, JournalEntry, Mind
+from simkit.strategies.master.decision import JournalEntry, NetworkContext, NetworkJournal
 from simkit.strategies.master.network import Network
 
 ROUND_DEALS = 512
@@ -39,7 +39,7 @@ CARRY = 140  # λ, in 256ths
 FIRST_NOISE, LAST_NOISE = 22, 9  # points, by which it strays from its best choice
 
 
-class Pace(NamedTuple):
+class LearningSchedule(NamedTuple):
     head_start: float
     """From 0 to 1: how much of the fall in the rate of learning is left out."""
     averaged: float
@@ -49,16 +49,16 @@ class Pace(NamedTuple):
 
 
 FROM_NOTHING, ADAPTING, POLISHING = (
-    Pace(0, 0.03, 1 / 8),
-    Pace(0.25, 0.03, 1 / 8),
-    Pace(0.75, 0.3, 1 / 3),
+    LearningSchedule(0, 0.03, 1 / 8),
+    LearningSchedule(0.25, 0.03, 1 / 8),
+    LearningSchedule(0.75, 0.3, 1 / 3),
 )
 """Large steps would shake a good network more than a short training could mend."""
 
 
 class _Practised(NamedTuple):
     journal: bytes
-    lessons: bytes
+    gradients: bytes
 
 
 class Learner:
@@ -66,15 +66,18 @@ class Learner:
         self,
         rules: Rules,
         start: Layers,
-        like: Numbers,
+        like: QuantizedNetwork,
         *,
         seed: int,
         deals: int,
-        pace: Pace,
+        schedule: LearningSchedule,
     ) -> None:
-        """The network has the unit, the planner and at first the habits of `like`."""
-        self._like, self._habits = like, None if like.habits is None else HabitLearner(like.habits)
-        self._rules, self._seed, self._deals, self._pace = rules, seed, deals, pace
+        """The network has the unit, the planner and at first the opponent model of `like`."""
+        self._like, self._model_learner = (
+            like,
+            None if like.opponent_model is None else OpponentModelLearner(like.opponent_model),
+        )
+        self._rules, self._seed, self._deals, self._schedule = rules, seed, deals, schedule
         self._weights = Weights.new()
         self._weights.width, self._weights.unit = start.rows.shape[1], like.unit
         self._weights.slots = like.slots
@@ -95,11 +98,11 @@ class Learner:
     def state(self) -> dict[str, NDArray[Any]]:
         """All that a stopped training needs in order to go on. Write into it to restore one."""
         averages = {f"average_{name}": layer for name, layer in self._average._asdict().items()}
-        habits = self._habits.state if self._habits else {}
-        return self._layers._asdict() | averages | {"uses": self._uses} | habits
+        model = self._model_learner.state if self._model_learner else {}
+        return self._layers._asdict() | averages | {"uses": self._uses} | model
 
     @property
-    def numbers(self) -> Numbers:
+    def numbers(self) -> QuantizedNetwork:
         """The average of the latest networks, which plays better than any one of them."""
         return self._numbers_of(self._average)
 
@@ -107,9 +110,11 @@ class Learner:
     def file(self) -> bytes:
         return encode_network(self.numbers, self._rules)
 
-    def _numbers_of(self, layers: Layers) -> Numbers:
-        habits = self._habits.numbers if self._habits else None
-        return rounded(layers, self._like.unit)._replace(habits=habits, planner=self._like.planner)
+    def _numbers_of(self, layers: Layers) -> QuantizedNetwork:
+        model = self._model_learner.numbers if self._model_learner else None
+        return rounded(layers, self._like.unit)._replace(
+            opponent_model=model, planner=self._like.planner
+        )
 
     def train(
         self, first: int, stop: int, sparring: Sparring, pool: Executor, tell: Callable[[int], None]
@@ -134,7 +139,7 @@ class Learner:
             result_of(job)
 
     def _between(self, first: float, last: float, deal: int) -> float:
-        progress = self._pace.head_start + (1 - self._pace.head_start) * deal / self._deals
+        progress = self._schedule.head_start + (1 - self._schedule.head_start) * deal / self._deals
         return float(first * (last / first) ** progress)
 
     def _publish(self, network: Network) -> None:
@@ -142,12 +147,12 @@ class Learner:
 
     def _practise(self, network: Network, first: int, stop: int, sparring: Sparring) -> _Practised:
         if not hasattr(self._spare, "journal"):
-            self._spare.journal, self._spare.practice = Journal.new(), Practice.new()
-            self._spare.table, self._spare.mind = Table.new(), Mind.new()
+            self._spare.journal, self._spare.practice = NetworkJournal.new(), Practice.new()
+            self._spare.table, self._spare.context = Table.new(), NetworkContext.new()
         journal, practice, table = self._spare.journal, self._spare.practice, self._spare.table
-        self._spare.mind.network, self._spare.mind.journal = network.pointer, journal.pointer
+        self._spare.context.network, self._spare.context.journal = network.pointer, journal.pointer
         set_practice(
-            practice, self._player, self._spare.mind, sparring, self._seed, range(first, stop)
+            practice, self._player, self._spare.context, sparring, self._seed, range(first, stop)
         )
         practice.carry = CARRY
         for role in ROLES:
@@ -156,12 +161,14 @@ class Learner:
         with opponents_blamed(practice, table):
             practise(table, game_of(self._rules), practice)
         entries = ctypes.string_at(journal.pointer, journal.size * JournalEntry.dtype.itemsize)
-        return _Practised(entries, practice.lessons.memory.tobytes() if self._habits else b"")
+        return _Practised(
+            entries, practice.gradients.memory.tobytes() if self._model_learner else b""
+        )
 
     def _learn(self, jobs: list[_Practised], first: int, stop: int, network: Network) -> None:
         entries = np.frombuffer(b"".join(job.journal for job in jobs), JournalEntry.dtype)
-        if self._habits:
-            self._habits.learn([job.lessons for job in jobs])
+        if self._model_learner:
+            self._model_learner.learn([job.gradients for job in jobs])
         rate, weights = self._between(FIRST_RATE, LAST_RATE, first), self._weights
         shares = self._uses / max(self._uses[1:].max(), 1)
         rates = rate * (1 + RARE_BOOST / np.sqrt(1 + shares / RARE_SHARE))
@@ -170,7 +177,7 @@ class Learner:
         order = np.random.default_rng([self._seed, first]).permutation(len(entries))
         descend(weights, cast(Any, entries), cast(Any, order))
         self._publish(network)
-        reach = min(self._pace.averaged * self._deals, self._pace.most_averaged * stop)
+        reach = min(self._schedule.averaged * self._deals, self._schedule.most_averaged * stop)
         share = min((stop - first) / reach, 1)
         for average, layer in zip(self._average, self._layers, strict=True):
             average += np.float32(share) * (layer - average)

@@ -12,20 +12,20 @@ from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table
 from simkit.engine.stock import can_draw
 from simkit.engine.turn import end_turn, take_cards
 from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
-from simkit.learning.lessons import Lessons, any_natural, learn_hands, learn_risk
+from simkit.learning.opponent_model import Gradients, any_natural, learn_hands, learn_risk
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
 from simkit.native.structs import record_at
-from simkit.strategies.master.endings import final_worth
-from simkit.strategies.master.mind import (
+from simkit.strategies.master.decision import (
     MAX_ENTRIES,
-    Journal,
-    Mind,
-    Thought,
-    begin_thought,
+    Decision,
+    NetworkContext,
+    NetworkJournal,
+    begin_decision,
     note,
 )
-from simkit.strategies.master.network import Network, Reading, reads_hands
+from simkit.strategies.master.endings import final_worth
+from simkit.strategies.master.network import Accumulator, Network, reads_hands
 from simkit.strategies.master.parts import drawing_value
 
 MAX_OPPONENTS = 40
@@ -53,7 +53,7 @@ class Practice(Record):
     opponent: int  # in the latest deal, or -1
     starter_count: int
     starters: Annotated[Array[Player], MAX_OPPONENTS]  # who may begin a deal that it takes over
-    lessons: Lessons
+    gradients: Gradients
 
 
 @inline
@@ -82,15 +82,15 @@ def begin_deal(table: Table, game: Game, practice: Practice, stream: Stream) -> 
 
 
 @inline
-def _note_draw(position: Position, mind: Mind) -> None:
-    thought, reading = scratch(Thought), scratch(Reading)
-    begin_thought(thought, position, mind, 0)
-    thought.best = drawing_value(thought, position, reading)
-    note(thought, position.seat, reading)
+def _note_draw(position: Position, context: NetworkContext) -> None:
+    decision, accumulator = scratch(Decision), scratch(Accumulator)
+    begin_decision(decision, position, context, 0)
+    decision.best = drawing_value(decision, position, accumulator)
+    note(decision, position.seat, accumulator)
 
 
 @inline
-def _set_targets(table: Table, journal: Journal, first: int, carry: int) -> None:
+def _set_targets(table: Table, journal: NetworkJournal, first: int, carry: int) -> None:
     """TD(λ), over each seat's own choices. What noise cost isn't charged to earlier ones."""
     position = table.position
     worth = final_worth(table, 0)
@@ -108,8 +108,8 @@ def _play_turn(
     table: Table, player: Player, practice: Practice, stream: Stream, share: int
 ) -> None:
     """In a share of the turns it pauses before the discard, to see how well the hands are read."""
-    position, lessons = table.position, practice.lessons
-    network = record_at(Network, record_at(Mind, practice.learner.take.context).network)
+    position, gradients = table.position, practice.gradients
+    network = record_at(Network, record_at(NetworkContext, practice.learner.take.context).network)
     if not (reads_hands(network) and below(stream, WHOLE) < share):
         play_on(table, player, player, position.turns + 1)
         return
@@ -119,9 +119,9 @@ def _play_turn(
     ask(player.play, position)
     card = ask_discard(player, position)
     if not position.fault and card != NO_CARD:
-        learn_risk(table, network.habits, card, lessons)
-        learn_risk(table, network.habits, any_natural(table, stream), lessons)
-        learn_hands(table, network.habits, stream, lessons)
+        learn_risk(table, network.opponent_model, card, gradients)
+        learn_risk(table, network.opponent_model, any_natural(table, stream), gradients)
+        learn_hands(table, network.opponent_model, stream, gradients)
     end_turn(table, card)
 
 
@@ -144,10 +144,10 @@ def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
 def practise(table: Table, game: Game, practice: Practice) -> bool:
     """Play until `practice.stop`, or until the journal is nearly full. False on a fault."""
     position, stream, learner = table.position, scratch(Stream), practice.learner
-    mind = record_at(Mind, learner.take.context)
-    journal = record_at(Journal, mind.journal)
+    context = record_at(NetworkContext, learner.take.context)
+    journal = record_at(NetworkJournal, context.journal)
     journal.size = 0
-    clear(practice.lessons)
+    clear(practice.gradients)
     while practice.first < practice.stop and journal.size + ROOM_FOR_A_DEAL <= MAX_ENTRIES:
         other, entries = begin_deal(table, game, practice, stream), journal.size
         can_hand_over = practice.starter_count and practice.opponent < 0
@@ -158,7 +158,7 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
             learns = practice.opponent < 0 or side_of(position.seat) == 0
             wanted = learns and below(stream, WHOLE) < DRAW_SHARE
             if wanted and can_draw(position) and not can_capture(position):
-                _note_draw(position, mind)
+                _note_draw(position, context)
             _play_turn(table, learner if learns else other, practice, stream, LESSON_SHARE)
             if position.fault:
                 return False

@@ -28,8 +28,8 @@ from simkit.strategies.blitz.tables import (
     sum_rows,
     ticks_of,
 )
+from simkit.strategies.master.decision import Decision, NetworkContext, begin_decision
 from simkit.strategies.master.discarding import Discards, weigh_discards
-from simkit.strategies.master.mind import Mind, Thought, begin_thought
 from simkit.strategies.master.network import POINT
 
 TERMS = 64  # about options, and again about situations
@@ -44,9 +44,9 @@ class _Lanes(Record):
 
 
 @routine
-def _watch_turn(table: Table, own: Player, critic: Mind, journal: Journal) -> None:
+def _watch_turn(table: Table, own: Player, critic: NetworkContext, journal: Journal) -> None:
     """Play a turn, and give each discard in the journal the critic's value for it, in ticks."""
-    position, thought, found = table.position, scratch(Thought), scratch(Discards)
+    position, decision, found = table.position, scratch(Decision), scratch(Discards)
     take = ask_take(own, position)
     if position.fault or not take_cards(table, take):
         return
@@ -54,10 +54,10 @@ def _watch_turn(table: Table, own: Player, critic: Mind, journal: Journal) -> No
     first = journal.size
     card = ask_discard(own, position)
     if journal.size > first + 1:
-        begin_thought(thought, position, critic, 0)
+        begin_decision(decision, position, critic, 0)
         for place in range(first, journal.size):
             offer = journal.offers[place]
-            value = weigh_discards(thought, position, 1 << offer.option, found)
+            value = weigh_discards(decision, position, 1 << offer.option, found)
             offer.points = value * TICKS // POINT
     end_turn(table, card)
 
@@ -67,7 +67,7 @@ def watch_deals(
     game: Game,
     own: Player,
     other: Player,
-    critic: Mind,
+    critic: NetworkContext,
     journal: Journal,
     key: int,
     deals: tuple[int, int],

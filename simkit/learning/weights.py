@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.learning.descent import Weights
-from simkit.policies.networks import Numbers
+from simkit.policies.networks import QuantizedNetwork
 from simkit.rules.ruleset import Rules
 from simkit.strategies.master.features import GRIDS
 from simkit.strategies.master.network import HIDDEN, SUM_BITS, WEIGHT_BITS
@@ -20,7 +20,7 @@ _ROW_SPREAD = 0.05
 
 
 class Layers(NamedTuple):
-    """As `Numbers`."""
+    """As `QuantizedNetwork`."""
 
     rows: Floats
     weights: Floats
@@ -46,7 +46,9 @@ def random_layers(inputs: int, width: int, random: np.random.Generator) -> Layer
     return Layers(*(layer.astype(np.float32) for layer in layers))
 
 
-def layers_of(numbers: Numbers, inputs: int, width: int, random: np.random.Generator) -> Layers:
+def layers_of(
+    numbers: QuantizedNetwork, inputs: int, width: int, random: np.random.Generator
+) -> Layers:
     """A trained network's floats. New inputs, and units that make it wider, start with no say."""
     rows, weights, biases, outputs = (
         (layer / scale).astype(np.float32)
@@ -59,13 +61,13 @@ def layers_of(numbers: Numbers, inputs: int, width: int, random: np.random.Gener
     return Layers(rows, weights, biases, outputs)
 
 
-def rounded(layers: Layers, unit: int) -> Numbers:
+def rounded(layers: Layers, unit: int) -> QuantizedNetwork:
     def whole(layer: Floats, scale: int) -> NDArray[np.int16]:
         scaled = layer * scale
         return np.rint(scaled.clip(-_LARGEST, _LARGEST, out=scaled), out=scaled).astype(np.int16)
 
     rows, weights, biases, outputs = map(whole, layers, _SCALES)
-    return Numbers(rows, weights, biases, outputs, unit)
+    return QuantizedNetwork(rows, weights, biases, outputs, unit)
 
 
 def windows_on(weights: Weights, inputs: int) -> Layers:

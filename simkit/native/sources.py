@@ -9,7 +9,7 @@ from pathlib import Path
 
 COMPILED = (
     ("native", "engine"),
-    ("habits", "view", "strategies", "policies"),
+    ("inference", "view", "strategies", "policies"),
     ("tracing", "counting"),
     ("learning",),
     ("judging",),

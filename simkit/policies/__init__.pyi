@@ -1,4 +1,4 @@
-from .lending import built_in as built_in
+from .built_in_calls import built_in as built_in
 from .loading import (
     discard_strategies as discard_strategies,
     load_policy as load_policy,

@@ -13,7 +13,7 @@ from simkit.native.addresses import reader_of
 from simkit.native.bits import alone, assume, either, lowest_bit, without_lowest
 from simkit.native.jit import Compiled, inline
 from simkit.policies.parameters import context_kind, declared_by, scores_cards
-from simkit.strategies.needs import needs_habits
+from simkit.strategies.needs import needs_opponent_model
 from simkit.view import View
 from simkit.view.lowering import view_of
 
@@ -32,13 +32,13 @@ def _plain_view(position: Position, strategy: Strategy) -> View:
 
 @inline
 def _reading_view(position: Position, strategy: Strategy) -> View:
-    position.habits = strategy.habits
+    position.opponent_model = strategy.opponent_model
     return view_of(position)  # type: ignore[no-any-return]
 
 
 @inline
 def _users_view(position: Position, strategy: Strategy) -> View:
-    position.built_ins, position.habits = strategy.context, strategy.habits
+    position.built_ins, position.opponent_model = strategy.context, strategy.opponent_model
     return view_of(position)  # type: ignore[no-any-return]
 
 
@@ -125,7 +125,7 @@ def filled_in(template: Any, name: str, **names: Any) -> Any:
 def _around(template: Any, function: Callable[..., Any], compiled: Any, name: str) -> Compiled:
     kinds = [parameter.kind for parameter in declared_by(function).values()]
     is_users = not isinstance(compiled, Compiled)
-    own_view = _reading_view if needs_habits(compiled) else _plain_view
+    own_view = _reading_view if needs_opponent_model(compiled) else _plain_view
     part = filled_in(
         _score_kinds if template is _score_cards and not is_users else template,
         name,

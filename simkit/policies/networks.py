@@ -1,7 +1,7 @@
 """The files of the learnt players: networks, and `blitz`'s tables.
 
-A network of format 2 names its sets of features and its planner, and may hold habits. One that
-format 1 can hold is written in it.
+A network of format 2 names its sets of features and its planner, and may hold an opponent model.
+One that format 1 can hold is written in it.
 """
 
 import functools
@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from simkit.errors import InputError
-from simkit.habits.weights import WEIGHTS, Habits
+from simkit.inference.weights import WEIGHTS, OpponentModel
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import read_bytes
 from simkit.policies.packing import CHECKSUM_BYTES, Header, first_line, header_of, numbers_in, pack
@@ -25,8 +25,8 @@ from simkit.rules.ruleset import Rules, stored_rules
 from simkit.strategies import library
 from simkit.strategies.blitz.choosing import Scorer
 from simkit.strategies.blitz.tables import ENTRIES, ROWS, Tables
+from simkit.strategies.master.decision import NetworkContext
 from simkit.strategies.master.features import FEATURE_SETS
-from simkit.strategies.master.mind import Mind
 from simkit.strategies.master.network import BLOCK, HIDDEN, MAX_WIDTH, WEIGHT_BITS, Network
 
 FORMAT, TABLES_FORMAT = 2, 1
@@ -43,7 +43,7 @@ _contents: dict[str, bytes] = {}
 _lock = threading.Lock()
 
 
-class Numbers(NamedTuple):
+class QuantizedNetwork(NamedTuple):
     """A network's layers, in the whole numbers that it plays with."""
 
     rows: NDArray[np.int16]  # by row and unit
@@ -51,13 +51,13 @@ class Numbers(NamedTuple):
     biases: NDArray[np.int16]
     outputs: NDArray[np.int16]
     unit: int
-    habits: NDArray[np.int16] | None = None
+    opponent_model: NDArray[np.int16] | None = None
     """A network has them if it has the features that read hands."""
     planner: str = QUICK
 
     @property
     def features(self) -> list[str]:
-        return [BASIC] if self.habits is None else [BASIC, READING]
+        return [BASIC] if self.opponent_model is None else [BASIC, READING]
 
     @property
     def inputs(self) -> int:
@@ -79,15 +79,15 @@ class _Header(Header, frozen=True):
     planner: Literal["quick", "wide"] = "quick"
 
 
-def encode_network(numbers: Numbers, rules: Rules) -> bytes:
+def encode_network(numbers: QuantizedNetwork, rules: Rules) -> bytes:
     """The file of a network that was trained for these rules."""
     shape = {"rows": len(numbers.rows), "width": numbers.width, "unit": numbers.unit}
     header = {"format": 1, **shape, **_table_of(rules)}
     if (numbers.features, numbers.planner) != ([BASIC], QUICK):
         header["format"] = FORMAT
-        header |= {"features": numbers.features} if numbers.habits is not None else {}
+        header |= {"features": numbers.features} if numbers.opponent_model is not None else {}
         header |= {"planner": numbers.planner} if numbers.planner != QUICK else {}
-    layers = [*numbers[:4], *([] if numbers.habits is None else [numbers.habits])]
+    layers = [*numbers[:4], *([] if numbers.opponent_model is None else [numbers.opponent_model])]
     return pack(_NETWORK, header, np.concatenate([layer.ravel() for layer in layers]))
 
 
@@ -115,13 +115,13 @@ def _network_header(data: bytes) -> _Header:
     return header
 
 
-def decode_network(data: bytes) -> Numbers:
+def decode_network(data: bytes) -> QuantizedNetwork:
     header = _network_header(data)
     sizes = [header.rows * header.width, HIDDEN * header.width, HIDDEN, HIDDEN]
     ends = np.cumsum([*sizes, WEIGHTS if READING in header.features else 0])
-    rows, weights, biases, outputs, habits = np.split(numbers_in(data, int(ends[-1])), ends[:-1])
+    rows, weights, biases, outputs, model = np.split(numbers_in(data, int(ends[-1])), ends[:-1])
     layers = rows.reshape(header.rows, -1), weights.reshape(HIDDEN, -1), biases, outputs
-    return Numbers(*layers, header.unit, habits if habits.size else None, header.planner)
+    return QuantizedNetwork(*layers, header.unit, model if model.size else None, header.planner)
 
 
 def decode_tables(data: bytes) -> NDArray[np.int16]:
@@ -129,7 +129,7 @@ def decode_tables(data: bytes) -> NDArray[np.int16]:
     return numbers_in(data, ENTRIES)
 
 
-def decode(data: bytes) -> Numbers | NDArray[np.int16]:
+def decode(data: bytes) -> QuantizedNetwork | NDArray[np.int16]:
     """The numbers of a file of either kind."""
     return decode_tables(data) if learner_in(data) == library.BLITZ else decode_network(data)
 
@@ -173,10 +173,12 @@ def bytes_of(file: NetworkFile) -> bytes:
     return data
 
 
-def fill_record(network: Network, numbers: Numbers) -> None:
+def fill_record(network: Network, numbers: QuantizedNetwork) -> None:
     record: Any = network
     network.width, network.unit, network.slots = numbers.width, numbers.unit, numbers.slots
-    record.habits.weights[:] = 0 if numbers.habits is None else numbers.habits
+    record.opponent_model.weights[:] = (
+        0 if numbers.opponent_model is None else numbers.opponent_model
+    )
     record.rows[: numbers.rows.size] = numbers.rows.ravel()
     by_pairs = numbers.weights.reshape(HIDDEN, -1, 2).transpose(1, 0, 2)
     record.weights[: by_pairs.size] = by_pairs.ravel()
@@ -216,13 +218,13 @@ def scorer_for(file: NetworkFile | None) -> list[Any]:
     return [scorer, tables]
 
 
-def mind_of(file: NetworkFile | None) -> list[Any]:
-    """A mind for the parts of a player that learns, and the network that it points to."""
+def context_of(file: NetworkFile | None) -> list[Any]:
+    """A context for the parts of a player that learns, and the network that it points to."""
     if file is None:
         raise InputError("a part of a learnt player has no network")
-    mind, network = Mind.new(), record_of(file)
-    mind.network = network.pointer
-    return [mind, network]
+    context, network = NetworkContext.new(), record_of(file)
+    context.network = network.pointer
+    return [context, network]
 
 
 @functools.lru_cache(maxsize=512)
@@ -245,13 +247,13 @@ def adapted_to_joins(rules: Rules, learner: str) -> Path:
 _opened_once = functools.cache(open_network)
 
 
-def habits_for(file: NetworkFile | None, rules: Rules) -> Habits:
-    """Those of a policy's own network if it has any, or else `grandmaster`'s."""
+def opponent_model_for(file: NetworkFile | None, rules: Rules) -> OpponentModel:
+    """The opponent model of a policy's own network if it has one, or else `grandmaster`'s."""
     if file is None or record_of(file).slots == FEATURE_SETS[BASIC][1]:
         file = shipped_network(rules, library.GRANDMASTER)
-    habits = Habits.new()
-    habits.memory[:] = record_of(file).habits.memory
-    return habits
+    model = OpponentModel.new()
+    model.memory[:] = record_of(file).opponent_model.memory
+    return model
 
 
 def playing_with(data: bytes, rules: Rules, name: str = "", path: str = "") -> Policy:

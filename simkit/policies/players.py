@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from simkit.engine.turn_loop import Player, Strategy
 from simkit.native.tailoring import Tailor, address_of
 from simkit.policies.adapters import adapt, adapt_scorer
+from simkit.policies.built_in_calls import BuiltIns, scorer_of, slot_of
 from simkit.policies.functions import declared, function_of
-from simkit.policies.lending import BuiltIns, scorer_of, slot_of
 from simkit.policies.policy import NetworkFile, Part, Policy
 from simkit.policies.shipped import (
     built_in_part,
@@ -23,7 +23,7 @@ from simkit.policies.strategy_cards import is_card, scorer_of_card
 from simkit.policies.user.files import borrowed_by, names_used
 from simkit.rules.ruleset import Rules, load_rules
 from simkit.strategies import library
-from simkit.strategies.needs import needs_habits
+from simkit.strategies.needs import needs_opponent_model
 
 _parts: dict[tuple[Any, ...], Any] = {}
 _lock = threading.RLock()
@@ -71,7 +71,7 @@ def _fill(
 ) -> list[Any]:
     """Returns the records whose addresses it now holds, which must live as long as it does.
 
-    `network` is the whole policy's, by whose habits any part of it reads hands.
+    `network` is the whole policy's, by whose opponent model any part of it reads hands.
     """
     code, parameters = code_of(role, part, compiled, lent)
     if not part.sources and library.traits_of(part.name).advisor:
@@ -83,17 +83,17 @@ def _fill(
         strategy.values[place] = part.parameters.get(name, parameter.default)
     strategy.context = records[0].pointer if records else 0
     if _reads_hands(role, part):
-        from simkit.policies.networks import habits_for
+        from simkit.policies.networks import opponent_model_for
 
-        records.append(habits_for(network, rules))
-        strategy.habits = records[-1].pointer
+        records.append(opponent_model_for(network, rules))
+        strategy.opponent_model = records[-1].pointer
     return records
 
 
 def _reads_hands(role: str, part: Part) -> bool:
     if part.sources:
         return "read_risk" in names_used(part)
-    return needs_habits(library.strategy(role, part.name))
+    return needs_opponent_model(library.strategy(role, part.name))
 
 
 def _context_of(role: str, part: Part, rules: Rules, network: NetworkFile | None) -> list[Any]:
@@ -115,11 +115,11 @@ def _context_of(role: str, part: Part, rules: Rules, network: NetworkFile | None
         return [_advisor(traits.advisor, rules.game, rules.players)]
     if not traits.learns:
         return []
-    from simkit.policies.networks import mind_of, scorer_for
+    from simkit.policies.networks import context_of, scorer_for
 
     if traits.learns == "tables":
         return scorer_for(part.network)
-    records = mind_of(part.network)
+    records = context_of(part.network)
     if part.parameters.get("worlds"):
         quick = with_network(built_in_policy(library.MASTER, rules), part.network)
         records.append(player_of(quick, rules))

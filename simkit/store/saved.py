@@ -219,7 +219,7 @@ class SavedSearch(FolderRecord, kw_only=True):
         return Extent(done, unit, self.complete)
 
 
-def stored_rules(rules: Rules) -> dict[str, Any]:
+def rules_as_fields(rules: Rules) -> dict[str, Any]:
     """The fields in which a record keeps rules: a preset, and the options that differ from it."""
     return {"game": rules.game, "players": rules.players, "options": rules.stored_options()}
 

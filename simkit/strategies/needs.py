@@ -18,12 +18,12 @@ def remembers(strategy: Strategy) -> Strategy:
 
 
 def reads(strategy: Strategy) -> Strategy:
-    """Marks one that asks for `read_risk`, for which the habits of a network must be loaded."""
+    """Marks one that asks for `read_risk`, for which a network's opponent model must be loaded."""
     _reading.append(strategy)
     return remembers(strategy)
 
 
-def needs_habits(strategy: object) -> bool:
+def needs_opponent_model(strategy: object) -> bool:
     return strategy in _reading
 
 

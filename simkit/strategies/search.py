@@ -38,7 +38,7 @@ Evidence = Annotated[
 WORLDS, EVIDENCE = 128, 1.25
 
 
-class Entry(Record):
+class RaceEntry(Record):
     candidate: Candidate
     running: bool
     gain: float  # summed over the worlds, against the first entry
@@ -47,7 +47,7 @@ class Entry(Record):
 
 class Race(Record):
     size: int
-    entries: Annotated[Array[Entry], 56]
+    entries: Annotated[Array[RaceEntry], 56]
 
 
 @inline
@@ -60,7 +60,7 @@ def _enter(race: Race) -> Candidate:
 
 
 @inline
-def _bound(entry: Entry, worlds: int, errors: float) -> float:
+def _bound(entry: RaceEntry, worlds: int, errors: float) -> float:
     """The mean gain, plus so many standard errors."""
     mean = entry.gain / worlds
     variance = max(entry.squares / worlds - mean * mean, 0.0) / max(worlds - 1, 1)

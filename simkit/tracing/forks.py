@@ -41,7 +41,7 @@ _PILE, _STAGE, _OPENED, _A_THREW, _B_THREW = (
 NO_FORK, _COUNT = -1, len(BUCKETS)
 
 
-class Example(Record):
+class CostlyFork(Record):
     unit: int
     leg: int
     turn: int
@@ -58,8 +58,8 @@ class Bucket(Record):
     turns: int  # all of A's that were in this situation, forks or not
     unit_points: int  # of the unit that is being played
     unit_forks: int
-    unit_costliest: Example
-    examples: Annotated[Array[Example], EXAMPLES]  # the costliest first, and one a unit at most
+    unit_costliest: CostlyFork
+    examples: Annotated[Array[CostlyFork], EXAMPLES]  # the costliest first, and one a unit at most
 
 
 class Buckets(Record):
@@ -102,7 +102,7 @@ def _first_difference(table: Table, twin: Table, seat: int) -> int:
 
 
 @inline
-def _credit(bucket: Bucket, points: int, is_fork: bool, place: Example) -> None:
+def _credit(bucket: Bucket, points: int, is_fork: bool, place: CostlyFork) -> None:
     bucket.unit_points += points
     bucket.unit_forks += int(is_fork)
     if is_fork and place.cost > bucket.unit_costliest.cost:
@@ -124,7 +124,9 @@ def _end_unit(bucket: Bucket) -> None:
 
 
 @inline
-def _play_leg(table: Table, a: Player, b: Player, margin: int, place: Example, to: Buckets) -> int:
+def _play_leg(
+    table: Table, a: Player, b: Player, margin: int, place: CostlyFork, to: Buckets
+) -> int:
     """A plays side `place.leg`, whose margin is `margin` if B plays all. Returns any fault."""
     position, twin, side = table.position, scratch(Table), place.leg
     while position.phase != OVER:
@@ -169,7 +171,7 @@ def split_units(
     table: Table, game: Game, schedule: Schedule, a: Player, b: Player, to: Buckets
 ) -> int:
     """Add the forks of the units up to `schedule.stop`. Returns any fault."""
-    place = scratch(Example)
+    place = scratch(CostlyFork)
     while schedule.unit < schedule.stop:
         place.unit, margin = schedule.unit, 0
         for leg in range(-1, 2):  # first with B on both sides

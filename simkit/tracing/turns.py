@@ -25,7 +25,7 @@ from simkit.engine.state import (
 )
 from simkit.engine.turn import end_turn, take_cards
 from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take
-from simkit.habits.weights import Habits
+from simkit.inference.weights import OpponentModel
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
@@ -100,7 +100,7 @@ class Costly(Record):
     can_go_out: bool
     capture_risk: bool
     read_risk: bool
-    habits: Habits
+    opponent_model: OpponentModel
 
 
 @inline
@@ -148,7 +148,7 @@ def _finish_turn(table: Table, player: Player, wanted: Costly, row: TurnRow) -> 
     ask(player.play, position)
     card = ask_discard(player, position)
     if wanted.read_risk and NO_CARD < card < CARD_LIMIT:
-        row.read_risk = read_capture_chance(position, wanted.habits, card)
+        row.read_risk = read_capture_chance(position, wanted.opponent_model, card)
     if wanted.capture_risk and NO_CARD < card < CARD_LIMIT:
         row.capture_risk = capture_chance(position, card, True)
     end_turn(table, card)

@@ -20,7 +20,7 @@ from simkit.engine.plans.laying import loosest_card
 from simkit.engine.state import SHUFFLE_PILE, own_side
 from simkit.engine.stock import can_draw, stock_is_public
 from simkit.engine.worlds import unseen_copies
-from simkit.habits.weights import Habits
+from simkit.inference.weights import OpponentModel
 from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline
 from simkit.native.structs import record_at
@@ -274,7 +274,7 @@ class Counting(Sight):
         It allows for what that player has thrown, refused and melded, and for the opening
         minimum, by the habits that `grandmaster` learnt."""
         position = position_of(self)
-        if not position.habits:
+        if not position.opponent_model:
             raise ValueError("`read_risk` must be named in the policy's own files")
-        habits = record_at(Habits, position.habits)
-        return odds.read_capture_chance(position, habits, checked_card(card))
+        model = record_at(OpponentModel, position.opponent_model)
+        return odds.read_capture_chance(position, model, checked_card(card))

@@ -14,8 +14,8 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.state import Holdings, Position, seat_after
 from simkit.engine.worlds import unseen_copies, unseen_ranks
-from simkit.habits.risks import read_chance
-from simkit.habits.weights import Habits
+from simkit.inference.risks import read_chance
+from simkit.inference.weights import OpponentModel
 from simkit.native.bits import contains, rarely
 from simkit.native.jit import inline
 
@@ -121,11 +121,11 @@ def capture_chance(position: Position, card: int, by_run: bool) -> float:
 
 
 @inline
-def read_capture_chance(position: Position, habits: Habits, card: int) -> float:
+def read_capture_chance(position: Position, model: OpponentModel, card: int) -> float:
     """The chance that it could capture, given how it has played."""
     update_odds(position)
     unseen, counted = unseen_of_rank(position, rank_of(card)), capture_chance(position, card, True)
-    return read_chance(position, habits, card, unseen, counted)
+    return read_chance(position, model, card, unseen, counted)
 
 
 @inline

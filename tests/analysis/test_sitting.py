@@ -18,7 +18,7 @@ from simkit.notation.positions.building import build_position
 from simkit.notation.positions.position_file import parse_position
 from simkit.notation.turn import TurnInProgress
 from simkit.policies import load_policy
-from simkit.store.saved import stored_rules
+from simkit.store.saved import rules_as_fields
 from simkit_analysis.coaching.saved_game import SavedGame
 from simkit_analysis.sitting.live import sit_again, sit_down
 from simkit_analysis.sitting.wording import prompt_for
@@ -37,7 +37,7 @@ def begin(against="random", players=2, *, game="manzana", match=False, out=GAME,
     policy = load_policy(against, rules)
     return sit_down(
         SavedGame(
-            **stored_rules(rules),
+            **rules_as_fields(rules),
             partner=policy,
             against=policy,
             seed=seed,

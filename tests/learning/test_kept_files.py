@@ -12,7 +12,7 @@ from simkit import InputError, load_rules
 from simkit.policies import load_policy, parameters_of
 from simkit_analysis import resume_training, resume_tuning, tune
 from simkit_analysis.training import stages
-from simkit_analysis.training.train import course_for
+from simkit_analysis.training.train import plan_for
 
 TESTS = Path(__file__).parents[1]
 TRAINING, TUNING = TESTS / "formats-0.2/training", TESTS / "format-1/tuning"
@@ -72,7 +72,7 @@ def test_an_edit_to_a_tunings_copy_of_a_users_file_is_kept():
 
 def test_a_folder_stands_for_its_policy_but_not_for_a_built_in_one():
     rules = load_rules("manzana")
-    start = course_for(rules, str(TRAINING), [], 512, None, 1).start
+    start = plan_for(rules, str(TRAINING), [], 512, None, 1).start
     assert start.network == load_policy(TRAINING / "trained.toml").network
     assert parameters_of(load_policy(f"{TUNING}:caution=0"))["min_pile"].value == 8
     shutil.copytree(TUNING, "club")

@@ -125,11 +125,11 @@ def test_a_retrained_sweep_that_is_stopped_and_then_extended_equals_a_fresh_one(
     fresh = sweep(**asked, deals=200, out="fresh")
     begun, begin = [], retraining.stage_ready
 
-    def stopping_at_the_third(course, pool):
-        begun.append(course)
+    def stopping_at_the_third(plan, pool):
+        begun.append(plan)
         if len(begun) == 3:
             raise KeyboardInterrupt
-        return begin(course, pool)
+        return begin(plan, pool)
 
     monkeypatch.setattr(retraining, "stage_ready", stopping_at_the_third)
     with pytest.raises(KeyboardInterrupt, match="simkit resume s"):

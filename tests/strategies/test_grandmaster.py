@@ -16,7 +16,7 @@ from simkit import InputError, load_rules
 from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.state import Table
 from simkit.engine.worlds import sample_world
-from simkit.habits.worlds import Beliefs, form_beliefs, make_likely
+from simkit.inference.worlds import Beliefs, form_beliefs, make_likely
 from simkit.policies import load_policy, networks, save_policy
 from simkit.runs.workers.chunk import play_chunk, signature
 from simkit_analysis import compare, resume_training, sweep, train
@@ -67,9 +67,9 @@ def hands_of(table):
     return [cards_of(table.hands[seat]) for seat in range(table.position.rules.players)]
 
 
-def likely_world(position, habits, key):
+def likely_world(position, model, key):
     world, beliefs = Table.new(), Beliefs.new()
-    form_beliefs(position, habits, beliefs)
+    form_beliefs(position, model, beliefs)
     sample_world(world, position, key)
     make_likely(world, beliefs)
     return hands_of(world), listed(world.stock)
@@ -78,12 +78,12 @@ def likely_world(position, habits, key):
 @pytest.mark.parametrize("game", ["manzana", "samba"])
 def test_a_read_world_agrees_with_what_is_known_and_owes_nothing_to_the_rest(game):
     cell, rng, moved = cell_of(game, one="grandmaster"), random.Random(1), 0
-    habits, plain = networks.habits_for(None, cell.rules), Table.new()
+    model, plain = networks.opponent_model_for(None, cell.rules), Table.new()
     for key, table in enumerate(positions_of(cell, 4)):
         position = table.position
-        hands, stock = likely_world(position, habits, key)
+        hands, stock = likely_world(position, model, key)
         twin = reshuffle_hidden(table, rng)
-        assert (hands, stock) == likely_world(twin.position, habits, key)
+        assert (hands, stock) == likely_world(twin.position, model, key)
         sample_world(plain, position, key)
         dealt = hands_of(plain)
         assert sorted(sum(hands, stock)) == sorted(sum(dealt, listed(plain.stock)))
@@ -161,7 +161,7 @@ def test_a_training_learns_habits_whatever_the_threads_and_stops():
     assert resume_training("broken").policy.network.digest == whole.policy.network.digest
     assert load_policy("whole").play.name == "grandmaster"
     learnt, shipped = (
-        networks.decode_network(networks.bytes_of(policy.network)).habits
+        networks.decode_network(networks.bytes_of(policy.network)).opponent_model
         for policy in (whole.policy, load_policy("grandmaster", load_rules("manzana")))
     )
     assert np.corrcoef(learnt, shipped)[0, 1] > 0.3

@@ -23,8 +23,8 @@ from simkit.policies.networks import bytes_of, decode_network
 from simkit.policies.players import player_of
 from simkit.runs.request.cell import Cell
 from simkit.runs.workers.chunk import play_chunk
+from simkit.strategies.master.decision import NetworkContext, NetworkJournal
 from simkit.strategies.master.features import SLOTS
-from simkit.strategies.master.mind import Journal, Mind
 
 
 def margins(cell, pairs):
@@ -46,9 +46,9 @@ def twin_values(numbers, rows, leads):
 @pytest.mark.parametrize(("game", "players"), [*TABLES, ("bolivia", 4)])
 def test_every_value_is_that_of_a_plain_numpy_twin(game, players, name):
     cell = cell_of(game, players, name, totals=(4000, 8200))
-    player, journal = player_of(cell.policies[0], cell.rules), Journal.new()
+    player, journal = player_of(cell.policies[0], cell.rules), NetworkJournal.new()
     for part in (player.take, player.play, player.discard):
-        Mind.at(part.context).journal = journal.pointer
+        NetworkContext.at(part.context).journal = journal.pointer
     for table in positions_of(cell, 10):
         play_on(table.copied(), player, player, table.position.turns + 1)
     entries = journal.memory["entries"][0, : journal.size]

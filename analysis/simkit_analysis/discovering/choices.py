@@ -11,7 +11,7 @@ from simkit.engine.convert import game_of
 from simkit.engine.pack.rng import as_signed
 from simkit.errors import PolicyError
 from simkit.learning.watching import SPAN, TERMS, WEIGHTS, add_gains, mark_journal, watch_deals
-from simkit.policies.networks import mind_of, shipped_network, tables_of
+from simkit.policies.networks import context_of, shipped_network, tables_of
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.policies.strategy_cards import clauses_of
@@ -38,7 +38,7 @@ def watch(
     for part in parts:
         Scorer.at(getattr(own, part).context).journal = journal.pointer
     assert teacher.network
-    critic = mind_of(shipped_network(rules, GRANDMASTER))
+    critic = context_of(shipped_network(rules, GRANDMASTER))
     game, found, first = game_of(rules), [], deals.start
     while first < deals.stop:
         first = watch_deals(

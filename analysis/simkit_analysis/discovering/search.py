@@ -23,7 +23,7 @@ from simkit_analysis.discovering.fitting import Fitter, burden
 from simkit_analysis.discovering.plan import FITTING_ROUNDS, ROUNDS, Card, DiscoveryPlan, Line
 from simkit_analysis.stats.paired import Sample
 from simkit_analysis.training.league import stage_ready
-from simkit_analysis.training.train import course_for
+from simkit_analysis.training.train import plan_for
 
 WATCHED_DEALS, WATCHED_A_JOB = 2400, 300  # for each round
 ADAPTING_DEALS = 100_000
@@ -83,9 +83,9 @@ class Search:
         """`blitz`, after a short training if these are not the rules that it knows."""
         if is_made_for(blitz := load_policy(BLITZ, self._rules), self._rules):
             return blitz
-        course = course_for(self._rules, blitz, (), ADAPTING_DEALS, None, self._plan.seed)
-        league = stage_ready(course, self._pool)
-        for stage in range(len(course.stage_starts)):
+        plan = plan_for(self._rules, blitz, (), ADAPTING_DEALS, None, self._plan.seed)
+        league = stage_ready(plan, self._pool)
+        for stage in range(len(plan.stage_starts)):
             data = league.train_stage(stage, self._pool, lambda done: None)
         return playing_with(data, self._rules)
 

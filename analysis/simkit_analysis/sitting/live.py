@@ -40,7 +40,7 @@ from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit.store.files import write_whole
 from simkit.store.folder import reopened
-from simkit.store.saved import stored_rules
+from simkit.store.saved import rules_as_fields
 from simkit_analysis.coaching.advice import Advice
 from simkit_analysis.coaching.advise import advice_on, coach_for
 from simkit_analysis.coaching.game_logs import (
@@ -76,7 +76,7 @@ def new_game(
     seed: int | None,
 ) -> SavedGame:
     return SavedGame(
-        **stored_rules(rules),
+        **rules_as_fields(rules),
         against=as_policy(against, rules),
         partner=as_policy(partner if rules.players > 2 else against, rules),
         seed=choose_seed(seed),

@@ -27,7 +27,7 @@ from simkit_analysis.comparing.luck_tally import luck_of
 from simkit_analysis.sweeping.figures import Retraining, Values, figures_of, retraining_of
 from simkit_analysis.sweeping.luck import reducer_for
 from simkit_analysis.training.league import stage_ready
-from simkit_analysis.training.train import course_for
+from simkit_analysis.training.train import plan_for
 
 log = logging.getLogger("simkit")
 
@@ -37,7 +37,7 @@ def with_retraining(spec: RunSpec, deals: int, trainings: int) -> RunSpec:
     if not (learners := _learners(spec.cells)):
         raise InputError("--retrain needs a player that learns. Add --policy master.")
     for (rules, _), policy in learners.items():
-        course_for(rules, policy, (), deals, None, spec.seed)  # refused before there is a folder
+        plan_for(rules, policy, (), deals, None, spec.seed)  # refused before there is a folder
     return _with(spec, Retraining(deals, trainings, sorted({digest for _, digest in learners})))
 
 
@@ -80,17 +80,17 @@ def _train(run: Run, state: Retraining, pool: Threads, progress: Progress | None
     assert state.retrain and state.trainings
     deals, tell = state.retrain, progress or (lambda done, wanted: None)
     seeds = np.random.SeedSequence(run.spec.seed).generate_state(state.trainings).tolist()
-    courses = [
-        course_for(rules, policy, (), deals, None, seed)
+    plans = [
+        plan_for(rules, policy, (), deals, None, seed)
         for (rules, _), policy in _learners(run.cells).items()
         for seed in seeds
     ]
-    for number in range(len(state.networks), len(courses)):
-        log.info("Training %d of %d.", number + 1, len(courses))
-        league = stage_ready(course := courses[number], pool)
-        for stage in range(len(course.stage_starts)):
+    for number in range(len(state.networks), len(plans)):
+        log.info("Training %d of %d.", number + 1, len(plans))
+        league = stage_ready(plan := plans[number], pool)
+        for stage in range(len(plan.stage_starts)):
             data = league.train_stage(stage, pool, lambda done: tell(done, deals))
-        trained = playing_with(data, course.rules)
+        trained = playing_with(data, plan.rules)
         assert trained.network
         write_copies(run.path, [trained])
         yield trained.network.digest

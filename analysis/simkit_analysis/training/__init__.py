@@ -2,4 +2,4 @@
 
 from simkit.store.kinds import FolderKind
 
-KINDS = [FolderKind("train", f"{__name__}.course:SavedTraining", f"{__name__}.train:finish")]
+KINDS = [FolderKind("train", f"{__name__}.plan:SavedTraining", f"{__name__}.train:finish")]

@@ -5,17 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from simkit.errors import PolicyError
-from simkit.habits.weights import WEIGHTS
+from simkit.inference.weights import WEIGHTS
 from simkit.inputs.shells import command_line
 from simkit.learning.blitz_learner import BlitzLearner
-from simkit.learning.learner import ADAPTING, FROM_NOTHING, POLISHING, Learner, Pace
+from simkit.learning.learner import ADAPTING, FROM_NOTHING, POLISHING, Learner, LearningSchedule
 from simkit.learning.sparring import OpponentError, Sparring
 from simkit.learning.weights import layers_of, random_layers, unit_for
 from simkit.policies import load_policy
 from simkit.policies.networks import (
     QUICK,
     WIDE,
-    Numbers,
+    QuantizedNetwork,
     bytes_of,
     decode_network,
     playing_with,
@@ -25,7 +25,7 @@ from simkit.runs.request.caveats import is_made_for
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.library import BLITZ, GRANDMASTER
-from simkit_analysis.training.course import Course
+from simkit_analysis.training.plan import TrainingPlan
 
 SCRIPTED = (
     "expert",
@@ -44,29 +44,27 @@ MAX_GIVEN = 8  # opponents, beside the league
 
 
 class League:
-    """A learner with its opponents. The same course always gives the same network."""
+    """A learner with its opponents. The same plan always gives the same network."""
 
-    def __init__(self, course: Course) -> None:
-        self._course, self._rules = course, course.rules
-        self.past = (
-            [bytes_of(course.start.network)] if course.start and course.start.network else []
-        )
+    def __init__(self, plan: TrainingPlan) -> None:
+        self._plan, self._rules = plan, plan.rules
+        self.past = [bytes_of(plan.start.network)] if plan.start and plan.start.network else []
         """Network files from earlier stages: the first is the latest, and each next much older."""
-        self.learner = _learner_for(course, next(iter(self.past), None))
+        self.learner = _learner_for(plan, next(iter(self.past), None))
 
     def train_stage(self, stage: int, threads: Threads, tell: Callable[[int], None]) -> bytes:
         """Returns the network's file as it then stands."""
-        course, starts = self._course, self._course.stage_starts
+        plan, starts = self._plan, self._plan.stage_starts
         opponents = self._opponents()
         players = list(map(self.learner.player_of, opponents))
-        starters = list(map(self.learner.player_of, self._scripted() if course.handover else []))
-        own_share = OWN_SHARE if course.league or course.handover else 0
+        starters = list(map(self.learner.player_of, self._scripted() if plan.handover else []))
+        own_share = OWN_SHARE if plan.league or plan.handover else 0
         sparring = Sparring(own_share if players else 1, players, starters)
-        stop = min(starts[stage] + starts.step, course.deals)
+        stop = min(starts[stage] + starts.step, plan.deals)
         try:
             self.learner.train(starts[stage], stop, sparring, threads, tell)
         except OpponentError as error:
-            name = opponents[error.opponent].name if error.opponent >= 0 else course.kind
+            name = opponents[error.opponent].name if error.opponent >= 0 else plan.kind
             raise PolicyError(
                 f"the policy {name} failed in a deal of the training: {error}. "
                 f"To see where, try: simkit policies check {command_line(name)}"
@@ -81,33 +79,33 @@ class League:
         return [load_policy(name, self._rules) for name in SCRIPTED]
 
     def _opponents(self) -> list[Policy]:
-        course = self._course
-        if not course.league:
-            return list(course.opponents)
+        plan = self._plan
+        if not plan.league:
+            return list(plan.opponents)
         past = [playing_with(data, self._rules) for data in self.past]
-        return [*self._scripted(), *past, *course.opponents * 3]
+        return [*self._scripted(), *past, *plan.opponents * 3]
 
 
-def _learner_for(course: Course, start: bytes | None) -> Learner | BlitzLearner:
-    if course.kind == BLITZ:
-        return BlitzLearner(course.rules, start, seed=course.seed, deals=course.deals)
+def _learner_for(plan: TrainingPlan, start: bytes | None) -> Learner | BlitzLearner:
+    if plan.kind == BLITZ:
+        return BlitzLearner(plan.rules, start, seed=plan.seed, deals=plan.deals)
     nothing = np.empty(0, np.int16)
-    blank = Numbers(nothing, nothing, nothing, nothing, unit_for(course.rules))
+    blank = QuantizedNetwork(nothing, nothing, nothing, nothing, unit_for(plan.rules))
     like = decode_network(start) if start else blank
-    like = like._replace(planner=WIDE if course.kind == GRANDMASTER else QUICK)
-    if course.kind == GRANDMASTER and like.habits is None:
-        like = like._replace(habits=np.zeros(WEIGHTS, np.int16))
-    shape = like.inputs, course.width, np.random.default_rng([course.seed, course.width])
+    like = like._replace(planner=WIDE if plan.kind == GRANDMASTER else QUICK)
+    if plan.kind == GRANDMASTER and like.opponent_model is None:
+        like = like._replace(opponent_model=np.zeros(WEIGHTS, np.int16))
+    shape = like.inputs, plan.width, np.random.default_rng([plan.seed, plan.width])
     layers = layers_of(like, *shape) if start else random_layers(*shape)
     return Learner(
-        course.rules, layers, like, seed=course.seed, deals=course.deals, pace=_pace_of(course)
+        plan.rules, layers, like, seed=plan.seed, deals=plan.deals, schedule=_schedule_of(plan)
     )
 
 
-def _pace_of(course: Course) -> Pace:
-    if not (course.start and course.start.network):
+def _schedule_of(plan: TrainingPlan) -> LearningSchedule:
+    if not (plan.start and plan.start.network):
         return FROM_NOTHING
-    is_at_home = course.kind == GRANDMASTER and is_made_for(course.start, course.rules)
+    is_at_home = plan.kind == GRANDMASTER and is_made_for(plan.start, plan.rules)
     return POLISHING if is_at_home else ADAPTING
 
 
@@ -115,6 +113,6 @@ def past_selves_after(stages: int) -> int:
     return min(stages.bit_length(), PAST_SELVES)
 
 
-def stage_ready(course: Course, threads: Threads) -> League:
+def stage_ready(plan: TrainingPlan, threads: Threads) -> League:
     """Compiling would keep the main thread deaf to Ctrl-C."""
-    return result_of(threads.submit(League, course))
+    return result_of(threads.submit(League, plan))

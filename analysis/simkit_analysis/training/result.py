@@ -14,7 +14,7 @@ from simkit_analysis.document.leads import Lead, frame_of
 from simkit_analysis.document.result import Result
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.numbers import Shown, show
-from simkit_analysis.training.course import CurvePoint
+from simkit_analysis.training.plan import CurvePoint
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

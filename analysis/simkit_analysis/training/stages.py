@@ -1,4 +1,4 @@
-"""Carrying out a training's course: stages of practice, then a check on fresh cards."""
+"""Carrying out a training's plan: stages of practice, then a check on fresh cards."""
 
 import io
 import logging
@@ -23,8 +23,8 @@ from simkit_analysis.policy_file import PolicyFile
 from simkit_analysis.stats.paired import Sample, weighted_sum
 from simkit_analysis.tables.numbers import points_in_words
 from simkit_analysis.tables.subjects import game_title
-from simkit_analysis.training.course import Course, CurvePoint, SavedTraining
 from simkit_analysis.training.league import League, past_selves_after, stage_ready
+from simkit_analysis.training.plan import CurvePoint, SavedTraining, TrainingPlan
 from simkit_analysis.training.result import Training, verdict_of
 
 POLICY_FILE, NETWORK_FILE, STATE_FILE, CURVE_FILE = (
@@ -40,12 +40,12 @@ MIN_CURVE_PAIRS = 100
 log = logging.getLogger("simkit")
 
 
-def yardsticks_of(course: Course) -> list[Policy]:
+def yardsticks_of(plan: TrainingPlan) -> list[Policy]:
     """Those that it trained against, or else `expert`, and the player that it started from."""
-    usual = [] if course.opponents else [load_policy("expert", course.rules)]
-    known = [policy.parts for policy in course.opponents]
-    start = [course.start] if course.start and course.start.parts not in known else []
-    return named_apart([*usual, *course.opponents, *start])
+    usual = [] if plan.opponents else [load_policy("expert", plan.rules)]
+    known = [policy.parts for policy in plan.opponents]
+    start = [plan.start] if plan.start and plan.start.parts not in known else []
+    return named_apart([*usual, *plan.opponents, *start])
 
 
 class Trainer:
@@ -55,34 +55,34 @@ class Trainer:
         self, folder: Path, saved: SavedTraining, threads: Threads, progress: Progress | None
     ) -> None:
         self._folder, self._saved, self._threads = folder, saved, threads
-        self._course = saved.course
+        self._plan = saved.plan
         self._progress = progress or (lambda done, wanted: None)
-        self._yardsticks = yardsticks_of(self._course)
-        start = np.random.SeedSequence(self._course.seed).generate_state(1)[0]
+        self._yardsticks = yardsticks_of(self._plan)
+        start = np.random.SeedSequence(self._plan.seed).generate_state(1)[0]
         self._check_seed, self._curve_seed = int(start), int(start) + 1
-        self._file = PolicyFile(folder, POLICY_FILE, self._course.command)
-        learner = load_policy(self._course.kind, self._course.rules)
+        self._file = PolicyFile(folder, POLICY_FILE, self._plan.command)
+        learner = load_policy(self._plan.kind, self._plan.rules)
         for stage in range(len(saved.curve) + 1):
             self._file.claim(learner, NETWORK_FILE, self._note_after(stage))
 
     def finish(self) -> Training:
-        course, curve, state = self._course, self._saved.curve, inside(self._folder, STATE_FILE)
-        if len(curve) < len(course.stage_starts) or state.exists():
-            league = stage_ready(course, self._threads)
+        plan, curve, state = self._plan, self._saved.curve, inside(self._folder, STATE_FILE)
+        if len(curve) < len(plan.stage_starts) or state.exists():
+            league = stage_ready(plan, self._threads)
             del curve[_restore(league, state, len(curve)) :]
-            while len(curve) < len(course.stage_starts):
+            while len(curve) < len(plan.stage_starts):
                 self._train_stage(league)
             remove(self._folder, STATE_FILE)
         return self._check()
 
     def _train_stage(self, league: League) -> None:
-        course, curve = self._course, self._saved.curve
+        plan, curve = self._plan, self._saved.curve
         data = league.train_stage(
-            len(curve), self._threads, lambda done: self._progress(done, course.deals)
+            len(curve), self._threads, lambda done: self._progress(done, plan.deals)
         )
         deals = self._deals_after(len(curve))
         policy = self._save(data, self._note_after(len(curve)))
-        pairs = max(round(CURVE_SHARE * course.stage_starts.step), MIN_CURVE_PAIRS)
+        pairs = max(round(CURVE_SHARE * plan.stage_starts.step), MIN_CURVE_PAIRS)
         margins = self._margins(policy, pairs, self._curve_seed)
         margin = weighted_sum(margins, [1 / len(margins)] * len(margins))
         curve.append(CurvePoint(deals, *margin.finite()))
@@ -91,20 +91,20 @@ class Trainer:
         log.info("After %s deals: %s", f"{deals:,}", points_in_words(margin))
 
     def _deals_after(self, stage: int) -> int:
-        return min((stage + 1) * self._course.stage_starts.step, self._course.deals)
+        return min((stage + 1) * self._plan.stage_starts.step, self._plan.deals)
 
     def _note_after(self, stage: int) -> str:
         deals = self._deals_after(stage)
-        return f"After {deals:,} of {self._course.deals:,} deals, and not yet checked."
+        return f"After {deals:,} of {self._plan.deals:,} deals, and not yet checked."
 
     def _margins(self, policy: Policy, pairs: int, seed: int) -> list[Sample]:
-        cells = [Cell(self._course.rules, (policy, other), seed, 2) for other in self._yardsticks]
+        cells = [Cell(self._plan.rules, (policy, other), seed, 2) for other in self._yardsticks]
         tallies = tally_cells(cells, pairs, PAIRED, threads=self._threads.count)
         return [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
 
     def _save(self, data: bytes, note: str) -> Policy:
         network = self._folder / NETWORK_FILE
-        policy = playing_with(data, self._course.rules, path=str(network.absolute()))
+        policy = playing_with(data, self._plan.rules, path=str(network.absolute()))
         write_whole(self._folder, NETWORK_FILE, data, sync=True)
         self._file.write(policy, NETWORK_FILE, note)
         return msgspec.structs.replace(policy, name=str(self._file.path))
@@ -113,10 +113,10 @@ class Trainer:
         from simkit_analysis.document.files import image
         from simkit_analysis.document.page import headed
 
-        course, folder = self._course, self._folder
+        plan, folder = self._plan, self._folder
         data = bytes_of(open_network(inside(folder, NETWORK_FILE)))
-        policy = playing_with(data, course.rules, "trained")
-        samples = self._margins(policy, course.check_pairs, self._check_seed)
+        policy = playing_with(data, plan.rules, "trained")
+        samples = self._margins(policy, plan.check_pairs, self._check_seed)
         leads = [
             Lead("trained", other.name, sample.interval())
             for other, sample in zip(self._yardsticks, samples, strict=True)
@@ -125,9 +125,9 @@ class Trainer:
             self._save(data, verdict_of(leads)),
             self._file.path,
             folder / CURVE_FILE,
-            course.seed,
+            plan.seed,
             self._check_seed,
-            game_title(course.rules),
+            game_title(plan.rules),
             leads,
             self._saved.curve,
         )

@@ -27,16 +27,16 @@ from simkit.runs.request.requests import (
 )
 from simkit.runs.request.spec import check_count
 from simkit.store.folder import Folder, reopened
-from simkit.store.saved import stored_rules
+from simkit.store.saved import rules_as_fields
 from simkit.strategies.library import BLITZ, GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.policy_file import refuse_policy_file
-from simkit_analysis.training.course import (
-    Course,
-    SavedTraining,
-)
 from simkit_analysis.training.league import MAX_GIVEN
+from simkit_analysis.training.plan import (
+    SavedTraining,
+    TrainingPlan,
+)
 from simkit_analysis.training.result import Training
 from simkit_analysis.training.stages import POLICY_FILE, Trainer, yardsticks_of
 
@@ -67,16 +67,16 @@ class TrainRequest(Request[Training]):
     def carry_out(self) -> Training:
         refuse_policy_file(self.out, POLICY_FILE)
         asked = self.deals, self.width, self.chosen_seed, self.check, self.kind
-        course = course_for(self.in_force, self.start, as_list(self.against), *asked)
-        groups = [LEAGUE] * course.league + [HANDOVER] * course.handover
+        plan = plan_for(self.in_force, self.start, as_list(self.against), *asked)
+        groups = [LEAGUE] * plan.league + [HANDOVER] * plan.handover
         command = self.command(
-            start=course.start,
-            kind=course.kind,
-            against=[*groups, *course.opponents],
-            deals=course.deals,
-            width=None if course.kind == BLITZ else course.width,
+            start=plan.start,
+            kind=plan.kind,
+            against=[*groups, *plan.opponents],
+            deals=plan.deals,
+            width=None if plan.kind == BLITZ else plan.width,
         )
-        record = SavedTraining(course=msgspec.structs.replace(course, command=command))
+        record = SavedTraining(plan=msgspec.structs.replace(plan, command=command))
         with started(self.out, record, self.threads) as folder:
             return finish(folder, self.execution)
 
@@ -98,13 +98,13 @@ def resume_training(
 
 def finish(folder: Folder[SavedTraining], execution: Execution) -> Training:
     """Train the stages that a folder lacks, and then check the player."""
-    _check_course(course := folder.record.course)
-    cells = [Cell(course.rules, (each, each), 0) for each in yardsticks_of(course)]
+    _check_plan(plan := folder.record.plan)
+    cells = [Cell(plan.rules, (each, each), 0) for each in yardsticks_of(plan)]
     with searching(folder, cells, execution) as pool:
         return Trainer(*folder, pool, execution.progress).finish()
 
 
-def course_for(
+def plan_for(
     rules: Rules,
     start: str | Policy | None,
     against: Sequence[str | Policy],
@@ -113,15 +113,15 @@ def course_for(
     seed: int,
     check: int = 1,
     kind: str | None = None,
-) -> Course:
+) -> TrainingPlan:
     words = [plain_name(each) if isinstance(each, str) else "" for each in against]
     given = [each for each, w in zip(against, words, strict=True) if w not in (LEAGUE, HANDOVER)]
     first = None if start is None else as_policy(start, rules)
     kind = _kind_of(first) if kind is None else parse_name(kind, LEARNERS, "kind")
     if deals is None:
         deals = ADAPTING_BLITZ_DEALS if first and kind == BLITZ else USUAL_DEALS
-    course = Course(
-        **stored_rules(rules),
+    plan = TrainingPlan(
+        **rules_as_fields(rules),
         start=first,
         kind=cast(Any, kind),
         league=not against or LEAGUE in words,
@@ -132,8 +132,8 @@ def course_for(
         check_pairs=parse_integer(check),
         seed=seed,
     )
-    _check_course(course)
-    return course
+    _check_plan(plan)
+    return plan
 
 
 def _kind_of(start: Policy | None) -> str:
@@ -149,26 +149,23 @@ def _width_of(start: Policy | None) -> int:
     return BLOCK
 
 
-def _check_course(course: Course) -> None:
-    if course.start and not course.start.network:
+def _check_plan(plan: TrainingPlan) -> None:
+    if plan.start and not plan.start.network:
         raise InputError(
-            f"{course.start.name} has no network to start from. Name blitz, master, "
+            f"{plan.start.name} has no network to start from. Name blitz, master, "
             f"grandmaster or a {POLICY_FILE}, or train --against it."
         )
-    if course.start and (course.kind == BLITZ) != (_kind_of(course.start) == BLITZ):
+    if plan.start and (plan.kind == BLITZ) != (_kind_of(plan.start) == BLITZ):
         raise InputError(
-            f"{course.kind} can't start from {course.start.name}: blitz learns tables, and the "
+            f"{plan.kind} can't start from {plan.start.name}: blitz learns tables, and the "
             "others a network."
         )
-    if course.kind == BLITZ and (course.handover or course.width != BLOCK):
+    if plan.kind == BLITZ and (plan.handover or plan.width != BLOCK):
         raise InputError("A width and handover are for networks, and blitz learns tables.")
-    widths = range(_width_of(course.start), MAX_WIDTH + 1, BLOCK)
-    if course.width not in widths:
-        raise InputError(f"The width must be {listed(widths)}, not {course.width}.")
-    if (
-        not (course.league or course.handover or course.opponents)
-        or len(course.opponents) > MAX_GIVEN
-    ):
+    widths = range(_width_of(plan.start), MAX_WIDTH + 1, BLOCK)
+    if plan.width not in widths:
+        raise InputError(f"The width must be {listed(widths)}, not {plan.width}.")
+    if not (plan.league or plan.handover or plan.opponents) or len(plan.opponents) > MAX_GIVEN:
         raise InputError(f"A training takes 1 to {MAX_GIVEN} opponents.")
-    check_count(course.deals)
-    check_count(course.check_pairs)
+    check_count(plan.deals)
+    check_count(plan.check_pairs)

@@ -21,7 +21,7 @@ from simkit.engine.pack.cardsets import (
     whole_suit,
 )
 from simkit.engine.plans.joining import Shares, find_shares
-from simkit.engine.plans.nodes import Node, Search, child, take_step
+from simkit.engine.plans.nodes import Node, PlanSearch, child, take_step
 from simkit.engine.state import Options, Side
 from simkit.native.bits import bit_count, contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
@@ -56,7 +56,7 @@ def _starts_through(cards: int, card: int, length: int) -> int:
 
 
 @routine
-def offer_runs(rules: Options, side: Side, search: Search, card: int, base: int) -> None:
+def offer_runs(rules: Options, side: Side, search: PlanSearch, card: int, base: int) -> None:
     """Every run through `card`: from the hand if `base` is 0, else from the run in `base`."""
     node = search.node
     reach = node.hand.once | node.run_cards
@@ -109,7 +109,7 @@ def settle_group(
 def _offer_wilds(
     rules: Options,
     side: Side,
-    search: Search,
+    search: PlanSearch,
     group: tuple[int, int, int],
     fewest: int,
     most: int,
@@ -135,7 +135,7 @@ def _offer_wilds(
 
 
 @inline
-def _offer_sizes(rules: Options, side: Side, search: Search, rank: int, groups: int) -> None:
+def _offer_sizes(rules: Options, side: Side, search: PlanSearch, rank: int, groups: int) -> None:
     """Every way to make one group of `groups` (none: a new one) and cards from the hand."""
     node = search.node
     tabled = tabled_wilds = canastas = 0
@@ -174,7 +174,7 @@ def _offer_sizes(rules: Options, side: Side, search: Search, rank: int, groups: 
 
 
 @inline
-def may_leave_out(search: Search, node: Node, rank: int) -> bool:
+def may_leave_out(search: PlanSearch, node: Node, rank: int) -> bool:
     """An opening can do without any rank, and a way out without one card, its discard."""
     if not search.going_out:
         return True
@@ -189,7 +189,7 @@ def may_lay_group(rules: Options, side: Side, node: Node, rank: int) -> bool:
 
 
 @routine
-def offer_groups(rules: Options, side: Side, search: Search, rank: int) -> None:
+def offer_groups(rules: Options, side: Side, search: PlanSearch, rank: int) -> None:
     """Every way to settle one more group of a rank, and to leave its cards out of any."""
     node = search.node
     others = ~whole_rank(rank)

@@ -37,7 +37,7 @@ from simkit.engine.plans.first_plays import (
 )
 from simkit.engine.plans.goals import begin_opening, make_opening, make_way_out, might_go_out
 from simkit.engine.plans.laying import NO_HOME, only_home, put_whole
-from simkit.engine.plans.nodes import Node, Search
+from simkit.engine.plans.nodes import Node, PlanSearch
 from simkit.engine.plans.search import advance, carry_out, root
 from simkit.engine.plans.wild_melds import meld_wilds
 from simkit.engine.state import BY_PAIR, NO_LIMIT, PILE, TOP, Position, copy_for_plays, own_side
@@ -110,7 +110,7 @@ def _might_empty_the_pile(position: Position) -> bool:
 @routine
 def _open_and_go_out(position: Position) -> bool:
     """After a capture's first play. Tries every opening, since only then do buried cards come."""
-    search, opened = scratch(Search), scratch(Position)
+    search, opened = scratch(PlanSearch), scratch(Position)
     begin_opening(position, search, 0, True)
     while advance(position, search):
         copy_for_plays(opened, position)

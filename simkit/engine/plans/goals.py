@@ -6,7 +6,7 @@ from simkit.engine.melds import WILD_CANASTA
 from simkit.engine.opening import points_to_open
 from simkit.engine.pack.cardsets import count, points_of, wild_count
 from simkit.engine.plans.bounds import most_points, reaches_canastas, stranded
-from simkit.engine.plans.nodes import Node, Search
+from simkit.engine.plans.nodes import Node, PlanSearch
 from simkit.engine.plans.search import advance, begin, carry_out, root
 from simkit.engine.plans.straight import go_straight
 from simkit.engine.plans.tabling import finish_canastas, shed_wilds
@@ -27,7 +27,7 @@ def might_open(position: Position, wilds: int) -> bool:
 
 
 @inline
-def begin_opening(position: Position, search: Search, keep: int, black_threes: bool) -> None:
+def begin_opening(position: Position, search: PlanSearch, keep: int, black_threes: bool) -> None:
     begin(position, search, False, black_threes)
     search.points = points_to_open(position)
     search.most_cards = position.hand.size - keep
@@ -36,7 +36,7 @@ def begin_opening(position: Position, search: Search, keep: int, black_threes: b
 @routine
 def _open_with_wild_meld(position: Position, keep: int, wilds: int) -> bool:
     """With so many wilds in all, of which some are melded on their own."""
-    trial, search = scratch(Position), scratch(Search)
+    trial, search = scratch(Position), scratch(PlanSearch)
     for alone in range(min(wilds, position.hand.size - keep), 0, -1):
         copy_for_plays(trial, position)
         if meld_wilds(trial, alone):
@@ -52,7 +52,7 @@ def _open_with_wild_meld(position: Position, keep: int, wilds: int) -> bool:
 @routine
 def make_opening(position: Position, keep: int, most_wilds: int) -> bool:
     """Open with the fewest wilds, among the openings that leave `keep` cards in the hand."""
-    search, most_wilds = scratch(Search), min(most_wilds, wild_count(position.hand.ranks))
+    search, most_wilds = scratch(PlanSearch), min(most_wilds, wild_count(position.hand.ranks))
     for wilds in range(most_wilds + 1):
         if wilds < most_wilds and not might_open(position, wilds):
             continue
@@ -88,7 +88,7 @@ def _dearest_discard(position: Position) -> int:
 
 @routine
 def _search_way_out(position: Position) -> bool:
-    search = scratch(Search)
+    search = scratch(PlanSearch)
     begin(position, search, True, True)
     search.points = _dearest_discard(position)
     if search.points < 0 or not (go_straight(position, search) or advance(position, search)):

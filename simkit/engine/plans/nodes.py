@@ -47,7 +47,7 @@ class Node(Record):
     step: Step  # the latest
 
 
-class Search(Record):
+class PlanSearch(Record):
     going_out: bool  # otherwise the goal is an opening
     jokers: int
     wilds: int  # how many may be used
@@ -63,7 +63,7 @@ class Search(Record):
 
 
 @routine
-def was_tried(search: Search) -> bool:
+def was_tried(search: PlanSearch) -> bool:
     """Whether the same cards were left to settle before, by a plan with as many points."""
     if not search.remembers:
         search.remembers = True
@@ -88,7 +88,7 @@ def was_tried(search: Search) -> bool:
 
 
 @inline
-def child(search: Search) -> Node:
+def child(search: PlanSearch) -> Node:
     """A copy of the current node, which will be visited before all that wait."""
     node = search.stack[search.waiting]
     search.waiting = min(search.waiting + 1, MAX_WAITING)

@@ -10,14 +10,14 @@ from simkit.engine.pack.cardsets import (
     ranks_in,
 )
 from simkit.engine.plans.bounds import run_material, wild_points
-from simkit.engine.plans.nodes import Node, Search
+from simkit.engine.plans.nodes import Node, PlanSearch
 from simkit.engine.state import Options, Side
 from simkit.native.bits import either, lowest_bit
 from simkit.native.jit import inline
 
 
 @inline
-def is_done(rules: Options, search: Search, node: Node) -> bool:
+def is_done(rules: Options, search: PlanSearch, node: Node) -> bool:
     if not search.going_out:
         return node.points + wild_points(search.jokers, node.wilds) >= search.points
     cheapest_wild = TWO_POINTS if search.wilds > search.jokers else JOKER_POINTS
@@ -36,7 +36,7 @@ def is_done(rules: Options, search: Search, node: Node) -> bool:
 
 
 @inline
-def next_rank(rules: Options, side: Side, search: Search, node: Node) -> int:
+def next_rank(rules: Options, side: Side, search: PlanSearch, node: Node) -> int:
     """The rank to settle next: one in the hand that is worth it, or else a group's, or 0."""
     held = ranks_in(node.hand.ranks)
     rank = node.step.rank

@@ -18,7 +18,7 @@ from simkit.engine.plans.bounds import most_points, reaches_canastas, run_materi
 from simkit.engine.plans.branches import offer_groups, offer_runs
 from simkit.engine.plans.joining import join_with_wilds
 from simkit.engine.plans.laying import build_group, play_cards
-from simkit.engine.plans.nodes import MAX_NODES, MEMO_FROM, Node, Search, child, was_tried
+from simkit.engine.plans.nodes import MAX_NODES, MEMO_FROM, Node, PlanSearch, child, was_tried
 from simkit.engine.plans.order import is_done, next_rank
 from simkit.engine.plays import join
 from simkit.engine.state import Options, Position, Side, own_side
@@ -47,7 +47,7 @@ def root(position: Position, node: Node, black_threes: bool) -> None:
 
 
 @inline
-def begin(position: Position, search: Search, going_out: bool, black_threes: bool) -> None:
+def begin(position: Position, search: PlanSearch, going_out: bool, black_threes: bool) -> None:
     """The caller then sets `points`, and for an opening `most_cards`."""
     search.going_out = going_out
     search.jokers = count(position.hand.ranks, JOKER)
@@ -59,7 +59,7 @@ def begin(position: Position, search: Search, going_out: bool, black_threes: boo
 
 
 @inline
-def _is_hopeless(rules: Options, side: Side, search: Search) -> bool:
+def _is_hopeless(rules: Options, side: Side, search: PlanSearch) -> bool:
     node = search.node
     if not search.going_out:
         if node.tabled + node.wilds > search.most_cards:
@@ -72,7 +72,7 @@ def _is_hopeless(rules: Options, side: Side, search: Search) -> bool:
 
 
 @inline
-def _branch(rules: Options, side: Side, search: Search) -> None:
+def _branch(rules: Options, side: Side, search: PlanSearch) -> None:
     node = search.node
     material = run_material(rules, node.hand.once, node.run_cards)
     if node.run_rank:
@@ -98,7 +98,7 @@ def _branch(rules: Options, side: Side, search: Search) -> None:
 
 
 @routine
-def advance(position: Position, search: Search) -> bool:
+def advance(position: Position, search: PlanSearch) -> bool:
     """Find the next plan: `search.path`, as far as `search.node.steps`."""
     rules, side, node = position.rules, own_side(position), search.node
     while search.waiting and search.visited < MAX_NODES:
@@ -141,7 +141,7 @@ def play_run(position: Position, runs: int, cards: int) -> None:
 
 
 @inline
-def carry_out(position: Position, search: Search) -> None:
+def carry_out(position: Position, search: PlanSearch) -> None:
     """Runs go first, since they need particular suits."""
     for place in range(search.node.steps if search.visited else 0):  # else it went straight
         if search.path[place].is_run:

@@ -8,7 +8,7 @@ from simkit.cards import BLACK_THREE
 from simkit.engine.melds import is_canasta, wild_limit
 from simkit.engine.pack.cardsets import count, whole_rank
 from simkit.engine.plans.branches import may_lay_group, may_leave_out, settle_group
-from simkit.engine.plans.nodes import Node, Search
+from simkit.engine.plans.nodes import Node, PlanSearch
 from simkit.engine.plans.order import is_done, next_rank
 from simkit.engine.state import Options, Position, Side, own_side
 from simkit.native.bits import either, lowest_bit, without_lowest
@@ -17,7 +17,7 @@ from simkit.native.records import copy, scratch
 
 
 @inline
-def _settle(rules: Options, side: Side, search: Search, node: Node, rank: int) -> bool:
+def _settle(rules: Options, side: Side, search: PlanSearch, node: Node, rank: int) -> bool:
     """False if the search's first choice for this rank is any other, or if there is none."""
     groups, held = side.has.groups[rank] & node.melds, count(node.hand.ranks, rank)
     if without_lowest(groups):
@@ -50,7 +50,7 @@ def _settle(rules: Options, side: Side, search: Search, node: Node, rank: int) -
 
 
 @inline
-def go_straight(position: Position, search: Search) -> bool:
+def go_straight(position: Position, search: PlanSearch) -> bool:
     """After `begin`. If this finds no plan, the search can still go ahead."""
     rules, side, node = position.rules, own_side(position), scratch(Node)
     if rules.plans_every_wild:

@@ -124,7 +124,7 @@ def _answering(role: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _view_for(position: Position, strategy: Strategy) -> View:
-    position.built_ins, position.habits = strategy.context, strategy.habits
+    position.built_ins, position.opponent_model = strategy.context, strategy.opponent_model
     return View(position.pointer)
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.text import read_text
 from simkit.native.jit import own_settings
-from simkit.policies.lending import borrowed
+from simkit.policies.built_in_calls import asked_for
 from simkit.policies.policy import Part
 from simkit.strategies.library import WHOLE
 
@@ -152,16 +152,16 @@ _loaded: dict[tuple[Any, ...], tuple[_Program, set[tuple[str, str]]]] = {}
 def _load(part: Part) -> tuple[_Program, set[tuple[str, str]]]:
     key = (part.name, part.folder, *sorted(part.sources.items()))
     if key not in _loaded:
-        token = borrowed.set(set())
+        token = asked_for.set(set())
         try:
             program = _Program(part)
             with own_settings(check_all=True):
                 program.run(PurePosixPath(part.name).stem, part.name)
-            _loaded[key] = program, borrowed.get()
+            _loaded[key] = program, asked_for.get()
         except (Exception, SystemExit) as error:
             raise PolicyError(describe(error, part)) from error
         finally:
-            borrowed.reset(token)
+            asked_for.reset(token)
     return _loaded[key]
 
 

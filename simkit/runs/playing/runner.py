@@ -21,12 +21,12 @@ from simkit.runs.reading.signatures import (
     check_same_tallies,
     sign,
 )
+from simkit.runs.reading.stored_run import describe, stored_spec
 from simkit.runs.request.caveats import warn_of_caveats
 from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Execution, Progress, RunFolderRequest, policies_in
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
-from simkit.runs.store.stored_run import describe, stored_spec
 from simkit.runs.workers.cluster import dask_workers
 from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads
 from simkit.store.files import FolderError

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from simkit.runs.reading.derived import PLAYED_AGAIN, schema_of, table_batches
+from simkit.runs.reading.stored_run import StoredRun, stored_spec
 from simkit.runs.rows.tallies import Reducer, RunningTallies
-from simkit.runs.store.stored_run import StoredRun, stored_spec
 from simkit.runs.workers.pool import count_threads, in_order
 from simkit.store.columns import Rows, scan
 from simkit.store.files import FolderError

@@ -7,7 +7,7 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.runs.reading.signatures import check_same_play, check_same_tallies
-from simkit.runs.store.stored_run import StoredRun
+from simkit.runs.reading.stored_run import StoredRun
 from simkit.runs.workers.chunk import play_chunk
 from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, TAILORED_DEALS, job_deals
 from simkit.runs.workers.jobs import Threads, local_threads

@@ -9,9 +9,9 @@ import polars as pl
 from simkit.counting.measures import KEYS
 from simkit.errors import InputError
 from simkit.inputs.messages import naming
+from simkit.runs.reading.stored_run import StoredRun
 from simkit.runs.request.cell import Cell
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
-from simkit.runs.store.stored_run import StoredRun
 from simkit.runs.workers import chunk
 from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, JobSizer
 from simkit.runs.workers.jobs import Job, Threads

@@ -14,10 +14,10 @@ from simkit.engine.columns import Column, columns_of
 from simkit.engine.convert import game_of
 from simkit.engine.pack.rng import as_signed
 from simkit.errors import InputError
-from simkit.policies.networks import habits_for
+from simkit.policies.networks import opponent_model_for
 from simkit.policies.players import player_of
 from simkit.runs.reading.signatures import check_same_play
-from simkit.runs.store.stored_run import StoredRun
+from simkit.runs.reading.stored_run import StoredRun
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order
 from simkit.store.columns import decoded
@@ -82,7 +82,9 @@ def _turns(run: StoredRun, deals: pl.DataFrame, names: Sequence[str], pool: Thre
     for name in Costly.__annotations__.keys() & names:
         setattr(wanted, name, True)
     if wanted.read_risk:
-        wanted.habits.memory[:] = habits_for(None, run.cells[deals["cell"][0]].rules).memory
+        wanted.opponent_model.memory[:] = opponent_model_for(
+            None, run.cells[deals["cell"][0]].rules
+        ).memory
     rows = np.zeros(lengths.sum(), TurnRow.dtype)
     _play_again(run, deals, pool, trace_turns, wanted, rows)
     place = {"deal": deals["deal"].to_numpy().repeat(lengths), "side": rows["seat"] & 1}

@@ -16,7 +16,7 @@ from simkit.runs.request.arguments import as_policy, rules_in_force
 from simkit.runs.request.policy_names import name_in_folder
 from simkit.runs.request.spec import check_count, check_seed, choose_seed
 from simkit.store.policy_copies import saved_name
-from simkit.store.saved import stored_rules
+from simkit.store.saved import rules_as_fields
 
 P = ParamSpec("P")
 R = TypeVar("R", covariant=True)
@@ -88,7 +88,7 @@ class Request(Task[R]):
     def plan_fields(self, **settled: object) -> dict[str, Any]:
         """The fields that every `Plan` has."""
         command = self.command(**settled)
-        return {"command": command, "seed": self.chosen_seed, **stored_rules(self.in_force)}
+        return {"command": command, "seed": self.chosen_seed, **rules_as_fields(self.in_force)}
 
     def command(self, **settled: object) -> str:
         """The command that asks for the same from within the folder.

@@ -12,7 +12,7 @@ from simkit.store.columns import SIDE_COLUMNS, TABLES, decoded
 SPARE_ROOM = 1.1
 
 
-class _Rows:
+class _TableColumns:
     """One table's columns, gathered from each filling of the batch."""
 
     def __init__(self, batch: Batch, table: str) -> None:
@@ -41,12 +41,12 @@ class _Rows:
 
 
 def frames(
-    batch: Batch, fillings: Iterable[float], cell: int, wanted: Iterable[str] = TABLES
+    batch: Batch, shares: Iterable[float], cell: int, wanted: Iterable[str] = TABLES
 ) -> dict[str, pl.DataFrame]:
-    """The tables of all that `batch` holds at each of its `fillings`, each the share now done."""
+    """The tables of all that `batch` holds at each of its `shares`, each the share now done."""
     arrays_of(batch, "deals")["cell"][:] = cell
-    tables = {table: _Rows(batch, table) for table in wanted}
-    for share in fillings:
+    tables = {table: _TableColumns(batch, table) for table in wanted}
+    for share in shares:
         for rows in tables.values():
             rows.gather(share)
     return {table: rows.frame() for table, rows in tables.items()}

@@ -16,12 +16,12 @@ from simkit.engine.stock import can_draw
 from simkit.engine.turn import end_turn, make_take
 from simkit.engine.turn_loop import TO_THE_END, Player, ask_discard, play_on
 from simkit.engine.worlds import sample_world
-from simkit.habits.worlds import Beliefs, form_beliefs, make_likely
+from simkit.inference.worlds import Beliefs, form_beliefs, make_likely
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, copy, scratch
 from simkit.native.structs import record_at
+from simkit.strategies.master.decision import NetworkContext
 from simkit.strategies.master.endings import SURE, final_worth, without_sureness
-from simkit.strategies.master.mind import Mind
 from simkit.strategies.master.network import POINT, Network
 from simkit.strategies.master.parts import Takes, weigh_takes
 from simkit.strategies.rollouts import FREE
@@ -36,7 +36,7 @@ TRIFLE = 2  # points: a gain that is not worth more worlds
 LEAST_SPREAD = 30  # points, since a few worlds may have missed a rare capture
 
 
-class Choice(Record):
+class Contender(Record):
     """A take, or else plays and a discard."""
 
     take: int
@@ -48,15 +48,15 @@ class Choice(Record):
     squares: float
 
 
-class Race(Record):
+class Contenders(Record):
     """The network's favourite comes first, and the others follow in order."""
 
     size: int
-    choices: Annotated[Array[Choice], MOST_CHOICES + 1]
+    choices: Annotated[Array[Contender], MOST_CHOICES + 1]
 
 
 @inline
-def enter(race: Race, prior: int, take: int, plays: int, discard: int) -> None:
+def enter(race: Contenders, prior: int, take: int, plays: int, discard: int) -> None:
     place = race.size
     while place and race.choices[place - 1].prior < prior:
         copy(race.choices[place], race.choices[place - 1])
@@ -68,8 +68,8 @@ def enter(race: Race, prior: int, take: int, plays: int, discard: int) -> None:
 
 
 @routine
-def _value_in(world: Table, choice: Choice, mind: Mind) -> int:
-    table, takes, player = scratch(Table), scratch(Takes), record_at(Player, mind.player)
+def _value_in(world: Table, choice: Contender, context: NetworkContext) -> int:
+    table, takes, player = scratch(Table), scratch(Takes), record_at(Player, context.player)
     copy(table, world)
     position = table.position
     side, players = side_of(position.seat), position.rules.players
@@ -88,13 +88,13 @@ def _value_in(world: Table, choice: Choice, mind: Mind) -> int:
     if position.phase == OVER:
         return final_worth(table, side)
     offered = legal_takes(position) & (1 << PILE | 1 << TOP)
-    own_mind = record_at(Mind, player.take.context)
-    best = weigh_takes(position, own_mind, 0, offered, SURE // 2, takes)
+    own_context = record_at(NetworkContext, player.take.context)
+    best = weigh_takes(position, own_context, 0, offered, SURE // 2, takes)
     return without_sureness(takes.values[best])
 
 
 @inline
-def _estimate(race: Race, number: int, worlds: int) -> tuple[float, float]:
+def _estimate(race: Contenders, number: int, worlds: int) -> tuple[float, float]:
     """A choice's gain over the favourite, by the network and the worlds together, and its error."""
     choice = race.choices[number]
     variance = choice.squares / worlds - (choice.gain / worlds) ** 2 + (LEAST_SPREAD * POINT) ** 2
@@ -104,7 +104,7 @@ def _estimate(race: Race, number: int, worlds: int) -> tuple[float, float]:
 
 
 @inline
-def _leader(race: Race, worlds: int) -> tuple[int, float]:
+def _leader(race: Contenders, worlds: int) -> tuple[int, float]:
     best, best_gain = 0, 0.0
     for number in range(1, race.size):
         if race.choices[number].running and _estimate(race, number, worlds)[0] > best_gain:
@@ -113,7 +113,7 @@ def _leader(race: Race, worlds: int) -> tuple[int, float]:
 
 
 @inline
-def _is_open(race: Race, worlds: int) -> bool:
+def _is_open(race: Contenders, worlds: int) -> bool:
     """Drops the choices that have no hope, and says whether the winner is still in doubt."""
     (leader, lead), is_open = _leader(race, worlds), False
     for number in range(1, race.size):
@@ -129,21 +129,23 @@ def _is_open(race: Race, worlds: int) -> bool:
 
 
 @routine
-def winner_of(race: Race, position: Position, mind: Mind, worlds: int) -> Choice:
+def winner_of(
+    race: Contenders, position: Position, context: NetworkContext, worlds: int
+) -> Contender:
     while race.choices[race.size - 1].prior < race.choices[0].prior - REACH:
         race.size -= 1
     if race.size == 1:
         return race.choices[0]
     world, beliefs, key = scratch(Table), scratch(Beliefs), next_word(own_stream(position))
-    form_beliefs(position, record_at(Network, mind.network).habits, beliefs)
+    form_beliefs(position, record_at(Network, context.network).opponent_model, beliefs)
     for done in range(1, worlds + 1):
         sample_world(world, position, branch(key, done))
         make_likely(world, beliefs)
-        usual = _value_in(world, race.choices[0], mind)
+        usual = _value_in(world, race.choices[0], context)
         for number in range(1, race.size):
             choice = race.choices[number]
             if choice.running:
-                gain = float(_value_in(world, choice, mind) - usual)
+                gain = float(_value_in(world, choice, context) - usual)
                 choice.gain += gain
                 choice.squares += gain * gain
         if done % LOOK == 0 and not _is_open(race, done):

@@ -20,11 +20,11 @@ from simkit.native.bits import bit_count, contains, either, lowest_bit, without_
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
 from simkit.native.structs import record_at
+from simkit.strategies.master.decision import Decision, note, with_noise
 from simkit.strategies.master.describing import describe_discarded, read_afresh
 from simkit.strategies.master.endings import SURE
 from simkit.strategies.master.features import DISCARDED
-from simkit.strategies.master.mind import Thought, merit_of, note
-from simkit.strategies.master.network import POINT, Network, Reading, add_changes, evaluate
+from simkit.strategies.master.network import POINT, Accumulator, Network, add_changes, evaluate
 
 NEAR_THE_BEST = 70  # points
 SMALL_PILE = 4
@@ -41,9 +41,9 @@ class Discards(Record):
 class _Trials(Record):
     """One for each rank, side by side."""
 
-    readings: Annotated[Array[Reading], ACE + 1]
+    accumulators: Annotated[Array[Accumulator], ACE + 1]
     cards: Annotated[Array[int], ACE + 1]
-    merits: Annotated[Array[int], ACE + 1]  # by rank
+    noisy_values: Annotated[Array[int], ACE + 1]  # by rank
 
 
 @inline
@@ -58,55 +58,62 @@ def _throw(after: Position, position: Position, card: int) -> None:
 
 
 @inline
-def _judge(thought: Thought, trials: _Trials, card: int, reading: Reading, found: Discards) -> int:
-    """Note a card's value, and return its merit."""
-    value = evaluate(record_at(Network, thought.mind.network), reading)
+def _judge(
+    decision: Decision, trials: _Trials, card: int, accumulator: Accumulator, found: Discards
+) -> int:
+    """Note a card's value, and return its noisy value."""
+    value = evaluate(record_at(Network, decision.context.network), accumulator)
     found.tried, found.values[card] = found.tried | 1 << card, value
-    merit = trials.merits[rank_of(card)] = merit_of(thought, value)
-    return merit
+    noisy_value = trials.noisy_values[rank_of(card)] = with_noise(decision, value)
+    return noisy_value
 
 
 @routine
-def weigh_discards(thought: Thought, position: Position, cards: int, found: Discards) -> int:
+def weigh_discards(decision: Decision, position: Position, cards: int, found: Discards) -> int:
     """The value of the best of a mask of cards. The position may be a copy for plays.
 
     Of each rank it first tries the card that runs would miss least, and the other suits only if
     that comes near the best. The first are described, summed and valued in three passes, so that
     the processor works on one while it waits for another's rows.
     """
-    after, base, trials = scratch(Position), scratch(Reading), scratch(_Trials)
-    network, size, ranks = record_at(Network, thought.mind.network), 0, ranks_in(cards)
+    after, base, trials = scratch(Position), scratch(Accumulator), scratch(_Trials)
+    network, size, ranks = record_at(Network, decision.context.network), 0, ranks_in(cards)
     copy_for_plays(after, position)
     after.hand.size, after.pile.size = position.hand.size - 1, position.pile.size + 1
-    read_afresh(network, after, thought.outlook, DISCARDED, base)
+    read_afresh(network, after, decision.fixed, DISCARDED, base)
     while ranks:
         rank = lowest_rank(ranks)
         ranks, loosest = without_lowest(ranks), loosest_card(position, position.hand, rank)
         card = loosest if contains(cards, loosest) else lowest_bit(cards & whole_rank(rank))
         cards &= ~(1 << card if position.rules.runs and is_natural(card) else whole_rank(rank))
         _throw(after, position, card)
-        describe_discarded(after, thought.outlook, card, base, trials.readings[size])
+        describe_discarded(after, decision.fixed, card, base, trials.accumulators[size])
         trials.cards[size], size = card, size + 1
     for place in range(size):
-        add_changes(network, trials.readings[place], base)
-    best, best_merit, found.tried = 0, -SURE, 0
+        add_changes(network, trials.accumulators[place], base)
+    best, best_noisy, found.tried = 0, -SURE, 0
     for place in range(size):
-        merit = _judge(thought, trials, trials.cards[place], trials.readings[place], found)
-        best, best_merit = either(merit > best_merit, place, best), max(merit, best_merit)
-    found.best, chosen, trial = trials.cards[best], trials.readings[best], scratch(Reading)
+        noisy_value = _judge(
+            decision, trials, trials.cards[place], trials.accumulators[place], found
+        )
+        best, best_noisy = (
+            either(noisy_value > best_noisy, place, best),
+            max(noisy_value, best_noisy),
+        )
+    found.best, chosen, trial = trials.cards[best], trials.accumulators[best], scratch(Accumulator)
     while cards:
         card = lowest_bit(cards)
-        if trials.merits[rank_of(card)] < best_merit - NEAR_THE_BEST * POINT:
+        if trials.noisy_values[rank_of(card)] < best_noisy - NEAR_THE_BEST * POINT:
             cards &= ~whole_rank(rank_of(card))
             continue
         cards = without_lowest(cards)
         _throw(after, position, card)
-        describe_discarded(after, thought.outlook, card, base, trial)
+        describe_discarded(after, decision.fixed, card, base, trial)
         add_changes(network, trial, base)
-        merit = _judge(thought, trials, card, trial, found)
-        if merit > best_merit:
-            found.best, best_merit, trial, chosen = card, merit, chosen, trial
-    note(thought, position.seat, chosen)
+        noisy_value = _judge(decision, trials, card, trial, found)
+        if noisy_value > best_noisy:
+            found.best, best_noisy, trial, chosen = card, noisy_value, chosen, trial
+    note(decision, position.seat, chosen)
     return chosen.value
 
 

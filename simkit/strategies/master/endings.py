@@ -7,8 +7,8 @@ from simkit.engine.scoring import final_score, hand_cost
 from simkit.engine.state import Options, Position, Table, own_side
 from simkit.native.bits import either
 from simkit.native.jit import inline, routine
+from simkit.strategies.master.fixed_features import FixedFeatures
 from simkit.strategies.master.network import POINT
-from simkit.strategies.master.outlook import Outlook
 from simkit.view import ACE
 from simkit.view.odds import secret_cards
 
@@ -16,7 +16,7 @@ MATCH_WORTH = 1500
 """The points that winning the match adds to a deal's margin, and that losing it takes away."""
 MATCH_REACH = 3000  # points from the target, within which a lead begins to count for the match
 SURE = 1 << 40
-"""Added to the merit of an ending that is sure to win the match, and taken from a sure loss."""
+"""Added to the value of an ending that is sure to win the match, and taken from a sure loss."""
 
 
 @inline
@@ -43,33 +43,33 @@ def _points_of_some(unseen: int, cards: int, dearest: bool) -> int:
 
 
 @inline
-def _hand_limits(position: Position, outlook: Outlook, side: int) -> tuple[int, int]:
+def _hand_limits(position: Position, fixed: FixedFeatures, side: int) -> tuple[int, int]:
     """The least and the most that a side's hands can hold, leaving out the mover's."""
     known = secret = 0
     for seat in range(side, position.rules.players, 2):
         if seat != position.seat:
             known += hand_cost(position.rules, position.seats[seat].known.ranks)
             secret += secret_cards(position, seat)
-    threes = min(count(outlook.unseen, BLACK_THREE), secret)
+    threes = min(count(fixed.unseen, BLACK_THREE), secret)
     surcharge = threes * (position.rules.black_three_penalty - rank_points(BLACK_THREE))
-    least = _points_of_some(outlook.unseen, secret, False) + min(surcharge, 0)
-    return known + least, known + _points_of_some(outlook.unseen, secret, True) + max(surcharge, 0)
+    least = _points_of_some(fixed.unseen, secret, False) + min(surcharge, 0)
+    return known + least, known + _points_of_some(fixed.unseen, secret, True) + max(surcharge, 0)
 
 
 @routine
-def ending_value(position: Position, outlook: Outlook, score: int) -> tuple[int, int]:
+def ending_value(position: Position, fixed: FixedFeatures, score: int) -> tuple[int, int]:
     """The value of ending the deal, where the mover's side would score so much but for its
-    partners' hands, and what to add to its merit for a result that is sure."""
+    partners' hands, and what to add to its noisy value for a result that is sure."""
     rules, total = position.rules, own_side(position).has.total
-    ours, value = score - outlook.partner_points, 0
+    ours, value = score - fixed.partner_points, 0
     for fifths in range(3, 8, 2):  # their hands may hold more or less than is expected
-        theirs = outlook.their_score - outlook.their_points * fifths // 5
-        value += deal_worth(rules, ours - theirs, total + ours, outlook.their_total + theirs)
-    ours, theirs = total + score, outlook.their_total + outlook.their_score
+        theirs = fixed.their_score - fixed.their_points * fifths // 5
+        value += deal_worth(rules, ours - theirs, total + ours, fixed.their_total + theirs)
+    ours, theirs = total + score, fixed.their_total + fixed.their_score
     if max(ours, theirs) < rules.target:
         return value // 3, 0
-    our_least, our_most = _hand_limits(position, outlook, side_of(position.seat))
-    their_least, their_most = _hand_limits(position, outlook, other_side(position.seat))
+    our_least, our_most = _hand_limits(position, fixed, side_of(position.seat))
+    their_least, their_most = _hand_limits(position, fixed, other_side(position.seat))
     wins = ours - our_most >= max(rules.target, theirs - their_least + 1)
     loses = theirs - their_most >= max(rules.target, ours - our_least + 1)
     return value // 3, SURE * (int(wins) - int(loses))
@@ -85,5 +85,5 @@ def final_worth(table: Table, side: int) -> int:
 
 
 @inline
-def without_sureness(merit: int) -> int:
-    return (merit + SURE // 2) % SURE - SURE // 2
+def without_sureness(noisy_value: int) -> int:
+    return (noisy_value + SURE // 2) % SURE - SURE // 2

@@ -65,7 +65,7 @@ STOCK = _feature(cards=28, renewed=2)
 
 BASIC_ROWS = GRIDS.rows
 
-# The second set. `risk` is a grade of the chance of a capture, as the habits read it.
+# The second set. `risk` is a grade of the chance of a capture, as the opponent model reads it.
 READ_RISK = _feature(risk=20, pile=13, their_lacking=3)
 READ_STAKE = _feature(risk=10, their_gain=4, their_samba_cards=3, pile=7)
 SAFE_CARDS = _feature(safe=5, fairly_safe=5, risky=4, pile=7, has_discarded=2)

@@ -5,7 +5,7 @@ A candidate turn changes few rows, so its sum is made from that of a position th
 
 from typing import Annotated
 
-from simkit.habits.weights import Habits
+from simkit.inference.weights import OpponentModel
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import (
@@ -38,13 +38,13 @@ class Network(Record):
     weights: Annotated[Array[Int16], MAX_WIDTH * HIDDEN]  # by pair of inputs, hidden unit, input
     biases: Annotated[Array[Int32], HIDDEN]
     outputs: Annotated[Array[Int32], HIDDEN]
-    habits: Habits
+    opponent_model: OpponentModel
     slots: int  # which tells its sets of features
     width: int
     unit: int  # the points for which its output is 1
 
 
-class Reading(Record):
+class Accumulator(Record):
     """A position as the network sees it."""
 
     sums: Annotated[Array[Int16], MAX_WIDTH]
@@ -61,54 +61,54 @@ def reads_hands(network: Network) -> bool:
 
 
 @inline
-def _row(network: Network, reading: Reading, slot: int, block: int) -> Shorts64:
-    return load(Shorts64, network.rows, (reading.rows[slot] & ROW_MASK) * network.width + block)
+def _row(network: Network, accumulator: Accumulator, slot: int, block: int) -> Shorts64:
+    return load(Shorts64, network.rows, (accumulator.rows[slot] & ROW_MASK) * network.width + block)
 
 
 @inline
-def add_up(network: Network, reading: Reading) -> None:
-    """Sum a reading's rows from nothing."""
+def add_up(network: Network, accumulator: Accumulator) -> None:
+    """Sum an accumulator's rows from nothing."""
     for block in range(0, network.width, BLOCK):
         sums = filled(Shorts64, 0)
         for slot in range(network.slots):
-            sums += _row(network, reading, slot, block)
-        store(reading.sums, block, sums)
+            sums += _row(network, accumulator, slot, block)
+        store(accumulator.sums, block, sums)
 
 
 @inline
-def _changed(reading: Reading, before: Reading, first: int) -> int:
-    return lanes_unlike(load(Shorts64, reading.rows, first), load(Shorts64, before.rows, first))
+def _changed(accumulator: Accumulator, before: Accumulator, first: int) -> int:
+    return lanes_unlike(load(Shorts64, accumulator.rows, first), load(Shorts64, before.rows, first))
 
 
 @inline
-def add_changes(network: Network, reading: Reading, before: Reading) -> None:
+def add_changes(network: Network, accumulator: Accumulator, before: Accumulator) -> None:
     """Sum them from those of another position of the same turn."""
-    basic, others = _changed(reading, before, 0), 0
+    basic, others = _changed(accumulator, before, 0), 0
     if reads_hands(network):
-        others = _changed(reading, before, SLOTS - 64) >> 64 - (SLOTS - BASIC_SLOTS)
+        others = _changed(accumulator, before, SLOTS - 64) >> 64 - (SLOTS - BASIC_SLOTS)
         others &= (1 << network.slots - BASIC_SLOTS) - 1
     for block in range(0, network.width, BLOCK):
         sums = load(Shorts64, before.sums, block)
         for slots, first in ((basic, 0), (others, BASIC_SLOTS)):
             while slots:
                 slot, slots = first + lowest_bit(slots), without_lowest(slots)
-                sums += _row(network, reading, slot, block) - _row(network, before, slot, block)
-        store(reading.sums, block, sums)
+                sums += _row(network, accumulator, slot, block) - _row(network, before, slot, block)
+        store(accumulator.sums, block, sums)
 
 
 @inline
-def _weighted(network: Network, active: Reading, first: int) -> Ints32:
+def _weighted(network: Network, active: Accumulator, first: int) -> Ints32:
     """What two neighbouring sums add to the hidden layer."""
     weights = load(Shorts64, network.weights, first * HIDDEN)
     return pair_products(load_pair(active.sums, first), weights)
 
 
 @routine
-def evaluate(network: Network, reading: Reading) -> int:
-    """The value of a reading whose rows are summed."""
-    active, hidden = scratch(Reading), load(Ints32, network.biases, 0)
+def evaluate(network: Network, accumulator: Accumulator) -> int:
+    """The value of an accumulator whose rows are summed."""
+    active, hidden = scratch(Accumulator), load(Ints32, network.biases, 0)
     for block in range(0, network.width, BLOCK):
-        store(active.sums, block, lane_max(load(Shorts64, reading.sums, block), 0))
+        store(active.sums, block, lane_max(load(Shorts64, accumulator.sums, block), 0))
     # Four totals, since each addition must wait for the one before it.
     second = third = fourth = filled(Ints32, 0)
     for first in range(0, network.width, 8):
@@ -118,7 +118,7 @@ def evaluate(network: Network, reading: Reading) -> int:
         fourth += _weighted(network, active, first + 6)
     hidden += second + third + fourth
     output: int = lane_sum(lane_max(hidden >> WEIGHT_BITS, 0) * load(Ints32, network.outputs, 0))
-    output += reading.sums[0] << WEIGHT_BITS - DIRECT_BITS
+    output += accumulator.sums[0] << WEIGHT_BITS - DIRECT_BITS
     to_come = output * network.unit >> SUM_BITS + WEIGHT_BITS - TICK_BITS
-    reading.value = reading.lead * POINT + to_come
-    return reading.value
+    accumulator.value = accumulator.lead * POINT + to_come
+    return accumulator.value

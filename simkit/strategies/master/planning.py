@@ -39,11 +39,11 @@ from simkit.native.bits import contains, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, copy, scratch
 from simkit.native.structs import record_at
+from simkit.strategies.master.decision import Decision, with_noise
 from simkit.strategies.master.describing import read_afresh, value_tabled
 from simkit.strategies.master.endings import SURE, ending_value
 from simkit.strategies.master.features import TABLED
-from simkit.strategies.master.mind import Thought, merit_of
-from simkit.strategies.master.network import Network, Reading, evaluate
+from simkit.strategies.master.network import Accumulator, Network, evaluate
 from simkit.strategies.rollouts import table_naturals
 from simkit.view import NO_CARD
 from simkit.view.lowering import view_of
@@ -56,8 +56,8 @@ class TurnPlan(Record):
     """A turn's plays so far."""
 
     position: Position
-    reading: Reading
-    merit: int
+    accumulator: Accumulator
+    noisy_value: int
     goes_out: bool
     discard: int  # the best after it, once the wide planner has weighed them
 
@@ -69,26 +69,28 @@ class _Gains(Record):
 @inline
 def copy_plan(target: TurnPlan, source: TurnPlan) -> None:
     copy_for_plays(target.position, source.position)
-    copy(target.reading, source.reading)
-    target.merit = source.merit
+    copy(target.accumulator, source.accumulator)
+    target.noisy_value = source.noisy_value
 
 
 @routine
-def weigh_plan(thought: Thought, trial: TurnPlan, before: TurnPlan) -> int:
-    """The merit of a trial that was played on from `before`."""
+def weigh_plan(decision: Decision, trial: TurnPlan, before: TurnPlan) -> int:
+    """The noisy value of a trial that was played on from `before`."""
     after, old = trial.position, before.position
     suits = after.hand.once ^ old.hand.once | after.hand.twice ^ old.hand.twice
     suits |= after.hand.thrice ^ old.hand.thrice
     suits |= own_side(after).has.run_cards ^ own_side(old).has.run_cards
     suits |= either(after.pile.size != old.pile.size, NATURALS, 0)
-    network = record_at(Network, thought.mind.network)
-    value = value_tabled(network, after, thought.outlook, suits, before.reading, trial.reading)
-    trial.merit = merit_of(thought, value)
-    return trial.merit
+    network = record_at(Network, decision.context.network)
+    value = value_tabled(
+        network, after, decision.fixed, suits, before.accumulator, trial.accumulator
+    )
+    trial.noisy_value = with_noise(decision, value)
+    return trial.noisy_value
 
 
 @routine
-def _try_captures(thought: Thought, start: TurnPlan, plan: TurnPlan) -> None:
+def _try_captures(decision: Decision, start: TurnPlan, plan: TurnPlan) -> None:
     """The best of the first plays, each with the least opening that it needs."""
     position, found, trial = start.position, scratch(FirstPlays), scratch(TurnPlan)
     keep = max(2 - buried_to_come(position), 0)
@@ -99,12 +101,12 @@ def _try_captures(thought: Thought, start: TurnPlan, plan: TurnPlan) -> None:
             copy_for_plays(trial.position, position)
             make_first_play(trial.position, found.plays[place])
             is_legal = complete_opening(trial.position, keep)
-            if is_legal and weigh_plan(thought, trial, start) > plan.merit:
+            if is_legal and weigh_plan(decision, trial, start) > plan.noisy_value:
                 copy_plan(plan, trial)
-    if plan.merit == NO_PLAN:
+    if plan.noisy_value == NO_PLAN:
         copy_for_plays(trial.position, position)
         if capture_and_stay(trial.position, NO_LIMIT):
-            weigh_plan(thought, trial, start)
+            weigh_plan(decision, trial, start)
             copy_plan(plan, trial)
 
 
@@ -161,8 +163,8 @@ def outcome_of(position: Position) -> int:
 
 
 @routine
-def climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
-    """Make the best step again and again, until none helps or the merit is above `enough`.
+def climb(decision: Decision, plan: TurnPlan, is_late: bool, enough: int) -> None:
+    """Make the best step again and again, until none helps or the noisy value is above `enough`.
 
     A step is tried again only if what it gained before would make it the best.
     """
@@ -170,8 +172,8 @@ def climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
     steps, tried, keep = scratch(Steps), scratch(Steps), cards_to_keep(position)
     gains = scratch(_Gains).by_step
     clear(tried)
-    while spare_cards(position) > 0 and plan.merit <= enough:
-        best.merit, best_target, opens = plan.merit, 0, points_to_open(position) > 0
+    while spare_cards(position) > 0 and plan.noisy_value <= enough:
+        best.noisy_value, best_target, opens = plan.noisy_value, 0, points_to_open(position) > 0
         plainest = latest = 0
         if opens:
             copy_for_plays(trial.position, position)
@@ -179,7 +181,7 @@ def climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
             if not (might_open(position, wilds) and make_opening(trial.position, keep, wilds)):
                 return
             plainest = outcome_of(trial.position)
-            if weigh_plan(thought, trial, plan) > best.merit:
+            if weigh_plan(decision, trial, plan) > best.noisy_value:
                 trial, best = best, trial
         _list_hopeful(position, is_late, steps)
         for kind in range(STEP_KINDS):
@@ -187,7 +189,10 @@ def climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
             while targets:
                 target = lowest_bit(targets)
                 targets, step = without_lowest(targets), kind * CARD_LIMIT + target
-                if contains(tried.targets[kind], target) and plan.merit + gains[step] <= best.merit:
+                if (
+                    contains(tried.targets[kind], target)
+                    and plan.noisy_value + gains[step] <= best.noisy_value
+                ):
                     continue
                 copy_for_plays(trial.position, position)
                 made = make_step(trial.position, kind, target)
@@ -197,10 +202,10 @@ def climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
                     continue
                 latest = outcome_of(trial.position)
                 tried.targets[kind] |= 1 << target
-                gains[step] = weigh_plan(thought, trial, plan) - plan.merit
-                if trial.merit > best.merit:
+                gains[step] = weigh_plan(decision, trial, plan) - plan.noisy_value
+                if trial.noisy_value > best.noisy_value:
                     trial, best, best_target = best, trial, target
-        if best.merit == plan.merit:
+        if best.noisy_value == plan.noisy_value:
             return
         copy_plan(plan, best)
         for kind in range(STEP_KINDS):
@@ -208,7 +213,7 @@ def climb(thought: Thought, plan: TurnPlan, is_late: bool, enough: int) -> None:
 
 
 @routine
-def _try_everything(thought: Thought, plan: TurnPlan) -> None:
+def _try_everything(decision: Decision, plan: TurnPlan) -> None:
     """Near the end it may pay to table all, where no one step towards that does."""
     position, trial = plan.position, scratch(TurnPlan)
     if points_to_open(position) or not can_table_any(position):
@@ -217,13 +222,13 @@ def _try_everything(thought: Thought, plan: TurnPlan) -> None:
     table_everything(trial.position, False)
     if (
         trial.position.hand.size < position.hand.size
-        and weigh_plan(thought, trial, plan) > plan.merit
+        and weigh_plan(decision, trial, plan) > plan.noisy_value
     ):
         copy_plan(plan, trial)
 
 
 @routine
-def _try_all_but_sambas(thought: Thought, plan: TurnPlan) -> None:
+def _try_all_but_sambas(decision: Decision, plan: TurnPlan) -> None:
     """Table the naturals that no samba is likely to need, and then perhaps finish canastas."""
     trial, start = scratch(TurnPlan), scratch(TurnPlan)
     copy_plan(start, plan)
@@ -232,42 +237,42 @@ def _try_all_but_sambas(thought: Thought, plan: TurnPlan) -> None:
         return
     view = view_of(trial.position)
     table_naturals(view, view.rules.canasta_size / 2)
-    if weigh_plan(thought, trial, start) > plan.merit:
+    if weigh_plan(decision, trial, start) > plan.noisy_value:
         copy_plan(plan, trial)
     view.finish_canastas()
-    if weigh_plan(thought, trial, start) > plan.merit:
+    if weigh_plan(decision, trial, start) > plan.noisy_value:
         copy_plan(plan, trial)
 
 
 @routine
-def _climb_twice(thought: Thought, plan: TurnPlan, enough: int) -> None:
+def _climb_twice(decision: Decision, plan: TurnPlan, enough: int) -> None:
     """Where much is tabled, the steps often stop short. So it also sets out from further on."""
     other = scratch(TurnPlan)
     copy_plan(other, plan)
-    climb(thought, plan, True, enough)
-    _try_all_but_sambas(thought, plan)
-    climb(thought, plan, True, enough)
-    other.merit = NO_PLAN
-    _try_all_but_sambas(thought, other)
-    if other.merit != NO_PLAN:
-        climb(thought, other, True, enough)
-        if other.merit > plan.merit:
+    climb(decision, plan, True, enough)
+    _try_all_but_sambas(decision, plan)
+    climb(decision, plan, True, enough)
+    other.noisy_value = NO_PLAN
+    _try_all_but_sambas(decision, other)
+    if other.noisy_value != NO_PLAN:
+        climb(decision, other, True, enough)
+        if other.noisy_value > plan.noisy_value:
             copy_plan(plan, other)
 
 
 @routine
-def try_going_out(thought: Thought, whole: Position, start: Position, out: TurnPlan) -> None:
+def try_going_out(decision: Decision, whole: Position, start: Position, out: TurnPlan) -> None:
     trial = scratch(Position)
     copy_for_plays(trial, start)
     if go_out(trial):
-        value, sure = ending_value(whole, thought.outlook, going_out_score(trial))
-        if merit_of(thought, value) + sure > out.merit:
+        value, sure = ending_value(whole, decision.fixed, going_out_score(trial))
+        if with_noise(decision, value) + sure > out.noisy_value:
             copy_for_plays(out.position, trial)
-            out.merit, out.reading.value = value + sure, value
+            out.noisy_value, out.accumulator.value = value + sure, value
 
 
 @routine
-def _try_wild_meld(thought: Thought, plan: TurnPlan) -> None:
+def _try_wild_meld(decision: Decision, plan: TurnPlan) -> None:
     """With all the wilds in the hand, or all but one or two."""
     start, trial = scratch(TurnPlan), scratch(TurnPlan)
     copy_plan(start, plan)
@@ -278,38 +283,38 @@ def _try_wild_meld(thought: Thought, plan: TurnPlan) -> None:
         if trial.position.hand.size == start.position.hand.size:
             return
         is_legal = complete_opening(trial.position, cards_to_keep(start.position))
-        if is_legal and weigh_plan(thought, trial, start) > plan.merit:
+        if is_legal and weigh_plan(decision, trial, start) > plan.noisy_value:
             copy_plan(plan, trial)
 
 
 @routine
 def begin_plan(
-    thought: Thought, whole: Position, taken: Position, plan: TurnPlan, out: TurnPlan
+    decision: Decision, whole: Position, taken: Position, plan: TurnPlan, out: TurnPlan
 ) -> None:
     """The least that must be played after a take, and the plainest way out. Either may be
     `NO_PLAN`. `taken` may be a copy for plays, but `whole` is not."""
-    network, start = record_at(Network, thought.mind.network), scratch(TurnPlan)
-    plan.merit = out.merit = NO_PLAN
+    network, start = record_at(Network, decision.context.network), scratch(TurnPlan)
+    plan.noisy_value = out.noisy_value = NO_PLAN
     if taken.turn.top != NO_CARD:
         copy_for_plays(start.position, taken)
-        read_afresh(network, taken, thought.outlook, TABLED, start.reading)
-        _try_captures(thought, start, plan)
+        read_afresh(network, taken, decision.fixed, TABLED, start.accumulator)
+        _try_captures(decision, start, plan)
     else:
         copy_for_plays(plan.position, taken)
-        read_afresh(network, taken, thought.outlook, TABLED, plan.reading)
-        plan.merit = merit_of(thought, evaluate(network, plan.reading))
+        read_afresh(network, taken, decision.fixed, TABLED, plan.accumulator)
+        plan.noisy_value = with_noise(decision, evaluate(network, plan.accumulator))
     if taken.turn.top != NO_CARD or might_go_out(taken):
-        try_going_out(thought, whole, taken, out)
+        try_going_out(decision, whole, taken, out)
 
 
 @routine
-def plan_on(thought: Thought, whole: Position, plan: TurnPlan, enough: int) -> None:
-    """The quick planner. It may stop at any plan whose merit is above `enough`."""
+def plan_on(decision: Decision, whole: Position, plan: TurnPlan, enough: int) -> None:
+    """The quick planner. It may stop at any plan whose noisy value is above `enough`."""
     if whole.rules.wild_melds:
-        _try_wild_meld(thought, plan)
+        _try_wild_meld(decision, plan)
     if _is_short(whole):
-        _climb_twice(thought, plan, enough)
+        _climb_twice(decision, plan, enough)
     else:
-        climb(thought, plan, is_late_in_deal(whole), enough)
+        climb(decision, plan, is_late_in_deal(whole), enough)
     if is_late_in_deal(whole):
-        _try_everything(thought, plan)
+        _try_everything(decision, plan)

@@ -74,11 +74,11 @@ def nearest_samba(
         tabled = runs_in_window(rules, side, runs, window)[1]
         gaps = window & ~(tabled | held)
         distance = bit_count(gaps) + 2 * bit_count(gaps & ~to_be_had)
-        merit = bit_count(tabled) - 16 * distance - 4 * bit_count(gaps & ~plentiful)
+        closeness = bit_count(tabled) - 16 * distance - 4 * bit_count(gaps & ~plentiful)
         nearness += flag(min(distance, FAR))
-        best_gaps = either(merit > best, gaps, best_gaps)
-        best_tabled = either(merit > best, tabled, best_tabled)
-        best, window = max(best, merit), window << 4
+        best_gaps = either(closeness > best, gaps, best_gaps)
+        best_tabled = either(closeness > best, tabled, best_tabled)
+        best, window = max(best, closeness), window << 4
     return best_gaps, bit_count(best_tabled), count(nearness, lowest_rank(nearness))
 
 

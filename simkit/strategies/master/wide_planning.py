@@ -17,8 +17,8 @@ from simkit.engine.state import BEFORE_TAKE, Position, copy_for_plays
 from simkit.engine.stock import in_lay_down
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
+from simkit.strategies.master.decision import Decision
 from simkit.strategies.master.discarding import Discards, weigh_discards, worth_trying
-from simkit.strategies.master.mind import Thought
 from simkit.strategies.master.network import POINT
 from simkit.strategies.master.planning import (
     NO_PLAN,
@@ -67,20 +67,20 @@ def _next_plan(found: Plans) -> TurnPlan:
 def _best(found: Plans) -> TurnPlan:
     best = 0
     for number in range(1, found.size):
-        best = number if found.plans[number].merit > found.plans[best].merit else best
+        best = number if found.plans[number].noisy_value > found.plans[best].noisy_value else best
     return found.plans[best]
 
 
 @routine
-def _add_plan(thought: Thought, found: Plans, position: Position, start: TurnPlan) -> None:
+def _add_plan(decision: Decision, found: Plans, position: Position, start: TurnPlan) -> None:
     if _is_new(found, position):
         plan = _next_plan(found)
         copy_for_plays(plan.position, position)
-        weigh_plan(thought, plan, start)
+        weigh_plan(decision, plan, start)
 
 
 @routine
-def _add_fixed_plans(thought: Thought, found: Plans, start: TurnPlan) -> None:
+def _add_fixed_plans(decision: Decision, found: Plans, start: TurnPlan) -> None:
     """The naturals that no samba needs, then all naturals, each with canastas, then everything."""
     position, finished = scratch(Position), scratch(Position)
     copy_for_plays(position, start.position)
@@ -90,12 +90,12 @@ def _add_fixed_plans(thought: Thought, found: Plans, start: TurnPlan) -> None:
         table_naturals(
             view_of(position), position.rules.canasta_size / 2 if spares_sambas else -1.0
         )
-        _add_plan(thought, found, position, start)
+        _add_plan(decision, found, position, start)
         copy_for_plays(finished, position)
         view_of(finished).finish_canastas()
-        _add_plan(thought, found, finished, start)
+        _add_plan(decision, found, finished, start)
     table_everything(finished, False)
-    _add_plan(thought, found, finished, start)
+    _add_plan(decision, found, finished, start)
 
 
 @inline
@@ -106,81 +106,82 @@ def _could_table(position: Position) -> bool:
 
 
 @routine
-def _widen(thought: Thought, whole: Position, found: Plans, start: TurnPlan, enough: int) -> None:
+def _widen(decision: Decision, whole: Position, found: Plans, start: TurnPlan, enough: int) -> None:
     if _is_new(found, start.position):
         copy_plan(_next_plan(found), start)
     first = found.size
     if _could_table(start.position):
-        _add_fixed_plans(thought, found, start)
-    least, further = _best(found).merit - thought.mind.breadth * POINT, scratch(TurnPlan)
+        _add_fixed_plans(decision, found, start)
+    least, further = _best(found).noisy_value - decision.context.breadth * POINT, scratch(TurnPlan)
     for number in range(first, found.size):
-        if found.plans[number].merit >= least:
+        if found.plans[number].noisy_value >= least:
             copy_plan(further, found.plans[number])
-            climb(thought, further, is_late_in_deal(whole), enough)
+            climb(decision, further, is_late_in_deal(whole), enough)
             if _is_new(found, further.position):
                 copy_plan(_next_plan(found), further)
 
 
 @routine
-def _look_to_discards(thought: Thought, found: Plans) -> None:
-    """Give the plans near the best the merit that they have after their best discards."""
-    journal, noise, discards = thought.mind.journal, thought.noise, scratch(Discards)
-    least, near = _best(found).merit - thought.mind.breadth * POINT, 0
+def _look_to_discards(decision: Decision, found: Plans) -> None:
+    """Give the plans near the best the noisy value that they have after their best discards."""
+    journal, noise, discards = decision.context.journal, decision.noise, scratch(Discards)
+    least, near = _best(found).noisy_value - decision.context.breadth * POINT, 0
     for number in range(found.size):
-        near += int(found.plans[number].merit >= least)
+        near += int(found.plans[number].noisy_value >= least)
     if near < 2:
         return
-    thought.mind.journal = thought.noise = 0
-    best = chosen = best_merit = NO_PLAN
+    decision.context.journal = decision.noise = 0
+    best = chosen = best_noisy = NO_PLAN
     for number in range(found.size):
         plan = found.plans[number]
-        if plan.merit < least:
-            plan.merit = NO_PLAN
+        if plan.noisy_value < least:
+            plan.noisy_value = NO_PLAN
             continue
-        value = plan.reading.value
+        value = plan.accumulator.value
         if plan.position.hand.size > 1:
-            value = weigh_discards(thought, plan.position, worth_trying(plan.position), discards)
+            value = weigh_discards(decision, plan.position, worth_trying(plan.position), discards)
             plan.discard = discards.best
-        plan.merit += value - plan.reading.value
+        plan.noisy_value += value - plan.accumulator.value
         best = max(best, value)
-        if plan.merit > best_merit:
-            best_merit, chosen = plan.merit, value
-    thought.mind.journal, thought.noise = journal, noise
+        if plan.noisy_value > best_noisy:
+            best_noisy, chosen = plan.noisy_value, value
+    decision.context.journal, decision.noise = journal, noise
     # Only what noise cost is a shortfall, whatever the values before the discard said.
-    thought.best = _best(found).reading.value + best - chosen
+    decision.best = _best(found).accumulator.value + best - chosen
 
 
 @routine
 def best_plan(
-    thought: Thought, whole: Position, taken: Position, enough: int, found: Plans
+    decision: Decision, whole: Position, taken: Position, enough: int, found: Plans
 ) -> TurnPlan:
-    """The best plays after a take, or any whose merit is above `enough`.
+    """The best plays after a take, or any whose noisy value is above `enough`.
 
     `taken` may be a copy for plays, but `whole` is not.
     """
-    start, out, is_wide = scratch(TurnPlan), scratch(TurnPlan), thought.mind.breadth > 0
+    start, out, is_wide = scratch(TurnPlan), scratch(TurnPlan), decision.context.breadth > 0
     found.size = 0
     plan = _next_plan(found)
-    begin_plan(thought, whole, taken, plan, out)
-    if plan.merit != NO_PLAN:
+    begin_plan(decision, whole, taken, plan, out)
+    if plan.noisy_value != NO_PLAN:
         if is_wide:
             copy_plan(start, plan)
-        plan_on(thought, whole, plan, enough)
+        plan_on(decision, whole, plan, enough)
         is_taking = whole.phase == BEFORE_TAKE
         is_close = (
-            not is_taking or 0 <= enough - plan.merit < CLOSE_TAKE * thought.mind.breadth * POINT
+            not is_taking
+            or 0 <= enough - plan.noisy_value < CLOSE_TAKE * decision.context.breadth * POINT
         )
         if is_wide and is_close:
-            _widen(thought, whole, found, start, enough)
+            _widen(decision, whole, found, start, enough)
             if not (is_taking or in_lay_down(whole)):
-                _look_to_discards(thought, found)
+                _look_to_discards(decision, found)
             plan = _best(found)
-        if out.merit != NO_PLAN:
-            thought.best = max(thought.best, out.reading.value)
+        if out.noisy_value != NO_PLAN:
+            decision.best = max(decision.best, out.accumulator.value)
         # The steps may have made canastas and sambas that the plainest way out passes over.
         if plan.position.turn.plays and might_go_out(plan.position):
-            try_going_out(thought, whole, plan.position, out)
-    if out.merit != NO_PLAN:
+            try_going_out(decision, whole, plan.position, out)
+    if out.noisy_value != NO_PLAN:
         way_out = _next_plan(found)
         copy_plan(way_out, out)
         way_out.goes_out = True

@@ -1,6 +1,6 @@
-"""The learnt numbers. Each is the logarithm of a factor on some odds, so they are added up.
+"""The opponent model. Each weight is the logarithm of a factor on some odds, so they add up.
 
-Any change to the grids makes stored habits unreadable, and so needs a new network format.
+Any change to the grids makes stored models unreadable, and so needs a new network format.
 """
 
 from typing import Annotated
@@ -36,7 +36,7 @@ STAKE = _grids.add(pile=8, cards=5, opened=2, is_sure=2)
 WEIGHTS = _grids.rows
 
 
-class Habits(Record):
+class OpponentModel(Record):
     weights: Annotated[Array[Int16], WEIGHTS]
 
 

@@ -49,8 +49,8 @@ _POINT_GRADES = sum(RANK_POINTS[rank] // 10 << 4 * rank for rank in range(FOUR, 
 _ALL_CARDS = (1 << CARD_LIMIT) - 1
 
 
-class Insight(Record):
-    """What the second set of features adds. `insight.py` fills it in."""
+class InferenceFeatures(Record):
+    """What the second set of features adds. `inference_features.py` fills it in."""
 
     safe: int  # masks of the cards, by the risk of discarding them
     fairly_safe: int
@@ -63,7 +63,7 @@ class Insight(Record):
     risks: Annotated[Array[Int8], CARD_LIMIT]  # grades
 
 
-class Outlook(Record):
+class FixedFeatures(Record):
     """Counts by rank and masks of cards are words, as in `engine.pack.cardsets`."""
 
     unseen: int  # counts
@@ -98,8 +98,8 @@ class Outlook(Record):
     building: Annotated[Array[Int16], 16]  # by natural rank, what its rows owe to the fixed axes
     contest: Annotated[Array[Int16], 16]
     signals: Annotated[Array[Int16], 16]
-    has_insight: bool  # only for a network that reads hands
-    insight: Insight
+    has_inferred: bool  # only for a network that reads hands
+    inferred: InferenceFeatures
 
 
 @inline
@@ -138,23 +138,21 @@ def group_shapes(rules: Options, side: Side) -> tuple[int, int]:
 
 
 @inline
-def _count_unseen(position: Position, outlook: Outlook) -> None:
+def _count_unseen(position: Position, fixed: FixedFeatures) -> None:
     hand, known = position.hand, position.seats[position.seat].known
     copies = load(Bytes64, position.hidden.copies, 0) + load(Bytes64, known.copies, 0)
     once, twice, thrice = lanes_above(copies, 0), lanes_above(copies, 1), lanes_above(copies, 2)
-    outlook.unseen = unseen_ranks(position)
-    outlook.unseen_once = (
-        once & ~hand.once | twice & ~hand.twice | thrice & ~hand.thrice
-    ) & NATURALS
-    outlook.unseen_twice = (twice & ~hand.once | thrice & ~hand.twice) & NATURALS
-    outlook.unseen_thrice = thrice & ~hand.once & NATURALS
-    outlook.pile_cards = 0
+    fixed.unseen = unseen_ranks(position)
+    fixed.unseen_once = (once & ~hand.once | twice & ~hand.twice | thrice & ~hand.thrice) & NATURALS
+    fixed.unseen_twice = (twice & ~hand.once | thrice & ~hand.twice) & NATURALS
+    fixed.unseen_thrice = thrice & ~hand.once & NATURALS
+    fixed.pile_cards = 0
     for place in range(position.pile.size if position.rules.runs else 0):
-        outlook.pile_cards |= 1 << position.pile.cards[place]
+        fixed.pile_cards |= 1 << position.pile.cards[place]
 
 
 @inline
-def _read_history(position: Position, outlook: Outlook) -> None:
+def _read_history(position: Position, fixed: FixedFeatures) -> None:
     """What the next seat's discards and draws say about the ranks that it doesn't want."""
     players, seat = position.rules.players, seat_after(position, position.seat)
     thrown = lately = refused = just_refused = 0
@@ -170,17 +168,17 @@ def _read_history(position: Position, outlook: Outlook) -> None:
         lately = either(rounds < 2, thrown, lately)
         just_refused = either(rounds < 1, refused, just_refused)
         turn -= players
-    outlook.thrown, outlook.refused = thrown + lately, refused + just_refused
+    fixed.thrown, fixed.refused = thrown + lately, refused + just_refused
 
 
 @inline
-def _count_hands(position: Position, outlook: Outlook) -> int:
+def _count_hands(position: Position, fixed: FixedFeatures) -> int:
     """Returns the seat of the partner with the fewest cards, or the mover's if it has none."""
-    unseen = max(total(outlook.unseen) - count(outlook.unseen, RED_THREE), 1)
-    average = points_of(outlook.unseen) * CERTAIN // unseen
-    outlook.others_ranks = outlook.their_cards = outlook.partner_ranks = outlook.partner_cards = 0
-    outlook.their_points = outlook.partner_points = 0
-    outlook.their_fewest = fewest = NO_LIMIT
+    unseen = max(total(fixed.unseen) - count(fixed.unseen, RED_THREE), 1)
+    average = points_of(fixed.unseen) * CERTAIN // unseen
+    fixed.others_ranks = fixed.their_cards = fixed.partner_ranks = fixed.partner_cards = 0
+    fixed.their_points = fixed.partner_points = 0
+    fixed.their_fewest = fewest = NO_LIMIT
     seat = partner = position.seat
     for step in range(1, position.rules.players):
         seat = seat_after(position, seat)
@@ -188,53 +186,53 @@ def _count_hands(position: Position, outlook: Outlook) -> int:
         cards = lanes_above(load(Bytes64, known.copies, 0), 0) & _ALL_CARDS
         points = points_of(known.ranks) + secret_cards(position, seat) * average // CERTAIN
         if side_of(seat) == side_of(position.seat):
-            outlook.partner_ranks += known.ranks
-            outlook.partner_cards |= cards
-            outlook.partner_points += points
+            fixed.partner_ranks += known.ranks
+            fixed.partner_cards |= cards
+            fixed.partner_points += points
             partner, fewest = either(size < fewest, seat, partner), min(size, fewest)
             continue
         if step == 1:
-            outlook.next_ranks, outlook.next_cards = known.ranks, cards
-            outlook.share = secret_cards(position, seat) * CERTAIN // unseen
+            fixed.next_ranks, fixed.next_cards = known.ranks, cards
+            fixed.share = secret_cards(position, seat) * CERTAIN // unseen
         else:
-            outlook.others_ranks += known.ranks
-        outlook.their_cards |= cards
-        outlook.their_points += points
-        outlook.their_fewest = min(outlook.their_fewest, size)
+            fixed.others_ranks += known.ranks
+        fixed.their_cards |= cards
+        fixed.their_points += points
+        fixed.their_fewest = min(fixed.their_fewest, size)
     return partner
 
 
 @inline
-def _fix_rows(position: Position, outlook: Outlook, partner: int) -> None:
-    rules, rows, seat = position.rules, outlook.rows, seat_after(position, position.seat)
+def _fix_rows(position: Position, fixed: FixedFeatures, partner: int) -> None:
+    rules, rows, seat = position.rules, fixed.rows, seat_after(position, position.seat)
     side, ours = position.sides[side_of(seat)], own_side(position).has
-    theirs, lacking, threat = side.has, outlook.their_lacking, outlook.threat
+    theirs, lacking, threat = side.has, fixed.their_lacking, fixed.threat
     secret, known = size_grade(secret_cards(position, seat)), scratch(Cards)
-    known.ranks, known.once = outlook.next_ranks, outlook.next_cards
+    known.ranks, known.once = fixed.next_ranks, fixed.next_cards
     stuck = stranded(rules, side, known, theirs.run_cards, wild_count(known.ranks))
     clear(rows)
     rows[0] = features.NEXT_SEAT((secret, wild_count(known.ranks), lacking, theirs.laid))
     rows[1] = features.NEXT_WAY_OUT((stuck, secret, lacking))
-    rows[2] = features.THEIR_OPENING((outlook.their_opening, position.turns // rules.players))
-    rows[3] = features.THEIR_HANDS((outlook.their_points // 20, lacking))
+    rows[2] = features.THEIR_OPENING((fixed.their_opening, position.turns // rules.players))
+    rows[3] = features.THEIR_HANDS((fixed.their_points // 20, lacking))
     open_runs = bit_count(theirs.runs & theirs.open)
     rows[4] = features.THEIR_TABLE((bit_count(theirs.open_ranks), open_runs, threat))
     uncovered = cover_lacking(rules, theirs)
-    rows[5] = features.THEIR_RED_THREES((theirs.red_threes, uncovered, outlook.stage))
-    rows[6] = features.WILDS_UNSEEN((wild_count(outlook.unseen), outlook.stage))
+    rows[5] = features.THEIR_RED_THREES((theirs.red_threes, uncovered, fixed.stage))
+    rows[6] = features.WILDS_UNSEEN((wild_count(fixed.unseen), fixed.stage))
     turn = position.turns + 1 - rules.players
     tabled = turn >= 0 and past_turn(position, turn).tabled
     captured = turn >= 0 and past_turn(position, turn).take == PILE
     rows[7] = features.HABITS((tabled, captured, theirs.captures, ours.captures))
     rows[8] = features.STOCK(((position.stock_size + 3) // 4, position.renewed))
-    naturals = (outlook.next_ranks + theirs.unfinished) & NATURALS
+    naturals = (fixed.next_ranks + theirs.unfinished) & NATURALS
     clean, in_reach = at_least(naturals, rules.canasta_size), canasta_ranks(rules, naturals)
     rows[11] = features.THEIR_REACH((bit_count(clean), bit_count(in_reach & ~clean), lacking))
     if partner != position.seat:
-        public, wilds = position.seats[partner], wild_count(outlook.partner_ranks)
+        public, wilds = position.seats[partner], wild_count(fixed.partner_ranks)
         cards = size_grade(public.hand_size)
         rows[9] = features.PARTNER((cards, wilds, public.has_played, canastas_lacking(rules, ours)))
-        rows[10] = features.PARTNER_POINTS((outlook.partner_points // 20, threat))
+        rows[10] = features.PARTNER_POINTS((fixed.partner_points // 20, threat))
 
 
 @inline
@@ -244,44 +242,44 @@ def by_rank(counts: int) -> Shorts16:
 
 
 @inline
-def _fix_ranks(rules: Options, outlook: Outlook) -> None:
+def _fix_ranks(rules: Options, fixed: FixedFeatures) -> None:
     """A row's number is a sum over its axes, so those that can't change are added up once."""
-    unseen, partners = by_rank(outlook.unseen), by_rank(outlook.partner_ranks)
+    unseen, partners = by_rank(fixed.unseen), by_rank(fixed.partner_ranks)
     if rules.decks > 1:
         unseen = lane_min(unseen, unseen + 3 >> 1)
-    theirs, next_holds = by_rank(outlook.their_groups), by_rank(outlook.next_ranks)
-    thrown, refused = by_rank(outlook.thrown), by_rank(outlook.refused)
-    points, others = by_rank(_POINT_GRADES), by_rank(outlook.others_ranks)
+    theirs, next_holds = by_rank(fixed.their_groups), by_rank(fixed.next_ranks)
+    thrown, refused = by_rank(fixed.thrown), by_rank(fixed.refused)
+    points, others = by_rank(_POINT_GRADES), by_rank(fixed.others_ranks)
     building = features.BUILDING((0, 0, 0, unseen, partners))
     contest = features.CONTEST((0, 0, theirs, next_holds, 0, unseen))
     signals = features.SIGNALS((0, thrown, refused, unseen, points, others))
-    store(outlook.building, 0, building - features.BUILDING((0, 0, 0, 0, 0)))
-    store(outlook.contest, 0, contest - features.CONTEST((0, 0, 0, 0, 0, 0)))
-    store(outlook.signals, 0, signals - features.SIGNALS((0, 0, 0, 0, 0, 0)))
+    store(fixed.building, 0, building - features.BUILDING((0, 0, 0, 0, 0)))
+    store(fixed.contest, 0, contest - features.CONTEST((0, 0, 0, 0, 0, 0)))
+    store(fixed.signals, 0, signals - features.SIGNALS((0, 0, 0, 0, 0, 0)))
 
 
 @routine
-def look_out(position: Position, outlook: Outlook) -> None:
+def fix_features(position: Position, fixed: FixedFeatures) -> None:
     rules, side = position.rules, position.sides[other_side(position.seat)]
-    outlook.has_insight = False
-    _count_unseen(position, outlook)
-    _read_history(position, outlook)
-    partner = _count_hands(position, outlook)
-    outlook.their_groups = group_shapes(rules, side)[0]
-    outlook.minimum = own_side(position).has.minimum // 30
-    outlook.their_opening = 0 if side.has.laid else 1 + side.has.minimum // 30
-    outlook.their_lacking = canastas_lacking(rules, side.has)
-    outlook.their_total = side.has.total
-    outlook.their_score = table_score(position, other_side(position.seat))
-    is_short = int(outlook.their_fewest <= 2 + 2 * rules.draw)
-    outlook.threat = max(2 - outlook.their_lacking, 0) + is_short * int(side.has.laid > 0)
-    to_draw = max(position.stock_size - count(outlook.unseen, RED_THREE), 0)
-    outlook.turns_left = (to_draw + rules.draw - 1) // rules.draw
-    outlook.stage = min(outlook.turns_left // (3 * rules.players), 3)
+    fixed.has_inferred = False
+    _count_unseen(position, fixed)
+    _read_history(position, fixed)
+    partner = _count_hands(position, fixed)
+    fixed.their_groups = group_shapes(rules, side)[0]
+    fixed.minimum = own_side(position).has.minimum // 30
+    fixed.their_opening = 0 if side.has.laid else 1 + side.has.minimum // 30
+    fixed.their_lacking = canastas_lacking(rules, side.has)
+    fixed.their_total = side.has.total
+    fixed.their_score = table_score(position, other_side(position.seat))
+    is_short = int(fixed.their_fewest <= 2 + 2 * rules.draw)
+    fixed.threat = max(2 - fixed.their_lacking, 0) + is_short * int(side.has.laid > 0)
+    to_draw = max(position.stock_size - count(fixed.unseen, RED_THREE), 0)
+    fixed.turns_left = (to_draw + rules.draw - 1) // rules.draw
+    fixed.stage = min(fixed.turns_left // (3 * rules.players), 3)
     for suit in range(4 * int(rules.runs)):
         gaps, tabled, _ = nearest_samba(
-            rules, side, suit, outlook.their_cards, NATURALS, outlook.unseen_once
+            rules, side, suit, fixed.their_cards, NATURALS, fixed.unseen_once
         )
-        outlook.their_gaps[suit], outlook.their_tabled[suit] = gaps, tabled
-    _fix_rows(position, outlook, partner)
-    _fix_ranks(rules, outlook)
+        fixed.their_gaps[suit], fixed.their_tabled[suit] = gaps, tabled
+    _fix_rows(position, fixed, partner)
+    _fix_ranks(rules, fixed)

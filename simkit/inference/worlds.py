@@ -11,11 +11,11 @@ from simkit.cards import ACE, FOUR
 from simkit.engine.cards_and_sides import is_red_three, rank_of, side_of
 from simkit.engine.pack.cardsets import CARD_LIMIT, MAX_CARDS, copies, count, put, remove
 from simkit.engine.pack.rng import next_word
-from simkit.engine.state import MAX_SEATS, Position, Signs, Table
+from simkit.engine.state import MAX_SEATS, Evidence, Position, Table
 from simkit.engine.worlds import unseen_ranks
-from simkit.habits import weights
-from simkit.habits.signs import beside, group_grade, has_passed, kind_of, read_signs
-from simkit.habits.weights import COUNTS, Habits, factor_of
+from simkit.inference import weights
+from simkit.inference.evidence import beside, group_grade, has_passed, kind_of, read_evidence
+from simkit.inference.weights import COUNTS, OpponentModel, factor_of
 from simkit.native.bits import bit_at, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Int16, Record, clear, scratch
@@ -46,52 +46,52 @@ class _Unseen(Record):
 
 
 @inline
-def rank_rows(position: Position, signs: Signs, rank: int) -> tuple[int, int, int]:
+def rank_rows(position: Position, evidence: Evidence, rank: int) -> tuple[int, int, int]:
     """Each is the first of `COUNTS` weights, for a seat with no secret card of the rank."""
-    known, unseen = count(signs.known_ranks, rank), count(unseen_ranks(position), rank)
+    known, unseen = count(evidence.known_ranks, rank), count(unseen_ranks(position), rank)
     unseen = unseen if position.rules.decks == 1 else unseen + 1 >> 1
     pile = int(position.pile.size >= 5) + int(position.pile.size >= 9)
-    thrown, refused = count(signs.thrown, rank), count(signs.refused, rank)
+    thrown, refused = count(evidence.thrown, rank), count(evidence.refused, rank)
     return (
-        weights.KEEPING((kind_of(rank), signs.moved, known, group_grade(signs, rank), 0)),
-        weights.PASSING((thrown, refused, known, signs.opening == 0, 0)),
-        weights.HOPING((rank >= FOUR, unseen, pile, signs.moved, 0)),
+        weights.KEEPING((kind_of(rank), evidence.moved, known, group_grade(evidence, rank), 0)),
+        weights.PASSING((thrown, refused, known, evidence.opening == 0, 0)),
+        weights.HOPING((rank >= FOUR, unseen, pile, evidence.moved, 0)),
     )
 
 
 @inline
-def is_linked(position: Position, signs: Signs) -> bool:
+def is_linked(position: Position, evidence: Evidence) -> bool:
     """Whether a seat's play can have said anything about single cards."""
-    return position.rules.runs and signs.moved > 0
+    return position.rules.runs and evidence.moved > 0
 
 
 @inline
-def card_row(position: Position, seat: int, signs: Signs, card: int) -> int:
+def card_row(position: Position, seat: int, evidence: Evidence, card: int) -> int:
     has = position.sides[side_of(seat)].has
     row: int = weights.LINKING((
-        bit_at(has.run_ends, card) * (1 + int(signs.is_stale)), bit_at(has.run_cards, card),
-        has_passed(signs, card), beside(signs.passed_cards, card),
-        bit_at(signs.known_cards, card), beside(signs.known_cards, card),
+        bit_at(has.run_ends, card) * (1 + int(evidence.is_stale)), bit_at(has.run_cards, card),
+        has_passed(evidence, card), beside(evidence.passed_cards, card),
+        bit_at(evidence.known_cards, card), beside(evidence.known_cards, card),
     ))  # fmt: skip
     return row
 
 
 @routine
-def form_beliefs(position: Position, habits: Habits, beliefs: Beliefs) -> None:
-    signs, table = scratch(Signs), habits.weights
+def form_beliefs(position: Position, model: OpponentModel, beliefs: Beliefs) -> None:
+    evidence, table = scratch(Evidence), model.weights
     clear(beliefs)
     for seat in range(position.rules.players):
         if seat == position.seat:
             continue
-        read_signs(position, seat, signs)
+        read_evidence(position, seat, evidence)
         own = beliefs.seats[seat]
         for rank in range(ACE + 1):
-            one, two, three = rank_rows(position, signs, rank)
+            one, two, three = rank_rows(position, evidence, rank)
             for held in range(COUNTS):
                 weight = table[one + held] + table[two + held] + table[three + held]
                 own.by_count[rank * COUNTS + held] = weight
-        for card in range(4 * FOUR, CARD_LIMIT if is_linked(position, signs) else 0):
-            own.by_card[card] = table[card_row(position, seat, signs, card)]
+        for card in range(4 * FOUR, CARD_LIMIT if is_linked(position, evidence) else 0):
+            own.by_card[card] = table[card_row(position, seat, evidence, card)]
 
 
 @inline

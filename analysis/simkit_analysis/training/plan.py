@@ -13,7 +13,7 @@ MAX_STAGE_DEALS = 100_000  # as much as a kill can cost
 MIN_STAGE_DEALS = 512
 
 
-class Course(Plan, frozen=True, kw_only=True):
+class TrainingPlan(Plan, frozen=True, kw_only=True):
     """All that decides the outcome of a training."""
 
     start: Policy | None
@@ -47,13 +47,13 @@ class CurvePoint(msgspec.Struct, frozen=True):
 
 class SavedTraining(SavedSearch, kw_only=True):
     FILE, KIND, NOUN = "training.json", "train", "training"
-    course: Course
+    plan: TrainingPlan = msgspec.field(name="course")
     curve: list[CurvePoint] = msgspec.field(default_factory=list)
 
     @property
     def steps(self) -> tuple[int, int, str]:
-        return self.curve[-1].deals if self.curve else 0, self.course.deals, "deals"
+        return self.curve[-1].deals if self.curve else 0, self.plan.deals, "deals"
 
     @property
     def policy_names(self) -> list[str]:
-        return [*dict.fromkeys([self.course.kind, *super().policy_names])]
+        return [*dict.fromkeys([self.plan.kind, *super().policy_names])]

@@ -3,11 +3,11 @@
 from simkit.cards import FOUR
 from simkit.engine.cards_and_sides import rank_of, side_of
 from simkit.engine.pack.cardsets import count, total
-from simkit.engine.state import Position, Signs, seat_after
+from simkit.engine.state import Evidence, Position, seat_after
 from simkit.engine.stock import captures_are_over
-from simkit.habits import weights
-from simkit.habits.signs import beside, group_grade, has_passed, kind_of, read_signs
-from simkit.habits.weights import Habits, factor_of
+from simkit.inference import weights
+from simkit.inference.evidence import beside, group_grade, has_passed, kind_of, read_evidence
+from simkit.inference.weights import OpponentModel, factor_of
 from simkit.native.bits import bit_at, highest_bit
 from simkit.native.jit import inline
 
@@ -16,13 +16,13 @@ NO_RUNS = 0
 
 
 @inline
-def next_signs(position: Position) -> Signs:
+def next_evidence(position: Position) -> Evidence:
     """They are read once, and stand until a turn passes or the pile is taken."""
-    signs, key = position.signs, (position.turns + 1) * 256 + position.pile.size
-    if signs.key != key:
-        read_signs(position, seat_after(position, position.seat), signs)
-        signs.key = key
-    return signs
+    evidence, key = position.evidence, (position.turns + 1) * 256 + position.pile.size
+    if evidence.key != key:
+        read_evidence(position, seat_after(position, position.seat), evidence)
+        evidence.key = key
+    return evidence
 
 
 @inline
@@ -34,42 +34,47 @@ def _chance_grade(counted: float) -> int:
 
 @inline
 def card_rows(
-    position: Position, signs: Signs, card: int, unseen: int, counted: float
+    position: Position, evidence: Evidence, card: int, unseen: int, counted: float
 ) -> tuple[int, int, int, int, int]:
     """The weights that bear on a natural of whose rank so many are `unseen`."""
     rank, chance = rank_of(card), _chance_grade(counted)
-    known, kind = count(signs.known_ranks, rank), kind_of(rank) - FOUR
-    thrown, refused = count(signs.thrown, rank), count(signs.refused, rank)
+    known, kind = count(evidence.known_ranks, rank), kind_of(rank) - FOUR
+    thrown, refused = count(evidence.thrown, rank), count(evidence.refused, rank)
     nearby = NO_RUNS
     if position.rules.runs:
         ends = position.sides[side_of(position.seat) ^ 1].has.run_ends
-        passed_near, known_near = beside(signs.passed_cards, card), beside(signs.known_cards, card)
+        passed_near, known_near = (
+            beside(evidence.passed_cards, card),
+            beside(evidence.known_cards, card),
+        )
         nearby = weights.NEARBY(
-            (bit_at(ends, card), has_passed(signs, card), passed_near, known_near, chance >> 2)
+            (bit_at(ends, card), has_passed(evidence, card), passed_near, known_near, chance >> 2)
         )
     return (
-        weights.COUNTED((chance, signs.opening, signs.moved)),
-        weights.PASSED((thrown, refused, known, group_grade(signs, rank), signs.opening == 0)),
-        weights.SUPPLY((kind, unseen, known, signs.moved)),
+        weights.COUNTED((chance, evidence.opening, evidence.moved)),
+        weights.PASSED(
+            (thrown, refused, known, group_grade(evidence, rank), evidence.opening == 0)
+        ),
+        weights.SUPPLY((kind, unseen, known, evidence.moved)),
         weights.OPENING(
-            (signs.opening, kind, signs.secret + 1 >> 1, total(signs.known_ranks) + 1 >> 1)
+            (evidence.opening, kind, evidence.secret + 1 >> 1, total(evidence.known_ranks) + 1 >> 1)
         ),
         nearby,
     )
 
 
 @inline
-def stake_row(position: Position, signs: Signs, counted: float) -> int:
+def stake_row(position: Position, evidence: Evidence, counted: float) -> int:
     """The weight that bears on the pile as it would be after the discard."""
-    size, cards = position.pile.size, signs.secret + total(signs.known_ranks)
+    size, cards = position.pile.size, evidence.secret + total(evidence.known_ranks)
     pile = min(size, 2) + int(size >= 3) + int(size >= 5) + min(size // 4 >> 1, 3)
-    row: int = weights.STAKE((pile, cards - 1, signs.opening == 0, counted >= 1))
+    row: int = weights.STAKE((pile, cards - 1, evidence.opening == 0, counted >= 1))
     return row
 
 
 @inline
-def weight_of(habits: Habits, rows: tuple[int, int, int, int, int]) -> int:
-    table = habits.weights
+def weight_of(model: OpponentModel, rows: tuple[int, int, int, int, int]) -> int:
+    table = model.weights
     return table[rows[0]] + table[rows[1]] + table[rows[2]] + table[rows[3]] + table[rows[4]]
 
 
@@ -87,11 +92,11 @@ def might_be_captured(position: Position, counted: float) -> bool:
 
 @inline
 def read_chance(
-    position: Position, habits: Habits, card: int, unseen: int, counted: float
+    position: Position, model: OpponentModel, card: int, unseen: int, counted: float
 ) -> float:
     """That the next seat could capture after this discard, where counting says `counted`."""
     if not might_be_captured(position, counted):
         return 0.0
-    signs = next_signs(position)
-    weight = weight_of(habits, card_rows(position, signs, card, unseen, counted))
-    return corrected(counted, weight + habits.weights[stake_row(position, signs, counted)])
+    evidence = next_evidence(position)
+    weight = weight_of(model, card_rows(position, evidence, card, unseen, counted))
+    return corrected(counted, weight + model.weights[stake_row(position, evidence, counted)])

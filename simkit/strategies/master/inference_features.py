@@ -1,4 +1,4 @@
-"""The second set of features: risks as the habits read them, what the others know of the mover's
+"""The second set of features: risks by the opponent model, what the others know of the mover's
 hand, a closer look at sambas, and wild melds."""
 
 import math
@@ -19,15 +19,15 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.state import (
     BEFORE_TAKE,
+    Evidence,
     Options,
     Position,
     Side,
-    Signs,
     own_side,
 )
-from simkit.habits.risks import card_rows, corrected, might_be_captured, next_signs, weight_of
-from simkit.habits.signs import read_signs
-from simkit.habits.weights import Habits
+from simkit.inference.evidence import read_evidence
+from simkit.inference.risks import card_rows, corrected, might_be_captured, next_evidence, weight_of
+from simkit.inference.weights import OpponentModel
 from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Shorts16, lane_min, load, store
@@ -41,8 +41,8 @@ from simkit.strategies.master.features import (
     READ_SLOTS,
     SECRET_SLOTS,
 )
-from simkit.strategies.master.network import Reading
-from simkit.strategies.master.outlook import Outlook, by_rank, size_grade
+from simkit.strategies.master.fixed_features import FixedFeatures, by_rank, size_grade
+from simkit.strategies.master.network import Accumulator
 from simkit.strategies.master.sambas import FAR, fewest_lacking
 from simkit.view.odds import capture_chance, secret_cards, update_odds
 
@@ -51,38 +51,38 @@ SAFE, FAIRLY_SAFE, RISKY = 3, 7, 13  # grades: up to 4%, up to 16%, and from 42%
 
 
 @inline
-def _cards_in_reach(position: Position, outlook: Outlook) -> int:
+def _cards_in_reach(position: Position, fixed: FixedFeatures) -> int:
     """The naturals that this turn could end by discarding."""
     cards = position.hand.once
     if position.phase == BEFORE_TAKE or position.turn.buried:
-        cards |= outlook.pile_cards if position.rules.runs else 15 * ranks_in(position.pile_ranks)
+        cards |= fixed.pile_cards if position.rules.runs else 15 * ranks_in(position.pile_ranks)
     return cards & NATURALS
 
 
 @inline
-def _read_risks(position: Position, habits: Habits, outlook: Outlook) -> None:
+def _read_risks(position: Position, model: OpponentModel, fixed: FixedFeatures) -> None:
     """The weight for the pile's size is left out, so that these hold after a capture too."""
-    insight, signs, cards = (
-        outlook.insight,
-        next_signs(position),
-        _cards_in_reach(position, outlook),
+    inferred, evidence, cards = (
+        fixed.inferred,
+        next_evidence(position),
+        _cards_in_reach(position, fixed),
     )
     update_odds(position)
-    clear(insight.risks)
+    clear(inferred.risks)
     safe = fairly_safe = risky = 0
     while cards:
         card = lowest_bit(cards)
         alike = 1 << card if position.rules.runs else whole_rank(rank_of(card))
         counted, grade = capture_chance(position, card, True), 0
         if might_be_captured(position, counted):
-            rows = card_rows(position, signs, card, count(outlook.unseen, rank_of(card)), counted)
-            grade = int(RISK_GRADES * math.sqrt(corrected(counted, weight_of(habits, rows))))
-        insight.risks[lowest_bit(alike)] = grade
+            rows = card_rows(position, evidence, card, count(fixed.unseen, rank_of(card)), counted)
+            grade = int(RISK_GRADES * math.sqrt(corrected(counted, weight_of(model, rows))))
+        inferred.risks[lowest_bit(alike)] = grade
         safe |= alike * int(grade <= SAFE)
         fairly_safe |= alike * int(SAFE < grade <= FAIRLY_SAFE)
         risky |= alike * int(grade >= RISKY)
         cards &= ~alike
-    insight.safe, insight.fairly_safe, insight.risky = safe, fairly_safe, risky
+    inferred.safe, inferred.fairly_safe, inferred.risky = safe, fairly_safe, risky
 
 
 @inline
@@ -99,42 +99,44 @@ def _has_wild_rows(rules: Options) -> bool:
 
 
 @inline
-def _fix_secrets(position: Position, outlook: Outlook) -> None:
+def _fix_secrets(position: Position, fixed: FixedFeatures) -> None:
     """What the seat that discards to us has seen us pass, and is itself known to hold."""
-    own, players = scratch(Signs), position.rules.players
-    read_signs(position, position.seat, own)
+    own, players = scratch(Evidence), position.rules.players
+    read_evidence(position, position.seat, own)
     passed = ranks_in(own.thrown | own.refused)
     long_ago = at_least(own.thrown, 3) & ~ranks_in(own.refused)
     giver = position.seats[(position.seat + players - 1) % players].known.ranks
-    unseen = by_rank(outlook.unseen)
+    unseen = by_rank(fixed.unseen)
     if position.rules.decks > 1:
         unseen = lane_min(unseen, unseen + 1 >> 1)
-    fixed = features.SECRETS((0, 0, 0, by_rank(2 * passed - long_ago), by_rank(giver), unseen))
-    store(outlook.insight.secrets, 0, fixed - features.SECRETS((0, 0, 0, 0, 0, 0)))
+    secret_rows = features.SECRETS(
+        (0, 0, 0, by_rank(2 * passed - long_ago), by_rank(giver), unseen)
+    )
+    store(fixed.inferred.secrets, 0, secret_rows - features.SECRETS((0, 0, 0, 0, 0, 0)))
 
 
 @routine
-def gain_insight(position: Position, habits: Habits, outlook: Outlook) -> None:
-    """After `look_out`."""
-    rules, insight = position.rules, outlook.insight
+def infer_features(position: Position, model: OpponentModel, fixed: FixedFeatures) -> None:
+    """After `fix_features`."""
+    rules, inferred = position.rules, fixed.inferred
     theirs = position.sides[other_side(position.seat)]
-    outlook.has_insight = True
-    _read_risks(position, habits, outlook)
-    _fix_secrets(position, outlook)
-    insight.their_naturals = outlook.next_ranks + theirs.has.unfinished & NATURALS
-    insight.their_samba_gaps = 0
+    fixed.has_inferred = True
+    _read_risks(position, model, fixed)
+    _fix_secrets(position, fixed)
+    inferred.their_naturals = fixed.next_ranks + theirs.has.unfinished & NATURALS
+    inferred.their_samba_gaps = 0
     for suit in range(4 * int(rules.runs)):
-        if bit_count(outlook.their_gaps[suit]) < FAR - 1:
-            insight.their_samba_gaps |= outlook.their_gaps[suit]
-    helpers = 0 if rules.players > 2 else outlook.turns_left >> 1
+        if bit_count(fixed.their_gaps[suit]) < FAR - 1:
+            inferred.their_samba_gaps |= fixed.their_gaps[suit]
+    helpers = 0 if rules.players > 2 else fixed.turns_left >> 1
     for step in range(2, rules.players, 2):
         helpers += secret_cards(position, (position.seat + step) % rules.players)
-    insight.helpers = helpers + 3 >> 2
-    insight.their_wild_row = NO_ROW
+    inferred.helpers = helpers + 3 >> 2
+    inferred.their_wild_row = NO_ROW
     if _has_wild_rows(rules):
-        wilds = wild_count(outlook.next_ranks + outlook.others_ranks)
-        unseen, sambas = wild_count(outlook.unseen) + 2 >> 2, kind_lacking(rules, theirs.has, SAMBA)
-        insight.their_wild_row = features.THEIR_WILD_MELD(
+        wilds = wild_count(fixed.next_ranks + fixed.others_ranks)
+        unseen, sambas = wild_count(fixed.unseen) + 2 >> 2, kind_lacking(rules, theirs.has, SAMBA)
+        inferred.their_wild_row = features.THEIR_WILD_MELD(
             (_longest_wild_meld(theirs), wilds, unseen, sambas)
         )
 
@@ -157,63 +159,65 @@ def _pile_grade(position: Position) -> int:
 
 
 @inline
-def describe_hand_further(position: Position, outlook: Outlook, moment: int, to: Reading) -> None:
-    rules, hand, insight, rows = position.rules, position.hand, outlook.insight, to.rows
+def describe_hand_further(
+    position: Position, fixed: FixedFeatures, moment: int, to: Accumulator
+) -> None:
+    rules, hand, inferred, rows = position.rules, position.hand, fixed.inferred, to.rows
     side, pile, at = own_side(position), _pile_grade(position), MORE_HAND_SLOTS
-    safe, fairly_safe = _held(hand, insight.safe), _held(hand, insight.fairly_safe)
+    safe, fairly_safe = _held(hand, inferred.safe), _held(hand, inferred.fairly_safe)
     rows[at] = features.SAFE_CARDS(
-        (safe, fairly_safe, _held(hand, insight.risky) + 1 >> 1, pile, moment == DISCARDED)
+        (safe, fairly_safe, _held(hand, inferred.risky) + 1 >> 1, pile, moment == DISCARDED)
     )
     ours = _canastas_gained(rules, hand.ranks + side.has.unfinished & NATURALS, position.pile_ranks)
-    theirs = _canastas_gained(rules, insight.their_naturals, position.pile_ranks)
+    theirs = _canastas_gained(rules, inferred.their_naturals, position.pile_ranks)
     rows[at + 1] = features.PILE_WORTH((ours, theirs, pile, moment))
     known = position.seats[position.seat].known.ranks
     shown, secret = size_grade(total(known)), size_grade(hand.size - total(known))
     rows[at + 2] = features.EXPOSURE((shown, secret, pile >> 1))
     if _has_wild_rows(rules):
-        unseen, sambas = wild_count(outlook.unseen) + 2 >> 2, kind_lacking(rules, side.has, SAMBA)
+        unseen, sambas = wild_count(fixed.unseen) + 2 >> 2, kind_lacking(rules, side.has, SAMBA)
         rows[at + 3] = features.WILD_MELD(
             (_longest_wild_meld(side), wild_count(hand.ranks), unseen, sambas)
         )
-        rows[at + 4] = insight.their_wild_row
+        rows[at + 4] = inferred.their_wild_row
     secrets = features.SECRETS((by_rank(hand.ranks), by_rank(known), pile >> 1, 0, 0, 0))
-    store(rows, SECRET_SLOTS, secrets + load(Shorts16, insight.secrets, 0))
+    store(rows, SECRET_SLOTS, secrets + load(Shorts16, inferred.secrets, 0))
 
 
 @inline
 def describe_suit_further(
-    position: Position, outlook: Outlook, suit: int, gaps: int, tabled: int, to: Reading
+    position: Position, fixed: FixedFeatures, suit: int, gaps: int, tabled: int, to: Accumulator
 ) -> None:
     """`gaps` are the cards that the nearest samba lacks. Each costs the more, the scarcer it is."""
-    hand, has, wanted = position.hand, own_side(position).has, gaps & ~outlook.partner_cards
-    once, twice = bit_count(wanted & outlook.unseen_once), bit_count(wanted & outlook.unseen_twice)
-    thrice = bit_count(wanted & outlook.unseen_thrice)
+    hand, has, wanted = position.hand, own_side(position).has, gaps & ~fixed.partner_cards
+    once, twice = bit_count(wanted & fixed.unseen_once), bit_count(wanted & fixed.unseen_twice)
+    thrice = bit_count(wanted & fixed.unseen_thrice)
     cost = bit_count(gaps) + 7 * bit_count(wanted) - 4 * once - twice - thrice
     doubled = hand.twice | hand.once & has.run_cards
     second = FAR + 1 - min(fewest_lacking(position.rules, suit, doubled), FAR + 1)
     to.rows[MORE_SUIT_SLOTS + suit] = features.SAMBA_ODDS(
-        (cost, tabled + 1 >> 2 if tabled < 6 else 2, outlook.stage, second)
+        (cost, tabled + 1 >> 2 if tabled < 6 else 2, fixed.stage, second)
     )
     to.rows[MORE_SUIT_SLOTS + 4 + suit] = NO_ROW
     if bit_count(wanted) < FAR:
         to.rows[MORE_SUIT_SLOTS + 4 + suit] = features.SAMBA_HELP(
-            (bit_count(wanted), max(tabled - 2, 0), once + twice + thrice, outlook.insight.helpers)
+            (bit_count(wanted), max(tabled - 2, 0), once + twice + thrice, fixed.inferred.helpers)
         )
 
 
 @inline
-def describe_risk(position: Position, outlook: Outlook, card: int, to: Reading) -> None:
+def describe_risk(position: Position, fixed: FixedFeatures, card: int, to: Accumulator) -> None:
     """After the discard of `card`."""
     if not is_natural(card):
         return
-    rules, insight = position.rules, outlook.insight
-    risk = insight.risks[card if rules.runs else 4 * rank_of(card)]
+    rules, inferred = position.rules, fixed.inferred
+    risk = inferred.risks[card if rules.runs else 4 * rank_of(card)]
     pile, gain = (
         position.pile.size,
-        _canastas_gained(rules, insight.their_naturals, position.pile_ranks),
+        _canastas_gained(rules, inferred.their_naturals, position.pile_ranks),
     )
-    cards = (outlook.pile_cards if pile > 1 else 0) | 1 << card
-    to.rows[READ_SLOTS] = features.READ_RISK((risk, size_grade(pile), outlook.their_lacking))
+    cards = (fixed.pile_cards if pile > 1 else 0) | 1 << card
+    to.rows[READ_SLOTS] = features.READ_RISK((risk, size_grade(pile), fixed.their_lacking))
     to.rows[READ_SLOTS + 1] = features.READ_STAKE(
-        (risk >> 1, gain, bit_count(cards & insight.their_samba_gaps), _pile_grade(position))
+        (risk >> 1, gain, bit_count(cards & inferred.their_samba_gaps), _pile_grade(position))
     )

@@ -1,9 +1,9 @@
-"""What a seat's discards, refusals and melds have shown. Only public facts are read here."""
+"""The evidence in a seat's discards, refusals and melds. Only public facts are read here."""
 
 from simkit.cards import ACE, FOUR, NO_CARD
 from simkit.engine.cards_and_sides import rank_of, side_of
 from simkit.engine.pack.cardsets import CARD_LIMIT, NATURALS, count, flag, total, whole_rank
-from simkit.engine.state import PILE, STOCK, Position, Signs, past_turn
+from simkit.engine.state import PILE, STOCK, Evidence, Position, past_turn
 from simkit.native.bits import bit_at, bit_count, either
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Bytes64, lanes_above, load
@@ -19,21 +19,21 @@ def _with_grade(grades: int, card: int, grade: int) -> int:
 
 
 @inline
-def _read_turns(position: Position, seat: int, signs: Signs) -> None:
+def _read_turns(position: Position, seat: int, evidence: Evidence) -> None:
     """`thrown` is 1 for its last turn, 2 for the two before, and 3 for any earlier one.
 
     `refused` is 1 for its last turn and 3 for a recent one, or one more if the pile was tempting.
     """
     players, pile, is_same_pile = position.rules.players, position.pile.size, True
     thrown = refused = passed = moved = 0
-    signs.is_stale = side_of(seat) == side_of(position.seat) and position.turn.plays > 0
+    evidence.is_stale = side_of(seat) == side_of(position.seat) and position.turn.plays > 0
     oldest = max(position.turns - REMEMBERED_TURNS * players, 0)
     for turn in range(position.turns - 1, oldest - 1, -1):
         past = past_turn(position, turn)
         pile -= int(past.discard != NO_CARD)
         is_same_pile &= past.take != PILE
         if past.seat != seat:
-            signs.is_stale |= past.tabled & (moved == 0) & (side_of(past.seat) == side_of(seat))
+            evidence.is_stale |= past.tabled & (moved == 0) & (side_of(past.seat) == side_of(seat))
             continue
         moved += 1
         is_recent = moved <= RECENT_TURNS
@@ -45,21 +45,21 @@ def _read_turns(position: Position, seat: int, signs: Signs) -> None:
             was_tempting = is_same_pile & (pile >= TEMPTING_PILE)
             refused = _with_grade(refused, offered, 1 + 2 * int(moved > 1) + int(was_tempting))
             passed |= 1 << offered
-    signs.thrown, signs.refused, signs.passed_cards = thrown, refused, passed & NATURALS
+    evidence.thrown, evidence.refused, evidence.passed_cards = thrown, refused, passed & NATURALS
     rounds = (position.turns + players - 1) // players
-    signs.moved = int(moved > 0) + int(rounds > 2) + int(rounds > 5)
+    evidence.moved = int(moved > 0) + int(rounds > 2) + int(rounds > 5)
 
 
 @routine
-def read_signs(position: Position, seat: int, signs: Signs) -> None:
+def read_evidence(position: Position, seat: int, evidence: Evidence) -> None:
     public, has = position.seats[seat], position.sides[side_of(seat)].has
-    _read_turns(position, seat, signs)
-    signs.known_ranks, signs.groups = public.known.ranks, has.open_ranks
-    signs.known_cards = (
+    _read_turns(position, seat, evidence)
+    evidence.known_ranks, evidence.groups = public.known.ranks, has.open_ranks
+    evidence.known_cards = (
         lanes_above(load(Bytes64, public.known.copies, 0), 0) & (1 << CARD_LIMIT) - 1
     )
-    signs.opening = 0 if has.laid else 1 + min(has.minimum // 35, 3)
-    signs.secret = public.hand_size - total(public.known.ranks)
+    evidence.opening = 0 if has.laid else 1 + min(has.minimum // 35, 3)
+    evidence.secret = public.hand_size - total(public.known.ranks)
 
 
 @inline
@@ -69,10 +69,10 @@ def kind_of(rank: int) -> int:
 
 
 @inline
-def group_grade(signs: Signs, rank: int) -> int:
+def group_grade(evidence: Evidence, rank: int) -> int:
     """0 unopened, 1 with no group of the rank, 2 with one, or 3 if that may be new to it."""
-    has_group = count(signs.groups, rank)
-    return int(signs.opening == 0) + has_group * (1 + int(signs.is_stale))
+    has_group = count(evidence.groups, rank)
+    return int(evidence.opening == 0) + has_group * (1 + int(evidence.is_stale))
 
 
 @inline
@@ -82,5 +82,5 @@ def beside(cards: int, card: int) -> int:
 
 
 @inline
-def has_passed(signs: Signs, card: int) -> int:
-    return bit_at(signs.passed_cards, card)
+def has_passed(evidence: Evidence, card: int) -> int:
+    return bit_at(evidence.passed_cards, card)

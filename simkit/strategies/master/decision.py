@@ -9,9 +9,9 @@ from simkit.native.records import Array, Int16, Record, copy
 from simkit.native.structs import record_at
 from simkit.strategies.master.endings import SURE
 from simkit.strategies.master.features import SLOTS
-from simkit.strategies.master.insight import gain_insight
-from simkit.strategies.master.network import POINT, Network, Reading, reads_hands
-from simkit.strategies.master.outlook import Outlook, look_out
+from simkit.strategies.master.fixed_features import FixedFeatures, fix_features
+from simkit.strategies.master.inference_features import infer_features
+from simkit.strategies.master.network import POINT, Accumulator, Network, reads_hands
 
 MAX_ENTRIES = 1 << 16
 
@@ -27,59 +27,61 @@ class JournalEntry(Record):
     target: int  # what its value should have been, once the deal is over
 
 
-class Journal(Record):
+class NetworkJournal(Record):
     entries: Annotated[Array[JournalEntry], MAX_ENTRIES]
     size: int
 
 
-class Mind(Record):
+class NetworkContext(Record):
     network: int  # addresses. Outside training there is no journal
     journal: int
     player: int  # who plays the rollouts of a look ahead
     breadth: int  # of the wide planner, or 0 for the quick one
 
 
-class Thought(Record):
+class Decision(Record):
     """One decision in progress."""
 
-    outlook: Outlook
-    mind: Mind
+    fixed: FixedFeatures
+    context: NetworkContext
     noise: int  # in ticks
     stream: Stream
     best: int
 
 
 @inline
-def begin_thought(thought: Thought, position: Position, mind: Mind, noise: int) -> Network:
-    look_out(position, thought.outlook)
-    copy(thought.mind, mind)
-    thought.noise, thought.best = noise * POINT, -SURE
+def begin_decision(
+    decision: Decision, position: Position, context: NetworkContext, noise: int
+) -> Network:
+    fix_features(position, decision.fixed)
+    copy(decision.context, context)
+    decision.noise, decision.best = noise * POINT, -SURE
     if noise:
-        thought.stream.state = next_word(own_stream(position))
-    network: Network = record_at(Network, mind.network)
+        decision.stream.state = next_word(own_stream(position))
+    network: Network = record_at(Network, context.network)
     if reads_hands(network):
-        gain_insight(position, network.habits, thought.outlook)
+        infer_features(position, network.opponent_model, decision.fixed)
     return network
 
 
 @inline
-def merit_of(thought: Thought, value: int) -> int:
+def with_noise(decision: Decision, value: int) -> int:
     """A candidate's value with the noise by which it is chosen."""
-    thought.best = max(thought.best, value)
-    if not thought.noise:
+    decision.best = max(decision.best, value)
+    if not decision.noise:
         return value
-    word = next_word(thought.stream)
-    return value + (((word & 0xFFFF) - (word >> 16 & 0xFFFF)) * thought.noise >> 15)
+    word = next_word(decision.stream)
+    return value + (((word & 0xFFFF) - (word >> 16 & 0xFFFF)) * decision.noise >> 15)
 
 
 @inline
-def note(thought: Thought, seat: int, chosen: Reading) -> None:
-    if not thought.mind.journal:
+def note(decision: Decision, seat: int, chosen: Accumulator) -> None:
+    if not decision.context.journal:
         return
-    journal = record_at(Journal, thought.mind.journal)
+    journal = record_at(NetworkJournal, decision.context.journal)
     if journal.size < MAX_ENTRIES:
         entry = journal.entries[journal.size]
         journal.size += 1
         copy(entry.rows, chosen.rows)
-        entry.lead, entry.value, entry.best = chosen.lead, chosen.value, thought.best
+        entry.lead, entry.value, entry.best = chosen.lead, chosen.value, decision.best
         entry.seat = seat

@@ -23,7 +23,7 @@ from simkit.view.lowering import position_of
 
 MAX_STRATEGIES = 48
 
-borrowed: contextvars.ContextVar[set[tuple[str, str]]] = contextvars.ContextVar("borrowed")
+asked_for: contextvars.ContextVar[set[tuple[str, str]]] = contextvars.ContextVar("borrowed")
 """While a policy file is being run: the roles and names that it has asked for."""
 
 
@@ -44,7 +44,7 @@ SLOT = 0  # each copy of a template has its own
 
 
 @inline
-def _lent(position: Position, slot: int, phase: int) -> Strategy:
+def _built_in_at(position: Position, slot: int, phase: int) -> Strategy:
     strategy: Strategy = record_at(BuiltIns, position.built_ins).strategies[slot]
     if not strategy.address:
         raise ValueError("`built_in` must be called at the top of the file, not in a function")
@@ -61,18 +61,18 @@ def _check_can_discard(position: Position) -> None:
 
 def _take(view: View) -> bool:
     position = position_of(view)
-    return ask(_lent(position, SLOT, BEFORE_TAKE), position) != 0
+    return ask(_built_in_at(position, SLOT, BEFORE_TAKE), position) != 0
 
 
 def _play(view: View) -> None:
     position = position_of(view)
-    ask(_lent(position, SLOT, AFTER_TAKE), position)
+    ask(_built_in_at(position, SLOT, AFTER_TAKE), position)
 
 
 def _choose_card(view: View) -> int:
     position = position_of(view)
     _check_can_discard(position)
-    return ask(_lent(position, SLOT, AFTER_TAKE), position)
+    return ask(_built_in_at(position, SLOT, AFTER_TAKE), position)
 
 
 def _score_card(view: View, card: int) -> float:
@@ -80,7 +80,7 @@ def _score_card(view: View, card: int) -> float:
     _check_can_discard(position)
     if not view.copies(card):
         raise ValueError("a built-in discard was asked about a card that is not in the hand")
-    strategy = _lent(position, SLOT, AFTER_TAKE)
+    strategy = _built_in_at(position, SLOT, AFTER_TAKE)
     return _score(strategy.address, (position, strategy, card))
 
 
@@ -98,7 +98,7 @@ def scorer_of(role: str, name: str) -> Any:
 def _caller(role: str, name: str) -> Any:
     discard: Any = _score_card if scorer_of(role, name) else _choose_card
     template = {"take": _take, "play": _play}.get(role, discard)
-    return inline(adapters.filled_in(template, f"lent_{role}_{name}", SLOT=slot_of(role, name)))
+    return inline(adapters.filled_in(template, f"built_in_{role}_{name}", SLOT=slot_of(role, name)))
 
 
 def built_in(role: str, name: str) -> Callable[..., Any]:
@@ -108,6 +108,6 @@ def built_in(role: str, name: str) -> Callable[..., Any]:
     """
     role = parse_name(role, ROLES, "part")
     name = parse_name(name, library.names(role), f"{role} strategy")
-    borrowed.get(set()).add((role, name))
+    asked_for.get(set()).add((role, name))
     caller: Callable[..., Any] = _caller(role, name)
     return caller

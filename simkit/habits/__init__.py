@@ -1,1 +1,0 @@
-"""Reading hands: what players tend to hold, given what everybody has seen them do."""

@@ -1,1 +1,0 @@
-"""How a run and its folder's manifest are made from each other."""
