@@ -17,7 +17,7 @@ from simkit.notation.logs.writing import Dealer
 from simkit.policies import load_policy
 from simkit.policies.players import player_of
 from simkit.rules.ruleset import load_rules
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers.chunk import log_deal, play_chunk
 
 TABLES = [("manzana", 2), ("samba", 2), ("samba", 4), ("samba", 6), ("classic", 2), ("classic", 4)]

@@ -14,8 +14,7 @@ from polars.testing import assert_frame_equal
 
 from simkit import load_rules
 from simkit.policies import load_policy
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit.runs.workers import job_sizes
 from simkit.store.columns import TABLES
 from simkit_cli.main import main

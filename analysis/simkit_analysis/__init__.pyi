@@ -35,8 +35,8 @@ from .reporting import (
 from .resuming import resume as resume
 from .sitting.live import Sitting as Sitting
 from .sitting.play import play as play, resume_play as resume_play
-from .stats.estimating import estimate as estimate
 from .stats.intervals import Estimate as Estimate
+from .stats.spread import estimate as estimate
 from .sweeping.result import Sweep as Sweep
 from .sweeping.sweep import sweep as sweep
 from .tables.numbers import with_interval as with_interval

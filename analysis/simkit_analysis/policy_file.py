@@ -5,9 +5,8 @@ from itertools import count
 from pathlib import Path
 
 from simkit.errors import InputError
-from simkit.inputs.paths import path_from
 from simkit.inputs.shells import stored_command_line
-from simkit.inputs.text import FilePath
+from simkit.inputs.text import FilePath, path_from
 from simkit.policies.loading import MAX_POLICY_FILE_SIZE, policy_text
 from simkit.policies.policy import Policy
 from simkit.store.files import inside, write_whole

@@ -35,10 +35,9 @@ from simkit_analysis.document.helpers import saver
 from simkit_analysis.document.result import Result
 from simkit_analysis.report.summary import RunSummary
 from simkit_analysis.tables.catalogue import CHARTS, MOST_SUBJECTS, TABLES, Frames
-from simkit_analysis.tables.caveats import is_retrained
-from simkit_analysis.tables.sharing import shareable
+from simkit_analysis.tables.names import shareable
 from simkit_analysis.tables.subjects import RunLike, Subjects, opened
-from simkit_analysis.tables.summary import caption, description, games, shortfall
+from simkit_analysis.tables.summary import caption, description, games, is_retrained, shortfall
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -35,8 +35,7 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import check_numbers
+from simkit.runs.request.spec import Cell, check_numbers
 from simkit.runs.workers.chunk import schedule_of
 
 CALLER = "caller"

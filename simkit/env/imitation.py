@@ -26,8 +26,7 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy, rules_in_force
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import check_numbers, choose_seed
+from simkit.runs.request.spec import Cell, check_numbers, choose_seed
 from simkit.runs.workers.chunk import log_deal
 
 MAX_DEALS = 100_000

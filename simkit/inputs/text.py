@@ -1,7 +1,8 @@
-"""Text files, as editors and shells save them."""
+"""Text files, as editors and shells save them, and their paths."""
 
 import io
 import json
+import os
 import re
 import signal
 import sys
@@ -101,3 +102,13 @@ def _opened(path: FilePath) -> Iterator[BinaryIO]:
         raise InputError(f"there is no file {path}") from None
     except OSError as error:
         raise InputError(f"can't read {file_name(path)}: {error.strerror}") from None
+
+
+def path_from(folder: Path, file: Path) -> str:
+    """The way to `file` from `folder`, which is relative unless they are on two drives."""
+    # `..` leads out of where a link points, and on a Mac even the temporary folder is a link.
+    start, end = folder.resolve(), file.parent.resolve() / file.name
+    try:
+        return Path(os.path.relpath(end, start)).as_posix()
+    except ValueError:
+        return end.as_posix()

@@ -14,13 +14,13 @@ from simkit.engine.state import Position
 from simkit.engine.worlds import FORGOTTEN
 from simkit.errors import InputError
 from simkit.judging.choices import Choice, Chooser, free_choice
-from simkit.judging.events import events_of
 from simkit.judging.match_equity import match_equity
 from simkit.judging.outcomes import (
     Advisor,
     Held,
     Outcome,
     count_held,
+    events_of,
     forget_match,
     play_out_worlds,
 )

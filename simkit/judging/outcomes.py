@@ -1,8 +1,8 @@
-"""Playing a candidate turn on in sampled worlds, to the end or to the advisor's estimate of it."""
+"""Playing a candidate turn on in sampled worlds, and the events that are counted there."""
 
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
-from simkit.cards import NO_CARD
+from simkit.cards import ACE, FOUR, NO_CARD, RANK_NAMES
 from simkit.engine.cards_and_sides import other_side, side_of, suit_of
 from simkit.engine.pack.rng import branch
 from simkit.engine.scoring import (
@@ -33,6 +33,7 @@ from simkit.native.bits import contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
 from simkit.native.structs import record_at
+from simkit.rules.ruleset import Rules
 from simkit.strategies.master.decision import NetworkContext
 from simkit.strategies.master.endings import ending_value
 from simkit.strategies.master.fixed_features import FixedFeatures, fix_features
@@ -40,6 +41,9 @@ from simkit.strategies.master.network import POINT
 from simkit.strategies.master.parts import discard_points
 from simkit.strategies.rollouts import FREE, Candidate
 from simkit.view.lowering import view_of
+
+SUITS = ("clubs", "diamonds", "hearts", "spades")
+LOSES_AT_ONCE = "the next player captures at once"
 
 
 class Advisor(Record):
@@ -226,3 +230,42 @@ def play_out_worlds(
             was_theirs = table.captures[captures].side != side_of(known.seat)
             outcome.loses_pile = _captures(world) > captures and was_theirs
             outcome.wins_pile = _captures(world) > captures and not was_theirs
+
+
+class Event(NamedTuple):
+    field: str
+    """Of an `Outcome`."""
+    doing: str
+    """The event as what a turn does."""
+    bonus: str = ""
+    """The option that says what it is worth, if one does."""
+
+
+EVENTS = {
+    LOSES_AT_ONCE: Event("loses_at_once", "loses the pile"),
+    "they capture the pile next": Event("loses_pile", "lets them have the next capture"),
+    "we capture the pile next": Event("wins_pile", "wins the next capture"),
+    "we make a clean canasta": Event("clean", "leads to a clean canasta", "clean_bonus"),
+    "we make a dirty canasta": Event("dirty", "leads to a dirty canasta", "dirty_bonus"),
+    "we make a samba": Event("sambas", "leads to a samba", "samba_bonus"),
+    "we make a wild canasta": Event("wild_canastas", "leads to a wild canasta", "wild_bonus"),
+    "they make a clean canasta": Event(
+        "their_clean", "lets them make a clean canasta", "clean_bonus"
+    ),
+    "they make a samba": Event("their_sambas", "lets them make a samba", "samba_bonus"),
+    "we go out first": Event("goes_out", "leads to going out"),
+    "they go out first": Event("they_go_out", "lets them go out"),
+}
+
+
+def events_of(rules: Rules, outcomes: Any) -> dict[str, Any]:
+    """Whether each happened, by world. Those that the rules don't allow are left out."""
+    allowed = {"sambas": rules.runs, "their_sambas": rules.runs, "wild_canastas": rules.wild_melds}
+    events = {
+        name: outcomes[e.field] > 0 for name, e in EVENTS.items() if allowed.get(e.field, True)
+    }
+    for rank in range(FOUR, ACE + 1):
+        events[f"we make a canasta of {RANK_NAMES[rank]}s"] = outcomes["canasta_ranks"] >> rank & 1
+    for suit, name in enumerate(SUITS if rules.runs else ()):
+        events[f"we make a samba in {name}"] = outcomes["samba_suits"] >> suit & 1
+    return {event: found.astype(float) for event, found in events.items()}

@@ -1,27 +1,44 @@
-"""`blitz`'s tables in training.
+"""`blitz`'s tables in training, and the deals of practice that give their gradient.
 
 A round's deals are all played by one fixed copy of the tables, and their gradients are added up in
 one order. So the result is the same on any number of threads.
+
+It is an actor-critic method. `blitz` explores by a softmax of its points. A network, the critic,
+values each position, and a choice is credited with how much better than that its turn came out.
 """
 
+import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simkit.cards import NO_CARD
+from simkit.engine.cards_and_sides import side_of
 from simkit.engine.convert import game_of, tailor_for
-from simkit.engine.state import Table
-from simkit.engine.turn_loop import Player
-from simkit.learning.blitz_practice import Lesson, practise_blitz
-from simkit.learning.practice import WHOLE, Practice
-from simkit.learning.sparring import TAILORED_DEALS, Sparring, opponents_blamed, set_practice
+from simkit.engine.pack.rng import Stream, branch
+from simkit.engine.scoring import margin_of
+from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table, copy_for_plays
+from simkit.engine.turn import end_turn, take_cards
+from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
+from simkit.learning.practice import (
+    TAILORED_DEALS,
+    WHOLE,
+    Practice,
+    Sparring,
+    begin_deal,
+    opponents_blamed,
+    set_practice,
+)
+from simkit.native.jit import inline, routine
+from simkit.native.records import Array, Float32, Int16, Record, clear, record_at, scratch
 from simkit.policies.networks import (
+    context_of,
     decode_tables,
     encode_tables,
-    context_of,
     playing_with,
     shipped_network,
 )
@@ -29,9 +46,27 @@ from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, stored_rules
 from simkit.runs.workers.pool import result_of
-from simkit.strategies.blitz.choosing import Journal, Scorer
-from simkit.strategies.blitz.tables import ENTRIES, MAX_ENTRY, TICKS, Tables
+from simkit.strategies.blitz.choosing import MAX_OFFERS, PASS, Journal, Scorer
+from simkit.strategies.blitz.tables import (
+    ENTRIES,
+    KEYS,
+    MAX_ENTRY,
+    SLOTS,
+    TICKS,
+    Tables,
+    entry_of,
+    pick_rows,
+    slots_used,
+)
 from simkit.strategies.library import MASTER
+from simkit.strategies.master.decision import Decision, NetworkContext, begin_decision
+from simkit.strategies.master.describing import read_afresh
+from simkit.strategies.master.discarding import Discards, weigh_discards
+from simkit.strategies.master.features import DRAWING, TABLED
+from simkit.strategies.master.network import POINT, Accumulator, Network, evaluate
+
+MAX_TURNS = 256  # of the learner in a deal. It learns nothing from any more
+LEAST_SLOPE = 0.01
 
 ROUND_DEALS, JOB_DEALS = 512, 64
 FIRST_RATE, LAST_RATE = 1.5, 0.08  # points that an entry may move in a round
@@ -43,6 +78,149 @@ but has its own faults, so it is trusted less and less."""
 MOMENTUM, MEMORY, DAMPING = 0.7, 0.99, 2500.0  # of Adam
 DECAY = 0.003  # of an entry, for each point of the rate
 AVERAGED = 0.1  # of the training, over which the saved tables are a mean
+
+
+class _Turn(Record):
+    """One of the learner's turns. Values are the critic's, in points."""
+
+    seat: int
+    ends: Annotated[Array[int], 3]  # the journal's size after the take, the play and the discard
+    gains: Annotated[Array[float], 3]  # of value, by each of them
+    value: float  # after the turn
+
+
+class Lesson(Record):
+    critic: NetworkContext
+    target: int  # of the matches that the critic learnt
+    gradient: Annotated[Array[Float32], ENTRIES]
+    turn_count: int
+    turns: Annotated[Array[_Turn], MAX_TURNS]
+
+
+@routine
+def _value(decision: Decision, position: Position, moment: int) -> float:
+    accumulator, network = scratch(Accumulator), record_at(Network, decision.context.network)
+    read_afresh(network, position, decision.fixed, moment, accumulator)
+    return evaluate(network, accumulator) / POINT
+
+
+@routine
+def _play_turn(table: Table, learner: Player, journal: Journal, lesson: Lesson) -> None:
+    """Play a turn of the learner, and note what the critic makes of each part."""
+    position, decision, before = table.position, scratch(Decision), scratch(Position)
+    turn, first = lesson.turns[lesson.turn_count], journal.size
+    lesson.turn_count += 1
+    clear(turn)
+    turn.seat, drawing = position.seat, 0.0
+    take = ask_take(learner, position)
+    turn.ends[0] = turn.ends[1] = turn.ends[2] = journal.size
+    if journal.size > first:
+        begin_decision(decision, position, lesson.critic, 0)
+        drawing = _value(decision, position, DRAWING)
+    if position.fault or not take_cards(table, take):
+        turn.value = margin_of(table, side_of(turn.seat)) if position.phase == OVER else math.nan
+        turn.gains[0] = turn.value - drawing if position.phase == OVER else 0
+        return
+    begin_decision(decision, position, lesson.critic, 0)
+    copy_for_plays(before, position)
+    ask(learner.play, position)
+    turn.ends[1] = journal.size
+    card = ask_discard(learner, position)
+    turn.ends[2] = journal.size
+    taken = drawing
+    if turn.ends[1] > turn.ends[0] and before.turn.top == NO_CARD:
+        taken = _value(decision, before, TABLED)
+    tabled = turn.value = math.nan
+    if card != NO_CARD and position.hand.size > 1 and not position.fault:
+        is_same = turn.ends[1] > turn.ends[0] and not position.turn.plays
+        tabled = taken if is_same else _value(decision, position, TABLED)
+        turn.value = weigh_discards(decision, position, 1 << card, scratch(Discards)) / POINT
+    end_turn(table, card)
+    if position.phase == OVER:
+        tabled = turn.value = margin_of(table, side_of(turn.seat))
+    if not math.isnan(tabled):
+        turn.gains[0] = tabled - drawing if before.turn.top != NO_CARD else 0
+        turn.gains[1], turn.gains[2] = tabled - taken, turn.value - tabled
+
+
+@routine
+def _credit(
+    rules: Options, journal: Journal, first: int, stop: int, gain: float, lesson: Lesson
+) -> None:
+    """Add the gradient of the choice in these offers, which gained so many points."""
+    offers, temperature, rows = journal.offers, journal.temperature, scratch(_Rows).rows
+    chosen, most, whole, mean = offers[first].chosen, -math.inf, 0.0, 0.0
+    for place in range(first, stop):
+        most = max(most, offers[place].points)
+    for place in range(first, stop):
+        weight = math.exp((offers[place].points - most) / temperature)
+        whole, mean = whole + weight, mean + weight * offers[place].points
+    # Taking off what the tables already expect keeps them in points, and keeps them exploring.
+    surprise = gain - (offers[chosen].points - mean / whole) / TICKS
+    pick_rows(rules, offers[first].facts, rows)
+    for place in range(first, stop):
+        each = offers[place]
+        slope = int(place == chosen) - math.exp((each.points - most) / temperature) / whole
+        if each.option != PASS and abs(slope) > LEAST_SLOPE:
+            for number in range(KEYS):
+                key = each.keys[number]
+                for slot in range(slots_used(rules) if key else 0):
+                    lesson.gradient[entry_of(each.kind, rows[slot], key)] += surprise * slope
+
+
+class _Rows(Record):
+    rows: Annotated[Array[Int16], SLOTS]
+
+
+class _Returns(Record):
+    by_seat: Annotated[Array[float], MAX_SEATS]
+
+
+@inline
+def _learn_from_deal(table: Table, journal: Journal, carry: float, lesson: Lesson) -> None:
+    """Credit each choice with what its part of the turn gained, and a share of later surprises."""
+    later = scratch(_Returns).by_seat
+    for seat in range(table.position.rules.players):
+        later[seat] = margin_of(table, side_of(seat))
+    for number in range(lesson.turn_count - 1, -1, -1):
+        turn = lesson.turns[number]
+        if math.isnan(turn.value):
+            continue
+        surprise = carry * (later[turn.seat] - turn.value)
+        later[turn.seat], stop = turn.value + surprise, turn.ends[2]
+        while stop > (lesson.turns[number - 1].ends[2] if number else 0):
+            first = journal.offers[stop - 1].first
+            gain = turn.gains[int(first >= turn.ends[0]) + int(first >= turn.ends[1])] + surprise
+            if stop - first > 1:
+                _credit(table.position.rules, journal, first, stop, gain, lesson)
+            stop = first
+
+
+@routine
+def practise_blitz(table: Table, game: Game, practice: Practice, lesson: Lesson) -> bool:
+    """Play the deals of a practice, and leave their gradient in the lesson. False on a fault."""
+    position, stream, learner = table.position, scratch(Stream), practice.learner
+    journal = record_at(Journal, record_at(Scorer, learner.take.context).journal)
+    clear(lesson.gradient)
+    while practice.first < practice.stop:
+        other = begin_deal(table, game, practice, stream)
+        # It plays for points alone, but with the opening minimums of any totals.
+        position.rules.target = lesson.target
+        position.sides[0].has.total = position.sides[1].has.total = 0
+        journal.size, journal.stream.state, lesson.turn_count = 0, branch(stream.state, 0), 0
+        while position.phase != OVER and not position.fault:
+            learns = practice.opponent < 0 or side_of(position.seat) == 0
+            if learns and lesson.turn_count < MAX_TURNS:
+                _play_turn(table, learner, journal, lesson)
+            else:
+                player = learner if learns else other
+                play_on(table, player, player, position.turns + 1)
+        if position.fault:
+            return False
+        if journal.size < MAX_OFFERS:
+            _learn_from_deal(table, journal, practice.carry / WHOLE, lesson)
+        practice.first += 1
+    return True
 
 
 class BlitzLearner:

@@ -16,11 +16,16 @@ from numpy.typing import NDArray
 from simkit.engine.convert import game_of, tailor_for
 from simkit.engine.state import Table
 from simkit.engine.turn_loop import Player
-from simkit.learning.descent import Weights, descend
+from simkit.learning.descent import Layers, Weights, descend, rounded, windows_on
 from simkit.learning.opponent_model import OpponentModelLearner
-from simkit.learning.practice import Practice, practise
-from simkit.learning.sparring import TAILORED_DEALS, Sparring, opponents_blamed, set_practice
-from simkit.learning.weights import Layers, rounded, windows_on
+from simkit.learning.practice import (
+    TAILORED_DEALS,
+    Practice,
+    Sparring,
+    opponents_blamed,
+    practise,
+    set_practice,
+)
 from simkit.policies.networks import QuantizedNetwork, encode_network, fill_record, playing_with
 from simkit.policies.players import player_of
 from simkit.policies.policy import ROLES, Policy

@@ -1,21 +1,26 @@
 """Deals of practice. Each leaves the learner's choices in a journal, with what they came to."""
 
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, NamedTuple
 
 from simkit.cards import NO_CARD
+from simkit.engine import faults
 from simkit.engine.cards_and_sides import side_of
 from simkit.engine.dealing import clear_table, deal, shuffle_pack
 from simkit.engine.kernel import USUAL_DRAWS
-from simkit.engine.pack.rng import Stream, below, branch
+from simkit.engine.pack.rng import Stream, as_signed, below, branch
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table
 from simkit.engine.stock import can_draw
 from simkit.engine.turn import end_turn, take_cards
 from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
+from simkit.errors import PolicyError
 from simkit.learning.opponent_model import Gradients, any_natural, learn_hands, learn_risk
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
 from simkit.native.structs import record_at
+from simkit.policies.policy import ROLES
 from simkit.strategies.master.decision import (
     MAX_ENTRIES,
     Decision,
@@ -37,6 +42,8 @@ HANDOVER_ROUNDS = 8  # they play about this many at most, and usually far fewer
 DRAW_SHARE = 40  # of the forced draws, which are noted so that their value is learnt too
 LESSON_SHARE, STARTER_LESSON_SHARE = 40, 20
 """Of the turns, from which it learns habits. People play more like the starters than like it."""
+
+TAILORED_DEALS = 500_000  # a training of so many repays the compile
 
 
 class Practice(Record):
@@ -165,3 +172,54 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
         _set_targets(table, journal, entries, practice.carry)
         practice.first += 1
     return True
+
+
+class Sparring(NamedTuple):
+    """Whom the learner plays: itself in `own_share` of the deals, and else any of `opponents`."""
+
+    own_share: float
+    opponents: Sequence[Player]
+    starters: Sequence[Player]
+    """If there are any, they begin most of its deals against itself."""
+
+
+class OpponentError(PolicyError):
+    def __init__(self, opponent: int, cause: str) -> None:
+        super().__init__(cause)
+        self.opponent = opponent
+
+
+def set_practice(
+    practice: Practice,
+    learner: Player,
+    context: Record,
+    sparring: Sparring,
+    seed: int,
+    deals: range,
+) -> None:
+    """Make a practice ready for some deals. The learner's parts work with `context`."""
+    practice.key, practice.first, practice.stop = (
+        branch(as_signed(seed), 1),
+        deals.start,
+        deals.stop,
+    )
+    practice.own_share = round(WHOLE * sparring.own_share)
+    practice.opponent_count = len(sparring.opponents)
+    practice.starter_count = len(sparring.starters)
+    for name in ("opponents", "starters"):
+        for place, player in enumerate(getattr(sparring, name)):
+            practice.memory[name][0, place] = player.memory[0]
+    practice.learner.memory[:] = learner.memory
+    for role in ROLES:
+        getattr(practice.learner, role).context = context.pointer
+
+
+@contextmanager
+def opponents_blamed(practice: Practice, table: Table) -> Iterator[None]:
+    """Turn an exception or an illegal turn in the deals within into an `OpponentError`."""
+    try:
+        yield
+    except Exception as error:  # whatever a user's compiled code raises
+        raise OpponentError(practice.opponent, f"{type(error).__name__}: {error}") from None
+    if table.position.fault:
+        raise OpponentError(practice.opponent, faults.REASONS[table.position.fault])

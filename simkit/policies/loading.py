@@ -15,8 +15,7 @@ from msgspec.structs import replace
 
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import listed, naming
-from simkit.inputs.paths import path_from
-from simkit.inputs.text import FilePath, read_text
+from simkit.inputs.text import FilePath, path_from, read_text
 from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_integer, parse_name, plain_name, unquoted
 from simkit.policies.functions import declared

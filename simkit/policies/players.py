@@ -1,4 +1,4 @@
-"""From a policy, which is data, to a player: the record of addresses that the engine calls."""
+"""From a policy, which is data, to a player and a lineup: the addresses that the engine calls."""
 
 import functools
 import threading
@@ -6,7 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from simkit.engine.turn_loop import Player, Strategy
+from simkit.engine.convert import tailor_for
+from simkit.engine.kernel import Lineup, play_units
+from simkit.engine.turn_loop import Player, Strategy, play_on
 from simkit.native.tailoring import Tailor, address_of
 from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.built_in_calls import BuiltIns, scorer_of, slot_of
@@ -23,7 +25,7 @@ from simkit.policies.strategy_cards import is_card, scorer_of_card
 from simkit.policies.user.files import borrowed_by, names_used
 from simkit.rules.ruleset import Rules, load_rules
 from simkit.strategies import library
-from simkit.strategies.needs import needs_opponent_model
+from simkit.strategies.needs import needs_memory, needs_opponent_model
 
 _parts: dict[tuple[Any, ...], Any] = {}
 _lock = threading.RLock()
@@ -152,3 +154,36 @@ def player_of(policy: Policy, rules: Rules, tailor: Tailor | None = None) -> Pla
         for role, part in policy.parts.items()
     ]
     return player
+
+
+def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineup:
+    """Compiles, or loads from the cache, whatever this process has not yet used."""
+    lineup, tailor = Lineup.new(), None
+    if tailored:
+        parts = [*one.parts.items(), *other.parts.items()]
+        tailor = tailor_for(rules, all(_is_forgetful(role, part) for role, part in parts))
+        shared = {
+            role: code_of(role, part)[0]
+            for role, part in one.parts.items()
+            if _is_small(part)
+            and part.name == other.parts[role].name
+            and _is_small(other.parts[role])
+        }
+        lineup.play_on = tailor.address(play_on, shared)
+    else:
+        lineup.play_on = address_of(play_on, None)
+    lineup.play_units = address_of(play_units, tailor)
+    players = vars(lineup)["kept_alive"] = [
+        player_of(policy, rules, tailor) for policy in (one, other)
+    ]
+    for place, player in enumerate(players):
+        lineup.players[place].memory[:] = player.memory
+    return lineup
+
+
+def _is_small(part: Part) -> bool:
+    return not part.sources and not library.traits_of(part.name).package
+
+
+def _is_forgetful(role: str, part: Part) -> bool:
+    return _is_small(part) and not needs_memory(library.strategy(role, part.name))

@@ -11,11 +11,10 @@ from simkit.errors import InputError
 from simkit.inputs.messages import listed, naming, quoted
 from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_integer, parse_integers, parse_name, plain_name
-from simkit.rules.kinds import check_kinds
 from simkit.rules.option import Option, Value, options_of
 from simkit.rules.presets import GAMES, preset
+from simkit.rules.refusals import check_kinds, parse_game, refuse_unsupported_option, why_no_table
 from simkit.rules.rule_file import RuleFile, read_rule_file
-from simkit.rules.unsupported import parse_game, refuse_unsupported_option, why_no_table
 
 MAX_MATCH_DEALS = 200
 MAX_OPENING_LIMITS = 7

@@ -21,6 +21,7 @@ from simkit.engine.state import NONE, PILE, STOCK, TOP
 from simkit.view.arguments import (
     THEM,
     US,
+    Between,
     card_of,
     is_black_three,
     is_natural,
@@ -31,7 +32,6 @@ from simkit.view.arguments import (
 )
 from simkit.view.knowledge import Counting, Hand, Pile
 from simkit.view.playing import Goals, Plays, Tabling
-from simkit.view.ranges import Between
 from simkit.view.table import Seats, Sides
 
 __all__ = [

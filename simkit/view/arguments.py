@@ -1,4 +1,6 @@
-"""Helpers on single cards, and the range checks on whatever a policy passes to its view."""
+"""Helpers on single cards, and the ranges of parameters and of what a policy passes to its view."""
+
+from typing import NamedTuple
 
 from simkit.cards import ACE, BLACK_THREE
 from simkit.engine import cards_and_sides
@@ -92,3 +94,11 @@ def is_black_three(card: int) -> bool:
 def is_natural(card: int) -> bool:
     """Whether its rank is from four to ace."""
     return cards_and_sides.is_natural(checked_card(card))
+
+
+class Between(NamedTuple):
+    """A parameter's range and meaning: `caution: Annotated[float, Between(0, 10)] = 2.0`."""
+
+    low: float
+    high: float
+    meaning: str = ""

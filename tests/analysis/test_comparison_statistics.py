@@ -8,9 +8,15 @@ import pytest
 
 from simkit_analysis.stats import ranking
 from simkit_analysis.stats.intervals import Estimate, Moments
-from simkit_analysis.stats.paired import BUNDLES, Sample, weighted_sum, win_rate
-from simkit_analysis.stats.sequence import multiplier, multiplier_at_horizon
-from simkit_analysis.stats.stopping import FIRST_LOOK, Goal
+from simkit_analysis.stats.paired import (
+    BUNDLES,
+    Sample,
+    multiplier,
+    multiplier_at_horizon,
+    weighted_sum,
+    win_rate,
+)
+from simkit_analysis.stats.ranking import FIRST_LOOK, Goal
 
 
 def sample(totals, bases=2, swing=900.0):

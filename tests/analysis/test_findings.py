@@ -8,7 +8,7 @@ import pytest
 
 import simkit
 from simkit_analysis import ask, compare, sweep
-from simkit_analysis.asking.sums import GroupSums
+from simkit_analysis.asking.question import GroupSums
 from simkit_analysis.document.blocks import Chart, leaves
 from simkit_analysis.document.leads import Lead, clear_gains
 from simkit_analysis.report.outline import headline

@@ -18,8 +18,7 @@ import simkit
 from run_tools import ENV, small_shards, stop_after
 from simkit.policies import load_policy
 from simkit.runs.playing.runner import play_run
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit_analysis import chart, summary, table, write_report
 from simkit_analysis.document import files
 from simkit_analysis.document.page import headed

@@ -13,7 +13,7 @@ from simkit import InputError
 from simkit.policies import load_policy, save_policy
 from simkit_analysis import compare, sweep, write_report
 from simkit_analysis.report import folder, outline
-from simkit_analysis.tables.sharing import shareable
+from simkit_analysis.tables.names import shareable
 
 
 @pytest.fixture(autouse=True)

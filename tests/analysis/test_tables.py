@@ -13,15 +13,13 @@ from simkit import load_rules
 from simkit.counting.measures import BOTH, merge
 from simkit.policies import load_policy
 from simkit.runs.playing.runner import play_run
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit.runs.rows.tallies import FULL
 from simkit.runs.workers.chunk import log_deal, play_chunk
 from simkit_analysis import summary
 from simkit_analysis.stats import intervals
 from simkit_analysis.tables.catalogue import TABLES, Frames
-from simkit_analysis.tables.subjects import Subjects
-from simkit_analysis.tables.tallies import Tallies
+from simkit_analysis.tables.subjects import Subjects, Tallies
 
 tally = FULL.tally
 SHORT = {"target": 2500, "opening_from": [0, 500, 1500], "opening_points": [15, 50, 90, 120]}

@@ -11,7 +11,7 @@ from run_tools import cli, stop_after
 from simkit import InputError, load_rules
 from simkit.policies import load_policy, parameters_of
 from simkit_analysis import resume_training, resume_tuning, tune
-from simkit_analysis.training import stages
+from simkit_analysis.training import train
 from simkit_analysis.training.train import plan_for
 
 TESTS = Path(__file__).parents[1]
@@ -88,14 +88,14 @@ def league_of(value, past):
 
 @pytest.mark.slow
 def test_any_damaged_byte_of_a_state_is_named_or_harmless(monkeypatch):
-    monkeypatch.setattr(stages, "decode_network", len)  # small stand-ins keep the file short
-    sound, file = stages._state_of(league_of(1, [b"new", b"old"]), 2), Path("state.npz")
+    monkeypatch.setattr(train, "decode_network", len)  # small stand-ins keep the file short
+    sound, file = train._state_of(league_of(1, [b"new", b"old"]), 2), Path("state.npz")
     messages = []
     for place in range(len(sound)):
         for flipped in (12, 128):
             file.write_bytes(sound[:place] + bytes([sound[place] ^ flipped]) + sound[place + 1 :])
             try:
-                done = stages._restore(league := league_of(0, []), file, 9)
+                done = train._restore(league := league_of(0, []), file, 9)
             except InputError as error:
                 messages.append(str(error))
             else:
@@ -110,7 +110,7 @@ def test_any_damaged_byte_of_a_state_is_named_or_harmless(monkeypatch):
     [(np.nan, [b""], "no number"), (1, [b"x"], "not a network"), (1, [], "past_0")],
 )
 def test_a_sound_archive_with_wrong_contents_is_named(value, past, cause):
-    data = stages._state_of(league_of(value, past), 1)
+    data = train._state_of(league_of(value, past), 1)
     Path("state.npz").write_bytes(data)
     with pytest.raises(InputError, match=rf"state\.npz is damaged.*{cause}"):
-        stages._restore(league_of(0, []), Path("state.npz"), 9)
+        train._restore(league_of(0, []), Path("state.npz"), 9)

@@ -24,7 +24,7 @@ from simkit.policies import (
     with_settings,
 )
 from simkit.policies.user import files
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers.chunk import play_chunk, signature
 from simkit_cli.main import main
 

@@ -8,8 +8,7 @@ import pytest
 from referee.options import PLAYERS, has_enough_cards, rules_for
 from simkit import InputError, Rules, load_rules, rules_toml
 from simkit.rules.presets import GAMES, MAIN_GAMES
-from simkit.rules.readings import readings, surprises
-from simkit.rules.rule_sheet import option_rows
+from simkit.rules.rule_sheet import option_rows, readings, surprises
 from simkit.rules.ruleset import OPTIONS
 
 ROOT = Path(__file__).parents[2]

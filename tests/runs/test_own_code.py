@@ -11,7 +11,7 @@ from simkit.env import choices_of, vector
 from simkit.policies import players
 from simkit.policies.user import files
 from simkit.runs.playing import first_check
-from simkit.store.writer import MOST_SAMPLE_UNITS
+from simkit.store.shards import MOST_SAMPLE_UNITS
 from simkit_analysis import ask, compare, play, resume, resume_tuning, sweep, train, tune
 
 pytestmark = pytest.mark.slow

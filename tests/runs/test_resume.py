@@ -27,7 +27,7 @@ from simkit import InputError
 from simkit.runs.playing.runner import Hooks, finish_run, play_run
 from simkit.runs.request.requests import Execution
 from simkit.runs.rows.tallies import FULL
-from simkit.store import writer
+from simkit.store import shards
 from simkit.store.folder import reopened
 from simkit.store.manifest import Manifest
 from simkit_analysis.resuming import resume
@@ -101,7 +101,7 @@ def test_a_write_that_finds_no_room(tmp_path, unbroken):
 def test_a_full_disk_at_any_stage_of_an_extension(tmp_path, monkeypatch):
     """Growing the first cells renumbers the later ones, which rewrites shards already stored."""
     whole = play_run(three_cells(4, matches=True), tmp_path / "whole")
-    write_whole = writer.write_whole
+    write_whole = shards.write_whole
     for failing in itertools.count(0, 4):
         folder, writes = tmp_path / str(failing), itertools.count()
         play_run(three_cells(2, matches=True), folder)
@@ -112,7 +112,7 @@ def test_a_full_disk_at_any_stage_of_an_extension(tmp_path, monkeypatch):
             write_whole(*arguments, **options)
 
         with monkeypatch.context() as patch:
-            patch.setattr(writer, "write_whole", write)
+            patch.setattr(shards, "write_whole", write)
             try:
                 simkit.resume(folder, matches=4)
                 break

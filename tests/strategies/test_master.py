@@ -21,7 +21,7 @@ from simkit.notation.positions.position_file import parse_position
 from simkit.policies import load_policy
 from simkit.policies.networks import bytes_of, decode_network
 from simkit.policies.players import player_of
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers.chunk import play_chunk
 from simkit.strategies.master.decision import NetworkContext, NetworkJournal
 from simkit.strategies.master.features import SLOTS

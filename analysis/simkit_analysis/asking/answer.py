@@ -21,11 +21,10 @@ from simkit_analysis.document.result import Result
 from simkit_analysis.stats import spread
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.patterns import Pattern, above_zero
-from simkit_analysis.tables.caveats import of_one_training
+from simkit_analysis.tables.names import shareable
 from simkit_analysis.tables.numbers import Shown, show
-from simkit_analysis.tables.sharing import shareable
 from simkit_analysis.tables.subjects import run_names
-from simkit_analysis.tables.summary import caption, shortfall
+from simkit_analysis.tables.summary import caption, of_one_training, shortfall
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

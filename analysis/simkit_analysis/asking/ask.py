@@ -13,8 +13,7 @@ from simkit.inputs.values import parse_name
 from simkit.runs.request.caveats import warn_of_caveats
 from simkit_analysis.asking.answer import FEWEST_UNITS, STATS, Answer, Difference
 from simkit_analysis.asking.medians import medians
-from simkit_analysis.asking.question import Query, read_query
-from simkit_analysis.asking.sums import GroupSums, Key
+from simkit_analysis.asking.question import GroupSums, Key, Query, read_query
 from simkit_analysis.asking.words import worded
 from simkit_analysis.stats import intervals, spread
 from simkit_analysis.stats.intervals import Estimate

@@ -11,8 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit_analysis.asking.question import Query
-from simkit_analysis.asking.sums import GroupSums
+from simkit_analysis.asking.question import GroupSums, Query
 from simkit_analysis.stats.intervals import Estimate, standard_error, student_quantile
 
 MAX_BINS = 4096

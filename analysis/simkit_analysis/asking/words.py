@@ -9,9 +9,8 @@ from simkit.cards import RANK_NAMES
 from simkit.expressions.reading import columns_in
 from simkit.runs.reading.derived import table_columns
 from simkit.runs.reading.folder import Run
-from simkit_analysis.tables.names import short_names
+from simkit_analysis.tables.names import shareable, short_names
 from simkit_analysis.tables.numbers import setting_text
-from simkit_analysis.tables.sharing import shareable
 from simkit_analysis.tables.subjects import policy_names
 
 _TEXT_OR_NAME = re.compile(r"""'[^']*'|"?\b[A-Za-z_]\w*+"?""")

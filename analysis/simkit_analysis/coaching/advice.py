@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from simkit.judging.events import EVENTS
 from simkit.judging.judge import Figures
+from simkit.judging.outcomes import EVENTS
 from simkit_analysis.coaching.reads import Read, reads_text
 from simkit_analysis.coaching.screening import over_worlds
 from simkit_analysis.document.blocks import (

@@ -20,8 +20,7 @@ from simkit.rules.ruleset import Rules
 from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.caveats import caveats
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import choose_seed
+from simkit.runs.request.spec import Cell, choose_seed
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit_analysis.coaching.advice import Advice, RankedTurn, changes_of, verdict_of

@@ -6,8 +6,8 @@ import numpy as np
 
 from simkit.cards import rank_of
 from simkit.judging.choices import Choice
-from simkit.judging.events import EVENTS, LOSES_AT_ONCE
 from simkit.judging.judge import Figures, Floats, Judge
+from simkit.judging.outcomes import EVENTS, LOSES_AT_ONCE
 from simkit.notation.cards import as_given, name_of, without_suit
 from simkit.notation.model import StandIns
 from simkit.rules.ruleset import Rules

@@ -8,8 +8,7 @@ import msgspec
 
 from simkit.inputs.text import read_text
 from simkit.policies.policy import Policy
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import check_numbers
+from simkit.runs.request.spec import Cell, check_numbers
 from simkit.store.saved import MAX_SAVED_BYTES, Extent, FolderRecord
 
 FINISHED_DEALS = "deals.jsonl"

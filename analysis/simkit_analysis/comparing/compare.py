@@ -15,7 +15,6 @@ from simkit.policies.policy import Policy
 from simkit.rules.ruleset import parse_totals
 from simkit.runs.playing.runner import Hooks, finish_run, play_request
 from simkit.runs.reading.folder import Run, without_shards
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import (
     Execution,
     Policies,
@@ -23,7 +22,7 @@ from simkit.runs.request.requests import (
     as_function,
     as_list,
 )
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit.runs.rows.tallies import FULL
 from simkit.store.folder import Folder
 from simkit.store.manifest import Manifest

@@ -9,8 +9,7 @@ from simkit.runs.reading.folder import Run
 from simkit.store.files import FolderError
 from simkit.store.manifest import MANIFEST
 from simkit_analysis.stats import ranking
-from simkit_analysis.stats.ranking import Pairing
-from simkit_analysis.stats.stopping import Goal
+from simkit_analysis.stats.ranking import Goal, Pairing
 
 
 class Design(msgspec.Struct, frozen=True):

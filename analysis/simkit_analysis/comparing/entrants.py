@@ -10,8 +10,7 @@ from simkit.policies import discard_strategies
 from simkit.policies.policy import Policy
 from simkit.policies.shipped import built_in_part
 from simkit.rules.ruleset import Rules
-from simkit.runs.request.arguments import as_policy
-from simkit.runs.request.policy_names import is_python_file
+from simkit.runs.request.arguments import as_policy, is_python_file
 from simkit.strategies import library
 
 MAX_POLICIES = 40

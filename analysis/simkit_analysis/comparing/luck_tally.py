@@ -10,7 +10,7 @@ import polars as pl
 
 from simkit.counting.measures import TABLE, in_schema
 from simkit.runs.reading.folder import Run
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.rows.tallies import Reducer
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate, Moments, share
 from simkit_analysis.stats.paired import BUNDLES

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from simkit.counting.measures import SUMS, TABLE, in_schema, score_parts
 from simkit.rules.ruleset import Rules
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.rows.tallies import Reducer
 from simkit_analysis.stats.intervals import Moments
 from simkit_analysis.stats.paired import BUNDLES, Sample
-from simkit_analysis.stats.stopping import Goal
+from simkit_analysis.stats.ranking import Goal
 
 if TYPE_CHECKING:
     from simkit.engine.kernel import Batch

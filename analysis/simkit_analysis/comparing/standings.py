@@ -26,8 +26,7 @@ from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Sample, weighted_sum
 from simkit_analysis.stats.ranking import Pairing, Place
 from simkit_analysis.tables.names import short_names
-from simkit_analysis.tables.subjects import policy_names
-from simkit_analysis.tables.tallies import Tallies
+from simkit_analysis.tables.subjects import Tallies, policy_names
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,11 +25,11 @@ from simkit.notation.moves import last_turn
 from simkit.notation.positions.writing import position_text
 from simkit.notation.telling import turn_text
 from simkit.policies.players import player_of
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers.chunk import schedule_of
 from simkit.tracing.forks import EXAMPLES
 from simkit_analysis.comparing.why_sums import ForkExample
-from simkit_analysis.stats.estimating import estimate
+from simkit_analysis.stats.spread import estimate
 
 CANDIDATES = 8 * EXAMPLES
 _FEWEST_WORLDS, _MOST_WORLDS = 48, 400

@@ -7,8 +7,8 @@ from simkit.engine.convert import game_of
 from simkit.errors import PolicyError
 from simkit.policies.players import player_of
 from simkit.runs.reading.folder import Run
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Progress
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers.chunk import schedule_of
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order, result_of

@@ -16,9 +16,8 @@ from simkit.policies.strategy_cards import MAX_LINES
 from simkit.runs.playing.searches import searching, started
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.caveats import caveats
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Execution, Request, as_function
-from simkit.runs.request.spec import check_count
+from simkit.runs.request.spec import Cell, check_count
 from simkit.store.files import write_whole
 from simkit.store.folder import Folder
 from simkit.strategies.library import BLITZ, GRANDMASTER, MASTER

@@ -13,7 +13,7 @@ from simkit.policies.policy import Policy
 from simkit.policies.strategy_cards import is_card, lines_of
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.caveats import is_made_for
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.library import BLITZ

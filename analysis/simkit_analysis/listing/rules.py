@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.rules.presets import GAMES, preset
-from simkit.rules.readings import readings, surprises
-from simkit.rules.rule_sheet import option_rows
+from simkit.rules.rule_sheet import option_rows, readings, surprises
 from simkit.rules.ruleset import Rules, load_rules
 from simkit_analysis.document.blocks import DataTable, Document, TableRow
 from simkit_analysis.document.result import PlainResult, Result

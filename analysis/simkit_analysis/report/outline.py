@@ -8,10 +8,9 @@ import polars as pl
 from simkit_analysis.document.blocks import Chart, DataTable, Section
 from simkit_analysis.stats.patterns import pattern_of
 from simkit_analysis.tables.catalogue import CHAPTERS, CHARTS, MOST_SUBJECTS, Frames
-from simkit_analysis.tables.caveats import of_one_training
 from simkit_analysis.tables.figures import estimate_of, shown
 from simkit_analysis.tables.numbers import Shown
-from simkit_analysis.tables.summary import in_game
+from simkit_analysis.tables.summary import in_game, of_one_training
 from simkit_analysis.tables.topics import Headline, Topic
 
 _MOST_COLUMNS = 4

@@ -7,8 +7,7 @@ import polars as pl
 from simkit.inputs.messages import listed
 from simkit.inputs.shells import stored_command_line
 from simkit.policies.policy import ROLES, Part
-from simkit.rules.readings import readings
-from simkit.rules.rule_sheet import option_rows
+from simkit.rules.rule_sheet import option_rows, readings
 from simkit.runs.reading.folder import Run
 from simkit_analysis.document.blocks import Block, DataTable, Section, SmallPrint, Verbatim
 from simkit_analysis.tables.subjects import policy_names

@@ -1,4 +1,8 @@
-"""The margin of a pairing, and of any weighted sum of pairings that were dealt the same cards."""
+"""The margin of a pairing, and of any weighted sum of pairings that were dealt the same cards.
+
+`claims` intervals are to hold all at once, 95 times in 100. Each gets an equal share of the 5%
+(Bonferroni), which is valid however they are correlated.
+"""
 
 import math
 from collections.abc import Sequence
@@ -8,14 +12,44 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit_analysis.stats.intervals import Estimate, Moments, standard_error
-from simkit_analysis.stats.sequence import multiplier, multiplier_at_horizon
+from simkit_analysis.stats.intervals import (
+    LEVEL,
+    Estimate,
+    Moments,
+    standard_error,
+    student_quantile,
+)
+
+# Further out, a normal tail is too thin for a float to turn it into Student's.
+_DEEPEST = 6.0
 
 Floats = NDArray[np.float64]
 
 BUNDLES = 256
 """Unit u is also summed into bundle u % BUNDLES. Bundles are independent of each other and hold
 the same cards in every cell, so they show how cells move together, in a fixed space."""
+
+
+def multiplier(claims: int, freedom: int, progress: float | None = None) -> float:
+    """Standard errors in a half-width, where the variance has `freedom` degrees.
+
+    With `progress`, the units played as a share of a horizon, this is a confidence sequence: it
+    holds at every number of units at once, so play may stop at any time.
+    """
+    if freedom < 1:
+        return math.inf
+    if progress is None:
+        return student_quantile(freedom, 1 - (1 - LEVEL) / claims)
+    # Ville's inequality bounds a sum by a straight line for ever. Of all such lines this is the
+    # lowest at the horizon, and there it is lower than any mixture of them.
+    z = multiplier_at_horizon(claims) * (1 + progress) / (2 * math.sqrt(progress))
+    near = min(z, _DEEPEST)
+    return student_quantile(freedom, math.erf(near / math.sqrt(2))) * z / near
+
+
+def multiplier_at_horizon(claims: int) -> float:
+    """The least that a confidence sequence needs: 2.72 for one claim, where one look needs 1.96."""
+    return math.sqrt(2 * math.log(2 * claims / (1 - LEVEL)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from simkit_analysis.stats.intervals import Estimate
-from simkit_analysis.stats.paired import Floats
+from simkit_analysis.stats.paired import Floats, multiplier
 from simkit_analysis.stats.ranking import pair_claims
-from simkit_analysis.stats.sequence import multiplier
 
 Correlation = Floats | Literal["any", "positive", "two sides"]
 """Of the groups' errors: a matrix, or else what is known of it, of which the worst is assumed.

@@ -8,7 +8,7 @@ import msgspec
 import polars as pl
 
 from simkit.runs.reading.folder import Run
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.rows.tallies import FULL
 from simkit.store.files import FolderError
 from simkit.store.manifest import MANIFEST
@@ -17,7 +17,7 @@ from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.trainings import across_trainings
 from simkit_analysis.sweeping.luck import LUCK_MEASURES
 from simkit_analysis.sweeping.measures import MEASURES
-from simkit_analysis.tables.tallies import Tallies
+from simkit_analysis.tables.subjects import Tallies
 
 FEWEST_TRAININGS, MOST_TRAININGS = 2, 50
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.rows.tallies import FULL, Reducer
 from simkit_analysis.comparing.luck_tally import LUCK
 from simkit_analysis.stats import series

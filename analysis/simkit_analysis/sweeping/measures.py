@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from simkit.counting.measures import BOTH
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit_analysis.stats.intervals import Estimate, Moments, amount, mean, rate, share
 from simkit_analysis.tables.numbers import Shown, show
-from simkit_analysis.tables.tallies import Tallies
+from simkit_analysis.tables.subjects import Tallies
 
 
 class Measure(NamedTuple):

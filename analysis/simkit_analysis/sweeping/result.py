@@ -45,8 +45,8 @@ from simkit_analysis.sweeping.figures import (
 from simkit_analysis.sweeping.luck import LUCK_MEASURES, NOT_TRAINED, NOTE, series_lengths
 from simkit_analysis.sweeping.measures import HEADLINES, MEASURES, Measure
 from simkit_analysis.tables.numbers import Shown, setting_text, show
+from simkit_analysis.tables.subjects import Tallies
 from simkit_analysis.tables.summary import caption, games, in_game
-from simkit_analysis.tables.tallies import Tallies
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

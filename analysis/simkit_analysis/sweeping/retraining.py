@@ -16,9 +16,8 @@ from simkit.policies.shipped import with_network
 from simkit.rules.ruleset import Rules
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.reading.folder import Run
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Progress
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit.runs.workers.jobs import Threads
 from simkit.store.files import FolderError
 from simkit.store.manifest import MANIFEST

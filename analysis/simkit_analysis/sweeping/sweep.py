@@ -18,7 +18,6 @@ from simkit.rules.ruleset import OPTIONS, Rules
 from simkit.runs.playing.runner import Hooks, finish_run, play_request
 from simkit.runs.reading.folder import Run, without_shards
 from simkit.runs.request.arguments import rules_in_force
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import (
     Execution,
     Policies,
@@ -27,7 +26,7 @@ from simkit.runs.request.requests import (
     as_list,
     rule_words,
 )
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit.store.folder import Folder
 from simkit.store.manifest import Manifest
 from simkit.store.policy_copies import part_name, saved_name

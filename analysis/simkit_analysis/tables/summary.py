@@ -1,6 +1,6 @@
-"""The few figures that `simkit run` prints. They come from the light tally alone."""
+"""A run in brief: the few figures that `simkit run` prints, and the words that describe it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
@@ -11,12 +11,22 @@ from simkit.runs.reading.folder import Run
 from simkit.runs.request.caveats import caveat, warn_of_caveats
 from simkit.runs.request.spec import RunSpec
 from simkit_analysis.tables import closure, melds, scores
-from simkit_analysis.tables.caveats import is_retrained
 from simkit_analysis.tables.figures import Figure, figure, tidy
 from simkit_analysis.tables.names import key_to_names, short_names
 from simkit_analysis.tables.subjects import RunLike, Subject, Subjects, game_title, policy_names
 
 _MOST_LETTERS_OF_NAMES = 60
+
+
+def is_retrained(run: Run) -> bool:
+    return "retrain" in run.spec.experiment
+
+
+def of_one_training(runs: Iterable[Run]) -> str:
+    """For figures that come from stored deals, which only a setting's first training played."""
+    if not any(map(is_retrained, runs)):
+        return ""
+    return "These figures are those of one training, without the noise between trainings."
 
 
 def summary(run: RunLike, *others: RunLike) -> pl.DataFrame:

@@ -8,9 +8,9 @@ from simkit.errors import PolicyError
 from simkit.inference.weights import WEIGHTS
 from simkit.inputs.shells import command_line
 from simkit.learning.blitz_learner import BlitzLearner
+from simkit.learning.descent import layers_of, random_layers, unit_for
 from simkit.learning.learner import ADAPTING, FROM_NOTHING, POLISHING, Learner, LearningSchedule
-from simkit.learning.sparring import OpponentError, Sparring
-from simkit.learning.weights import layers_of, random_layers, unit_for
+from simkit.learning.practice import OpponentError, Sparring
 from simkit.policies import load_policy
 from simkit.policies.networks import (
     QUICK,

@@ -1,22 +1,34 @@
-"""Training `blitz`, `master` or `grandmaster`, under any rules."""
+"""Training `blitz`, `master` or `grandmaster`: stages of practice, then a check on fresh cards."""
 
+import io
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, cast
 
 import msgspec
+import numpy as np
 
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
-from simkit.inputs.text import FilePath
+from simkit.inputs.text import FilePath, read_bytes
 from simkit.inputs.values import parse_integer, parse_name, plain_name
-from simkit.policies.networks import bytes_of, learner_in, record_of
-from simkit.policies.policy import Policy
+from simkit.policies import load_policy
+from simkit.policies.networks import (
+    bytes_of,
+    decode,
+    learner_in,
+    open_network,
+    playing_with,
+    record_of,
+)
+from simkit.policies.policy import TRAINED_FILE, Policy
 from simkit.policies.shipped import learner_of
 from simkit.rules.ruleset import Rules
+from simkit.runs.playing.runner import tally_cells
 from simkit.runs.playing.searches import searching, started
 from simkit.runs.request.arguments import as_policy
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import (
     Execution,
     Policies,
@@ -25,23 +37,164 @@ from simkit.runs.request.requests import (
     as_function,
     as_list,
 )
-from simkit.runs.request.spec import check_count
+from simkit.runs.request.spec import Cell, check_count
+from simkit.runs.workers.jobs import Threads
+from simkit.store.files import FolderError, inside, remove, write_whole
 from simkit.store.folder import Folder, reopened
 from simkit.store.saved import rules_as_fields
 from simkit.strategies.library import BLITZ, GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
-from simkit_analysis.policy_file import refuse_policy_file
-from simkit_analysis.training.league import MAX_GIVEN
-from simkit_analysis.training.plan import (
-    SavedTraining,
-    TrainingPlan,
+from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.document.leads import Lead
+from simkit_analysis.policy_file import PolicyFile, refuse_policy_file
+from simkit_analysis.stats.paired import Sample, weighted_sum
+from simkit_analysis.tables.numbers import points_in_words
+from simkit_analysis.tables.subjects import game_title
+from simkit_analysis.training.league import MAX_GIVEN, League, past_selves_after, stage_ready
+from simkit_analysis.training.plan import CurvePoint, SavedTraining, TrainingPlan
+from simkit_analysis.training.result import Training, verdict_of
+
+POLICY_FILE, NETWORK_FILE, STATE_FILE, CURVE_FILE = (
+    TRAINED_FILE,
+    "trained.net",
+    "state.npz",
+    "curve.png",
 )
-from simkit_analysis.training.result import Training
-from simkit_analysis.training.stages import POLICY_FILE, Trainer, yardsticks_of
+MAX_STATE_BYTES = 200_000_000
+CURVE_SHARE = 0.02  # pairs played for the curve, for each deal of a stage
+MIN_CURVE_PAIRS = 100
+
+log = logging.getLogger("simkit")
 
 LEAGUE, HANDOVER = "league", "handover"
 USUAL_DEALS, ADAPTING_BLITZ_DEALS = 500_000, 200_000
+
+
+def yardsticks_of(plan: TrainingPlan) -> list[Policy]:
+    """Those that it trained against, or else `expert`, and the player that it started from."""
+    usual = [] if plan.opponents else [load_policy("expert", plan.rules)]
+    known = [policy.parts for policy in plan.opponents]
+    start = [plan.start] if plan.start and plan.start.parts not in known else []
+    return named_apart([*usual, *plan.opponents, *start])
+
+
+class Trainer:
+    """Goes on from wherever the saved state of a locked folder stops."""
+
+    def __init__(
+        self, folder: Path, saved: SavedTraining, threads: Threads, progress: Progress | None
+    ) -> None:
+        self._folder, self._saved, self._threads = folder, saved, threads
+        self._plan = saved.plan
+        self._progress = progress or (lambda done, wanted: None)
+        self._yardsticks = yardsticks_of(self._plan)
+        start = np.random.SeedSequence(self._plan.seed).generate_state(1)[0]
+        self._check_seed, self._curve_seed = int(start), int(start) + 1
+        self._file = PolicyFile(folder, POLICY_FILE, self._plan.command)
+        learner = load_policy(self._plan.kind, self._plan.rules)
+        for stage in range(len(saved.curve) + 1):
+            self._file.claim(learner, NETWORK_FILE, self._note_after(stage))
+
+    def finish(self) -> Training:
+        plan, curve, state = self._plan, self._saved.curve, inside(self._folder, STATE_FILE)
+        if len(curve) < len(plan.stage_starts) or state.exists():
+            league = stage_ready(plan, self._threads)
+            del curve[_restore(league, state, len(curve)) :]
+            while len(curve) < len(plan.stage_starts):
+                self._train_stage(league)
+            remove(self._folder, STATE_FILE)
+        return self._check()
+
+    def _train_stage(self, league: League) -> None:
+        plan, curve = self._plan, self._saved.curve
+        data = league.train_stage(
+            len(curve), self._threads, lambda done: self._progress(done, plan.deals)
+        )
+        deals = self._deals_after(len(curve))
+        policy = self._save(data, self._note_after(len(curve)))
+        pairs = max(round(CURVE_SHARE * plan.stage_starts.step), MIN_CURVE_PAIRS)
+        margins = self._margins(policy, pairs, self._curve_seed)
+        margin = weighted_sum(margins, [1 / len(margins)] * len(margins))
+        curve.append(CurvePoint(deals, *margin.finite()))
+        self._saved.save(self._folder)
+        write_whole(self._folder, STATE_FILE, _state_of(league, len(curve)), sync=True)
+        log.info("After %s deals: %s", f"{deals:,}", points_in_words(margin))
+
+    def _deals_after(self, stage: int) -> int:
+        return min((stage + 1) * self._plan.stage_starts.step, self._plan.deals)
+
+    def _note_after(self, stage: int) -> str:
+        deals = self._deals_after(stage)
+        return f"After {deals:,} of {self._plan.deals:,} deals, and not yet checked."
+
+    def _margins(self, policy: Policy, pairs: int, seed: int) -> list[Sample]:
+        cells = [Cell(self._plan.rules, (policy, other), seed, 2) for other in self._yardsticks]
+        tallies = tally_cells(cells, pairs, PAIRED, threads=self._threads.count)
+        return [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
+
+    def _save(self, data: bytes, note: str) -> Policy:
+        network = self._folder / NETWORK_FILE
+        policy = playing_with(data, self._plan.rules, path=str(network.absolute()))
+        write_whole(self._folder, NETWORK_FILE, data, sync=True)
+        self._file.write(policy, NETWORK_FILE, note)
+        return msgspec.structs.replace(policy, name=str(self._file.path))
+
+    def _check(self) -> Training:
+        from simkit_analysis.document.files import image
+        from simkit_analysis.document.page import headed
+
+        plan, folder = self._plan, self._folder
+        data = bytes_of(open_network(inside(folder, NETWORK_FILE)))
+        policy = playing_with(data, plan.rules, "trained")
+        samples = self._margins(policy, plan.check_pairs, self._check_seed)
+        leads = [
+            Lead("trained", other.name, sample.interval())
+            for other, sample in zip(self._yardsticks, samples, strict=True)
+        ]
+        training = Training(
+            self._save(data, verdict_of(leads)),
+            self._file.path,
+            folder / CURVE_FILE,
+            plan.seed,
+            self._check_seed,
+            game_title(plan.rules),
+            leads,
+            self._saved.curve,
+        )
+        write_whole(folder, CURVE_FILE, image(headed(training.curve_chart(), "")[0], "png"))
+        return training
+
+
+def _state_of(league: League, stages: int) -> bytes:
+    past = {f"past_{n}": np.frombuffer(data, np.uint8) for n, data in enumerate(league.past)}
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, stages=stages, **league.learner.state, **past)
+    return buffer.getvalue()
+
+
+def _restore(league: League, path: Path, recorded: int) -> int:
+    """Returns how many stages are done."""
+    if not path.exists():
+        return 0
+    data = read_bytes(path, MAX_STATE_BYTES)
+    try:
+        with np.load(io.BytesIO(data), allow_pickle=False) as saved:
+            if not 0 < (stages := int(saved["stages"])) <= recorded:
+                raise ValueError("it doesn't fit the curve")
+            for name, array in league.learner.state.items():
+                np.copyto(array, saved[name].reshape(array.shape), casting="no")
+                if not np.isfinite(array).all():
+                    raise ValueError(f"{name} holds what is no number")
+            league.past = [saved[f"past_{n}"].tobytes() for n in range(past_selves_after(stages))]
+        for network in league.past:
+            decode(network)
+    except Exception as error:  # zipfile, its unpackers and NumPy's parser each have their own
+        raise FolderError(
+            f"{path} is damaged ({error}). Delete it to start the training again, or start a new "
+            f"one with --from {path.with_name(POLICY_FILE)}"
+        ) from error
+    return stages
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,8 +13,8 @@ from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import TUNED_FILE, Policy
 from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.caveats import caveats
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Progress
+from simkit.runs.request.spec import Cell
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 from simkit_analysis.comparing.provisos import of_totals, of_unfinished
 from simkit_analysis.document.leads import Lead

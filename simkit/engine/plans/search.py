@@ -15,8 +15,7 @@ from simkit.engine.melds import (
 )
 from simkit.engine.pack.cardsets import BLACK_THREES, NATURALS, count, whole_rank, wild_count
 from simkit.engine.plans.bounds import most_points, reaches_canastas, run_material, stranded
-from simkit.engine.plans.branches import offer_groups, offer_runs
-from simkit.engine.plans.joining import join_with_wilds
+from simkit.engine.plans.branches import join_with_wilds, offer_groups, offer_runs
 from simkit.engine.plans.laying import build_group, play_cards
 from simkit.engine.plans.nodes import MAX_NODES, MEMO_FROM, Node, PlanSearch, child, was_tried
 from simkit.engine.plans.order import is_done, next_rank

@@ -1,26 +1,36 @@
-"""Reading a user's policy file with the files that it imports, and running them from their text."""
+"""Reading a user's policy file with the files that it imports, and running them from their text.
+
+Both legs of a pair are played with the same cards, so such a policy could know its opponent's hand.
+"""
 
 import ast
 import builtins
 import functools
 import hashlib
+import inspect
 import linecache
+import random
 import sys
 import traceback
+from collections import deque
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.text import read_text
 from simkit.native.jit import own_settings
 from simkit.policies.built_in_calls import asked_for
-from simkit.policies.policy import Part
+from simkit.policies.policy import Part, Policy
 from simkit.strategies.library import WHOLE
 
 MAX_FILES = 50
 TOO_DEEP = "an expression is too long or too deeply nested. Split it up, or use a loop."
+
+MAX_DEPTH = 8
 
 
 def read_sources(path: Path) -> dict[str, str]:
@@ -197,3 +207,46 @@ def names_used(part: Part) -> set[str]:
     """The attributes that a user's files ask for, such as the members of the view."""
     nodes = (node for text in part.sources.values() for node in ast.walk(ast.parse(text)))
     return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+
+
+def _contents(value: Any, depth: int, inside: set[int]) -> Any:
+    """A value's contents as plain data, which can be compared with what they were before."""
+    if isinstance(value, ModuleType) or id(value) in inside or depth > MAX_DEPTH:
+        return None
+    if isinstance(value, np.ndarray):
+        return hashlib.sha256(value.tobytes()).digest()
+    if isinstance(value, random.Random):
+        return value.getstate()
+    if isinstance(value, np.random.Generator):
+        return repr(value.bit_generator.state)
+    members: list[Any]
+    if isinstance(value, dict):
+        members = list(value.items())
+    elif isinstance(value, list | tuple | set | deque):
+        members = list(value)
+    elif isinstance(value, FunctionType):
+        cells = inspect.getclosurevars(value).nonlocals
+        members = [vars(value), value.__defaults__, cells]
+    elif _is_users(value):
+        slots = [getattr(value, name, None) for name in getattr(value, "__slots__", ())]
+        members = [dict(getattr(value, "__dict__", {})), slots]
+    else:
+        return repr(value)
+    return [_contents(member, depth + 1, inside | {id(value)}) for member in members]
+
+
+def _is_users(value: Any) -> bool:
+    kind = value if isinstance(value, type) else type(value)
+    return kind.__module__.startswith("simkit_policy_")
+
+
+def memory_of(policy: Policy) -> dict[str, Any]:
+    """All that the policy's files hold at their top level, by `file.name`."""
+    return {
+        f"{file}.{name}": _contents(value, 0, set())
+        for part in policy.parts.values()
+        if part.sources
+        for file, module in modules_of(part).items()
+        for name, value in vars(module).items()
+        if not name.startswith("__")
+    }

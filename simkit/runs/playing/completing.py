@@ -18,9 +18,17 @@ from simkit.runs.workers.jobs import Job, Played, Threads, Workers
 from simkit.runs.workers.pool import in_order
 from simkit.store.columns import encode
 from simkit.store.manifest import Manifest
-from simkit.store.shards import Shard, gaps, numbered, read_shard, shifted
+from simkit.store.shards import (
+    MOST_SAMPLE_UNITS,
+    Shard,
+    ShardWriter,
+    TallyWriter,
+    gaps,
+    numbered,
+    read_shard,
+    shifted,
+)
 from simkit.store.totals import keep_totals
-from simkit.store.writer import MOST_SAMPLE_UNITS, ShardWriter, TallyWriter
 
 StoppingRule = Callable[[tuple[int, ...], list[pl.DataFrame]], Sequence[int]]
 """Given each cell's units so far and their tallies, the units to have at the next look.

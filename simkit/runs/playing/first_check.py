@@ -19,7 +19,7 @@ from simkit.native import cache
 from simkit.policies.players import code_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of

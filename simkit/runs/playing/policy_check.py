@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from simkit.inputs.text import FilePath
 from simkit.policies.loading import load_policy
-from simkit.policies.user.memory import memory_of
+from simkit.policies.user.files import memory_of
 from simkit.rules.presets import MAIN_GAMES
 from simkit.rules.ruleset import Rules, load_rules
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import local_threads
 from simkit.runs.workers.pool import result_of

@@ -15,7 +15,7 @@ from simkit.policies.policy import Policy
 from simkit.runs.playing.completing import Dispatcher, StoppingRule, fill
 from simkit.runs.playing.first_check import check_cells
 from simkit.runs.reading.folder import Run
-from simkit.runs.reading.signatures import (
+from simkit.runs.reading.playing_again import (
     check_same_play,
     check_same_rows,
     check_same_tallies,
@@ -23,9 +23,8 @@ from simkit.runs.reading.signatures import (
 )
 from simkit.runs.reading.stored_run import describe, stored_spec
 from simkit.runs.request.caveats import warn_of_caveats
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Execution, Progress, RunFolderRequest, policies_in
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
 from simkit.runs.workers.cluster import dask_workers
 from simkit.runs.workers.jobs import Job, Threads, Workers, local_threads

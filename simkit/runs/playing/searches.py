@@ -7,9 +7,9 @@ from typing import TypeVar
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.runs.playing.first_check import check_policies
-from simkit.runs.reading.signatures import sign
-from simkit.runs.request.cell import Cell
+from simkit.runs.reading.playing_again import sign
 from simkit.runs.request.requests import Execution
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import count_threads, result_of

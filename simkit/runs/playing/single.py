@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from simkit.errors import InputError
 from simkit.runs.playing.runner import play_request
 from simkit.runs.reading.folder import Run
-from simkit.runs.request.cell import Cell
 from simkit.runs.request.requests import Policies, RunFolderRequest, as_function
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit.strategies import library
 
 

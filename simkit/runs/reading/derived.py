@@ -11,7 +11,7 @@ import polars as pl
 from simkit.cards import BLACK_THREE
 from simkit.engine.columns import Column, columns_of
 from simkit.runs.reading.stored_run import StoredRun
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.store.columns import DEAL_COLUMNS, SIDE_COLUMNS, TABLES, Rows, dtype_of, widened
 
 Reader = Callable[[Mapping[str, Sequence[str]]], Iterator[Rows]]

@@ -171,7 +171,7 @@ class Run(StoredRun):
                 f"{self.path} holds single deals, so it has no matches. Play with --matches."
             )
         if table in PLAYED_AGAIN or self.summary_only:
-            from simkit.runs.reading.signatures import check_trusted
+            from simkit.runs.reading.playing_again import check_trusted
 
             check_trusted(self, self.trusted)
 

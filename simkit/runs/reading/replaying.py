@@ -12,8 +12,12 @@ from simkit.errors import InputError
 from simkit.expressions.reading import read_condition
 from simkit.runs.reading.derived import schema_of
 from simkit.runs.reading.folder import Run, open_run
-from simkit.runs.reading.playing_again import DealFinder
-from simkit.runs.reading.signatures import check_same_play, check_same_tallies, check_trusted
+from simkit.runs.reading.playing_again import (
+    DealFinder,
+    check_same_play,
+    check_same_tallies,
+    check_trusted,
+)
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of

@@ -8,8 +8,7 @@ import polars as pl
 
 from simkit.errors import InputError
 from simkit.rules.ruleset import stored_rules
-from simkit.runs.request.cell import Cell
-from simkit.runs.request.spec import RunSpec
+from simkit.runs.request.spec import Cell, RunSpec
 from simkit.store.files import FolderError
 from simkit.store.manifest import MANIFEST, Manifest, StoredCell, StoredPolicy
 from simkit.store.saved import PRODUCT

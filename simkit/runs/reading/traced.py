@@ -16,7 +16,7 @@ from simkit.engine.pack.rng import as_signed
 from simkit.errors import InputError
 from simkit.policies.networks import opponent_model_for
 from simkit.policies.players import player_of
-from simkit.runs.reading.signatures import check_same_play
+from simkit.runs.reading.playing_again import check_same_play
 from simkit.runs.reading.stored_run import StoredRun
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import in_order

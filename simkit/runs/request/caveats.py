@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from simkit.inputs.messages import listed
 from simkit.policies.policy import Policy
 from simkit.rules.presets import MAIN_GAMES
-from simkit.rules.readings import surprises
+from simkit.rules.rule_sheet import surprises
 from simkit.rules.ruleset import Rules, stored_rules
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.strategies.library import traits_of
 
 

@@ -12,8 +12,7 @@ from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_integer
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
-from simkit.runs.request.arguments import as_policy, rules_in_force
-from simkit.runs.request.policy_names import name_in_folder
+from simkit.runs.request.arguments import as_policy, name_in_folder, rules_in_force
 from simkit.runs.request.spec import check_count, check_seed, choose_seed
 from simkit.store.policy_copies import saved_name
 from simkit.store.saved import rules_as_fields

@@ -12,7 +12,7 @@ from simkit.counting.totals import Product, Terms, terms_of
 from simkit.counting.walk import KEYED, Counts, count_batch
 from simkit.engine.convert import game_of
 from simkit.engine.kernel import Batch
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.tracing.hands import dealt_hands
 
 _NO_HANDS = np.zeros(0, np.int16)

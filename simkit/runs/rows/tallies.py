@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 import polars as pl
 
 from simkit.counting.measures import BOTH, SCHEMA, merge
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.store.columns import Rows
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Reducer:
 
     def tally(self, tables: Rows, cell: Cell) -> pl.DataFrame:
         """Count stored rows, as the runner counts fresh deals."""
-        from simkit.runs.rows.batches import batches_of
+        from simkit.runs.rows.frames import batches_of
 
         if tables["deals"].is_empty():
             return SCHEMA.to_frame()

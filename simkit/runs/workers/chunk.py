@@ -20,12 +20,11 @@ from simkit.engine.turn_loop import play_on
 from simkit.errors import PolicyError
 from simkit.native.jit import compile_together
 from simkit.notation.logs.writing import Dealer
-from simkit.policies.lineups import lineup_of
 from simkit.policies.loading import load_policy, with_settings
-from simkit.policies.players import code_of, player_of
+from simkit.policies.players import code_of, lineup_of, player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import MAX_MATCH_DEALS
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.rows.frames import frames
 from simkit.runs.workers.diagnosis import diagnose
 from simkit.store.columns import TABLES

@@ -20,7 +20,7 @@ from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.policies.user.files import describe, place_of
 from simkit.rules.ruleset import Rules
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 
 _HINTS = {
     faults.TOP_NOT_PLAYED: " After a capture, `view.open()` makes that play.",

@@ -10,7 +10,7 @@ import polars as pl
 
 from simkit.engine.kernel import Batch
 from simkit.native import ahead
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 from simkit.runs.rows.frames import frames
 from simkit.runs.rows.tallies import Reducer
 from simkit.runs.workers import chunk
