@@ -13,7 +13,10 @@ from simkit.store.files import inside, write_whole
 
 
 class PolicyFile:
-    """It replaces only what it wrote itself. Past an edited `tuned.toml` comes `tuned-2.toml`."""
+    """A policy's file, which is replaced only while it is unedited.
+
+    Past an edited `tuned.toml` comes `tuned-2.toml`.
+    """
 
     def __init__(self, folder: Path, name: str, command: str) -> None:
         self._folder, self._command = folder, command
@@ -39,7 +42,7 @@ class PolicyFile:
         write_whole(self._folder, path.name, data)
 
     def path_to_network(self, policy: Policy) -> str:
-        """From the folder, or nothing if the policy has none."""
+        """The path from the folder to the policy's network, or nothing if it has none."""
         return path_from(self._folder, Path(policy.network.path)) if policy.network else ""
 
     def _is_free(self, path: Path) -> bool:

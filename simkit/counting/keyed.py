@@ -65,7 +65,7 @@ def _search(keyed: Keyed, code: int, number: int) -> int:
 
 @inline
 def _find(keyed: Keyed, measure: int, owner: int, key: int) -> int:
-    """Measures are numbered from 1, so no code is 0."""
+    """The slot of a measure's key. Measures are numbered from 1, so no code is 0."""
     code, homes = key << KEY_BITS | measure << 2 | owner, _WIDE_HOMES if measure == WIDE else _HOMES
     home = measure * (_HOMES + 1) + (4 * key + owner & homes - 1)  # odd, to spread over the cache
     if keyed.slots[home].code == code:

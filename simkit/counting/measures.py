@@ -74,7 +74,7 @@ LEAD_BANDS = 10
 
 
 def lead_band(rules: Rules) -> int:
-    """Leads are tallied in `LEAD_BANDS` bands of this width, and one more for all above."""
+    """The width of the `LEAD_BANDS` bands of leads, beyond which one more holds all the rest."""
     return max(rules.target // (2 * LEAD_BANDS), 1)
 
 

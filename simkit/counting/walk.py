@@ -44,7 +44,7 @@ def _keyed(*names: str) -> int:
 
 
 def _by_kind(**names: str) -> int:
-    """The same for a measure of each kind of meld, which is then at this number plus its kind."""
+    """Name a measure for each kind of meld, which is then at the returned number plus its kind."""
     return _keyed(*(names.get(kind, "") for kind in MELD_KINDS))
 
 
@@ -202,7 +202,7 @@ def _count_match(counts: Counts, deals: DealColumns, last: int) -> None:
 
 @inline
 def _count_margin(counts: Counts, unit: int) -> None:
-    """In blocks of units, keyed by the checkpoint that ends them."""
+    """Count the margin in blocks of units, keyed by the checkpoint that ends them."""
     while counts.checkpoints[counts.checkpoint] <= unit:
         counts.checkpoint += 1
     key, block, at = counts.checkpoints[counts.checkpoint], counts.block, counts.place
@@ -236,7 +236,10 @@ def _count_unit(counts: Counts, batch: Batch, start: int, stop: int, hands: Arra
 def count_batch(
     counts: Counts, batch: Batch, hands: Array[Int16], block: Array[Int32], products: Array[Product]
 ) -> None:
-    """`hands` are those of the first deals, and `block` is `counts.block` as plain numbers."""
+    """Count a batch's units.
+
+    `hands` are those of the first deals, and `block` is `counts.block` as plain numbers.
+    """
     deals, start = batch.deals, 0
     counts.meld = counts.capture = counts.checkpoint = 0
     for stop in range(1, deals.rows + 1):

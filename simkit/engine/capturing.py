@@ -177,7 +177,7 @@ def receive_buried(position: Position) -> None:
 
 @inline
 def advance_capture(position: Position, side: Side) -> None:
-    """After a play any top card is down, and buried cards come once the side has its minimum."""
+    """After a play, note that the top card is down, and give the buried cards if they are due."""
     turn = position.turn
     turn.top = NO_CARD
     if turn.buried and (not turn.opening or side.has.points >= side.has.minimum):

@@ -66,7 +66,7 @@ class StoredDeals:
 
 
 class StoredSides:
-    """A row of `deals` has each of these twice, as in `score_0` and `score_1`."""
+    """The columns that a row of `deals` has for each side, as in `score_0` and `score_1`."""
 
     total = Column("int32", "the side's total before the deal", "total before the deal", "points")
     score = Column("int32", "its score for the deal", unit="points")

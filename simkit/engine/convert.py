@@ -75,7 +75,7 @@ def cards_of(hand: Cards) -> list[int]:
 
 
 def counted_in(counted: CardCounts) -> list[int]:
-    """Its cards in rising order."""
+    """The counted cards, in rising order."""
     return [card for card in range(CARD_LIMIT) for _ in range(counted.copies[card])]
 
 
@@ -85,7 +85,7 @@ def _fields(record: Any, *names: str) -> list[str]:
 
 @functools.cache  # never dropped, since players hold the addresses of its code
 def tailor_for(rules: Rules, forgetful: bool) -> Tailor:
-    """Its code plays only these rules, and keeps no moves for a log.
+    """A specializer whose code plays only these rules, and keeps no moves for a log.
 
     If `forgetful` it counts no cards and keeps no past turns either.
     """

@@ -39,7 +39,7 @@ def shuffle_pack(table: Table, game: Game, key: int, draws: int) -> None:
 
 @inline
 def clear_table(table: Table, game: Game, total_0: int, total_1: int) -> None:
-    """No card anywhere but in `table.stock`."""
+    """Reset a table for a deal, with no card anywhere but in `table.stock`."""
     position = table.position
     copy(position.rules, game.rules)
     position.fault = position.turns = position.pile.size = position.pile_ranks = 0

@@ -45,7 +45,7 @@ def is_concealed(position: Position) -> bool:
 
 @inline
 def cards_to_keep(position: Position) -> int:
-    """Unless it goes out, a seat needs one card to discard and one to hold."""
+    """The cards that a seat must keep unless it goes out: one to discard and one to hold."""
     return 0 if in_lay_down(position) else 2
 
 

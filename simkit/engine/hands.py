@@ -40,6 +40,6 @@ def give_up(position: Position, card: int) -> None:
 
 @inline
 def give_up_rank(position: Position, rank: int) -> None:
-    """The same for all the hand's cards of a rank at once. Not for jokers."""
+    """Take all the cards of a rank out of the hand at once. Not for jokers."""
     strike_rank(position.seats[position.seat].known, position.hidden, position.hand, rank)
     remove_rank(position.hand, rank)

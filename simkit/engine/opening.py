@@ -26,7 +26,7 @@ def points_to_open(position: Position) -> int:
 
 @inline
 def opening_fault(position: Position) -> int:
-    """At the end of a turn. Going out concealed after a draw needs no minimum."""
+    """The fault of too small an opening, or 0. Going out concealed after a draw needs none."""
     turn, has = position.turn, own_side(position).has
     waived = position.concealed and turn.take == STOCK
     if alone(int(turn.opening & (turn.plays > 0) & (has.points < has.minimum))) and not waived:

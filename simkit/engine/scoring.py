@@ -105,7 +105,7 @@ def going_out_score(after: Position) -> int:
 
 @inline
 def refusing_score(position: Position) -> int:
-    """The same if it ends the deal by taking nothing."""
+    """The mover's score if it ends the deal by taking nothing."""
     return table_score(position, side_of(position.seat)) - hand_cost(
         position.rules, position.hand.ranks
     )

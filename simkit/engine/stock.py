@@ -48,7 +48,7 @@ def can_draw(position: Position) -> bool:
 
 @inline
 def _is_spent(position: Position) -> bool:
-    """A spent stock ends the captures too, unless they are what ends the deal."""
+    """Whether the stock is spent, which ends the captures unless they are what ends the deal."""
     return not can_draw(position) and position.rules.stock_end != CAPTURES
 
 
@@ -66,7 +66,7 @@ def capture_fault(position: Position) -> int:
 
 @inline
 def top_onto_run_fault(position: Position) -> int:
-    """Where `top_is_for_a_run`."""
+    """Why the top card can't be taken onto a run, or 0, where `top_is_for_a_run`."""
     if _is_spent(position):
         return faults.STOCK_SPENT
     if not position.pile.size:
@@ -77,7 +77,10 @@ def top_onto_run_fault(position: Position) -> int:
 
 @inline
 def must_capture(position: Position) -> bool:
-    """With the stock empty. Adding the top card alone always leaves two cards to end the turn."""
+    """Whether the seat must capture, once the stock is empty.
+
+    Adding the top card alone always leaves two cards to end the turn.
+    """
     return not capture_fault(position) and not is_frozen(position) and top_fits_a_meld(position)
 
 
@@ -169,7 +172,7 @@ def take_fault(position: Position, take: int) -> int:
 
 @inline
 def stock_ends_deal(position: Position) -> bool:
-    """After a turn that took the top card alone, or nothing."""
+    """Count a turn that took the top card alone, or nothing, and say whether it ends the deal."""
     position.idle_turns += int(position.turn.take == TOP and not position.turn.plays)
     position.lay_down_turns += int(in_lay_down(position))
     if position.idle_turns == position.rules.stall_turns:

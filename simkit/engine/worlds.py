@@ -29,7 +29,7 @@ def unseen_ranks(position: Position) -> int:
 
 @inline
 def _stock_from_shuffled_pile(table: Table, unseen: Stack) -> None:
-    """Only cards that were in the pile can be in the stock that was made of it."""
+    """Fill a stock that was made of the pile, with only such cards as were in that pile."""
     position, allowed = table.position, scratch(CardCounts)
     clear(allowed)
     for place in range(position.turned.size):

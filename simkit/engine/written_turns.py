@@ -31,7 +31,7 @@ def make_moves(position: Position, moves: Array[Int8], count: int) -> None:
 
 @routine
 def make_turn(table: Table, seat: int, take: int, moves: Array[Int8], discard: int) -> int:
-    """Returns the fault, or 0."""
+    """Play one written turn, and return its fault, or 0."""
     position = table.position
     if position.phase == OVER:
         return faults.DEAL_OVER

@@ -14,15 +14,16 @@ TEMPTING_PILE = 4  # cards. A smaller one may be refused with a pair in hand
 
 @inline
 def _with_grade(grades: int, card: int, grade: int) -> int:
-    """The history is read backwards, and a rank's latest sign is the one that stands."""
+    """Grade a card's rank unless it has a grade, since the history is read from the latest turn."""
     return grades | either(grades & whole_rank(rank_of(card)) == 0, grade * flag(rank_of(card)), 0)
 
 
 @inline
 def _read_turns(position: Position, seat: int, evidence: Evidence) -> None:
-    """`thrown` is 1 for its last turn, 2 for the two before, and 3 for any earlier one.
+    """Grade the ranks that a seat has thrown or refused.
 
-    `refused` is 1 for its last turn and 3 for a recent one, or one more if the pile was tempting.
+    `thrown` is 1 for its last turn, 2 for the two before, and 3 for any earlier one. `refused` is 1
+    for its last turn and 3 for a recent one, or one more if the pile was tempting.
     """
     players, pile, is_same_pile = position.rules.players, position.pile.size, True
     thrown = refused = passed = moved = 0
@@ -64,7 +65,7 @@ def read_evidence(position: Position, seat: int, evidence: Evidence) -> None:
 
 @inline
 def kind_of(rank: int) -> int:
-    """Wilds and threes are kinds of their own, and naturals go by their points, from 4 to 6."""
+    """A rank's kind: wilds and threes have their own, and naturals go by points, from 4 to 6."""
     return min(rank, FOUR) + int(rank >= 8) + int(rank == ACE)
 
 

@@ -17,7 +17,7 @@ NO_RUNS = 0
 
 @inline
 def next_evidence(position: Position) -> Evidence:
-    """They are read once, and stand until a turn passes or the pile is taken."""
+    """The evidence on the next seat, which is kept until a turn passes or the pile is taken."""
     evidence, key = position.evidence, (position.turns + 1) * 256 + position.pile.size
     if evidence.key != key:
         read_evidence(position, seat_after(position, position.seat), evidence)
@@ -27,7 +27,7 @@ def next_evidence(position: Position) -> Evidence:
 
 @inline
 def _chance_grade(counted: float) -> int:
-    """From 0 to 12, and 13 if it is sure. Below a quarter there is a grade for each doubling."""
+    """Grade a chance from 0 to 12, or 13 if sure. Below a quarter, each doubling is a grade."""
     parts = int(counted * 256)
     return highest_bit(min(parts, 64) | 1) + max(parts - 64, 0) // 32 + int(counted >= 1)
 
@@ -94,7 +94,7 @@ def might_be_captured(position: Position, counted: float) -> bool:
 def read_chance(
     position: Position, model: OpponentModel, card: int, unseen: int, counted: float
 ) -> float:
-    """That the next seat could capture after this discard, where counting says `counted`."""
+    """The chance that the next seat could capture a discard, where counting says `counted`."""
     if not might_be_captured(position, counted):
         return 0.0
     evidence = next_evidence(position)

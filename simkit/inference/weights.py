@@ -42,7 +42,7 @@ class OpponentModel(Record):
 
 @inline
 def factor_of(weight: int) -> float:
-    """By plain arithmetic, since `exp` may differ from one processor to another."""
+    """The factor that a weight stands for, without `exp`, which may differ between processors."""
     most = MOST_DOUBLINGS * DOUBLING
     weight = min(max(weight, -most), most) + most
     part = (weight & DOUBLING - 1) / DOUBLING

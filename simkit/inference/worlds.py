@@ -47,7 +47,7 @@ class _Unseen(Record):
 
 @inline
 def rank_rows(position: Position, evidence: Evidence, rank: int) -> tuple[int, int, int]:
-    """Each is the first of `COUNTS` weights, for a seat with no secret card of the rank."""
+    """The rows that bear on a rank, each the first of `COUNTS`, for no secret card of it."""
     known, unseen = count(evidence.known_ranks, rank), count(unseen_ranks(position), rank)
     unseen = unseen if position.rules.decks == 1 else unseen + 1 >> 1
     pile = int(position.pile.size >= 5) + int(position.pile.size >= 9)
@@ -102,7 +102,7 @@ def _step(own: SeatBeliefs, rank: int, held: int, change: int) -> int:
 
 @inline
 def _gain(beliefs: Beliefs, unseen: _Unseen, seat: int, lost: int, got: int) -> int:
-    """In weight, if a seat had one card in place of another."""
+    """The weight that a world gains if a seat had one card in place of another."""
     own, held = beliefs.seats[seat], unseen.held
     gain = own.by_card[got] - own.by_card[lost]
     if rank_of(lost) != rank_of(got):
@@ -137,7 +137,7 @@ def _gather_secrets(table: Table, unseen: _Unseen) -> None:
 
 @inline
 def _gather_stock(table: Table, unseen: _Unseen) -> None:
-    """A stock that was made of the pile holds just the pile's cards, so it stays as it is."""
+    """Gather the stock's cards, unless it was made of the pile and so must stay as it is."""
     for place in range(0 if table.position.renewed else table.stock.size):
         if not is_red_three(table.stock.cards[place]):
             unseen.cards[unseen.size], unseen.places[unseen.size] = table.stock.cards[place], place

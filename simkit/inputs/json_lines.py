@@ -63,7 +63,7 @@ def _parse(text: str, start: int, limit: int) -> object:
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """JSON would keep the last of two equal keys without a word."""
+    """Make an object, but refuse a key that comes twice, of which JSON would keep the last."""
     fields: dict[str, object] = {}
     for key, value in pairs:
         if fields.setdefault(key, value) is not value:

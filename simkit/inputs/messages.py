@@ -42,18 +42,18 @@ def quoted(value: object) -> str:
 
 
 def listed(items: Iterable[object], word: str = "or") -> str:
-    """`2, 4 or 6`."""
+    """Join items as in `2, 4 or 6`."""
     texts = list(map(str, items))
     return f" {word} ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 deal`, `2,000 deals`."""
+    """A number with its noun: `1 deal`, `2,000 deals`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def byte_size(size: float) -> str:
-    """`12 kB`, `3.4 MB`, `1,200.0 GB`."""
+    """A size in words: `12 kB`, `3.4 MB`, `1,200.0 GB`."""
     if size < 1e6:
         return f"{math.ceil(size / 1e3):,} kB"
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"

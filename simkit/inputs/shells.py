@@ -18,7 +18,7 @@ def command_line(*words: str | Path) -> str:
 
 
 def stored_command_line(command: str) -> str:
-    """The same for a command from a folder, which keeps it quoted for sh on every system."""
+    """Quote a folder's command for this system. Folders keep it quoted for sh everywhere."""
     try:
         words = shlex.split(command)
     except ValueError:
@@ -45,7 +45,7 @@ def _as_typed(word: str | Path) -> str:
 
 
 def _quoted(word: str) -> str:
-    """What a shell would act on even in double quotes gets the single ones of this system's."""
+    """Quote a word, in this system's single quotes if a shell would act on it in double ones."""
     if _BARE.fullmatch(word):
         return word
     if not WINDOWS:

@@ -83,7 +83,7 @@ def standard_input() -> TextIO:
 
 
 def let_ctrl_c_end_waits() -> None:
-    """Importing Polars has the system go back to waiting for input after Ctrl-C."""
+    """Let Ctrl-C end a wait for input, which importing Polars has the system go back to."""
     if sys.platform != "win32":
         signal.siginterrupt(signal.SIGINT, True)
 

@@ -133,7 +133,7 @@ class Chooser:
             yield after
 
     def _whole_turns(self, taken: Position, take: int | None) -> list[Choice]:
-        """Those that the advisor values most at a glance, and the best of each way of tabling."""
+        """The turns that look best to the advisor, and the best of each way of tabling."""
         valued = []
         for after in {_result(plan): plan for plan in [*self._plans(taken)][::-1]}.values():
             hand = [] if after.turn.take == NONE else cards_of(after.hand)

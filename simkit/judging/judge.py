@@ -89,9 +89,10 @@ class Figures(NamedTuple):
 
 
 class Judge:
-    """`for_points` has everybody play for this deal's points alone.
+    """Rolls out the turns of one position.
 
-    The turns are listed in `position`, and the worlds go round its `versions` if it has any.
+    `for_points` has everybody play for this deal's points alone. The turns are listed in
+    `position`, and the worlds go round its `versions` if it has any.
     """
 
     def __init__(
@@ -116,7 +117,7 @@ class Judge:
         """How many more turns of its own the seat plays before a rollout is cut short."""
 
     def outcomes(self, choice: Choice, first: int, worlds: int, in_full: bool) -> Any:
-        """`Outcome`s in the worlds of these numbers. It releases the GIL."""
+        """Roll a choice out in the worlds of these numbers. It releases the GIL."""
         outcomes: Any = np.empty(worlds, Outcome.dtype)
         place = self._key, first, self.rounds, in_full or not self.can_cut
         play_out_worlds(self._versions, choice.candidate, self.coach.advisor, *place, outcomes)
@@ -159,7 +160,7 @@ class Judge:
         return margins, self.coach.equity.chances(ours + shifts, theirs - shifts).mean(axis=1)
 
     def figures(self, outcomes: Any) -> Figures:
-        """Their `end` means nothing for rollouts that were cut short."""
+        """Turn outcomes into points and wins. `end` means nothing for truncated rollouts."""
         points = (outcomes["ours"] - outcomes["theirs"]).astype(float)
         wins = self.coach.equity.chances(*self._after(outcomes))
         events = events_of(self.coach.rules, outcomes)

@@ -68,7 +68,7 @@ def _as_dealt(table: Table, seat: int, advisor: Advisor) -> float:
 def deal_luck(
     table: Table, game: Game, seat: int, advisor: Advisor, key: int, gains: Array[float]
 ) -> None:
-    """The same for the hand that a seat was dealt, on a table before the first turn."""
+    """Fill in what a seat's dealt hand gains over others, on a table before the first turn."""
     other, sides = scratch(Table), table.position.sides
     copy(other, table)
     came = _as_dealt(other, seat, advisor)

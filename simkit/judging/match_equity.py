@@ -117,7 +117,10 @@ def look_up(grid: MatchGrid, ours: Array[float], theirs: Array[float], wins: Arr
 
 @routine
 def work_back(grid: MatchGrid, bands: Array[int], deals: Array[Sampled], each: int) -> None:
-    """`deals` has `each` for every pair of bands, the higher first. `bands` is by node."""
+    """Fill in the grid's chances from sampled deals.
+
+    `deals` has `each` for every pair of bands, the higher first. `bands` is by node.
+    """
     for place in range(MAX_NODES * MAX_NODES):
         grid.wins[place] = 0.5
     for _ in range(SWEEPS):  # totals mostly rise, so each sweep from the top does nearly all
@@ -143,7 +146,7 @@ class MatchEquity:
         self._grid = grid
 
     def chances(self, ours: ArrayLike, theirs: ArrayLike) -> NDArray[np.float64]:
-        """From the totals between two deals, before it is known who moves first."""
+        """The chances of winning from the totals between deals, before the first seat is known."""
         pair = np.broadcast_arrays(np.asarray(ours, float), np.asarray(theirs, float))
         wins = np.empty(pair[0].size)
         look_up(self._grid, pair[0].flatten(), pair[1].flatten(), wins)
@@ -216,7 +219,10 @@ def _cached_equity(rules: Rules) -> MatchEquity:
 
 
 def make_equity(rules: Rules, each: int) -> MatchEquity:
-    """`master` plays itself from totals in each pair of bands, within which a deal goes alike."""
+    """Work out a table of match equity for these rules.
+
+    `master` plays itself from totals in each pair of bands, within which a deal goes alike.
+    """
     game, player = game_of(rules), player_of(load_policy("master", rules=rules), rules)
     pilot: Any = np.zeros(PILOT_DEALS, Sampled.dtype)
     play_sampled(game, player, -1, pilot)

@@ -95,14 +95,14 @@ def worth_of(position: Position, advisor: Advisor, card: int) -> float:
 
 @inline
 def forget_match(position: Position, advisor: Advisor) -> None:
-    """At the start of a match the player cares only for points. The opening minimums stay."""
+    """Put the totals at 0, where the player cares only for points. The opening minimums stay."""
     position.rules.target = advisor.target
     position.sides[0].has.total = position.sides[1].has.total = 0
 
 
 @routine
 def margin_expected(position: Position, advisor: Advisor, card: int) -> float:
-    """The same in plain points, with nothing added for the state of the match."""
+    """What `worth_of` gives, in plain points, with nothing added for the state of the match."""
     one, other = position.sides[0].has, position.sides[1].has
     match = position.rules.target, one.total, other.total
     forget_match(position, advisor)
@@ -124,7 +124,7 @@ def _begin(table: Table, candidate: Candidate) -> None:
 
 @inline
 def _play_to_the_cut(table: Table, advisor: Advisor, seat: int, outcome: Outcome) -> None:
-    """Only the seat's own values will do, since no other seat sees what it kept in its hand."""
+    """Play to the seat's next discard, and value that. No other seat sees what it has kept."""
     world, player = table.position, advisor.player
     while world.phase != OVER and not (world.fault or outcome.is_estimate):
         if world.seat != seat:

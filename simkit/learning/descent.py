@@ -48,7 +48,7 @@ _ROW_SPREAD = 0.05
 
 
 class Weights(Record):
-    """As `Network`, but the hidden layer's weights go by hidden unit and then by input."""
+    """A `Network` in floats, whose hidden layer's weights go by hidden unit and then by input."""
 
     rows: Annotated[Array[Float32], ROWS * MAX_WIDTH]
     weights: Annotated[Array[Float32], HIDDEN * MAX_WIDTH]
@@ -137,7 +137,7 @@ def descend(weights: Weights, entries: Array[JournalEntry], order: Array[int]) -
 
 
 class Layers(NamedTuple):
-    """As `QuantizedNetwork`."""
+    """The layers of a `QuantizedNetwork`, in floats."""
 
     rows: Floats
     weights: Floats
@@ -146,8 +146,7 @@ class Layers(NamedTuple):
 
 
 def random_layers(inputs: int, width: int, random: np.random.Generator) -> Layers:
-    """Only the rows of small grids start at random. In a large one many are seldom met, and they
-    would stay noise."""
+    """Layers to start from. Only small grids start at random, as rare rows would stay noise."""
     grids = [np.zeros((1, width))]
     for axes in GRIDS.axes[1:]:
         if sum(map(len, grids)) == inputs:

@@ -77,7 +77,7 @@ class Learner:
         deals: int,
         schedule: LearningSchedule,
     ) -> None:
-        """The network has the unit, the planner and at first the opponent model of `like`."""
+        """Start from these layers, with the unit, the planner and the opponent model of `like`."""
         self._like, self._model_learner = (
             like,
             None if like.opponent_model is None else OpponentModelLearner(like.opponent_model),

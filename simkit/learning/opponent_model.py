@@ -51,7 +51,7 @@ def _teach(gradients: Gradients, row: int, slope: int, curve: int) -> None:
 
 @routine
 def learn_risk(table: Table, model: OpponentModel, card: int, gradients: Gradients) -> None:
-    """From whether the next seat could capture after this discard, which is not yet made."""
+    """Learn from whether the next seat could capture after this discard, which is not yet made."""
     position, after = table.position, scratch(Table)
     if not is_natural(card) or position.hand.size < 2 or not copies(position.hand, card):
         return
@@ -76,7 +76,7 @@ def learn_risk(table: Table, model: OpponentModel, card: int, gradients: Gradien
 
 @inline
 def any_natural(table: Table, stream: Stream) -> int:
-    """Of the mover's hand, or a joker if it has none. The risks of kept cards matter too."""
+    """A random natural of the mover's hand, or else a joker. The risks of kept cards matter too."""
     cards = table.position.hand.once & NATURALS
     for _ in range(below(stream, max(bit_count(cards), 1))):
         cards = without_lowest(cards)

@@ -114,7 +114,7 @@ def _set_targets(table: Table, journal: NetworkJournal, first: int, carry: int) 
 def _play_turn(
     table: Table, player: Player, practice: Practice, stream: Stream, share: int
 ) -> None:
-    """In a share of the turns it pauses before the discard, to see how well the hands are read."""
+    """Play a turn, and in a share of them pause before the discard to learn the opponent model."""
     position, gradients = table.position, practice.gradients
     network = record_at(Network, record_at(NetworkContext, practice.learner.take.context).network)
     if not (reads_hands(network) and below(stream, WHOLE) < share):

@@ -18,7 +18,7 @@ def caller_of(result: Any, *arguments: Any) -> Any:
 
 
 def caller_like(routine: Any) -> Any:
-    """The same, for a function of the same types as a routine."""
+    """A caller by address, for a function of the same types as a routine."""
     return _caller(routine.signature)
 
 
@@ -63,7 +63,7 @@ class Callback:
     _KIND = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 3)
 
     def __init__(self, function: Callable[[int, int], int]) -> None:
-        """It must not raise, since nothing may unwind through compiled frames."""
+        """Wrap a function. It must not raise, as nothing may unwind through compiled frames."""
 
         def call(result: Any, exception: int, first: int, second: int) -> int:
             result[0] = function(first, second)

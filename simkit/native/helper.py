@@ -11,7 +11,7 @@ from simkit.native import ahead, jit
 
 
 def _never_called(symbol: str) -> None:
-    """The cache keeps code from before it is linked, so a callee needn't have been compiled."""
+    """Stand in for a callee, which needn't be compiled since the cache keeps unlinked code."""
     llvmlite.binding.add_symbol(symbol, 1)
 
 

@@ -86,7 +86,7 @@ class RoutineLibrary(codegen.JITCodeLibrary):
         self.bitcode = self._final_module.as_bitcode()  # making machine code alters the module
 
     def _get_module_for_linking(self) -> Any:
-        """Nothing links to a routine, so the cache keeps only the names that it defines."""
+        """A module of only the names that a routine defines, since nothing links to its code."""
         defined = (*self._final_module.functions, *self._final_module.global_variables)
         names = [symbol.name for symbol in defined if symbol.name and not symbol.is_declaration]
         return llvmlite.binding.parse_assembly("".join(f'@"{n}" = global i8 0\n' for n in names))
@@ -278,7 +278,7 @@ def callees_in(module: Any) -> list[str]:
 
 
 def _unboxable(value: Any, kind: Any) -> Any:
-    """Compiled code takes a record or an array on trust, so its type is checked here."""
+    """Check an argument's type, which compiled code takes on trust, and give what it can unbox."""
     if isinstance(kind, Span):
         if value.itemsize != kind.stride or not value.flags.c_contiguous:
             raise TypeError(f"expected {kind}, not an array of {value.dtype}")
@@ -304,7 +304,7 @@ def _address(dispatcher: Any) -> int:
 
 
 def _defined(function: Callable[..., Any], *, inlined: bool) -> Compiled:
-    """Only those that stand under their own names in our modules can be found by a helper."""
+    """Wrap a function, with a recipe for helpers if it stands under its name in our modules."""
     compiled, module = Compiled(function, inlined=inlined), function.__module__
     owner, _, name = function.__qualname__.rpartition(".")
     is_ours = module.startswith("simkit.") and function.__globals__ is vars(sys.modules[module])

@@ -52,7 +52,10 @@ def _typeof_lanes_class(kind: Any, context: Any) -> Any:
 
 
 class Lanes(metaclass=_LanesClass):
-    """They exist in compiled code only. A number on the right stands for itself in every lane."""
+    """A vector of numbers, which exists in compiled code only.
+
+    A number on the right stands for itself in every lane.
+    """
 
     layout: ClassVar[Any]
 

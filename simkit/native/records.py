@@ -39,7 +39,7 @@ class _RecordClass(type):
 
 
 class Record(metaclass=_RecordClass):
-    """A subclass's annotations are its fields. `int` is 64 bits wide.
+    """A C struct whose fields are a subclass's annotations. `int` is 64 bits wide.
 
     In Python an instance is a window on the same memory, with plain ints for its numbers.
     """
@@ -101,7 +101,7 @@ class _Records:
 
 
 def _field(name: str, hint: Any) -> Any:
-    """`Record.memory` is an array of one element, so that its parts are views and not copies."""
+    """A field's descriptor. `Record.memory` has one element, so that its parts are views."""
     base = typing.get_args(hint)[0] if typing.get_origin(hint) is Annotated else hint
     if typing.get_origin(base) is Array:
         (item,) = typing.get_args(base)
@@ -138,7 +138,7 @@ def _dtype(hint: Any) -> Any:
 
 
 def numba_type(hint: Any, label: str = "") -> Any:
-    """`label` tells the optimiser that a field's array overlaps no other."""
+    """Numba's type for a hint. `label` tells the optimiser that an array overlaps no other."""
     base = typing.get_args(hint)[0] if typing.get_origin(hint) is Annotated else hint
     if hint is type(None):
         return types.none

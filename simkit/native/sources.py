@@ -48,5 +48,5 @@ def changed() -> set[str]:
 
 @functools.lru_cache(maxsize=1)
 def _changed(modules: int) -> set[str]:
-    """The answer holds until another module is imported."""
+    """The packages whose files now differ, which holds until another module is imported."""
     return {package for package, files in _read().items() if files != AT_IMPORT[package]}

@@ -50,7 +50,7 @@ class Span(types.Type):
         super().__init__(f"{label}[{item}]")
 
     def can_convert_to(self, typing_context: Any, other: Any) -> Any:
-        """A field's array may be passed to a function that takes any array of its items."""
+        """Let a field's array be passed to a function that takes any array of its items."""
         fits = isinstance(other, Span) and other.item == self.item and not other.label
         return Conversion.safe if fits else None
 
@@ -85,7 +85,7 @@ def _unbox_pointer(kind: Any, value: Any, c: Any) -> Any:
 
 @unbox(Span)
 def _unbox_span(kind: Span, value: Any, c: Any) -> Any:
-    """From a pair of an address and a length."""
+    """Make a span from a pair of an address and a length."""
     start, length = (c.pyapi.tuple_getitem(value, place) for place in (0, 1))
     span = _span(c.builder, c.pyapi.long_as_voidptr(start), c.pyapi.long_as_longlong(length))
     return NativeValue(span, is_error=c.pyapi.c_api_error())

@@ -26,13 +26,14 @@ _NONE: Mapping[str, Compiled] = {}
 
 class _Tailored(RoutineLibrary):
     def _optimize_functions(self, module: Any) -> None:
-        """They were optimised when they were first compiled."""
+        """Do nothing, since they were optimised when they were first compiled."""
 
 
 class Tailor:
-    """`facts` has the values by their fields' labels, and None for a field that need not be kept.
+    """Compiles routines again with some fields as constants.
 
-    All that it makes stays in memory.
+    `facts` has the values by their fields' labels, and None for a field that need not be kept. All
+    that it makes stays in memory.
     """
 
     def __init__(self, facts: Mapping[str, int | None]) -> None:
@@ -41,7 +42,7 @@ class Tailor:
         self._made: dict[str, tuple[int, Any]] = {}
 
     def address(self, code: Any, callees: Mapping[str, Compiled] = _NONE) -> int:
-        """Users' parts, and code whose source the cache has lost, stay as they are.
+        """The address of the specialized code, but the usual one for users' parts and lost sources.
 
         `callees` are melted into it. It calls them by addresses that it reads under these labels.
         """
@@ -97,7 +98,7 @@ class Tailor:
 
     @staticmethod
     def _rename(module: Any, names: Mapping[str, str]) -> None:
-        """All else becomes private, so that the optimiser drops the wrapper for Python."""
+        """Rename symbols, and make the rest private, so that the wrapper for Python is dropped."""
         for symbol in (*module.functions, *module.global_variables):
             if symbol.name in names:
                 symbol.name = names[symbol.name]

@@ -29,7 +29,7 @@ def compile_on_call(function: FunctionType) -> Any:
 
 
 def compile_quietly(compiled: Compiled) -> None:
-    """Numba's warnings are about its own workings, and mean nothing to the user."""
+    """Compile without Numba's warnings, which are about its own workings."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", numba.NumbaWarning)
         compiled.dispatcher  # noqa: B018

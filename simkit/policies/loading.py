@@ -65,7 +65,7 @@ def load_policy(
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:
-    """A file's path may hold colons too, so settings start at the last one before an `=`."""
+    """Split a policy's name from its settings, which start at the last colon before an `=`."""
     file = leading_file(text)
     head, equals, _ = text[len(file) :].partition("=")
     if not equals or ":" not in head:
@@ -114,7 +114,7 @@ def _base_policy(base: str, rules: Rules | None, trust: bool = False) -> Policy:
 
 @functools.cache
 def _mention_near_misses(file: str, module: ModuleType) -> None:
-    """A misspelt part would quietly give way to the default policy's."""
+    """Warn of a misspelt part, which would quietly give way to the default policy's."""
     functions = [name for name, value in vars(module).items() if callable(value)]
     for role in (role for role in ROLES if role not in functions):
         for name in functions:
@@ -302,9 +302,10 @@ def _save_network(data: bytes, beside: Path) -> str:
 
 
 def _names_its_network(policy: Policy) -> bool:
-    """A file can name one. A mixture of learnt players has to go by the shipped ones.
+    """Whether a saved policy's file should name its network.
 
-    So does a strategy card where it can, which then needs no other file.
+    A file can name one. A mixture of learnt players has to go by the shipped ones. So does a
+    strategy card where it can, which then needs no other file.
     """
     learnt = {(learner_of(part), part.network) for part in policy.parts.values() if part.network}
     several = len({file.digest for _, file in learnt}) > 1

@@ -51,7 +51,7 @@ _lock = threading.Lock()
 
 
 class Header(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Its `rules` are the stored options of those that the numbers were learnt for."""
+    """The start of a file. Its `rules` are the stored options that the numbers were learnt for."""
 
     format: int
     rows: int

@@ -71,7 +71,7 @@ def _fill(
     lent: bool = False,
     tailor: Tailor | None = None,
 ) -> list[Any]:
-    """Returns the records whose addresses it now holds, which must live as long as it does.
+    """Fill in a strategy, and return the records that it points to, which must outlive it.
 
     `network` is the whole policy's, by whose opponent model any part of it reads hands.
     """
@@ -130,7 +130,10 @@ def _context_of(role: str, part: Part, rules: Rules, network: NetworkFile | None
 
 
 def _lent_network(part: Part, name: str, rules: Rules) -> NetworkFile | None:
-    """A user's part holds one network. If it asks several learnt players, that is the first's."""
+    """The one network of a user's part: that of the first learnt player which it asks.
+
+    If it asks several learnt players, that is the first's.
+    """
     if name not in library.LEARNERS or name == learner_of(part):
         return part.network
     from simkit.policies.networks import shipped_network

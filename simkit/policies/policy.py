@@ -54,7 +54,7 @@ class Policy(msgspec.Struct, frozen=True):
 
     @property
     def typed(self) -> str:
-        """As a command names it."""
+        """The policy as a command names it."""
         return f"{self.name}={self.stands_for}" if self.stands_for else self.name
 
     @property

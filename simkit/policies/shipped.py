@@ -57,7 +57,7 @@ def learner_of(part: Part) -> str | None:
 
 
 def what_is_learnt(part: Part) -> str:
-    """`network` or `tables`, or nothing for a part that plays with neither."""
+    """What a part plays with: `network`, `tables`, or nothing."""
     return library.traits_of(learner_of(part) or "").learns
 
 

@@ -76,7 +76,7 @@ def why_no_table(game: str, players: int) -> str:
 
 
 def check_kinds(rules: Any) -> None:
-    """`rules` are `Rules` whose other options have been checked."""
+    """Refuse `Rules`, whose other options are checked, if they ask for an impossible canasta."""
     size, alike, wilds = rules.canasta_size, SUITS * rules.decks, 4 * rules.decks + rules.jokers
     of_a_rank = f"a canasta has {size} cards, and the game has {alike} of each rank"
     fewest_wilds = _fewest_wilds(rules)
@@ -109,7 +109,7 @@ def check_kinds(rules: Any) -> None:
 
 
 def _fewest_wilds(rules: Any) -> int:
-    """In a dirty canasta, or 0 if there can be none."""
+    """The fewest wilds in a dirty canasta, or 0 if there can be none."""
     size = rules.canasta_size
     naturals = min(SUITS * rules.decks, size - 1 if rules.after_canasta == "closed" else 12)
     wilds = max(size - naturals, 1)

@@ -180,7 +180,7 @@ def rules_in_file(
 def preset_rules(
     game: object, players: object = None, options: Mapping[str, object] | None = None
 ) -> Rules:
-    """As `load_rules`, but `game` is never taken for a file."""
+    """Load rules as `load_rules` does, but never take `game` for a file."""
     name = parse_game(game)
     with naming("players"):
         size = preset(name).players if players is None else parse_integer(players)
@@ -262,7 +262,7 @@ def _check_opening(rules: Rules) -> None:
 
 
 def _check_enough_cards(rules: Rules) -> None:
-    """At worst every red three is replaced, and the pile starts with all that needs covering."""
+    """Refuse a pack that is too small if every red three is replaced and the upcard covered."""
     cards = 52 * rules.decks + rules.jokers
     pile = {"none": 0, "any": 1, "covered": 4 * rules.decks + rules.jokers + 1}[rules.upcard]
     needed = rules.players * rules.hand_size + 2 * rules.decks + pile

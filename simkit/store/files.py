@@ -22,7 +22,7 @@ class FolderError(InputError):
 
 
 def inside(folder: Path, name: str) -> Path:
-    """`folder / name`, unless the name or a link leads out of the folder."""
+    """The path of `name` in a folder, unless the name or a link leads out of it."""
     path = folder / name
     if "\0" in name or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
         raise FolderError(f"{folder} is not a sound run folder: {name!r} leads out of it.")
@@ -82,7 +82,7 @@ def _reach(folder: Path, *names: str) -> tuple[int | None, list[Path]]:
 
 
 def _patiently(name: str, change: Callable[[], None]) -> None:
-    """Windows won't change a file that is open elsewhere, if only in a virus scanner."""
+    """Change a file, and try again on Windows while it is open elsewhere, as in a virus scanner."""
     if not shells.WINDOWS:
         return change()
     for wait in WAITS:

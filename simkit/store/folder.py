@@ -157,7 +157,7 @@ def _check_unused(folder: Path, cause: str) -> None:
 
 
 def _make_folder(out: Path | None, record: FolderRecord) -> Path:
-    """`out`, or else a new folder named after the game and the time."""
+    """Make `out`, or else a new folder named after the game and the time."""
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
         return out

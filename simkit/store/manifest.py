@@ -310,7 +310,7 @@ def _without_networks(policy: StoredPolicy) -> StoredPolicy:
 
 
 def _unnamed_policy(manifest: Manifest) -> str:
-    """Up to release 0.3.0 a command could leave out its policy, which was then `club`."""
+    """The words that name `club` in a command of 0.3.0 or before, which could leave it out."""
     flags = {word.partition("=")[0] for word in words_without(manifest.command)}
     if manifest.kind != "compare":
         return "" if flags & {"--policy", "--retrain"} else " --policy club"

@@ -24,7 +24,7 @@ def source_digests(part: Part) -> dict[str, str]:
 
 
 def sources_folder(part: Part) -> str:
-    """Two policies may each have their own `mine.py`."""
+    """Where a part's files are kept, by their digest, since two may each have a `mine.py`."""
     return f"policies/{text_digest(repr(source_digests(part)))[:12]}" if part.sources else ""
 
 

@@ -116,13 +116,13 @@ class FolderRecord(Saved):
 
     @property
     def rules(self) -> Rules:
-        """Those that the record names, itself or in one of its fields."""
+        """The rules that the record names, itself or in one of its fields."""
         home: Any = next(each for each in (self, *_within(self)) if hasattr(each, "options"))
         return ruleset.stored_rules(home.game, home.players, home.options)
 
     @property
     def policies(self) -> Sequence[Policy]:
-        """Those that the record holds, in any field. The folder keeps copies of their files."""
+        """The policies in any of the record's fields. The folder keeps copies of their files."""
         return [each for each in _within(self) if isinstance(each, Policy)]
 
     @property

@@ -221,7 +221,7 @@ class TallyWriter:
     """Gathers jobs' tallies, and every second folds them into the shard that they continue."""
 
     def __init__(self, writer: ShardWriter, merge: Merge, own_code: Sequence[bool]) -> None:
-        """`own_code` says of each cell whether a user's code plays in it."""
+        """Start with none waiting. `own_code` says of each cell whether a user's code plays."""
         self._writer, self._merge, self._own_code = writer, merge, own_code
         self._waiting: list[tuple[Shard, pl.DataFrame]] = []
         self._saved_at = time.monotonic()

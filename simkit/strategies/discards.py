@@ -159,7 +159,7 @@ def careful(
 
 @inline
 def _stopper_score(card: int, wild_worth: float) -> float:
-    """A black three goes before nearly anything else, and a wild only to save a big pile."""
+    """Score a stopper: a black three goes before nearly all, and a wild only to save a big pile."""
     return -wild_worth - points(card) / 100 if is_wild(card) else 9.0
 
 

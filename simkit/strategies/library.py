@@ -77,7 +77,7 @@ LEARNERS = tuple(name for name, traits in WHOLE.items() if traits.learns)
 
 
 def traits_of(name: str) -> Traits:
-    """Those of a built-in strategy. One that decides only its own part has none."""
+    """The traits of a built-in strategy. One that decides only its own part has none."""
     return WHOLE.get(name, Traits(BLITZ if name == CARD else ""))
 
 

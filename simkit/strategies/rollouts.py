@@ -85,7 +85,7 @@ def _play_one_way(view: View, way: int) -> None:
 def plan_plays(
     position: Position, player: Player, way: int, candidate: Candidate, after: Position
 ) -> None:
-    """After the take: one of the `WAYS_TO_PLAY`, of which the first is `player`'s own."""
+    """Plan the plays in one of the `WAYS_TO_PLAY`, of which the first is `player`'s own."""
     copy(after, position)
     after.recording = True
     if way != USUAL:

@@ -84,7 +84,7 @@ def _same_melds(one: Side, other: Side) -> bool:
 
 @inline
 def _first_difference(table: Table, twin: Table, seat: int) -> int:
-    """Between the turns that were just played on two copies of a table."""
+    """The first decision that differs between the turns just played on two copies of a table."""
     one, other, side = table.position, twin.position, side_of(seat)
     mine, theirs = past_turn(one, one.turns - 1), past_turn(other, other.turns - 1)
     if mine.take != theirs.take:

@@ -55,7 +55,7 @@ register_model(_HandleType)(models.OpaqueModel)
 
 @typeof_impl.register(Handle)
 def _typeof_handle(handle: Handle, context: Any) -> Any:
-    """So that plain Python can pass a view to a function that the user has given to Numba."""
+    """Type a view, so that plain Python can pass it to a user's own Numba function."""
     return handle.layout
 
 

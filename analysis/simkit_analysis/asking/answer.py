@@ -163,7 +163,7 @@ class Answer(Result):
 
     @property
     def _subject(self) -> str:
-        """As in `Among melds where wilds > 0, the mean length`."""
+        """What is asked about, as in `Among melds where wilds > 0, the mean length`."""
         rows, value = _ROWS.get(self.of, self.of), worded(self.expression, self.of).words
         among = f"Among {rows} where {worded(self.where, self.of).words}" if self.where else ""
         if self.is_share:

@@ -172,7 +172,7 @@ def _rows(
 
 
 def _blurred(estimate: Estimate) -> Estimate:
-    """Values this large may seem alike only because their differences were rounded away."""
+    """Widen an interval by a float's last digit, since rounding makes huge values seem alike."""
     value, low, high = estimate if math.isfinite(estimate.reach) else [estimate.value] * 3
     return Estimate(value, low - math.ulp(low), high + math.ulp(high))
 

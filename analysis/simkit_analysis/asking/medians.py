@@ -20,7 +20,10 @@ Floats = NDArray[np.float64]
 
 
 class Histogram:
-    """Of the values from `least` to `most`. Neighbouring bins join once there are too many."""
+    """Counts of the values from `least` to `most`.
+
+    Neighbouring bins join once there are too many.
+    """
 
     def __init__(self, least: float = -math.inf, most: float = math.inf) -> None:
         self._least, self._most, self._dropped_bits = least, most, 0

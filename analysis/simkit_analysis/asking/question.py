@@ -99,7 +99,7 @@ def read_query(
 
 @dataclass
 class GroupSums:
-    """By group, and within that by cell.
+    """Sums over units, by group and within that by cell.
 
     Units are also dealt in turn into bundles, alike for all groups and cells. Bundles are
     independent, so they show in a fixed space how groups move together, and how lopsided each is.
@@ -133,7 +133,7 @@ class GroupSums:
             bundles += [np.bincount(bundle, power, _BUNDLES) for power in powers]
 
     def units(self, key: Key) -> int:
-        """Those with a row in the group. The cells share their cards."""
+        """The number of units with a row in the group. The cells share their cards."""
         return max(cell.units for cell in self.groups[key].values())
 
     def lump(self, key: Key) -> float:
@@ -142,7 +142,7 @@ class GroupSums:
         return float((errors**3).sum() / (errors @ errors)) if errors @ errors else 0.0
 
     def correlation(self, keys: Sequence[Key], of_variance: bool) -> Floats:
-        """Between the errors of these groups' means, or of their variances."""
+        """The correlations between the errors of these groups' means, or of their variances."""
         errors = np.array([self.direction(key, of_variance) for key in keys]).reshape(-1, _BUNDLES)
         found: Floats = errors @ errors.T
         np.fill_diagonal(found, 1)
@@ -163,6 +163,6 @@ class GroupSums:
         return errors
 
     def over_all_units(self, key: Key, run: Run) -> list[Powers]:
-        """A unit with no row in the group was drawn too."""
+        """A group's sums by cell, counting the units that have no row in it too."""
         played = run.units_played
         return [replace(sums, units=played[cell]) for cell, sums in self.groups[key].items()]

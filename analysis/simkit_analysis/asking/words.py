@@ -26,7 +26,7 @@ class Worded:
     unit: str = ""
 
     def on_axis(self, start: str = "") -> str:
-        """As in `Mean score, in points`."""
+        """The words as an axis's label, as in `Mean score, in points`."""
         words = f"{start} {self.words}".strip()
         unit = f", in {self.unit}" if self.unit not in words else ""
         return words[0].upper() + words[1:] + unit

@@ -84,7 +84,7 @@ def runs(folder: FilePath | None = None) -> Listing:
 
 
 def _listed(folder: Path) -> ListedFolder | None:
-    """None for a folder that shows no sign of being simkit's."""
+    """A folder's entry in the list, or None if it shows no sign of being simkit's."""
     known: dict[str, Any] = {"folder": folder, "date": datetime.fromtimestamp(0).astimezone()}
     try:
         known["date"] = _date_of(folder)

@@ -67,7 +67,7 @@ class Estimate(NamedTuple):
         return Estimate(value, min(low, high), max(low, high))
 
     def finite(self) -> tuple[float, float | None, float | None]:
-        """For tables and JSON, which have null for a missing bound."""
+        """The three numbers, with None for endless bounds, as tables and JSON have them."""
         return self if math.isfinite(self.reach) else (self.value, None, None)
 
     @classmethod

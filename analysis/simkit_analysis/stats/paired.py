@@ -74,7 +74,7 @@ class Sample:
 
     @cached_property
     def variance(self) -> float:
-        """That of the mean."""
+        """The variance of the mean."""
         return (standard_error(self.moments) or 0.0) ** 2
 
     def interval(self, claims: int = 1) -> Estimate:
@@ -115,7 +115,7 @@ def weighted_sum(
 
 
 def win_rate(lead: Estimate) -> Estimate:
-    """From the lead over an even share of the matches."""
+    """The share of matches won, from the lead over an even share."""
     return Estimate(*(min(max(0.5 + end, 0.0), 1.0) for end in lead))
 
 

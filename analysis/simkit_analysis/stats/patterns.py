@@ -45,10 +45,11 @@ def pattern_of(
     freedom: int = MANY,
     claims: int = 1,
 ) -> Pattern:
-    """From each group's 95% interval. A group without one is no part of any finding.
+    """Find what the groups' 95% intervals clearly show.
 
-    A trend is looked for `along` these numbers, with the groups weighted by their `sizes`.
-    `claims` is the number of such sets from which a finding may be picked.
+    A group without one is no part of any finding. A trend is looked for `along` these numbers, with
+    the groups weighted by their `sizes`. `claims` is the number of such sets from which a finding
+    may be picked.
     """
     known = [at for at, estimate in enumerate(estimates) if np.isfinite(estimate.reach)]
     if len(known) < 2:

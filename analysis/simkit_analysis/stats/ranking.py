@@ -35,7 +35,7 @@ def pairings(policies: int, against: int | None) -> list[Pairing]:
 
 
 def pair_claims(policies: int) -> int:
-    """One for any two policies, since those that never meet are still set against each other."""
+    """The number of claims: one for any two policies, whether or not they ever meet."""
     return policies * (policies - 1) // 2
 
 
@@ -103,7 +103,7 @@ def _ranking_claims(policies: int, against: int | None) -> int:
 
 
 class Goal(NamedTuple):
-    """Every margin and rating within ±`precision`, in at most `cap` units for each pairing."""
+    """A stopping rule: every margin and rating within ±`precision`, or `cap` units a pairing."""
 
     precision: float
     cap: int
@@ -115,7 +115,7 @@ class Goal(NamedTuple):
         return min(FIRST_LOOK, self.cap)
 
     def horizon(self, sample: Sample) -> float:
-        """Where a pairing's confidence sequence is narrowest: where it should meet the goal."""
+        """The units at which a pairing should meet the goal, and its intervals be narrowest."""
         needed = sample.units_needed(self.precision, pair_claims(self.policies))
         return min(max(needed, FIRST_LOOK), self.cap)
 

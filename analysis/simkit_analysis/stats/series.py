@@ -11,7 +11,7 @@ _LONGEST = 10**17
 
 
 def deals_to_show(margin: Estimate, standardised: Estimate, won: Estimate) -> Estimate:
-    """From a player's margin in points and in standard deviations, and its share of the deals.
+    """How many deals it takes for the better player to lead, 19 times in 20.
 
     A sum of several margins is taken to be normal. It is unknown unless one player is better.
     """
@@ -30,7 +30,10 @@ def deals_to_show(margin: Estimate, standardised: Estimate, won: Estimate) -> Es
 
 
 def matches_to_show(won: Estimate) -> Estimate:
-    """From a player's share of the matches. The number is odd, since a tie is no lead."""
+    """How many matches it takes to lead, from the share won.
+
+    The number is odd, since a tie is no lead.
+    """
     from scipy.special import betainc
 
     won = complement(won) if won.high < 0.5 else won

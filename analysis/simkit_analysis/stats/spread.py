@@ -36,7 +36,7 @@ class Powers:
 
     @classmethod
     def of(cls, units: int, sums: Any, products: Any, origin: float = 0) -> "Powers":
-        """From the sums of distances from `origin`, in which large values keep their spread."""
+        """Build from sums of distances from `origin`, in which large values keep their spread."""
         shift = Fraction(origin)
         back = np.array([[1, 0, 0], [shift, 1, 0], [shift**2, 2 * shift, 1]], object)
         return cls(units, back @ _exact(sums), back @ _exact(products) @ back.T)
@@ -48,13 +48,13 @@ class Powers:
 
     @property
     def moments(self) -> Moments:
-        """For the interval of the mean."""
+        """The sums that the interval of the mean needs."""
         (base, total, _), products = self.sums, self.products
         return Moments(self.units, total, products[1, 1], products[0, 1], base, products[0, 0])
 
 
 def standard_deviation(*cells: Powers, units: int) -> Estimate:
-    """Of values from so many independent `units`, which the cells may hold in bundles.
+    """The standard deviation of values from so many independent `units`, perhaps in bundles.
 
     Its interval is Student's on the logarithm, with room above for large values not yet seen.
     """
@@ -93,7 +93,10 @@ def _of_variance(mean: Any, variance: Any) -> Any:
 
 
 def _reach(cells: Sequence[Powers], weights: Any) -> float:
-    """By the delta method. Cells may share their cards, so their errors are added."""
+    """An interval's half-width, by the delta method.
+
+    Cells may share their cards, so their errors are added.
+    """
     if any(cell.units < 2 for cell in cells):
         return math.inf
     count, error = sum(cell.sums[0] for cell in cells), 0.0

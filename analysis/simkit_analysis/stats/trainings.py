@@ -14,7 +14,7 @@ from simkit_analysis.stats.intervals import Estimate, student_quantile
 def across_trainings(
     firsts: Sequence[Estimate], others: Sequence[Sequence[float]], apart: int, averaged: bool
 ) -> list[Estimate]:
-    """For each setting, from its first training's estimate and its other trainings' values.
+    """Each setting's estimate, from its first training's and from its other trainings' values.
 
     `apart` settings had trainings of their own. The value is their mean, or else the first's.
     """

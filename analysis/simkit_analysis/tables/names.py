@@ -29,7 +29,10 @@ _MOST_KEPT = 20
 
 
 def short_names(named: Named) -> dict[str, str]:
-    """By full name. A label stays as it is, and no two names become the same."""
+    """The short name for each full one.
+
+    A label stays as it is, and no two names become the same.
+    """
     short = {name: name for name, _ in named}
     unlabelled = [name for name, policy in named if not policy.stands_for]
     for bare in (True, False):
@@ -50,7 +53,7 @@ def key_to_names(named: Named) -> str:
 
 
 def own_names(named: Named) -> set[str]:
-    """Those that the user labelled or that come from a file, unless that is all of them."""
+    """The names that the user labelled or that come from a file, unless that is all of them."""
     own = {
         name
         for name, policy in named

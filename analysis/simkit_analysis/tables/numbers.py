@@ -20,7 +20,7 @@ class Shown(NamedTuple):
         return f"{self.value} ({self.interval})" if self.interval else self.value
 
     def with_noun(self, one: str, many: str = "") -> str:
-        """`45.9 turns (44.6 to 47.3)`."""
+        """The estimate with what it counts: `45.9 turns (44.6 to 47.3)`."""
         noun = one if self.value == "1" else many or f"{one}s"
         return f"{self.value} {noun} ({self.interval})".removesuffix(" (no interval)")
 
@@ -72,7 +72,7 @@ def with_interval(
 
 
 def in_words(interval: Estimate, unit: str, *, percent: bool = False, signed: bool = False) -> str:
-    """`35 points a deal (95% interval 30 to 40)`."""
+    """An estimate within a sentence: `35 points a deal (95% interval 30 to 40)`."""
     shown = show(interval, percent=percent, signed=signed)
     if interval.finite()[1] is None:
         return f"{shown.value} {unit} (too little play for an interval)"
@@ -90,7 +90,7 @@ def points_in_words(margin: Estimate, *, signed: bool = True) -> str:
 def plus_minus(
     value: float, reach: float, decimals: int = 0, *, percent: bool = False, signed: bool = False
 ) -> str:
-    """`12.3% ± 0.4`, with fixed decimals, so that a column of them lines up."""
+    """A figure as in `12.3% ± 0.4`, with fixed decimals, so that a column of them lines up."""
     scale, unit = (100, "%") if percent else (1, "")
     rounded, sign = round(scale * value, decimals) + 0.0, "+" if signed else ""
     return f"{rounded:{sign},.{decimals}f}{unit} ± {scale * reach:,.{decimals}f}"

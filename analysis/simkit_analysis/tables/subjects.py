@@ -147,17 +147,20 @@ class Subjects:
 
     @cached_property
     def tables(self) -> list[Subject]:
-        """For what belongs to neither side, such as how deals end."""
+        """The subjects of what belongs to neither side, such as how deals end."""
         return self._gather(_tables)
 
     @cached_property
     def sides(self) -> list[Subject]:
-        """Each side or policy. The two sides of a policy that plays itself are pooled."""
+        """A subject for each side or policy.
+
+        The two sides of a policy that plays itself are pooled.
+        """
         return self._gather(_sides)
 
     @cached_property
     def each_side(self) -> list[Subject]:
-        """The same, and after a pooled pair of sides also each alone."""
+        """The subjects of `sides`, and after a pooled pair of sides also each alone."""
         found = []
         for subject in self.sides:
             found.append(subject)

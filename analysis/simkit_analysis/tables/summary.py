@@ -23,7 +23,7 @@ def is_retrained(run: Run) -> bool:
 
 
 def of_one_training(runs: Iterable[Run]) -> str:
-    """For figures that come from stored deals, which only a setting's first training played."""
+    """The note on a retrained sweep's stored deals, which only its first trainings played."""
     if not any(map(is_retrained, runs)):
         return ""
     return "These figures are those of one training, without the noise between trainings."
@@ -59,13 +59,13 @@ def _of_table(table: Subject) -> Iterator[Figure]:
 
 
 def games(spec: RunSpec) -> str:
-    """`Samba for 4`, or only `Samba` if the number of players varies."""
+    """The title of a run's game: `Samba for 4`, or `Samba` if the number of players varies."""
     titles = {game_title(cell.rules) for cell in spec.cells}
     return titles.pop() if len(titles) == 1 else min(titles).rpartition(" for ")[0]
 
 
 def in_game(runs: Sequence[Run]) -> str:
-    """` in Manzana`, to end a finding with, or nothing if the runs are of several games."""
+    """The end of a finding, such as ` in Manzana`, or nothing if the runs are of several games."""
     titles = {preset(run.cells[0].rules.game).title for run in runs}
     return f" in {titles.pop().removeprefix('Canasta ')}" if len(titles) == 1 else ""
 

@@ -53,7 +53,7 @@ class League:
         self.learner = _learner_for(plan, next(iter(self.past), None))
 
     def train_stage(self, stage: int, threads: Threads, tell: Callable[[int], None]) -> bytes:
-        """Returns the network's file as it then stands."""
+        """Train for one stage, and return the network's file as it then stands."""
         plan, starts = self._plan, self._plan.stage_starts
         opponents = self._opponents()
         players = list(map(self.learner.player_of, opponents))
@@ -114,5 +114,5 @@ def past_selves_after(stages: int) -> int:
 
 
 def stage_ready(plan: TrainingPlan, threads: Threads) -> League:
-    """Compiling would keep the main thread deaf to Ctrl-C."""
+    """Make a league on another thread, since compiling would keep this one deaf to Ctrl-C."""
     return result_of(threads.submit(League, plan))

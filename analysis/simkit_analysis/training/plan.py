@@ -30,7 +30,7 @@ class TrainingPlan(Plan, frozen=True, kw_only=True):
 
     @property
     def stage_starts(self) -> range:
-        """After each stage the network is measured and saved."""
+        """The first deal of each stage. After each one the network is measured and saved."""
         return range(
             0, self.deals, min(max(-(-self.deals // STAGES), MIN_STAGE_DEALS), MAX_STAGE_DEALS)
         )

@@ -72,7 +72,7 @@ USUAL_DEALS, ADAPTING_BLITZ_DEALS = 500_000, 200_000
 
 
 def yardsticks_of(plan: TrainingPlan) -> list[Policy]:
-    """Those that it trained against, or else `expert`, and the player that it started from."""
+    """Whom it is measured against: its opponents or else `expert`, and the player it began as."""
     usual = [] if plan.opponents else [load_policy("expert", plan.rules)]
     known = [policy.parts for policy in plan.opponents]
     start = [plan.start] if plan.start and plan.start.parts not in known else []
@@ -174,7 +174,7 @@ def _state_of(league: League, stages: int) -> bytes:
 
 
 def _restore(league: League, path: Path, recorded: int) -> int:
-    """Returns how many stages are done."""
+    """Put any saved state back into the league, and return how many stages are done."""
     if not path.exists():
         return 0
     data = read_bytes(path, MAX_STATE_BYTES)

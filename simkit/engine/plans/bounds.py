@@ -46,7 +46,7 @@ def run_material(rules: Options, hand: int, run_cards: int) -> int:
 
 @inline
 def stranded(rules: Options, side: Side, hand: Cards, run_cards: int, wilds: int) -> int:
-    """At least this many cards of the hand can't be tabled."""
+    """A lower bound on the number of the hand's cards that can't be tabled."""
     ranks = hand.ranks & (NATURALS | BLACK_THREES)
     threes = count(ranks, BLACK_THREE)
     cards = either((threes >= 3) & rules.meld_black_threes, 0, threes)

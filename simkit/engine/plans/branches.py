@@ -44,7 +44,7 @@ class Shares(Record):
 
 @inline
 def _can_join(rules: Options, rank: int, one: tuple[int, int], other: tuple[int, int]) -> bool:
-    """Each part is its naturals and its wilds."""
+    """Whether two groups, each given as its naturals and its wilds, can be joined."""
     for (naturals, wilds), other_wilds in ((one, other[1]), (other, one[1])):
         if wilds > wild_limit(rules, rank, naturals):
             return False
@@ -57,7 +57,7 @@ def _can_join(rules: Options, rank: int, one: tuple[int, int], other: tuple[int,
 def find_shares(
     rules: Options, side: Side, groups: int, naturals: int, wilds: int, shares: Shares
 ) -> bool:
-    """For two unfinished groups or more, whose whole will be legal. False if no order is."""
+    """Share out the cards so that unfinished groups can be joined. False if no order is legal."""
     last, rest = side.melds[highest_bit(groups)], groups & ~(1 << highest_bit(groups))
     tabled = tabled_wilds = 0
     while rest:
@@ -90,7 +90,7 @@ def _add(position: Position, number: int, naturals: int, wilds: int) -> None:
 
 @routine
 def join_with_wilds(position: Position, groups: int, naturals: int, wilds: int) -> None:
-    """Where `find_shares` is true, or where there is only one group."""
+    """Make one group of these and the cards, where `find_shares` is true or there is only one."""
     target, last, shares = lowest_bit(groups), highest_bit(groups), scratch(Shares)
     if target != last:
         find_shares(position.rules, own_side(position), groups, naturals, wilds, shares)
@@ -135,7 +135,7 @@ def _starts_through(cards: int, card: int, length: int) -> int:
 
 @routine
 def offer_runs(rules: Options, side: Side, search: PlanSearch, card: int, base: int) -> None:
-    """Every run through `card`: from the hand if `base` is 0, else from the run in `base`."""
+    """Offer every run through `card`: from the hand if `base` is 0, else from the run in `base`."""
     node = search.node
     reach = node.hand.once | node.run_cards
     longest = 3
@@ -193,7 +193,7 @@ def _offer_wilds(
     most: int,
     short: int,
 ) -> None:
-    """Every number of wilds for a group: the melds that it is built on, its rank and naturals."""
+    """Offer every number of wilds for a group, which is its melds, its rank and its naturals."""
     (groups, rank, naturals), has, shares = group, side.has, scratch(Shares)
     is_clean, needs_order = not groups & has.with_wilds, not rules.wilds_on_canasta
     for step in range(most + 1 - fewest):
@@ -214,7 +214,7 @@ def _offer_wilds(
 
 @inline
 def _offer_sizes(rules: Options, side: Side, search: PlanSearch, rank: int, groups: int) -> None:
-    """Every way to make one group of `groups` (none: a new one) and cards from the hand."""
+    """Offer every way to make one group of `groups` (none: a new one) and cards from the hand."""
     node = search.node
     tabled = tabled_wilds = canastas = 0
     melds = groups
@@ -253,7 +253,7 @@ def _offer_sizes(rules: Options, side: Side, search: PlanSearch, rank: int, grou
 
 @inline
 def may_leave_out(search: PlanSearch, node: Node, rank: int) -> bool:
-    """An opening can do without any rank, and a way out without one card, its discard."""
+    """Whether a rank may stay in the hand: any in an opening, and only the discard in a way out."""
     if not search.going_out:
         return True
     is_single = count(node.hand.ranks, rank) == 1
@@ -268,7 +268,7 @@ def may_lay_group(rules: Options, side: Side, node: Node, rank: int) -> bool:
 
 @routine
 def offer_groups(rules: Options, side: Side, search: PlanSearch, rank: int) -> None:
-    """Every way to settle one more group of a rank, and to leave its cards out of any."""
+    """Offer every way to settle one more group of a rank, and to leave its cards out of any."""
     node = search.node
     others = ~whole_rank(rank)
     node.hand.once &= others

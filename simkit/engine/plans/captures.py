@@ -109,7 +109,7 @@ def _might_empty_the_pile(position: Position) -> bool:
 
 @routine
 def _open_and_go_out(position: Position) -> bool:
-    """After a capture's first play. Tries every opening, since only then do buried cards come."""
+    """Go out after a capture's first play, trying every opening that brings the buried cards."""
     search, opened = scratch(PlanSearch), scratch(Position)
     begin_opening(position, search, 0, True)
     while advance(position, search):

@@ -109,7 +109,7 @@ def _offer_last_wilds(position: Position, hand: Cards, number: int, found: First
 
 @routine
 def _offer_run_ends(position: Position, found: FirstPlays) -> None:
-    """For a top card that was taken for a run: each run that it extends, the longest first."""
+    """Offer each run that a top card which was taken for a run extends, the longest first."""
     side, found.size = own_side(position), 0
     for length in range(position.rules.canasta_size - 1, 2, -1):
         runs = side.has.runs & side.has.open
@@ -124,7 +124,7 @@ def _offer_run_ends(position: Position, found: FirstPlays) -> None:
 
 @inline
 def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) -> None:
-    """On a pile that is not frozen: the top card on a group, or on a run that it can reach."""
+    """Offer the top card of an unfrozen pile on a group, or on a run that it can reach."""
     side = own_side(position)
     melds = side.has.open & (side.has.groups[rank_of(top)] | side.has.runs)
     while melds:
@@ -147,7 +147,7 @@ def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) ->
 
 @inline
 def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: FirstPlays) -> None:
-    """Every first play, best first. `hand` does not hold the top card."""
+    """List every first play, best first. `hand` does not hold the top card."""
     rules, side, rank = position.rules, own_side(position), rank_of(top)
     held = count(hand.ranks, rank)
     found.size = 0

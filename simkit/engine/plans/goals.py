@@ -25,7 +25,7 @@ from simkit.native.records import copy, scratch
 
 @inline
 def _settle(rules: Options, side: Side, search: PlanSearch, node: Node, rank: int) -> bool:
-    """False if the search's first choice for this rank is any other, or if there is none."""
+    """Settle a rank as the search's first choice would. False if that is not the plain one."""
     groups, held = side.has.groups[rank] & node.melds, count(node.hand.ranks, rank)
     if without_lowest(groups):
         return False
@@ -58,7 +58,10 @@ def _settle(rules: Options, side: Side, search: PlanSearch, node: Node, rank: in
 
 @inline
 def go_straight(position: Position, search: PlanSearch) -> bool:
-    """After `begin`. If this finds no plan, the search can still go ahead."""
+    """Try for a plan with no search, after `begin`.
+
+    If this finds no plan, the search can still go ahead.
+    """
     rules, side, node = position.rules, own_side(position), scratch(Node)
     if rules.plans_every_wild:
         return False
@@ -90,7 +93,7 @@ def begin_opening(position: Position, search: PlanSearch, keep: int, black_three
 
 @routine
 def _open_with_wild_meld(position: Position, keep: int, wilds: int) -> bool:
-    """With so many wilds in all, of which some are melded on their own."""
+    """Open with so many wilds in all, of which some are melded on their own, if possible."""
     trial, search = scratch(Position), scratch(PlanSearch)
     for alone in range(min(wilds, position.hand.size - keep), 0, -1):
         copy_for_plays(trial, position)

@@ -124,7 +124,7 @@ def build_group(position: Position, number: int, rank: int, naturals: int, wilds
 
 @inline
 def add_wilds(position: Position, number: int, wilds: int) -> None:
-    """The same for wilds alone, which is quicker still."""
+    """Add wilds that were planned to fit, which is quicker than `build_group`."""
     side = own_side(position)
     if needs_checks(position) or number == NEW_MELD:
         play_group(position, number, 0, 0, wilds)
@@ -134,7 +134,7 @@ def add_wilds(position: Position, number: int, wilds: int) -> None:
 
 @inline
 def longest_open_group(position: Position, rank: int) -> int:
-    """Its number, or `NEW_MELD`."""
+    """The number of the side's longest open group of a rank, or `NEW_MELD`."""
     side = own_side(position)
     groups = side.has.groups[rank] & side.has.open
     if not groups:

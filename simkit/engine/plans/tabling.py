@@ -350,7 +350,7 @@ def table_everything(position: Position, soil_canastas: bool) -> None:
 
 @inline
 def can_table_any(position: Position) -> bool:
-    """False only if an opened side has no meld or add to make: a quick test for most turns."""
+    """Whether an opened side may have a meld or an add to make. Only False is certain."""
     hand, has = position.hand, own_side(position).has
     found = hand.once & (fitting_cards(has) | WILDS)
     if not found:
@@ -375,11 +375,14 @@ def _might_play(position: Position, homes_for_wilds: int) -> bool:
 
 @inline
 def might_play(position: Position) -> bool:
-    """False only if the seat has no meld, add or join to make, and so can't open or go out."""
+    """Whether the seat may have a meld, an add or a join to make. Only False is certain."""
     return _might_play(position, own_side(position).has.open)
 
 
 @inline
 def is_likely_to_play(position: Position) -> bool:
-    """The same, but it is wrong less often. Policies have seen `might_play`, so that stays."""
+    """A closer test than `might_play`, which stays as it is because policies have seen it.
+
+    Policies have seen `might_play`, so that stays.
+    """
     return _might_play(position, _homes_for_wilds(position.rules, own_side(position).has))

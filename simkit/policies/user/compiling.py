@@ -85,7 +85,7 @@ def explain(error: Exception, role: str, function: Any, part: Part) -> str:
 
 
 def _place_by_name(cause: str, function: Any, part: Part) -> tuple[str, int]:
-    """Numba gives no line for an undefined name or an assignment to the view."""
+    """Find the line of an undefined name or an assignment to the view, which Numba doesn't give."""
     if found := re.search(r"name '(\w+)' is not defined|lowering View(\.\w+) =", cause):
         pattern = rf"^[^#]*\b{found[1]}\b" if found[1] else rf"{re.escape(found[2])}\s*\S?=[^=]"
         for name, source in part.sources.items():

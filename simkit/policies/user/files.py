@@ -89,7 +89,7 @@ def path_of(part: Part, name: str) -> str:
 
 
 def _check_import(module: list[str], members: Iterable[str]) -> None:
-    """Called directly, these would lack their tuned weights, their network or their advisor."""
+    """Refuse the import of parts without their tuned weights, their network or their advisor."""
     for name in (*module[2:3], *members):
         if module[:2] in (["simkit", "policies"], ["simkit", "strategies"]) and name in WHOLE:
             raise ImportError(

@@ -20,7 +20,7 @@ PLAYED_AGAIN = ("turns", "discards")
 
 
 class Outcomes:
-    """Every row that belongs to a side has these."""
+    """The columns of every row that belongs to a side."""
 
     side = Column("int8", "0 or 1")
     policy = Column("text", "the policy that played the side")
@@ -104,7 +104,7 @@ def table_batches(
 
 
 def _read(read: Reader, names: Iterable[str], **others: Sequence[str]) -> Iterator[Rows]:
-    """These columns of `deals`, with `deal` and `cell`, and those of any `others`."""
+    """Read these columns of `deals`, with `deal` and `cell`, and those of any `others`."""
     wanted = {"deal", "cell", *names}
     tables = {"deals": [name for name in TABLES["deals"] if name in wanted], **others}
     if "first_capture" in wanted:

@@ -79,7 +79,7 @@ def check_same_rows(run: StoredRun, sizer: JobSizer, threads: Threads) -> None:
 def check_same_tallies(
     run: StoredRun, numbers: Iterable[int], threads: Threads, reducer: Reducer = FULL
 ) -> None:
-    """The same for a folder without rows: the first shard of each cell with a user's code."""
+    """Check a folder without rows, by playing the first shard of each cell with a user's code."""
     wanted = {number for number in numbers if run.cells[number].runs_user_code}
     if not reducer.is_within(run.manifest.tallies or ""):
         return
@@ -101,7 +101,7 @@ def check_same_tallies(
 
 
 def _agree(kept: pl.DataFrame, now: pl.DataFrame) -> bool:
-    """Only the measures that both have count, since releases and kinds of folder differ in them."""
+    """Whether two tallies agree in the measures that both have, which differ between releases."""
     both = kept.join(now, on=KEYS)
     return bool((both["total"] == both["total_right"]).all())
 
@@ -118,7 +118,7 @@ def _pairing(cell: Cell) -> str:
 
 
 def played_again(run: StoredRun, tables: Sequence[str]) -> Iterator[Rows]:
-    """These tables, for whole units of one cell at a time."""
+    """Play these tables' rows again, for whole units of one cell at a time."""
     with local_threads(None, run.cells) as pool:
         check_same_play(run, range(len(run.cells)), pool)
         check_same_tallies(run, range(len(run.cells)), pool)
@@ -159,7 +159,7 @@ def _pieces(
 
 
 def _check(run: StoredRun, shard: Shard, tally: pl.DataFrame, deals: int, turns: int) -> None:
-    """A signature leaves out the users' own code, so its play is held against the tallies."""
+    """Refuse play that doesn't fit the tallies, since a signature leaves out the users' code."""
     kept = tally.filter(measure="turns") if "measure" in tally.columns else tally.clear()
     if deals != shard.deals or (kept.height and kept["total"].sum() != turns):
         raise InputError(
@@ -177,7 +177,7 @@ class DealFinder:
         self._reached = range(0)
 
     def deals_around(self, number: int, first: int, shard: Shard) -> pl.DataFrame:
-        """Some consecutive rows that include it. Its shard begins with deal `first`."""
+        """Some consecutive rows that include deal `number`. Its shard begins with deal `first`."""
         cell = self._run.cells[shard.cell]
         if not cell.matches:
             skipped = (number - first) // cell.legs

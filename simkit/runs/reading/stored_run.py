@@ -47,7 +47,7 @@ class StoredRun:
 
     @property
     def units_played(self) -> tuple[int, ...]:
-        """For each cell. In a partial run these fall short of `spec.units`."""
+        """The units that each cell has. In a partial run these fall short of `spec.units`."""
         units = [0] * len(self.cells)
         for shard in self.shards:
             units[shard.cell] += shard.stop - shard.start

@@ -18,7 +18,7 @@ def _bearing_on_play(rules: Rules) -> dict[str, object]:
 
 
 def is_made_for(policy: Policy, rules: Rules) -> bool:
-    """False for a learned or tuned player under other rules than those that it knows."""
+    """Whether a policy fits the rules. A learnt or tuned one fits only those that it knows."""
     changes = _bearing_on_play(rules)
     for network in {part.network for part in policy.parts.values() if part.network}:
         trained = stored_rules(network.game, network.players, network.rules)
@@ -59,6 +59,6 @@ def caveats(cells: Iterable[Cell]) -> list[str]:
 
 
 def warn_of_caveats(cells: Iterable[Cell]) -> None:
-    """For Python, where figures come as bare frames. A command puts them into its result."""
+    """Log the caveats, for Python's bare frames. A command puts them into its result."""
     for note in caveats(cells):
         logging.getLogger("simkit").warning("%s", note, extra={"in_result": True})

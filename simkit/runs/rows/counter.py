@@ -78,7 +78,7 @@ class ReportCounter:
         return pl.DataFrame({"measure": names, "owner": rest & 3, "key": key} | sums)
 
     def _hands(self, batch: Any) -> Any:
-        """For those of the batch's deals whose starting hands are counted."""
+        """The facts of those starting hands in the batch that are counted."""
         cell, deals = self._cell, batch.deals
         units = measures.HAND_DEALS // (10 if cell.matches else 1)
         if deals.unit[0] >= units:

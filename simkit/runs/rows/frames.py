@@ -36,7 +36,7 @@ class _TableColumns:
         self._to = {name: np.empty(0, values.dtype) for name, values in self._from.items()}
 
     def gather(self, share: float) -> None:
-        """`share` of the work is done, which tells how much room all the rows will need."""
+        """Copy the batch's rows. `share` of the work is done, which tells the room to make."""
         start, rows = self._rows, self._source.rows
         stop = self._rows = start + rows
         if stop > len(self._to["deal"]):
@@ -117,7 +117,7 @@ def batches_of(tables: Rows) -> Iterator[Batch]:
 
 
 def _require(holds: object) -> None:
-    """The rows may be anybody's, and compiled code checks no index."""
+    """Refuse rows that don't fit, since they may be anybody's and compiled code checks no index."""
     if not holds:
         raise InputError(
             "The deals, melds and captures don't fit together, so they can't be counted."

@@ -73,7 +73,7 @@ def owners(cell: Cell) -> tuple[int, ...]:
 
 
 class RunningTallies:
-    """Only the latest cell has tallies that wait to be merged, since a run may have many cells."""
+    """Adds up each cell's tallies. Only the latest cell's wait to be merged, to save memory."""
 
     def __init__(self) -> None:
         self._merged: dict[int, pl.DataFrame] = {}

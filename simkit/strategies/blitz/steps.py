@@ -102,7 +102,7 @@ def _make_sambas(choice: Choice, position: Position) -> None:
 
 @inline
 def _length_with(position: Position, card: int) -> int:
-    """Of the longest run that a card extends, once it has."""
+    """The length of the longest run that a card extends, once it has."""
     side, length = own_side(position), 0
     runs = side.has.runs & side.has.open
     while runs:
@@ -158,7 +158,7 @@ def _as_option(number: int, rank: int, naturals: int, wilds: int) -> int:
 
 @routine
 def _make_group_play(choice: Choice, position: Position, option: int) -> None:
-    """Of the rank's naturals it tables those that sambas would miss least."""
+    """Make a play on a group, with those of the rank's naturals that sambas would miss least."""
     number, rank = (option >> 16) + NEW_MELD, option >> 12 & 15
     naturals, wilds, hand = option >> 8 & 15, option & 255, position.hand
     if not (position.rules.runs and 0 < naturals < count(hand.ranks, rank)):

@@ -70,7 +70,7 @@ def _in_fifties(lead: int) -> int:
 
 @inline
 def slots_used(rules: Options) -> int:
-    """With two players and no runs, the last four rows would say little that the others don't."""
+    """How many rows count. The last four say little with two players and no runs."""
     return SLOTS if rules.runs or rules.players > 2 else SLOTS - 4
 
 
@@ -111,7 +111,7 @@ _keys = [Grids() for _ in range(KINDS)]
 
 @inline
 def _unseen_scale(rules: Options) -> int:
-    """In 64ths: what puts the unseen cards of a rank on one scale for any number of packs."""
+    """The factor, in 64ths, that puts a rank's unseen cards on one scale for any packs."""
     return (128 + rules.decks) // (rules.decks + 1)
 
 
@@ -343,7 +343,7 @@ def _first_block(kind: int) -> int:
 
 @inline
 def entry_of(kind: int, row: int, key: int) -> int:
-    """Its place among the entries."""
+    """The place of a row's entry for a key."""
     return ((_first_block(kind) + key // BLOCK) * ROWS + row) * BLOCK + key % BLOCK
 
 

@@ -61,7 +61,7 @@ def _loses_by_going_out(position: Position, take: int) -> bool:
 
 @inline
 def _may_force_an_end(position: Position, take: int) -> bool:
-    """Only with few cards to come, or an opening to make, can a take leave no way to stay in."""
+    """Whether a take may leave no way to stay in, as with few cards to come or an opening due."""
     if take == TOP:
         return top_is_for_a_run(position) and position.hand.size < 2
     in_a_match = position.sides[0].has.total | position.sides[1].has.total != 0

@@ -69,7 +69,7 @@ class Contender(Record):
 
 
 class Contenders(Record):
-    """The network's favourite comes first, and the others follow in order."""
+    """The choices in a race, in order from the network's favourite."""
 
     size: int
     choices: Annotated[Array[Contender], MOST_CHOICES + 1]

@@ -70,7 +70,7 @@ def _unseen_grade(rules: Options, unseen: int) -> int:
 
 @inline
 def _describe_ranks(position: Position, fixed: FixedFeatures, to: Accumulator) -> None:
-    """Each store runs five slots over, into those that are written next."""
+    """Pick each rank's rows. A store runs five slots over, into those that are written next."""
     held, short, in_pile = (
         by_rank(position.hand.ranks),
         by_rank(to.shorts),
@@ -119,7 +119,7 @@ def _describe_suit(
 
 @inline
 def _opening_progress(position: Position) -> int:
-    """0 once the side has opened, 1 to 5 as the hand nears the minimum, and more beyond it."""
+    """Grade the opening: 0 once made, 1 to 5 as the hand nears the minimum, and more beyond it."""
     side, hand, node = own_side(position), position.hand, scratch(Node)
     if side.has.laid:
         return 0
@@ -133,7 +133,7 @@ def _opening_progress(position: Position) -> int:
 
 @inline
 def _last_turns(position: Position) -> int:
-    """0 while there is a stock, 1 to 6 for the turns of a lay-down, and more towards a stall."""
+    """Grade the end: 0 while there is a stock, 1 to 6 in a lay-down, and more towards a stall."""
     if position.stock_size or can_renew(position):
         return 0
     if position.rules.lay_down:
@@ -219,7 +219,7 @@ def _held_chance(fixed: FixedFeatures, card: int) -> int:
 
 @inline
 def _risk_grade(risk: int) -> int:
-    """From 0 to 8, a grade for each doubling or so."""
+    """Grade a risk from 0 to 8, with a grade for each doubling or so."""
     return min(max((11 * highest_bit(risk * risk + 1) >> 4) - 4, int(risk > 0)), 8)
 
 

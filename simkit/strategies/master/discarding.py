@@ -119,7 +119,7 @@ def weigh_discards(decision: Decision, position: Position, cards: int, found: Di
 
 @inline
 def worth_trying(position: Position) -> int:
-    """Where a wild can only block the pile for a turn, a small pile is not worth one."""
+    """The cards to weigh: no wilds on a small pile, where one can only block it for a turn."""
     cards = position.hand.once
     is_waste = position.rules.always_frozen and position.pile.size < SMALL_PILE
     if is_waste and bit_count(ranks_in(cards & ~WILDS)) >= 3:

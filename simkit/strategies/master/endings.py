@@ -77,7 +77,7 @@ def ending_value(position: Position, fixed: FixedFeatures, score: int) -> tuple[
 
 @inline
 def final_worth(table: Table, side: int) -> int:
-    """Of a deal that is over."""
+    """What a deal that is over is worth to a side."""
     position, scores = table.position, (final_score(table, 0), final_score(table, 1))
     totals = position.sides[0].has.total + scores[0], position.sides[1].has.total + scores[1]
     worth = deal_worth(position.rules, scores[0] - scores[1], totals[0], totals[1])

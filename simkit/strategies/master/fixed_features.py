@@ -104,7 +104,7 @@ class FixedFeatures(Record):
 
 @inline
 def size_grade(cards: int) -> int:
-    """From 0 to 12: exact up to 7, and then in ever wider steps."""
+    """Grade a number of cards from 0 to 12: exactly up to 7, and then in ever wider steps."""
     return min(min(cards, cards + 7 >> 1), min((cards >> 2) + 6, (cards >> 3) + 8))
 
 
@@ -173,7 +173,7 @@ def _read_history(position: Position, fixed: FixedFeatures) -> None:
 
 @inline
 def _count_hands(position: Position, fixed: FixedFeatures) -> int:
-    """Returns the seat of the partner with the fewest cards, or the mover's if it has none."""
+    """Count the known cards, and return the partner with the fewest cards, or else the mover."""
     unseen = max(total(fixed.unseen) - count(fixed.unseen, RED_THREE), 1)
     average = points_of(fixed.unseen) * CERTAIN // unseen
     fixed.others_ranks = fixed.their_cards = fixed.partner_ranks = fixed.partner_cards = 0
@@ -243,7 +243,7 @@ def by_rank(counts: int) -> Shorts16:
 
 @inline
 def _fix_ranks(rules: Options, fixed: FixedFeatures) -> None:
-    """A row's number is a sum over its axes, so those that can't change are added up once."""
+    """Add up once the axes that can't change, since a row's number is a sum over its axes."""
     unseen, partners = by_rank(fixed.unseen), by_rank(fixed.partner_ranks)
     if rules.decks > 1:
         unseen = lane_min(unseen, unseen + 3 >> 1)

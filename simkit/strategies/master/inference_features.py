@@ -61,7 +61,7 @@ def _cards_in_reach(position: Position, fixed: FixedFeatures) -> int:
 
 @inline
 def _read_risks(position: Position, model: OpponentModel, fixed: FixedFeatures) -> None:
-    """The weight for the pile's size is left out, so that these hold after a capture too."""
+    """Grade each discard's risk, without the pile's size, so that it holds after a capture too."""
     inferred, evidence, cards = (
         fixed.inferred,
         next_evidence(position),
@@ -117,7 +117,7 @@ def _fix_secrets(position: Position, fixed: FixedFeatures) -> None:
 
 @routine
 def infer_features(position: Position, model: OpponentModel, fixed: FixedFeatures) -> None:
-    """After `fix_features`."""
+    """Add the features that rest on the opponent model, after `fix_features`."""
     rules, inferred = position.rules, fixed.inferred
     theirs = position.sides[other_side(position.seat)]
     fixed.has_inferred = True
@@ -188,7 +188,7 @@ def describe_hand_further(
 def describe_suit_further(
     position: Position, fixed: FixedFeatures, suit: int, gaps: int, tabled: int, to: Accumulator
 ) -> None:
-    """`gaps` are the cards that the nearest samba lacks. Each costs the more, the scarcer it is."""
+    """Pick a suit's rows from `gaps`, which its nearest samba lacks. Scarce cards cost more."""
     hand, has, wanted = position.hand, own_side(position).has, gaps & ~fixed.partner_cards
     once, twice = bit_count(wanted & fixed.unseen_once), bit_count(wanted & fixed.unseen_twice)
     thrice = bit_count(wanted & fixed.unseen_thrice)
@@ -207,7 +207,7 @@ def describe_suit_further(
 
 @inline
 def describe_risk(position: Position, fixed: FixedFeatures, card: int, to: Accumulator) -> None:
-    """After the discard of `card`."""
+    """Pick the rows for the risk that the discard of `card` runs."""
     if not is_natural(card):
         return
     rules, inferred = position.rules, fixed.inferred

@@ -34,7 +34,7 @@ Noise = Annotated[int, Between(0, 1000, "the points by which it misjudges each c
 
 
 class Takes(Record):
-    """`STOCK` stands for whichever take leaves the pile alone."""
+    """The takes' values. `STOCK` stands for whichever take leaves the pile alone."""
 
     best: int
     values: Annotated[Array[int], len(TAKES)]

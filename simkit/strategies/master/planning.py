@@ -123,7 +123,7 @@ def _list_hopeful(position: Position, is_late: bool, steps: Steps) -> None:
 
 @inline
 def _is_short(position: Position) -> bool:
-    """At the largest table a seat has only two or three turns, and tables a lot in each."""
+    """Whether the table is so large that a seat has only two or three turns, and tables a lot."""
     return position.rules.players == MAX_SEATS
 
 
@@ -141,7 +141,7 @@ def is_late_in_deal(position: Position) -> bool:
 
 @routine
 def has_choice(position: Position) -> bool:
-    """False only if there is nothing for a plan to weigh, as in most turns."""
+    """Whether a plan may have anything to weigh. Only False is certain, as it is in most turns."""
     if position.turn.top != NO_CARD or might_go_out(position):
         return True
     if position.rules.wild_melds and wild_count(position.hand.ranks):
@@ -214,7 +214,7 @@ def climb(decision: Decision, plan: TurnPlan, is_late: bool, enough: int) -> Non
 
 @routine
 def _try_everything(decision: Decision, plan: TurnPlan) -> None:
-    """Near the end it may pay to table all, where no one step towards that does."""
+    """Try tabling all, which may pay near the end where no one step towards that does."""
     position, trial = plan.position, scratch(TurnPlan)
     if points_to_open(position) or not can_table_any(position):
         return
@@ -246,7 +246,7 @@ def _try_all_but_sambas(decision: Decision, plan: TurnPlan) -> None:
 
 @routine
 def _climb_twice(decision: Decision, plan: TurnPlan, enough: int) -> None:
-    """Where much is tabled, the steps often stop short. So it also sets out from further on."""
+    """Climb, and again from further on, since the steps often stop short where much is tabled."""
     other = scratch(TurnPlan)
     copy_plan(other, plan)
     climb(decision, plan, True, enough)
@@ -273,7 +273,7 @@ def try_going_out(decision: Decision, whole: Position, start: Position, out: Tur
 
 @routine
 def _try_wild_meld(decision: Decision, plan: TurnPlan) -> None:
-    """With all the wilds in the hand, or all but one or two."""
+    """Try a wild meld with all the wilds in the hand, or all but one or two."""
     start, trial = scratch(TurnPlan), scratch(TurnPlan)
     copy_plan(start, plan)
     wilds = min(wild_count(start.position.hand.ranks), spare_cards(start.position))

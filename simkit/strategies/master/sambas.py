@@ -36,7 +36,7 @@ def _beyond_the_ace(size: int) -> Shorts16:
 
 @inline
 def fewest_lacking(rules: Options, suit: int, cards: int) -> int:
-    """For a samba from the cards of a mask alone."""
+    """The fewest cards that a samba lacks, from the cards of a mask alone."""
     size = rules.canasta_size
     return least_lane(_in_each_stretch(~cards, suit, size) + _beyond_the_ace(size))
 

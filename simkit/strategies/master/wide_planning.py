@@ -41,7 +41,7 @@ CLOSE_TAKE = 5  # times that: how far a capture may seem to lose, and yet be pla
 
 
 class Plans(Record):
-    """Each leads to another position."""
+    """Plans of which each leads to another position."""
 
     size: int
     plans: Annotated[Array[TurnPlan], MAX_PLANS]
