@@ -9,11 +9,11 @@ from simkit.inputs.messages import counted, listed
 from simkit.notation.melds import KIND_NAMES
 from simkit.policies.policy import Policy
 from simkit.rules.option import Value, value_text
-from simkit.rules.readings import surprises
+from simkit.rules.rule_sheet import surprises
 from simkit.rules.ruleset import OPTIONS, Rules, usual_options
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.caveats import caveat, caveats
-from simkit.runs.request.cell import Cell
+from simkit.runs.request.spec import Cell
 
 COMMON = (
     "target", "hand_size", "draw", "jokers", "canastas_to_go_out", "opening_points",
