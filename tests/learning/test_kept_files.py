@@ -77,7 +77,7 @@ def test_a_folder_stands_for_its_policy_but_not_for_a_built_in_one():
     assert parameters_of(load_policy(f"{TUNING}:caution=0"))["min_pile"].value == 8
     shutil.copytree(TUNING, "club")
     assert parameters_of(load_policy("club"))["min_pile"].value == 3
-    with pytest.raises(InputError, match=r"has no trained\.toml or tuned\.toml"):
+    with pytest.raises(InputError, match=r"has no trained\.toml, tuned\.toml or card\.toml"):
         load_policy(TESTS)
 
 
