@@ -56,6 +56,13 @@ def test_a_run_shows_itself_and_gives_its_data():
     assert "Mean score" in run._repr_html_()
 
 
+def test_a_game_shows_itself_and_gives_its_data():
+    game = analysis.play("manzana", against="club", seed=1, ask=lambda _: "quit", tell=len)
+    about = {"folder": str(game.folder), "finished": False, "seed": 1}
+    assert game.data() == about | {"totals": [0, 0], "scores": []}
+    assert "not over yet" in game._repr_html_()
+
+
 def test_deals_are_scored_and_told_one_by_one():
     for words, results in (
         (["score", LOGS], analysis.score(LOGS)),

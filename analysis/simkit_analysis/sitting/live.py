@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -50,13 +50,16 @@ from simkit_analysis.coaching.game_logs import (
     make_saved_turn,
 )
 from simkit_analysis.coaching.saved_game import FINISHED_DEALS, SEAT, GivenHint, SavedGame
+from simkit_analysis.document.blocks import DataTable, Document, TableRow
+from simkit_analysis.document.result import Result
 from simkit_analysis.sitting.wording import seat_name
+from simkit_analysis.tables.numbers import Shown
 
 HINT_WORLDS = 450
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Sitting(Result):
     """How far a game got. Pairs are the person's side and then the other."""
 
     folder: Path
@@ -65,6 +68,22 @@ class Sitting:
     scores: list[tuple[int, int]]
     """Those of each deal that is over."""
     seed: int
+
+    def _fields(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def document(self) -> Document:
+        pairs = {f"Deal {number}": pair for number, pair in enumerate(self.scores, 1)}
+        rows: list[TableRow] = [
+            (name, *(Shown(f"{points:,}") for points in pair))
+            for name, pair in (pairs | {"Totals": self.totals}).items()
+        ]
+        return Document(
+            "A game",
+            findings=["The game is over." if self.finished else "The game is not over yet."],
+            blocks=[DataTable("", ["", "your side", "the other"], rows)],
+            closing=f"Seed {self.seed}, saved in {self.folder}",
+        )
 
 
 def new_game(

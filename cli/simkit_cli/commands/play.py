@@ -72,7 +72,7 @@ def _sit(begin: Callable[..., "Sitting"], as_json: bool) -> None:
     with playing.stoppable(), playing.prints_aside():
         sitting = begin(ask=_ask, tell=_tell)
     if as_json:
-        output.print_json(sitting)
+        output.show(sitting, as_json)
     else:
         _offer_review(sitting)
 
