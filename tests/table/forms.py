@@ -27,7 +27,7 @@ class Page(HTMLParser):
         self._tag = given = dict(attributes, tag=tag)
         name = given.get("name")
         if tag == "button":
-            self.orders.append(given["value"])
+            self.orders.append(given.get("value", ""))
         elif tag == "select":
             self._select = name
         elif name == "card":

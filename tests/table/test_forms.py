@@ -309,6 +309,21 @@ def test_turns_are_inserted_and_deleted_and_the_others_move_up(visitor):
         assert re.match(r"Line [23]: ", visitor.press("text", text=f"classic\n{line}"))
 
 
+def test_a_turn_before_the_first_is_that_of_the_seat_before(visitor):
+    assert not visitor.upload(TWO_TURNS)
+    visitor.click("insert 0", "put 8", "discard")
+    assert "them: draw; discard 8\nme: draw K" in visitor.saved
+    assert "Turn 3, You" in visitor.page.words
+    visitor.click("delete 0", "turn 0")
+    assert "Turn 0, You" in visitor.page.words
+
+
+def test_the_review_of_a_record_names_the_turn_that_stops_it(visitor):
+    assert not visitor.upload(f"{TWO_TURNS}me: draw 7; discard J\n")
+    visitor.click("review")
+    assert "Turn 2: the hand has too few Js" in visitor.page.words
+
+
 def changed(dice, text, lines):
     """With a line put in or taken out, or cut short."""
     own = text.splitlines()

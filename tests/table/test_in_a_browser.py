@@ -224,13 +224,16 @@ def test_a_large_hand_and_twenty_melds_fit(visit, width):
     ranks = ["4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
     melds = json.dumps([f"{rank} {rank} {rank} {rank}" for rank in ranks])
     hand = " ".join(f"{rank}H {rank}S {rank}D" for rank in ranks)
+    pile = "? " * 45 + "AS"
     Path("big").mkdir()
     Path("big/position.toml").write_text(
-        f'game = "samba"\nhand = "{hand}"\nour_melds = {melds}\ntheir_melds = {melds}\n'
+        f'game = "samba"\nhand = "{hand}"\npile = "{pile}"\n'
+        f"our_melds = {melds}\ntheir_melds = {melds}\n"
     )
     page = visit("big", width=width)
     assert page.locator(".melds .heap").count() == 20
-    assert width < 1280 or in_view(page, ".melds .heap", ".hand .card")
+    assert len({card.bounding_box()["y"] for card in page.locator(".pile .card").all()}) == 1
+    assert width < 1280 or in_view(page, ".pile .card:last-child", ".melds .heap", ".hand .card")
     assert fits(page)
     assert width < 1280 or page.locator(".position").bounding_box()["height"] < 750
 

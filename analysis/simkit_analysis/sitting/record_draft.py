@@ -300,15 +300,17 @@ class RecordDraft:
         return draft
 
     def with_turn_before(self, turn: int) -> Self:
-        """At a new, empty turn above this one."""
-        draft = self.at_turn(turn)
-        new = draft._with_new_line(f"{draft.mover}:", self.turns[turn:])
-        return new._renumbered(turn, 1)._reseated(turn + 1).at_turn(turn)
+        """At a new, empty turn above this one. Above the first, it is that of the seat before."""
+        mover = self.at_turn(turn).mover if turn else self.names[self.first_seat - 1]
+        draft = self._with_new_line(f"{mover}:", self.turns[turn:])._renumbered(turn, 1)
+        return (draft._reseated(turn + 1) if turn else replace(draft, first=mover)).at_turn(turn)
 
     def without_turn(self, turn: int) -> Self:
-        return (
-            self._with_line(self.turns[turn], None)._renumbered(turn, -1)._reseated(turn).gone_on()
-        )
+        """Without a turn. Without the first, the deal is begun by the next seat."""
+        draft = self._with_line(self.turns[turn], None)._renumbered(turn, -1)
+        if turn or not draft.turns:
+            return draft._reseated(turn).gone_on()
+        return replace(draft, first=self.names[(self.first_seat + 1) % len(self.names)]).gone_on()
 
     def _renumbered(self, turn: int, step: int) -> Self:
         """With all half-made turns set aside, and those from `turn` on moved by a step."""
