@@ -23,7 +23,7 @@ from simkit_analysis.coaching.saved_game import SavedGame
 from simkit_analysis.sitting.live import sit_again, sit_down
 from simkit_analysis.sitting.wording import prompt_for
 
-KEPT = Path(__file__).parents[1] / "formats-0.2"
+KEPT = Path(__file__).parents[2] / "formats-0.2"
 GAME = Path("game")
 
 

@@ -8,7 +8,7 @@ import pytest
 from run_tools import cli
 from simkit_analysis.report.position import card_symbols
 
-SLIP = json.loads((Path(__file__).parents[1] / "cases/slip-in-turn-8.json").read_text())
+SLIP = json.loads((Path(__file__).parents[2] / "cases/slip-in-turn-8.json").read_text())
 GOOD = SLIP | {"turns": SLIP["turns"][:2]}
 MISTYPED = SLIP | {"turns": [*SLIP["turns"][:8], {"seat": 0, "take": "stock", "discard": "1H"}]}
 QUICK = "--worlds", 100, "--seed", 1

@@ -18,7 +18,7 @@ from simkit.notation.positions.versions import known_position
 from simkit_analysis import advise
 from simkit_analysis.coaching import trials
 
-HALF = (Path(__file__).parents[1] / "cases/half-remembered.toml").read_text()
+HALF = (Path(__file__).parents[2] / "cases/half-remembered.toml").read_text()
 MANZANA = """
 game = "manzana"
 hand = "9 K Q Q 5 5 J 2"

@@ -27,7 +27,7 @@ from simkit_analysis import ask, table
 from simkit_analysis.asking.question import TABLES
 from simkit_cli.main import main
 
-KEPT = Path(__file__).parents[1] / "format-1"
+KEPT = Path(__file__).parents[2] / "format-1"
 
 
 @pytest.fixture(scope="module", params=["matches", "samba"])

@@ -14,7 +14,7 @@ from simkit_analysis import resume_training, resume_tuning, tune
 from simkit_analysis.training import train
 from simkit_analysis.training.train import plan_for
 
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parents[2]
 TRAINING, TUNING = TESTS / "formats-0.2/training", TESTS / "format-1/tuning"
 QUICK = {"deals": 20, "generations": 4, "population": 4, "check": 20, "seed": 1}
 

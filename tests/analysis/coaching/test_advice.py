@@ -23,8 +23,8 @@ from simkit_analysis import advise
 from simkit_analysis.coaching.screening import gap_between
 from simkit_cli.main import main
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-CASES = Path(__file__).parents[1] / "cases"
+EXAMPLES = Path(__file__).parents[3] / "examples"
+CASES = Path(__file__).parents[2] / "cases"
 
 # The stock is empty and one idle turn ends the deal, so all cards are known and no luck is left.
 # They hold QS 3C 3S and have no canasta. The KS would be harmless, and the QH would give them one.
@@ -255,7 +255,7 @@ def test_an_impossible_position_names_its_cause(line, cause, tmp_path):
 
 @pytest.mark.slow
 def test_a_turn_of_ones_own_stops_where_forgotten_cards_would_come():
-    file = Path(__file__).parents[1] / "cases/forgotten-pile.toml"
+    file = Path(__file__).parents[2] / "cases/forgotten-pile.toml"
     advice = advise(file, tries=["capture with 9H 9S"], worlds=100, seed=1)
     assert [turn.text for turn in advice.turns if turn.tried] == ["capture the pile; meld 9D 9H 9S"]
     with pytest.raises(InputError, match="depends on the forgotten cards"):
