@@ -140,7 +140,7 @@ class Compiled:
                     self._dispatcher = self._load()
         return self._dispatcher
 
-    @property
+    @functools.cached_property
     def address(self) -> int:
         return _address(self.dispatcher)
 
@@ -279,11 +279,12 @@ def callees_in(module: Any) -> list[str]:
 
 def _unboxable(value: Any, kind: Any) -> Any:
     """Check an argument's type, which compiled code takes on trust, and give what it can unbox."""
-    if isinstance(kind, Span):
+    family = type(kind)  # `isinstance` is slow on Numba's types, and this runs for every argument
+    if family is Span:
         if value.itemsize != kind.stride or not value.flags.c_contiguous:
             raise TypeError(f"expected {kind}, not an array of {value.dtype}")
         return value.ctypes.data, len(value)
-    if isinstance(kind, Pointer) and getattr(value, "layout", None) is not kind:
+    if Pointer in family.__mro__ and getattr(value, "layout", None) is not kind:
         raise TypeError(f"expected {kind}, not {type(value).__name__}")
     return value
 

@@ -240,6 +240,13 @@ def _widened(typing_context: Any, lanes: Any) -> Any:
     return Shorts64.layout(Bytes64.layout), emit
 
 
+def _as_floats(typing_context: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sitofp(args[0], Floats64.layout.llvm)
+
+    return Floats64.layout(Shorts64.layout), emit
+
+
 def _fourfold(typing_context: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return _picked(builder, args[0], [lane // 4 for lane in range(64)])
@@ -333,6 +340,7 @@ bits_of: Callable[[int], Shorts64] = intrinsic(_bits)
 fourfold: Callable[[Shorts16], Shorts64] = intrinsic(_fourfold)
 """Each lane four times over."""
 widened: Callable[[Bytes64], Shorts64] = intrinsic(_widened)
+as_floats: Callable[[Shorts64], Floats64] = intrinsic(_as_floats)
 lane_sum: Callable[[Lanes], Any] = _over_lanes(_sum)
 least_lane: Callable[[Shorts16], int] = _over_lanes(_least)
 pair_products: Callable[[Shorts64, Shorts64], Ints32] = _binary(Ints32.layout, _products)
