@@ -41,7 +41,7 @@ def aec(
     """A PettingZoo `AECEnv` with an agent for each seat. An episode is a deal, or a `match`."""
     module = _with_extra("aec_env")
     tables = Cardroom(rules_in_force(game, players, rules), 1, CALLER, CALLER, totals, match, seed)
-    return module.wrapped(module.OneTableEnv(tables, render_mode))
+    return module.OrderedEnv(module.OneTableEnv(tables, render_mode))
 
 
 def single(
@@ -82,16 +82,17 @@ def vector(
     totals: tuple[int, int] = (0, 0),
     match: bool = False,
     seed: int | None = None,
+    threads: int | None = None,
 ) -> Any:
     """A Gymnasium `VectorEnv` in which the caller has seat 0.
 
     `opponent` plays the other side, and the caller's partners too unless `partner` is given.
-    Either may be `"caller"`.
+    Either may be `"caller"`. Many tables are stepped on several `threads`, with the same results.
     """
     module, in_force = _with_extra("vector_env"), rules_in_force(game, players, rules)
     opponent = opponent or CALLER
     return module.ManyTablesEnv(
-        Cardroom(in_force, num_envs, partner or opponent, opponent, totals, match, seed)
+        Cardroom(in_force, num_envs, partner or opponent, opponent, totals, match, seed, threads)
     )
 
 

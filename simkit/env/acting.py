@@ -37,7 +37,7 @@ def _open_runs(side: Side, with_any: int, without: int) -> int:
     return found
 
 
-@routine
+@inline
 def melds_for(position: Position, kind: int, target: int) -> int:
     """The melds among which an action's slot chooses. For a join of runs, the upper ones."""
     side, top = own_side(position), position.turn.top
@@ -61,10 +61,9 @@ def lower_melds(position: Position, kind: int, target: int) -> int:
 
 
 @inline
-def has_its_meld(position: Position, entry: Entry) -> bool:
-    if entry.kind == actions.NEW:
-        return True
-    return _from_slot(melds_for(position, entry.kind, entry.target), entry.slot % SLOTS) != 0
+def melds_from_slot(position: Position, entry: Entry) -> int:
+    """The lowest of these is the meld that an action plays on. With none, it can't be made."""
+    return _from_slot(melds_for(position, entry.kind, entry.target), entry.slot % SLOTS)
 
 
 @inline
@@ -89,7 +88,7 @@ def _pick_cards(position: Position, entry: Entry) -> None:
 @inline
 def _play_on_meld(position: Position, entry: Entry) -> bool:
     kind, target, top = entry.kind, entry.target, position.turn.top
-    number = lowest_bit(_from_slot(melds_for(position, kind, target), entry.slot % SLOTS))
+    number = lowest_bit(melds_from_slot(position, entry))
     if kind in (actions.JOIN_GROUPS, actions.JOIN_RUNS):
         lower = _from_slot(lower_melds(position, kind, target), entry.slot // SLOTS)
         return lower != 0 and join(position, number, lowest_bit(lower))

@@ -171,6 +171,8 @@ class Entry(Record):
     target: Int8
     slot: Int8
     cards: Annotated[Array[Int8], 3]
+    wilds: Int8
+    naturals: Int8  # both are 0 unless it melds or adds its cards, and `_is_plain`
 
 
 class ActionList(Record):
@@ -181,6 +183,11 @@ class ActionList(Record):
     steps: Annotated[Array[Int16], STEP_KINDS * CARD_LIMIT]
 
 
+def _is_plain(cards: tuple[int, ...]) -> bool:
+    """Whether they have no black three, which binds a turn to go out, and at most one wild."""
+    return sum(card in _WILDS for card in cards) <= 1 and BLACK_THREE not in map(rank_of, cards)
+
+
 @functools.cache
 def action_list() -> ActionList:
     table: Any = ActionList.new()
@@ -189,7 +196,9 @@ def action_list() -> ActionList:
         # Twos may be of several suits, so the masks ask for only one.
         copies = [(card, 1 if card == ANY_TWO else held) for card, held in Counter(cards).items()]
         masks = (sum(1 << card for card, held in copies if held > least) for least in range(3))
-        entries[number] = (*masks, kind, target, slot, (*cards, *[NO_CARD] * 3)[:3])
+        wilds = sum(card in _WILDS for card in cards)
+        counts = (wilds, len(cards) - wilds) if _is_plain(cards) else (0, 0)
+        entries[number] = (*masks, kind, target, slot, (*cards, *[NO_CARD] * 3)[:3], *counts)
         if kind in (DISCARD, STEP):
             (table.steps if kind == STEP else table.discards)[slot * CARD_LIMIT + target] = number
     for block, actions in _BLOCKS.items():

@@ -1,12 +1,13 @@
 """One table as a PettingZoo environment, with an agent for each seat."""
 
 import copy
+from operator import attrgetter
 from typing import Any
 
-import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
-from pettingzoo.utils import wrappers
+from pettingzoo.utils.env_logger import EnvLogger
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from simkit.cards import side_of
 from simkit.engine.pack.rng import as_signed
@@ -62,16 +63,32 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        stepped = self.tables.step([action])
-        if self._actions is not None:
-            self._actions.append(int(action))
+        number = self.tables.action_number(action)
         self._cumulative_rewards[agent] = 0.0
-        self._take_in(stepped, self.possible_agents.index(agent))
+        if not self._mask[number]:
+            self._forfeit(agent)
+            return
+        stepped = self.tables.step([number])
+        if self._actions is not None:
+            self._actions.append(number)
+        self._take_in(stepped, self._seat)
         self._accumulate_rewards()
 
+    def _forfeit(self, agent: str) -> None:
+        """End the episode for an illegal action, as PettingZoo's classic games do."""
+        EnvLogger.warn_on_illegal_move()
+        self.terminations = dict.fromkeys(self.agents, True)
+        self.truncations = dict.fromkeys(self.agents, True)
+        self.rewards = dict.fromkeys(self.agents, 0.0) | {agent: float(self.tables.forfeit)}
+        self._accumulate_rewards()
+        self._deads_step_first()
+
     def _take_in(self, stepped: Stepped, mover: int) -> None:
-        reward, state, seat, *_ = stepped.reports[0].item()
-        self._mask = stepped.masks[0] * np.int8(state == PLAYING)
+        reward, state, seat, *_ = stepped.reports.item()
+        self._seat: int = seat
+        self._seen, self._mask = stepped.observations[0], stepped.masks[0]
+        if state != PLAYING:
+            self._mask[:] = 0
         self.agent_selection: str = self.agents[seat]
         self.rewards = {
             agent: (reward if side_of(each) == side_of(mover) else -reward) + 0.0
@@ -83,10 +100,10 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        return {
-            "observation": self.tables.observe(0, self.possible_agents.index(agent)),
-            "action_mask": self._mask * np.int8(agent == self.agent_selection),
-        }
+        seat, mask = self.possible_agents.index(agent), self._mask
+        seen = self._seen.copy() if seat == self._seat else self.tables.observe(0, seat)
+        is_to_move = agent == self.agent_selection
+        return {"observation": seen, "action_mask": mask.copy() if is_to_move else 0 * mask}
 
     def render(self) -> str | None:
         return rendered(self.tables, self.render_mode)
@@ -110,7 +127,16 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
         return self.deal_logs()[-1]
 
 
-def wrapped(env: OneTableEnv) -> Any:
-    """As in PettingZoo's classic games."""
-    guarded = wrappers.TerminateIllegalWrapper(env, env.tables.forfeit)
-    return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(guarded))
+class OrderedEnv(OrderEnforcingWrapper):  # type: ignore[misc]
+    """PettingZoo's check that a reset comes first, without its slow search for these attributes."""
+
+    agents, agent_selection, rewards, _cumulative_rewards, terminations, truncations, infos = (
+        property(attrgetter(f"env.{name}"))
+        for name in (
+            "agents", "agent_selection", "rewards", "_cumulative_rewards", "terminations",
+            "truncations", "infos",
+        )
+    )  # fmt: skip
+
+    def __str__(self) -> str:
+        return str(self.env)

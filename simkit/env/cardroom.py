@@ -1,7 +1,10 @@
 """A room of tables that are stepped from Python, for the environments and for judging agents."""
 
+import functools
+import os
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,12 +24,13 @@ from simkit.env.stepping import (
     Episode,
     Report,
     Seating,
-    first_illegal,
+    book_tables,
     observe_seat,
     step_tables,
     step_tables_at,
 )
 from simkit.errors import InputError, PolicyError
+from simkit.inputs.messages import quoted
 from simkit.native.tailoring import address_of
 from simkit.notation.logs.writing import Dealer
 from simkit.notation.moves import reason_for
@@ -37,10 +41,12 @@ from simkit.runs.playing.first_check import check_policies
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.spec import Cell, check_numbers
 from simkit.runs.workers.chunk import schedule_of
+from simkit.runs.workers.pool import count_threads
 
 CALLER = "caller"
 MAX_TABLES = 65_536
 TAILORED_TABLES = 1000  # so many are for a long training, which repays the compile
+TABLES_A_THREAD = 256  # fewer would not repay its waking
 TABLES_APART = 2**40  # deals of a seed: more than any training plays
 
 
@@ -54,6 +60,12 @@ class Stepped(NamedTuple):
     """`Report`s."""
 
 
+@functools.cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """The threads that step tables beside the caller's. A forked process needs its own."""
+    return ThreadPoolExecutor(MAX_TABLES // TABLES_A_THREAD, "simkit")
+
+
 class Cardroom:
     def __init__(
         self,
@@ -64,6 +76,7 @@ class Cardroom:
         totals: tuple[int, int],
         match: bool,
         seed: int | None,
+        threads: int | None = 1,
     ) -> None:
         if not (isinstance(count, int | np.integer) and 1 <= count <= MAX_TABLES):
             raise InputError(
@@ -79,6 +92,10 @@ class Cardroom:
         cell = Cell(rules, (anybody, anybody), seed_from(seed), 1, match, parse_totals(totals))
         check_numbers(cell)
         check_policies(filter(None, self._policies), rules)
+        is_compiled = all(policy.compiled for policy in self._policies if policy)
+        most = max(self.count // TABLES_A_THREAD, 1) if is_compiled else 1
+        size = -(-self.count // min(count_threads(threads), most))
+        self._shares = [slice(start, start + size) for start in range(0, self.count, size)]
         self._seating: Any = Seating.new()
         self._seating.action_count = self.action_count
         self._seating.schedule.memory[:] = schedule_of(cell, 0, cell.totals).memory
@@ -153,6 +170,15 @@ class Cardroom:
         own["unit"][numbers] = (numbers + 1) * TABLES_APART
         return stepped
 
+    def action_number(self, action: Any) -> int:
+        """One action as a plain number, whether or not a mask allows it."""
+        given, count = np.asarray(action), self.action_count
+        if given.shape or given.dtype.kind not in "iu" or not 0 <= int(given) < count:
+            raise InputError(
+                f"An action is a whole number from 0 to {count - 1:,}, not {quoted(action)}."
+            )
+        return int(given)
+
     def step(self, actions: ArrayLike) -> Stepped:
         """If any action is illegal, no table moves."""
         given = np.asarray(actions)
@@ -161,36 +187,43 @@ class Cardroom:
                 f"The actions must be {self.count} whole numbers, "
                 f"not {given.dtype} of shape {given.shape}."
             )
-        chosen = np.array(given, np.int64)
-        if (number := first_illegal(self._episodes, chosen)) >= 0:
-            action = int(given[number])
+        return self._step(np.array(given, np.int64), False)
+
+    def _step(self, chosen: Any, is_reset: bool) -> Stepped:
+        if (number := book_tables(self._seating, self._episodes, chosen, is_reset)) >= 0:
+            action = chosen[number]
             is_known = 0 <= action < self.action_count
             name = self.action_names[action] if is_known else "there is none such"
             raise InputError(f"Table {number}: its mask doesn't allow action {action} ({name}).")
-        return self._step(chosen, False)
-
-    def _step(self, chosen: Any, is_reset: bool) -> Stepped:
-        observations: Any = np.empty((self.count, self.width), np.int16)
-        masks: Any = np.empty((self.count, self.action_count), np.int8)
-        reports: Any = np.zeros(self.count, Report.dtype)
-        state = self._address, self._seating, action_list(), self._episodes
-        try:
-            number = step_tables_at(
-                *state, chosen, is_reset, reports, observations.ravel(), masks.ravel()
-            )
-            cause = "" if number < 0 else reason_for(self.episode(number).table.position)
-        except Exception as error:  # whatever a user's compiled code raises
-            cause = f"{type(error).__name__}: {error}"
-        if cause:
+        stepped = Stepped(
+            np.empty((self.count, self.width), np.float32),
+            np.empty((self.count, self.action_count), np.int8),
+            np.zeros(self.count, Report.dtype),
+        )
+        step = functools.partial(self._step_share, chosen, is_reset, stepped)
+        first, *others = self._shares
+        helped = [_helpers(os.getpid()).submit(step, share) for share in others]
+        causes = [step(first), *(each.result() for each in helped)]
+        if cause := next(filter(None, causes), ""):
             self._episodes["state"] = IDLE
             names = " or ".join(dict.fromkeys(policy.name for policy in self._policies if policy))
             raise PolicyError(f"{names} failed: {cause}. `simkit policies check` can say where.")
-        return Stepped(observations.astype(np.float32), masks, reports)
+        return stepped
+
+    def _step_share(self, chosen: Any, is_reset: bool, to: Stepped, share: slice) -> str:
+        """Step some of the tables. Returns how a policy failed, if one did."""
+        state = self._address, self._seating, action_list(), self._episodes[share], chosen[share]
+        rows: Any = to.reports[share], to.observations[share].ravel(), to.masks[share].ravel()
+        try:
+            number = step_tables_at(*state, is_reset, *rows)
+        except Exception as error:  # whatever a user's compiled code raises
+            return f"{type(error).__name__}: {error}"
+        return "" if number < 0 else reason_for(self.episode(share.start + number).table.position)
 
     def observe(self, number: int, seat: int) -> NDArray[np.float32]:
-        observation: Any = np.zeros(self.width, np.int16)
-        observe_seat(self.dealt(number).table, seat, observation)
-        return np.asarray(observation, np.float32)
+        observation = np.empty(self.width, np.float32)
+        observe_seat(self.dealt(number).table, seat, cast(Any, observation))
+        return observation
 
     def deal_logs(self, number: int, actions: Iterable[int] | None = None) -> list[dict[str, Any]]:
         """The whole turns of a table's episode so far, played again from the caller's actions."""

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from simkit.cards import NO_CARD, TWO, WILD_RANK
+from simkit.cards import BLACK_THREE, NO_CARD, TWO, WILD_RANK
 from simkit.engine.going_out import going_out_fault, is_concealed
+from simkit.engine.melds import add_fault, may_start_group, shape_fault
 from simkit.engine.opening import opening_fault, points_to_open
 from simkit.engine.pack.cardsets import (
     BLACK_THREES,
@@ -12,6 +13,7 @@ from simkit.engine.pack.cardsets import (
     WILDS,
     at_least,
     flag,
+    is_one_rank,
     lowest_rank,
     ranks_in,
     run_starts,
@@ -25,8 +27,8 @@ from simkit.engine.plans.tabling import might_play
 from simkit.engine.state import BEFORE_TAKE, Position, copy_for_plays, own_side
 from simkit.engine.stock import in_lay_down
 from simkit.env import actions
-from simkit.env.acting import has_its_meld, make_plays_of, open_as_planned
-from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionList
+from simkit.env.acting import make_plays_of, melds_from_slot, open_as_planned
+from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionList, Entry
 from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int16, Record, scratch
@@ -78,15 +80,45 @@ def _try(position: Position, table: ActionList, action: int, allowed: Allowed) -
             allow(allowed, action)
 
 
+@inline
+def _spare_cards(position: Position) -> int:
+    """How many cards a plain play may use, and leave a turn that a discard is sure to end."""
+    turn, threes = position.turn, own_side(position).has.groups[BLACK_THREE]
+    is_bound = turn.top != NO_CARD or turn.buried or threes != 0 or points_to_open(position) > 0
+    return 0 if is_bound else position.hand.size - 2
+
+
+@inline
+def _fits(position: Position, entry: Entry, melds: int) -> bool:
+    """Whether a plain play is legal, on the lowest of `melds` or as a new one."""
+    rules, side = position.rules, own_side(position)
+    cards, naturals, wilds = entry.once & ~WILDS, entry.naturals, entry.wilds
+    if entry.kind == actions.NEW:
+        may_start = not is_one_rank(cards) or may_start_group(rules, side, lowest_rank(cards))
+        return may_start and not shape_fault(rules, cards, naturals, wilds)
+    meld = side.melds[lowest_bit(melds)]
+    fault = shape_fault(rules, cards | meld.cards, naturals + meld.naturals, wilds + meld.wilds)
+    return not (fault or add_fault(rules, meld, naturals, wilds))
+
+
 @routine
 def _try_block(position: Position, table: ActionList, block: int, allowed: Allowed) -> None:
-    hand = position.hand
-    once = hand.once | int(hand.once & whole_rank(TWO) != 0) << ANY_TWO
-    for action in range(table.starts[block], table.stops[block]):
+    hand, start, spare = position.hand, table.starts[block], _spare_cards(position)
+    once, held = hand.once | int(hand.once & whole_rank(TWO) != 0) << ANY_TWO, 0
+    for action in range(start, table.stops[block]):
         entry = table.entries[action]
         lacking = entry.once & ~once | entry.twice & ~hand.twice | entry.thrice & ~hand.thrice
-        if not lacking and has_its_meld(position, entry):
+        held |= int(lacking == 0) << action - start
+    while held:
+        action, held = start + lowest_bit(held), without_lowest(held)
+        entry = table.entries[action]
+        melds = 1 if entry.kind == actions.NEW else melds_from_slot(position, entry)
+        if not melds:
+            continue
+        if not 0 < entry.naturals + entry.wilds <= spare:
             _try(position, table, action, allowed)
+        elif _fits(position, entry, melds):
+            allow(allowed, action)
 
 
 @inline

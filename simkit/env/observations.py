@@ -10,12 +10,12 @@ from simkit.engine.melds import length_of
 from simkit.engine.opening import points_to_open
 from simkit.engine.pack.card_counts import CardCounts
 from simkit.engine.pack.cardsets import CARD_LIMIT, count
-from simkit.engine.state import Position, Side, past_turn, seat_after
+from simkit.engine.state import MAX_SEATS, Position, Side, past_turn, seat_after
 from simkit.engine.stock import stock_is_public
 from simkit.native.bits import bit_at, contains, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
-from simkit.native.lanes import Bytes64, Shorts64, bits_of, load, store, widened
-from simkit.native.records import Array, Int16, Record, copy, scratch, stretch
+from simkit.native.lanes import Bytes64, Shorts64, as_floats, bits_of, load, store, widened
+from simkit.native.records import Array, Float32, Int16, Record, clear, copy, scratch, stretch
 from simkit.rules.ruleset import Rules
 
 OBSERVATION_VERSION = 1
@@ -49,6 +49,10 @@ def _starts(fields: dict[str, int]) -> list[int]:
     _SIDE_WITH_RUNS
 )
 *_, _THROWN, _KNOWN, _SEAT_SIZE = _starts(_SEAT)
+
+
+class _Whole(Record):
+    numbers: Annotated[Array[Int16], _SIDES + 2 * _SIDE_SIZE + MAX_SEATS * _SEAT_SIZE]
 
 
 def layout_for(rules: Rules) -> dict[str, slice]:
@@ -142,3 +146,14 @@ def observe(position: Position, to_move: int, to: Array[Int16]) -> None:
         store(known.copies, 0, _by_card(public.known))
         copy(stretch(to, at + _KNOWN, CARD_LIMIT), known.copies)
         seat, at = seat_after(position, seat), at + _SEAT_SIZE
+
+
+@routine
+def observe_as_floats(position: Position, to_move: int, to: Array[Float32]) -> None:
+    """Write the same view as floats, over whatever `to` holds."""
+    whole = stretch(scratch(_Whole).numbers, 0, len(to))
+    clear(whole)
+    observe(position, to_move, whole)
+    for block in range(0, len(to), 64):
+        start = min(block, len(to) - 64)
+        store(to, start, as_floats(load(Shorts64, whole, start)))

@@ -13,7 +13,6 @@ from simkit.env.resets import optional_seed
 from simkit.env.stepping import CUT_OFF, ENDED
 from simkit.env.vector_env import observation_space
 from simkit.errors import InputError
-from simkit.inputs.messages import quoted
 
 Observation = NDArray[np.float32]
 Info = dict[str, Any]
@@ -42,7 +41,7 @@ class OneSideEnv(gymnasium.Env[Observation, Any]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         if not self._is_playing:
             raise InputError("Call reset before the first step, and after an episode has ended.")
-        number = self._number_of(action)
+        number = self._tables.action_number(action)
         self._is_playing = False  # and so it stays if a policy fails
         if not self._stepped.masks[0, number]:
             forfeit = float(self._tables.forfeit)
@@ -72,14 +71,6 @@ class OneSideEnv(gymnasium.Env[Observation, Any]):
         if self._latest is None:
             raise InputError("There is no deal before the first reset.")
         return self._latest
-
-    def _number_of(self, action: Any) -> int:
-        given, count = np.asarray(action), self._tables.action_count
-        if given.shape or given.dtype.kind not in "iu" or not 0 <= given < count:
-            raise InputError(
-                f"An action is a whole number from 0 to {count - 1:,}, not {quoted(action)}."
-            )
-        return int(given)
 
     def _take_in(self, stepped: Stepped) -> None:
         self._latest = stepped

@@ -14,12 +14,13 @@ from simkit.engine.turn_loop import Player, play_on
 from simkit.env.acting import act
 from simkit.env.actions import END_ACTION, ActionList
 from simkit.env.masks import Allowed, allow, list_allowed
-from simkit.env.observations import observe
+from simkit.env.observations import observe_as_floats
 from simkit.native.addresses import caller_like
 from simkit.native.bits import contains
 from simkit.native.jit import inline, routine
 from simkit.native.records import (
     Array,
+    Float32,
     Int8,
     Int16,
     Record,
@@ -32,7 +33,7 @@ from simkit.native.records import (
 
 KEPT_ACTIONS = 4096
 AHEAD = 8  # tables, for a loop that does little with each
-PLAYING, ENDED, CUT_OFF, IDLE = range(4)
+PLAYING, ENDED, CUT_OFF, IDLE, BOOKED = range(5)
 
 
 class Seating(Record):
@@ -109,13 +110,14 @@ def _play_to_the_caller(seating: Seating, episode: Episode) -> None:
 
 
 @inline
-def _begin(seating: Seating, episode: Episode) -> None:
+def _book(seating: Seating, episode: Episode) -> None:
+    """Give a table its next episode, which is not yet dealt."""
     coming = seating.schedule
     if coming.unit == coming.stop:
         episode.state = IDLE
         return
     copy(episode.schedule, coming)
-    episode.state, episode.action_count = PLAYING, 0
+    episode.state, episode.action_count = BOOKED, 0
     episode.callers = seating.callers << coming.leg
     if episode.own.is_seeded:
         episode.schedule.seed, episode.schedule.unit = episode.own.seed, episode.own.unit
@@ -123,8 +125,6 @@ def _begin(seating: Seating, episode: Episode) -> None:
     else:
         coming.leg = (coming.leg + 1) % coming.legs
         coming.unit += int(coming.leg == 0)
-    _deal_next(seating, episode)
-    _play_to_the_caller(seating, episode)
 
 
 @inline
@@ -141,21 +141,21 @@ def _end(seating: Seating, episode: Episode, side: int) -> int:
 
 
 @routine
-def observe_seat(table: Table, seat: int, to: Array[Int16]) -> None:
+def observe_seat(table: Table, seat: int, to: Array[Float32]) -> None:
     position: Position = table.position
     if seat == position.seat:
-        observe(position, 0, to)
+        observe_as_floats(position, 0, to)
         return
     other = scratch(Table)
     copy(other, table)
     put_hand_away(other)
     begin_turn(other, seat)
     other.position.phase, players = position.phase, position.rules.players
-    observe(other.position, (position.seat + players - seat) % players, to)
+    observe_as_floats(other.position, (position.seat + players - seat) % players, to)
 
 
-@routine
-def first_illegal(episodes: Array[Episode], chosen: Array[int]) -> int:
+@inline
+def _first_illegal(episodes: Array[Episode], chosen: Array[int]) -> int:
     """The number of a table whose action its mask doesn't allow, or -1."""
     for number in range(len(episodes)):
         prefetch(episodes[min(number + AHEAD, len(episodes) - 1)].schedule)
@@ -164,6 +164,23 @@ def first_illegal(episodes: Array[Episode], chosen: Array[int]) -> int:
             found |= allowed.numbers[place] == chosen[number]
         if not found:
             return number
+    return -1
+
+
+@routine
+def book_tables(
+    seating: Seating, episodes: Array[Episode], chosen: Array[int], is_reset: bool
+) -> int:
+    """Book new episodes, in order, for the tables that are over, or in a reset for the `chosen`.
+
+    Returns -1, or without booking any, the number of a table whose action is illegal.
+    """
+    illegal = -1 if is_reset else _first_illegal(episodes, chosen)
+    if illegal >= 0:
+        return illegal
+    for number in range(len(episodes)):
+        if chosen[number] != 0 if is_reset else episodes[number].state != PLAYING:
+            _book(seating, episodes[number])
     return -1
 
 
@@ -208,12 +225,13 @@ def step_tables(
     chosen: Array[int],
     is_reset: bool,
     reports: Array[Report],
-    observations: Array[Int16],
+    observations: Array[Float32],
     masks: Array[Int8],
 ) -> int:
-    """Returns the number of a table at which a policy broke a rule, or -1.
+    """Deal at the booked tables, and unless it is a reset make the `chosen` actions at the rest.
 
-    A table whose episode was over begins another. In a reset, only those that are `chosen` do.
+    Returns the number of a table at which a policy broke a rule, or -1. It changes nothing that
+    the tables share, so threads may each step some of them.
     """
     for number in range(len(episodes)):
         episode, report = episodes[number], reports[number]
@@ -222,11 +240,12 @@ def step_tables(
         _fetch(episodes[following])
         seen = stretch(observations, number * seating.width, seating.width)
         mask = stretch(masks, number * seating.action_count, seating.action_count)
-        clear(seen)
         clear(mask)
-        if chosen[number] != 0 if is_reset else episode.state != PLAYING:
-            _begin(seating, episode)
-        elif not is_reset:
+        if episode.state == BOOKED:
+            episode.state = PLAYING
+            _deal_next(seating, episode)
+            _play_to_the_caller(seating, episode)
+        elif episode.state == PLAYING and not is_reset:
             report.reward = _obey(seating, episode, chosen[number], table)
         if position.fault:
             return number
@@ -234,6 +253,7 @@ def step_tables(
         report.state, report.unit = episode.state, episode.schedule.unit
         report.leg = report.seat = episode.schedule.leg
         if episode.state == IDLE:
+            clear(seen)
             continue
         if position.phase == OVER:
             allowed.size = 0
@@ -261,7 +281,7 @@ def step_tables_at(
     chosen: Array[int],
     is_reset: bool,
     reports: Array[Report],
-    observations: Array[Int16],
+    observations: Array[Float32],
     masks: Array[Int8],
 ) -> int:
     """Calls `step_tables`, or a tailored copy of it."""

@@ -17,7 +17,7 @@ import simkit
 from playing import FAMILY, TABLES
 from referee.mutate import random_options
 from simkit import InputError, SimkitError
-from simkit.env import ACTIONS, aec, choices_of, observation_layout, vector
+from simkit.env import ACTIONS, aec, cardroom, choices_of, observation_layout, vector
 from simkit.env.cardroom import TAILORED_TABLES
 from simkit_analysis import compare, compare_agent
 
@@ -111,6 +111,48 @@ def test_an_illegal_action_is_named_and_moves_no_table():
             env.step([*actions[:3], wrong, actions[4]])
     assert np.array_equal(env.step(actions)[0]["observation"], twin.step(actions)[0]["observation"])
     assert env.step(any_allowed(env.reset()[0]["action_mask"], rng))[0] in env.observation_space
+
+
+def test_an_illegal_action_at_one_table_costs_its_agent_the_episode():
+    env = aec("manzana", rules={"target": 3000})
+    with pytest.raises(AttributeError, match="before reset"):
+        _ = env.agents
+    env.reset(seed=1)
+    with pytest.raises(InputError, match="from 0 to 1,236, not -1"):
+        env.step(-1)
+    mover, rewards = env.agent_selection, {}
+    env.step(ACTIONS.index("discard KS"))
+    for agent in env.agent_iter():
+        _, rewards[agent], ended, *_ = env.last()
+        assert ended
+        env.step(None)
+    assert rewards == {"player_0": 0, "player_1": 0, mover: -3000}
+
+
+def test_the_number_of_threads_changes_no_step(monkeypatch):
+    monkeypatch.setattr(cardroom, "TABLES_A_THREAD", 2)
+    envs = [vector("samba", 20, "greedy", threads=threads) for threads in (1, 3)]
+    assert [len(env._tables._shares) for env in envs] == [1, 3]
+    rng, ended, steps = np.random.default_rng(1), 0, [env.reset(seed=1) for env in envs]
+    while ended < 60:
+        actions = any_allowed(steps[0][0]["action_mask"], rng)
+        steps = [env.step(actions) for env in envs]
+        np.testing.assert_equal(*steps)
+        ended += steps[0][2].sum()
+
+
+def test_the_masks_and_observations_are_as_released():
+    rng, digest = np.random.default_rng(1), hashlib.sha256()
+    games = [(*table, {}) for table in TABLES] + [("bolivia", 4, {"joins": "all"})]
+    games += [("samba", 4, {"twin_groups": False}), ("samba", 2, {"after_canasta": "closed"})]
+    for game, players, options in games:
+        env = vector(game, 8, "caller", players=players, rules=options)
+        seen = env.reset(seed=1)[0]
+        for _ in range(250):
+            digest.update(seen["observation"].astype("<i2").tobytes())
+            digest.update(seen["action_mask"].tobytes())
+            seen = env.step(any_allowed(seen["action_mask"], rng))[0]
+    assert digest.hexdigest()[:12] == "beeddb2ea940"
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES + FAMILY[1::2])
