@@ -16,7 +16,7 @@ from simkit.rules.ruleset import Rules
 from simkit.runs.request.spec import Cell
 from simkit.runs.rows.tallies import Reducer
 from simkit_analysis.stats.intervals import Moments
-from simkit_analysis.stats.paired import BUNDLES, Sample
+from simkit_analysis.stats.paired import BUNDLES, Floats, Sample
 from simkit_analysis.stats.ranking import Goal
 
 if TYPE_CHECKING:
@@ -39,6 +39,14 @@ def margin_parts(rules: Rules) -> list[MarginPart]:
     """The parts that add up to a margin. Captured piles are taken out of the tabled cards."""
     parts = [MarginPart(part.measure, part.label) for part in score_parts(rules)]
     return [*parts, MarginPart("captured_points", "Captured piles")]
+
+
+class _Sums(NamedTuple):
+    """A tally's three kinds of rows, by measure."""
+
+    exact: dict[str, list[int]]
+    single: dict[str, list[int]]
+    bundles: dict[str, Floats]
 
 
 class PairCounter:
@@ -68,10 +76,17 @@ class PairCounter:
         bundle = unit % BUNDLES
         self._bundles += np.array([np.bincount(bundle, row, BUNDLES) for row in sums], np.int64)
 
+    def sums(self) -> _Sums:
+        sums = _Sums({"units": [self._units, 0, 0]}, {}, {})
+        for name, moments, bundles in zip(self._names, self._moments, self._bundles, strict=True):
+            sums.exact[name], sums.single[name] = list(moments[:3]), [0, moments[3], 0]
+            sums.bundles[name] = bundles.astype(float)
+        return sums
+
     def frame(self, number: int) -> pl.DataFrame:
-        rows = [("units", _EXACT, self._units, 0, 0)]
-        for name, (total, squares, cross, single) in zip(self._names, self._moments, strict=True):
-            rows += [(name, _EXACT, total, squares, cross), (name, _SINGLE, 0, single, 0)]
+        exact, single, _ = self.sums()
+        rows = [(name, _EXACT, *sums) for name, sums in exact.items()]
+        rows += [(name, _SINGLE, *sums) for name, sums in single.items()]
         place = np.arange(self._bundles.size)
         bundles = pl.DataFrame(
             {
@@ -91,22 +106,26 @@ class PairCounter:
 PAIRED = Reducer({"paired-1": PairCounter})
 
 
-class PairedSums:
-    """A cell's merged tally, read as samples."""
+def _sums_in(tally: pl.DataFrame) -> _Sums:
+    rows = tally.filter(pl.col("measure").str.starts_with(_PREFIX)).sort("measure", "key")
+    rows = rows.with_columns(pl.col("measure").str.strip_prefix(_PREFIX))
+    exact, single = (
+        {name: sums for name, *sums in at.select("measure", pl.col(SUMS).cast(pl.Int128)).rows()}
+        for at in (rows.filter(key=_EXACT), rows.filter(key=_SINGLE))
+    )
+    bundles = rows.filter(pl.col("key") >= 0)
+    totals = bundles["total"].cast(pl.Float64).to_numpy().reshape(-1, BUNDLES)
+    return _Sums(exact, single, dict(zip(bundles["measure"][::BUNDLES], totals, strict=True)))
 
-    def __init__(self, tally: pl.DataFrame, cell: Cell, goal: Goal | None = None) -> None:
-        rows = tally.filter(pl.col("measure").str.starts_with(_PREFIX)).sort("measure", "key")
-        rows = rows.with_columns(pl.col("measure").str.strip_prefix(_PREFIX))
-        self._exact, self._single = (
-            {
-                name: sums
-                for name, *sums in at.select("measure", pl.col(SUMS).cast(pl.Int128)).rows()
-            }
-            for at in (rows.filter(key=_EXACT), rows.filter(key=_SINGLE))
-        )
-        bundles = rows.filter(pl.col("key") >= 0)
-        totals = bundles["total"].cast(pl.Float64).to_numpy().reshape(-1, BUNDLES)
-        self._bundles = dict(zip(bundles["measure"][::BUNDLES], totals, strict=True))
+
+class PairedSums:
+    """A cell's merged tally, or the counter of all its deals, read as samples."""
+
+    def __init__(
+        self, tally: pl.DataFrame | PairCounter, cell: Cell, goal: Goal | None = None
+    ) -> None:
+        sums = tally.sums() if isinstance(tally, PairCounter) else _sums_in(tally)
+        self._exact, self._single, self._bundles = sums
         self.units: int = self._exact["units"][0]
         self.deals: int = self._exact["deals"][0]
         self._bonuses = {part.measure: part.points for part in score_parts(cell.rules)}
@@ -135,6 +154,10 @@ class PairedSums:
         moments = Moments(self.units, total, squares, 4 * total, 4 * self.units, 16 * self.units)
         bundles = np.stack([self._bundles["wins"], self._bundles["matches"] * 2])
         return Sample(moments, bundles, 0.0 if self.mirrored else _WIN_SWING)
+
+    def agrees_with(self, other: "PairedSums") -> bool:
+        """Whether all the sums are the same, as they are if the same deals were played alike."""
+        return self._exact == other._exact and self._single == other._single
 
     @property
     def unfinished(self) -> int:

@@ -1,31 +1,32 @@
 """Carrying out a tuning's plan: generations of paired play, then a check on fresh cards."""
 
 import logging
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 from msgspec.structs import replace
 
 from simkit.inputs.messages import listed
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import TUNED_FILE, Policy
-from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.caveats import caveats
 from simkit.runs.request.requests import Progress
 from simkit.runs.request.spec import Cell
-from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.comparing.pair_tally import PairedSums
 from simkit_analysis.comparing.provisos import of_totals, of_unfinished
 from simkit_analysis.document.leads import Lead
 from simkit_analysis.policy_file import PolicyFile
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
 from simkit_analysis.tables.numbers import show
 from simkit_analysis.tuning.evolution import Evolution, Settings, axis_of
+from simkit_analysis.tuning.pairings import play_pairings
 from simkit_analysis.tuning.plan import SavedTuning, TuningPlan
 from simkit_analysis.tuning.result import Tuning, verdict_of
 
 POLICY_FILE = TUNED_FILE
+DRIFT_SHARES = (0.004, 0.06, 1)  # of the check. A few deals show that most values do matter
 
 log = logging.getLogger("simkit")
 
@@ -48,7 +49,8 @@ class Tuner:
     ) -> None:
         self._folder, self._saved, self._plan = folder, saved, saved.plan
         self._threads, self._progress = threads, progress
-        self._trend = ""
+        self._trend, self._done = "", len(saved.history) * self._plan.pairs_a_generation
+        self._checked: dict[tuple[object, ...], list[PairedSums]] = {}
         self._file = PolicyFile(folder, POLICY_FILE, self._plan.command)
         known = parameters_of(self._plan.policy)
         tuned = {name: known[name] for name in self._plan.parameters}
@@ -88,7 +90,8 @@ class Tuner:
         plan, found = self._plan, self._evolution.best()
         after = self._without_drift(found)
         tuned = replace(with_settings(plan.policy, after), name=str(self._file.path))
-        played = self._play([plan.policy, tuned], plan.check_pairs, 0)
+        played = self._play([plan.policy], plan.check_pairs, 0)
+        played += self._on_fresh_cards(after, plan.check_pairs)
         pool = len(plan.opponents)
         weights = [-1 / pool] * pool + [1 / pool] * pool
         gain = weighted_sum([sums.margin() for sums in played], weights)
@@ -125,27 +128,32 @@ class Tuner:
 
     def _without_drift(self, found: Settings) -> Settings:
         """Put back each value that changes no deal of the check, since it moved only by chance."""
-        plan = self._plan
 
-        def play(settings: Settings, units: int) -> pl.DataFrame:
-            cells = cells_of(plan, [with_settings(plan.policy, settings)], self._seed(0))
-            return pl.concat(tally_cells(cells, units, PAIRED, threads=self._threads))
+        def plays_alike(values: Settings, units: int) -> bool:
+            pairs = self._on_fresh_cards(found, units), self._on_fresh_cards(found | values, units)
+            return all(map(PairedSums.agrees_with, *pairs))
 
         def idle(values: Settings, units: int) -> Settings:
             """One at a time, as each of two may be idle only while the other stays."""
-            back: Settings = {}
-            played = play(found, units)
-            if play(found | values, units).equals(played):
+            if plays_alike(values, units):
                 return values
+            back: Settings = {}
             for name, value in values.items():
-                if play(found | back | {name: value}, units).equals(played):
+                if plays_alike(back | {name: value}, units):
                     back[name] = value
             return back
 
         values = {name: value for name, value in self._before.items() if value != found[name]}
-        for units in sorted({min(plan.pairs, plan.check_pairs), plan.check_pairs}):
-            values = values and idle(values, units)  # a few deals rule most of them out
+        for share in DRIFT_SHARES:
+            values = values and idle(values, math.ceil(self._plan.check_pairs * share))
         return found | values
+
+    def _on_fresh_cards(self, settings: Settings, units: int) -> list[PairedSums]:
+        """How the policy does with these values in the first deals of the check."""
+        if (key := (units, *settings.values())) not in self._checked:
+            policy = with_settings(self._plan.policy, settings)
+            self._checked[key] = self._play([policy], units, 0)
+        return self._checked[key]
 
     def _opponents(self, played: list[PairedSums]) -> list[Lead]:
         plan = self._plan
@@ -160,17 +168,17 @@ class Tuner:
 
     def _play(self, policies: list[Policy], units: int, stage: int) -> list[PairedSums]:
         plan = self._plan
-        a_generation = plan.population * len(plan.opponents) * plan.pairs
-        before = len(self._saved.history) * a_generation
-        in_all = plan.generations * a_generation + 2 * len(plan.opponents) * plan.check_pairs
+        in_all = plan.generations * plan.pairs_a_generation
+        in_all += 2 * len(plan.opponents) * plan.check_pairs
+        cells = cells_of(plan, policies, self._seed(stage))
+        before = self._done
+        self._done += len(cells) * units
 
         def tell(done: int, _wanted: int) -> None:
             if self._progress:
-                self._progress(before + done, in_all)
+                self._progress(min(before + done, in_all), in_all)
 
-        cells = cells_of(plan, policies, self._seed(stage))
-        tallies = tally_cells(cells, units, PAIRED, threads=self._threads, progress=tell)
-        return [PairedSums(tally, cell) for tally, cell in zip(tallies, cells, strict=True)]
+        return play_pairings(cells, units, self._threads, tell)
 
     def _seed(self, stage: int) -> int:
         """Stage 0 is the check, and the others are generations. No two have the same seed."""

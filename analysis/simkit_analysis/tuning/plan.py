@@ -28,6 +28,10 @@ class TuningPlan(Plan, frozen=True, kw_only=True):
     population: Annotated[int, msgspec.Meta(ge=4, le=MAX_POPULATION)]
     step: Annotated[float, msgspec.Meta(gt=0, le=1)]
 
+    @property
+    def pairs_a_generation(self) -> int:
+        return self.population * len(self.opponents) * self.pairs
+
 
 class Generation(msgspec.Struct, frozen=True):
     """The candidates of one generation and how they scored. Higher is better."""

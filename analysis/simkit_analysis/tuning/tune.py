@@ -30,7 +30,7 @@ from simkit_analysis.tuning.generations import POLICY_FILE, Tuner, cells_of
 from simkit_analysis.tuning.plan import MAX_GENERATIONS, MAX_POPULATION, SavedTuning, TuningPlan
 from simkit_analysis.tuning.result import Tuning
 
-CHECK_FACTOR = 25
+CHECK_FACTOR, USUAL_CHECK = 25, 50_000
 USUAL_OPPONENTS = ("club", "greedy")
 
 
@@ -42,12 +42,12 @@ class TuneRequest(PlayRequest[Tuning]):
     `check` fresh pairs. `only` holds names of parameters, or patterns such as `risk_*`.
     """
 
-    NAME, DEALS = "tune", 2_000
+    NAME, DEALS = "tune", 500
     policy: str | Policy
     _: KW_ONLY
     against: Policies = ()
     only: Sequence[str] = ()
-    generations: int = 40
+    generations: int = 80
     population: int | None = None
     step: float = 0.15
     check: int | None = None
@@ -58,9 +58,12 @@ class TuneRequest(PlayRequest[Tuning]):
         opponents = _pool(start, as_list(self.against), self.in_force)
         parameters = _chosen(start, [self.only] if isinstance(self.only, str) else self.only)
         population = self.population
-        if population is None:  # twice the usual size, since scores are noisy
-            population = 2 * (4 + int(3 * math.log(len(parameters))))
-        check = CHECK_FACTOR * self.units if self.check is None else self.check
+        if population is None:  # the usual size for CMA-ES
+            population = 4 + int(3 * math.log(len(parameters)))
+        check = self.check
+        if check is None:
+            is_usual = self.deals is None and self.matches is None
+            check = USUAL_CHECK if is_usual else CHECK_FACTOR * self.units
         plan = TuningPlan(
             **self.plan_fields(policy=start, against=opponents, population=population, check=check),
             totals=self.starting_totals,

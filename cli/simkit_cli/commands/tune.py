@@ -23,14 +23,14 @@ from simkit_cli import options, output, playing
     help='Tune only these parameters, as in min_pile or "risk*,bait". May be repeated.',
 )
 @click.option(
-    "--deals", type=options.COUNT, help="Pairs of deals for each candidate and opponent (2,000)."
+    "--deals", type=options.COUNT, help="Pairs of deals for each candidate and opponent (500)."
 )
 @click.option(
     "--matches", type=options.COUNT, help="Pairs of whole matches instead, to tune the win rate."
 )
-@click.option("--generations", type=options.COUNT, help="How many generations to play (40).")
+@click.option("--generations", type=options.COUNT, help="How many generations to play (80).")
 @click.option(
-    "--population", type=options.COUNT, help="Candidates in a generation (8 to about 30)."
+    "--population", type=options.COUNT, help="Candidates in a generation (4 to about 15)."
 )
 @click.option(
     "--step", type=float, metavar="SHARE", help="The first steps, as a share of each range (0.15)."
@@ -38,7 +38,8 @@ from simkit_cli import options, output, playing
 @click.option(
     "--check",
     type=options.COUNT,
-    help="Fresh pairs against each opponent to measure the gain (25 times a candidate's).",
+    help="Fresh pairs against each opponent to measure the gain (50,000, or 25 times the "
+    "--deals or --matches that you give).",
 )
 @options.players_option
 @options.rule_option

@@ -205,8 +205,12 @@ def place_of(error: BaseException, part: Part) -> str:
 
 def names_used(part: Part) -> set[str]:
     """The attributes that a user's files ask for, such as the members of the view."""
-    nodes = (node for text in part.sources.values() for node in ast.walk(ast.parse(text)))
-    return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    return set().union(*map(_attributes_in, part.sources.values()))
+
+
+@functools.lru_cache(maxsize=64)
+def _attributes_in(text: str) -> set[str]:
+    return {node.attr for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Attribute)}
 
 
 def _contents(value: Any, depth: int, inside: set[int]) -> Any:

@@ -1,17 +1,20 @@
 """`simkit tune`: the search on a known landscape, and on real play."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
+from playing import cell_of
 from run_tools import stop_after
 from simkit import InputError
 from simkit.policies import load_policy, parameters_of
 from simkit_analysis import compare, resume_tuning, tune
-from simkit_analysis.tuning import generations as tuning
+from simkit_analysis.tuning import generations as tuning, pairings
 from simkit_analysis.tuning.evolution import Axis, Evolution
 from simkit_cli.main import main
 
@@ -56,14 +59,14 @@ def test_every_whole_value_has_its_own_place(axis):
 
 @pytest.mark.slow
 def test_a_poor_parameter_is_mended_and_the_gain_comes_from_fresh_cards(monkeypatch):
-    seeds, tally_cells = [], tuning.tally_cells
+    seeds, play_pairings = [], tuning.play_pairings
 
     def watched(cells, *others, **named):
         [seed] = {cell.seed for cell in cells}
         seeds.append(seed)
-        return tally_cells(cells, *others, **named)
+        return play_pairings(cells, *others, **named)
 
-    monkeypatch.setattr(tuning, "tally_cells", watched)
+    monkeypatch.setattr(tuning, "play_pairings", watched)
     poor = "club:min_pile=12"
     result = tune(
         "manzana", poor, against="club", only="min_*pile", deals=200, generations=6, seed=2
@@ -82,6 +85,18 @@ def test_a_poor_parameter_is_mended_and_the_gain_comes_from_fresh_cards(monkeypa
     assert again.pairs["margin"].diff()[1] == pytest.approx(result.gain.value)
 
 
+@pytest.mark.parametrize("matches", [False, True])
+def test_small_pairings_have_the_sums_that_the_runner_gives(matches, monkeypatch):
+    cell = replace(cell_of("manzana", one="club", other="greedy"), legs=2, matches=matches)
+    (quick,) = pairings.play_pairings([cell], 300, 1)
+    monkeypatch.setattr(pairings, "FEW_UNITS", 0)
+    (usual,) = pairings.play_pairings([cell], 300, 1)
+    assert quick.agrees_with(usual)
+    one, other = (sums.wins() if matches else sums.margin() for sums in (quick, usual))
+    assert one.interval() == other.interval()
+    assert np.array_equal(one.bundles, other.bundles)
+
+
 @pytest.mark.slow
 def test_a_stopped_tuning_ends_as_an_unbroken_one():
     whole = tune("manzana", "club", **QUICK, out="whole", threads=1)
@@ -91,6 +106,17 @@ def test_a_stopped_tuning_ends_as_an_unbroken_one():
     data = json.loads(CliRunner().invoke(main, ["resume", "broken", "--json"]).stdout)
     assert (data["after"], data["gain"]) == (whole.after, whole.gain.value)
     assert Path("broken/tuned.toml").read_text() == whole.file.read_text()
+
+
+@pytest.mark.slow
+def test_a_tuning_of_an_earlier_release_goes_on_as_it_did_then():
+    folder = shutil.copytree(Path(__file__).parents[1] / "format-1/tuning", Path("old"))
+    whole = json.loads((folder / "tuning.json").read_text())
+    (folder / "tuning.json").write_text(json.dumps(whole | {"history": [], "complete": False}))
+    assert resume_tuning(folder).after["min_pile"] == 8
+    again = json.loads((folder / "tuning.json").read_text())
+    for now, then in zip(again["history"], whole["history"], strict=True):
+        assert now["scores"] == then["scores"]
 
 
 @pytest.mark.slow
