@@ -1,13 +1,11 @@
 """Streaming the JSON values of a file, whether each has a line or is spread over many."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _SPACES = str.maketrans("\xa0\ufffd", "  ")  # a no-break space, also as Windows saves it
 
 
@@ -30,7 +28,8 @@ def _stretches(source: Iterable[str], limit: int) -> Iterator[tuple[int, str]]:
             start, size, depth = number, 0, 0
         lines.append(line.translate(_SPACES))
         size += len(line)
-        bare = _STRING.sub("", line)
+        unescaped = line.replace("\\\\", "").replace('\\"', "")
+        bare = "".join(unescaped.split('"')[::2])  # what is outside its strings
         depth += bare.count("{") + bare.count("[") - bare.count("}") - bare.count("]")
         if depth <= 0 or size > limit:
             yield start, "".join(lines)

@@ -90,6 +90,8 @@ def parse_name(value: object, names: Iterable[str], what: str) -> str:
 
 def plain_name(value: object) -> str:
     """A name in the spelling that the program uses: `Hand-size` is `hand_size`."""
+    if isinstance(value, str) and value.isidentifier():
+        return value.lower()
     return re.sub(r"[\s-]+", "_", unquoted(value).lower())
 
 

@@ -1,5 +1,6 @@
 """The rules of a game: every option with its meaning and range, and what may be combined."""
 
+import functools
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -185,7 +186,10 @@ def preset_rules(
     with naming("players"):
         size = preset(name).players if players is None else parse_integer(players)
     values: dict[str, Any] = usual_options(name, size) | parse_options(options or {})
-    return Rules(name, size, **values)
+    return _made_once(name, size, **values)
+
+
+_made_once = functools.lru_cache(maxsize=64)(Rules)  # a file's logs nearly all have the same
 
 
 def stored_rules(game: object, players: object, options: Mapping[str, object] | None) -> Rules:

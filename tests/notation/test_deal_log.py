@@ -192,3 +192,37 @@ def test_any_value_in_any_place_is_read_or_refused(value):
         with suppress(InputError):
             assert parse_log(log).rules.game == "manzana"
         container[key] = kept
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"plays": [{"join": 1, "to": 0}, {"add": ["JK"], "to": 0}], "discard": None},
+        {"plays": [{"meld": ["KC", "ks", "K♦"]}]},
+        {"plays": [{"meld": ["KC", "KS", "KD"], "add": ["KH"], "to": 0}]},
+        {"plays": [{"add": ["KH"]}]},
+        {"plays": [{"join": 1}]},
+        {"plays": [{"meld": []}]},
+        {"seat": True},
+        {"Seat": 1},
+        {"discard": "1S"},
+    ],
+)
+def test_the_quick_reading_of_turns_changes_no_log_and_no_error(change, monkeypatch):
+    def outcome():
+        try:
+            return parse_log(EXAMPLE | {"turns": [EXAMPLE["turns"][0] | change]})
+        except InputError as error:
+            return str(error)
+
+    assert reading._usual_turns(EXAMPLE["turns"])
+    quick = outcome()
+    monkeypatch.setattr(reading, "_usual_turns", lambda turns: ())
+    assert quick == outcome()
+
+
+@pytest.mark.parametrize("note", ["{[", '"{', "\\", '\\"]}{{'])
+def test_brackets_within_text_join_no_lines(read, note):
+    line = json.dumps({"note": note} | EXAMPLE) + "\n"
+    assert [number for number, _ in read(line * 2)] == [1, 2]

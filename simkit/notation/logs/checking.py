@@ -98,6 +98,6 @@ def _check_cards(log: DealLog) -> None:
             raise IllegalDealError(None, reason)
     given = Counter(chain(*log.hands, log.pile, log.stock))
     wanted = Counter(all_cards(rules.decks, rules.jokers))
-    for card in (given - wanted) + (wanted - given):
+    for card in () if given.items() == wanted.items() else (given - wanted) + (wanted - given):
         reason = f"the game has {wanted[card]} of {card_name(card)}, and the log has {given[card]}"
         raise IllegalDealError(None, reason)

@@ -2,14 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from typing import Annotated, Literal, TypeVar
 
+import msgspec
 from msgspec.structs import replace
 
-from simkit.cards import (
-    ENDS,
-    TAKES,
-)
+from simkit.cards import ENDS, JOKER_CARD, PACK, TAKES, card_name
 from simkit.errors import InputError
 from simkit.inputs.json_lines import read_json_values
 from simkit.inputs.messages import naming, quoted
@@ -24,6 +22,8 @@ MAX_LOG_SIZE = 4_000_000
 MAX_STAND_INS = 200  # of one turn, or of the cards dealt
 
 T = TypeVar("T")
+_Small = Annotated[int, msgspec.Meta(ge=0, le=99)]
+_CARD = {card_name(card): card for card in (*PACK, JOKER_CARD)}.__getitem__
 
 
 def read_logs(path: FilePath, lines: Iterable[str] | None = None) -> Iterator[tuple[int, DealLog]]:
@@ -75,7 +75,8 @@ def parse_log(data: object) -> DealLog:
         pile=log.required("pile", log.cards),
         stock=log.required("stock", log.cards) if is_whole else (),
         reshuffled=log.optional("reshuffled", log.cards),
-        turns=log.each("turns", lambda turn: parse_turn(turn, not is_whole), "turn", True),
+        turns=(is_whole and _usual_turns(log.values.get("turns")))
+        or log.each("turns", lambda turn: parse_turn(turn, not is_whole), "turn", True),
         end=log.optional("end", lambda end: parse_name(end, ENDS, "ending")),
         scores=log.optional("scores", parse_totals),
     )
@@ -102,6 +103,42 @@ def parse_turn(data: object, is_seen: bool = False) -> Turn:
         plays=turn.each("plays", lambda play: _play(play, turn.cards), "play"),
         discard=turn.optional("discard", turn.card),
     )
+
+
+class _UsualPlay(msgspec.Struct, forbid_unknown_fields=True):
+    meld: list[str] | None = None
+    add: list[str] | None = None
+    join: _Small | None = None
+    to: _Small | None = None
+
+    def parsed(self) -> Play:
+        meld, add, join, to = self.meld, self.add, self.join, self.to
+        if meld and (add, join, to) == (None, None, None):
+            return Play("meld", tuple(map(_CARD, meld)))
+        if add and to is not None and (meld, join) == (None, None):
+            return Play("add", tuple(map(_CARD, add)), to)
+        if join is not None and to is not None and (meld, add) == (None, None):
+            return Play("join", (), to, join)
+        raise KeyError
+
+
+class _UsualTurn(msgspec.Struct, forbid_unknown_fields=True):
+    seat: _Small
+    take: Literal[TAKES]  # type: ignore[valid-type]
+    plays: tuple[_UsualPlay, ...] = ()
+    discard: str | None = None
+
+    def parsed(self) -> Turn:
+        discard = None if self.discard is None else _CARD(self.discard)
+        return Turn(self.seat, self.take, tuple(map(_UsualPlay.parsed, self.plays)), discard)
+
+
+def _usual_turns(turns: object) -> tuple[Turn, ...]:
+    """Read turns quickly if all are spelt as the program writes them, and otherwise read none."""
+    try:
+        return tuple(map(_UsualTurn.parsed, msgspec.convert(turns, list[_UsualTurn])))
+    except (msgspec.ValidationError, KeyError):
+        return ()
 
 
 def readable_part(data: object) -> DealLog | None:
@@ -148,7 +185,7 @@ class _JsonObject:
 
     def cards(self, cards: object) -> tuple[int, ...]:
         names = cards.replace(",", " ").split() if isinstance(cards, str) else _list(cards)
-        return tuple(map(self.card, names))
+        return tuple(map(self.card if self._stand_ins else parse_card, names))
 
     def any_cards(self, cards: object) -> tuple[int, ...]:
         return () if cards is None else self.cards(cards)
