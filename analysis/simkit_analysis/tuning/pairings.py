@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from simkit.engine.kernel import Batch
 from simkit.runs.playing.runner import tally_cells
-from simkit.runs.request.spec import Cell
 from simkit.runs.request.requests import Progress
+from simkit.runs.request.spec import Cell
 from simkit.runs.workers.chunk import Halt, play_batches
 from simkit.runs.workers.jobs import local_threads
 from simkit.runs.workers.pool import count_threads, in_order
