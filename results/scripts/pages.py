@@ -1,5 +1,6 @@
 """The pages, which are written from their templates and the CSV files alone."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,21 +9,35 @@ import jinja2
 import polars as pl
 
 from results.scripts.study import ESTIMATE, GAMES, Study
-from simkit_analysis import with_interval
 
 Row = Mapping[str, Any]
-MARKS = {True: " ✓", False: " ✗", None: ""}
 
 
 def figure(row: Row | None, signed: bool = False) -> str:
-    """`97.5% (97.2 to 97.8) ✓`."""
-    if row is None:
+    """An estimate as `+315 ± 12` or `83% ± 1`, with a ✗ if the second player disagrees."""
+    if row is None or row["value"] is None:
         return "–"
-    value, low, high = (row[end] for end in ESTIMATE)
-    text = with_interval(
-        value, low, high, percent=row["unit"] == "share", signed=signed or row["unit"] == "gain"
-    )
-    return text + MARKS[row.get("agrees")]
+    is_share = row["unit"] == "share"
+    value, low, high = (row[end] and row[end] * (100 if is_share else 1) for end in ESTIMATE)
+    reach = math.inf if None in (low, high) else max(high - value, value - low)
+    decimals = _decimals(value, reach, is_share)
+    rounded = round(value, decimals) + 0.0
+    sign = "+" if rounded and (signed or row["unit"] == "gain") else ""
+    text = f"{rounded:{sign},.{decimals}f}{'%' * is_share}".replace("-", "−")
+    text += f" ± {max(reach, 10**-decimals):,.{decimals}f}" if math.isfinite(reach) else ""
+    return (text + " ✗" * (row.get("agrees") is False)).replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def _decimals(value: float, reach: float, is_share: bool) -> int:
+    """Whole percentages, except near 0 and 100, and about three digits of anything else."""
+    if is_share:
+        return int(reach < 1 and min(abs(value), 100 - abs(value)) < 10)
+    return min((abs(value) < 100) + (abs(value) < 10), (reach < 1) + (reach < 0.1))
+
+
+def roughly(count: float) -> str:
+    """A count to two significant digits: `13,000`."""
+    return f"{float(f'{count:.2g}'):,.0f}"
 
 
 def one(frame: pl.DataFrame, **where: Any) -> Row | None:
@@ -68,5 +83,6 @@ def _render(template: str, **facts: object) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+    pages.filters["roughly"] = roughly
     pages.globals.update(figure=figure, one=one, grid=grid, pl=pl, col=pl.col, GAMES=GAMES)
     return pages.get_template(f"{template}.md.jinja").render(facts)
