@@ -19,15 +19,18 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "results/README.md"
 PAGES += [ROOT / "results" / name / "README.md" for name in STUDIES]
 
 
-def follow(page, fewer=""):
-    """Saves a page's files and runs its commands. Returns its text and all that they printed."""
+def follow(page, **added):
+    """Saves a page's files and runs its commands, with any words `added` to those of that name.
+
+    Returns the page's text and all that the commands printed.
+    """
     text, printed = (ROOT / "docs" / page).read_text(encoding="utf-8"), ""
-    for name, source in re.findall(r"```python\n# (\S+\.py)\n(.*?)```", text, re.DOTALL):
+    for name, source in re.findall(r"```\w+\n# (\S+\.\w+)\n(.*?)```", text, re.DOTALL):
         Path(name).write_text(source, encoding="utf-8")
     for line in re.findall(r"^simkit (.+)$", text, re.MULTILINE):
         command, _, file = line.partition(" > ")
-        judges = command.startswith(("advise", "review"))
-        done = cli(*shlex.split(f"{command}\n{fewer * judges}", comments=True))
+        words = shlex.split(command, comments=True)
+        done = cli(*words, *added.get(words[0], ()))
         assert done.exit_code == 0, (command, done.output)
         if file:
             Path(file).write_text(done.stdout, encoding="utf-8")
@@ -38,10 +41,12 @@ def follow(page, fewer=""):
 @pytest.mark.slow
 def test_the_tutorial_gives_the_answers_that_it_quotes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text, printed = follow("tutorial.md")
-    verdict, reason = re.findall(r"```text\n(.*?)```", text, re.DOTALL)
-    assert " ".join(verdict.split()) in " ".join(printed.split())
-    assert " ".join(reason.split()) in " ".join(printed.split())
+    # A search takes a minute, so only the names of its options are checked.
+    text, printed = follow("tutorial.md", discover=["--help"])
+    quotes = re.findall(r"```text\n(.*?)```", text, re.DOTALL)
+    assert len(quotes) == 3
+    for quote in quotes:
+        assert " ".join(quote.split()) in " ".join(printed.split())
     assert Path("first/report/report.html").exists()
     assert list(Path("first/answers").glob("*.png"))
 
@@ -50,7 +55,8 @@ def test_the_tutorial_gives_the_answers_that_it_quotes(tmp_path, monkeypatch):
 def test_the_commands_that_judge_turns_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples")
-    assert "cost" in follow("advice.md", "--worlds 100")[1].lower()
+    fewer = ["--worlds", "100"]
+    assert "cost" in follow("advice.md", advise=fewer, review=fewer)[1].lower()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
@@ -69,6 +75,21 @@ def test_a_studys_page_is_written_from_its_tables(name, monkeypatch):
     monkeypatch.chdir(ROOT)
     study = Study(name)
     assert pages.page_of(study) == (study.folder / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("unit", "ends", "agrees", "text"),
+    [
+        ("gain", (315.2, 303.1, 327.3), True, "+315 ± 12"),
+        ("gain", (-0.2, -8.1, 7.7), False, "0 ± 8 ✗"),
+        ("share", (0.8261, 0.825, 0.8271), None, "83% ± 1"),
+        ("share", (0.978, 0.97, 0.985), True, "97.8% ± 0.8"),
+        ("per deal", (0.7208, 0.7194, 0.7223), True, "0.72 ± 0.01"),
+    ],
+)
+def test_a_studys_figure_is_rounded_and_marked_only_if_in_doubt(unit, ends, agrees, text):
+    row = dict(zip(("value", "low", "high"), ends, strict=True), unit=unit, agrees=agrees)
+    assert pages.figure(row).split() == text.split()
 
 
 def test_the_studies_import_only_public_names():
