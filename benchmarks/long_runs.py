@@ -21,7 +21,7 @@ def measure(deals: int, options: argparse.Namespace) -> tuple[float, float]:
     """Seconds and peak megabytes of one whole `simkit run`."""
     with tempfile.TemporaryDirectory(dir=options.folder) as out:
         words = ["run", "manzana", "--policy", "greedy", "--deals", deals, "--seed", 1]
-        return simkit(*words, "--out", out, *(["--summary-only"] if options.summary_only else []))
+        return simkit(*words, "--out", out, *["--summary-only"] * options.summary_only)[:2]
 
 
 def main() -> None:

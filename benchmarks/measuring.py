@@ -3,26 +3,42 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from typing import NamedTuple
 
 CORES = sorted(os.sched_getaffinity(0))
 
 
-def python(*words: object, cores: int = len(CORES), cache: str = "") -> tuple[float, float]:
-    """Seconds and peak megabytes, on so many cores. Linux only, for its CPU affinity."""
-    began = time.perf_counter()
-    child = subprocess.Popen(
-        [sys.executable, *map(str, words)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | ({"SIMKIT_CACHE": cache} if cache else {}),
-        preexec_fn=lambda: os.sched_setaffinity(0, CORES[:cores]),
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"This failed: python {' '.join(map(str, words))}")
-    return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+    """At its peak."""
+    processor_seconds: float
+    printed: str
 
 
-def simkit(*words: object, cores: int = len(CORES), cache: str = "") -> tuple[float, float]:
-    return python("-m", "simkit_cli", *words, cores=cores, cache=cache)
+def python(*words: object, cores: int = len(CORES), **variables: str) -> Usage:
+    """Run Python on so many cores, with these environment variables. Linux only."""
+    with tempfile.TemporaryFile("w+") as printed, tempfile.TemporaryFile("w+") as errors:
+        began = time.perf_counter()
+        child = subprocess.Popen(
+            [sys.executable, *map(str, words)],
+            stdin=subprocess.DEVNULL,
+            stdout=printed,
+            stderr=errors,
+            env=os.environ | variables,
+            preexec_fn=lambda: os.sched_setaffinity(0, CORES[:cores]),
+        )
+        _, status, used = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - began
+        printed.seek(0)
+        errors.seek(0)
+        if status:
+            sys.exit(f"{errors.read()}This failed: python {' '.join(map(str, words))}")
+        megabytes = used.ru_maxrss * 1024 / 1e6
+        return Usage(seconds, megabytes, used.ru_utime + used.ru_stime, printed.read())
+
+
+def simkit(*words: object, cores: int = len(CORES), **variables: str) -> Usage:
+    return python("-m", "simkit_cli", *words, cores=cores, **variables)

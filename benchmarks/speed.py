@@ -20,12 +20,13 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from measuring import CORES, python, simkit
+from measuring import CORES, Usage, python, simkit
 
 ROOT = Path(__file__).parents[1]
 GAMES = {"samba": 1_000_000, "manzana": 2_500_000}  # deals in a timed run
 OTHER_SAMBAS = ("samba-international", "samba-american", "bolivia")
 CHUNK = 50_000  # deals in a timed call of the kernel: half of what a run gives it at a time
+SLOWER = {"blitz": 4, "master": 25, "grandmaster": 25}  # these play so many times fewer deals
 FEW = 1000  # deals in a run that measures the start-up, and the drawing of a report
 SECONDS = 0.5
 MODES = {"run": (), "run --summary-only": ("--summary-only",), "run --report": ("--report",)}
@@ -35,6 +36,7 @@ TARGETS = {
     "samba greedy, run --summary-only": 120,
     "samba greedy, run --report": 78,
     "samba club, kernel": 75,
+    "samba blitz, run --summary-only": 20,
     "samba master, kernel": 5,
     "samba grandmaster, kernel": 2,
     "manzana greedy, kernel": 340,
@@ -42,6 +44,7 @@ TARGETS = {
     "manzana greedy, run --summary-only": 300,
     "manzana greedy, run --report": 175,
     "manzana club, kernel": 204,
+    "manzana blitz, run --summary-only": 60,
     "manzana master, kernel": 13,
     "manzana grandmaster, kernel": 5,
 }
@@ -64,9 +67,7 @@ kernel(1)
 Rate = Callable[[], tuple[float, float]]  # turns and deals a second
 
 
-def run(
-    game: str, deals: int, policy: str = "greedy", *flags: str, cores: int = 1
-) -> tuple[float, float]:
+def run(game: str, deals: int, policy: str = "greedy", *flags: str, cores: int = 1) -> Usage:
     with tempfile.TemporaryDirectory() as out:
         words = ("run", game, "--policy", policy, "--deals", deals, "--seed", 1, "--out", out)
         return simkit(*words, *flags, cores=cores)
@@ -112,7 +113,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
     from simkit.runs.workers.chunk import play_chunk
 
     def kernel(game: str, policy: str) -> Rate:
-        cell, size = cell_of(game, one=policy), CHUNK // (25 if policy.endswith("master") else 1)
+        cell, size = cell_of(game, one=policy), CHUNK // SLOWER.get(policy, 1)
 
         def work(call: int) -> tuple[int, int]:
             deals = play_chunk(cell, call * size, (call + 1) * size, tailored=True)["deals"]
@@ -121,11 +122,12 @@ def contestants(folder: Path) -> dict[str, Rate]:
         return timed(work)
 
     def whole_run(game: str, policy: str, mode: str) -> Rate:
-        turns = play_chunk(cell_of(game, one=policy), 0, 100_000)["deals"]["turns"].mean()
+        turns = play_chunk(cell_of(game, one=policy), 0, 20_000)["deals"]["turns"].mean()
+        many = max(GAMES[game] // SLOWER.get(policy, 1), TAILORED_DEALS)
 
         def rate() -> tuple[float, float]:
-            long, short = (run(game, size, policy, *MODES[mode])[0] for size in (GAMES[game], FEW))
-            deals = (GAMES[game] - FEW) / (long - short)
+            long, short = (run(game, size, policy, *MODES[mode])[0] for size in (many, FEW))
+            deals = (many - FEW) / (long - short)
             return deals * turns, deals
 
         return rate
@@ -142,7 +144,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
     for game in GAMES:
         rules = cell_of(game).rules
         rates[f"{game}, shuffling and dealing alone"] = timed(lambda _, r=rules: (0, deal_only(r)))
-        for policy in ("greedy", "club", "expert", "master", "grandmaster", "random"):
+        for policy in ("greedy", "club", "blitz", "expert", "master", "grandmaster", "random"):
             rates[f"{game} {policy}, kernel"] = kernel(game, policy)
         rates[f"{game} discard=lowest, kernel"] = kernel(game, "club:discard=lowest")
         rates[f"{game} the same in a user's file"] = kernel(game, f"club:discard={folder}/mine.py")
@@ -151,6 +153,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
         for mode in MODES:
             rates[f"{game} greedy, {mode}"] = whole_run(game, "greedy", mode)
         rates[f"{game} club, run"] = whole_run(game, "club", "run")
+        rates[f"{game} blitz, run --summary-only"] = whole_run(game, "blitz", "run --summary-only")
         rates[f"{game}, the tests' Python referee"] = refereed(game)
     for game in OTHER_SAMBAS:
         rates[f"{game} greedy, kernel"] = kernel(game, "greedy")
@@ -198,18 +201,8 @@ def cores(rounds: int, folder: Path) -> None:
 def start(rounds: int, folder: Path) -> None:
     (folder / "floor.py").write_text(FLOOR)
     every = len(CORES)
-    jobs = {
-        "Importing Numba and Polars, with a one-line cached kernel": (folder / "floor.py",),
-        "simkit --help": ("-m", "simkit_cli", "--help"),
-    }
-    seconds: dict[str, list[float]] = {}
-    for _ in range(2 * rounds + 1):
-        for name, words in jobs.items():
-            seconds.setdefault(name, []).append(python(*words)[0])
-        warm = run("manzana", 1000, "club", cores=every)
-        seconds.setdefault("simkit run manzana --deals 1000, warm", []).append(warm[0])
-    for name, times in seconds.items():
-        print(f"{name}: {statistics.median(times):.2f} s")
+    floor = statistics.median(python(folder / "floor.py").seconds for _ in range(2 * rounds + 1))
+    print(f"Importing Numba and Polars, with a one-line cached kernel: {floor:.2f} s")
     for change in range(2):
         (folder / "parts.py").write_text(  # the time makes it new to the cache
             f"{OWN_POLICY}def take(view):\n    return view.pile_size > {change + time.time() % 1}\n"
@@ -221,8 +214,8 @@ def start(rounds: int, folder: Path) -> None:
 def report(rounds: int, folder: Path) -> None:
     for deals in (100_000, 10_000_000):
         with tempfile.TemporaryDirectory(dir=folder) as out:
-            simkit("run", "manzana", "--deals", deals, "--out", out)
-            seconds, peak = simkit("report", out)
+            simkit("run", "manzana", "--policy", "club", "--deals", deals, "--out", out)
+            seconds, peak, *_ = simkit("report", out)
         print(f"A report on {deals:,} Manzana deals: {seconds:.1f} s and {peak:.0f} MB")
 
 
@@ -232,9 +225,10 @@ def ranking(rounds: int, folder: Path) -> None:
     for flags in ((), ("--summary-only",)):
         with tempfile.TemporaryDirectory(dir=folder) as out:
             words = ("compare", "manzana", *field, "--precision", 5, "--seed", 1, *flags)
-            before, (seconds, peak), after = yardstick(), simkit(*words, "--out", out), yardstick()
+            before, ranked, after = yardstick(), simkit(*words, "--out", out), yardstick()
         print(
-            f"Ranking eleven discards to ±5 {' '.join(flags)}: {seconds:.0f} s and {peak:.0f} MB, "
+            f"Ranking eleven discards to ±5 {' '.join(flags)}: {ranked.seconds:.0f} s and "
+            f"{ranked.megabytes:.0f} MB, "
             f"with the yardstick at {(before[0] + after[0]) / 2:,.0f} turns a second"
         )
 
