@@ -4,7 +4,7 @@ Each is a decorator. Its parameter's name and type are in the comment beside it.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,8 @@ from simkit.frontend import (
     plain_name,
     quoted,
 )
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
 class Parsed(click.ParamType[Any]):
@@ -46,6 +48,11 @@ def integer(low: int, high: int) -> Parsed:
         return number
 
     return Parsed("n", parse)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    """One decorator for several options, which `--help` lists in this order."""
+    return lambda command: reduce(lambda inner, each: each(inner), reversed(decorators), command)
 
 
 def at_most_one(**given: object) -> None:
@@ -149,42 +156,50 @@ deal_range_option = click.option(  # deal: range | None
 seat_option = click.option(  # seat: int | None
     "--seat", type=integer(0, 5), metavar="S", help="Use only what this seat saw."
 )
-judge_option = click.option(  # policy: str
-    "--policy",
-    metavar="P",
-    default="grandmaster",
-    show_default=True,
-    help="The trained player that judges, such as one that was trained for your house rules.",
-)
-reading_option = click.option(  # reading: bool
-    "--no-reading",
-    "reading",
-    is_flag=True,
-    flag_value=False,
-    default=True,
-    help="Read nothing into how the others have played: take all worlds as equally likely.",
-)
-points_option = click.option(  # points: bool
-    "--points", is_flag=True, help="Judge by the points of this deal alone, and not by the match."
+_seat_option = partial(click.option, metavar="P", default="master", show_default=True)
+
+game_options = together(  # of a game with a person in it
+    _seat_option("--against", help="The other side."),
+    _seat_option("--partner", help="At a table of four or six."),
+    click.option("--match", is_flag=True, help="Play a whole match, and not just one deal."),
+    players_option,
+    rule_option,
+    totals_option,
+    seed_option,
+    out_option,
 )
 
 
-def seating_options(command: Callable[..., None]) -> Callable[..., None]:
-    """against: str, partner: str, match: bool"""
-    seat = partial(click.option, metavar="P", default="master", show_default=True)
-    match = click.option("--match", is_flag=True, help="Play a whole match, and not just one deal.")
-    command = seat("--partner", help="At a table of four or six.")(match(command))
-    return seat("--against", help="The other side.")(command)
-
-
-def worlds_option(default: int) -> Callable[[Any], Any]:  # worlds: int
-    return click.option(
+def judging_options(worlds: int) -> Decorator:
+    """The options of `advise` and `review`, with the usual number of worlds."""
+    reading = click.option(
+        "--no-reading",
+        "reading",
+        is_flag=True,
+        flag_value=False,
+        default=True,
+        help="Read nothing into how the others have played: take all worlds as equally likely.",
+    )
+    points = click.option(
+        "--points",
+        is_flag=True,
+        help="Judge by the points of this deal alone, and not by the match.",
+    )
+    judge = click.option(
+        "--policy",
+        metavar="P",
+        default="grandmaster",
+        show_default=True,
+        help="The trained player that judges, such as one that was trained for your house rules.",
+    )
+    how_many = click.option(
         "--worlds",
         type=COUNT,
-        default=str(default),
+        default=str(worlds),
         show_default=True,
         help="How many ways of dealing the unseen cards to try. Four times halves the intervals.",
     )
+    return together(reading, points, judge, how_many, seed_option, threads_option)
 
 
 json_option = click.option(  # as_json: bool

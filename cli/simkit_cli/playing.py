@@ -54,26 +54,31 @@ policy_trust_option = _trust(  # for a command that opens no folder but a policy
 )
 
 
-def run_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options of every command that plays into a new run folder."""
-    in_order = (
-        options.players_option,
-        options.rule_option,
-        options.seed_option,
-        options.totals_option,
-        options.threads_option,
-        scheduler_option,
-        options.out_option,
-        summary_only_option,
-        report_option,
-        options.title_option,
-        options.uncompiled_option,
-        policy_trust_option,
-        options.json_option,
-    )
-    for option in reversed(in_order):
-        command = option(command)
-    return command
+run_options = options.together(  # of every command that plays into a new run folder
+    options.players_option,
+    options.rule_option,
+    options.seed_option,
+    options.totals_option,
+    options.threads_option,
+    scheduler_option,
+    options.out_option,
+    summary_only_option,
+    report_option,
+    options.title_option,
+    options.uncompiled_option,
+    policy_trust_option,
+    options.json_option,
+)
+
+search_options = options.together(  # of every command that saves a seeded search
+    options.players_option,
+    options.rule_option,
+    options.seed_option,
+    options.threads_option,
+    options.out_option,
+    policy_trust_option,
+    options.json_option,
+)
 
 
 def play_seeded(function: Callable[..., T], counted: str, given: dict[str, Any]) -> T:

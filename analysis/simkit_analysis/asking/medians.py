@@ -9,14 +9,12 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from simkit_analysis.asking.question import GroupSums, Query
 from simkit_analysis.stats.intervals import Estimate, standard_error, student_quantile
+from simkit_analysis.stats.paired import Floats
 
 MAX_BINS = 4096
-
-Floats = NDArray[np.float64]
 
 
 class Histogram:

@@ -22,12 +22,7 @@ NUMBER = options.integer(0, 10**15)
     help='Weigh a turn of your own, such as "meld 9 9 9; discard 5". May be repeated.',
 )
 @options.rule_option
-@options.reading_option
-@options.points_option
-@options.judge_option
-@options.worlds_option(3000)
-@options.seed_option
-@options.threads_option
+@options.judging_options(worlds=3000)
 @playing.trust_option
 @options.json_option
 def command(source: str, as_json: bool, **others: Any) -> None:

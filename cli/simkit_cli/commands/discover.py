@@ -25,13 +25,7 @@ from simkit_cli import options, output, playing
     "--deals", type=options.COUNT, help="Pairs of deals for the best cards of a round (20,000)."
 )
 @click.option("--check", type=options.COUNT, help="Fresh pairs of deals for the verdict (8,000).")
-@options.players_option
-@options.rule_option
-@options.seed_option
-@options.threads_option
-@options.out_option
-@playing.policy_trust_option
-@options.json_option
+@playing.search_options
 def command(as_json: bool, **others: Any) -> None:
     """Find the best strategy that fits on a card of a few lines.
 

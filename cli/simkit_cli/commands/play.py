@@ -21,12 +21,7 @@ RED_CARD = r"\b(?:10|[2-9JQKA])[♦♥]"
 
 @click.command("play")
 @options.game_argument
-@options.seating_options
-@options.players_option
-@options.rule_option
-@options.totals_option
-@options.seed_option
-@options.out_option
+@options.game_options
 @playing.policy_trust_option
 @options.json_option
 def command(as_json: bool, **others: Any) -> None:
@@ -39,7 +34,7 @@ def command(as_json: bool, **others: Any) -> None:
     _sit(lambda **talk: play(**others, **talk), as_json)
 
 
-def resume(folder: Path, trust: bool, threads: int | None, as_json: bool) -> None:
+def resume(folder: Path, trust: bool, as_json: bool) -> None:
     from simkit_analysis import resume_play
 
     _sit(lambda **talk: resume_play(folder, trust=trust, **talk), as_json)

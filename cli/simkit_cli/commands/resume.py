@@ -1,6 +1,7 @@
 """`simkit resume`: finish, mend or extend a run folder."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -34,8 +35,11 @@ def command(
     from simkit_analysis import open_result, record_in, resume
 
     record = record_in(folder)
-    if record.kind_name == "play" and not (deals or matches or scheduler):
-        import_module("simkit_cli.commands.play").resume(folder, trust, threads, as_json)
+    # A command that talks to a person, as `play` does, has a `resume` of its own.
+    maker = f"{__package__}.{record.kind_name}"
+    own = find_spec(maker) and getattr(import_module(maker), "resume", None)
+    if own and not (deals or matches or scheduler):
+        own(folder, trust, as_json)
         return
     with playing.playing(record.counted, bar=record.compiled) as progress:
         result = resume(

@@ -13,12 +13,7 @@ from simkit_cli import options, output, playing
 @click.argument("source", metavar="(FILE | DIR)")
 @options.deal_range_option
 @options.seat_option
-@options.reading_option
-@options.points_option
-@options.judge_option
-@options.worlds_option(800)
-@options.seed_option
-@options.threads_option
+@options.judging_options(worlds=800)
 @click.option("--report", is_flag=True, help="Also write a page on which to step through the deal.")
 @options.out_option
 @playing.trust_option

@@ -17,12 +17,7 @@ from simkit_cli import options, output, playing
     "--port", type=options.integer(0, 65535), default=0, help="By default, any that is free."
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@options.seating_options
-@options.players_option
-@options.rule_option
-@options.totals_option
-@options.seed_option
-@options.out_option
+@options.game_options
 @playing.trust_option
 @options.json_option
 def command(no_browser: bool, as_json: bool, **others: Any) -> None:

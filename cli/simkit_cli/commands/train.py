@@ -32,13 +32,7 @@ from simkit_cli import options, output, playing
     "--width", type=options.COUNT, help="The network's size: 64 (the default), 128, 192 or 256."
 )
 @click.option("--check", type=options.COUNT, help="Fresh pairs of deals for the verdict (10,000).")
-@options.players_option
-@options.rule_option
-@options.seed_option
-@options.threads_option
-@options.out_option
-@playing.policy_trust_option
-@options.json_option
+@playing.search_options
 def command(as_json: bool, **others: Any) -> None:
     """Train a player like blitz, master or grandmaster, for any rules or against any policy.
 

@@ -41,14 +41,8 @@ from simkit_cli import options, output, playing
     help="Fresh pairs against each opponent to measure the gain (50,000, or 25 times the "
     "--deals or --matches that you give).",
 )
-@options.players_option
-@options.rule_option
-@options.seed_option
 @options.totals_option
-@options.threads_option
-@options.out_option
-@playing.policy_trust_option
-@options.json_option
+@playing.search_options
 def command(as_json: bool, **others: Any) -> None:
     """Search for a policy's best parameters, with CMA-ES.
 
