@@ -93,7 +93,7 @@ def play_seeded(function: Callable[..., T], counted: str, given: dict[str, Any])
 
 @contextmanager
 def playing(counted: str, *, bar: bool = True) -> Iterator[Callable[[int, int], None]]:
-    """Gives the runner's `progress`. `bar=False` leaves the terminal to a debugger."""
+    """Show a progress meter, and give its update. `bar=False` leaves the terminal to a debugger."""
     meter = _bar if bar and sys.stderr.isatty() else _lines
     with stoppable(), prints_aside(), meter(counted) as progress:
         yield progress

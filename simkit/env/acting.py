@@ -28,7 +28,7 @@ def _from_slot(melds: int, slot: int) -> int:
 
 @inline
 def _open_runs(side: Side, with_any: int, without: int) -> int:
-    """Those with a card of one mask, and none of another."""
+    """The open runs with a card of one mask, and none of another."""
     found, runs = 0, side.has.runs & side.has.open
     while runs:
         cards = side.melds[lowest_bit(runs)].cards
@@ -107,7 +107,7 @@ def _play_on_meld(position: Position, entry: Entry) -> bool:
 
 @routine
 def make_plays_of(position: Position, entry: Entry) -> bool:
-    """False means that it can't be done. The position is then spoilt, so try it on a copy."""
+    """Make an action's plays. False if it can't be done, which spoils the position."""
     plays = position.turn.plays
     if entry.kind == actions.OPEN:
         made = open_as_planned(position)

@@ -38,7 +38,7 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
         self._actions: list[int] | None = []
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "OneTableEnv":
-        """The spaces are shared, since they are most of the cost and play never changes them."""
+        """Copy all but the spaces, which are most of the cost and never change."""
         twin = memo[id(self)] = object.__new__(OneTableEnv)
         for shared in (self.observation_spaces, self.action_spaces):
             memo[id(shared)] = shared
@@ -109,7 +109,7 @@ class OneTableEnv(AECEnv):  # type: ignore[misc]
         return rendered(self.tables, self.render_mode)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since there is nothing to release."""
 
     def redeal(self, seed: int | None = None) -> None:
         """Deal afresh the cards that the seat to move can't see, as a fair search needs."""

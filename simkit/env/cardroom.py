@@ -117,7 +117,7 @@ class Cardroom:
         self._address = address_of(step_tables, tailor)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Records are windows on memory, and players hold addresses, so both are made again."""
+        """Pickle without records and players, which hold addresses and are made again."""
         return vars(self) | {"_seating": self._seating.memory, "_players": None, "_seated": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -162,7 +162,7 @@ class Cardroom:
         return self._step(chosen.astype(np.int64), True)
 
     def _reset_some(self, seed: int, chosen: NDArray[np.bool_]) -> Stepped:
-        """Each gets the deal that a whole reset gives it, and then deals that no other gets."""
+        """Give some tables the deal that a whole reset would, and then deals that no other gets."""
         own, numbers = self._episodes["own"], np.flatnonzero(chosen)
         own["is_seeded"][numbers], own["seed"][numbers] = True, as_signed(seed)
         own["unit"][numbers] = numbers
@@ -180,7 +180,7 @@ class Cardroom:
         return int(given)
 
     def step(self, actions: ArrayLike) -> Stepped:
-        """If any action is illegal, no table moves."""
+        """Make an action at each table. If any is illegal, no table moves."""
         given = np.asarray(actions)
         if given.shape != (self.count,) or given.dtype.kind not in "iu":
             raise InputError(

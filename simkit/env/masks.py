@@ -57,7 +57,7 @@ def _can_end(position: Position) -> bool:
 
 @routine
 def _can_finish(trial: Position) -> bool:
-    """The same, but perhaps after `open` or `go out`, which the next mask will then allow."""
+    """Whether the turn can end, perhaps after `open` or `go out`, which the next mask allows."""
     if _can_end(trial):
         return True
     if not trial.hand.size:
@@ -171,7 +171,7 @@ def _try_plays(position: Position, table: ActionList, allowed: Allowed) -> None:
 
 @routine
 def list_allowed(position: Position, table: ActionList, allowed: Allowed) -> None:
-    """It reads the position alone, and so nothing that the seat may not know."""
+    """List the allowed actions, from the position alone, which holds only what the seat knows."""
     allowed.size = 0
     if position.phase == BEFORE_TAKE:
         takes = legal_takes(position)

@@ -9,7 +9,7 @@ RENDER_MODES = ["ansi", "human"]
 
 
 class RenderModeError(InputError, TypeError):
-    """Stable-Baselines3 asks for pictures, and does without them only after a `TypeError`."""
+    """A mode that there isn't. Stable-Baselines3 does without pictures only after a `TypeError`."""
 
 
 def render_mode_from(mode: str | None) -> str | None:

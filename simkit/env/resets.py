@@ -39,7 +39,7 @@ def seeds_from(value: Seeds, tables: int) -> int | list[int | None] | None:
 
 
 def chosen_tables(mask: ArrayLike, tables: int) -> NDArray[np.bool_]:
-    """A list of tables' numbers is refused, since as a mask it would mean other tables."""
+    """The mask of the tables to reset. A list of numbers would mean others, and is refused."""
     given = np.full(tables, mask) if isinstance(mask, bool | np.bool_) else np.asarray(mask)
     if given.shape != (tables,) or not np.isin(given, (False, True)).all():
         raise InputError(

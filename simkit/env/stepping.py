@@ -129,7 +129,7 @@ def _book(seating: Seating, episode: Episode) -> None:
 
 @inline
 def _end(seating: Seating, episode: Episode, side: int) -> int:
-    """Returns a side's reward."""
+    """End an episode, and return a side's reward."""
     totals, start = episode.schedule.totals, episode.schedule.starting_totals
     lead, episode.state = totals[side] - totals[1 - side], ENDED
     if episode.schedule.most_deals == 1:
@@ -198,7 +198,7 @@ def _obey(seating: Seating, episode: Episode, action: int, table: ActionList) ->
 
 @inline
 def _fetch(episode: Episode) -> None:
-    """The tables don't fit the processor's cache, so each is fetched during the one before."""
+    """Prefetch a table during the one before, since they don't all fit the processor's cache."""
     table, position = episode.table, episode.table.position
     prefetch(episode.schedule)
     prefetch(position.hand)
@@ -228,7 +228,7 @@ def step_tables(
     observations: Array[Float32],
     masks: Array[Int8],
 ) -> int:
-    """Deal at the booked tables, and unless it is a reset make the `chosen` actions at the rest.
+    """Step each table, and return the number of one at which a policy broke a rule, or -1.
 
     Returns the number of a table at which a policy broke a rule, or -1. It changes nothing that
     the tables share, so threads may each step some of them.

@@ -49,7 +49,7 @@ class ManyTablesEnv(VectorEnv):
         return _observations(stepped), rewards, states == ENDED, states == CUT_OFF, _infos(stepped)
 
     def deal_logs(self, table: int) -> list[dict[str, Any]]:
-        """Those of a table's episode so far. Ask before the step that follows its end."""
+        """The logs of a table's episode so far. Ask before the step that follows its end."""
         return self._tables.deal_logs(table)
 
     def deal_log(self, table: int) -> dict[str, Any]:

@@ -113,7 +113,7 @@ def unknown_card(given: object) -> InputError:
 
 
 def _run_together(word: str) -> list[Name]:
-    """A symbol goes to the ranks after it if one comes first, and else to those before it."""
+    """Read a word of several cards. A symbol suits the ranks before it, unless one comes first."""
     parts = re.findall(f"({_FACE})([cdhs]?)|({_SYMBOL})", word)
     step = 1 if parts[0][2] else -1
     names, suit = list[Name](), None

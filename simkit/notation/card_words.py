@@ -65,7 +65,7 @@ class _Word(NamedTuple):
 
     @property
     def may_be_plural(self) -> bool:
-        """`9s` is nines, or the nine of spades."""
+        """Whether it may be a plural, as `9s` is nines or else the nine of spades."""
         return self.typed.endswith("s") and self.plain[:-1] in FACES
 
 
@@ -264,7 +264,7 @@ def _cards(items: list[_Item], is_meld: bool) -> list[int]:
 
 
 def _with_suits(items: list[_Item]) -> list[_Item]:
-    """A suit alone goes to the ranks after it if one comes first, and else to those before it."""
+    """Give each lone suit to the ranks after it if one comes first, and else to those before it."""
     cards: list[_Item] = []
     leads, suit = bool(items) and items[0].name.is_suit, None
     for before, item in pairwise([_Item(Name(), ""), *items]):

@@ -49,7 +49,7 @@ def after_turn(melds: BothMelds, turn: Turn) -> BothMelds:
 
 
 def meld_name(cards: Sequence[int], added: Sequence[int] = ()) -> str:
-    """`the Qs`, `5H-9H` or `the wilds`. A run is `5-9` unless it or `added` shows its suit."""
+    """Name a meld: `the Qs`, `5H-9H`, `the wilds`, or `5-9` if no card shows the run's suit."""
     if not (own := naturals(cards)):
         return "the wilds"
     low, high = RANK_NAMES[rank_in(own[0])], RANK_NAMES[rank_in(own[-1])]

@@ -32,7 +32,7 @@ def score_parts(frame: pl.DataFrame) -> Figure:
 
 
 def _waterfall(frame: pl.DataFrame) -> Figure:
-    """Each part starts where the one above it ends, and so they arrive at the score."""
+    """Draw each part from where the one above it ends, so that they arrive at the score."""
     figure, (axes,) = style.figure(0.6 + 0.31 * len(frame))
     reached = 0.0
     for place, row in enumerate(frame.iter_rows(named=True)):

@@ -23,8 +23,9 @@ _DETAILS = 4  # ranks and suits, among those whose chances clearly change
 
 
 class RankedTurn(msgspec.Struct, frozen=True):
-    """`points` is our score less theirs at the end of the deal, and `win` our chance in the match.
+    """One turn of an advice, with its figures.
 
+    `points` is our score less theirs at the end of the deal, and `win` our chance in the match.
     `cost` and `win_cost` are what the best turn has more of them.
     """
 
@@ -67,7 +68,10 @@ class Change(msgspec.Struct, frozen=True):
 
 
 class Advice(msgspec.Struct, Result, frozen=True):
-    """`position` is the text of a position file, and `considered` counts the turns screened."""
+    """The result of `advise`.
+
+    `position` is the text of a position file, and `considered` counts the turns screened.
+    """
 
     verdict: str
     turns: list[RankedTurn]
@@ -142,7 +146,7 @@ def _changes_table(changes: list[Change]) -> DataTable:
 
 
 def changes_of(best: Figures, second: Figures) -> list[Change]:
-    """From two turns in the same worlds, played to the end."""
+    """How the events' chances differ between two turns, played to the end in the same worlds."""
     pairs = ((name, one, second.events[name]) for name, one in best.events.items())
     return [
         Change(

@@ -77,7 +77,7 @@ def advise(
 
 
 def coach_for(rules: Rules, policy: str | Policy, pool: Threads, reading: bool = True) -> Coach:
-    """Compiling would keep the main thread deaf to Ctrl-C."""
+    """Make a coach on another thread, since compiling would keep this one deaf to Ctrl-C."""
     check_policies([judge := as_policy(policy, rules)], rules)
     return result_of(pool.submit(Coach, rules, judge, reading))
 
@@ -107,7 +107,7 @@ def advice_on(
     result_of(pool.submit(lambda: judge.can_cut))
 
     def sure(some: Sequence[Choice], found: Sequence[Figures]) -> list[bool]:
-        """A few worlds can't tell a sure win from a near one, so the sure one is put first."""
+        """Which turns are sure to win the match, which a few worlds can't tell from nearly."""
         return [not by_points and wins_outright(*each) for each in zip(some, found, strict=True)]
 
     def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:

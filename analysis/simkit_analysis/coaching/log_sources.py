@@ -44,7 +44,7 @@ class Found(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """A log is read only if it is wanted, so a slip in one doesn't keep back another."""
+    """A log that is read only if it is wanted, so that a slip in one doesn't keep back another."""
 
     number: int
     read: Callable[[], Found]
@@ -61,7 +61,7 @@ def _is_folder(source: FilePath) -> bool:
 def legal_logs(
     source: FilePath, deals: int | range | None, seat: int | None, trust: bool
 ) -> Iterator[Found]:
-    """As `find_logs`, but each as far as it is legal, and as `seat` saw it."""
+    """The logs that `find_logs` gives, each as far as it is legal, and as `seat` saw it."""
     for place, found in enumerate(find_logs(source, deals, trust)):
         is_secret = _is_folder(source) and found.log.seat == SEAT and seat not in (None, SEAT)
         if is_secret and place and deals is None and not found.fault:
@@ -77,7 +77,7 @@ def legal_logs(
 
 
 def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Iterator[Found]:
-    """With no `deals`, all those of a file."""
+    """The logs of these deals in a source, or with no `deals` all those of a file."""
     if is_run(source):
         if deals is None:
             raise InputError("say which of the folder's deals with --deal, as in --deal 0-4")
@@ -94,7 +94,7 @@ def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Itera
 
 
 def logs_in(file: TextFile, deals: int | range | None) -> Iterator[Found]:
-    """As `find_logs`, for a file that is open."""
+    """The logs of these deals in a file that is open."""
     file.expect(Kind.LOGS, Kind.RECORD)
     if file.kind is Kind.RECORD:
         return _read_chosen(_of_record(file), deals, file.name)
@@ -112,7 +112,7 @@ def _read_chosen(
 
 
 def _chosen(entries: Iterator[_Entry], wanted: range, name: str) -> Iterator[_Entry]:
-    """By the numbers that they bear, or if the file has no such numbers, by their places."""
+    """The wanted entries, by their own numbers or, if the file has none, by their places."""
     by_place, found, place = dict[int, _Entry](), set[int](), -1
     are_places = True  # whether every number so far is its deal's place
     for place, entry in enumerate(entries):

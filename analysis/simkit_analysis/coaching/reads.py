@@ -26,7 +26,7 @@ class Read(msgspec.Struct, frozen=True):
 
 
 def reads_of(judge: Judge) -> list[Read]:
-    """For each other seat, the likeliest first."""
+    """What each other seat may hold, the likeliest first."""
     held, players, reads = judge.held(WORLDS), judge.coach.rules.players, []
     for step in range(1, players):
         counts = held[:, (judge.position.seat + step) % players]
@@ -39,7 +39,7 @@ def reads_of(judge: Judge) -> list[Read]:
 
 
 def reads_text(reads: Sequence[Read]) -> str:
-    """Of the next player."""
+    """A sentence on what the next player probably holds."""
 
     def told(read: Read) -> str:
         return plus_minus(read.chance, read.high - read.chance, percent=True)

@@ -20,7 +20,7 @@ def worth_remembering(
     figures: Sequence[Figures],
     by_points: bool,
 ) -> list[str]:
-    """Each turn is set against the first, which is the best, in both halves of each range."""
+    """Notes on whether another turn beats the first, and best, in either half of a size's range."""
     if not sizes or len(figures) < 2:
         return []
     best, *others = (each.points if by_points else each.wins for each in figures)

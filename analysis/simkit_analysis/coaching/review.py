@@ -52,7 +52,7 @@ _NOTHING = Estimate(0.0, 0.0, 0.0)
 
 
 class _Decision(NamedTuple):
-    """A turn has one before its take, one after its draw, or both."""
+    """A judged choice. A turn has one before its take, one after its draw, or both."""
 
     best: str | None  # None where nothing better was found
     cost: Estimate

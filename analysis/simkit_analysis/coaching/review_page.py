@@ -37,7 +37,7 @@ MAX_DEALS = 100
 
 
 def page_for(source: FilePath, deals: range | None, out: Path | None) -> Path:
-    """Within `out`, or within a folder that is reviewed, or beside a file."""
+    """The page's path: within `out`, or within a folder that is reviewed, or beside a file."""
     path = Path("deal" if source == "-" else source)
     numbers = (
         "".join(f"-{number}" for number in dict.fromkeys((deals[0], deals[-1]))) if deals else ""
@@ -63,7 +63,7 @@ def write_review(reviews: Iterable[DealReview], file: str | os.PathLike[str]) ->
 def review_html(
     reviews: Sequence[DealReview], links: Sequence[tuple[str, str]] = (), notice: str = ""
 ) -> str:
-    """`links` are pairs of an address and its text."""
+    """The page of some reviews. `links` are pairs of an address and its text."""
     if not 0 < len(reviews) <= MAX_DEALS:
         raise InputError(f"A page holds 1 to {MAX_DEALS} deals.")
     script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")

@@ -52,7 +52,7 @@ class SavedGame(FolderRecord, kw_only=True):
         check_numbers(self.cell)
 
     def scores(self, folder: Path) -> list[tuple[int, int]]:
-        """Those of the finished deals, from their file, since playing the turns again is slow."""
+        """The finished deals' scores, from their file, since playing the turns again is slow."""
         file, scores = folder / FINISHED_DEALS, []
         for line in read_text(file, MAX_SAVED_BYTES).splitlines() if file.exists() else ():
             with suppress(msgspec.DecodeError):  # its owner may have added notes

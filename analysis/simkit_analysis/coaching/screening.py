@@ -26,7 +26,7 @@ def check_worlds(worlds: int) -> None:
 
 
 def merits(figures: Figures, by_points: bool) -> Floats:
-    """At the cut, which is good enough for dropping poor turns."""
+    """A turn's truncated values by world, which are good enough for dropping poor turns."""
     return figures.points.cut if by_points else figures.wins.cut + TIE_BREAK * figures.points.cut
 
 
@@ -67,7 +67,7 @@ def over_worlds(values: Floats, level: float = LEVEL) -> Estimate:
 
 
 def gap_between(one: Rolled, other: Rolled, level: float = LEVEL) -> Estimate:
-    """The estimates at the cut vary little but may be off, and the ends are right but vary much.
+    """The gap between two turns, from their truncated values and from the deals' ends.
 
     So the gap at the cut is corrected by the ends, as far as there are enough worlds to tell.
     """

@@ -24,7 +24,7 @@ def tried(
     in_full: bool,
     pool: Threads | None = None,
 ) -> list[Figures]:
-    """With no `pool`, on this thread."""
+    """Roll each choice out in the same worlds, on the `pool` or else on this thread."""
     size = min(worlds, LAP)
     sums: list[Any] = [0] * len(choices)
     counts = np.zeros(size)

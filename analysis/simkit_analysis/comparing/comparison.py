@@ -275,7 +275,7 @@ class _Account(Standings):
         return Chart("differences", table.title, draw, "", finding, table)
 
     def _parts_chart(self) -> Chart:
-        """Without the parts of a yardstick, or of a mirror image."""
+        """The chart of the margins' parts, without those of a yardstick or of a mirror image."""
         entries = self._entries[:1] if len(self.policies) == 2 else self._entries
         parts, best = [self._rating_parts[entry.a] for entry in entries], entries[0]
         if len(entries) == 1:
@@ -336,7 +336,7 @@ class _Account(Standings):
         return " ".join(said)
 
     def _luck(self) -> Section:
-        """Of the pairings of one policy, with the better one first. The file has them all."""
+        """The luck in one policy's pairings, with the better one first. The file has them all."""
         own = (m for m in self._matchups if (self.against or self._entries[0].a) in (m.a, m.b))
         rows: list[TableRow] = [
             (

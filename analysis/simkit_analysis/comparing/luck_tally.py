@@ -57,7 +57,7 @@ LUCK = Reducer({"luck-1": LuckCounter})
 
 
 class Luck(NamedTuple):
-    """For a cell's first policy."""
+    """How single deals go for a cell's first policy."""
 
     deals_won: Estimate = UNKNOWN
     """A level deal is half a win."""
@@ -66,7 +66,7 @@ class Luck(NamedTuple):
 
 
 def knows_luck(run: Run) -> bool:
-    """Rows can be counted again, but tallies from before these sums can't."""
+    """Whether a run has these sums. Rows can be counted again, but older tallies can't."""
     return LUCK.is_within(run.manifest.tallies or LUCK.name)
 
 
@@ -76,7 +76,7 @@ def luck_by_cell(run: Run) -> dict[int, Luck]:
 
 
 def luck_of(tally: pl.DataFrame) -> Luck:
-    """A bundle holds whole units, so the bundles are the independent observations."""
+    """The luck in a tally, whose bundles of whole units are the independent observations."""
     rows = tally.filter(pl.col("measure").is_in(_MEASURES)).sort("key")
     sums = np.array(
         [rows.filter(measure=name)["total"].cast(pl.Int128).to_list() for name in _MEASURES], object

@@ -17,7 +17,10 @@ def of_unfinished(unfinished: int, matches: int) -> str:
 
 
 def of_totals(totals: tuple[int, int], favoured: str | None, hint: str = "") -> str:
-    """`favoured` has the first total on either side. Without it the totals stay with the sides."""
+    """The sentence on starting totals.
+
+    `favoured` has the first total on either side. Without it the totals stay with the sides.
+    """
     if favoured:
         return f"This is with {favoured} starting from {totals[0]:,} points against 0."
     if totals[0] != totals[1]:

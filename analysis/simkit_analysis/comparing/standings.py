@@ -95,7 +95,7 @@ class Standings:
 
     @property
     def precision_met(self) -> bool | None:
-        """False if play stopped at the cap or was interrupted. None if no precision was asked."""
+        """Whether the precision was reached, or None if none was asked for."""
         return bool(self._places) and self._goal.is_met(self._margins) if self._goal else None
 
     @cached_property
@@ -160,7 +160,7 @@ class Standings:
 
     @cached_property
     def ranking(self) -> pl.DataFrame:
-        """Best first, by the mean margin over a policy's opponents, or by its mean win rate."""
+        """The policies, best first, by the mean margin or win rate over their opponents."""
         frame = frame_of(self._ratings, tier=int, a=str, margin=Estimate, win_rate=self._wins)
         return frame.rename({"a": "policy"})
 
@@ -225,7 +225,7 @@ class Standings:
 
     @cached_property
     def _places(self) -> list[Place]:
-        """Nothing, until every pairing has played."""
+        """The ranking's places, which are empty until every pairing has played."""
         is_whole = len(self._sums) == len(self.run.cells)
         return ranking.rank(self._leads, *self._field) if is_whole else []
 
@@ -268,7 +268,7 @@ class Standings:
 
     @cached_property
     def _entries(self) -> list[Rating]:
-        """Best first, and without the policy that they all played against."""
+        """The ratings, best first, without the policy that they all played against."""
         return [rating for rating in self._ratings if rating.a != self.against]
 
     @cached_property

@@ -98,7 +98,7 @@ class Explanation:
 
     @cached_property
     def situations(self) -> list[Situation]:
-        """From the side of `a`."""
+        """The situations in which the two differed, from the side of `a`."""
         return [self._situation(b) for b in self.split.buckets if b.forks or b.points]
 
     @property

@@ -14,7 +14,7 @@ _MOST = 0.55  # a situation with barely half of a margin leaves as much unexplai
 
 
 class BucketSums(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Over pairs of deals: the worth of the turns that differed, their number, and the squares."""
+    """Sums over pairs of deals: the differing turns' worth, their number, and the squares."""
 
     by: str
     bucket: str
@@ -62,7 +62,7 @@ class SavedWhy(Saved):
 
 
 def read_why(run: Run) -> list[Split]:
-    """Nothing, unless the folder has a split of just the deals that it now holds."""
+    """The folder's splits, or nothing unless they are of just the deals that it now holds."""
     if not inside(run.path, SavedWhy.FILE).is_file():
         return []
     saved = SavedWhy.read(run.path)
@@ -89,5 +89,5 @@ def leading_bucket(buckets: Sequence[BucketSums]) -> BucketSums | None:
 
 
 def _is_clear(bucket: BucketSums, margin: int) -> bool:
-    """By three standard errors, since it is picked from some thirty."""
+    """Whether a situation gains by three standard errors, since it is picked from some thirty."""
     return bucket.points * margin > 0 and bucket.points**2 > 9 * bucket.point_squares

@@ -75,7 +75,7 @@ def _saved(idle: SimpleQueue[Helper], helpers: int, figures: Iterable["Figure"])
 
 
 def _pickled(figure: "Figure") -> bytes | None:
-    """None for a figure that holds a local function, as one with `bar_label` does."""
+    """A pickled figure, or None if it holds a local function, as one with `bar_label` does."""
     try:
         return pickle.dumps(figure)
     except (AttributeError, pickle.PicklingError):

@@ -18,7 +18,7 @@ _ENDS = {"margin": "", "value": "", "noise": "", "win_rate": "win_"}
 
 @dataclass(frozen=True)
 class Lead:
-    """That of `a` over `b`. Where matches were played, those decide who is better."""
+    """The lead of `a` over `b`. Where matches were played, those decide who is better."""
 
     a: str
     b: str
@@ -43,12 +43,12 @@ class Lead:
         return (self.deciding.low > 0) - (self.deciding.high < 0)
 
     def reversed(self) -> Self:
-        """The same, from the side of `b`."""
+        """The same lead, from the side of `b`."""
         wins = self.win_gain and self.win_gain.times(-1)
         return replace(self, a=self.b, b=self.a, margin=self.margin.times(-1), win_gain=wins)
 
     def of_leader(self) -> Self:
-        """The same, from the side that is ahead."""
+        """The same lead, from the side that is ahead."""
         return self.reversed() if self.deciding.value < 0 else self
 
     @property
@@ -67,20 +67,20 @@ class Lead:
 
     @property
     def record(self) -> str:
-        """`wins 60% of matches`, or else `averages +35 points a deal`, with the interval."""
+        """How `a` fares, as in `wins 60% of matches` or `averages +35 points a deal`."""
         if self.win_rate:
             return f"wins {in_words(self.win_rate, 'of matches', percent=True)}"
         return f"averages {points_in_words(self.margin)}"
 
     @property
     def gain(self) -> str:
-        """`+4% of matches and +35 points a deal`, with the intervals."""
+        """The lead as a gain, as in `+4% of matches and +35 points a deal`, with intervals."""
         wins = self.win_gain and in_words(self.win_gain, "of matches", percent=True, signed=True)
         return " and ".join(filter(None, [wins, points_in_words(self.margin)]))
 
     @property
     def headings(self) -> list[str]:
-        """Those of `cells`."""
+        """The headings of `cells`."""
         return [*(["matches won"] if self.win_gain else []), "points a deal"]
 
     def cells(self, *, as_gain: bool = False) -> list[Shown]:

@@ -47,7 +47,7 @@ def _rows(frames: Frames, table: str) -> dict[str, Row]:
 
 
 def _say(figure: Row | Estimate, noun: str = "", signed: bool = False) -> str:
-    """`45.9 turns (44.6 to 47.3)`."""
+    """A figure within a sentence: `45.9 turns (44.6 to 47.3)`."""
     text = show(figure, signed=signed) if isinstance(figure, Estimate) else shown(figure)
     if text.value == "1":
         noun = noun.removesuffix("s")

@@ -84,5 +84,5 @@ def _is_among(path: Path, digests: list[str]) -> bool:
 
 
 def _digest(data: bytes) -> str:
-    """It leaves out an SVG's frame, since the copy within a page is cropped."""
+    """A file's digest, without an SVG's frame, since the copy within a page is cropped."""
     return hashlib.sha256(SVG_FRAME.sub(b"", data, count=1)).hexdigest()[:32]

@@ -29,7 +29,7 @@ _CARD = re.compile(r"\b(10|[2-9JQKA])([CDHS])\b|\bJK\b")
 
 
 class Button(NamedTuple):
-    """`order` is what a click sends, and `key` the letter that does the same."""
+    """A button. `order` is what a click sends, and `key` the letter that does the same."""
 
     order: str
     label: str
@@ -79,7 +79,7 @@ class Zone:
 
 
 class DrawnPosition(NamedTuple):
-    """From the far side of the table to the near. `others` go round from the next seat."""
+    """A table's zones, from the far side to the near. `others` go round from the next seat."""
 
     others: list[Zone]
     theirs: Zone
@@ -156,7 +156,10 @@ def drawn_table(
     sides: tuple[str, str] = ("Your side", "Their side"),
     pile: Sequence[int] | None = None,
 ) -> DrawnPosition:
-    """From `seat`, with `melds` by side and `hands` by seat. No hand is read from `position`."""
+    """Draw a table as `seat` sees it, with `melds` by side and `hands` by seat.
+
+    No hand is read from `position`.
+    """
     from simkit.engine.capturing import pile_is_spoilt
     from simkit.engine.convert import listed
     from simkit.notation.melds import side_facts
@@ -180,7 +183,7 @@ def drawn_table(
 
 
 def drawn_position(typed: "TypedPosition") -> DrawnPosition:
-    """Of a position file, which need not be one that can arise."""
+    """Draw the table of a position file, which need not be one that can arise."""
     from simkit.notation.positions.sizes import hand_names
 
     ours, theirs = (

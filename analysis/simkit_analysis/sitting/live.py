@@ -255,7 +255,7 @@ class LiveSitting:
 
     @property
     def _turns(self) -> list[dict[str, Any]]:
-        """Those that are saved of the deal on the table."""
+        """The saved turns of the deal on the table."""
         return self.saved.deals[len(self.over)]
 
     @property

@@ -51,7 +51,7 @@ def _cards(key: str, words: str, rules: Rules) -> list[int]:
 
 
 def _check_headings(deal: TypedDeal, rules: Rules, names: Sequence[str]) -> None:
-    """Each must be readable, though the start of the deal need not be whole yet."""
+    """Refuse a heading that can't be read, though the start of the deal need not be whole yet."""
     for key in ("hand", "pile"):
         if line := deal.one(key):
             with naming(f"{line.place}: {key}"):
@@ -144,7 +144,7 @@ class RecordDraft:
         return _read(tuple(self.deal.headings), tuple(turns), is_open)
 
     def _with_line(self, line: Line, words: str | None) -> Self:
-        """With other words on a line, or with none. Any comment on it stays."""
+        """The draft with other words on a line, or with none. Any comment on it stays."""
         typed = self.lines[line.number - 1]
         comment = typed[len(without_comment(typed).rstrip()) :]
         new = f"{words}{comment}" if words else comment.strip()
@@ -158,7 +158,7 @@ class RecordDraft:
         )
 
     def _with_new_line(self, words: str, before: Iterable[Line]) -> Self:
-        """With a line above the first of these, or else at the end."""
+        """The draft with a line above the first of these, or else at the end."""
         at = next((line.number - 1 for line in before), len(self.lines))
         return replace(self, lines=(*self.lines[:at], words, *self.lines[at:]))
 
@@ -223,7 +223,7 @@ class RecordDraft:
         return self.with_headings({"red threes": [*kept, f"{name} {count}" if count else ""]})
 
     def with_headings(self, changes: Mapping[str, Iterable[str]]) -> Self:
-        """With these words on the lines of each heading."""
+        """The draft with these words on the lines of each heading."""
         draft = self
         for key, new in changes.items():
             pairs = list(zip_longest(draft.deal.all(key), filter(None, new)))
@@ -236,7 +236,7 @@ class RecordDraft:
         return draft
 
     def begun_by(self, first: str) -> Self:
-        """With another seat to begin. The turns go round the table with it."""
+        """The draft with another seat to begin. The turns go round the table with it."""
         names, step = self.names, self.names.index(first) - self.first_seat
         moved = {name: names[(seat + step) % len(names)] for seat, name in enumerate(names)}
         moved[ME], draft = moved[names[self.own_seat]], self
@@ -279,7 +279,7 @@ class RecordDraft:
             return str(error)
 
     def gone_on(self) -> Self:
-        """At the first turn that is wrong or missing. What was begun of this one is dropped."""
+        """The draft at its first wrong or missing turn. What was begun of this one is dropped."""
         return replace(self, begun="").at_turn(self.slip[0])
 
     def at_turn(self, turn: int) -> Self:
@@ -300,20 +300,23 @@ class RecordDraft:
         return draft
 
     def with_turn_before(self, turn: int) -> Self:
-        """At a new, empty turn above this one. Above the first, it is that of the seat before."""
+        """The draft at a new, empty turn above this one.
+
+        Above the first, it is that of the seat before.
+        """
         mover = self.at_turn(turn).mover if turn else self.names[self.first_seat - 1]
         draft = self._with_new_line(f"{mover}:", self.turns[turn:])._renumbered(turn, 1)
         return (draft._reseated(turn + 1) if turn else replace(draft, first=mover)).at_turn(turn)
 
     def without_turn(self, turn: int) -> Self:
-        """Without a turn. Without the first, the deal is begun by the next seat."""
+        """The draft without a turn. Without the first, the deal is begun by the next seat."""
         draft = self._with_line(self.turns[turn], None)._renumbered(turn, -1)
         if turn or not draft.turns:
             return draft._reseated(turn).gone_on()
         return replace(draft, first=self.names[(self.first_seat + 1) % len(self.names)]).gone_on()
 
     def _renumbered(self, turn: int, step: int) -> Self:
-        """With all half-made turns set aside, and those from `turn` on moved by a step."""
+        """The draft with all half-made turns set aside, and those from `turn` on moved a step."""
         waiting = {**self.aside, self.at: self.begun}
         aside = {
             at + step * (at >= turn): words
@@ -323,7 +326,7 @@ class RecordDraft:
         return replace(self, begun="", aside=aside)
 
     def _reseated(self, start: int) -> Self:
-        """With the others' turns from `start` to the person's next passed round in order.
+        """The draft with the others' turns from `start` to the person's next passed round.
 
         Clicks give each turn to the next seat, so one that is missed or doubled shifts the rest.
         """
@@ -337,11 +340,14 @@ class RecordDraft:
         return draft
 
     def step_back(self) -> Self:
-        """Without the last step of the half-made turn."""
+        """The draft without the last step of the half-made turn."""
         return replace(self, begun=self.begun.rpartition(";")[0].strip())
 
     def after(self, *orders: Order) -> Self:
-        """With more steps of the turn. Another seat is taken to have drawn, unless told."""
+        """The draft with more steps of the turn.
+
+        Another seat is taken to have drawn, unless told.
+        """
         mover = self.mover
         if not (self.begun or mover == self.names[self.own_seat] or orders[0].kind in TAKES):
             orders = Order("stock"), *orders

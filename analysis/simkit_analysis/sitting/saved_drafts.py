@@ -28,7 +28,7 @@ class SavedDraft(FolderRecord):
         return self.game
 
     def extent(self, folder: Path) -> Extent:
-        """A draft can always be taken further."""
+        """The draft's lines. It is never complete, since it can always be taken further."""
         return Extent(len(self.text.splitlines()), "lines", complete=False)
 
     def way_on(self, folder: Path) -> str:

@@ -36,7 +36,7 @@ class Trend(NamedTuple):
 def trend_of(
     figures: Sequence[AtSetting], is_scale: bool, freedom: int, claims: int
 ) -> Trend | None:
-    """`is_scale` says that the settings follow one rising number."""
+    """How a figure changes over the settings, which follow one rising number if `is_scale`."""
     known = [figure for figure in figures if math.isfinite(figure.estimate.reach)]
     if len(known) < 2:
         return None

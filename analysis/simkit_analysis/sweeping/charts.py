@@ -64,7 +64,7 @@ def _curve(axes: Axes, settings: list[Any], measure: Measure, grid: Floats, room
 
 
 def _count_axis(axes: Axes, highs: Floats) -> None:
-    """A series can take thousands of times as long at one setting as at another."""
+    """Scale an axis of series' lengths, which may differ by thousands of times."""
     known = highs[np.isfinite(highs)]
     if known.size and known.max() > 30 * known.min():
         axes.set_yscale("log")
@@ -75,7 +75,7 @@ def _count_axis(axes: Axes, highs: Floats) -> None:
 
 
 def _dots(axes: Axes, settings: list[Any], measure: Measure, grid: Floats, room: float) -> None:
-    """For values that have no order, such as strategies."""
+    """Draw a dot for each of some values that have no order, such as strategies."""
     (value, low, high), places = grid.T, range(len(settings))
     axes.hlines(places, low, high, color=style.BLUE, linewidth=1.4)
     axes.plot(value, places, "o", color=style.BLUE, markersize=3.5)

@@ -69,7 +69,7 @@ def figures_of(tally: pl.DataFrame, cells: Sequence[Cell], cell: int, luck: Luck
 
 
 def stored_figures(run: Run) -> dict[int, Figures]:
-    """By cell, for those that have been played."""
+    """The stored deals' figures, for each cell that has been played."""
     luck = luck_by_cell(run) if run.cells[0].legs == 2 else {}
     tallies = run.tallies(FULL).items()
     return {cell: figures_of(tally, run.cells, cell, luck.get(cell)) for cell, tally in tallies}

@@ -33,7 +33,7 @@ def reducer_for(cell: Cell) -> Reducer:
 
 
 def series_lengths(figures: Mapping[str, Estimate]) -> dict[str, Estimate]:
-    """Those that follow from a setting's other figures."""
+    """The deals or matches that skill takes to show, from a setting's other figures."""
     found = {}
     if "deals_won" in figures:
         names = "margin", "standardised_margin", "deals_won"

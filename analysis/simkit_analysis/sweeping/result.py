@@ -155,7 +155,7 @@ class Sweep(Result):
 
     @cached_property
     def _figures(self) -> dict[int, Figures]:
-        """By cell, for those that have been played."""
+        """The figures of each cell that has been played."""
         found = self._stored
         if self.trainings:
             found = with_noise(found, self._retraining, self.run)
@@ -202,7 +202,7 @@ class Sweep(Result):
         )
 
     def _change(self, measure: Measure, key: str = "") -> Trend | None:
-        """The same for a measure, allowing for the others of its topic."""
+        """How a measure differs between the settings, allowing for the others of its topic."""
         return self._trend(measure.name, sum(m.topic == measure.topic for m in self.measures), key)
 
     def _fields(self) -> dict[str, Any]:
@@ -305,7 +305,7 @@ class Sweep(Result):
             )
 
     def _headline(self, measures: Sequence[Measure]) -> str:
-        """For a chart of these measures: of the first that clearly changes, or the question."""
+        """A chart's title: the first of these measures that clearly changes, or the question."""
         varied, where = listed(self.varied, "and"), in_game([self.run])
         for measure in measures:
             if not ((trend := self._change(measure)) and trend.is_clear):

@@ -57,7 +57,10 @@ def _typed(text: str) -> Iterable[str]:
 
 
 def _may_mark_thousands(items: list[str]) -> bool:
-    """`1,000` must, and `500,1,500` may. `50,100,200` is in order, so it is what it seems."""
+    """Whether the commas between these items may mark thousands.
+
+    `50,100,200` is in order, so it is what it seems.
+    """
     if any(re.match(r"0\d\d", item) for item in items):
         return True
     joins = [

@@ -34,7 +34,7 @@ class Axis(NamedTuple):
 
 
 def axis_of(parameter: Parameter) -> Axis:
-    """Where no range is declared, it reaches twice the value's size from the value."""
+    """A parameter's axis, which without a declared range reaches twice the value's size from it."""
     reach = 2 * max(abs(parameter.value), 1)
     low = parameter.low if math.isfinite(parameter.low) else parameter.value - reach
     high = parameter.high if math.isfinite(parameter.high) else parameter.value + reach
@@ -95,5 +95,8 @@ class Evolution:
 
 
 def _reflected(point: np.ndarray) -> np.ndarray:
-    """Ranges end in mirrors. Redrawing until all of many parameters are in range never ends."""
+    """Mirror a point into range, since redrawing until many parameters are in range never ends.
+
+    Redrawing until all of many parameters are in range never ends.
+    """
     return np.asarray(1 - np.abs(1 - point % 2))

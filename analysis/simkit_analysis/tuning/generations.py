@@ -32,7 +32,7 @@ log = logging.getLogger("simkit")
 
 
 def cells_of(plan: TuningPlan, policies: Sequence[Policy], seed: int) -> list[Cell]:
-    """Each policy against each opponent, all on the same cards."""
+    """The cells of each policy against each opponent, all on the same cards."""
     rules = plan.rules
     return [
         Cell(rules, (policy, opponent), seed, 2, plan.matches, plan.totals)
@@ -181,7 +181,10 @@ class Tuner:
         return play_pairings(cells, units, self._threads, tell)
 
     def _seed(self, stage: int) -> int:
-        """Stage 0 is the check, and the others are generations. No two have the same seed."""
+        """The seed of a stage: 0 is the check, and the others are generations.
+
+        No two have the same seed.
+        """
         start = np.random.SeedSequence(self._plan.seed).generate_state(1)[0]
         return int(start) + stage
 

@@ -17,7 +17,7 @@ from simkit_analysis.tuning.evolution import Settings
 
 
 def verdict_of(gain: Lead) -> str:
-    """From the lead of the tuned policy over the untuned one."""
+    """The verdict, from the lead of the tuned policy over the untuned one."""
     verb = ("can't be told apart from", "is better than", "is worse than")[gain.sign]
     return (
         f"The tuned policy {verb} {gain.b}: on fresh cards its gain against the pool is "

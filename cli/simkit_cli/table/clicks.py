@@ -71,7 +71,7 @@ def picker(rules: Rules) -> list[Fan]:
 
 
 def let_cards_be_lifted(fan: Fan, cards: Sequence[int], place: str) -> None:
-    """A click takes a card away again. The fan may be sorted, or have more cards at its start."""
+    """Let a click take a card away. The fan may be sorted, or have more cards at its start."""
     left = dict(enumerate(names(cards)))
     for card in reversed(fan.cards):
         if found := [number for number, name in left.items() if name == card.name]:

@@ -19,7 +19,7 @@ D = TypeVar("D", PositionDraft, RecordDraft)
 
 class DraftSession(Session, Generic[D]):
     def __init__(self, draft: D, folder: Path | None = None) -> None:
-        """With no `folder`, it is saved in a new one."""
+        """Open a draft, which is saved in a new folder unless one is given."""
         self._kind = SavedRecordDraft if draft.FILE == SavedRecordDraft.FILE else SavedPositionDraft
         if not folder:
             draft.read(draft.text)  # before there is a folder to leave behind

@@ -31,7 +31,7 @@ from simkit_cli.table.clicks import let_melds_take_cards
 def _drawn(
     scene: Scene, position: Position, melds: BothMelds, own: Sequence[int], by_suit: bool
 ) -> DrawnPosition:
-    """This alone reads the other hands, and only once the deal is over."""
+    """Draw a game's table. This alone reads the other hands, and only once the deal is over."""
     rules = scene.log.rules
     hands = [Zone("Your hand", [sorted_fan(own, by_suit)], counted(len(own), "card"))]
     for seat, title in list(enumerate(seat_titles(rules.players, SEAT)))[1:]:

@@ -35,7 +35,7 @@ class SerialWorker:
 
 
 class BackgroundJob(Generic[T]):
-    """It begins once its worker is free, and ends with a `result` or an `error`, or is stopped."""
+    """Work that waits for its worker, and then gives a `result` or an `error`, or is stopped."""
 
     def __init__(
         self, work: Callable[["BackgroundJob[T]"], T], worker: SerialWorker | None = None
@@ -67,7 +67,7 @@ class BackgroundJob(Generic[T]):
         self._done.wait(seconds)
 
     def report(self, doing: str, share: float) -> None:
-        """For the work to call now and then. This is where it stops, if it is told to."""
+        """Note the progress. This is where it stops, if it is told to."""
         if self.is_stopped:
             raise CancelledError
         self.doing, self.share = doing, share

@@ -38,7 +38,7 @@ NUMBERS = (
 
 
 def _advice(known: KnownPosition) -> Advice:
-    """On threads of its own, so that no move of a game waits for it."""
+    """Advise on a position, on threads of its own, so that no move of a game waits for it."""
     with local_threads(None, ()) as pool:
         coach = coach_for(known.rules, GRANDMASTER, pool)
         advice = advice_on(known, coach, pool, (), False, WORLDS, choose_seed(None))

@@ -46,7 +46,7 @@ def _fields(form: Form, key: str) -> list[str]:
 
 
 def _with_pair(draft: RecordDraft, key: str, typed: list[str]) -> RecordDraft:
-    """With the line for two fields, ours and theirs, unless both are empty."""
+    """The draft with the line for two fields, ours and theirs, unless both are empty."""
     with naming(key):
         pair = parse_totals([words or 0 for words in typed]) if any(typed) else None
     if pair == draft.pair(key):
@@ -116,7 +116,7 @@ class RecordSession(DraftSession[RecordDraft]):
         return review_of(self, self.path, None, draft.fault) if order == "review" else None
 
     def undo(self) -> None:
-        """A half-made turn can be taken back even if it was begun on another day."""
+        """Take back a step, even of a half-made turn that was begun on another day."""
         if self.draft.begun and not self._earlier:
             self._save(self.draft.step_back())
         else:

@@ -24,7 +24,7 @@ class ReviewSession(Session):
     def __init__(
         self, name: str, source: Path, seat: int | None, origin: Session | None, slip: str = ""
     ) -> None:
-        """`name` stands for `source` in messages, and `origin` is where to go back to.
+        """Begin a review. `name` stands for `source` in messages, and `origin` is the way back.
 
         A record gives its `slip`, which names a turn where the file's error would name a line.
         """

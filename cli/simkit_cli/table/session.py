@@ -50,13 +50,16 @@ class Session(ABC):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """All else is done within this."""
+        """Hold the session's lock, within which all else is done."""
         with self._lock:
             yield
 
     @abstractmethod
     def apply(self, order: str, form: Form) -> "Session | None":
-        """Returns any new session to go to. An `InputError` leaves all as it was."""
+        """Carry out an order, and return any session to go to.
+
+        An `InputError` leaves all as it was.
+        """
 
     @abstractmethod
     def page(self) -> dict[str, Any]:

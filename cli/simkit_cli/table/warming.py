@@ -45,7 +45,7 @@ def is_compiling() -> bool:
 
 
 def share(job: BackgroundJob[None]) -> float:
-    """Most of the wait is for the engine and the players, whose compile tells its progress."""
+    """How much of the wait is over. Most is for the engine, whose compile tells its progress."""
     return job.share or _HINTS * ahead.status.share
 
 

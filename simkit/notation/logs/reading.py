@@ -41,7 +41,7 @@ def read_logs(path: FilePath, lines: Iterable[str] | None = None) -> Iterator[tu
 def read_log_data(
     path: FilePath, lines: Iterable[str] | None = None
 ) -> Iterator[tuple[int, object]]:
-    """As `read_logs`, but each is still the JSON that `parse_log` takes."""
+    """Each log of a file with its line, still as the JSON that `parse_log` takes."""
     line, lines = 0, read_lines(path, MAX_LOG_SIZE) if lines is None else lines
     for line, value in read_json_values(lines, file_name(path), MAX_LOG_SIZE):
         for data in value if isinstance(value, list) and value else [value]:

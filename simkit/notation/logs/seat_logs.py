@@ -30,7 +30,7 @@ def _red_threes(cards: Iterable[int]) -> list[int]:
 
 
 def tables_seen(log: DealLog) -> Iterator[Table]:
-    """As `tables_of`, for either kind of log. Raises `IllegalDealError`."""
+    """The tables of a log of either kind, as `tables_of` gives them. Raises `IllegalDealError`."""
     return tables_of(log) if log.seat is None else SeatFollower(log, log.seat).tables()
 
 
@@ -166,7 +166,7 @@ class SeatFollower:
             raise self._illegal(self._wrong_draw(drew, came, is_own))
 
     def _arrange_renewal(self, drawn: Counter[int]) -> None:
-        """In case the pile is shuffled during this draw."""
+        """Put the drawn cards on top, in case the pile is shuffled during this draw."""
         pile = Counter(listed(self.table.position.pile))
         first = sorted((drawn & pile).elements(), reverse=True)
         fill(self.table.reshuffled, [*sorted((pile - drawn).elements()), *first])

@@ -71,7 +71,7 @@ def check_sizes(typed: TypedPosition) -> None:
 
 
 def build_position(typed: TypedPosition) -> Position:
-    """Seat 0 is to move. All the sizes must be settled."""
+    """The engine's position, with seat 0 to move. All the sizes must be settled."""
     rules, problems = typed.rules, Problems()
     table, left = _table_of(typed, problems)
     position = table.position
@@ -100,7 +100,7 @@ def build_position(typed: TypedPosition) -> Position:
 
 
 def recall_discards(position: Position) -> None:
-    """The pile is the latest discards in order, and each was made after a draw from the stock.
+    """Make up past turns from the pile, as if each card was discarded after a draw.
 
     Its bottom card is passed over, since that may have been turned up or have followed a capture.
     """

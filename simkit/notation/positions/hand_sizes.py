@@ -36,7 +36,7 @@ def fit_each_other(typed: TypedPosition) -> bool:
 
 
 def doubts_on_hand_sizes(typed: TypedPosition) -> list[str]:
-    """Once a side has opened, people guess at other seats' hands, and a near miss does no harm."""
+    """Notes on hands that are too small, which once a side has opened are harmless guesses."""
     shortfalls = (_shortfall(typed, side, _has_drawn(typed)) for side in (0, 1))
     return [
         f"This position can't arise: {shortfall}. Check other_hands and the melds."
@@ -88,7 +88,7 @@ def _wrong_size(typed: TypedPosition, seat: int, size: int, draw: int, step: int
 
 
 def _shortfall(typed: TypedPosition, side: int, drawn: bool) -> str:
-    """A capture may bring just one card, so that is all that a take is sure to add."""
+    """Say how a side has too few cards, where a take is sure to add only one, or else nothing."""
     hands = (len(typed.hand), *typed.other_hands)[side::2]
     cards = sum(hands) + sum(map(len, typed.melds[side]))
     dealt, has_taken = len(hands) * typed.rules.hand_size, drawn and side == 0

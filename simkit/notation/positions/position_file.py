@@ -62,7 +62,7 @@ class TypedPosition(NamedTuple):
 
     @property
     def stock_size(self) -> int:
-        """The stock is whatever is nowhere else."""
+        """The number of cards that are nowhere else, and so in the stock."""
         tabled = sum(len(meld) for side in self.melds for meld in side) + sum(self.red_threes)
         placed = len(self.hand) + sum(self.other_hands) + len(self.pile) + tabled
         return len(all_cards(self.rules.decks, self.rules.jokers)) - placed
@@ -74,9 +74,10 @@ def parse_position(
     options: Mapping[str, object] | None = None,
     problems: Problems | None = None,
 ) -> TypedPosition:
-    """A rule file is looked for in any `folder`, and `options` come on top of the file's own.
+    """Read the text of a position file.
 
-    Given `problems`, it leaves out the keys that can't be read, and adds their faults to those.
+    A rule file is looked for in any `folder`, and `options` come on top of the file's own. Given
+    `problems`, it leaves out the keys that can't be read, and adds their faults to those.
     """
 
     def make(table: dict[str, Any], found: Problems) -> TypedPosition:
@@ -176,7 +177,7 @@ def rules_beside(
     options: Mapping[str, object],
     has_format: bool,
 ) -> Rules:
-    """Those of a game that a file names, or of a rule file near it."""
+    """The rules of a game that a file names, or of a rule file near it."""
     make = stored_rules if has_format else preset_rules
     if folder and names_rule_file(game):
         return rules_in_file(folder / unquoted(game), players, options, make)

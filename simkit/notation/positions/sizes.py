@@ -53,7 +53,7 @@ def size_text(sizes: range) -> str:
 
 
 def hand_names(players: int) -> list[str]:
-    """Of the other seats, from the next one on."""
+    """The names of the other seats' hands, from the next one on."""
     return {
         2: ["the other hand"],
         4: ["the next player's hand", "your partner's hand", "the previous player's hand"],

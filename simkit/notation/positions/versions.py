@@ -98,7 +98,7 @@ def _settled(typed: TypedPosition, sizes: Sizes) -> TypedPosition:
 
 
 def _fitting_sizes(typed: TypedPosition) -> list[Sizes]:
-    """Those that the rules allow. If none are, the fault of the middle ones is raised."""
+    """The sizes that the rules allow. If none are, the fault of the middle ones is raised."""
     ranges = [sizes or _guess(typed, seat) for seat, sizes in enumerate(typed.hand_sizes, 1)]
     ranges.append(typed.pile_sizes)
     is_few = math.prod(map(len, ranges)) <= MOST_TRIED

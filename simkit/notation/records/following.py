@@ -52,7 +52,7 @@ class _SeenTurn(TurnInProgress):
 
 
 class RecordFollower:
-    """It is made from the headings, and then follows the turns one by one."""
+    """One reading of a typed deal, which starts from its headings and follows its turns."""
 
     def __init__(
         self, deal: TypedDeal, rules: Rules, names: Sequence[str], deductions: Deductions
@@ -82,7 +82,7 @@ class RecordFollower:
 
     @property
     def table(self) -> Table:
-        """After the whole turns. It holds made-up cards."""
+        """The table after the whole turns. It holds made-up cards."""
         return self._follower.table
 
     @property
@@ -223,7 +223,10 @@ class RecordFollower:
         self._suitless.update(unnamed)
 
     def _doubt_runs(self, position: Position, cards: list[int], reach: int) -> None:
-        """A play has failed. If one of its cards is near a run with no suit, try that card's."""
+        """After a failed play, try a card's suit for a run near it that was given none.
+
+        If one of its cards is near a run with no suit, try that card's.
+        """
         for (side, number), line in self._open_runs.items():
             run = members(position.sides[side].melds[number].cards)
             if side != side_of(position.seat) or not run:

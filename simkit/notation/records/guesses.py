@@ -40,7 +40,7 @@ class Deductions:
     """By line and meld: the suits that were tried for a run that has none, the latest last."""
 
     def count(self) -> tuple[int, int, int]:
-        """Changes whenever something is learnt."""
+        """A count that changes whenever something is learnt."""
         return len(self.known), len(self.ruled_out), sum(map(len, self.run_suits.values()))
 
 

@@ -130,7 +130,7 @@ def _headings_of_the_next(deal: TypedDeal) -> list[Line]:
 
 
 def _with_a_game(deal: TypedDeal) -> TypedDeal:
-    """Where no line names a game, what looked like a title is taken for a misspelt one."""
+    """The deal with a game. If no line names one, its title is taken for a misspelt one."""
     if deal.titles and not deal.all("game"):
         deal.headings.insert(0, deal.titles.pop()._replace(key="game"))
     return deal

@@ -71,7 +71,7 @@ def _beyond(counted: list[int], in_hand: list[int]) -> list[int]:
 def _red_threes(
     deal: TypedDeal, names: Sequence[str], in_hand: list[int], guesses: Guesses, left: Counter[int]
 ) -> list[list[int]]:
-    """For each seat, those that the `red threes` lines add."""
+    """For each seat, the red threes that the `red threes` lines add."""
     threes, counted_for = [list[int]() for _ in names], set[int]()
     for line in deal.all("red threes"):
         with naming(line.place):

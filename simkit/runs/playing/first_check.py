@@ -41,13 +41,13 @@ def check_cells(cells: Iterable[Cell], threads: Threads) -> None:
 
 
 def check_policies(policies: Iterable[Policy], rules: Rules) -> None:
-    """The same, for policies that are to play outside a run."""
+    """Check policies that are to play outside a run, as `check_cells` does."""
     with local_threads(None, ()) as pool:
         check_cells((Cell(rules, (policy, policy), 0) for policy in policies), pool)
 
 
 def _name(policy: Policy, cell: Cell) -> str:
-    """Other parameters or rules may lead into other lines of the same code."""
+    """The name under which a check is cached. Other parameters or rules may reach other lines."""
     parts = [(part.name, part.parameters) for part in policy.parts.values()]
     sources = [part.sources for part in policy.parts.values()]
     facts = repr((parts, sources, cell.rules, cell.totals))
@@ -92,7 +92,7 @@ def _repeated(cell: Cell, halt: chunk.Halt) -> pl.DataFrame | None:
 
 
 def _play_plainly(cell: Cell, deals: pl.DataFrame, seconds: float, halt: chunk.Halt) -> None:
-    """Python may rightly differ otherwise, as where compiled code counts on 64 bits wrapping."""
+    """Warn if plain Python plays otherwise, as it rightly may where compiled code wraps round."""
     from simkit.policies.user.compiling import raised
 
     policy, deadline = replace(cell.policies[0], compiled=False), None

@@ -23,7 +23,10 @@ LATE_TOTALS = (7000, 3000)
 
 
 class Trial(msgspec.Struct, frozen=True):
-    """Of `deals` legal deals. `speed` is in turns a second, as a share of `club`'s just then."""
+    """How a policy did in `deals` legal deals.
+
+    `speed` is in turns a second, as a share of `club`'s just then.
+    """
 
     game: str
     players: int

@@ -132,7 +132,7 @@ def play_chunk(
 
 
 def _for_signature(policy: Policy) -> Policy:
-    """A user's parts are known by their source, so they give way to the default policy's."""
+    """The policy with `club`'s parts in place of a user's, which are known by their source."""
     if policy.runs_user_code:
         default = load_policy("club").parts
         policy = replace(policy, **{r: default[r] for r, p in policy.parts.items() if p.sources})
@@ -153,7 +153,7 @@ def signature(cell: Cell, deals: int = SIGNATURE_DEALS) -> str:
 
 
 def own_signature(cell: Cell, halt: Halt) -> str:
-    """The same with the users' parts in it, whose play may rest on more than their text."""
+    """A signature with the users' parts in it, whose play may rest on more than their text."""
     single = replace(cell, matches=False)
     try:
         return _digest(play_chunk(single, 0, OWN_SIGNATURE_DEALS, halt=halt)["deals"])
