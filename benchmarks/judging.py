@@ -21,7 +21,7 @@ import simkit
 from simkit import Rules
 from simkit.engine.state import OVER, STOCK, Position
 from simkit.engine.turn import make_take
-from simkit.judging.judge import Coach, Judge, Rolled
+from simkit.judging.judge import Coach, Judge, RolloutValues
 from simkit.judging.match_equity import match_equity
 from simkit.notation.logs.checking import tables_of
 from simkit.notation.logs.reading import parse_log
@@ -63,14 +63,16 @@ def cut(scale: float, folder: Path) -> None:
         coach, rows, misses = Coach(rules, load_policy(BEST, rules)), [], []
         for position in positions(rules, round(80 * scale), folder):
             judge = Judge(coach, position, SEED, False)
-            if len(choices := judge.chooser.choices()[:2]) < 2 or not judge.can_cut:
+            if len(choices := judge.chooser.choices()[:2]) < 2 or not judge.can_truncate:
                 continue
             pair = [judge.figures(judge.outcomes(c, 0, WORLDS, True)).points for c in choices]
             gap = pair[0].less(pair[1])
-            error = gap.end - gap.cut
-            misses.append((error.mean() ** 2 - error.var(ddof=1) / WORLDS, gap.cut.var()))
+            error = gap.end - gap.truncated
+            misses.append((error.mean() ** 2 - error.var(ddof=1) / WORLDS, gap.truncated.var()))
             for worlds in (100, 400, 2000):
-                found = gap_between(*(Rolled(r.cut[:worlds], r.end[:worlds]) for r in pair))
+                found = gap_between(
+                    *(RolloutValues(r.truncated[:worlds], r.end[:worlds]) for r in pair)
+                )
                 plain, check = over_worlds(gap.end[:worlds]), over_worlds(gap.end[worlds:])
                 agrees = abs(found.value - check.value) <= math.hypot(found.reach, check.reach)
                 saving = (plain.reach / found.reach) ** 2 if found.reach else 1

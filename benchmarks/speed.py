@@ -48,7 +48,7 @@ TARGETS = {
     "manzana master, kernel": 13,
     "manzana grandmaster, kernel": 5,
 }
-TAILORED_DEALS = 500_000  # a run or a training of so many compiles the quicker code for its game
+SPECIALIZED_DEALS = 500_000  # a run or a training of so many compiles the quicker code for its game
 FIRST_DISCARDS = "random lowest highest rarest loneliest copycat safest bait blocker blend careful"
 OWN_POLICY = """
 from simkit.view import points
@@ -116,7 +116,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
         cell, size = cell_of(game, one=policy), CHUNK // SLOWER.get(policy, 1)
 
         def work(call: int) -> tuple[int, int]:
-            deals = play_chunk(cell, call * size, (call + 1) * size, tailored=True)["deals"]
+            deals = play_chunk(cell, call * size, (call + 1) * size, specialized=True)["deals"]
             return deals["turns"].cast(int).sum(), deals.height
 
         return timed(work)
@@ -234,7 +234,7 @@ def ranking(rounds: int, folder: Path) -> None:
 
 
 def train(rounds: int, folder: Path) -> None:
-    deals = TAILORED_DEALS
+    deals = SPECIALIZED_DEALS
     for game in GAMES:
         _, short, long = (
             simkit(
@@ -254,8 +254,8 @@ def main() -> None:
     # Peak memory is inherited from a large parent, so the in-process measurements come last.
     parts = {"start": start, "cores": cores, "report": report, "ranking": ranking, "train": train}
     parts["one-core"] = functools.partial(one_core, pattern=options.rows)
-    for game in [*GAMES] * 2:  # a run that compiles doesn't tailor as well
-        run(game, TAILORED_DEALS, cores=len(CORES))
+    for game in [*GAMES] * 2:  # a run that compiles doesn't specialize as well
+        run(game, SPECIALIZED_DEALS, cores=len(CORES))
     with tempfile.TemporaryDirectory() as folder:
         for name, part in parts.items():
             if name in options.only.split(","):

@@ -16,7 +16,7 @@ from simkit.engine.state import (
     Seat,
     TurnState,
 )
-from simkit.native.tailoring import Tailor
+from simkit.native.specializing import Specializer
 from simkit.rules.ruleset import OPTIONS, Rules
 
 
@@ -84,7 +84,7 @@ def _fields(record: Any, *names: str) -> list[str]:
 
 
 @functools.cache  # never dropped, since players hold the addresses of its code
-def tailor_for(rules: Rules, forgetful: bool) -> Tailor:
+def specializer_for(rules: Rules, forgetful: bool) -> Specializer:
     """A specializer whose code plays only these rules, and keeps no moves for a log.
 
     If `forgetful` it counts no cards and keeps no past turns either.
@@ -97,4 +97,4 @@ def tailor_for(rules: Rules, forgetful: bool) -> Tailor:
     zeros += [] if max(rules.decks, rules.jokers) > 2 else _fields(Cards, "thrice")
     unread = _fields(Position, "last_moves")
     unread += _fields(Seat, "thrown") + _fields(CardCounts) + _fields(PastTurn) if forgetful else []
-    return Tailor(facts | dict.fromkeys(zeros, 0) | dict.fromkeys(unread))
+    return Specializer(facts | dict.fromkeys(zeros, 0) | dict.fromkeys(unread))

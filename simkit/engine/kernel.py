@@ -133,7 +133,7 @@ def _has_room(batch: Batch, deals: int) -> bool:
 
 
 class Lineup(Record):
-    """The two policies, and the addresses of two routines, or of copies that are tailored."""
+    """The two policies, and the addresses of two routines, or of copies that are specialized."""
 
     play_units: int
     play_on: int

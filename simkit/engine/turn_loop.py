@@ -47,7 +47,7 @@ class Player(Record):
 
 _call: Callable[[int, tuple[Position, Strategy]], int] = caller_of(int, Position, Strategy)
 
-# Each role's address is read under its name, so that tailoring can put the part itself there.
+# Each role's address is read under its name, so that specializing can put the part itself there.
 _take, _play, _discard = (reader_as(Strategy.layout, "address", r) for r in Player.__annotations__)
 
 

@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import Any
 
 from simkit.env.actions import ACTIONS, actions_for
-from simkit.env.cardroom import CALLER, Cardroom
 from simkit.env.imitation import Choices, choices_of
 from simkit.env.observations import OBSERVATION_VERSION, layout_for
+from simkit.env.table_batch import CALLER, TableBatch
 from simkit.errors import InputError, SimkitError
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
@@ -40,7 +40,9 @@ def aec(
 ) -> Any:
     """A PettingZoo `AECEnv` with an agent for each seat. An episode is a deal, or a `match`."""
     module = _with_extra("aec_env")
-    tables = Cardroom(rules_in_force(game, players, rules), 1, CALLER, CALLER, totals, match, seed)
+    tables = TableBatch(
+        rules_in_force(game, players, rules), 1, CALLER, CALLER, totals, match, seed
+    )
     return module.OrderedEnv(module.OneTableEnv(tables, render_mode))
 
 
@@ -67,7 +69,7 @@ def single(
             "single rewards one side, so its opponent must be a policy. "
             "To play both sides, use aec or vector."
         )
-    tables = Cardroom(in_force, 1, partner or opponent, opponent, totals, match, seed)
+    tables = TableBatch(in_force, 1, partner or opponent, opponent, totals, match, seed)
     return module.OneSideEnv(tables, render_mode)
 
 
@@ -92,7 +94,7 @@ def vector(
     module, in_force = _with_extra("vector_env"), rules_in_force(game, players, rules)
     opponent = opponent or CALLER
     return module.ManyTablesEnv(
-        Cardroom(in_force, num_envs, partner or opponent, opponent, totals, match, seed, threads)
+        TableBatch(in_force, num_envs, partner or opponent, opponent, totals, match, seed, threads)
     )
 
 

@@ -14,7 +14,7 @@ from simkit.engine.plays import join, pick, put_down
 from simkit.engine.state import NO_LIMIT, Position, Side, Table, own_side
 from simkit.engine.turn import end_turn, take_cards
 from simkit.env import actions
-from simkit.env.actions import ANY_TWO, SLOTS, Entry
+from simkit.env.actions import ANY_TWO, SLOTS, ActionEntry
 from simkit.native.bits import contains, highest_bit, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 
@@ -61,7 +61,7 @@ def lower_melds(position: Position, kind: int, target: int) -> int:
 
 
 @inline
-def melds_from_slot(position: Position, entry: Entry) -> int:
+def melds_from_slot(position: Position, entry: ActionEntry) -> int:
     """The lowest of these is the meld that an action plays on. With none, it can't be made."""
     return _from_slot(melds_for(position, entry.kind, entry.target), entry.slot % SLOTS)
 
@@ -75,7 +75,7 @@ def open_as_planned(position: Position) -> bool:
 
 
 @inline
-def _pick_cards(position: Position, entry: Entry) -> None:
+def _pick_cards(position: Position, entry: ActionEntry) -> None:
     for place in range(3):
         card = entry.cards[place]
         if card == ANY_TWO:
@@ -86,7 +86,7 @@ def _pick_cards(position: Position, entry: Entry) -> None:
 
 
 @inline
-def _play_on_meld(position: Position, entry: Entry) -> bool:
+def _play_on_meld(position: Position, entry: ActionEntry) -> bool:
     kind, target, top = entry.kind, entry.target, position.turn.top
     number = lowest_bit(melds_from_slot(position, entry))
     if kind in (actions.JOIN_GROUPS, actions.JOIN_RUNS):
@@ -106,7 +106,7 @@ def _play_on_meld(position: Position, entry: Entry) -> bool:
 
 
 @routine
-def make_plays_of(position: Position, entry: Entry) -> bool:
+def make_plays_of(position: Position, entry: ActionEntry) -> bool:
     """Make an action's plays. False if it can't be done, which spoils the position."""
     plays = position.turn.plays
     if entry.kind == actions.OPEN:
@@ -124,7 +124,7 @@ def make_plays_of(position: Position, entry: Entry) -> bool:
 
 
 @routine
-def act(table: Table, entry: Entry) -> None:
+def act(table: Table, entry: ActionEntry) -> None:
     """Carry out an action that the mask allows."""
     if entry.kind == actions.TAKE:
         take_cards(table, entry.target)

@@ -163,7 +163,7 @@ def actions_for(rules: Rules) -> tuple[str, ...]:
     return _NAMES if rules.wild_melds else ACTIONS
 
 
-class Entry(Record):
+class ActionEntry(Record):
     once: int  # masks of the cards that it needs so often. A two may be of any suit
     twice: int
     thrice: int
@@ -176,7 +176,7 @@ class Entry(Record):
 
 
 class ActionList(Record):
-    entries: Annotated[Array[Entry], ACTION_COUNT]
+    entries: Annotated[Array[ActionEntry], ACTION_COUNT]
     starts: Annotated[Array[Int16], CAPTURES + 1]  # by block
     stops: Annotated[Array[Int16], CAPTURES + 1]
     discards: Annotated[Array[Int16], CARD_LIMIT]

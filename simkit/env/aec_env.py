@@ -12,17 +12,17 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from simkit.cards import side_of
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.worlds import sample_world
-from simkit.env.cardroom import Cardroom, Stepped
 from simkit.env.observations import OBSERVATION_VERSION
 from simkit.env.rendering import RENDER_MODES, render_mode_from, rendered
 from simkit.env.resets import optional_seed, seed_from
 from simkit.env.stepping import CUT_OFF, ENDED, PLAYING
+from simkit.env.table_batch import Stepped, TableBatch
 from simkit.env.vector_env import observation_space
 from simkit.errors import InputError
 
 
 class OneTableEnv(AECEnv):  # type: ignore[misc]
-    def __init__(self, tables: Cardroom, render_mode: str | None) -> None:
+    def __init__(self, tables: TableBatch, render_mode: str | None) -> None:
         super().__init__()
         name = f"{tables.rules.game}_v{OBSERVATION_VERSION}"
         self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}

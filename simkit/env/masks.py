@@ -28,7 +28,7 @@ from simkit.engine.state import BEFORE_TAKE, Position, copy_for_plays, own_side
 from simkit.engine.stock import in_lay_down
 from simkit.env import actions
 from simkit.env.acting import make_plays_of, melds_from_slot, open_as_planned
-from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionList, Entry
+from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionEntry, ActionList
 from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int16, Record, scratch
@@ -89,7 +89,7 @@ def _spare_cards(position: Position) -> int:
 
 
 @inline
-def _fits(position: Position, entry: Entry, melds: int) -> bool:
+def _fits(position: Position, entry: ActionEntry, melds: int) -> bool:
     """Whether a plain play is legal, on the lowest of `melds` or as a new one."""
     rules, side = position.rules, own_side(position)
     cards, naturals, wilds = entry.once & ~WILDS, entry.naturals, entry.wilds

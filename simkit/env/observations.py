@@ -36,7 +36,7 @@ _SIDE_WITH_RUNS = _SIDE | {"run_cards": CARD_LIMIT, "run_lengths": CARD_LIMIT, "
 _SEAT = {"hand_size": 1, "has_played": 1, "thrown": RANKS, "known": CARD_LIMIT}
 
 
-class _Cards(Record):
+class _CardCopies(Record):
     copies: Annotated[Array[Int16], 64]
 
 
@@ -142,7 +142,7 @@ def observe(position: Position, to_move: int, to: Array[Int16]) -> None:
             int(public.has_played),
         )
         copy(stretch(to, at + _THROWN, RANKS), public.thrown)
-        known = scratch(_Cards)
+        known = scratch(_CardCopies)
         store(known.copies, 0, _by_card(public.known))
         copy(stretch(to, at + _KNOWN, CARD_LIMIT), known.copies)
         seat, at = seat_after(position, seat), at + _SEAT_SIZE

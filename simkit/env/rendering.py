@@ -1,6 +1,6 @@
 """Showing a table as text."""
 
-from simkit.env.cardroom import Cardroom
+from simkit.env.table_batch import TableBatch
 from simkit.errors import InputError
 from simkit.inputs.values import parse_name
 from simkit.notation.positions.writing import position_text
@@ -19,7 +19,7 @@ def render_mode_from(mode: str | None) -> str | None:
         raise RenderModeError(str(error)) from None
 
 
-def rendered(tables: Cardroom, mode: str | None) -> str | None:
+def rendered(tables: TableBatch, mode: str | None) -> str | None:
     """What the seat to move knows, in the form of a position file. `human` prints it instead."""
     position = tables.dealt(0).table.position
     text = f"# player_{position.seat}, turn {position.turns}\n"

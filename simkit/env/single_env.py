@@ -7,10 +7,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from simkit.env.cardroom import Cardroom, Stepped
 from simkit.env.rendering import RENDER_MODES, render_mode_from, rendered
 from simkit.env.resets import optional_seed
 from simkit.env.stepping import CUT_OFF, ENDED
+from simkit.env.table_batch import Stepped, TableBatch
 from simkit.env.vector_env import observation_space
 from simkit.errors import InputError
 
@@ -21,7 +21,7 @@ Info = dict[str, Any]
 class OneSideEnv(gymnasium.Env[Observation, Any]):
     """An action that the mask forbids forfeits the episode."""
 
-    def __init__(self, tables: Cardroom, render_mode: str | None) -> None:
+    def __init__(self, tables: TableBatch, render_mode: str | None) -> None:
         self.metadata = {"render_modes": RENDER_MODES, "render_fps": 1}
         self.render_mode = render_mode_from(render_mode)
         self.observation_space = observation_space(tables)["observation"]

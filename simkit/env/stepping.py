@@ -36,7 +36,7 @@ AHEAD = 8  # tables, for a loop that does little with each
 PLAYING, ENDED, CUT_OFF, IDLE, BOOKED = range(5)
 
 
-class Seating(Record):
+class BatchConfig(Record):
     """What all the tables share."""
 
     schedule: Schedule  # its unit and leg are those of the next episode
@@ -67,7 +67,7 @@ class Episode(Record):
     own: OwnDeals
 
 
-class Report(Record):
+class StepReport(Record):
     """A table after a step."""
 
     reward: float
@@ -78,47 +78,47 @@ class Report(Record):
 
 
 @inline
-def _deal_next(seating: Seating, episode: Episode) -> None:
-    start_deal(episode.table, seating.game, episode.schedule, USUAL_DRAWS)
-    deal(episode.table, first_player(seating.game, episode.schedule))
+def _deal_next(config: BatchConfig, episode: Episode) -> None:
+    start_deal(episode.table, config.game, episode.schedule, USUAL_DRAWS)
+    deal(episode.table, first_player(config.game, episode.schedule))
 
 
 @inline
-def _match_goes_on(seating: Seating, episode: Episode) -> bool:
+def _match_goes_on(config: BatchConfig, episode: Episode) -> bool:
     schedule, sides = episode.schedule, episode.table.position.sides
     for side in range(2):
         schedule.totals[side] = sides[side].has.total + final_score(episode.table, side)
-    decided = is_decided(seating.game.rules, schedule.totals[0], schedule.totals[1])
+    decided = is_decided(config.game.rules, schedule.totals[0], schedule.totals[1])
     return not decided and schedule.index + 1 < schedule.most_deals
 
 
 @routine
-def _play_to_the_caller(seating: Seating, episode: Episode) -> None:
+def _play_to_the_caller(config: BatchConfig, episode: Episode) -> None:
     table, position = episode.table, episode.table.position
     while not position.fault:
         if position.phase == OVER:
-            if not _match_goes_on(seating, episode):
+            if not _match_goes_on(config, episode):
                 return
             episode.schedule.index += 1
-            _deal_next(seating, episode)
+            _deal_next(config, episode)
         elif contains(episode.callers, position.seat):
             return
         else:
             is_ours = side_of(position.seat) == episode.schedule.leg
-            player = seating.partner if is_ours else seating.opponent
+            player = config.partner if is_ours else config.opponent
             play_on(table, player, player, position.turns + 1)
 
 
 @inline
-def _book(seating: Seating, episode: Episode) -> None:
+def _book(config: BatchConfig, episode: Episode) -> None:
     """Give a table its next episode, which is not yet dealt."""
-    coming = seating.schedule
+    coming = config.schedule
     if coming.unit == coming.stop:
         episode.state = IDLE
         return
     copy(episode.schedule, coming)
     episode.state, episode.action_count = BOOKED, 0
-    episode.callers = seating.callers << coming.leg
+    episode.callers = config.callers << coming.leg
     if episode.own.is_seeded:
         episode.schedule.seed, episode.schedule.unit = episode.own.seed, episode.own.unit
         episode.own.unit += 1
@@ -128,13 +128,13 @@ def _book(seating: Seating, episode: Episode) -> None:
 
 
 @inline
-def _end(seating: Seating, episode: Episode, side: int) -> int:
+def _end(config: BatchConfig, episode: Episode, side: int) -> int:
     """End an episode, and return a side's reward."""
     totals, start = episode.schedule.totals, episode.schedule.starting_totals
     lead, episode.state = totals[side] - totals[1 - side], ENDED
     if episode.schedule.most_deals == 1:
         return lead - start[side] + start[1 - side]
-    if not is_decided(seating.game.rules, totals[0], totals[1]):
+    if not is_decided(config.game.rules, totals[0], totals[1]):
         episode.state = CUT_OFF
         return 0
     return 1 if lead > 0 else -1
@@ -169,7 +169,7 @@ def _first_illegal(episodes: Array[Episode], chosen: Array[int]) -> int:
 
 @routine
 def book_tables(
-    seating: Seating, episodes: Array[Episode], chosen: Array[int], is_reset: bool
+    config: BatchConfig, episodes: Array[Episode], chosen: Array[int], is_reset: bool
 ) -> int:
     """Book new episodes, in order, for the tables that are over, or in a reset for the `chosen`.
 
@@ -180,20 +180,20 @@ def book_tables(
         return illegal
     for number in range(len(episodes)):
         if chosen[number] != 0 if is_reset else episodes[number].state != PLAYING:
-            _book(seating, episodes[number])
+            _book(config, episodes[number])
     return -1
 
 
 @inline
-def _obey(seating: Seating, episode: Episode, action: int, table: ActionList) -> int:
+def _obey(config: BatchConfig, episode: Episode, action: int, table: ActionList) -> int:
     position, side = episode.table.position, episode.schedule.leg
     if position.phase != OVER:  # the others may have ended it before the caller's first turn
         side = side_of(position.seat)
         episode.actions[episode.action_count % KEPT_ACTIONS] = action
         episode.action_count += 1
         act(episode.table, table.entries[action])
-        _play_to_the_caller(seating, episode)
-    return _end(seating, episode, side) if position.phase == OVER else 0
+        _play_to_the_caller(config, episode)
+    return _end(config, episode, side) if position.phase == OVER else 0
 
 
 @inline
@@ -219,12 +219,12 @@ def _fetch(episode: Episode) -> None:
 
 @routine
 def step_tables(
-    seating: Seating,
+    config: BatchConfig,
     table: ActionList,
     episodes: Array[Episode],
     chosen: Array[int],
     is_reset: bool,
-    reports: Array[Report],
+    reports: Array[StepReport],
     observations: Array[Float32],
     masks: Array[Int8],
 ) -> int:
@@ -238,18 +238,18 @@ def step_tables(
         position, allowed = episode.table.position, episode.allowed
         following = min(number + 1, len(episodes) - 1)
         _fetch(episodes[following])
-        seen = stretch(observations, number * seating.width, seating.width)
-        mask = stretch(masks, number * seating.action_count, seating.action_count)
+        seen = stretch(observations, number * config.width, config.width)
+        mask = stretch(masks, number * config.action_count, config.action_count)
         clear(mask)
         if episode.state == BOOKED:
             episode.state = PLAYING
-            _deal_next(seating, episode)
-            _play_to_the_caller(seating, episode)
+            _deal_next(config, episode)
+            _play_to_the_caller(config, episode)
         elif episode.state == PLAYING and not is_reset:
-            report.reward = _obey(seating, episode, chosen[number], table)
+            report.reward = _obey(config, episode, chosen[number], table)
         if position.fault:
             return number
-        prefetch(stretch(masks, following * seating.action_count, seating.action_count))
+        prefetch(stretch(masks, following * config.action_count, config.action_count))
         report.state, report.unit = episode.state, episode.schedule.unit
         report.leg = report.seat = episode.schedule.leg
         if episode.state == IDLE:
@@ -262,7 +262,7 @@ def step_tables(
             list_allowed(position, table, allowed)
         if contains(episode.callers, position.seat):
             report.seat = position.seat
-        prefetch(stretch(observations, following * seating.width, seating.width))
+        prefetch(stretch(observations, following * config.width, config.width))
         observe_seat(episode.table, report.seat, seen)
         for place in range(allowed.size):
             mask[allowed.numbers[place]] = 1
@@ -275,16 +275,14 @@ _call: Callable[[int, tuple[Any, ...]], int] = caller_like(step_tables)
 @routine
 def step_tables_at(
     address: int,
-    seating: Seating,
+    config: BatchConfig,
     table: ActionList,
     episodes: Array[Episode],
     chosen: Array[int],
     is_reset: bool,
-    reports: Array[Report],
+    reports: Array[StepReport],
     observations: Array[Float32],
     masks: Array[Int8],
 ) -> int:
-    """Calls `step_tables`, or a tailored copy of it."""
-    return _call(
-        address, (seating, table, episodes, chosen, is_reset, reports, observations, masks)
-    )
+    """Calls `step_tables`, or a specialized copy of it."""
+    return _call(address, (config, table, episodes, chosen, is_reset, reports, observations, masks))

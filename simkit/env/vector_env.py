@@ -7,14 +7,14 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from simkit.env.cardroom import Cardroom, Stepped
 from simkit.env.observations import LARGEST
 from simkit.env.resets import Seeds, seeds_from
 from simkit.env.stepping import CUT_OFF, ENDED
+from simkit.env.table_batch import Stepped, TableBatch
 from simkit.errors import InputError
 
 
-def observation_space(tables: Cardroom) -> spaces.Dict:
+def observation_space(tables: TableBatch) -> spaces.Dict:
     return spaces.Dict(
         {
             "observation": spaces.Box(-LARGEST, LARGEST, (tables.width,), np.float32),
@@ -26,7 +26,7 @@ def observation_space(tables: Cardroom) -> spaces.Dict:
 class ManyTablesEnv(VectorEnv):
     """A table whose episode has ended ignores its next action, and deals again."""
 
-    def __init__(self, tables: Cardroom) -> None:
+    def __init__(self, tables: TableBatch) -> None:
         self._tables, self._was_reset, self.num_envs = tables, False, tables.count
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.single_observation_space = observation_space(tables)

@@ -26,7 +26,7 @@ NOISY_PLANS = 8  # plans that the advisor makes with noise on its values
 BEST_OVERALL, BEST_OF_A_PLAN = 14, 2
 
 
-class Choice(NamedTuple):
+class TurnChoice(NamedTuple):
     """A turn, or as much of one as can be decided before more cards are seen."""
 
     take: str | None
@@ -54,7 +54,7 @@ class Chooser:
         self._table.position.recording = True
         self._is_forgotten = is_forgotten
 
-    def text(self, choice: Choice, stand_ins: StandIns) -> str:
+    def text(self, choice: TurnChoice, stand_ins: StandIns) -> str:
         if choice.take == "none" and choice.candidate.discard == FREE:
             return (
                 f"take nothing, and {'lay down' if self._known.rules.lay_down else 'end the deal'}"
@@ -62,7 +62,7 @@ class Chooser:
         text = turn_text(self._known, choice.as_given(stand_ins), stand_ins.melds)
         return f"{text}; go out" if choice.goes_out else text
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[TurnChoice]:
         position = self._table.position
         if position.phase == AFTER_TAKE:
             return self._whole_turns(position, None)
@@ -79,12 +79,12 @@ class Chooser:
                 choices += self._whole_turns(taken, take)
         return choices
 
-    def choice_of(self, turn: Turn) -> Choice:
+    def choice_of(self, turn: Turn) -> TurnChoice:
         """A logged turn, as far as it was decided here."""
         has_taken = self._known.phase == AFTER_TAKE
         return self._followed(turn.orders[has_taken:])[0]
 
-    def choice_meant(self, text: str) -> Choice:
+    def choice_meant(self, text: str) -> TurnChoice:
         """Somebody's own turn in words, or an `InputError` with the rule that it breaks."""
         choice, rest = self._followed(read_orders(text))
         if rest and choice.take != "pile":
@@ -95,7 +95,9 @@ class Chooser:
             )
         return choice
 
-    def _followed(self, orders: Sequence[Order | Play]) -> tuple[Choice, Sequence[Order | Play]]:
+    def _followed(
+        self, orders: Sequence[Order | Play]
+    ) -> tuple[TurnChoice, Sequence[Order | Play]]:
         """The choice that orders make until unseen cards come, and the orders after that."""
         turn, take = TurnInProgress(self._table), None
         for made, order in enumerate([*orders, DONE], 1):
@@ -132,7 +134,7 @@ class Chooser:
             plan_plays(start, planner, way, Candidate.new(), after)
             yield after
 
-    def _whole_turns(self, taken: Position, take: int | None) -> list[Choice]:
+    def _whole_turns(self, taken: Position, take: int | None) -> list[TurnChoice]:
         """The turns that look best to the advisor, and the best of each way of tabling."""
         valued = []
         for after in {_result(plan): plan for plan in [*self._plans(taken)][::-1]}.values():
@@ -152,18 +154,18 @@ class Chooser:
             if rank < BEST_OVERALL or place < (BEST_OF_A_PLAN if rank <= 3 * BEST_OVERALL else 1)
         ]
 
-    def _ended(self, after: Position, take: int | None, discard: int | None) -> Choice:
+    def _ended(self, after: Position, take: int | None, discard: int | None) -> TurnChoice:
         moves = moves_of(after)[self._table.position.turn.moves :]
         candidate = _candidate(take, moves, NO_CARD if discard is None else discard)
         goes_out = after.hand.size <= 1 and after.turn.take != NONE
         result = take, _result(after), None if discard is None else _kind(after, discard)
         taken = None if take is None else TAKES[take]
-        return Choice(taken, plays_of(moves), discard, goes_out, candidate, result)
+        return TurnChoice(taken, plays_of(moves), discard, goes_out, candidate, result)
 
-    def _begun(self, after: Position) -> Choice:
+    def _begun(self, after: Position) -> TurnChoice:
         moves = moves_of(after)
         candidate, result = _candidate(PILE, moves, FREE), (PILE, _result(after))
-        return Choice("pile", plays_of(moves), None, False, candidate, result)
+        return TurnChoice("pile", plays_of(moves), None, False, candidate, result)
 
 
 def _dead_end(position: Position) -> str:
@@ -183,17 +185,17 @@ def _candidate(take: int | None, moves: list[int], discard: int) -> Candidate:
     return candidate
 
 
-def _open_ended(take: int | None) -> Choice:
+def _open_ended(take: int | None) -> TurnChoice:
     taken = None if take is None else TAKES[take]
-    return Choice(taken, (), None, False, _candidate(take, [], FREE), (take,))
+    return TurnChoice(taken, (), None, False, _candidate(take, [], FREE), (take,))
 
 
-def free_choice() -> Choice:
+def free_choice() -> TurnChoice:
     """The whole turn, left to the advisor."""
     return _open_ended(None)
 
 
-def _distinct(choices: Iterator[Choice]) -> list[Choice]:
+def _distinct(choices: Iterator[TurnChoice]) -> list[TurnChoice]:
     return list({choice.result: choice for choice in choices}.values())
 
 

@@ -13,7 +13,7 @@ from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.state import Position
 from simkit.engine.worlds import FORGOTTEN
 from simkit.errors import InputError
-from simkit.judging.choices import Choice, Chooser, free_choice
+from simkit.judging.choices import Chooser, TurnChoice, free_choice
 from simkit.judging.match_equity import match_equity
 from simkit.judging.outcomes import (
     Advisor,
@@ -33,7 +33,7 @@ from simkit.rules.ruleset import Rules, stored_rules
 
 NOISE_POINTS = 60
 PILOT_WORLDS = 200
-DECISIVE_SHARE = 0.05  # of the pilot's deals. If so many end the match, none is cut short
+DECISIVE_SHARE = 0.05  # of the pilot's deals. If so many end the match, none is truncated
 FEWEST_CUTS = 20
 Floats = NDArray[np.float64]
 
@@ -64,26 +64,26 @@ class Coach:
         self.advisor.target = stored_rules(network.game, network.players, network.rules).target
 
 
-class Rolled(NamedTuple):
-    """A figure by world: as the advisor estimated it at the cut, and as the deal ended."""
+class RolloutValues(NamedTuple):
+    """A figure by world: as the advisor estimated it on truncation, and as the deal ended."""
 
-    cut: Floats
+    truncated: Floats
     end: Floats
     worlds_each: float = 1
     """Where there are many worlds, each item is the mean of so many."""
 
-    def less(self, other: "Rolled") -> "Rolled":
-        return self._replace(cut=self.cut - other.cut, end=self.end - other.end)
+    def less(self, other: "RolloutValues") -> "RolloutValues":
+        return self._replace(truncated=self.truncated - other.truncated, end=self.end - other.end)
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Rolled":
-        return self._replace(cut=self.cut[chosen], end=self.end[chosen])
+    def where(self, chosen: NDArray[np.bool_]) -> "RolloutValues":
+        return self._replace(truncated=self.truncated[chosen], end=self.end[chosen])
 
 
 class Figures(NamedTuple):
     """Our score less theirs, and our chance in the match after the deal."""
 
-    points: Rolled
-    wins: Rolled
+    points: RolloutValues
+    wins: RolloutValues
     events: dict[str, Floats]
     """By the names of `judging.events`, whether each happened. Only for whole rollouts."""
 
@@ -114,12 +114,12 @@ class Judge:
         self.chooser = Chooser(self.position, coach.advisor, coach.noisy, is_forgotten)
         self._key = branch(branch(as_signed(seed), position.turns), position.phase)
         self.rounds = 2 if coach.rules.players == 2 else 1
-        """How many more turns of its own the seat plays before a rollout is cut short."""
+        """How many more turns of its own the seat plays before a rollout is truncated."""
 
-    def outcomes(self, choice: Choice, first: int, worlds: int, in_full: bool) -> Any:
+    def outcomes(self, choice: TurnChoice, first: int, worlds: int, in_full: bool) -> Any:
         """Roll a choice out in the worlds of these numbers. It releases the GIL."""
         outcomes: Any = np.empty(worlds, Outcome.dtype)
-        place = self._key, first, self.rounds, in_full or not self.can_cut
+        place = self._key, first, self.rounds, in_full or not self.can_truncate
         play_out_worlds(self._versions, choice.candidate, self.coach.advisor, *place, outcomes)
         return outcomes
 
@@ -143,7 +143,7 @@ class Judge:
         return bool(np.mean(highest >= self.coach.rules.target) >= DECISIVE_SHARE)
 
     @functools.cached_property
-    def can_cut(self) -> bool:
+    def can_truncate(self) -> bool:
         return not self.is_decisive and bool(self._pilot["is_estimate"].sum() >= FEWEST_CUTS)
 
     def _after(self, outcomes: Any) -> tuple[Floats, Floats]:
@@ -151,12 +151,14 @@ class Judge:
 
     @functools.cached_property
     def _curve(self) -> tuple[Floats, Floats]:
-        """The chance in the match by the estimate at the cut, if the rest goes as in the pilot."""
-        cut = self._pilot[self._pilot["is_estimate"]]
-        centre = np.mean(cut["ours"] - cut["theirs"] - cut["estimate"])
-        margins = cut["estimate"].mean() + (cut["estimate"].std() + 100) * np.linspace(-10, 10, 81)
-        shifts = (margins[:, None] - cut["estimate"] - centre) / 2
-        ours, theirs = self._after(cut)
+        """The chance in the match by the truncated value, if the rest goes as in the pilot."""
+        truncated = self._pilot[self._pilot["is_estimate"]]
+        centre = np.mean(truncated["ours"] - truncated["theirs"] - truncated["estimate"])
+        margins = truncated["estimate"].mean() + (truncated["estimate"].std() + 100) * np.linspace(
+            -10, 10, 81
+        )
+        shifts = (margins[:, None] - truncated["estimate"] - centre) / 2
+        ours, theirs = self._after(truncated)
         return margins, self.coach.equity.chances(ours + shifts, theirs - shifts).mean(axis=1)
 
     def figures(self, outcomes: Any) -> Figures:
@@ -164,8 +166,8 @@ class Judge:
         points = (outcomes["ours"] - outcomes["theirs"]).astype(float)
         wins = self.coach.equity.chances(*self._after(outcomes))
         events = events_of(self.coach.rules, outcomes)
-        if not self.can_cut:
-            return Figures(Rolled(points, points), Rolled(wins, wins), events)
+        if not self.can_truncate:
+            return Figures(RolloutValues(points, points), RolloutValues(wins, wins), events)
         estimates = outcomes["estimate"]
         expected = np.where(outcomes["is_estimate"], np.interp(estimates, *self._curve), wins)
-        return Figures(Rolled(estimates, points), Rolled(expected, wins), events)
+        return Figures(RolloutValues(estimates, points), RolloutValues(expected, wins), events)

@@ -56,9 +56,9 @@ class Advisor(Record):
 
 
 class Outcome(Record):
-    """One rollout, for the mover's side. If it was cut short, only the first two are known."""
+    """One rollout, for the mover's side. If it was truncated, only the first two are known."""
 
-    estimate: float  # of the margin. It is the margin itself if the deal ended before the cut
+    estimate: float  # of the margin. It is the margin itself if the deal ended sooner
     is_estimate: bool
     ours: int
     theirs: int
@@ -123,7 +123,7 @@ def _begin(table: Table, candidate: Candidate) -> None:
 
 
 @inline
-def _play_to_the_cut(table: Table, advisor: Advisor, seat: int, outcome: Outcome) -> None:
+def _play_to_truncation(table: Table, advisor: Advisor, seat: int, outcome: Outcome) -> None:
     """Play to the seat's next discard, and value that. No other seat sees what it has kept."""
     world, player = table.position, advisor.player
     while world.phase != OVER and not (world.fault or outcome.is_estimate):
@@ -202,7 +202,7 @@ def play_out_worlds(
     in_full: bool,
     outcomes: Array[Outcome],
 ) -> None:
-    """Fill in an outcome for each world from number `first`. The cut comes after `rounds`.
+    """Fill in an outcome for each world from number `first`. It is truncated after `rounds`.
 
     The worlds go round the `versions` of what the seat knows.
     """
@@ -218,7 +218,7 @@ def play_out_worlds(
         play_on(table, player, player, known.turns + 2)
         outcome.loses_at_once = _captures(world) > captures
         play_on(table, player, player, known.turns + rounds * known.rules.players)
-        _play_to_the_cut(table, advisor, known.seat, outcome)
+        _play_to_truncation(table, advisor, known.seat, outcome)
         if in_full:
             play_on(table, player, player, TO_THE_END)
         if world.fault:

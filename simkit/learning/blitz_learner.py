@@ -18,14 +18,14 @@ from numpy.typing import NDArray
 
 from simkit.cards import NO_CARD
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.convert import game_of, tailor_for
+from simkit.engine.convert import game_of, specializer_for
 from simkit.engine.pack.rng import Stream, branch
 from simkit.engine.scoring import margin_of
 from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table, copy_for_plays
 from simkit.engine.turn import end_turn, take_cards
 from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
 from simkit.learning.practice import (
-    TAILORED_DEALS,
+    SPECIALIZED_DEALS,
     WHOLE,
     Practice,
     Sparring,
@@ -232,7 +232,7 @@ class BlitzLearner:
         self._average = self._points.copy()
         self._mean, self._square = np.zeros((2, ENTRIES), np.float32)
         self._tables: Any = Tables.new()
-        self._tailor = tailor_for(rules, False) if deals >= TAILORED_DEALS else None
+        self._specializer = specializer_for(rules, False) if deals >= SPECIALIZED_DEALS else None
         self._player = self.player_of(playing_with(self.file, rules))
         critic = shipped_network(rules, MASTER)
         self._critic = context_of(critic)
@@ -240,7 +240,7 @@ class BlitzLearner:
         self._spare = threading.local()
 
     def player_of(self, policy: Policy) -> Player:
-        return player_of(policy, self._rules, self._tailor)
+        return player_of(policy, self._rules, self._specializer)
 
     @property
     def state(self) -> dict[str, NDArray[Any]]:

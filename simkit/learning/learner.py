@@ -13,13 +13,13 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.engine.convert import game_of, tailor_for
+from simkit.engine.convert import game_of, specializer_for
 from simkit.engine.state import Table
 from simkit.engine.turn_loop import Player
 from simkit.learning.descent import Layers, Weights, descend, rounded, windows_on
 from simkit.learning.opponent_model import OpponentModelLearner
 from simkit.learning.practice import (
-    TAILORED_DEALS,
+    SPECIALIZED_DEALS,
     Practice,
     Sparring,
     opponents_blamed,
@@ -92,12 +92,12 @@ class Learner:
         self._average = Layers(*(layer.copy() for layer in start))
         self._uses: NDArray[np.int64] = cast(Any, self._weights.uses)[: len(start.rows)]
         self._networks = [Network.new(), Network.new()]
-        self._tailor = tailor_for(rules, False) if deals >= TAILORED_DEALS else None
+        self._specializer = specializer_for(rules, False) if deals >= SPECIALIZED_DEALS else None
         self._player = self.player_of(playing_with(self.file, rules))
         self._spare = threading.local()
 
     def player_of(self, policy: Policy) -> Player:
-        return player_of(policy, self._rules, self._tailor)
+        return player_of(policy, self._rules, self._specializer)
 
     @property
     def state(self) -> dict[str, NDArray[Any]]:

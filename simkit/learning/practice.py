@@ -43,7 +43,7 @@ DRAW_SHARE = 40  # of the forced draws, which are noted so that their value is l
 LESSON_SHARE, STARTER_LESSON_SHARE = 40, 20
 """Of the turns, from which it learns habits. People play more like the starters than like it."""
 
-TAILORED_DEALS = 500_000  # a training of so many repays the compile
+SPECIALIZED_DEALS = 500_000  # a training of so many repays the compile
 
 
 class Practice(Record):

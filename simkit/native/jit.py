@@ -1,6 +1,6 @@
 """The decorators that own every Numba option. Signatures come from the annotations.
 
-`@inline` functions are melted into their callers. A `@routine` becomes machine code once, is
+`@inline` functions are inlined into their callers. A `@routine` becomes machine code once, is
 cached, and is called by its address, so a new policy compiles only itself. Both can be
 called from Python, and both return plain ints there.
 """

@@ -319,7 +319,7 @@ def prefetch(typing_context: Any, record: Any) -> Any:
 
 
 def reader_as(struct: Struct, field: str, label: str) -> Any:
-    """An intrinsic that reads a field which never changes, under a label for `tailoring`."""
+    """An intrinsic that reads a field which never changes, under a label for `specializing`."""
 
     def define(typing_context: Any, record: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

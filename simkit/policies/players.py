@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from simkit.engine.convert import tailor_for
+from simkit.engine.convert import specializer_for
 from simkit.engine.kernel import Lineup, play_units
 from simkit.engine.turn_loop import Player, Strategy, play_on
-from simkit.native.tailoring import Tailor, address_of
+from simkit.native.specializing import Specializer, address_of
 from simkit.policies.adapters import adapt, adapt_scorer
 from simkit.policies.built_in_calls import BuiltIns, scorer_of, slot_of
 from simkit.policies.functions import declared, function_of
@@ -69,7 +69,7 @@ def _fill(
     network: NetworkFile | None,
     *,
     lent: bool = False,
-    tailor: Tailor | None = None,
+    specializer: Specializer | None = None,
 ) -> list[Any]:
     """Fill in a strategy, and return the records that it points to, which must outlive it.
 
@@ -77,9 +77,9 @@ def _fill(
     """
     code, parameters = code_of(role, part, compiled, lent)
     if not part.sources and library.traits_of(part.name).advisor:
-        tailor = None
+        specializer = None
     with _lock:
-        strategy.address = address_of(code, tailor)
+        strategy.address = address_of(code, specializer)
         records = _context_of(role, part, rules, network)
     for place, (name, parameter) in enumerate(parameters.items()):
         strategy.values[place] = part.parameters.get(name, parameter.default)
@@ -147,24 +147,32 @@ def _advisor(name: str, game: str, players: int) -> Player:
     return player_of(built_in_policy(name, rules), rules)
 
 
-def player_of(policy: Policy, rules: Rules, tailor: Tailor | None = None) -> Player:
+def player_of(policy: Policy, rules: Rules, specializer: Specializer | None = None) -> Player:
     """Compiles or loads whatever this process has not yet used."""
     player = Player.new()
     reading = (p.network for p in policy.parts.values() if what_is_learnt(p) == "network")
     network = next(reading, None)
     vars(player)["kept_alive"] = [
-        _fill(getattr(player, role), role, part, rules, policy.compiled, network, tailor=tailor)
+        _fill(
+            getattr(player, role),
+            role,
+            part,
+            rules,
+            policy.compiled,
+            network,
+            specializer=specializer,
+        )
         for role, part in policy.parts.items()
     ]
     return player
 
 
-def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineup:
+def lineup_of(one: Policy, other: Policy, rules: Rules, specialized: bool) -> Lineup:
     """Compiles, or loads from the cache, whatever this process has not yet used."""
-    lineup, tailor = Lineup.new(), None
-    if tailored:
+    lineup, specializer = Lineup.new(), None
+    if specialized:
         parts = [*one.parts.items(), *other.parts.items()]
-        tailor = tailor_for(rules, all(_is_forgetful(role, part) for role, part in parts))
+        specializer = specializer_for(rules, all(_is_forgetful(role, part) for role, part in parts))
         shared = {
             role: code_of(role, part)[0]
             for role, part in one.parts.items()
@@ -172,12 +180,12 @@ def lineup_of(one: Policy, other: Policy, rules: Rules, tailored: bool) -> Lineu
             and part.name == other.parts[role].name
             and _is_small(other.parts[role])
         }
-        lineup.play_on = tailor.address(play_on, shared)
+        lineup.play_on = specializer.address(play_on, shared)
     else:
         lineup.play_on = address_of(play_on, None)
-    lineup.play_units = address_of(play_units, tailor)
+    lineup.play_units = address_of(play_units, specializer)
     players = vars(lineup)["kept_alive"] = [
-        player_of(policy, rules, tailor) for policy in (one, other)
+        player_of(policy, rules, specializer) for policy in (one, other)
     ]
     for place, player in enumerate(players):
         lineup.players[place].memory[:] = player.memory

@@ -17,8 +17,8 @@ import simkit
 from playing import FAMILY, TABLES
 from referee.mutate import random_options
 from simkit import InputError, SimkitError
-from simkit.env import ACTIONS, aec, cardroom, choices_of, observation_layout, vector
-from simkit.env.cardroom import TAILORED_TABLES
+from simkit.env import ACTIONS, aec, choices_of, observation_layout, table_batch, vector
+from simkit.env.table_batch import SPECIALIZED_TABLES
 from simkit_analysis import compare, compare_agent
 
 pytestmark = pytest.mark.slow
@@ -130,7 +130,7 @@ def test_an_illegal_action_at_one_table_costs_its_agent_the_episode():
 
 
 def test_the_number_of_threads_changes_no_step(monkeypatch):
-    monkeypatch.setattr(cardroom, "TABLES_A_THREAD", 2)
+    monkeypatch.setattr(table_batch, "TABLES_A_THREAD", 2)
     envs = [vector("samba", 20, "greedy", threads=threads) for threads in (1, 3)]
     assert [len(env._tables._shares) for env in envs] == [1, 3]
     rng, ended, steps = np.random.default_rng(1), 0, [env.reset(seed=1) for env in envs]
@@ -213,7 +213,7 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
 
 @pytest.mark.slow
 def test_many_tables_step_on_tailored_code_as_few_do_on_the_usual():
-    many, few = (vector("manzana", tables, "club") for tables in (TAILORED_TABLES, 50))
+    many, few = (vector("manzana", tables, "club") for tables in (SPECIALIZED_TABLES, 50))
     assert many._tables._address != few._tables._address
     seen = [env.reset(seed=2)[0] for env in (many, few)]
     assert seen[1]["observation"].shape[1] == observation_layout("manzana")["seat_1_known"].stop

@@ -1,10 +1,10 @@
-"""Code that is tailored to the rules plays exactly as the usual code does."""
+"""Code that is specialized to the rules plays exactly as the usual code does."""
 
 import pytest
 
 import simkit
 from playing import cell_of
-from simkit.engine.convert import tailor_for
+from simkit.engine.convert import specializer_for
 from simkit.engine.kernel import play_units
 from simkit.errors import PolicyError
 from simkit.learning import learner
@@ -12,8 +12,8 @@ from simkit.native import ahead, cache
 from simkit.native.addresses import caller_of
 from simkit.native.jit import Compiled
 from simkit.native.records import Record
+from simkit.native.specializing import Specializer
 from simkit.native.structs import reader_as
-from simkit.native.tailoring import Tailor
 from simkit.policies.policy import ROLES
 from simkit.runs.workers import job_sizes
 from simkit.runs.workers.chunk import play_chunk
@@ -64,17 +64,17 @@ def doubled(pair: Pair) -> int:
     return 2 * pair.free
 
 
-def test_a_melted_callee_is_called_whatever_the_address_and_keeps_no_unread_field(
+def test_an_inlined_callee_is_called_whatever_the_address_and_keeps_no_unread_field(
     monkeypatch, tmp_path
 ):
     monkeypatch.setattr(cache, "_folder", lambda name: tmp_path)
-    outer, usual, melted, caller = (
+    outer, usual, inlined, caller = (
         Compiled(each, inlined=False) for each in (run_errand, both, doubled, through_errand)
     )
-    errand, tailor = Errand.new(), Tailor({Pair.layout.label("fixed"): None})
+    errand, specializer = Errand.new(), Specializer({Pair.layout.label("fixed"): None})
     errand.address, errand.pair.fixed, errand.pair.free = usual.address, 1, 2
-    assert caller(tailor.address(outer), errand) == 12
-    assert caller(tailor.address(outer, {"errand": melted}), errand) == 4
+    assert caller(specializer.address(outer), errand) == 12
+    assert caller(specializer.address(outer, {"errand": inlined}), errand) == 4
     assert errand.pair.fixed == 1
 
 
@@ -84,8 +84,8 @@ def test_a_fact_takes_the_place_of_its_field_also_from_the_cache(monkeypatch, tm
     pair.fixed, pair.free = 1, 2
 
     def answer(fixed):
-        tailor = Tailor({Pair.layout.label("fixed"): fixed})
-        return caller(tailor.address(code), pair)
+        specializer = Specializer({Pair.layout.label("fixed"): fixed})
+        return caller(specializer.address(code), pair)
 
     assert [answer(7), answer(-3)] == [72, -28]
     for source in tmp_path.glob("*.source"):
@@ -104,17 +104,17 @@ def test_a_fact_takes_the_place_of_its_field_also_from_the_cache(monkeypatch, tm
     ],
 )
 def test_the_rows_are_the_same(cell):
-    usual, tailored = (play_chunk(cell, 0, 2000, tailored=choice) for choice in (False, True))
-    assert tailor_for(cell.rules, False).address(play_units) != play_units.address
-    assert all(usual[name].equals(tailored[name]) for name in usual)
+    usual, specialized = (play_chunk(cell, 0, 2000, specialized=choice) for choice in (False, True))
+    assert specializer_for(cell.rules, False).address(play_units) != play_units.address
+    assert all(usual[name].equals(specialized[name]) for name in usual)
 
 
 @pytest.mark.slow
 def test_a_long_run_is_tailored_and_still_checks_a_users_turns(monkeypatch, tmp_path):
-    monkeypatch.setattr(job_sizes, "TAILORED_PRESET_DEALS", 3000)
+    monkeypatch.setattr(job_sizes, "SPECIALIZED_PRESET_DEALS", 3000)
     monkeypatch.setattr(ahead.status, "has_compiled", True)
-    asked, address = [], Tailor.address
-    monkeypatch.setattr(Tailor, "address", lambda *args: asked.append(1) or address(*args))
+    asked, address = [], Specializer.address
+    monkeypatch.setattr(Specializer, "address", lambda *args: asked.append(1) or address(*args))
     simkit.run("manzana", deals=3000, seed=1, out=tmp_path / "first")
     monkeypatch.setattr(ahead.status, "has_compiled", False)
     monkeypatch.setattr(ahead, "announce", lambda is_engine: None)
@@ -137,8 +137,8 @@ def test_a_tailored_training_learns_the_same(monkeypatch, tmp_path):
         return sorted(path.read_bytes() for path in (tmp_path / name).rglob("*.net"))
 
     usual = network("usual")
-    monkeypatch.setattr(learner, "TAILORED_DEALS", 600)
-    assert network("tailored") == usual != []
+    monkeypatch.setattr(learner, "SPECIALIZED_DEALS", 600)
+    assert network("specialized") == usual != []
 
 
 @pytest.mark.parametrize("role", ROLES)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simkit.cards import side_of
-from simkit_analysis.coaching.review_rows import Account, Entry, SeatTotal
+from simkit_analysis.coaching.review_rows import Account, AccountEntry, SeatTotal
 from simkit_analysis.coaching.screening import summed
 from simkit_analysis.stats.intervals import Estimate
 
@@ -26,5 +26,7 @@ def account_of(seats: Sequence[SeatTotal], scores: tuple[int, int], owner: str =
             items |= {f"{whose} luck": luck.times(sign), f"{whose} errors": cost.times(-sign)}
     margin = scores[side] - scores[1 - side]
     rest = summed([Estimate(margin, margin, margin), *(each.times(-1) for each in items.values())])
-    entries = [Entry(item, *points) for item, points in (items | {"unexplained": rest}).items()]
+    entries = [
+        AccountEntry(item, *points) for item, points in (items | {"unexplained": rest}).items()
+    ]
     return Account(side, margin, entries)

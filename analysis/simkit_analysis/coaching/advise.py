@@ -9,8 +9,8 @@ import numpy as np
 
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath
-from simkit.judging.choices import Choice
-from simkit.judging.judge import Coach, Figures, Judge, Rolled
+from simkit.judging.choices import TurnChoice
+from simkit.judging.judge import Coach, Figures, Judge, RolloutValues
 from simkit.notation.cards import name_of
 from simkit.notation.logs.writing import logged_play
 from simkit.notation.positions.versions import KnownPosition
@@ -32,12 +32,12 @@ from simkit_analysis.coaching.screening import (
     Floats,
     check_worlds,
     gap_between,
-    merits,
     over_worlds,
     screened,
+    screening_values,
     wins_outright,
 )
-from simkit_analysis.coaching.trials import tried
+from simkit_analysis.coaching.trials import roll_out
 from simkit_analysis.stats.intervals import LEVEL, Estimate
 
 WORLDS = 3000
@@ -104,20 +104,22 @@ def advice_on(
     choices, stand_ins = result_of(pool.submit(judge.chooser.choices)), known.stand_ins
     if stand_ins.playable:  # turns that differ only in made-up suits are one to the player
         choices = list({judge.chooser.text(c, stand_ins): c for c in choices[::-1]}.values())[::-1]
-    result_of(pool.submit(lambda: judge.can_cut))
+    result_of(pool.submit(lambda: judge.can_truncate))
 
-    def sure(some: Sequence[Choice], found: Sequence[Figures]) -> list[bool]:
+    def sure(some: Sequence[TurnChoice], found: Sequence[Figures]) -> list[bool]:
         """Which turns are sure to win the match, which a few worlds can't tell from nearly."""
         return [not by_points and wins_outright(*each) for each in zip(some, found, strict=True)]
 
-    def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
-        found = tried(judge, some, first, count, False, pool)
+    def values_of(some: Sequence[TurnChoice], first: int, count: int) -> Floats:
+        found = roll_out(judge, some, first, count, False, pool)
         pairs = zip(found, sure(some, found), strict=True)
-        return np.array([merits(figures, by_points) + is_sure for figures, is_sure in pairs])
+        return np.array(
+            [screening_values(figures, by_points) + is_sure for figures, is_sure in pairs]
+        )
 
-    best_few = screened(choices, FINALISTS, worlds, merits_of)
+    best_few = screened(choices, FINALISTS, worlds, values_of)
     finalists = list(({choice.result: choice for choice in best_few} | own).values())
-    figures = tried(judge, finalists, 0, worlds, True, pool)
+    figures = roll_out(judge, finalists, 0, worlds, True, pool)
     is_sure = sure(finalists, figures)
     order, costs = _ranked(figures, is_sure, by_points)
     turns, top = [], order[0]
@@ -190,7 +192,7 @@ def _ranked(
     return [best, *(number for number in order if number != best)], costs
 
 
-def _less(best: Rolled, own: Rolled, cost: Estimate) -> Estimate:
+def _less(best: RolloutValues, own: RolloutValues, cost: Estimate) -> Estimate:
     """A turn's own figure, made to agree with its cost. Only the ends can give the level."""
     ended = over_worlds(own.end)
     if not ended.reach:

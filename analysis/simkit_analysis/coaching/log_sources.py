@@ -43,7 +43,7 @@ class Found(NamedTuple):
     """Those that the person had in a game."""
 
 
-class _Entry(NamedTuple):
+class _LazyLog(NamedTuple):
     """A log that is read only if it is wanted, so that a slip in one doesn't keep back another."""
 
     number: int
@@ -102,7 +102,7 @@ def logs_in(file: TextFile, deals: int | range | None) -> Iterator[Found]:
 
 
 def _read_chosen(
-    entries: Iterator[_Entry], deals: int | range | None, name: str
+    entries: Iterator[_LazyLog], deals: int | range | None, name: str
 ) -> Iterator[Found]:
     wanted = range(deals, deals + 1) if isinstance(deals, int) else deals
     if wanted is not None and (not wanted or min(wanted[0], wanted[-1]) < 0):
@@ -111,9 +111,9 @@ def _read_chosen(
         yield entry.read()
 
 
-def _chosen(entries: Iterator[_Entry], wanted: range, name: str) -> Iterator[_Entry]:
+def _chosen(entries: Iterator[_LazyLog], wanted: range, name: str) -> Iterator[_LazyLog]:
     """The wanted entries, by their own numbers or, if the file has none, by their places."""
-    by_place, found, place = dict[int, _Entry](), set[int](), -1
+    by_place, found, place = dict[int, _LazyLog](), set[int](), -1
     are_places = True  # whether every number so far is its deal's place
     for place, entry in enumerate(entries):
         are_places &= entry.number == place
@@ -133,16 +133,16 @@ def _chosen(entries: Iterator[_Entry], wanted: range, name: str) -> Iterator[_En
         )
 
 
-def _of_game(folder: Path) -> Iterator[_Entry]:
+def _of_game(folder: Path) -> Iterator[_LazyLog]:
     count = 0
     for entry in _of_file(folder / FINISHED_DEALS, finished_data(folder)):
         count += 1
         yield entry
     for number, (log, fault) in enumerate(later_logs(folder, count), count):
-        yield _Entry(number, partial(Found, number, log, fault=fault))
+        yield _LazyLog(number, partial(Found, number, log, fault=fault))
 
 
-def _of_record(file: TextFile) -> Iterator[_Entry]:
+def _of_record(file: TextFile) -> Iterator[_LazyLog]:
     def read(number: int, deal: TypedDeal) -> Found:
         with naming(file.name):
             log, slip, notes, begun, titles = read_deal(deal, Path(file.path).parent)
@@ -152,13 +152,13 @@ def _of_record(file: TextFile) -> Iterator[_Entry]:
     text = file.text(MAX_RECORD_SIZE)
     with naming(file.name):
         deals = list(numbered_deals(text))
-    return (_Entry(number, partial(read, number, deal)) for number, deal in deals)
+    return (_LazyLog(number, partial(read, number, deal)) for number, deal in deals)
 
 
-def _of_file(file: FilePath, logs: Iterator[tuple[int, object]]) -> Iterator[_Entry]:
+def _of_file(file: FilePath, logs: Iterator[tuple[int, object]]) -> Iterator[_LazyLog]:
     for place, (line, data) in enumerate(logs):
         number = _number_of(data, place)
-        yield _Entry(number, partial(_read, data, number, f"{file_name(file)}, line {line}"))
+        yield _LazyLog(number, partial(_read, data, number, f"{file_name(file)}, line {line}"))
 
 
 def _number_of(data: object, place: int) -> int:

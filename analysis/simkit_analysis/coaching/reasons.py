@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simkit.cards import rank_of
-from simkit.judging.choices import Choice
+from simkit.judging.choices import TurnChoice
 from simkit.judging.judge import Figures, Floats, Judge
 from simkit.judging.outcomes import EVENTS, LOSES_AT_ONCE
 from simkit.notation.cards import as_given, name_of, without_suit
@@ -28,7 +28,12 @@ class Reason(NamedTuple):
 
 
 def reason(
-    judge: Judge, worse: Choice, better: Choice, own: Figures, other: Figures, stand_ins: StandIns
+    judge: Judge,
+    worse: TurnChoice,
+    better: TurnChoice,
+    own: Figures,
+    other: Figures,
+    stand_ins: StandIns,
 ) -> Reason:
     """Name the event whose change of chance, times what the event is worth, explains most."""
     subject, instead = _named(worse, better, stand_ins)
@@ -74,7 +79,7 @@ def _worth(name: str, rules: Rules, own: Figures, other: Figures) -> float:
     return float(np.cov(change, other.points.end - own.points.end)[0, 1] / change.var(ddof=1))
 
 
-def _named(worse: Choice, better: Choice, stand_ins: StandIns) -> tuple[str, str]:
+def _named(worse: TurnChoice, better: TurnChoice, stand_ins: StandIns) -> tuple[str, str]:
     """The two turns, by the first thing in which they differ."""
     if worse.take and better.take and worse.take != better.take:
         return _TAKES[worse.take].capitalize(), _TAKES[better.take]

@@ -13,7 +13,7 @@ from simkit.engine.state import AFTER_TAKE, Position, Table
 from simkit.errors import InputError
 from simkit.inputs.messages import counted
 from simkit.inputs.text import FilePath
-from simkit.judging.choices import Choice
+from simkit.judging.choices import TurnChoice
 from simkit.judging.judge import PILOT_WORLDS, Coach, Figures, Judge
 from simkit.judging.luck import deal_luck, draw_luck
 from simkit.judging.match_equity import points_for_the_match
@@ -36,12 +36,12 @@ from simkit_analysis.coaching.screening import (
     Floats,
     check_worlds,
     gap_between,
-    merits,
     over_worlds,
     screened,
+    screening_values,
     summed,
 )
-from simkit_analysis.coaching.trials import tried
+from simkit_analysis.coaching.trials import roll_out
 from simkit_analysis.stats.intervals import Estimate
 
 WORLDS = 800
@@ -51,7 +51,7 @@ MOST_LUCK_WORLDS = 50_000
 _NOTHING = Estimate(0.0, 0.0, 0.0)
 
 
-class _Decision(NamedTuple):
+class _JudgedChoice(NamedTuple):
     """A judged choice. A turn has one before its take, one after its draw, or both."""
 
     best: str | None  # None where nothing better was found
@@ -183,7 +183,7 @@ class _Reviewer:
         )  # fmt: skip
         return row, luck
 
-    def _decide(self, position: Position, scene: Scene) -> tuple[str, _Decision | None]:
+    def _decide(self, position: Position, scene: Scene) -> tuple[str, _JudgedChoice | None]:
         """What was played, and unless that was forced what it cost."""
         judge = Judge(self._coach, position, self._seed, self._by_points)
         played = judge.chooser.choice_of(scene.turn)
@@ -198,32 +198,34 @@ class _Reviewer:
         for_match = judge.is_decisive and not self._by_points
         rate, worlds = points_for_the_match(self._coach.equity), self._worlds
         if self._is_hinted(judge, played):
-            (own,) = tried(judge, [played], 0, worlds, True)
-            return text, _Decision(None, _NOTHING, over_worlds(own.points.end), False, None, True)
+            (own,) = roll_out(judge, [played], 0, worlds, True)
+            return text, _JudgedChoice(
+                None, _NOTHING, over_worlds(own.points.end), False, None, True
+            )
 
         def gain(one: Figures, other: Figures) -> Estimate:
             if for_match:
                 return gap_between(one.wins, other.wins).times(rate)
             return gap_between(one.points, other.points)
 
-        def merits_of(some: Sequence[Choice], first: int, count: int) -> Floats:
-            found = tried(judge, some, first, count, False)
-            return np.array([merits(figures, not for_match) for figures in found])
+        def values_of(some: Sequence[TurnChoice], first: int, count: int) -> Floats:
+            found = roll_out(judge, some, first, count, False)
+            return np.array([screening_values(figures, not for_match) for figures in found])
 
         # The best is chosen on some worlds and measured on others, or its luck would be charged.
-        rivals = screened(list(choices.values()), RIVALS, worlds, merits_of)
+        rivals = screened(list(choices.values()), RIVALS, worlds, values_of)
         rivals = [rival for rival in rivals if rival is not played]
-        own, *others = tried(judge, [played, *rivals], -worlds - PILOT_WORLDS, worlds // 2, True)
+        own, *others = roll_out(judge, [played, *rivals], -worlds - PILOT_WORLDS, worlds // 2, True)
         gains = [gain(other, own).value for other in others]
         best = [rivals[int(np.argmax(gains))]] if max(gains) > 0 else []
-        own, *better = tried(judge, [played, *best], 0, worlds, True)
+        own, *better = roll_out(judge, [played, *best], 0, worlds, True)
         cost, margin = gain(better[0], own) if best else _NOTHING, over_worlds(own.points.end)
         if cost.value <= 0:  # it stays in the total, which would be too high without it
-            return text, _Decision(None, cost, margin, for_match, None)
+            return text, _JudgedChoice(None, cost, margin, for_match, None)
         why = reason(judge, played, best[0], own, better[0], bare)
-        return text, _Decision(judge.chooser.text(best[0], bare), cost, margin, for_match, why)
+        return text, _JudgedChoice(judge.chooser.text(best[0], bare), cost, margin, for_match, why)
 
-    def _is_hinted(self, judge: Judge, played: Choice) -> bool:
+    def _is_hinted(self, judge: Judge, played: TurnChoice) -> bool:
         here = judge.position.turns, judge.position.phase == AFTER_TAKE
         for hint in self._found.hints:
             with suppress(InputError):

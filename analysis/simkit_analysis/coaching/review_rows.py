@@ -61,7 +61,7 @@ class SeatTotal(msgspec.Struct, frozen=True):
     mistakes: int
 
 
-class Entry(msgspec.Struct, frozen=True):
+class AccountEntry(msgspec.Struct, frozen=True):
     """A line of the account."""
 
     item: str
@@ -75,7 +75,7 @@ class Account(msgspec.Struct, frozen=True):
 
     side: int
     margin: int
-    entries: list[Entry]
+    entries: list[AccountEntry]
 
 
 class DealReview(msgspec.Struct, Result, frozen=True):

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.errors import InputError
-from simkit.judging.choices import Choice
-from simkit.judging.judge import Figures, Rolled
+from simkit.judging.choices import TurnChoice
+from simkit.judging.judge import Figures, RolloutValues
 from simkit_analysis.stats.intervals import LEVEL, Estimate, student_quantile
 
 MIN_WORLDS, MAX_WORLDS = 100, 10_000_000
 FEWEST_SCREENED = 24  # worlds for each turn in a round
-CUT_ERROR = 0.1
-"""How far the estimates at the cut typically put a gap off, as a share of their own spread."""
+TRUNCATION_ERROR = 0.1
+"""How far the truncated values typically put a gap off, as a share of their own spread."""
 TIE_BREAK = 1e-9  # the chance that a point counts for, where the match is sure either way
 
 Floats = NDArray[np.float64]
@@ -25,22 +25,26 @@ def check_worlds(worlds: int) -> None:
         raise InputError(f"worlds must be from {MIN_WORLDS} to {MAX_WORLDS:,}, not {worlds:,}")
 
 
-def merits(figures: Figures, by_points: bool) -> Floats:
+def screening_values(figures: Figures, by_points: bool) -> Floats:
     """A turn's truncated values by world, which are good enough for dropping poor turns."""
-    return figures.points.cut if by_points else figures.wins.cut + TIE_BREAK * figures.points.cut
+    return (
+        figures.points.truncated
+        if by_points
+        else figures.wins.truncated + TIE_BREAK * figures.points.truncated
+    )
 
 
-def wins_outright(choice: Choice, figures: Figures) -> bool:
+def wins_outright(choice: TurnChoice, figures: Figures) -> bool:
     """Whether a turn ends the deal, and with it wins the match in every world."""
     return choice.goes_out and bool(figures.wins.end.min() == 1)
 
 
 def screened(
-    choices: Sequence[Choice],
+    choices: Sequence[TurnChoice],
     keep: int,
     worlds: int,
-    merits_of: Callable[[Sequence[Choice], int, int], Floats],
-) -> list[Choice]:
+    values_of: Callable[[Sequence[TurnChoice], int, int], Floats],
+) -> list[TurnChoice]:
     """The best few, best first, and among them the best of each take if there is room.
 
     It uses the worlds from number `worlds` up, so that its luck is no part of any figure.
@@ -48,7 +52,7 @@ def screened(
     first, left, sums = worlds, list(choices), np.zeros(len(choices))
     while len(left) > keep:
         count = max(worlds // len(left), FEWEST_SCREENED)
-        sums = sums + merits_of(left, first, count).mean(axis=1) * count
+        sums = sums + values_of(left, first, count).mean(axis=1) * count
         first += count
         order = np.argsort(-sums, kind="stable").tolist()
         leaders = {left[number].take: number for number in reversed(order)}.values()
@@ -66,23 +70,24 @@ def over_worlds(values: Floats, level: float = LEVEL) -> Estimate:
     return Estimate(mean, mean - half, mean + half)
 
 
-def gap_between(one: Rolled, other: Rolled, level: float = LEVEL) -> Estimate:
+def gap_between(one: RolloutValues, other: RolloutValues, level: float = LEVEL) -> Estimate:
     """The gap between two turns, from their truncated values and from the deals' ends.
 
-    So the gap at the cut is corrected by the ends, as far as there are enough worlds to tell.
+    So the truncated gap is corrected by the ends, as far as there are enough worlds to tell.
     """
     gap = one.less(other)
-    errors, worlds = gap.end - gap.cut, len(gap.cut)
+    errors, worlds = gap.end - gap.truncated, len(gap.truncated)
     noise, error = float(errors.var(ddof=1)) / worlds, float(errors.mean())
     if not noise:
         return over_worlds(gap.end, level)
-    spread = float(gap.cut.var(ddof=1))
+    spread = float(gap.truncated.var(ddof=1))
     # An error far beyond the usual shows a position that the advisor misjudges.
     doubt = max(
-        CUT_ERROR**2 * max(spread, noise * worlds / 50) * gap.worlds_each, error**2 - 2 * noise
+        TRUNCATION_ERROR**2 * max(spread, noise * worlds / 50) * gap.worlds_each,
+        error**2 - 2 * noise,
     )
     trust = doubt / (doubt + noise)
-    value = float(gap.cut.mean()) + trust * error
+    value = float(gap.truncated.mean()) + trust * error
     half = student_quantile(worlds - 1, level) * math.sqrt(spread / worlds + trust * noise)
     return Estimate(value, value - half, value + half)
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from simkit.judging.choices import Choice
-from simkit.judging.judge import Figures, Judge, Rolled
+from simkit.judging.choices import TurnChoice
+from simkit.judging.judge import Figures, Judge, RolloutValues
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 
@@ -16,9 +16,9 @@ LAP = 4096
 BATCH = 128  # worlds for a thread at a time
 
 
-def tried(
+def roll_out(
     judge: Judge,
-    choices: Sequence[Choice],
+    choices: Sequence[TurnChoice],
     first: int,
     worlds: int,
     in_full: bool,
@@ -39,11 +39,11 @@ def tried(
             sums[number] = sums[number] + np.pad(columns, ((0, 0), (0, size - (stop - start))))
     return [
         Figures(
-            Rolled(cut, end, worlds / size),
-            Rolled(cut_wins, wins, worlds / size),
+            RolloutValues(truncated, end, worlds / size),
+            RolloutValues(truncated_wins, wins, worlds / size),
             dict(zip(figures.events, events, strict=True)),
         )
-        for cut, end, cut_wins, wins, *events in (each / counts for each in sums)
+        for truncated, end, truncated_wins, wins, *events in (each / counts for each in sums)
     ]
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from simkit.env.cardroom import CALLER, Cardroom
 from simkit.env.stepping import ENDED, PLAYING
+from simkit.env.table_batch import CALLER, TableBatch
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
@@ -62,7 +62,7 @@ def compare_agent(
         raise InputError(f"deals must be from 1 to {MAX_PAIRS:,}, not {deals:,}")
     in_force, seed = rules_in_force(game, players, rules), choose_seed(seed)
     opponent = as_policy(against, in_force)
-    tables = Cardroom(in_force, min(batch, 2 * deals), CALLER, opponent, totals, False, seed)
+    tables = TableBatch(in_force, min(batch, 2 * deals), CALLER, opponent, totals, False, seed)
     tables.play_pairs(deals)
     stepped, leads, ended = tables.reset(), np.zeros((deals, 2), np.int64), 0
     while ended < 2 * deals:

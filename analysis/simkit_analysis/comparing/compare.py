@@ -27,10 +27,10 @@ from simkit.runs.rows.tallies import FULL
 from simkit.store.folder import Folder
 from simkit.store.manifest import Manifest
 from simkit_analysis.comparing.comparison import Comparison
-from simkit_analysis.comparing.design import Design, design_of
 from simkit_analysis.comparing.entrants import line_up
 from simkit_analysis.comparing.luck_tally import LUCK
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.comparing.plan import ComparisonPlan, plan_of
 from simkit_analysis.comparing.why_sums import read_why
 
 LEAST_PRECISION = 1e-6
@@ -72,20 +72,20 @@ class CompareRequest(RunFolderRequest[Comparison]):
                 "A handicap needs two policies or --against, and goes in place of totals."
             )
         names, cap = tuple(p.name for p in field), None if self.precision is None else self.units
-        design = Design(names, place, self.precision, cap, self.why, entrants.base)
+        plan = ComparisonPlan(names, place, self.precision, cap, self.why, entrants.base)
         start = parse_totals((handicap, 0)) if handicap else totals
         unit = self.chosen_seed, 2, self.matches is not None, start, bool(handicap)
-        cells = tuple(Cell(rules, (field[a], field[b]), *unit) for a, b in design.pairings)
+        cells = tuple(Cell(rules, (field[a], field[b]), *unit) for a, b in plan.pairings)
         spec = RunSpec(
             "compare",
             cells,
-            (design.goal.first_look if design.goal else self.units,) * len(cells),
-            labels=tuple(f"{names[a]} v {names[b]}" for a, b in design.pairings),
-            experiment=msgspec.to_builtins(design),
+            (plan.goal.first_look if plan.goal else self.units,) * len(cells),
+            labels=tuple(f"{names[a]} v {names[b]}" for a, b in plan.pairings),
+            experiment=msgspec.to_builtins(plan),
             title=self.title,
         )
         settled = {"policies": entrants.named, "against": entrants.against}
-        return Comparison(play_request(self, spec, _hooks(design, cells), **settled))
+        return Comparison(play_request(self, spec, _hooks(plan, cells), **settled))
 
     def _check(self) -> None:
         if self.why and (self.matches is not None or self.handicap):
@@ -110,18 +110,18 @@ compare = as_function(CompareRequest)
 def finish(folder: Folder[Manifest], execution: Execution) -> Run:
     """Go on with a stored comparison."""
     stored = without_shards(folder.path)
-    return finish_run(folder, execution, _hooks(design_of(stored), stored.cells))
+    return finish_run(folder, execution, _hooks(plan_of(stored), stored.cells))
 
 
-def _hooks(design: Design, cells: Sequence[Cell]) -> Hooks:
-    goal = design.goal
+def _hooks(plan: ComparisonPlan, cells: Sequence[Cell]) -> Hooks:
+    goal = plan.goal
 
     def next_look(_units: tuple[int, ...], tallies: list[pl.DataFrame]) -> list[int]:
         assert goal
         samples = [PairedSums(*both, goal).margin() for both in zip(tallies, cells, strict=True)]
         return goal.next_look(samples)
 
-    explain = _explain if design.why else None
+    explain = _explain if plan.why else None
     return Hooks(FULL + PAIRED + LUCK, next_look if goal else None, afterwards=explain)
 
 

@@ -119,7 +119,7 @@ class _Account(Standings):
         yield self._progress
 
     def _with_full_names(self, blocks: Sequence[Block]) -> list[Block]:
-        names = dict(zip(self.policies, self._design.policies, strict=True))
+        names = dict(zip(self.policies, self._plan.policies, strict=True))
         renamed = cs.by_name("a", "b", "policy", require_all=False).replace(names)
 
         def change(block: Block) -> Block:
@@ -133,7 +133,7 @@ class _Account(Standings):
 
     @cached_property
     def _policies(self) -> dict[str, Policy]:
-        played = zip(self._design.pairings, self.run.cells, strict=True)
+        played = zip(self._plan.pairings, self.run.cells, strict=True)
         return {
             self.policies[place]: policy
             for pairing, cell in played

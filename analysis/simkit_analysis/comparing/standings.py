@@ -15,9 +15,9 @@ from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.caveats import caveat
 from simkit.runs.rows.tallies import FULL
 from simkit_analysis.comparing import provisos
-from simkit_analysis.comparing.design import design_of
 from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
 from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums, margin_parts
+from simkit_analysis.comparing.plan import plan_of
 from simkit_analysis.comparing.why import Explanation, examples_frame, why_frame
 from simkit_analysis.comparing.why_sums import read_why
 from simkit_analysis.document.leads import Lead, frame_of
@@ -70,19 +70,19 @@ class Standings:
 
     def __init__(self, run: Run | str | os.PathLike[str], *, short: bool = False) -> None:
         self.run = run if isinstance(run, Run) else open_run(run)
-        self._design = design_of(self.run)
+        self._plan = plan_of(self.run)
         shown = short_names(policy_names(self.run.cells)) if short else {}
-        self.policies = tuple(shown.get(name, name) for name in self._design.policies)
+        self.policies = tuple(shown.get(name, name) for name in self._plan.policies)
         # A comparison that was extended to a set number of deals has no goal any more.
-        self._goal = self._design.goal if self.run.manifest.stopping_rule else None
+        self._goal = self._plan.goal if self.run.manifest.stopping_rule else None
         self._claims = ranking.pair_claims(len(self.policies))
-        self._field = len(self.policies), self._design.against
+        self._field = len(self.policies), self._plan.against
         self._wins = Estimate if self.run.spec.matches else None
 
     @property
     def against(self) -> str | None:
         """The policy that all the others played, unless it was a round robin."""
-        return None if self._design.against is None else self.policies[self._design.against]
+        return None if self._plan.against is None else self.policies[self._plan.against]
 
     @property
     def precision(self) -> float | None:
@@ -210,7 +210,7 @@ class Standings:
     @cached_property
     def _sums(self) -> dict[Pairing, PairedSums]:
         return {
-            self._design.pairings[cell]: PairedSums(tally, self.run.cells[cell], self._goal)
+            self._plan.pairings[cell]: PairedSums(tally, self.run.cells[cell], self._goal)
             for cell, tally in self.run.tallies(PAIRED).items()
         }
 
@@ -233,7 +233,7 @@ class Standings:
     def _matchups(self) -> list[Matchup]:
         found, luck = [], luck_by_cell(self.run)
         for (a, b), sums in self._sums.items():
-            cell, margin = self._design.pairings.index((a, b)), sums.margin().interval(self._claims)
+            cell, margin = self._plan.pairings.index((a, b)), sums.margin().interval(self._claims)
             won, spread, standardised = luck.get(cell, Luck())
             matchup = Matchup(
                 self.policies[a],
@@ -302,7 +302,7 @@ class Standings:
         return Tallies(pl.concat(self.run.tallies(FULL).values()), self.run.cells)
 
     def _so_far(self, matchup: Matchup) -> list[EarlyLead]:
-        whole = self._sums[self._design.pairings[matchup.cell]].margin()
+        whole = self._sums[self._plan.pairings[matchup.cell]].margin()
         return [
             EarlyLead(matchup.a, matchup.b, margin, deals=moments.base)
             for moments in self._tallies.margin_so_far(matchup.cell)

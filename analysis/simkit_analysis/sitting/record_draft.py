@@ -20,7 +20,7 @@ from simkit.notation.records.following import RecordFollower
 from simkit.notation.records.lines import (
     FORMAT,
     ME,
-    Line,
+    RecordLine,
     TypedDeal,
     rules_and_seats,
     titles_of,
@@ -63,7 +63,7 @@ def _check_headings(deal: TypedDeal, rules: Rules, names: Sequence[str]) -> None
 
 @lru_cache(maxsize=8)  # one click asks for the same reading several times
 def _read(
-    headings: tuple[Line, ...], turns: tuple[Line, ...], is_open: bool
+    headings: tuple[RecordLine, ...], turns: tuple[RecordLine, ...], is_open: bool
 ) -> tuple[RecordFollower, str]:
     """The reading of a record, and what stopped it."""
     reading, slip = best_reading(TypedDeal(list(headings), list(turns), is_open=is_open), None)
@@ -137,13 +137,15 @@ class RecordDraft:
         )
 
     @property
-    def turns(self) -> list[Line]:
+    def turns(self) -> list[RecordLine]:
         return self.deal.turns
 
-    def _read(self, turns: Sequence[Line], is_open: bool = False) -> tuple[RecordFollower, str]:
+    def _read(
+        self, turns: Sequence[RecordLine], is_open: bool = False
+    ) -> tuple[RecordFollower, str]:
         return _read(tuple(self.deal.headings), tuple(turns), is_open)
 
-    def _with_line(self, line: Line, words: str | None) -> Self:
+    def _with_line(self, line: RecordLine, words: str | None) -> Self:
         """The draft with other words on a line, or with none. Any comment on it stays."""
         typed = self.lines[line.number - 1]
         comment = typed[len(without_comment(typed).rstrip()) :]
@@ -157,7 +159,7 @@ class RecordDraft:
             ),
         )
 
-    def _with_new_line(self, words: str, before: Iterable[Line]) -> Self:
+    def _with_new_line(self, words: str, before: Iterable[RecordLine]) -> Self:
         """The draft with a line above the first of these, or else at the end."""
         at = next((line.number - 1 for line in before), len(self.lines))
         return replace(self, lines=(*self.lines[:at], words, *self.lines[at:]))
@@ -247,7 +249,7 @@ class RecordDraft:
     @property
     def reading(self) -> RecordFollower:
         """The reading up to the step that is to come."""
-        begun = Line(len(self.lines) + 1, self.mover, self.begun, f"turn {self.at}")
+        begun = RecordLine(len(self.lines) + 1, self.mover, self.begun, f"turn {self.at}")
         reading, slip = self._read([*self.turns[: self.at], begun], True)
         if slip:
             raise InputError(slip)

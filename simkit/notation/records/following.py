@@ -18,7 +18,7 @@ from simkit.notation.logs.seat_logs import SeatFollower
 from simkit.notation.model import UPCARD, DealLog, Order, Play, Turn
 from simkit.notation.orders import read_orders
 from simkit.notation.records.guesses import PILE, TABLE, Deductions, Guess, Guesses
-from simkit.notation.records.lines import ME, Line, TypedDeal
+from simkit.notation.records.lines import ME, RecordLine, TypedDeal
 from simkit.notation.records.start import RED_THREES, first_seen, seat_called, start_of
 from simkit.notation.turn import TurnInProgress, discard_meant, play_meant
 from simkit.rules.ruleset import Rules
@@ -98,14 +98,14 @@ class RecordFollower:
                 found[found.index(guess.card)] = guess.typed
         return found
 
-    def follow(self, line: Line, is_whole: bool = True) -> None:
+    def follow(self, line: RecordLine, is_whole: bool = True) -> None:
         """Raises an `InputError` for a slip, or where a guess has turned out wrong."""
         try:
             self._follow(line, is_whole)
         except IllegalDealError as error:
             raise InputError(error.reason) from None
 
-    def _follow(self, line: Line, is_whole: bool) -> None:
+    def _follow(self, line: RecordLine, is_whole: bool) -> None:
         follower, seat, number = self._follower, seat_called(line.key, self.names), len(self.turns)
         table, self._left, self._line = follower.table, follower.unseen(), line.number
         if table.position.phase != OVER and seat != table.position.seat:

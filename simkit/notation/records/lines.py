@@ -33,7 +33,7 @@ _BEFORE_THE_CARDS = ("players", "seats", "rule", "totals")
 _GAME_NAMES = frozenset(map(plain_name, GAMES))
 
 
-class Line(NamedTuple):
+class RecordLine(NamedTuple):
     number: int
     key: str
     """What it gives, or for a turn the seat's name."""
@@ -48,19 +48,19 @@ class Line(NamedTuple):
 
 @dataclass
 class TypedDeal:
-    headings: list[Line] = field(default_factory=list)
-    turns: list[Line] = field(default_factory=list)
-    stray: Line | None = None
+    headings: list[RecordLine] = field(default_factory=list)
+    turns: list[RecordLine] = field(default_factory=list)
+    stray: RecordLine | None = None
     """The first line that is neither. Nothing after it is read."""
     is_open: bool = False
     """Whether the last turn is still being made."""
-    titles: list[Line] = field(default_factory=list)
+    titles: list[RecordLine] = field(default_factory=list)
     """The lines above the first heading that are none, and are passed over."""
 
-    def all(self, key: str) -> list[Line]:
+    def all(self, key: str) -> list[RecordLine]:
         return [line for line in self.headings if line.key == key]
 
-    def one(self, key: str) -> Line | None:
+    def one(self, key: str) -> RecordLine | None:
         found = self.all(key)
         if len(found) > 1:
             raise InputError(f"{found[1].place}: `{key}` is given twice")
@@ -107,7 +107,7 @@ def has_record_line(text: str, turns_only: bool) -> bool:
     return False
 
 
-def _lines(text: str) -> Iterator[tuple[Line, bool]]:
+def _lines(text: str) -> Iterator[tuple[RecordLine, bool]]:
     for number, typed in enumerate(visible(text).split("\n"), 1):
         words = without_comment(" ".join(typed.split())[: MAX_LENGTH + 1])
         if len(words) > MAX_LENGTH:
@@ -116,10 +116,10 @@ def _lines(text: str) -> Iterator[tuple[Line, bool]]:
             yield _line_of(number, words)
 
 
-def _headings_of_the_next(deal: TypedDeal) -> list[Line]:
+def _headings_of_the_next(deal: TypedDeal) -> list[RecordLine]:
     """Take from a deal the headings after its end that can only begin another."""
     end = (deal.turns or deal.all("hand"))[-1].number
-    own, moved = list[Line](), list[Line]()
+    own, moved = list[RecordLine](), list[RecordLine]()
     is_next = False
     for line in deal.headings:
         is_next = is_next or (line.number > end and line.key == "deal")
@@ -136,14 +136,16 @@ def _with_a_game(deal: TypedDeal) -> TypedDeal:
     return deal
 
 
-def _line_of(number: int, words: str) -> tuple[Line, bool]:
+def _line_of(number: int, words: str) -> tuple[RecordLine, bool]:
     if heading := _HEADING.fullmatch(words):
         key = heading[1].lower()
-        return Line(number, "red threes" if key.startswith("red") else key, heading[2]), False
+        return RecordLine(number, "red threes" if key.startswith("red") else key, heading[2]), False
     if plain_name(words) in _GAME_NAMES or names_rule_file(words):
-        return Line(number, "game", words), False
+        return RecordLine(number, "game", words), False
     name, colon, turn = re.sub(r"^\d+[.)] ", "", words).partition(":")
-    return Line(number, seat_word(name) if colon else "", turn if colon else words), bool(colon)
+    return RecordLine(number, seat_word(name) if colon else "", turn if colon else words), bool(
+        colon
+    )
 
 
 def seat_word(name: str) -> str:
@@ -195,7 +197,7 @@ def titles_of(deal: TypedDeal, names: Sequence[str]) -> tuple[str, ...]:
     )
 
 
-def _typed_names(seats: Line) -> list[str]:
+def _typed_names(seats: RecordLine) -> list[str]:
     return [name.strip() for name in seats.words.split("," if "," in seats.words else None)]
 
 

@@ -18,7 +18,7 @@ from simkit.notation.records.guesses import Deductions
 from simkit.notation.records.lines import (
     FORMAT,
     MAX_TURNS,
-    Line,
+    RecordLine,
     TypedDeal,
     rules_and_seats,
     titles_of,
@@ -75,7 +75,7 @@ def read_deal(deal: TypedDeal, folder: Path) -> RecordedDeal:
     notes: tuple[str, ...] = ()
     if fault and reading.log.rules.joins != "all" and not deal.one("format"):
         # A record tells what happened, so a join in it shows what its table allowed.
-        headings = [*deal.headings, Line(0, "format", str(FORMAT))]
+        headings = [*deal.headings, RecordLine(0, "format", str(FORMAT))]
         other = best_reading(joining := dataclasses.replace(deal, headings=headings), folder)
         if len(other[0].turns) > len(reading.turns):
             (reading, fault), deal, notes = other, joining, (_JOINS_NOTE,)

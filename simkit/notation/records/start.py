@@ -11,7 +11,7 @@ from simkit.notation.card_words import read_cards
 from simkit.notation.cards import ANY_RED_THREE, ANY_SUIT, is_red_three
 from simkit.notation.model import DealLog
 from simkit.notation.records.guesses import PILE, Guesses
-from simkit.notation.records.lines import ME, Line, TypedDeal, seat_word
+from simkit.notation.records.lines import ME, RecordLine, TypedDeal, seat_word
 from simkit.rules.ruleset import Rules
 
 RED_THREES = (4 * RED_THREE + DIAMONDS, 4 * RED_THREE + HEARTS)
@@ -42,7 +42,7 @@ def first_seen(
     return cards
 
 
-def laid_out(line: Line, names: Sequence[str]) -> tuple[int, list[int]]:
+def laid_out(line: RecordLine, names: Sequence[str]) -> tuple[int, list[int]]:
     """The seat and the typed cards of a line that has a name, and then a number or the cards."""
     name, words = line.words.replace(":", " "), ""
     while " " in name and seat_word(name) not in (*names, ME):
@@ -102,7 +102,7 @@ def start_of(deal: TypedDeal, rules: Rules, names: Sequence[str], guesses: Guess
     threes = _red_threes(deal, names, list(filter(is_red_three, typed)), guesses, left)
     own = sorted(threes[seat] + own, key=lambda card: not is_red_three(card))
     threes[seat] = list(filter(is_red_three, own))
-    line = deal.one("pile") or Line(0, "pile", "" if rules.upcard == "none" else "?")
+    line = deal.one("pile") or RecordLine(0, "pile", "" if rules.upcard == "none" else "?")
     with naming(line.place):
         typed = read_cards(line.words, 1)
         pile = first_seen(typed, line.number, PILE, own if rules.runs else None, guesses, left)

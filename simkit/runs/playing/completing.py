@@ -62,9 +62,9 @@ class Dispatcher:
         """Play the ranges in jobs of a good size. The results come in order."""
         tell, wanted = self.progress or (lambda done, wanted: None), sum(spec.units)
         done = wanted - sum(stop - start for _, start, stop in missing)
-        tailored = self.sizer.worth_tailoring(spec.units)
+        specialized = self.sizer.worth_specializing(spec.units)
         jobs = (
-            job._replace(tailored=job.cell.rules in tailored)
+            job._replace(specialized=job.cell.rules in specialized)
             for job in map(job_for, self.sizer.cut(missing, self.workers.slots))
         )
         tell(done, wanted)

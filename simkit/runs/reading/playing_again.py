@@ -14,7 +14,7 @@ from simkit.runs.request.spec import Cell
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
 from simkit.runs.workers import chunk
 from simkit.runs.workers.chunk import play_chunk
-from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, TAILORED_DEALS, JobSizer, job_deals
+from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, SPECIALIZED_DEALS, JobSizer, job_deals
 from simkit.runs.workers.jobs import Job, Threads, local_threads
 from simkit.runs.workers.pool import in_order, result_of
 from simkit.store.columns import Rows
@@ -148,7 +148,7 @@ def _pieces(
             min(start + size, shard.stop),
             cell_number=shard.cell,
             halt=pool.halt,
-            tailored=run.deal_count >= TAILORED_DEALS,
+            specialized=run.deal_count >= SPECIALIZED_DEALS,
             tables=tables,
         )
 

@@ -73,10 +73,10 @@ def compile_for(cells: Iterable[Cell]) -> None:
     compile_together([play_on, play_units, fill_batch, *strategies, count_batch, count_hands])
 
 
-def prepare(cell: Cell, tailored: bool = False) -> Lineup:
+def prepare(cell: Cell, specialized: bool = False) -> Lineup:
     """Compile or load all that the cell needs."""
     fill_batch.dispatcher  # type: ignore[attr-defined]  # noqa: B018
-    return lineup_of(*cell.policies, cell.rules, tailored and cell.compiled)
+    return lineup_of(*cell.policies, cell.rules, specialized and cell.compiled)
 
 
 def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
@@ -90,11 +90,11 @@ def schedule_of(cell: Cell, unit: int, totals: tuple[int, int]) -> Schedule:
 
 
 def play_batches(
-    batch: Batch, cell: Cell, start: int, stop: int, first_deal: int, halt: Halt, tailored: bool
+    batch: Batch, cell: Cell, start: int, stop: int, first_deal: int, halt: Halt, specialized: bool
 ) -> Iterator[float]:
     """Play the units into the batch, and yield the share that is done each time it is full."""
     game, schedule = game_of(cell.rules), schedule_of(cell, start, cell.totals)
-    lineup = prepare(cell, tailored)
+    lineup = prepare(cell, specialized)
     schedule.stop, schedule.deal = stop, first_deal
     with halt.table() as table:
         # `diagnose` plays a failed turn again to see its moves, unless that would repeat prints.
@@ -122,12 +122,12 @@ def play_chunk(
     cell_number: int = 0,
     first_deal: int = 0,
     halt: Halt | None = None,
-    tailored: bool = False,
+    specialized: bool = False,
     tables: Iterable[str] = TABLES,
 ) -> dict[str, pl.DataFrame]:
     """The tables of units `start` to `stop - 1`, with `deal` counted from `first_deal`."""
     batch = Batch.new()
-    shares = play_batches(batch, cell, start, stop, first_deal, halt or Halt(), tailored)
+    shares = play_batches(batch, cell, start, stop, first_deal, halt or Halt(), specialized)
     return frames(batch, shares, cell_number, tables)
 
 

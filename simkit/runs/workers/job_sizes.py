@@ -21,8 +21,8 @@ MAX_COUNTED_DEALS = 1_000_000  # in a job that builds no rows
 MIN_JOB_DEALS = 15_000
 DEALS_IN_MEMORY = 240_000
 """Over all threads, unless there are so many that each would get under `MIN_JOB_DEALS`."""
-TAILORED_DEALS, TAILORED_PRESET_DEALS = 10_000_000, 500_000
-"""Tailoring takes seconds. It pays within so many deals, or else in a preset's next long runs."""
+SPECIALIZED_DEALS, SPECIALIZED_PRESET_DEALS = 10_000_000, 500_000
+"""Specializing takes seconds. It pays within so many deals, or in a preset's next long runs."""
 
 UnitRange = tuple[int, int, int]
 """A cell's number, a first unit, and the unit after the last."""
@@ -73,7 +73,7 @@ class JobSizer:
         by_time, by_memory = seconds / self._seconds[cell], self._max_deals / self._deals[cell]
         return math.ceil(min(by_time, by_memory))
 
-    def worth_tailoring(self, units: Sequence[int]) -> set[Rules]:
+    def worth_specializing(self, units: Sequence[int]) -> set[Rules]:
         """The rules under which a run of so many units has deals enough."""
         deals: dict[Rules, list[float]] = defaultdict(list)
         for number, cell in enumerate(self._cells):
@@ -82,8 +82,8 @@ class JobSizer:
         return {
             rules
             for rules, counts in deals.items()
-            if sum(counts) >= TAILORED_DEALS
-            or (may_invest and not rules.changes() and max(counts) >= TAILORED_PRESET_DEALS)
+            if sum(counts) >= SPECIALIZED_DEALS
+            or (may_invest and not rules.changes() and max(counts) >= SPECIALIZED_PRESET_DEALS)
         }
 
     def cut(self, ranges: Sequence[UnitRange], slots: Callable[[], int]) -> Iterator[UnitRange]:

@@ -29,7 +29,7 @@ class Job(NamedTuple):
     """Given, the rows come back numbered and encoded. Matches learn it too late for that."""
     signature: str = ""
     """How the cell is meant to play, for a worker on another machine to check."""
-    tailored: bool = False
+    specialized: bool = False
     """Whether to play with code that was compiled for the cell's rules. The rows are the same."""
 
 
@@ -55,12 +55,12 @@ class Workers(NamedTuple):
 def play_job(job: Job, halt: chunk.Halt | None = None) -> Played:
     cell = job.cell
     counters = [make(cell) for make in job.reducer.counters.values()] if job.reducer else []
-    chunk.prepare(cell, job.tailored)  # a compile would spoil the job's time
+    chunk.prepare(cell, job.specialized)  # a compile would spoil the job's time
     began, batch, sizes = time.perf_counter(), Batch.new(), list[int]()
 
     def counted() -> Iterator[float]:
         place = job.start, job.stop, job.first_deal or 0
-        for share in chunk.play_batches(batch, cell, *place, halt or chunk.Halt(), job.tailored):
+        for share in chunk.play_batches(batch, cell, *place, halt or chunk.Halt(), job.specialized):
             sizes.append(batch.deals.rows)
             for counter in counters:
                 counter.add(batch)

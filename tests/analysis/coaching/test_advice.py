@@ -14,7 +14,7 @@ from simkit.engine.convert import cards_of, counted_in
 from simkit.engine.state import OVER, Table
 from simkit.engine.turn_loop import play_on
 from simkit.engine.worlds import sample_world
-from simkit.judging.judge import Rolled
+from simkit.judging.judge import RolloutValues
 from simkit.notation.positions.building import build_position
 from simkit.notation.positions.position_file import parse_position
 from simkit.notation.positions.writing import position_text
@@ -208,10 +208,14 @@ def test_any_suit_may_be_left_out_but_no_card_invented():
 
 @pytest.mark.parametrize("error", [0, 30, 500])
 def test_a_gap_is_covered_whether_or_not_the_cut_is_right(error):
-    random, nothing, found = np.random.default_rng(1), Rolled(np.zeros(400), np.zeros(400)), []
+    random, nothing, found = (
+        np.random.default_rng(1),
+        RolloutValues(np.zeros(400), np.zeros(400)),
+        [],
+    )
     for _ in range(400):
         cut = random.normal(0, 450, 400)
-        rolled = Rolled(cut + error, cut + random.normal(0, 1400, 400))
+        rolled = RolloutValues(cut + error, cut + random.normal(0, 1400, 400))
         found.append(gap_between(rolled, nothing))
     assert np.mean([gap.low < 0 < gap.high for gap in found]) > 0.91
     assert np.median([gap.reach for gap in found]) < (

@@ -1,4 +1,4 @@
-"""A room of tables that are stepped from Python, for the environments and for judging agents."""
+"""A batch of tables that is stepped from Python, for the environments and for judging agents."""
 
 import functools
 import os
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simkit.cards import side_of
-from simkit.engine.convert import game_of, tailor_for
+from simkit.engine.convert import game_of, specializer_for
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.state import OVER
 from simkit.engine.turn_loop import play_on
@@ -21,9 +21,9 @@ from simkit.env.resets import Seeds, chosen_tables, seed_from, seeds_from
 from simkit.env.stepping import (
     IDLE,
     KEPT_ACTIONS,
+    BatchConfig,
     Episode,
-    Report,
-    Seating,
+    StepReport,
     book_tables,
     observe_seat,
     step_tables,
@@ -31,7 +31,7 @@ from simkit.env.stepping import (
 )
 from simkit.errors import InputError, PolicyError
 from simkit.inputs.messages import quoted
-from simkit.native.tailoring import address_of
+from simkit.native.specializing import address_of
 from simkit.notation.logs.writing import Dealer
 from simkit.notation.moves import reason_for
 from simkit.policies.players import player_of
@@ -45,7 +45,7 @@ from simkit.runs.workers.pool import count_threads
 
 CALLER = "caller"
 MAX_TABLES = 65_536
-TAILORED_TABLES = 1000  # so many are for a long training, which repays the compile
+SPECIALIZED_TABLES = 1000  # so many are for a long training, which repays the compile
 TABLES_A_THREAD = 256  # fewer would not repay its waking
 TABLES_APART = 2**40  # deals of a seed: more than any training plays
 
@@ -57,7 +57,7 @@ class Stepped(NamedTuple):
     """Trainers keep scaled observations in this type, and an integer would round them to 0."""
     masks: NDArray[np.int8]
     reports: Any
-    """`Report`s."""
+    """`StepReport`s."""
 
 
 @functools.cache
@@ -66,7 +66,7 @@ def _helpers(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_TABLES // TABLES_A_THREAD, "simkit")
 
 
-class Cardroom:
+class TableBatch:
     def __init__(
         self,
         rules: Rules,
@@ -96,37 +96,41 @@ class Cardroom:
         most = max(self.count // TABLES_A_THREAD, 1) if is_compiled else 1
         size = -(-self.count // min(count_threads(threads), most))
         self._shares = [slice(start, start + size) for start in range(0, self.count, size)]
-        self._seating: Any = Seating.new()
-        self._seating.action_count = self.action_count
-        self._seating.schedule.memory[:] = schedule_of(cell, 0, cell.totals).memory
-        self._seating.schedule.stop, self._seating.width = -1, self.width
-        self._seating.game.memory[:] = game_of(rules).memory
+        self._config: Any = BatchConfig.new()
+        self._config.action_count = self.action_count
+        self._config.schedule.memory[:] = schedule_of(cell, 0, cell.totals).memory
+        self._config.schedule.stop, self._config.width = -1, self.width
+        self._config.game.memory[:] = game_of(rules).memory
         seats = range(rules.players)
-        self._seating.callers = 1 | sum(1 << s for s in seats if not self._policies[side_of(s)])
+        self._config.callers = 1 | sum(1 << s for s in seats if not self._policies[side_of(s)])
         self._episodes: Any = np.zeros(self.count, Episode.dtype)
         self._episodes["state"] = IDLE
         self._seat_players()
 
     def _seat_players(self) -> None:
         self._players = [player_of(p, self.rules) if p else None for p in self._policies]
-        tailor = tailor_for(self.rules, False) if self.count >= TAILORED_TABLES else None
-        self._seated = [player_of(p, self.rules, tailor) if p else None for p in self._policies]
+        specializer = (
+            specializer_for(self.rules, False) if self.count >= SPECIALIZED_TABLES else None
+        )
+        self._seated = [
+            player_of(p, self.rules, specializer) if p else None for p in self._policies
+        ]
         for name, player in zip(("partner", "opponent"), self._seated, strict=True):
             if player:
-                self._seating.memory[name] = player.memory
-        self._address = address_of(step_tables, tailor)
+                self._config.memory[name] = player.memory
+        self._address = address_of(step_tables, specializer)
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle without records and players, which hold addresses and are made again."""
-        return vars(self) | {"_seating": self._seating.memory, "_players": None, "_seated": None}
+        return vars(self) | {"_config": self._config.memory, "_players": None, "_seated": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state | {"_seating": Seating(state["_seating"])})
+        vars(self).update(state | {"_config": BatchConfig(state["_config"])})
         self._seat_players()
 
-    def __deepcopy__(self, memo: Any) -> "Cardroom":
-        twin = object.__new__(Cardroom)
-        vars(twin).update(vars(self), _seating=self._seating.copied())
+    def __deepcopy__(self, memo: Any) -> "TableBatch":
+        twin = object.__new__(TableBatch)
+        vars(twin).update(vars(self), _config=self._config.copied())
         twin._episodes = self._episodes.view(np.uint8).copy().view(Episode.dtype)
         return twin
 
@@ -144,7 +148,7 @@ class Cardroom:
 
     def play_pairs(self, pairs: int) -> None:
         """Deal each of so many deals twice, with the caller on either side, and then no more."""
-        self._seating.schedule.legs, self._seating.schedule.stop = 2, pairs
+        self._config.schedule.legs, self._config.schedule.stop = 2, pairs
 
     def reset(self, seed: Seeds = None, which: ArrayLike = True) -> Stepped:
         """A seed starts its deals from the first, as a run does. Otherwise the next ones come."""
@@ -155,7 +159,7 @@ class Cardroom:
                 if chosen[number] and each is not None:
                     own[number] = True, as_signed(each), 0
         elif seeds is not None and chosen.all():
-            self._seating.schedule.seed, self._seating.schedule.unit = as_signed(seeds), 0
+            self._config.schedule.seed, self._config.schedule.unit = as_signed(seeds), 0
             own["is_seeded"] = False
         elif seeds is not None:
             return self._reset_some(seeds, chosen)
@@ -190,7 +194,7 @@ class Cardroom:
         return self._step(np.array(given, np.int64), False)
 
     def _step(self, chosen: Any, is_reset: bool) -> Stepped:
-        if (number := book_tables(self._seating, self._episodes, chosen, is_reset)) >= 0:
+        if (number := book_tables(self._config, self._episodes, chosen, is_reset)) >= 0:
             action = chosen[number]
             is_known = 0 <= action < self.action_count
             name = self.action_names[action] if is_known else "there is none such"
@@ -198,7 +202,7 @@ class Cardroom:
         stepped = Stepped(
             np.empty((self.count, self.width), np.float32),
             np.empty((self.count, self.action_count), np.int8),
-            np.zeros(self.count, Report.dtype),
+            np.zeros(self.count, StepReport.dtype),
         )
         step = functools.partial(self._step_share, chosen, is_reset, stepped)
         first, *others = self._shares
@@ -212,7 +216,7 @@ class Cardroom:
 
     def _step_share(self, chosen: Any, is_reset: bool, to: Stepped, share: slice) -> str:
         """Step some of the tables. Returns how a policy failed, if one did."""
-        state = self._address, self._seating, action_list(), self._episodes[share], chosen[share]
+        state = self._address, self._config, action_list(), self._episodes[share], chosen[share]
         rows: Any = to.reports[share], to.observations[share].ravel(), to.masks[share].ravel()
         try:
             number = step_tables_at(*state, is_reset, *rows)

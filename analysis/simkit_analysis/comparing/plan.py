@@ -12,7 +12,7 @@ from simkit_analysis.stats import ranking
 from simkit_analysis.stats.ranking import Goal, Pairing
 
 
-class Design(msgspec.Struct, frozen=True):
+class ComparisonPlan(msgspec.Struct, frozen=True):
     policies: tuple[str, ...]
     against: int | None = None
     precision: Annotated[float, msgspec.Meta(gt=0)] | None = None
@@ -32,13 +32,13 @@ class Design(msgspec.Struct, frozen=True):
         return Goal(self.precision, self.cap, len(self.policies), self.against)
 
 
-def design_of(run: Run) -> Design:
+def plan_of(run: Run) -> ComparisonPlan:
     if run.spec.kind != "compare":
         raise InputError(f"{run.path} holds a {run.spec.kind}, not a comparison.")
     try:
-        design = msgspec.convert(run.spec.experiment, Design)
+        plan = msgspec.convert(run.spec.experiment, ComparisonPlan)
     except msgspec.ValidationError as error:
         raise FolderError(f"{run.path / MANIFEST} is damaged: {error}.") from error
-    if len(design.policies) > len(run.cells) + 1 or len(design.pairings) != len(run.cells):
+    if len(plan.policies) > len(run.cells) + 1 or len(plan.pairings) != len(run.cells):
         raise FolderError(f"{run.path / MANIFEST} is damaged: its cells don't fit its policies.")
-    return design
+    return plan

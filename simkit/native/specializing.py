@@ -24,12 +24,12 @@ _STORE = re.compile(r"store (i\d+) [^,]+(, .*!tbaa (!\d+).*)")
 _NONE: Mapping[str, Compiled] = {}
 
 
-class _Tailored(RoutineLibrary):
+class _SpecializedLibrary(RoutineLibrary):
     def _optimize_functions(self, module: Any) -> None:
         """Do nothing, since they were optimised when they were first compiled."""
 
 
-class Tailor:
+class Specializer:
     """Compiles routines again with some fields as constants.
 
     `facts` has the values by their fields' labels, and None for a field that need not be kept. All
@@ -44,7 +44,7 @@ class Tailor:
     def address(self, code: Any, callees: Mapping[str, Compiled] = _NONE) -> int:
         """The address of the specialized code, but the usual one for users' parts and lost sources.
 
-        `callees` are melted into it. It calls them by addresses that it reads under these labels.
+        `callees` are inlined into it. It calls them by addresses that it reads under these labels.
         """
         if not isinstance(code, Compiled) or code.calls_user:
             return int(code.address)
@@ -56,7 +56,7 @@ class Tailor:
         return self._made[name][0]
 
     def _load(self, name: str, code: Compiled, inner: Mapping[str, Compiled]) -> tuple[int, Any]:
-        usual, name = code.address, f"tailored.{name}.{self._key}"
+        usual, name = code.address, f"specialized.{name}.{self._key}"
         # Callees are of a later tier of the cache, and an edit to one must not go unseen.
         place = [code, *inner.values()][-1].function, _digest(name)
         codegen = cpu_target.target_context.codegen()
@@ -67,7 +67,7 @@ class Tailor:
             self._announce  # noqa: B018
             self._load_callees(callees := callees_in(module))
             self._rename(module, {name: name} | {c: f"{c}.{self._key}" for c in callees})
-            library = _Tailored(codegen, name)
+            library = _SpecializedLibrary(codegen, name)
             library.enable_object_caching()
             library.add_llvm_module(module)
             library.finalize()
@@ -131,5 +131,5 @@ def with_facts(assembly: str, facts: Mapping[str, int | str | None]) -> str:
     return _STORE.sub(store, _LOAD.sub(load, assembly))
 
 
-def address_of(code: Any, tailor: Tailor | None) -> int:
-    return tailor.address(code) if tailor else int(code.address)
+def address_of(code: Any, specializer: Specializer | None) -> int:
+    return specializer.address(code) if specializer else int(code.address)
