@@ -15,7 +15,7 @@ from polars.testing import assert_frame_equal
 from simkit import load_rules
 from simkit.policies import load_policy
 from simkit.runs.request.spec import Cell, RunSpec
-from simkit.runs.workers import job_sizes
+from simkit.runs.workers import jobs
 from simkit.store.columns import TABLES
 from simkit_cli.main import main
 
@@ -45,8 +45,8 @@ def cli(*arguments):
 
 
 def small_shards(monkeypatch, deals):
-    monkeypatch.setattr(job_sizes, "MAX_JOB_DEALS", deals)
-    monkeypatch.setattr(job_sizes, "MAX_COUNTED_DEALS", deals)
+    monkeypatch.setattr(jobs, "MAX_JOB_DEALS", deals)
+    monkeypatch.setattr(jobs, "MAX_COUNTED_DEALS", deals)
 
 
 def three_cells(units, matches=False):

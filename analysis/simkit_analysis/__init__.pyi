@@ -4,8 +4,7 @@ from .charts.style import style as style
 from .coaching.advice import Advice as Advice
 from .coaching.advise import advise as advise
 from .coaching.review import review as review
-from .coaching.review_page import write_review as write_review
-from .coaching.review_report import ReviewPage as ReviewPage
+from .coaching.review_page import ReviewPage as ReviewPage, write_review as write_review
 from .coaching.review_rows import DealReview as DealReview
 from .comparing.agents import AgentComparison as AgentComparison, compare_agent as compare_agent
 from .comparing.compare import compare as compare

@@ -128,7 +128,7 @@ def table(name: str, *runs: RunLike) -> pl.DataFrame:
 def chart(name: str, *runs: RunLike, title: str = "") -> "Figure":
     """A chart of a run, or of several, headed with its finding or with `title`."""
     from simkit_analysis.document.page import headed
-    from simkit_analysis.report.outline import common_chart
+    from simkit_analysis.report.contents import common_chart
 
     subjects = Subjects(shareable(opened(runs)))
     blocks = () if name in CHARTS else leaves(_special(subjects).blocks)
@@ -146,9 +146,7 @@ def chart(name: str, *runs: RunLike, title: str = "") -> "Figure":
 
 def _document(subjects: Subjects, title: str) -> tuple[Document, Sequence[Block]]:
     """The report, and the blocks of which it has only the files."""
-    from simkit_analysis.report.findings import findings
-    from simkit_analysis.report.outline import common_sections
-    from simkit_analysis.report.provenance import provenance
+    from simkit_analysis.report.contents import common_sections, findings, provenance
 
     runs, frames, special = subjects.runs, Frames(subjects), _special(subjects)
     common, said = common_sections(frames), [*special.findings]

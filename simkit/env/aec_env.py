@@ -13,10 +13,16 @@ from simkit.cards import side_of
 from simkit.engine.pack.rng import as_signed
 from simkit.engine.worlds import sample_world
 from simkit.env.observations import OBSERVATION_VERSION
-from simkit.env.rendering import RENDER_MODES, render_mode_from, rendered
-from simkit.env.resets import optional_seed, seed_from
 from simkit.env.stepping import CUT_OFF, ENDED, PLAYING
-from simkit.env.table_batch import Stepped, TableBatch
+from simkit.env.table_batch import (
+    RENDER_MODES,
+    Stepped,
+    TableBatch,
+    optional_seed,
+    render_mode_from,
+    rendered,
+    seed_from,
+)
 from simkit.env.vector_env import observation_space
 from simkit.errors import InputError
 

@@ -24,7 +24,7 @@ from simkit.notation.moves import make_plays
 from simkit.notation.turn import TurnInProgress
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
-from simkit.runs.playing.first_check import check_policies
+from simkit.runs.playing.policy_checks import check_policies
 from simkit.runs.request.arguments import as_policy, rules_in_force
 from simkit.runs.request.spec import Cell, check_numbers, choose_seed
 from simkit.runs.workers.chunk import log_deal

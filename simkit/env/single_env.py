@@ -7,10 +7,15 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from simkit.env.rendering import RENDER_MODES, render_mode_from, rendered
-from simkit.env.resets import optional_seed
 from simkit.env.stepping import CUT_OFF, ENDED
-from simkit.env.table_batch import Stepped, TableBatch
+from simkit.env.table_batch import (
+    RENDER_MODES,
+    Stepped,
+    TableBatch,
+    optional_seed,
+    render_mode_from,
+    rendered,
+)
 from simkit.env.vector_env import observation_space
 from simkit.errors import InputError
 

@@ -1,8 +1,8 @@
-"""A batch of tables that is stepped from Python, for the environments and for judging agents."""
+"""A batch of tables that is reset, stepped and shown from Python, for environments and agents."""
 
 import functools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, cast
 
@@ -17,7 +17,6 @@ from simkit.engine.turn_loop import play_on
 from simkit.env.acting import act
 from simkit.env.actions import action_list, actions_for
 from simkit.env.observations import observation_size
-from simkit.env.resets import Seeds, chosen_tables, seed_from, seeds_from
 from simkit.env.stepping import (
     IDLE,
     KEPT_ACTIONS,
@@ -30,24 +29,65 @@ from simkit.env.stepping import (
     step_tables_at,
 )
 from simkit.errors import InputError, PolicyError
-from simkit.inputs.messages import quoted
+from simkit.inputs.messages import counted, naming, quoted
+from simkit.inputs.values import parse_name
 from simkit.native.specializing import address_of
 from simkit.notation.logs.writing import Dealer
 from simkit.notation.moves import reason_for
+from simkit.notation.positions.writing import position_text
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules, parse_totals
-from simkit.runs.playing.first_check import check_policies
+from simkit.runs.playing.policy_checks import check_policies
 from simkit.runs.request.arguments import as_policy
-from simkit.runs.request.spec import Cell, check_numbers
+from simkit.runs.request.spec import Cell, check_numbers, check_seed, choose_seed
 from simkit.runs.workers.chunk import schedule_of
 from simkit.runs.workers.pool import count_threads
+
+Seeds = int | Sequence[int | None] | NDArray[Any] | None
 
 CALLER = "caller"
 MAX_TABLES = 65_536
 SPECIALIZED_TABLES = 1000  # so many are for a long training, which repays the compile
 TABLES_A_THREAD = 256  # fewer would not repay its waking
 TABLES_APART = 2**40  # deals of a seed: more than any training plays
+
+RENDER_MODES = ["ansi", "human"]
+
+
+def seed_from(value: Any) -> int:
+    """The seed given, or a new one for None."""
+    with naming("The seed"):
+        seed = choose_seed(value)
+    check_seed(seed)
+    return seed
+
+
+def optional_seed(value: Any) -> int | None:
+    return None if value is None else seed_from(value)
+
+
+def seeds_from(value: Seeds, tables: int) -> int | list[int | None] | None:
+    """One seed for all the tables, or a list with one for each."""
+    given: Any = value.tolist() if isinstance(value, np.ndarray) else value
+    if not isinstance(given, list | tuple | range):
+        return optional_seed(given)
+    if len(given) != tables:
+        raise InputError(
+            f"A list of seeds needs one for each table: {counted(tables, 'seed')}, "
+            f"not {len(given):,}."
+        )
+    return [optional_seed(each) for each in given]
+
+
+def chosen_tables(mask: ArrayLike, tables: int) -> NDArray[np.bool_]:
+    """The mask of the tables to reset. A list of numbers would mean others, and is refused."""
+    given = np.full(tables, mask) if isinstance(mask, bool | np.bool_) else np.asarray(mask)
+    if given.shape != (tables,) or not np.isin(given, (False, True)).all():
+        raise InputError(
+            f"reset_mask needs True or False for each table, {tables:,} in all, not {quoted(mask)}."
+        )
+    return given.astype(bool)
 
 
 class Stepped(NamedTuple):
@@ -264,3 +304,25 @@ class TableBatch:
                 dealer.note_turn()
         dealer.note_end()
         return dealer.log
+
+
+class RenderModeError(InputError, TypeError):
+    """A mode that there isn't. Stable-Baselines3 does without pictures only after a `TypeError`."""
+
+
+def render_mode_from(mode: str | None) -> str | None:
+    try:
+        return mode and parse_name(mode, RENDER_MODES, "render mode")
+    except InputError as error:
+        raise RenderModeError(str(error)) from None
+
+
+def rendered(tables: TableBatch, mode: str | None) -> str | None:
+    """What the seat to move knows, in the form of a position file. `human` prints it instead."""
+    position = tables.dealt(0).table.position
+    text = f"# player_{position.seat}, turn {position.turns}\n"
+    text += position_text(position, tables.rules)
+    if mode != "human":
+        return text
+    print(text)
+    return None

@@ -8,9 +8,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from simkit.env.observations import LARGEST
-from simkit.env.resets import Seeds, seeds_from
 from simkit.env.stepping import CUT_OFF, ENDED
-from simkit.env.table_batch import Stepped, TableBatch
+from simkit.env.table_batch import Seeds, Stepped, TableBatch, seeds_from
 from simkit.errors import InputError
 
 

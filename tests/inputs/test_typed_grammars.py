@@ -19,7 +19,7 @@ from simkit.notation.positions.position_file import parse_position
 from simkit.notation.records.reading import numbered_deals, read_deal
 from simkit.policies import load_policy
 from simkit.store.columns import schema
-from simkit_analysis.sweeping.values import values_of
+from simkit_analysis.sweeping.sweep import values_of
 
 SCORE, TURNS = pl.col("score_0"), pl.col("turns")
 

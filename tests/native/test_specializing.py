@@ -15,7 +15,7 @@ from simkit.native.records import Record
 from simkit.native.specializing import Specializer
 from simkit.native.structs import reader_as
 from simkit.policies.policy import ROLES
-from simkit.runs.workers import job_sizes
+from simkit.runs.workers import jobs
 from simkit.runs.workers.chunk import play_chunk
 from simkit.strategies import library
 from simkit.strategies.needs import needs_memory
@@ -111,7 +111,7 @@ def test_the_rows_are_the_same(cell):
 
 @pytest.mark.slow
 def test_a_long_run_is_tailored_and_still_checks_a_users_turns(monkeypatch, tmp_path):
-    monkeypatch.setattr(job_sizes, "SPECIALIZED_PRESET_DEALS", 3000)
+    monkeypatch.setattr(jobs, "SPECIALIZED_PRESET_DEALS", 3000)
     monkeypatch.setattr(ahead.status, "has_compiled", True)
     asked, address = [], Specializer.address
     monkeypatch.setattr(Specializer, "address", lambda *args: asked.append(1) or address(*args))

@@ -8,7 +8,7 @@ import pytest
 from run_tools import cli
 from simkit import InputError
 from simkit.notation.positions.position_file import parse_position
-from simkit_analysis.coaching.position_sources import find_position
+from simkit_analysis.coaching.sources import find_position
 
 POSITION = 'game = "manzana"\nhand = "K K 8 8 5 J 4"\npile = "8"\n'
 RECORD = "manzana\nhand 4 6 9 9 Q A 2\nthem: draw; discard 5\n"

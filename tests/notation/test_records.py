@@ -22,8 +22,8 @@ from simkit.notation.positions.writing import position_text
 from simkit.notation.records.reading import numbered_deals, read_deal
 from simkit.notation.records.writing import record_text
 from simkit_analysis import advise, review
-from simkit_analysis.coaching.position_sources import find_position
 from simkit_analysis.coaching.review_page import review_html
+from simkit_analysis.coaching.sources import find_position
 
 KITCHEN = (Path(__file__).parents[1] / "cases/kitchen-table.txt").read_text()
 GAMES = [

@@ -10,7 +10,7 @@ from simkit import InputError, PolicyError
 from simkit.env import choices_of, vector
 from simkit.policies import players
 from simkit.policies.user import files
-from simkit.runs.playing import first_check
+from simkit.runs.playing import policy_checks
 from simkit.store.shards import MOST_SAMPLE_UNITS
 from simkit_analysis import ask, compare, play, resume, resume_tuning, sweep, train, tune
 
@@ -115,12 +115,12 @@ def test_a_policy_that_has_passed_is_checked_again_only_with_other_parameters(mo
     simkit.run("manzana", "noisy.py:noise=0", deals=1)
     with pytest.raises(PolicyError, match="two ways"):
         simkit.run("manzana", "noisy.py", deals=1)
-    monkeypatch.delattr(first_check, "_deals")
+    monkeypatch.delattr(policy_checks, "_deals")
     assert simkit.run("manzana", "noisy.py:noise=0", deals=1).complete
 
 
 def test_a_run_from_before_the_check_still_replays(monkeypatch):
     with monkeypatch.context() as unchecked:
-        unchecked.setattr(first_check, "_check_once", lambda *arguments: None)
+        unchecked.setattr(policy_checks, "_check_once", lambda *arguments: None)
         simkit.run("manzana", "unset.py", deals=5, seed=1, out="r")
     assert cli("replay", "r", "--deal", 4, "--trust").exit_code == 0

@@ -11,7 +11,7 @@ import simkit
 from run_tools import assert_same_rows, contents, rows, small_shards, three_cells
 from simkit import InputError
 from simkit.counting.measures import merge
-from simkit.runs.playing import disk_space
+from simkit.runs.playing import completing
 from simkit.runs.playing.runner import play_run, tally_cells
 from simkit.runs.request.spec import RunSpec
 from simkit.runs.rows.tallies import FULL
@@ -132,10 +132,10 @@ def test_a_refused_run_leaves_no_folder(tmp_path, arguments, cause):
 def test_the_disk_check_is_near_the_real_size(tmp_path, monkeypatch):
     run = simkit.run("manzana", deals=20_000, seed=1, out=tmp_path / "real")
     size = sum(map(len, contents(run.path).values()))
-    monkeypatch.setattr(disk_space, "free_bytes", lambda _: size // 2)
+    monkeypatch.setattr(completing, "free_bytes", lambda _: size // 2)
     with pytest.raises(InputError, match="rows need about"):
         simkit.run("manzana", deals=20_000, seed=1, out=tmp_path / "tight")
-    monkeypatch.setattr(disk_space, "free_bytes", lambda _: size * 2)
+    monkeypatch.setattr(completing, "free_bytes", lambda _: size * 2)
     assert simkit.run("manzana", deals=20_000, seed=1, out=tmp_path / "roomy").complete
 
 

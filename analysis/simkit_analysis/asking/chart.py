@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from simkit_analysis.charts import style
-from simkit_analysis.charts.common import legend, name_rows_with_notes, rows_height
-from simkit_analysis.charts.grid import heat_map
+from simkit_analysis.charts.common import heat_map, legend, name_rows_with_notes, rows_height
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.numbers import Shown
 

@@ -17,27 +17,32 @@ from simkit.notation.positions.versions import KnownPosition
 from simkit.notation.positions.writing import position_text
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
-from simkit.runs.playing.first_check import check_policies
+from simkit.runs.playing.policy_checks import check_policies
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.caveats import caveats
 from simkit.runs.request.spec import Cell, choose_seed
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
-from simkit_analysis.coaching.advice import Advice, RankedTurn, changes_of, verdict_of
-from simkit_analysis.coaching.position_sources import find_position
+from simkit_analysis.coaching.advice import (
+    Advice,
+    RankedTurn,
+    changes_of,
+    verdict_of,
+    worth_remembering,
+)
 from simkit_analysis.coaching.reads import reads_of
 from simkit_analysis.coaching.reasons import reason
-from simkit_analysis.coaching.remembering import worth_remembering
 from simkit_analysis.coaching.screening import (
     Floats,
     check_worlds,
     gap_between,
     over_worlds,
+    roll_out,
     screened,
     screening_values,
     wins_outright,
 )
-from simkit_analysis.coaching.trials import roll_out
+from simkit_analysis.coaching.sources import find_position
 from simkit_analysis.stats.intervals import LEVEL, Estimate
 
 WORLDS = 3000

@@ -27,21 +27,26 @@ from simkit.runs.request.requests import Progress
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
-from simkit_analysis.coaching.account import account_of
 from simkit_analysis.coaching.advise import coach_for, notes_on
-from simkit_analysis.coaching.log_sources import Found, legal_logs
 from simkit_analysis.coaching.reasons import Reason, reason
-from simkit_analysis.coaching.review_rows import GRADES, DealReview, ReviewedTurn, SeatTotal
+from simkit_analysis.coaching.review_rows import (
+    GRADES,
+    DealReview,
+    ReviewedTurn,
+    SeatTotal,
+    account_of,
+)
 from simkit_analysis.coaching.screening import (
     Floats,
     check_worlds,
     gap_between,
     over_worlds,
+    roll_out,
     screened,
     screening_values,
     summed,
 )
-from simkit_analysis.coaching.trials import roll_out
+from simkit_analysis.coaching.sources import Found, legal_logs
 from simkit_analysis.stats.intervals import Estimate
 
 WORLDS = 800

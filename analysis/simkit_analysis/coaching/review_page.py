@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -14,13 +15,11 @@ from simkit.errors import InputError
 from simkit.inputs.messages import listed
 from simkit.inputs.text import FilePath
 from simkit.notation.logs.scenes import Scene, scenes_of
-from simkit.notation.logs.score_sheet import score_lines
-from simkit.notation.logs.transcript import how_it_ended
+from simkit.notation.logs.transcript import how_it_ended, score_lines
 from simkit.notation.telling import YOU, seat_titles
 from simkit.store.files import write_whole
-from simkit_analysis.coaching.account import account_of
 from simkit_analysis.coaching.review import scores_of
-from simkit_analysis.coaching.review_rows import DealReview
+from simkit_analysis.coaching.review_rows import DealReview, account_of
 from simkit_analysis.coaching.screening import summed
 from simkit_analysis.report.position import (
     DrawnPosition,
@@ -28,8 +27,8 @@ from simkit_analysis.report.position import (
     drawn_table,
     hand_zone,
     sorted_fan,
+    templates,
 )
-from simkit_analysis.report.templates import templates
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.subjects import game_title
 
@@ -160,3 +159,25 @@ def _table(scene: Scene, titles: Sequence[str], sides: Sequence[str]) -> DrawnPo
             hands[mover].fans.append(drew)
     names = sides[side_of(own)], sides[side_of(own + 1)]
     return drawn_table(scene.known(), log.rules, scene.melds, hands, own, names, scene.pile)
+
+
+class ReviewPage:
+    """Gathers reviews as they come, for a page in `out` or else beside their source."""
+
+    def __init__(
+        self, source: FilePath, deals: range | None = None, out: Path | None = None
+    ) -> None:
+        if deals and len(deals) > MAX_DEALS:
+            raise InputError(f"A page holds at most {MAX_DEALS} deals.")
+        self.path = page_for(source, deals, out)
+        self._reviews: list[DealReview] = []
+
+    def add(self, review: DealReview) -> None:
+        if len(self._reviews) <= MAX_DEALS:
+            self._reviews.append(review)
+
+    def write(self) -> Path | None:
+        """Write the page and return its path, unless there was no review."""
+        if len(self._reviews) > MAX_DEALS:
+            logging.getLogger("simkit").warning("The page has only the first %d deals.", MAX_DEALS)
+        return write_review(self._reviews[:MAX_DEALS], self.path) if self._reviews else None

@@ -1,11 +1,14 @@
 """The result of a review. Costs, luck and margins are in points, with 95% intervals."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
+from simkit.cards import side_of
 from simkit.notation.model import DealLog
 from simkit.notation.telling import TAKE_WORDS
+from simkit_analysis.coaching.screening import summed
 from simkit_analysis.document.blocks import (
     Block,
     DataTable,
@@ -15,6 +18,7 @@ from simkit_analysis.document.blocks import (
     Verbatim,
 )
 from simkit_analysis.document.result import Result
+from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.numbers import Shown, plus_minus
 
 GRADES = {"blunder": 250, "mistake": 80, "slip": 0}
@@ -159,3 +163,27 @@ def _account_table(account: Account) -> DataTable:
     return DataTable(
         "The account", ["", "points"], [*rows, (f"side {account.side}'s margin", margin)]
     )
+
+
+def account_of(seats: Sequence[SeatTotal], scores: tuple[int, int], owner: str = "") -> Account:
+    """The account of the first seat's side. Seats that were not reviewed are unexplained.
+
+    `owner` is any other word for whose the luck and the errors are.
+    """
+    side, items = side_of(seats[0].seat), dict[str, Estimate]()
+    for each in (side, 1 - side):
+        own, sign = (
+            [seat for seat in seats if side_of(seat.seat) == each],
+            1 if each == side else -1,
+        )
+        whose = owner or (f"side {each}'s" if len(seats) > 1 else f"seat {seats[0].seat}'s")
+        if own:
+            luck = summed([Estimate(seat.luck, seat.luck_low, seat.luck_high) for seat in own])
+            cost = summed([Estimate(seat.cost, seat.cost_low, seat.cost_high) for seat in own])
+            items |= {f"{whose} luck": luck.times(sign), f"{whose} errors": cost.times(-sign)}
+    margin = scores[side] - scores[1 - side]
+    rest = summed([Estimate(margin, margin, margin), *(each.times(-1) for each in items.values())])
+    entries = [
+        AccountEntry(item, *points) for item, points in (items | {"unexplained": rest}).items()
+    ]
+    return Account(side, margin, entries)

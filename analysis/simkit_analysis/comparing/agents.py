@@ -16,7 +16,7 @@ from simkit.rules.ruleset import Rules
 from simkit.runs.request.arguments import as_policy, rules_in_force
 from simkit.runs.request.caveats import caveat
 from simkit.runs.request.spec import Cell, choose_seed
-from simkit_analysis.comparing.pair_tally import sample_of_legs
+from simkit_analysis.comparing.tallies import sample_of_legs
 from simkit_analysis.document.blocks import Document
 from simkit_analysis.document.leads import Lead
 from simkit_analysis.document.result import Result

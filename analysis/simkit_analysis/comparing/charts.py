@@ -154,7 +154,7 @@ def _heat_map(
     numbered: bool,
 ) -> tuple["Figure", "Axes"]:
     from simkit_analysis.charts import style
-    from simkit_analysis.charts.grid import heat_map
+    from simkit_analysis.charts.common import heat_map
 
     won = any(lead and lead.win_rate for lead in grid[0])
     values = [[(x.win_rate or x.margin).value if x else np.nan for x in row] for row in grid]

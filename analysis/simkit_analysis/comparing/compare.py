@@ -28,10 +28,9 @@ from simkit.store.folder import Folder
 from simkit.store.manifest import Manifest
 from simkit_analysis.comparing.comparison import Comparison
 from simkit_analysis.comparing.entrants import line_up
-from simkit_analysis.comparing.luck_tally import LUCK
-from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
 from simkit_analysis.comparing.plan import ComparisonPlan, plan_of
-from simkit_analysis.comparing.why_sums import read_why
+from simkit_analysis.comparing.tallies import LUCK, PAIRED, PairedSums
+from simkit_analysis.comparing.why import read_why
 
 LEAST_PRECISION = 1e-6
 

@@ -14,8 +14,8 @@ from simkit.inputs.messages import counted, listed
 from simkit.policies.policy import Part, Policy
 from simkit.runs.request.caveats import caveats
 from simkit_analysis.comparing import charts
-from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
 from simkit_analysis.comparing.standings import Matchup, Standings
+from simkit_analysis.comparing.tallies import NOT_KEPT, knows_luck
 from simkit_analysis.document.blocks import (
     Block,
     Chart,

@@ -15,11 +15,9 @@ from simkit.runs.reading.folder import Run, open_run
 from simkit.runs.request.caveats import caveat
 from simkit.runs.rows.tallies import FULL
 from simkit_analysis.comparing import provisos
-from simkit_analysis.comparing.luck_tally import Luck, luck_by_cell
-from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums, margin_parts
 from simkit_analysis.comparing.plan import plan_of
-from simkit_analysis.comparing.why import Explanation, examples_frame, why_frame
-from simkit_analysis.comparing.why_sums import read_why
+from simkit_analysis.comparing.tallies import PAIRED, Luck, PairedSums, luck_by_cell, margin_parts
+from simkit_analysis.comparing.why import Explanation, examples_frame, read_why, why_frame
 from simkit_analysis.document.leads import Lead, frame_of
 from simkit_analysis.stats import ranking, series
 from simkit_analysis.stats.intervals import Estimate

@@ -1,21 +1,28 @@
-"""The split of a margin in figures and in words."""
+"""The split of a margin: its sums as `why.json` keeps them, its figures and its words."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 
+import msgspec
 import polars as pl
 
 from simkit.inputs.messages import listed
+from simkit.runs.reading.folder import Run
+from simkit.store.files import inside
+from simkit.store.saved import Saved
+from simkit.store.shards import damaged
 from simkit_analysis.comparing import charts
-from simkit_analysis.comparing.why_sums import BucketSums, Split, leading_bucket
 from simkit_analysis.document.blocks import Block, Chart, DataTable, Drawing, Section, SmallPrint
 from simkit_analysis.document.leads import Lead, clear_gains, frame_of
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate, Moments, rate
 from simkit_analysis.stats.paired import Sample
 from simkit_analysis.stats.patterns import above_zero
 from simkit_analysis.tables.numbers import points_in_words, show
+
+_MOST = 0.55  # a situation with barely half of a margin leaves as much unexplained
 
 _TITLES = {
     "decision": "the decision that first differed",
@@ -75,6 +82,86 @@ _WHERE = {
     "a_threw": {kind: f"where {{a}} throws {words}" for kind, words in _THROWN.items()},
     "b_threw": {kind: f"where {{b}} throws {words}" for kind, words in _THROWN.items()},
 }
+
+
+class BucketSums(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Sums over pairs of deals: the differing turns' worth, their number, and the squares."""
+
+    by: str
+    bucket: str
+    points: int
+    point_squares: int
+    forks: int
+    fork_squares: int
+    turns: int = 0
+    """All the turns in this situation, differing or not. A decision is none, and has 0."""
+
+
+class ForkExample(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A position, as the text of a position file, and the turn that each policy makes in it."""
+
+    unit: int
+    leg: int
+    turn: int
+    position: str
+    a: str
+    b: str
+    points: int | None = None
+    """By how much `a`'s turn does better, on average over the unseen cards."""
+    low: float | None = None
+    high: float | None = None
+    cards: tuple[list[str], ...] = ()
+    """For each turn, the cards that the other doesn't play so. An older folder has none, and its
+    `points`, if any, are for the cards as they lay."""
+
+
+class Split(msgspec.Struct, frozen=True):
+    buckets: list[BucketSums]
+    examples: list[ForkExample]
+
+
+class SavedWhy(Saved):
+    FILE = "why.json"
+    seed: int
+    units: tuple[int, ...]
+    splits: list[Split]
+    checksum: int = 0
+
+    def sealed(self) -> "SavedWhy":
+        facts = msgspec.json.encode([self.seed, self.units, self.splits])
+        return msgspec.structs.replace(self, checksum=zlib.crc32(facts))
+
+
+def read_why(run: Run) -> list[Split]:
+    """The folder's splits, or nothing unless they are of just the deals that it now holds."""
+    if not inside(run.path, SavedWhy.FILE).is_file():
+        return []
+    saved = SavedWhy.read(run.path)
+    if saved != saved.sealed():
+        raise damaged(run.path, f"{SavedWhy.FILE} has changed since it was written")
+    return saved.splits if (saved.seed, saved.units) == (run.spec.seed, run.units_played) else []
+
+
+def leading_bucket(buckets: Sequence[BucketSums]) -> BucketSums | None:
+    """Of the situations that clearly hold most of the margin in under half of the turns, the
+    rarest. Failing that, the largest, which is then usually a whole kind of decision."""
+    whole = [bucket for bucket in buckets if bucket.by == "pile"]
+    points, turns = sum(b.points for b in whole), sum(b.turns for b in whole)
+    found = [b for b in buckets if b.forks and b.bucket != "random numbers"]
+    if not (points and found):
+        return None
+    clear = [bucket for bucket in found if _is_clear(bucket, points)]
+    if not any(b.bucket == "discard" and b.points / points >= _MOST for b in clear):
+        # The card thrown then only follows from an earlier choice.
+        clear = [bucket for bucket in clear if bucket.by not in ("a_threw", "b_threw")]
+    if specific := [b for b in clear if 0 < b.turns < turns / 2 and b.points / points >= _MOST]:
+        return min(specific, key=lambda bucket: bucket.turns)
+    return max(clear or found, key=lambda bucket: min(bucket.points / points, 1))
+
+
+def _is_clear(bucket: BucketSums, margin: int) -> bool:
+    """Whether a situation gains by three standard errors, since it is picked from some thirty."""
+    return bucket.points * margin > 0 and bucket.points**2 > 9 * bucket.point_squares
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,8 +278,7 @@ class Explanation:
 
     def _examples(self, suffix: str) -> Iterator[Block]:
         from simkit.notation.positions.position_file import parse_position
-        from simkit_analysis.report.position import drawn_position
-        from simkit_analysis.report.templates import templates
+        from simkit_analysis.report.position import drawn_position, templates
 
         if not (examples := self.split.examples):
             return

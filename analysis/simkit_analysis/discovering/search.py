@@ -17,7 +17,7 @@ from simkit.runs.request.spec import Cell
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.library import BLITZ
-from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.comparing.tallies import PAIRED, PairedSums
 from simkit_analysis.discovering.choices import Choices, watch
 from simkit_analysis.discovering.fitting import Fitter, burden
 from simkit_analysis.discovering.plan import FITTING_ROUNDS, ROUNDS, Card, DiscoveryPlan, Line

@@ -1,14 +1,86 @@
-"""The base of every result."""
+"""The base of every result, and its plain text. Users' text is never markup, nor control codes."""
 
 import os
+import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from simkit_analysis.document.blocks import Document
-from simkit_analysis.document.terminal import FILE_WIDTH, terminal_text
+from simkit.inputs.messages import printable
+from simkit_analysis.document.blocks import DataTable, Document, Verbatim, leaves
+from simkit_analysis.tables.numbers import Shown
+
+FILE_WIDTH = 200
+"""Wide enough to keep each row of a table on one line."""
+
+_GAP = 2
+
+
+def terminal_text(document: Document, width: int, bold: bool) -> str:
+    """Render a document, with its tables fitted to so many columns."""
+    paragraphs = [printable("\n".join([*document.about, *document.findings]))]
+    for block in leaves(document.blocks):
+        if isinstance(block, DataTable) and block.rows:
+            paragraphs.append(_table(block, width, bold))
+        elif isinstance(block, str | Verbatim):
+            paragraphs.append(printable(block if isinstance(block, str) else block.text).rstrip())
+    ending = [document.closing, *(f"Note: {note}" for note in document.notes)]
+    paragraphs.append(printable("\n".join(filter(None, ending))))
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _table(table: DataTable, width: int, bold: bool) -> str:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    screen = Console(force_terminal=bold, width=width, markup=False, emoji=False, highlight=False)
+    with screen.capture() as captured:
+        if table.title:
+            screen.print(printable(table.title), style="bold")
+        for number, columns in enumerate(_fitted(table, width)):
+            grid = Table(
+                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+            )
+            for is_figure, heading, _ in columns:
+                grid.add_column(heading, justify="right" if is_figure else "left", overflow="fold")
+            for row in zip(*(cells for _, _, cells in columns), strict=True):
+                grid.add_row(*row)
+            screen.print(*[""] * bool(number), grid)
+    lines = [line.rstrip() for line in captured.get().splitlines()]
+    return "\n".join([*lines, printable(table.note)]).rstrip()
+
+
+def _fitted(table: DataTable, width: int) -> Iterator[list[tuple[bool, str, list[str]]]]:
+    """The columns, in as many groups as it takes for no figure to be broken over two lines.
+
+    Each group starts with the table's labels. A table with text after its figures stays whole,
+    since that can wrap. A column says whether it is of figures.
+    """
+    columns = [
+        (
+            any(isinstance(cell, Shown) for cell in cells),
+            printable(heading),
+            [printable(c.value if table.brief and isinstance(c, Shown) else c) for c in cells],
+        )
+        for heading, cells in zip(table.header, zip(*table.rows, strict=True), strict=True)
+    ]
+    if table.brief or sum(max(map(len, [h, *cells])) + _GAP for _, h, cells in columns) > width:
+        for place, (is_figure, heading, cells) in enumerate(columns):
+            room = max(1, *map(len, [*heading.split(), *cells]))
+            columns[place] = is_figure, textwrap.fill(heading, room), cells
+    sizes = [max(map(len, [*heading.split("\n"), *cells])) + _GAP for _, heading, cells in columns]
+    labels = next((place for place, column in enumerate(columns) if column[0]), len(columns))
+    room, start = width + _GAP - min(sum(sizes[:labels]), width // 2), labels
+    can_split = all(is_figure for is_figure, _, _ in columns[labels:])
+    for place in range(labels + 1, len(columns)):
+        if can_split and sum(sizes[start : place + 1]) > room:
+            yield columns[:labels] + columns[start:place]
+            start = place
+    yield columns[:labels] + columns[start:]
 
 
 class Result:

@@ -83,7 +83,7 @@ def replay(
     A log with a slip is told up to there, and then the error is raised.
     """
     from simkit.runs.reading import replaying
-    from simkit_analysis.coaching.log_sources import is_run, legal_logs
+    from simkit_analysis.coaching.sources import is_run, legal_logs
 
     if is_run(source):
         if deals is None and where is None:

@@ -18,7 +18,7 @@ from simkit_analysis.document.result import PlainResult, Result
 from simkit_analysis.tables.numbers import Shown
 
 if TYPE_CHECKING:
-    from simkit.runs.playing.policy_check import Trial
+    from simkit.runs.playing.policy_checks import Trial
 
 
 def policies() -> Result:
@@ -122,7 +122,7 @@ def try_policy(
     compiled: bool = True,
 ) -> PolicyCheck:
     """Try a policy for legality, repeatability and speed, as `simkit policies check` does."""
-    from simkit.runs.playing.policy_check import check_policy
+    from simkit.runs.playing.policy_checks import check_policy
 
     if players is not None and not game:
         raise InputError("--players needs --game.")

@@ -19,9 +19,12 @@ from simkit.notation.cards import ANY_SUIT, in_hand_order, is_red_three, name_of
 from simkit.notation.positions.sizes import size_text
 
 if TYPE_CHECKING:
+    import jinja2
+
     from simkit.engine.state import Position
     from simkit.notation.positions.position_file import TypedPosition
     from simkit.rules.ruleset import Rules
+
 
 STOCK_BACKS, MOST_RED_THREES = 3, 6
 _SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
@@ -218,3 +221,10 @@ def _cards_text(sizes: range | None) -> str:
     if sizes is None:
         return "size not known"
     return counted(sizes[0], "card") if len(sizes) == 1 else f"{size_text(sizes)} cards"
+
+
+def templates(*packages: str) -> "jinja2.Environment":
+    """An environment with the templates of these packages, and with `position.html`."""
+    from simkit_analysis.document.page import environment
+
+    return environment(*packages, __package__)

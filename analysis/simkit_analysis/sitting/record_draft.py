@@ -13,7 +13,7 @@ from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import visible
 from simkit.notation.card_words import read_cards
-from simkit.notation.logs.score_sheet import check_scores
+from simkit.notation.logs.transcript import check_scores
 from simkit.notation.model import Order
 from simkit.notation.orders import without_comment
 from simkit.notation.records.following import RecordFollower

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from simkit_analysis.charts import style
-from simkit_analysis.charts.grid import heat_map
+from simkit_analysis.charts.common import heat_map
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Floats
 from simkit_analysis.sweeping.measures import Measure

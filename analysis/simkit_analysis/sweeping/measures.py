@@ -1,13 +1,29 @@
-"""The few figures that a sweep gives for every setting."""
+"""The few figures that a sweep gives for every setting, and whether they change between those."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from simkit.counting.measures import BOTH
 from simkit.runs.request.spec import Cell
-from simkit_analysis.stats.intervals import Estimate, Moments, amount, mean, rate, share
+from simkit.runs.rows.tallies import FULL, Reducer
+from simkit_analysis.comparing.tallies import LUCK
+from simkit_analysis.stats import series
+from simkit_analysis.stats.intervals import UNKNOWN, Estimate, Moments, amount, mean, rate, share
+from simkit_analysis.stats.patterns import pattern_of
 from simkit_analysis.tables.numbers import Shown, show
 from simkit_analysis.tables.subjects import Tallies
+
+NOTE = (
+    "These are about ordinary deals. The share won is the first policy's, and the spread is the "
+    "standard deviation of one deal's margin. Skill shows once the "
+    "better policy leads 19 times in 20, so the sooner it shows, the more a setting rewards it. "
+    "That number is left out where neither policy is shown to be better."
+)
+NOT_TRAINED = (
+    "An earlier release played this, and kept no sums of single deals for its second trainings. "
+    "So how often a deal is won, its spread and the deals that show skill can't be had from it."
+)
 
 
 class Measure(NamedTuple):
@@ -143,3 +159,75 @@ HEADLINES: tuple[str, ...] = (
 )
 HEADLINES += ("match_length",)
 """The measures that the terminal prints and the page's findings tell."""
+
+LUCK_MEASURES = (
+    Measure("deals_won", "Deals won", "share of deals"),
+    Measure("spread", "Spread of a deal's margin", "points"),
+    Measure("deals_to_show", "Time for skill to show", "deals"),
+    Measure("matches_to_show", "Time for skill to show", "matches"),
+)
+
+
+def reducer_for(cell: Cell) -> Reducer:
+    return FULL + LUCK if cell.legs == 2 else FULL
+
+
+def series_lengths(figures: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    """The deals or matches that skill takes to show, from a setting's other figures."""
+    found = {}
+    if "deals_won" in figures:
+        names = "margin", "standardised_margin", "deals_won"
+        found["deals_to_show"] = series.deals_to_show(*(figures.get(n, UNKNOWN) for n in names))
+    if "win_rate" in figures:
+        found["matches_to_show"] = series.matches_to_show(figures["win_rate"])
+    return found
+
+
+class AtSetting(NamedTuple):
+    """A measure at one setting."""
+
+    setting: str
+    estimate: Estimate
+
+
+class Trend(NamedTuple):
+    """How a measure differs between two settings, which are in their own order.
+
+    They are the ends of a slope, or the widest clear gap, or else just the first and the last.
+    """
+
+    before: AtSetting
+    after: AtSetting
+    is_clear: bool
+    slope: int
+    highest: AtSetting | None
+    """The setting that is clearly above all the others."""
+
+    @property
+    def rises(self) -> bool:
+        return self.after.estimate.value > self.before.estimate.value
+
+
+def trend_of(
+    figures: Sequence[AtSetting], is_scale: bool, freedom: int, claims: int
+) -> Trend | None:
+    """How a figure changes over the settings, which follow one rising number if `is_scale`."""
+    known = [figure for figure in figures if math.isfinite(figure.estimate.reach)]
+    if len(known) < 2:
+        return None
+    slope, apart, highest, _ = pattern_of(
+        [figure.estimate if figure in known else UNKNOWN for figure in figures],
+        along=range(len(figures)) if is_scale else None,
+        correlation="positive",  # the settings are dealt the same cards
+        freedom=freedom,
+        claims=claims,
+    )
+    before, after = known[0], known[-1]
+    if is_scale and apart and len(figures) == 2:
+        slope = apart[1] - apart[0]
+    elif slope * (after.estimate.value - before.estimate.value) <= 0:
+        slope = 0
+    if apart and not slope:
+        before, after = (figures[at] for at in sorted(apart))
+    best = None if highest is None else figures[highest]
+    return Trend(before, after, bool(slope or apart), slope, best)

@@ -19,7 +19,7 @@ from simkit.runs.request.caveats import caveats, warn_of_caveats
 from simkit.runs.rows.tallies import FULL
 from simkit.store.files import FolderError
 from simkit.store.manifest import MANIFEST
-from simkit_analysis.comparing.luck_tally import NOT_KEPT, knows_luck
+from simkit_analysis.comparing.tallies import NOT_KEPT, knows_luck
 from simkit_analysis.document.blocks import (
     Block,
     Chart,
@@ -33,7 +33,6 @@ from simkit_analysis.document.result import Result
 from simkit_analysis.stats.intervals import UNKNOWN, Estimate
 from simkit_analysis.stats.paired import Floats
 from simkit_analysis.stats.patterns import MANY, above_zero
-from simkit_analysis.sweeping.changes import AtSetting, Trend, trend_of
 from simkit_analysis.sweeping.figures import (
     Figures,
     further_values,
@@ -42,8 +41,18 @@ from simkit_analysis.sweeping.figures import (
     trained_apart,
     with_noise,
 )
-from simkit_analysis.sweeping.luck import LUCK_MEASURES, NOT_TRAINED, NOTE, series_lengths
-from simkit_analysis.sweeping.measures import HEADLINES, MEASURES, Measure
+from simkit_analysis.sweeping.measures import (
+    HEADLINES,
+    LUCK_MEASURES,
+    MEASURES,
+    NOT_TRAINED,
+    NOTE,
+    AtSetting,
+    Measure,
+    Trend,
+    series_lengths,
+    trend_of,
+)
 from simkit_analysis.tables.numbers import Shown, setting_text, show
 from simkit_analysis.tables.subjects import Tallies
 from simkit_analysis.tables.summary import caption, games, in_game

@@ -22,9 +22,9 @@ from simkit.runs.workers.jobs import Threads
 from simkit.store.files import FolderError
 from simkit.store.manifest import MANIFEST
 from simkit.store.policy_copies import network_in, write_copies
-from simkit_analysis.comparing.luck_tally import luck_of
+from simkit_analysis.comparing.tallies import luck_of
 from simkit_analysis.sweeping.figures import Retraining, Values, figures_of, retraining_of
-from simkit_analysis.sweeping.luck import reducer_for
+from simkit_analysis.sweeping.measures import reducer_for
 from simkit_analysis.training.league import stage_ready
 from simkit_analysis.training.train import plan_for
 

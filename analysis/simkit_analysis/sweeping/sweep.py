@@ -1,14 +1,16 @@
-"""Playing a sweep: every setting of one or two things, on the same seed."""
+"""Playing a sweep: every setting of one or two things, as people type them, on the same seed."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
 from functools import cached_property
-from itertools import product
+from itertools import chain, islice, pairwise, product
 from typing import Any, ClassVar, NamedTuple
 
 from simkit.errors import InputError
-from simkit.inputs.messages import naming
+from simkit.inputs.messages import naming, quoted
 from simkit.inputs.values import parse_count, parse_integer, parse_name, plain_name
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import ROLES, Policy
@@ -34,12 +36,89 @@ from simkit.strategies import library
 from simkit_analysis.comparing.entrants import named_apart
 from simkit_analysis.sweeping import retraining
 from simkit_analysis.sweeping.figures import FEWEST_TRAININGS, MOST_TRAININGS
-from simkit_analysis.sweeping.luck import reducer_for
+from simkit_analysis.sweeping.measures import reducer_for
 from simkit_analysis.sweeping.result import Sweep
-from simkit_analysis.sweeping.values import MAX_SETTINGS, typed_values, values_of
 from simkit_analysis.tables.numbers import setting_text
 
+MAX_SETTINGS = 400
+MAX_LENGTH = 20_000
+
+_NUMBER = r"[+-]?(?:\d++(?:\.\d++)?|\.\d++)(?:e\+?\d{1,2})?[kmb]?"
+_RANGE = re.compile(rf"({_NUMBER})\s*(?:\.\.|[-:])\s*({_NUMBER})(?:\s*(?:\.\.|:)\s*({_NUMBER}))?")
+_ITEM = re.compile(r"(?:\[[^\[\]]*+\]|[^,])++")
+
 _OWNERS = ("first", "second")
+
+
+def values_of(given: str | Iterable[object]) -> list[object]:
+    """A list of values, or text such as `0,2,4`, `0..4`, `100..500:100` or `[15,50],[30,60]`.
+
+    With semicolons between the values, commas may mark thousands.
+    """
+    values = list(islice(_values_in(given) if isinstance(given, str) else given, MAX_SETTINGS + 1))
+    if not values:
+        raise InputError("there are no values to try")
+    if len(values) > MAX_SETTINGS:
+        raise InputError(f"too many values: a sweep has at most {MAX_SETTINGS} settings")
+    return values
+
+
+def typed_values(items: list[str]) -> str:
+    """The text from which `values_of` reads these."""
+    return (";" if _may_mark_thousands(items) else ",").join(items)
+
+
+def _values_in(text: str) -> Iterable[str]:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the values are longer than the limit of {MAX_LENGTH:,} characters")
+    items = [
+        item
+        for item in map(str.strip, text.split(";") if ";" in text else _ITEM.findall(text))
+        if item
+    ]
+    if ";" not in text and _may_mark_thousands(items):
+        raise InputError(
+            f"{quoted(text)} can be read in two ways: write its numbers with no thousands marks, "
+            "or put semicolons between them"
+        )
+    for item in items:
+        plain = re.sub(r"[_,]", "", item).lower().replace("\N{MINUS SIGN}", "-").replace("–", "-")
+        if span := _RANGE.fullmatch(plain):
+            yield from _steps(item, *map(_number, span.groups("1")))
+        else:
+            yield item
+
+
+def _may_mark_thousands(items: list[str]) -> bool:
+    """Whether the commas between these items may mark thousands.
+
+    `50,100,200` is in order, so it is what it seems.
+    """
+    if any(re.match(r"0\d\d", item) for item in items):
+        return True
+    joins = [
+        (re.search(r"(?<![\d.])[1-9]\d?$|\.\.[1-9]\d?$", a), re.match(r"\d{3}(?!\d)", b))
+        for a, b in pairwise(items)
+    ]
+    if not any(end and start for end, start in joins):
+        return False
+    ends = (re.findall(r"(?<!\d)-?\d{1,20}", item.partition(":")[0]) for item in items)
+    numbers = [int(number) for number in chain(*ends)]
+    return any(low >= high for low, high in pairwise(numbers))
+
+
+def _number(text: str) -> Decimal:
+    return Decimal(parse_integer(text) if text[-1] in "kmb" or len(text) > 25 else text)
+
+
+def _steps(text: str, first: Decimal, last: Decimal, step: Decimal) -> Iterable[str]:
+    if last < first or step <= 0:
+        raise InputError(f"the range {quoted(text)} must rise, as in 0..4 or 100..500:100")
+    if last > first and step > last - first:
+        raise InputError(f"the range {quoted(text)} needs a smaller step, as in 0..0.5:0.1")
+    if (last - first) / step >= MAX_SETTINGS:
+        raise InputError(f"too many values: a sweep has at most {MAX_SETTINGS} settings")
+    return (f"{(first + n * step).normalize():f}" for n in range(int((last - first) / step) + 1))
 
 
 class Knob(NamedTuple):

@@ -45,7 +45,7 @@ from simkit.store.saved import rules_as_fields
 from simkit.strategies.library import BLITZ, GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
-from simkit_analysis.comparing.pair_tally import PAIRED, PairedSums
+from simkit_analysis.comparing.tallies import PAIRED, PairedSums
 from simkit_analysis.document.leads import Lead
 from simkit_analysis.policy_file import PolicyFile, refuse_policy_file
 from simkit_analysis.stats.paired import Sample, weighted_sum

@@ -17,8 +17,7 @@ from simkit.rules.presets import GAMES, preset
 from simkit.store.files import FolderError
 from simkit_analysis.coaching.reads import reads_text
 from simkit_analysis.coaching.review_page import review_html
-from simkit_analysis.report.position import card_symbols
-from simkit_analysis.report.templates import templates
+from simkit_analysis.report.position import card_symbols, templates
 from simkit_analysis.tables.numbers import plus_minus
 from simkit_cli.table import warming
 from simkit_cli.table.review import ReviewSession

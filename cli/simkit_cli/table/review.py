@@ -12,9 +12,8 @@ from simkit.strategies.library import GRANDMASTER
 from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.review_page import MAX_DEALS, review_html
 from simkit_analysis.coaching.review_rows import DealReview
-from simkit_cli.table.jobs import BackgroundJob
 from simkit_cli.table.rule_words import plain_notes
-from simkit_cli.table.session import Form, Session, sentence
+from simkit_cli.table.session import BackgroundJob, Form, Session, sentence
 
 
 class ReviewSession(Session):

@@ -1,4 +1,4 @@
-"""Opening the table: its port, its token, its server, and the first thing that lies on it."""
+"""Opening the table: its port, its server, and its token, without which nobody is answered."""
 
 import errno
 import os
@@ -6,14 +6,16 @@ import secrets
 import socket
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import waitress
 from waitress import wasyncore
+from werkzeug.wrappers import Response
 
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
@@ -22,9 +24,11 @@ from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.workers.jobs import local_threads
 from simkit_analysis.sitting.live import new_game
 from simkit_cli.table.app import MAX_UPLOAD, application
-from simkit_cli.table.guard import HOST, guarded
 from simkit_cli.table.saved_work import kind_in
 from simkit_cli.table.sessions import SessionStore
+
+HOST = "127.0.0.1"
+REFUSAL = "This is not the table's address. Use the whole address that `simkit table` printed.\n"
 
 REQUEST_THREADS = 8
 REDIRECT = """\
@@ -34,6 +38,21 @@ REDIRECT = """\
 <title>The Canasta table</title>
 <a href="{url}">Go to the table</a>
 """
+
+
+def guarded(app: WSGIApplication, port: int, token: str) -> WSGIApplication:
+    """The token begins every path. A cookie would go to all other ports of this computer too."""
+    hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
+
+    def guard(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        given, _, path = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
+        host = environ.get("HTTP_HOST", "").lower()
+        is_ours = host in hosts and environ.get("HTTP_ORIGIN") in (None, f"http://{host}")
+        if not (secrets.compare_digest(given.encode(), token.encode()) and is_ours):
+            return Response(REFUSAL, 403)(environ, start)
+        return app(environ | {"SCRIPT_NAME": f"/{token}", "PATH_INFO": f"/{path}"}, start)
+
+    return guard
 
 
 @dataclass(frozen=True)

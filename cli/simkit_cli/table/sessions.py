@@ -29,13 +29,12 @@ from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import RecordDraft
 from simkit_cli.table import warming
 from simkit_cli.table.game import GameSession
-from simkit_cli.table.jobs import BackgroundJob
 from simkit_cli.table.position import PositionSession
 from simkit_cli.table.record import RecordSession
 from simkit_cli.table.review import ReviewSession
 from simkit_cli.table.rule_words import with_labels
 from simkit_cli.table.saved_work import SavedWork, kind_in, saved_work
-from simkit_cli.table.session import Form, Session
+from simkit_cli.table.session import BackgroundJob, Form, Session
 
 STRENGTHS = {
     "random": "plays anyhow",

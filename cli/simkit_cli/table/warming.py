@@ -16,7 +16,7 @@ from simkit.rules.ruleset import preset_rules
 from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.screening import MIN_WORLDS
 from simkit_analysis.sitting.live import new_game, sit_down
-from simkit_cli.table.jobs import BackgroundJob
+from simkit_cli.table.session import BackgroundJob
 
 _POSITION = 'game = "manzana"\nhand = "8 8 K K 5 J 2"\npile = "8"\ntheir_melds = ["Q Q Q"]'
 _HINTS, _REVIEWS = 0.7, 0.9  # how much of the time has gone when these are begun

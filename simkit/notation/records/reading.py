@@ -11,7 +11,7 @@ from simkit.cards import FOUR, rank_of
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.values import parse_integer
-from simkit.notation.logs.score_sheet import check_scores
+from simkit.notation.logs.transcript import check_scores
 from simkit.notation.model import DealLog, Turn
 from simkit.notation.records.following import RecordFollower
 from simkit.notation.records.guesses import Deductions

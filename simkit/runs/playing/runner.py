@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.policies.policy import Policy
 from simkit.runs.playing.completing import Dispatcher, StoppingRule, fill
-from simkit.runs.playing.first_check import check_cells
+from simkit.runs.playing.policy_checks import check_cells
 from simkit.runs.reading.folder import Run
 from simkit.runs.reading.playing_again import (
     check_same_play,
@@ -23,7 +24,14 @@ from simkit.runs.reading.playing_again import (
 )
 from simkit.runs.reading.stored_run import describe, stored_spec
 from simkit.runs.request.caveats import warn_of_caveats
-from simkit.runs.request.requests import Execution, Progress, RunFolderRequest, policies_in
+from simkit.runs.request.requests import (
+    Execution,
+    Policies,
+    Progress,
+    RunFolderRequest,
+    as_function,
+    policies_in,
+)
 from simkit.runs.request.spec import Cell, RunSpec
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
 from simkit.runs.workers.cluster import dask_workers
@@ -32,6 +40,7 @@ from simkit.store.files import FolderError
 from simkit.store.folder import DEFAULT_PARENT, Folder, created, explaining, holds, reopened
 from simkit.store.manifest import Manifest
 from simkit.store.shards import Shard, check_shard, gaps
+from simkit.strategies import library
 
 MANY_SHARDS = 100
 
@@ -191,3 +200,30 @@ def _sound_shards(run: Run) -> Iterator[Shard]:
             log.info("%s is missing or damaged, and will be played again.", shard.file("*"))
         else:
             yield shard
+
+
+@dataclass(frozen=True)
+class RunRequest(RunFolderRequest[Run]):
+    """Play deals or whole matches into a run folder, as `simkit run` does.
+
+    One policy plays both sides, and two play side 0 and side 1. `rules` holds changes to the
+    game's options. `summary_only` keeps a report's tallies in place of rows.
+    """
+
+    NAME, DEALS = "run", 100_000
+    policies: Policies | None = None
+
+    def carry_out(self) -> Run:
+        named = library.DEFAULT if self.policies is None else self.policies
+        sides = self.loaded(named, self.in_force)
+        if len(sides) not in (1, 2):
+            raise InputError(
+                f"A run takes one policy or two, not {len(sides)}. `simkit compare` takes more."
+            )
+        pair, matches = (sides[0], sides[-1]), self.matches is not None
+        cell = Cell(self.in_force, pair, self.chosen_seed, 1, matches, self.starting_totals)
+        spec = RunSpec("run", (cell,), (self.units,), title=self.title)
+        return play_request(self, spec, policies=sides)
+
+
+run = as_function(RunRequest)

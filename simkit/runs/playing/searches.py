@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
-from simkit.runs.playing.first_check import check_policies
+from simkit.runs.playing.policy_checks import check_policies
 from simkit.runs.reading.playing_again import sign
 from simkit.runs.request.requests import Execution
 from simkit.runs.request.spec import Cell

@@ -14,8 +14,15 @@ from simkit.runs.request.spec import Cell
 from simkit.runs.rows.tallies import FULL, Reducer, RunningTallies
 from simkit.runs.workers import chunk
 from simkit.runs.workers.chunk import play_chunk
-from simkit.runs.workers.job_sizes import MIN_JOB_DEALS, SPECIALIZED_DEALS, JobSizer, job_deals
-from simkit.runs.workers.jobs import Job, Threads, local_threads
+from simkit.runs.workers.jobs import (
+    MIN_JOB_DEALS,
+    SPECIALIZED_DEALS,
+    Job,
+    JobSizer,
+    Threads,
+    job_deals,
+    local_threads,
+)
 from simkit.runs.workers.pool import in_order, result_of
 from simkit.store.columns import Rows
 from simkit.store.manifest import ONLY_REPORT

@@ -16,7 +16,7 @@ from simkit.notation.positions.position_file import parse_position
 from simkit.notation.positions.sizes import read_size
 from simkit.notation.positions.versions import known_position
 from simkit_analysis import advise
-from simkit_analysis.coaching import trials
+from simkit_analysis.coaching import screening
 
 HALF = (Path(__file__).parents[2] / "cases/half-remembered.toml").read_text()
 MANZANA = """
@@ -149,7 +149,7 @@ def test_the_reason_counts_what_a_discard_gives_away():
 @pytest.mark.slow
 def test_many_worlds_take_no_more_memory_and_give_the_same_answer(monkeypatch):
     whole, peaks = advice_for(MANZANA, worlds=2048, points=True), []
-    monkeypatch.setattr(trials, "LAP", 256)
+    monkeypatch.setattr(screening, "LAP", 256)
     for worlds in (512, 2048):
         tracemalloc.start()
         averaged = advice_for(MANZANA, worlds=worlds, points=True)

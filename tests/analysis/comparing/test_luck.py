@@ -11,7 +11,7 @@ from run_tools import cli
 from simkit_analysis import Sweep, chart, compare, sweep
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.series import matches_to_show
-from simkit_analysis.stats.trainings import across_trainings
+from simkit_analysis.sweeping.figures import across_trainings
 
 MARGIN = pl.col("score_0") - pl.col("score_1")
 

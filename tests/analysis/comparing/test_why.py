@@ -11,7 +11,7 @@ from playing import TABLES
 from run_tools import DISCARD, cli
 from simkit import InputError
 from simkit_analysis import Comparison, advise, compare, resume, write_report
-from simkit_analysis.comparing.why_sums import read_why
+from simkit_analysis.comparing.why import read_why
 
 PAIR = ["club", "club:discard=loneliest"]
 

@@ -22,8 +22,8 @@ from simkit.runs.request.spec import Cell, RunSpec
 from simkit_analysis import chart, summary, table, write_report
 from simkit_analysis.document import files
 from simkit_analysis.document.page import headed
-from simkit_analysis.report import outline
-from simkit_analysis.report.outline import common_chart
+from simkit_analysis.report import contents
+from simkit_analysis.report.contents import common_chart
 from simkit_analysis.tables.catalogue import CHARTS, TABLES, Frames
 from simkit_analysis.tables.figures import shown
 from simkit_analysis.tables.subjects import Subjects
@@ -59,7 +59,7 @@ def named(rules, text, name):
 @pytest.fixture
 def no_charts(monkeypatch):
     """Drawing takes most of a small report's time."""
-    monkeypatch.setattr(outline, "common_chart", lambda name, frames: None)
+    monkeypatch.setattr(contents, "common_chart", lambda name, frames: None)
 
 
 @pytest.fixture(scope="module")

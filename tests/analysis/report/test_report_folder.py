@@ -12,16 +12,16 @@ from run_tools import edited_manifest
 from simkit import InputError
 from simkit.policies import load_policy, save_policy
 from simkit_analysis import compare, sweep, write_report
-from simkit_analysis.report import folder, outline
+from simkit_analysis.report import contents, folder
 from simkit_analysis.tables.names import shareable
 
 
 @pytest.fixture(autouse=True)
 def with_one_chart(tmp_path, monkeypatch):
     """Drawing takes most of a small report's time."""
-    draw = outline.common_chart
+    draw = contents.common_chart
     monkeypatch.setattr(
-        outline,
+        contents,
         "common_chart",
         lambda name, frames: draw(name, frames) if name == "wild_melds" else None,
     )

@@ -11,10 +11,10 @@ from simkit_analysis import ask, compare, sweep
 from simkit_analysis.asking.question import GroupSums
 from simkit_analysis.document.blocks import Chart, leaves
 from simkit_analysis.document.leads import Lead, clear_gains
-from simkit_analysis.report.outline import headline
+from simkit_analysis.report.contents import headline
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.patterns import Pattern, above_zero, pattern_of
-from simkit_analysis.sweeping.changes import AtSetting, trend_of
+from simkit_analysis.sweeping.measures import AtSetting, trend_of
 from simkit_analysis.tables.catalogue import Frames
 from simkit_analysis.tables.subjects import Subjects
 

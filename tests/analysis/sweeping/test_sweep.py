@@ -12,7 +12,7 @@ from run_tools import stop_after
 from simkit import run
 from simkit.policies import load_policy
 from simkit_analysis import Sweep, compare, resume, sweep
-from simkit_analysis.sweeping.values import values_of
+from simkit_analysis.sweeping.sweep import values_of
 from simkit_cli.main import main
 
 

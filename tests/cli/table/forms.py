@@ -8,8 +8,8 @@ from werkzeug.datastructures import MultiDict
 from simkit import load_rules
 from simkit_analysis.sitting.live import new_game
 from simkit_cli.table.app import application
-from simkit_cli.table.jobs import BackgroundJob
 from simkit_cli.table.saved_work import kind_in
+from simkit_cli.table.session import BackgroundJob
 from simkit_cli.table.sessions import SessionStore
 
 

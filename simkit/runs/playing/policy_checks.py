@@ -1,4 +1,4 @@
-"""The short check that a user's policy gets once, with its first compile.
+"""Checking a user's policy: briefly with its first compile, and fully for `policies check`.
 
 Compiled code plays on past an unset variable, and may draw random numbers that no seed repeats.
 """
@@ -10,15 +10,20 @@ import time
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 
+import msgspec
 import polars as pl
 from msgspec.structs import replace
 
 from simkit.errors import PolicyError
 from simkit.inputs.shells import command_line
+from simkit.inputs.text import FilePath
 from simkit.native import cache
+from simkit.policies.loading import load_policy
 from simkit.policies.players import code_of
 from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules
+from simkit.policies.user.files import memory_of
+from simkit.rules.presets import MAIN_GAMES
+from simkit.rules.ruleset import Rules, load_rules
 from simkit.runs.request.spec import Cell
 from simkit.runs.workers import chunk
 from simkit.runs.workers.jobs import Threads, local_threads
@@ -26,6 +31,11 @@ from simkit.runs.workers.pool import result_of
 
 COMPILED_DEALS, COMPILED_SECONDS = (4, 32, 256, 2048), 0.1
 PLAIN_DEALS, PLAIN_SECONDS = 32, 1.0
+
+SECONDS = 0.3
+MOST_DEALS = 1 << 14
+PLAIN_UNITS = 20
+LATE_TOTALS = (7000, 3000)
 
 
 def check_cells(cells: Iterable[Cell], threads: Threads) -> None:
@@ -115,3 +125,68 @@ def _play_plainly(cell: Cell, deals: pl.DataFrame, seconds: float, halt: chunk.H
         deadline = deadline or time.monotonic() + seconds  # the first deal compiles the view
         if time.monotonic() >= deadline:
             return
+
+
+class Trial(msgspec.Struct, frozen=True):
+    """How a policy did in `deals` legal deals.
+
+    `speed` is in turns a second, as a share of `club`'s just then.
+    """
+
+    game: str
+    players: int
+    deals: int
+    repeatable: bool
+    speed: float
+    remembers: tuple[str, ...] = ()
+    """The names in the policy's files whose values play has changed."""
+
+
+def _turns_a_second(cell: Cell, halt: chunk.Halt) -> tuple[float, int]:
+    """Doubles the deals until they take long enough to time."""
+    deals = 4
+    while True:
+        began = time.perf_counter()
+        turns = chunk.play_chunk(cell, 0, deals, halt=halt)["deals"]["turns"].cast(int).sum()
+        seconds = time.perf_counter() - began
+        if seconds > SECONDS or deals >= MOST_DEALS:
+            return float(turns) / seconds, deals
+        deals *= 4 if seconds < SECONDS / 8 else 2
+
+
+def _try(own: Cell, club: Cell, halt: chunk.Halt) -> Trial:
+    before = memory_of(own.policies[0])
+    speed, deals = _turns_a_second(own, halt)
+    after = memory_of(own.policies[0])
+    mixed = Cell(own.rules, (own.policies[0], club.policies[0]), 1, legs=2, totals=LATE_TOTALS)
+    units = max(deals // 8, 2)
+    whole = chunk.play_chunk(mixed, 0, units, halt=halt)["deals"].drop("deal")
+    later = chunk.play_chunk(mixed, units // 2, units, halt=halt)["deals"].drop("deal")
+    repeatable = whole.tail(later.height).equals(later)
+    # Python raises where compiled code plays on, as for a variable that was never set.
+    plain = replace(mixed, policies=(replace(own.policies[0], compiled=False), club.policies[0]))
+    first = chunk.play_chunk(plain, 0, min(units, PLAIN_UNITS), halt=halt)["deals"].drop("deal")
+    repeatable &= whole.head(first.height).equals(first)
+    share = speed / _turns_a_second(club, halt)[0]
+    states = after, memory_of(own.policies[0])
+    kept = {name for now in states for name in now if now[name] != before.get(name)}
+    table = own.rules.game, own.rules.players
+    return Trial(*table, deals + 2 * units, repeatable, share, tuple(sorted(kept)))
+
+
+def check_policy(
+    policy: FilePath, games: Iterable[FilePath | Rules] = MAIN_GAMES, *, compiled: bool = True
+) -> list[Trial]:
+    """Play a policy in each of these games. Raises `PolicyError` if it fails."""
+    trials = []
+    for game in [games] if isinstance(games, str) else games:
+        rules = game if isinstance(game, Rules) else load_rules(game)
+        own, club = (
+            Cell(rules, (load_policy(name, rules, compiled=compiled),) * 2, 1)
+            for name in (policy, "club")
+        )
+        with local_threads(None, (own,)) as pool:
+            pool.prepare(own)
+            pool.prepare(club)
+            trials.append(result_of(pool.submit(_try, own, club, pool.halt)))
+    return trials

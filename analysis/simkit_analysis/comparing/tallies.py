@@ -1,7 +1,9 @@
-"""The few sums that a comparison needs from deals played from both sides.
+"""The sums of a comparison: over deals played from both sides, and of how single deals go.
 
 They are rows of the common tally's shape. Key -1 holds a measure's exact moments over units,
 key -2 its squares over single deals, and keys from 0 its bundles.
+
+They are rows of the common tally's shape, whose keys are the bundles of units.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,14 +15,17 @@ from numpy.typing import NDArray
 
 from simkit.counting.measures import SUMS, TABLE, in_schema, score_parts
 from simkit.rules.ruleset import Rules
+from simkit.runs.reading.folder import Run
 from simkit.runs.request.spec import Cell
 from simkit.runs.rows.tallies import Reducer
-from simkit_analysis.stats.intervals import Moments
+from simkit_analysis.stats.intervals import UNKNOWN, Estimate, Moments, share
 from simkit_analysis.stats.paired import BUNDLES, Floats, Sample
 from simkit_analysis.stats.ranking import Goal
+from simkit_analysis.stats.spread import Powers, standard_deviation, standardised_mean
 
 if TYPE_CHECKING:
     from simkit.engine.kernel import Batch
+
 
 Integers = NDArray[np.int64]
 
@@ -28,6 +33,12 @@ _PREFIX = "paired_"
 _EXACT, _SINGLE = -1, -2
 # One match that goes the other way moves its unit's win rate by 1/2, and both move it by 1.
 _WIN_SWING = 0.5**0.5
+
+_MEASURES = ("luck_deals", "luck_margin", "luck_squares", "luck_half_wins")
+NOT_KEPT = (
+    "An earlier release played this with --summary-only, and kept no sums of single deals. So how "
+    "often a deal is won, its spread and the deals that show skill can't be had from this folder."
+)
 
 
 class MarginPart(NamedTuple):
@@ -202,3 +213,66 @@ def _lead(deals: Mapping[str, Any], column: str) -> Integers:
     sides = deals[f"{column}_0"], deals[f"{column}_1"]
     lead: Integers = np.subtract(*sides, dtype=np.int64)
     return lead
+
+
+class LuckCounter:
+    def __init__(self, cell: Cell) -> None:
+        self._sums = np.zeros((len(_MEASURES), BUNDLES), np.int64)
+
+    def add(self, batch: "Batch") -> None:
+        from simkit.runs.rows.frames import deal_columns
+
+        deals = deal_columns(batch)
+        margin = np.subtract(deals["score_0"], deals["score_1"], dtype=np.int64)
+        margin *= 1 - 2 * deals["leg"]
+        each = np.ones_like(margin), margin, margin * margin, np.sign(margin) + 1
+        bundle = deals["unit"] % BUNDLES
+        for sums, values in zip(self._sums, each, strict=True):
+            np.add.at(sums, bundle, values)
+
+    def frame(self, number: int) -> pl.DataFrame:
+        measure, bundle = np.divmod(np.arange(self._sums.size), BUNDLES)
+        rows = pl.DataFrame(
+            {
+                "measure": pl.Series(_MEASURES).gather(measure),
+                "key": bundle,
+                "total": self._sums.ravel(),
+            }
+        )
+        return in_schema(rows.with_columns(owner=TABLE, squares=0, cross=0), number)
+
+
+LUCK = Reducer({"luck-1": LuckCounter})
+
+
+class Luck(NamedTuple):
+    """How single deals go for a cell's first policy."""
+
+    deals_won: Estimate = UNKNOWN
+    """A level deal is half a win."""
+    spread: Estimate = UNKNOWN
+    standardised_margin: Estimate = UNKNOWN
+
+
+def knows_luck(run: Run) -> bool:
+    """Whether a run has these sums. Rows can be counted again, but older tallies can't."""
+    return LUCK.is_within(run.manifest.tallies or LUCK.name)
+
+
+def luck_by_cell(run: Run) -> dict[int, Luck]:
+    tallies = run.tallies(LUCK) if knows_luck(run) else {}
+    return {cell: luck_of(tally) for cell, tally in tallies.items()}
+
+
+def luck_of(tally: pl.DataFrame) -> Luck:
+    """The luck in a tally, whose bundles of whole units are the independent observations."""
+    rows = tally.filter(pl.col("measure").is_in(_MEASURES)).sort("key")
+    sums = np.array(
+        [rows.filter(measure=name)["total"].cast(pl.Int128).to_list() for name in _MEASURES], object
+    )
+    sums = sums[:, sums[0] > 0]
+    bundles, powers, halves, won = sums.shape[1], sums[:3], 2 * sums[0], sums[3]
+    margins = Powers.of(bundles, powers.sum(axis=1), powers @ powers.T)
+    wins = Moments(bundles, won.sum(), won @ won, won @ halves, halves.sum(), halves @ halves)
+    spread = standard_deviation(margins, units=int(sums[0].sum()) // 2)
+    return Luck(share(wins), spread, standardised_mean(margins))
