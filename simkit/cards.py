@@ -15,6 +15,7 @@ JOKER_CARD = 4 * JOKER
 NO_CARD = -1
 
 SUIT_NAMES = "CDHS"
+SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
 SUIT_SYMBOLS = "♣♦♥♠"
 RANK_NAMES = ("3", "JK", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 RANK_POINTS = (0, 50, 20, 5, 5, 5, 5, 5, 10, 10, 10, 10, 10, 10, 20)

@@ -7,6 +7,7 @@ import codecs
 import io
 import logging
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141  # exit statuses
 
+RED_CARD = re.compile(r"\b(?:10|[2-9JQKA])[♦♥]")
 _PLAINLY = {"−": "-", "–": "-", "─": "-", "±": "+/-", "×": "x", "†": "+", "’": "'", "…": "..."}
 _PLAINLY |= {"“": '"', "”": '"', "♣": "C", "♦": "D", "♥": "H", "♠": "S"}
 

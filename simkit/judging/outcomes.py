@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from simkit.cards import ACE, FOUR, NO_CARD, RANK_NAMES
+from simkit.cards import ACE, FOUR, NO_CARD, RANK_NAMES, SUIT_WORDS
 from simkit.engine.cards_and_sides import other_side, side_of, suit_of
 from simkit.engine.pack.rng import branch
 from simkit.engine.scoring import (
@@ -42,7 +42,6 @@ from simkit.strategies.master.parts import discard_points
 from simkit.strategies.rollouts import FREE, Candidate
 from simkit.view.lowering import view_of
 
-SUITS = ("clubs", "diamonds", "hearts", "spades")
 LOSES_AT_ONCE = "the next player captures at once"
 
 
@@ -266,6 +265,6 @@ def events_of(rules: Rules, outcomes: Any) -> dict[str, Any]:
     }
     for rank in range(FOUR, ACE + 1):
         events[f"we make a canasta of {RANK_NAMES[rank]}s"] = outcomes["canasta_ranks"] >> rank & 1
-    for suit, name in enumerate(SUITS if rules.runs else ()):
+    for suit, name in enumerate(SUIT_WORDS if rules.runs else ()):
         events[f"we make a samba in {name}"] = outcomes["samba_suits"] >> suit & 1
     return {event: found.astype(float) for event, found in events.items()}

@@ -33,7 +33,6 @@ from simkit_analysis.coaching.advice import (
 from simkit_analysis.coaching.reads import reads_of
 from simkit_analysis.coaching.reasons import reason
 from simkit_analysis.coaching.screening import (
-    Floats,
     check_worlds,
     gap_between,
     over_worlds,
@@ -44,6 +43,7 @@ from simkit_analysis.coaching.screening import (
 )
 from simkit_analysis.coaching.sources import find_position
 from simkit_analysis.stats.intervals import LEVEL, Estimate
+from simkit_analysis.stats.paired import Floats
 
 WORLDS = 3000
 FINALISTS = 6

@@ -6,12 +6,13 @@ import numpy as np
 
 from simkit.cards import rank_of
 from simkit.judging.choices import TurnChoice
-from simkit.judging.judge import Figures, Floats, Judge
+from simkit.judging.judge import Figures, Judge
 from simkit.judging.outcomes import EVENTS, LOSES_AT_ONCE
 from simkit.notation.cards import as_given, name_of, without_suit
 from simkit.notation.model import StandIns
 from simkit.rules.ruleset import Rules
 from simkit_analysis.coaching.screening import gap_between, over_worlds, wins_outright
+from simkit_analysis.stats.paired import Floats
 from simkit_analysis.tables.numbers import plus_minus
 
 _RANK_WORDS = {"J": "jack", "Q": "queen", "K": "king", "A": "ace", "JK": "joker"}

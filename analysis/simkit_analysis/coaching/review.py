@@ -37,7 +37,6 @@ from simkit_analysis.coaching.review_rows import (
     account_of,
 )
 from simkit_analysis.coaching.screening import (
-    Floats,
     check_worlds,
     gap_between,
     over_worlds,
@@ -48,6 +47,7 @@ from simkit_analysis.coaching.screening import (
 )
 from simkit_analysis.coaching.sources import Found, legal_logs
 from simkit_analysis.stats.intervals import Estimate
+from simkit_analysis.stats.paired import Floats
 
 WORLDS = 800
 RIVALS = 3

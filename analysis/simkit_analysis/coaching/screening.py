@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simkit.errors import InputError
 from simkit.judging.choices import TurnChoice
@@ -14,6 +13,7 @@ from simkit.judging.judge import Figures, Judge, RolloutValues
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit_analysis.stats.intervals import LEVEL, Estimate, student_quantile
+from simkit_analysis.stats.paired import Floats
 
 LAP = 4096
 """World n is averaged into item n, counted round and round. So an item keeps to one version."""
@@ -24,8 +24,6 @@ FEWEST_SCREENED = 24  # worlds for each turn in a round
 TRUNCATION_ERROR = 0.1
 """How far the truncated values typically put a gap off, as a share of their own spread."""
 TIE_BREAK = 1e-9  # the chance that a point counts for, where the match is sure either way
-
-Floats = NDArray[np.float64]
 
 
 def roll_out(

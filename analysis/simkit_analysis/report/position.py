@@ -11,6 +11,7 @@ from simkit.cards import (
     RANK_NAMES,
     SUIT_NAMES,
     SUIT_SYMBOLS,
+    SUIT_WORDS,
     side_of,
     suit_of,
 )
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 
 
 STOCK_BACKS, MOST_RED_THREES = 3, 6
-_SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
 _CARD = re.compile(r"\b(10|[2-9JQKA])([CDHS])\b|\bJK\b")
 
 
@@ -108,7 +108,7 @@ def face(card: int) -> Face:
     if card >= ANY_SUIT:
         return Face(name, rank, "", name, f"bare r{rank}{' red' if is_red_three(card) else ''}")
     as_text = "\N{VARIATION SELECTOR-15}"  # or a phone draws the suit as an emoji
-    symbol, suit = SUIT_SYMBOLS[suit_of(card)] + as_text, _SUIT_WORDS[suit_of(card)]
+    symbol, suit = SUIT_SYMBOLS[suit_of(card)] + as_text, SUIT_WORDS[suit_of(card)]
     return Face(name, rank, symbol, f"{rank} of {suit}", f"{suit} r{rank}")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from simkit.cards import ACE, BLACK_THREE, QUEEN, RANK_NAMES
+from simkit.cards import ACE, BLACK_THREE, QUEEN, RANK_NAMES, SUIT_NAMES, SUIT_WORDS
 from simkit.counting.measures import SHAPE
 from simkit.inputs.messages import counted
 from simkit.rules.ruleset import Rules
@@ -12,7 +12,6 @@ from simkit_analysis.tables.subjects import Subject
 from simkit_analysis.tables.topics import Chapter, Headline, Plot
 
 MELDS, PILE = Chapter("Melds"), Chapter("The pile")
-_SUITS = ("Clubs", "Diamonds", "Hearts", "Spades")
 
 
 def meld_counts(side: Subject) -> Iterator[Figure]:
@@ -117,7 +116,7 @@ def group_wilds(side: Subject) -> Iterator[Figure]:
 @MELDS.topic("Runs a deal, by suit")
 def run_suits(side: Subject) -> Iterator[Figure]:
     for suit, found in rates(side, "run_suit"):
-        yield found._replace(label=_SUITS[suit]).at(suit=_SUITS[suit][0])
+        yield found._replace(label=SUIT_WORDS[suit].capitalize()).at(suit=SUIT_NAMES[suit])
 
 
 def ways_to_capture(rules: Rules) -> dict[str, str]:

@@ -16,8 +16,6 @@ from simkit_cli import options, output, playing
 if TYPE_CHECKING:
     from simkit_analysis import Sitting
 
-RED_CARD = r"\b(?:10|[2-9JQKA])[♦♥]"
-
 
 @click.command("play")
 @options.game_argument
@@ -44,7 +42,7 @@ def _tell(text: str) -> None:
     from rich.text import Text
 
     shown = Text(output.printable(text))
-    shown.highlight_regex(RED_CARD, "red")
+    shown.highlight_regex(output.RED_CARD.pattern, "red")
     output.console().print(shown, soft_wrap=True)
 
 

@@ -1,6 +1,5 @@
 """The addresses of the table. A POST gives an order, and is answered by the way to a page."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from simkit_analysis.coaching.reads import reads_text
 from simkit_analysis.coaching.review_page import review_html
 from simkit_analysis.report.position import card_symbols, templates
 from simkit_analysis.tables.numbers import plus_minus
+from simkit_cli.output import RED_CARD
 from simkit_cli.table import warming
 from simkit_cli.table.review import ReviewSession
 from simkit_cli.table.rule_words import (
@@ -41,14 +41,13 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-_RED_CARD = re.compile(r"\b(?:10|[2-9JQKA])[♦♥]")
 POLICY = "default-src 'self'; img-src data:; form-action 'self'; base-uri 'none'"
 
 
 def _inked(text: str) -> Markup:
     """A text whose cards have their suits' symbols and colours."""
     return Markup(
-        _RED_CARD.sub(r'<span class="ink-red">\g<0></span>', str(escape(card_symbols(text))))
+        RED_CARD.sub(r'<span class="ink-red">\g<0></span>', str(escape(card_symbols(text))))
     )
 
 
