@@ -26,11 +26,11 @@ ENV = os.environ | {
 
 # The command line with small shards, so that a short run has many moments to be stopped at.
 SMALL_SHARDS = """
-from simkit.store import writer
-from simkit.runs.workers import job_sizes
+from simkit.store import shards
+from simkit.runs.workers import jobs
 from simkit_cli.main import main
-job_sizes.MAX_JOB_DEALS = job_sizes.MAX_COUNTED_DEALS = 200
-writer.CHECKPOINT_SECONDS = 0
+jobs.MAX_JOB_DEALS = jobs.MAX_COUNTED_DEALS = 200
+shards.CHECKPOINT_SECONDS = 0
 main()
 """
 

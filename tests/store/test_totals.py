@@ -63,9 +63,9 @@ def test_totals_of_fewer_deals_are_not_believed(run, monkeypatch):
 
 
 def test_a_summary_only_run_builds_no_rows(tmp_path, monkeypatch):
-    built, frame = [], frames._Rows.frame
+    built, frame = [], frames._TableColumns.frame
     monkeypatch.setattr(
-        frames._Rows, "frame", lambda *args: built.append(args[0]._rows) or frame(*args)
+        frames._TableColumns, "frame", lambda *args: built.append(args[0]._rows) or frame(*args)
     )
     simkit.run("manzana", deals=20_000, seed=1, out=tmp_path, summary_only=True)
     assert max(built) < 5000  # the signature's few deals

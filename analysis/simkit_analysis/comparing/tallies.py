@@ -1,9 +1,7 @@
 """The sums of a comparison: over deals played from both sides, and of how single deals go.
 
-They are rows of the common tally's shape. Key -1 holds a measure's exact moments over units,
-key -2 its squares over single deals, and keys from 0 its bundles.
-
-They are rows of the common tally's shape, whose keys are the bundles of units.
+They are rows of the common tally's shape, whose keys from 0 are the bundles of units. For pairs,
+key -1 holds a measure's exact moments over units, and key -2 its squares over single deals.
 """
 
 from collections.abc import Iterator, Mapping

@@ -1,5 +1,6 @@
 """Each setting's figures, from its deals and from its other trainings.
 
+Intervals hold the noise between trainings, as well as the luck of the cards.
 A few trainings say little about one setting's noise, so the settings are pooled. Their noise is
 taken to be in proportion to their luck, which lets a figure's scale differ between them.
 """

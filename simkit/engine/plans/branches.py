@@ -1,6 +1,7 @@
 """The choices at a node of the search. Those that are offered last are tried first.
 
-The order of the plays then matters: wilds may have to go on the parts before they are joined.
+Where a canasta takes no wilds, the order of the plays that make one group of several matters:
+wilds may have to go on the parts before they are joined.
 """
 
 from simkit.cards import BLACK_THREE

@@ -1,7 +1,7 @@
 """Opening and going out, once the take is complete: by a quick first try, or else by the search.
 
-Each rank goes whole into one group, or is left out. Where this finds a plan, the search would
-have found the same one.
+The first try has no bounds and no way back: each rank goes whole into one group, or is left out.
+It finds most plans, and the search would have found the same ones.
 """
 
 from simkit.cards import BLACK_THREE, JOKER

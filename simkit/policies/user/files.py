@@ -1,6 +1,7 @@
 """Reading a user's policy file with the files that it imports, and running them from their text.
 
-Both legs of a pair are played with the same cards, so such a policy could know its opponent's hand.
+It also finds what a file keeps from one deal to the next. Both legs of a pair are played with the
+same cards, so such a policy could know its opponent's hand.
 """
 
 import ast

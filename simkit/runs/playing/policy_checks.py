@@ -1,6 +1,7 @@
 """Checking a user's policy: briefly with its first compile, and fully for `policies check`.
 
-Compiled code plays on past an unset variable, and may draw random numbers that no seed repeats.
+The first check is needed because compiled code plays on past an unset variable, and may draw
+random numbers that no seed repeats.
 """
 
 import hashlib

@@ -1,7 +1,8 @@
 """The three parts of `grandmaster`. With no worlds they are those of `master`, planning widely.
 
-In each world a choice is played on for a round or two, and the network values what comes of it.
-What the network thought of the choice itself counts too, and the more, the more the worlds differ.
+With worlds, close choices race. In each world a choice is played on for a round or two, and the
+network values what comes of it. What it thought of the choice itself counts too, and the more, the
+more the worlds differ.
 """
 
 import math

@@ -88,7 +88,7 @@ def league_of(value, past):
 
 @pytest.mark.slow
 def test_any_damaged_byte_of_a_state_is_named_or_harmless(monkeypatch):
-    monkeypatch.setattr(train, "decode_network", len)  # small stand-ins keep the file short
+    monkeypatch.setattr(train, "decode", len)  # small stand-ins keep the file short
     sound, file = train._state_of(league_of(1, [b"new", b"old"]), 2), Path("state.npz")
     messages = []
     for place in range(len(sound)):
