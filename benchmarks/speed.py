@@ -123,7 +123,7 @@ def contestants(folder: Path) -> dict[str, Rate]:
 
     def whole_run(game: str, policy: str, mode: str) -> Rate:
         turns = play_chunk(cell_of(game, one=policy), 0, 20_000)["deals"]["turns"].mean()
-        many = max(GAMES[game] // SLOWER.get(policy, 1), TAILORED_DEALS)
+        many = max(GAMES[game] // SLOWER.get(policy, 1), SPECIALIZED_DEALS)
 
         def rate() -> tuple[float, float]:
             long, short = (run(game, size, policy, *MODES[mode])[0] for size in (many, FEW))
