@@ -10,11 +10,7 @@ from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.notation.logs.checking import Verdict, check_deal
 from simkit.notation.logs.reading import parse_log, read_logs
-from simkit.notation.logs.seat_logs import as_seen_by
-from simkit.notation.logs.transcript import transcript_of
-from simkit.notation.logs.writing import log_data
 from simkit.notation.records.kinds import Kind, TextFile
-from simkit.notation.records.writing import record_text
 from simkit_analysis.document.blocks import Document, Verbatim
 from simkit_analysis.document.result import Result
 
@@ -55,6 +51,8 @@ class ToldDeal(Result):
 
     def record(self) -> str:
         """The deal as a typed record."""
+        from simkit.notation.records.writing import record_text
+
         if "seat" not in self.log:
             raise InputError("A record is what one seat saw, so it needs --seat.")
         return record_text(parse_log(self.log), self.log["deal"])
@@ -63,6 +61,8 @@ class ToldDeal(Result):
         return self.log
 
     def document(self) -> Document:
+        from simkit.notation.logs.transcript import transcript_of
+
         log, heading = self.log, f"Deal {self.log['deal']}"
         if "policies" in log:
             heading += ": side 0 is {}, side 1 is {}".format(*log["policies"])
@@ -82,6 +82,8 @@ def replay(
 
     A log with a slip is told up to there, and then the error is raised.
     """
+    from simkit.notation.logs.seat_logs import as_seen_by
+    from simkit.notation.logs.writing import log_data
     from simkit.runs.reading import replaying
     from simkit_analysis.coaching.sources import is_run, legal_logs
 
