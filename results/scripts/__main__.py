@@ -4,10 +4,11 @@ import time
 
 import click
 
-from results.scripts import discards, games, luck, pages, play, readings, sambas, sayings
+from results.scripts import cards, discards, games, luck, pages, play, readings, sambas, sayings
 from results.scripts.study import Study
 
 STUDIES = {
+    "cards": cards,
     "play": play,
     "games": games,
     "luck": luck,

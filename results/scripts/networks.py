@@ -20,6 +20,7 @@ from simkit.policies.networks import (
     encode_network,
     encode_tables,
 )
+from simkit.rules.presets import lineage
 from simkit.strategies.library import BLITZ, GRANDMASTER, MASTER
 from simkit_analysis import train
 
@@ -37,7 +38,7 @@ def make(plan: str, table: str, folder: Path, threads: int | None = None) -> Non
     (game, players), (recipes, starts) = table.rsplit("-", 1), PLANS[plan]
     rules = load_rules(game, int(players), {"joins": "all"} if plan == GRANDMASTER else {})
     kind, start = GRANDMASTER if plan == JOINS else plan, MASTER if plan == GRANDMASTER else None
-    steering = {"samba_bonus": made.BLITZ_SAMBA_BONUS} if kind == BLITZ and rules.runs else {}
+    steering = made.BLITZ_STEERING.get(lineage(game)[-1]) if kind == BLITZ else None
     if table in starts:
         start = f"{SHIPPED[kind] / starts[table]}.net"
     for against, deals, seed in recipes[table]:

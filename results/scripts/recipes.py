@@ -45,8 +45,9 @@ BLITZ_RECIPES = {
 }
 # Games without runs start from Samba too, so that they know what to do if a house rule adds them.
 BLITZ_STARTS = dict.fromkeys(list(BLITZ_RECIPES)[1:], "samba-4") | GRANDMASTER_STARTS
-BLITZ_SAMBA_BONUS = 1700
-"""What a samba earns in training. At the true 1,500 it makes fewer than `grandmaster` does."""
+BLITZ_STEERING = {"samba": {"samba_bonus": 1700}, "manzana": {"clean_bonus": 400}}
+"""The bonuses in training, for a game and those based on it. With the true ones it would make
+fewer sambas than `grandmaster` does, and in Manzana more clean canastas."""
 
 JOINS_RECIPES = {
     table: [(LEAGUE + HANDOVER, 60_000 if table == "bolivia-2" else 150_000, 38)]
