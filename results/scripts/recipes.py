@@ -38,19 +38,26 @@ GRANDMASTER_STARTS = {
 }
 
 BLITZ_LEAGUE = ["league", "grandmaster"]
-_BLITZ_DEALS = {"samba-4": 5_000_000, "manzana-2": 2_000_000}
 BLITZ_RECIPES = {
-    table: [(BLITZ_LEAGUE, _BLITZ_DEALS.get(table, 500_000), 1)]
-    for table in dict.fromkeys([*_BLITZ_DEALS, *GRANDMASTER_RECIPES])
+    "samba-4": [(BLITZ_LEAGUE, 5_000_000, 1)],
+    "manzana-2": [(BLITZ_LEAGUE, 1_000_000, 1), (["itself", "grandmaster"], 4_000_000, 2)],
+}
+BLITZ_RECIPES |= {
+    table: [(BLITZ_LEAGUE, 500_000, 1)]
+    for table in GRANDMASTER_RECIPES
+    if table not in BLITZ_RECIPES
 }
 # Games without runs start from Samba too, so that they know what to do if a house rule adds them.
 BLITZ_STARTS = dict.fromkeys(list(BLITZ_RECIPES)[1:], "samba-4") | GRANDMASTER_STARTS
-BLITZ_STEERING = {"samba": {"samba_bonus": 1700}, "manzana": {"clean_bonus": 400}}
+BLITZ_STEERING = {
+    "samba": {"samba_bonus": 1700},
+    "manzana": {"clean_bonus": 380, "dirty_bonus": 340},
+}
 """The bonuses in training, for a game and those based on it. With the true ones it would make
 fewer sambas than `grandmaster` does, and in Manzana more clean canastas."""
 
 JOINS_RECIPES = {
-    table: [(LEAGUE + HANDOVER, 60_000 if table == "bolivia-2" else 150_000, 38)]
-    for table in GRANDMASTER_STARTS
+    table: [(LEAGUE + HANDOVER, 150_000, 38)] for table in ("samba-american-2", "bolivia-4")
 }
-"""`grandmaster`'s own networks are for `joins = all`. These adapt them to their games' value."""
+"""`grandmaster`'s own networks are for `joins = all`. These adapt them to their games' value, at
+the tables where that gains over 20 points a deal."""

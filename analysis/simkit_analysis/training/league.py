@@ -58,7 +58,7 @@ class League:
         opponents = self._opponents()
         players = list(map(self.learner.player_of, opponents))
         starters = list(map(self.learner.player_of, self._scripted() if plan.handover else []))
-        own_share = OWN_SHARE if plan.league or plan.handover else 0
+        own_share = OWN_SHARE if plan.plays_itself else 0
         sparring = Sparring(own_share if players else 1, players, starters)
         stop = min(starts[stage] + starts.step, plan.deals)
         try:

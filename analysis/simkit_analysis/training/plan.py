@@ -21,12 +21,17 @@ class TrainingPlan(Plan, frozen=True, kw_only=True):
     """Whether it plays itself, its past selves and the scripted players, beside `opponents`."""
     handover: bool = False
     """Whether it plays itself in deals that the scripted players have begun."""
+    itself: bool = False
     kind: Literal["master", "grandmaster", "blitz"] = "master"
     """The player that is trained."""
     opponents: tuple[Policy, ...]
     deals: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]
     width: Annotated[int, msgspec.Meta(ge=64, le=256, multiple_of=64)]
     check_pairs: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNITS)]
+
+    @property
+    def plays_itself(self) -> bool:
+        return self.league or self.handover or self.itself
 
     @property
     def stage_starts(self) -> range:

@@ -67,7 +67,7 @@ MIN_CURVE_PAIRS = 100
 
 log = logging.getLogger("simkit")
 
-LEAGUE, HANDOVER = "league", "handover"
+GROUPS = LEAGUE, HANDOVER, ITSELF = "league", "handover", "itself"
 USUAL_DEALS, ADAPTING_BLITZ_DEALS = 500_000, 200_000
 
 
@@ -203,7 +203,7 @@ class TrainRequest(Request[Training]):
 
     It starts from nothing or from the network of `start`. It plays a league of itself, its past
     selves and scripted players, or only those of `against`, among which `league` may stand.
-    So may `handover`, which is itself in deals that the scripted players have begun.
+    So may `itself`, and `handover`, which is itself in deals that the scripted players have begun.
     `kind` is `blitz`, `master` or `grandmaster`. It defaults to that of `start`, or else to
     `master`. `deals` defaults to 500,000, or to 200,000 for adapting `blitz`.
     """
@@ -221,7 +221,7 @@ class TrainRequest(Request[Training]):
         refuse_policy_file(self.out, POLICY_FILE)
         asked = self.deals, self.width, self.chosen_seed, self.check, self.kind
         plan = plan_for(self.in_force, self.start, as_list(self.against), *asked)
-        groups = [LEAGUE] * plan.league + [HANDOVER] * plan.handover
+        groups = [LEAGUE] * plan.league + [HANDOVER] * plan.handover + [ITSELF] * plan.itself
         command = self.command(
             start=plan.start,
             kind=plan.kind,
@@ -268,7 +268,7 @@ def plan_for(
     kind: str | None = None,
 ) -> TrainingPlan:
     words = [plain_name(each) if isinstance(each, str) else "" for each in against]
-    given = [each for each, w in zip(against, words, strict=True) if w not in (LEAGUE, HANDOVER)]
+    given = [each for each, w in zip(against, words, strict=True) if w not in GROUPS]
     first = None if start is None else as_policy(start, rules)
     kind = _kind_of(first) if kind is None else parse_name(kind, LEARNERS, "kind")
     if deals is None:
@@ -279,6 +279,7 @@ def plan_for(
         kind=cast(Any, kind),
         league=not against or LEAGUE in words,
         handover=HANDOVER in words,
+        itself=ITSELF in words,
         opponents=tuple(named_apart([as_policy(each, rules) for each in given])),
         deals=parse_integer(deals),
         width=_width_of(first) if width is None else parse_integer(width),
@@ -318,7 +319,7 @@ def _check_plan(plan: TrainingPlan) -> None:
     widths = range(_width_of(plan.start), MAX_WIDTH + 1, BLOCK)
     if plan.width not in widths:
         raise InputError(f"The width must be {listed(widths)}, not {plan.width}.")
-    if not (plan.league or plan.handover or plan.opponents) or len(plan.opponents) > MAX_GIVEN:
+    if not (plan.plays_itself or plan.opponents) or len(plan.opponents) > MAX_GIVEN:
         raise InputError(f"A training takes 1 to {MAX_GIVEN} opponents.")
     check_count(plan.deals)
     check_count(plan.check_pairs)

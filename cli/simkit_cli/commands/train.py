@@ -17,7 +17,8 @@ from simkit_cli import options, output, playing
     metavar="P",
     multiple=True,
     help="Train only against this policy. May be repeated. The default is `league`: itself, its "
-    "past selves and scripted players. `handover` is itself, in deals that those have begun.",
+    "past selves and scripted players. `itself` is self-play alone, and `handover` is self-play in "
+    "deals that the scripted players have begun.",
 )
 @click.option(
     "--kind",
