@@ -112,3 +112,12 @@ def test_advice_joins_two_runs_only_where_that_is_allowed(first_line, joins):
     advice = advise("position.toml", worlds=100, seed=1, points=True)
     assert any("join" in turn.text for turn in advice.turns) == joins
     assert not any("not made for" in note for note in advice.notes)
+
+
+@pytest.mark.parametrize(("game", "players"), [("samba-american", 2), ("bolivia", 4)])
+def test_grandmaster_keeps_its_released_network_where_runs_may_be_joined(game, players):
+    now, then = (
+        load_policy("grandmaster", simkit.load_rules(game, players, changes)).network
+        for changes in ({}, {"joins": "all"})
+    )
+    assert now.rules != then.rules == {"joins": "all"}
