@@ -54,8 +54,8 @@ def watch(
 
 
 @dataclass
-class Choices:
-    """Those of one part of the turn. Options are in order, and `starts` has each choice's first."""
+class Decisions:
+    """The choices of one part of the turn. `starts` has the place of each one's first option."""
 
     part: str
     facts: NDArray[np.int16]  # by fact and option

@@ -7,7 +7,7 @@ import numpy as np
 from simkit.cards import FOUR, RANK_NAMES, SUIT_SYMBOLS, rank_of, suit_of
 from simkit.inputs.messages import listed
 from simkit.strategies.blitz.facts import FACTS, HELD
-from simkit_analysis.discovering.choices import Choices
+from simkit_analysis.discovering.choices import Decisions
 from simkit_analysis.discovering.plan import Card
 from simkit_analysis.discovering.terms import COUNTS, SITUATIONS, terms_of
 
@@ -35,7 +35,7 @@ def signed(points: int) -> str:
     return f"{points:+}".replace("-", "−") if points else "0"
 
 
-def example_of(choices: Choices, card: Card, has_runs: bool) -> Example | None:
+def example_of(choices: Decisions, card: Card, has_runs: bool) -> Example | None:
     """Of the small hands with one best card, the first in which most lines come into it."""
     numbered = [(n, line) for n, line in enumerate(card, 1) if line.part == "discard"]
     if not (numbered and len(choices.options)):

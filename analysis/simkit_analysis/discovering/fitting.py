@@ -9,7 +9,7 @@ import numpy as np
 from simkit.learning.watching import SPAN
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
-from simkit_analysis.discovering.choices import Choices
+from simkit_analysis.discovering.choices import Decisions
 from simkit_analysis.discovering.plan import Card, Line
 from simkit_analysis.discovering.terms import ALWAYS, SITUATIONS, condition_of, terms_of
 
@@ -34,7 +34,7 @@ def without(card: Card, line: Line) -> Card:
 class Fitter:
     """Judges cards by what the teacher gives their choices."""
 
-    def __init__(self, choices: Mapping[str, Choices], pool: Threads) -> None:
+    def __init__(self, choices: Mapping[str, Decisions], pool: Threads) -> None:
         self.choices, self._pool = choices, pool
         self._found: dict[tuple[str, Card], list[tuple[float, Line]]] = {}
 
@@ -108,7 +108,7 @@ class Fitter:
             found += self._found[part, own]
         return [line for gain, line in sorted(found, reverse=True) if gain > 0]
 
-    def _search(self, choices: Choices, card: Card) -> list[tuple[float, Line]]:
+    def _search(self, choices: Decisions, card: Card) -> list[tuple[float, Line]]:
         pairs, lines = choices.pairs, partial(self._lines, choices, card)
         jobs = [pairs[at : at + PAIRS_A_JOB] for at in range(0, len(pairs), PAIRS_A_JOB)]
         choices.gains(card, [])  # which works out what the threads share
@@ -120,7 +120,7 @@ class Fitter:
         return [(gain, line) for gain, line, *_ in found]
 
     def _lines(
-        self, choices: Choices, card: Card, pairs: list[tuple[str, str]], within: str
+        self, choices: Decisions, card: Card, pairs: list[tuple[str, str]], within: str
     ) -> Iterator[tuple[float, Line, tuple[str, str], str]]:
         """For each pair of terms its best line, with the gain, the pair and the situation."""
         taken = {line.condition for line in card}

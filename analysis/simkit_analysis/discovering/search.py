@@ -18,7 +18,7 @@ from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.library import BLITZ
 from simkit_analysis.comparing.tallies import PAIRED, PairedSums
-from simkit_analysis.discovering.choices import Choices, watch
+from simkit_analysis.discovering.choices import Decisions, watch
 from simkit_analysis.discovering.fitting import Fitter, burden
 from simkit_analysis.discovering.plan import FITTING_ROUNDS, ROUNDS, Card, DiscoveryPlan, Line
 from simkit_analysis.stats.paired import Sample
@@ -54,7 +54,7 @@ class Search:
         players = [*enumerate([None, *cards])]
         offers = [self._watch(*each) for each in dict.fromkeys([players[0], *players[-2:]])]
         every, deals = np.concatenate(offers), WATCHED_DEALS * len(offers)
-        choices = {part: Choices.among(every, part, deals) for part in self._plan.parts}
+        choices = {part: Decisions.among(every, part, deals) for part in self._plan.parts}
         return Fitter(choices, self._pool)
 
     def margins(

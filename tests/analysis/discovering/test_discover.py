@@ -15,7 +15,7 @@ from simkit.policies.policy import ROLES
 from simkit.policies.strategy_cards import clauses_of
 from simkit_analysis import discover, resume
 from simkit_analysis.discovering import plan, search, terms
-from simkit_analysis.discovering.choices import Choices, watch
+from simkit_analysis.discovering.choices import Decisions, watch
 from simkit_analysis.discovering.plan import Line
 
 SMALL = {"deals": 40, "check": 200, "seed": 1}
@@ -46,7 +46,7 @@ def test_every_term_is_a_condition_with_its_english(part):
 def test_the_quick_count_of_a_lines_gain_is_what_adding_it_gains(part):
     rules, rng = simkit.load_rules("manzana"), np.random.default_rng(1)
     blitz = load_policy("blitz", rules)
-    choices = Choices.among(watch(rules, blitz, ROLES, blitz, 1, range(150)), part, 150)
+    choices = Decisions.among(watch(rules, blitz, ROLES, blitz, 1, range(150)), part, 150)
     card = (Line(part, "held = 2", 2), Line(part, "pile_size > 5 and unseen < 2", -3))
     gains, situations = choices.gains(card, choices.pairs), list(terms.SITUATIONS)
     assert np.abs(gains).max() > 1
