@@ -15,8 +15,8 @@ demo: $(VENV)/installed
 results: $(VENV)/installed
 	$(BIN)/python -m results.scripts --scale $(SCALE) $(STUDIES)
 
-# Trains the shipped networks again, and then makes their match equity tables. It takes about two
-# hours on two cores. One alone: make networks TABLES=manzana-2
+# Trains the shipped networks and blitz's tables again, and makes the match equity tables. It takes
+# over two hours on two cores. One alone: make networks TABLES=manzana-2
 networks: $(VENV)/installed
 	$(BIN)/python -m results.scripts.networks $(TABLES)
 

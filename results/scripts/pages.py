@@ -56,7 +56,8 @@ def grid(frame: pl.DataFrame, down: str, across: str, text: Callable[[Row], str]
 
 
 def page_of(study: Study) -> str:
-    return _render(study.name, name=study.name, table=study.table)
+    commands = (study.folder / "commands.sh").read_text(encoding="utf-8")
+    return _render(study.name, name=study.name, table=study.table, commands=commands)
 
 
 def write_page(study: Study) -> None:

@@ -29,6 +29,7 @@ SIGNATURES = {
     "expert": "cde064a3 5cbb9504 8f9519c1 a135d781 3e0c1f02 0e1e463a",
     "master": "ed04c3c0 6a80a127 30ad78b8 6a307a19 fa22a301 277ae702",
     "grandmaster": "ae9ec600 7e2685c3 d2fece87 bb2c5874 4aa083ca 5a49f9fd",
+    "blitz": "ad4d0f33 700a4173 046dffac 7510b910 0119d248 a5804d7d",
 }
 
 
@@ -39,6 +40,7 @@ FAMILY_SIGNATURES = {
     "expert": "0cd53e1d 878463af 1370275f f2028a0d 4e692d64 c3a16e6b",
     "master": "ff3861f9 0ba290d0 8ca17148 4c51e370 cb9eef64 dfcbe408",
     "grandmaster": "800ca92e e9f5f961 773204c4 14f95f91 b4945027 bca0f4bd",
+    "blitz": "e5155dda 451c53ce dcc169a4 b5b2fe91 5b910786 1ccb2297",
 }
 DISCARD_SIGNATURES = {
     "random": "7eb9122a 9888b89a 9c1c015b 54d0cf5a",
@@ -86,6 +88,12 @@ def test_every_discard_plays_as_it_did(discard):
 @pytest.mark.slow
 def test_grandmaster_looks_ahead_as_it_did():
     assert signatures("grandmaster:worlds=16", SOME_TABLES, 400) == LOOK_AHEAD_SIGNATURES
+
+
+@pytest.mark.slow
+def test_the_networks_for_fewer_joins_play_as_they_did():
+    cells = (cell_of(*table, "grandmaster") for table in (("samba-american", 2), ("bolivia", 4)))
+    assert [signature(cell, 300)[:8] for cell in cells] == ["a8207b55", "bda51d4d"]
 
 
 @pytest.mark.slow

@@ -32,7 +32,7 @@ def draw_example(axes: Axes, example: Example) -> None:
         axes.text(place, -0.2, signed(card.points), size=11, weight="bold", ha="center", va="top")
         lines = ",".join(map(str, card.lines))
         said = (
-            textwrap.fill(f"line{'s' * (len(card.lines) > 1)} {lines}", 14) if lines else "no line"
+            textwrap.fill(f"line{'s' * (len(card.lines) > 1)} {lines}", 11) if lines else "no line"
         )
         axes.text(place, -0.5, said, size=7, color=style.MUTED, ha="center", va="top")
         if card.is_thrown:

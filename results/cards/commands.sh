@@ -1,0 +1,6 @@
+#!/bin/sh
+set -e
+simkit compare manzana --players 2 'grandmaster discard manzana-discard.toml=policies/tuned-131911508653.toml' grandmaster:discard=careful grandmaster:discard=shrewd grandmaster:discard=wary grandmaster:discard=blitz manzana-whole.toml=policies/tuned-1001595279508.toml club expert blitz --against grandmaster --deals 15000 --seed 213
+simkit compare manzana --players 2 'master discard manzana-discard.toml=policies/tuned-460158105784.toml' master:discard=careful master:discard=shrewd master:discard=wary master:discard=blitz manzana-whole.toml=policies/tuned-1001595279508.toml club expert blitz --against master --deals 15000 --seed 213
+simkit compare samba --players 4 'grandmaster discard samba-discard.toml=policies/tuned-1081664390034.toml' grandmaster:discard=careful grandmaster:discard=shrewd grandmaster:discard=wary grandmaster:discard=blitz samba-whole.toml=policies/tuned-893740428021.toml club expert blitz --against grandmaster --deals 15000 --seed 213
+simkit compare samba --players 4 'master discard samba-discard.toml=policies/tuned-961325299750.toml' master:discard=careful master:discard=shrewd master:discard=wary master:discard=blitz samba-whole.toml=policies/tuned-893740428021.toml club expert blitz --against master --deals 15000 --seed 213
