@@ -57,6 +57,10 @@ class Study:
         against each other on the same cards."""
         others = [policy for policy in dict.fromkeys(policies) if policy != against]
         run = self.play(name, compare, game, others, against=against, deals=deals, seed=seed)
+        if any(".toml" in policy for policy in others):
+            # The stored command names the run folder's own copies, and the folder is not published.
+            words = [game.lower(), *others, "--against", against, "--deals", self.scaled(deals)]
+            self._commands[-1] = f"simkit compare {' '.join(map(str, words))} --seed {seed}"
         lead = (pl.col("score_0") - pl.col("score_1")) * (1 - 2 * pl.col("leg"))
         pairs = run.deals.group_by("cell", "unit").agg(lead.mean()).sort("unit").collect()
         cells = Comparison(run).pairs["cell"]

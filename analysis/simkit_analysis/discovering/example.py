@@ -65,7 +65,8 @@ def example_of(choices: Decisions, card: Card, has_runs: bool) -> Example | None
     true = []
     for term in (term for _, line in numbered for term in terms_of(line.condition)):
         if term in SITUATIONS and (fact := term.split()[0]) in COUNTS:
-            true.append(COUNTS[fact].format(choices.facts[FACTS[fact].place, starts[at]]))
+            count = choices.facts[FACTS[fact].place, starts[at]]
+            true.append(COUNTS[fact].format(count).removesuffix("s" * int(count == 1)))
         elif term in SITUATIONS and choices.holds(term)[starts[at]]:
             true.append(SITUATIONS[term])
     return Example(f"Here {listed(dict.fromkeys(true), 'and')}." if true else "", cards)

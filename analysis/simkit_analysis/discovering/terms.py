@@ -57,9 +57,9 @@ _OF_A_RANK = {
 }
 _SAMBAS = {
     "samba_gap <= 1": "a samba that you almost have (one card short) needs it",
-    "samba_gap <= 2": "a samba that lacks at most two cards needs it",
+    "samba_gap <= 2": "a near samba needs it",
     "samba_gap <= 3": "a samba that lacks at most three cards needs it",
-    "samba_gap > 2": "no samba that lacks at most two cards needs it",
+    "samba_gap > 2": "no near samba needs it",
     "samba_gap > 3": "no samba that lacks at most three cards needs it",
 }
 _DISCARDS = {
@@ -112,7 +112,7 @@ _TAKES = {
     "opening_wilds = 0": "you need no wild to open",
     "opening_wilds > 0": "you need a wild to open",
     "final_lead < 0": "ending now would leave you behind",
-    "samba_gap <= 2": "it brings a card for a samba that then lacks at most two",
+    "samba_gap <= 2": "it brings a card for what is then a near samba",
 }
 PLAYS = {
     "opens": "opening",
@@ -151,7 +151,7 @@ _OF_PLAYS = {
         "kept >= 2": "it leaves you a pair of that rank",
         "cards >= 4": "it tables four cards or more",
         "pairs_broken > 0": "it breaks up a pair",
-        "samba_gap <= 2": "it uses a card of a samba that lacks at most two",
+        "samba_gap <= 2": "it uses a card of a near samba",
         "samba_gap <= 3": "it uses a card of a samba that lacks at most three",
         "samba_gap > 3": "it uses no card of a samba that lacks at most three",
     },
@@ -162,6 +162,13 @@ _WORDS = {
     "held = 1": "A single is your only card of its rank.",
     "dead": "A natural is dead if you have seen so many of its rank that the next player can't "
     "hold two.",
+    **dict.fromkeys(
+        ("samba_gap <= 2", "samba_gap > 2"), "A samba is near if you lack at most two of its cards."
+    ),
+    **dict.fromkeys(
+        [term for term in SITUATIONS | _DISCARDS if "they_" in term or "their_" in term],
+        "“They” are the other side.",
+    ),
 }
 
 
@@ -204,4 +211,4 @@ def in_english(line: Line) -> str:
 def glossary(conditions: Iterable[str]) -> list[str]:
     """What the words mean that some lines use, and that not every player knows."""
     terms = {term for condition in conditions for term in terms_of(condition)}
-    return [sentence for term, sentence in _WORDS.items() if term in terms]
+    return list(dict.fromkeys(sentence for term, sentence in _WORDS.items() if term in terms))
