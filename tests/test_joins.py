@@ -120,4 +120,4 @@ def test_grandmaster_keeps_its_released_network_where_runs_may_be_joined(game, p
         load_policy("grandmaster", simkit.load_rules(game, players, changes)).network
         for changes in ({}, {"joins": "all"})
     )
-    assert now.rules != then.rules == {"joins": "all"}
+    assert (now.rules, then.rules) == ({"joins": "groups"}, {})

@@ -29,7 +29,7 @@ def values(text, rows=ROWS):
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    return simkit.run("manzana", deals=2000, seed=1, out=tmp_path_factory.mktemp("base"))
+    return simkit.run("manzana", "club", deals=2000, seed=1, out=tmp_path_factory.mktemp("base"))
 
 
 @pytest.mark.parametrize(

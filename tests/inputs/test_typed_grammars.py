@@ -26,7 +26,7 @@ SCORE, TURNS = pl.col("score_0"), pl.col("turns")
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    return simkit.run("manzana", deals=400, seed=1, out=tmp_path_factory.mktemp("typed"))
+    return simkit.run("manzana", "club", deals=400, seed=1, out=tmp_path_factory.mktemp("typed"))
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,9 @@ def test_the_referee_confirms_its_deals(game, players):
 def test_every_table_has_its_own_network_and_all_are_small():
     for game, players in EVERY_TABLE:
         file = load_policy("grandmaster", load_rules(game, players)).network
-        assert (file.game, file.players, file.rules) == (game, players, {})
+        adapted = (game, players) in (("samba-american", 2), ("bolivia", 4))
+        assert (file.game, file.players) == (game, players)
+        assert file.rules == ({"joins": "groups"} if adapted else {})
     for game, players in FAMILY:
         assert load_policy("master", load_rules(game, players)).network.game == game
     assert sum(f.stat().st_size for f in networks.SHIPPED["grandmaster"].iterdir()) < 15_000_000

@@ -140,7 +140,8 @@ def _from_sums(query: Query, stat: str, is_share: bool) -> tuple[dict[Key, Estim
         elif is_share:
             estimates[key] = intervals.share(*moments)
         else:
-            estimates[key] = intervals.mean(*moments, lump=sums.lump(key))
+            lump = sums.lump(key)
+            estimates[key] = intervals.mean(*moments, lump=lump, either_way=sums.has_negatives)
             if query.value.text.isidentifier() and not sums.has_negatives:  # a count
                 estimates[key] = intervals.at_least_zero(estimates[key])
     return estimates, sums

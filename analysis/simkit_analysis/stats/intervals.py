@@ -95,7 +95,7 @@ def student_quantile(freedom: int, level: float = LEVEL) -> float:
             (5 * z**5 + 16 * z**3 + 3 * z) / 96,
             (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
         )
-        return sum(term / freedom**power for power, term in enumerate(terms))
+        return math.fsum(term / freedom**power for power, term in enumerate(terms))
     steps = range(2**52)
     step = math.pi / 2 / len(steps)
     angle = step * bisect_left(steps, level, key=lambda n: _student_level(freedom, step * n))
@@ -132,12 +132,15 @@ def standard_error(*cells: Moments) -> float | None:
     return spread
 
 
-def mean(*cells: Moments, level: float = LEVEL, lump: float = 0.0) -> Estimate:
+def mean(
+    *cells: Moments, level: float = LEVEL, lump: float = 0.0, either_way: bool = False
+) -> Estimate:
     """An average of points, turns or cards, with Student's interval.
 
     Values that are all alike give none, since nothing shows how large a rare exception would be.
     `lump` is the average's third cumulant over its variance, which is what one rare event adds
     to it. If it rests on few such events, the interval reaches further on their side.
+    With `either_way` it does so on both, since gains may be as rare and as large as losses.
     """
     total, base, units = _sums(cells)
     if base == 0:
@@ -151,8 +154,9 @@ def mean(*cells: Moments, level: float = LEVEL, lump: float = 0.0) -> Estimate:
     if error**2 < _ENOUGH_EVENTS * lump**2:
         step = _UNDERSTATED * lump
         events = (error / step) ** 2
-        far = value + step * (_poisson(events, z)[1] - events)
-        low, high = min(low, far), max(high, far)
+        far = step * (_poisson(events, z)[1] - events)
+        ends = low, high, value + far, value - far * either_way
+        low, high = min(ends), max(ends)
     return Estimate(value, low, high)
 
 

@@ -172,7 +172,7 @@ def test_the_command_gives_json_and_a_chart(plain, tmp_path):
     )
     (row,) = data["rows"]
     assert 0 < row["low"] < row["value"] < row["high"] < 1
-    assert (row["group"], row["count"]) == ("club", 6000)
+    assert (row["group"], row["count"]) == ("blitz", 6000)
     assert Path(data["report"]).read_bytes().startswith(b"\x89PNG")
     assert "No row meets" in cli("ask", folder, "turns", "--where", "turns < 0", "--report").stdout
 

@@ -303,4 +303,4 @@ def test_a_report_replaces_an_older_one_and_nothing_else(tmp_path):
     assert names[0] - names[1] == {"charts/mine.png"}
     chart = (out / "charts/score_parts.svg").read_text(encoding="utf-8")
     assert "What a score is made of" in chart
-    assert "60 deals of Canasta Manzana for 2, club on both sides" in chart
+    assert "60 deals of Canasta Manzana for 2, blitz on both sides" in chart

@@ -103,7 +103,7 @@ def test_how_groups_move_together_is_measured_from_their_units():
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    return simkit.run("manzana", deals=20_000, seed=1, out=tmp_path_factory.mktemp("base"))
+    return simkit.run("manzana", "club", deals=20_000, seed=1, out=tmp_path_factory.mktemp("base"))
 
 
 def test_a_title_tells_a_trend_and_keeps_its_condition(base):

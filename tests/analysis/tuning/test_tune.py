@@ -110,7 +110,7 @@ def test_a_stopped_tuning_ends_as_an_unbroken_one():
 
 @pytest.mark.slow
 def test_a_tuning_of_an_earlier_release_goes_on_as_it_did_then():
-    folder = shutil.copytree(Path(__file__).parents[1] / "format-1/tuning", Path("old"))
+    folder = shutil.copytree(Path(__file__).parents[2] / "format-1/tuning", Path("old"))
     whole = json.loads((folder / "tuning.json").read_text())
     (folder / "tuning.json").write_text(json.dumps(whole | {"history": [], "complete": False}))
     assert resume_tuning(folder).after["min_pile"] == 8
