@@ -103,7 +103,7 @@ class Stepped(NamedTuple):
 @functools.cache
 def _helpers(process: int) -> ThreadPoolExecutor:
     """The threads that step tables beside the caller's. A forked process needs its own."""
-    return ThreadPoolExecutor(MAX_TABLES // TABLES_A_THREAD, "simkit")
+    return ThreadPoolExecutor(MAX_TABLES // TABLES_A_THREAD, "tables")
 
 
 class TableBatch:
