@@ -72,6 +72,7 @@ ROUND_DEALS, JOB_DEALS = 512, 64
 FIRST_RATE, LAST_RATE = 1.5, 0.08  # points that an entry may move in a round
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 25.0, 8.0  # points
 HEAD_START = 0.4  # of the fall in those two, for tables that have learnt before
+POLISHING_START = 0.75  # the same for a short training in their own game, which should lose nothing
 FIRST_CARRY, LAST_CARRY = 0.5, 0.9
 """λ: the share of a later surprise that is laid to an earlier choice. The critic teaches quickly
 but has its own faults, so it is trusted less and less."""
@@ -224,9 +225,11 @@ def practise_blitz(table: Table, game: Game, practice: Practice, lesson: Lesson)
 
 
 class BlitzLearner:
-    def __init__(self, rules: Rules, start: bytes | None, *, seed: int, deals: int) -> None:
+    def __init__(
+        self, rules: Rules, start: bytes | None, *, seed: int, deals: int, polishes: bool
+    ) -> None:
         self._rules, self._seed, self._deals = rules, seed, deals
-        self._head_start = HEAD_START if start else 0.0
+        self._head_start = POLISHING_START if polishes else HEAD_START if start else 0.0
         points = decode_tables(start) / TICKS if start else np.zeros(ENTRIES)
         self._points = points.astype(np.float32)
         self._average = self._points.copy()

@@ -40,6 +40,7 @@ SCRIPTED = (
 """Some are weak, but they lead to positions that play against itself would never show."""
 PAST_SELVES = 5
 OWN_SHARE = 0.7
+SHORT_DEALS = 1_000_000
 MAX_GIVEN = 8  # opponents, beside the league
 
 
@@ -88,7 +89,9 @@ class League:
 
 def _learner_for(plan: TrainingPlan, start: bytes | None) -> Learner | BlitzLearner:
     if plan.kind == BLITZ:
-        return BlitzLearner(plan.rules, start, seed=plan.seed, deals=plan.deals)
+        file, table = plan.start and plan.start.network, (plan.rules.game, plan.rules.players)
+        polishes = bool(file and (file.game, file.players) == table and plan.deals <= SHORT_DEALS)
+        return BlitzLearner(plan.rules, start, seed=plan.seed, deals=plan.deals, polishes=polishes)
     nothing = np.empty(0, np.int16)
     blank = QuantizedNetwork(nothing, nothing, nothing, nothing, unit_for(plan.rules))
     like = decode_network(start) if start else blank

@@ -68,7 +68,7 @@ MIN_CURVE_PAIRS = 100
 log = logging.getLogger("simkit")
 
 GROUPS = LEAGUE, HANDOVER, ITSELF = "league", "handover", "itself"
-USUAL_DEALS, ADAPTING_BLITZ_DEALS = 500_000, 200_000
+USUAL_DEALS = 500_000
 
 
 def yardsticks_of(plan: TrainingPlan) -> list[Policy]:
@@ -205,7 +205,7 @@ class TrainRequest(Request[Training]):
     selves and scripted players, or only those of `against`, among which `league` may stand.
     So may `itself`, and `handover`, which is itself in deals that the scripted players have begun.
     `kind` is `blitz`, `master` or `grandmaster`. It defaults to that of `start`, or else to
-    `master`. `deals` defaults to 500,000, or to 200,000 for adapting `blitz`.
+    `master`. `deals` defaults to 500,000.
     """
 
     NAME = "train"
@@ -271,8 +271,6 @@ def plan_for(
     given = [each for each, w in zip(against, words, strict=True) if w not in GROUPS]
     first = None if start is None else as_policy(start, rules)
     kind = _kind_of(first) if kind is None else parse_name(kind, LEARNERS, "kind")
-    if deals is None:
-        deals = ADAPTING_BLITZ_DEALS if first and kind == BLITZ else USUAL_DEALS
     plan = TrainingPlan(
         **rules_as_fields(rules),
         start=first,
@@ -281,7 +279,7 @@ def plan_for(
         handover=HANDOVER in words,
         itself=ITSELF in words,
         opponents=tuple(named_apart([as_policy(each, rules) for each in given])),
-        deals=parse_integer(deals),
+        deals=USUAL_DEALS if deals is None else parse_integer(deals),
         width=_width_of(first) if width is None else parse_integer(width),
         check_pairs=parse_integer(check),
         seed=seed,

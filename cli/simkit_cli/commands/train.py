@@ -26,9 +26,7 @@ from simkit_cli import options, output, playing
     help="blitz, master, or grandmaster, which also learns to read hands. The default is "
     "that of --from, or else master.",
 )
-@click.option(
-    "--deals", type=options.COUNT, help="Deals to train on (500,000, or 200,000 --from blitz)."
-)
+@click.option("--deals", type=options.COUNT, help="Deals to train on (500,000).")
 @click.option(
     "--width", type=options.COUNT, help="The network's size: 64 (the default), 128, 192 or 256."
 )
