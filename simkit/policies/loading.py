@@ -258,7 +258,9 @@ def _read_policy_file(path: Path, rules: Rules | None, trust: bool) -> Policy:
 
 def _policy_of(table: dict[str, Any], folder: Path, rules: Rules | None, trust: bool) -> Policy:
     settings = {plain_name(key): value for key, value in table.items()}
-    if (number := parse_integer(settings.pop("format", FORMAT))) != FORMAT:
+    with naming("format"):
+        number = parse_integer(settings.pop("format", FORMAT))
+    if number != FORMAT:
         raise InputError(f"this version reads policy files of format {FORMAT}, not {number}")
     parameters = settings.pop("parameters", {})
     if not isinstance(parameters, dict) or not settings.keys() & set(ROLES):
