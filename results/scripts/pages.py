@@ -56,8 +56,7 @@ def grid(frame: pl.DataFrame, down: str, across: str, text: Callable[[Row], str]
 
 
 def page_of(study: Study) -> str:
-    commands = (study.folder / "commands.sh").read_text(encoding="utf-8")
-    return _render(study.name, name=study.name, table=study.table, commands=commands)
+    return _render(study.name, name=study.name, table=study.table)
 
 
 def write_page(study: Study) -> None:
