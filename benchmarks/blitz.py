@@ -16,7 +16,7 @@ import simkit
 from simkit.rules.presets import GAMES, preset
 from simkit_analysis import compare
 
-SEED = 4001
+SEED = 4002
 PAIRS = {("manzana", 2): 60_000, ("samba", 4): 40_000}  # against grandmaster
 USUAL_PAIRS, FIGURE_DEALS = 3000, 30_000
 HOUSE_RULES = {
