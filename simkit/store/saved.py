@@ -195,6 +195,13 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     def rules(self) -> Rules:
         return ruleset.stored_rules(self.game, self.players, self.options)
 
+    @property
+    def check_seed(self) -> int:
+        """The seed of the deals that the verdict rests on. A search counts its others from it."""
+        from numpy.random import SeedSequence  # reading a folder needs no NumPy
+
+        return int(SeedSequence(self.seed).generate_state(1)[0])
+
 
 class SavedSearch(FolderRecord, kw_only=True):
     """The record of a seeded search, such as a tuning. Each adds its `Plan` and its state."""

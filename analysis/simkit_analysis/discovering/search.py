@@ -11,13 +11,12 @@ from simkit.policies import load_policy
 from simkit.policies.networks import playing_with
 from simkit.policies.policy import Policy
 from simkit.policies.strategy_cards import is_card, lines_of
-from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.caveats import is_made_for
 from simkit.runs.request.spec import Cell
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.library import BLITZ
-from simkit_analysis.comparing.tallies import PAIRED, PairedSums
+from simkit_analysis.comparing.tallies import play_margins
 from simkit_analysis.discovering.choices import Decisions, watch
 from simkit_analysis.discovering.fitting import Fitter, burden
 from simkit_analysis.discovering.plan import FITTING_ROUNDS, ROUNDS, Card, DiscoveryPlan, Line
@@ -62,12 +61,11 @@ class Search:
     ) -> list[Sample]:
         """Of each first policy over the second, all on the stage's own cards."""
         cells = [Cell(self._rules, pair, self.seed(stage), 2) for pair in pairs]
-        tallies = tally_cells(cells, units, PAIRED, threads=self._pool.count)
-        return [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
+        return play_margins(cells, units, self._pool.count)
 
     def seed(self, stage: int) -> int:
         """Stage 0 is the verdict's. No two stages have the same seed."""
-        return int(np.random.SeedSequence(self._plan.seed).generate_state(1)[0]) + stage
+        return self._plan.check_seed + stage
 
     def _first_card(self) -> Card:
         """The lines of the policy to start from, and for the take and the play at least one."""

@@ -26,7 +26,6 @@ from simkit.policies.networks import (
 from simkit.policies.policy import TRAINED_FILE, Policy
 from simkit.policies.shipped import learner_of
 from simkit.rules.ruleset import Rules
-from simkit.runs.playing.runner import tally_cells
 from simkit.runs.playing.searches import searching, started
 from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.requests import (
@@ -45,7 +44,7 @@ from simkit.store.saved import rules_as_fields
 from simkit.strategies.library import BLITZ, GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
-from simkit_analysis.comparing.tallies import PAIRED, PairedSums
+from simkit_analysis.comparing.tallies import play_margins
 from simkit_analysis.document.leads import Lead
 from simkit_analysis.policy_file import PolicyFile, refuse_policy_file
 from simkit_analysis.stats.paired import Sample, weighted_sum
@@ -89,8 +88,6 @@ class Trainer:
         self._plan = saved.plan
         self._progress = progress or (lambda done, wanted: None)
         self._yardsticks = yardsticks_of(self._plan)
-        start = np.random.SeedSequence(self._plan.seed).generate_state(1)[0]
-        self._check_seed, self._curve_seed = int(start), int(start) + 1
         self._file = PolicyFile(folder, POLICY_FILE, self._plan.command)
         learner = load_policy(self._plan.kind, self._plan.rules)
         for stage in range(len(saved.curve) + 1):
@@ -114,7 +111,7 @@ class Trainer:
         deals = self._deals_after(len(curve))
         policy = self._save(data, self._note_after(len(curve)))
         pairs = max(round(CURVE_SHARE * plan.stage_starts.step), MIN_CURVE_PAIRS)
-        margins = self._margins(policy, pairs, self._curve_seed)
+        margins = self._margins(policy, pairs, plan.check_seed + 1)
         margin = weighted_sum(margins, [1 / len(margins)] * len(margins))
         curve.append(CurvePoint(deals, *margin.finite()))
         self._saved.save(self._folder)
@@ -130,8 +127,7 @@ class Trainer:
 
     def _margins(self, policy: Policy, pairs: int, seed: int) -> list[Sample]:
         cells = [Cell(self._plan.rules, (policy, other), seed, 2) for other in self._yardsticks]
-        tallies = tally_cells(cells, pairs, PAIRED, threads=self._threads.count)
-        return [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
+        return play_margins(cells, pairs, self._threads.count)
 
     def _save(self, data: bytes, note: str) -> Policy:
         network = self._folder / NETWORK_FILE
@@ -147,7 +143,7 @@ class Trainer:
         plan, folder = self._plan, self._folder
         data = bytes_of(open_network(inside(folder, NETWORK_FILE)))
         policy = playing_with(data, plan.rules, "trained")
-        samples = self._margins(policy, plan.check_pairs, self._check_seed)
+        samples = self._margins(policy, plan.check_pairs, plan.check_seed)
         leads = [
             Lead("trained", other.name, sample.interval())
             for other, sample in zip(self._yardsticks, samples, strict=True)
@@ -157,7 +153,7 @@ class Trainer:
             self._file.path,
             folder / CURVE_FILE,
             plan.seed,
-            self._check_seed,
+            plan.check_seed,
             game_title(plan.rules),
             leads,
             self._saved.curve,

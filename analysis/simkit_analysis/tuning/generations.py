@@ -219,8 +219,7 @@ class Tuner:
 
         No two have the same seed.
         """
-        start = np.random.SeedSequence(self._plan.seed).generate_state(1)[0]
-        return int(start) + stage
+        return self._plan.check_seed + stage
 
     def _lead(self, sums: PairedSums) -> Sample:
         return sums.wins() if self._plan.matches else sums.margin()
