@@ -34,7 +34,7 @@ from simkit.policies.networks import opponent_model_for
 from simkit.policies.players import player_of
 from simkit.view.odds import capture_chance, read_capture_chance
 from simkit_analysis.charts import style
-from simkit_analysis.document.files import images
+from simkit_analysis.document.images import images
 
 SEED, WORLDS = 2803, 32
 TABLES = [("manzana", 2), ("samba", 4), ("samba", 2)]

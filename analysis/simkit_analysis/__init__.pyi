@@ -11,6 +11,7 @@ from .comparing.compare import compare as compare
 from .comparing.comparison import Comparison as Comparison
 from .discovering.discover import discover as discover
 from .discovering.result import Discovery as Discovery
+from .document.helpers import chart_helpers as chart_helpers
 from .document.result import Result as Result, to_json as to_json
 from .kinds import record_in as record_in
 from .listing.deals import replay as replay, score as score

@@ -18,7 +18,6 @@ from simkit.errors import InputError
 from simkit.inputs.values import parse_name
 from simkit.runs.reading.folder import Run
 from simkit.runs.request.caveats import caveats, warn_of_caveats
-from simkit.runs.workers.pool import count_threads
 from simkit.store.files import inside
 from simkit_analysis.document.blocks import (
     Block,
@@ -31,7 +30,7 @@ from simkit_analysis.document.blocks import (
     for_page,
     leaves,
 )
-from simkit_analysis.document.helpers import saver
+from simkit_analysis.document.helpers import chart_helpers
 from simkit_analysis.document.result import Result
 from simkit_analysis.report.summary import RunSummary
 from simkit_analysis.tables.catalogue import CHARTS, MOST_SUBJECTS, TABLES, Frames
@@ -95,11 +94,11 @@ def report_on(
 ) -> Report:
     """Write a report as `write_report` does, and return what `simkit report` prints."""
     first, *others = given = opened(runs)
-    with saver(count_threads(threads)) as save:
+    with chart_helpers(threads):
         from simkit_analysis.document.page import PAGE, page_files
         from simkit_analysis.report.folder import write_files
 
-        contents = page_files(*_document(Subjects(shareable(given)), title), save)
+        contents = page_files(*_document(Subjects(shareable(given)), title))
     beside = "".join(f"-with-{run.path.resolve().name}" for run in others)
     folder = inside(first.path, f"report{beside[:60]}") if out is None else Path(out)
     try:
@@ -127,7 +126,7 @@ def table(name: str, *runs: RunLike) -> pl.DataFrame:
 
 def chart(name: str, *runs: RunLike, title: str = "") -> "Figure":
     """A chart of a run, or of several, headed with its finding or with `title`."""
-    from simkit_analysis.document.page import headed
+    from simkit_analysis.document.images import headed
     from simkit_analysis.report.contents import common_chart
 
     subjects = Subjects(shareable(opened(runs)))

@@ -91,3 +91,5 @@ def main() -> None:
     # Numba makes millions of objects that last, and searching them for cycles slows every start.
     gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)
+    # Or else NumPy's idle threads spin for a tenth of a second, on the cores that we need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")

@@ -137,6 +137,7 @@ threads_option = click.option(  # threads: int | None
     "--threads",
     type=integer(1, MAX_THREADS),
     metavar="T",
+    is_eager=True,  # --report needs it
     help="Threads to play on; by default one for each core. The results don't depend on it.",
 )
 out_option = click.option(  # out: Path | None

@@ -31,8 +31,21 @@ summary_only_option = click.option(  # summary_only: bool
     is_flag=True,
     help="Keep exact tallies in place of rows: far less disk. Questions then play the deals again.",
 )
+
+
+def _prepare_report(ctx: click.Context, _param: object, report: bool) -> bool:
+    if report:
+        from simkit_analysis import chart_helpers
+
+        ctx.with_resource(chart_helpers(ctx.params["threads"]))
+    return report
+
+
 report_option = click.option(  # report: bool
-    "--report", is_flag=True, help="Write the report too, as `simkit report` does."
+    "--report",
+    is_flag=True,
+    callback=_prepare_report,
+    help="Write the report too, as `simkit report` does.",
 )
 
 

@@ -110,7 +110,7 @@ class Answer(Result):
 
     def chart(self, title: str = "") -> "Figure":
         """The chart, headed with its own `title` or with this one."""
-        from simkit_analysis.document.page import headed
+        from simkit_analysis.document.images import headed
 
         if self.rows.is_empty():
             raise InputError("The answer has no figure, so there is no chart.")
@@ -119,8 +119,9 @@ class Answer(Result):
     def save(self, out: str | os.PathLike[str] | None = None, *, title: str = "") -> Path:
         """Write the chart as PNG and SVG and the table as CSV, and return the PNG's path."""
         from simkit_analysis.document import files
+        from simkit_analysis.document.images import images
 
-        contents = files.images(self.chart(title)) | {"csv": files.csv(self._flat)}
+        contents = images(self.chart(title)) | {"csv": files.csv(self._flat)}
         folder = inside(self.run.path, "answers") if out is None else Path(out)
         words = re.sub(r"\W+", "-", " ".join([self.expression, *self.groupings]), flags=re.ASCII)
         others = [run.path.resolve().name for run in self._runs[1:]]

@@ -14,14 +14,15 @@ from functools import cache, partial
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.ft2font import LoadFlags
 from matplotlib.text import Text
-from matplotlib.textpath import TextToPath
 from matplotlib.ticker import FuncFormatter
 
 INK, MUTED, FAINT = "#1f2328", "#636c76", "#e4e7eb"
@@ -52,6 +53,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.titlesize": 9.5,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # or else it is searched for at every draw
     "axes.labelcolor": MUTED,
     "axes.edgecolor": MUTED,
     "axes.linewidth": 0.6,
@@ -83,7 +85,9 @@ def styled() -> Iterator[None]:
     """Apply the style, as a `with` block or as a decorator, and leave the user's own as it was."""
     # Applying the settings takes milliseconds, and one chart would do it six times over.
     is_applied = mpl.rcParams["svg.hashsalt"] == "simkit" and not mpl.rcParams["text.parse_math"]
-    with nullcontext() if is_applied else mpl.rc_context(_SETTINGS), warnings.catch_warnings():
+    # From the defaults, so that a chart is the same whichever process draws it.
+    applied = nullcontext() if is_applied else mpl.style.context(["default", _SETTINGS])
+    with applied, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # `_lend_fonts` warns
         yield
 
@@ -187,13 +191,19 @@ def captioned(made: Figure, title: str, caption: str) -> float:
 
 
 def lay_out(made: Figure) -> None:
-    """Fix the layout. Left to itself, Matplotlib draws twice for each file that it saves."""
-    if engine := made.get_layout_engine():
-        FigureCanvasAgg(made)  # a figure that was pickled has lost its own
-        on_screen, made.dpi = made.dpi, _SETTINGS["savefig.dpi"]
-        engine.execute(made)
-        made.dpi = on_screen
-        made.set_layout_engine(None)
+    """Fix the layout. Left to itself, Matplotlib works it out twice for each file that it saves."""
+    if not (engine := made.get_layout_engine()):
+        return
+    on_screen, made.dpi = made.dpi, _SETTINGS["savefig.dpi"]
+    each_axis = [axis for axes in made.axes for axis in (axes.xaxis, axes.yaxis)]
+    for axes in made.axes:
+        axes.spines[:].set(in_layout=False)
+    for axis in each_axis:
+        if not axis.get_label_text():  # placing a label measures every tick, even for no text
+            axis.set_label_coords(0, 0)
+    engine.execute(made)
+    made.dpi = on_screen
+    made.set_layout_engine(None)
 
 
 def _lend_fonts(made: Figure) -> None:
@@ -231,10 +241,19 @@ def _fonts_with(letters: str) -> list[str]:
 
 def _across(text: str, size: float, weight: str, lines: int) -> str:
     """Wrapped to the figure's width, however wide its letters are."""
-    font, ruler = FontProperties(size=size, weight=weight), TextToPath()
     for letters in range(round(145 * WIDTH / size), 10, -3):
         wrapped = label(text, letters, lines)
-        sizes = (ruler.get_text_width_height_descent(s, font, False) for s in wrapped.split("\n"))
-        if all(points < 72 * (WIDTH - 0.2) for points, _, _ in sizes):
+        widths = (sum(_width(each, weight) for each in line) for line in wrapped.split("\n"))
+        if size * max(widths) < 72 * (WIDTH - 0.2):
             break
     return wrapped
+
+
+@cache
+def _width(letter: str, weight: str) -> float:
+    """A letter's width in ems. Adding these up is far quicker than laying out a line."""
+    font = get_font(findfont(FontProperties(weight=weight)))
+    if not font.get_char_index(ord(letter)):
+        return 1.15  # as wide as the box that may stand for it
+    font.set_size(10, 72)
+    return font.load_char(ord(letter), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 10

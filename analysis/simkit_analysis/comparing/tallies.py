@@ -272,10 +272,9 @@ def luck_by_cell(run: Run) -> dict[int, Luck]:
 
 def luck_of(tally: pl.DataFrame) -> Luck:
     """The luck in a tally, whose bundles of whole units are the independent observations."""
-    rows = tally.filter(pl.col("measure").is_in(_MEASURES)).sort("key")
-    sums = np.array(
-        [rows.filter(measure=name)["total"].cast(pl.Int128).to_list() for name in _MEASURES], object
-    )
+    rows = tally.filter(pl.col("measure").is_in(_MEASURES))
+    rows = rows.sort(pl.col("measure").cast(pl.Enum(_MEASURES)), "key")
+    sums = np.array(rows["total"].cast(pl.Int128).to_list(), object).reshape(len(_MEASURES), -1)
     sums = sums[:, sums[0] > 0]
     bundles, powers, halves, won = sums.shape[1], sums[:3], 2 * sums[0], sums[3]
     margins = Powers.of(bundles, powers.sum(axis=1), powers @ powers.T)

@@ -9,7 +9,7 @@ from simkit_analysis.charts import style
 from simkit_analysis.discovering.drawings import draw_curve, draw_example
 from simkit_analysis.discovering.example import signed
 from simkit_analysis.discovering.result import Discovery
-from simkit_analysis.document.files import image
+from simkit_analysis.document.images import image
 from simkit_analysis.tables.numbers import show
 
 MARGIN = 0.3  # inches, as are all lengths here

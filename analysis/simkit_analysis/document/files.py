@@ -1,25 +1,17 @@
-"""Charts and tables as the bytes of their files."""
+"""Tables and pictures as the bytes of their files."""
 
-import io
 import re
-from typing import TYPE_CHECKING, Any
 
-from matplotlib.figure import Figure
-
-from simkit_analysis.charts import style
-
-if TYPE_CHECKING:
-    import polars as pl
+import polars as pl
+import polars.selectors as cs
 
 # A spreadsheet runs a cell that starts like this as a formula. An apostrophe keeps it text.
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 SVG_FRAME = re.compile(rb'height="[\d.]+pt" viewBox="0 [\d.]+ ([\d.]+) ([\d.]+)"')
 
 
-def csv(frame: "pl.DataFrame") -> bytes:
+def csv(frame: pl.DataFrame) -> bytes:
     """A frame as a file in which a spreadsheet finds no formula."""
-    import polars as pl  # a helper that saves charts needs none
-    import polars.selectors as cs
 
     def guarded(text: pl.Expr) -> pl.Expr:
         return text.str.replace(_FORMULA, "'$1")
@@ -30,25 +22,6 @@ def csv(frame: "pl.DataFrame") -> bytes:
     text = safe.rename(dict(zip(frame.columns, names, strict=True))).write_csv()
     # Excel reads UTF-8 only after a byte-order mark, which other readers may trip over.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
-
-
-@style.styled()
-def images(figure: Figure) -> dict[str, bytes]:
-    """The figure as PNG and as SVG, by suffix."""
-    return {suffix: image(figure, suffix) for suffix in ("png", "svg")}
-
-
-@style.styled()
-def image(figure: Figure, suffix: str) -> bytes:
-    """The figure as one file, which has no date, so that the same run gives the same bytes."""
-    style.lay_out(figure)
-    buffer = io.BytesIO()
-    # A higher level hardly shrinks a chart.
-    png: dict[str, Any] = {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}}
-    figure.savefig(
-        buffer, format=suffix, **(png if suffix == "png" else {"metadata": {"Date": None}})
-    )
-    return buffer.getvalue()
 
 
 def without_top(svg: bytes, inches: float) -> bytes:

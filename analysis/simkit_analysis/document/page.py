@@ -3,7 +3,6 @@
 import base64
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import jinja2
 from markupsafe import Markup, escape
@@ -18,10 +17,6 @@ from simkit_analysis.document.blocks import (
     for_page,
     leaves,
 )
-from simkit_analysis.document.helpers import Saver, saved_here
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 PAGE = "report.html"
 
@@ -43,37 +38,20 @@ def environment(*packages: str) -> jinja2.Environment:
     return made
 
 
-def headed(chart: Chart, caption: str) -> tuple["Figure", float]:
-    """Draw a chart with all that it needs to stand alone. Gives the inches of its heading too."""
-    from simkit_analysis.charts import style
-
-    details = f"{caption} {chart.details}".strip()
-    if "95%" not in details:
-        details += " Any ranges, whiskers and bands are 95% intervals."
-    with style.styled():
-        figure = chart.draw()
-        return figure, style.captioned(figure, chart.heading, details)
-
-
-def page_files(
-    document: Document, unshown: Sequence[Block] = (), save: Saver = saved_here
-) -> dict[str, bytes]:
+def page_files(document: Document, unshown: Sequence[Block] = ()) -> dict[str, bytes]:
     """The page, its charts and its tables, by their paths. Of `unshown` there are only files."""
     from simkit_analysis.document import files
+    from simkit_analysis.document.helpers import draw_all
 
-    blocks, contents, pictures, headings = for_page(document.blocks), {}, {}, {}
-
-    def figures() -> Iterator["Figure"]:
-        for block in leaves([*blocks, *unshown]):
-            if isinstance(block, DataTable) and block.frame is not None:
-                contents[f"tables/{block.name}.csv"] = files.csv(block.frame)
-            elif isinstance(block, Chart):
-                figure, headings[block.name] = headed(block, document.caption)
-                yield figure
-
-    for images, (name, heading) in zip(save(figures()), headings.items(), strict=True):
-        contents |= {f"charts/{name}.{suffix}": data for suffix, data in images.items()}
-        pictures[name] = files.without_top(images["svg"], heading)
+    blocks, contents, pictures = for_page(document.blocks), {}, {}
+    every = [*leaves([*blocks, *unshown])]
+    charts = [block for block in every if isinstance(block, Chart)]
+    for chart, (images, heading) in zip(charts, draw_all(charts, document.caption), strict=True):
+        contents |= {f"charts/{chart.name}.{suffix}": data for suffix, data in images.items()}
+        pictures[chart.name] = files.without_top(images["svg"], heading)
+    for block in every:
+        if isinstance(block, DataTable) and block.frame is not None:
+            contents[f"tables/{block.name}.csv"] = files.csv(block.frame)
     page = _rendered("page.html", document, blocks, pictures, contents)
     return contents | {PAGE: page.encode(errors="replace")}
 
@@ -82,10 +60,11 @@ def notebook_html(document: Document) -> str:
     """What a terminal shows, with the charts that are not folded away."""
     pictures = {}
     for chart in _open_charts(document.blocks):
-        from simkit_analysis.document import files
+        from simkit_analysis.document.files import without_top
+        from simkit_analysis.document.images import headed, image
 
         figure, heading = headed(chart, "")
-        pictures[chart.name] = files.without_top(files.image(figure, "svg"), heading)
+        pictures[chart.name] = without_top(image(figure, "svg"), heading)
     return _rendered("notebook.html", document, document.blocks, pictures, {})
 
 

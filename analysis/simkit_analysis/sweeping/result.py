@@ -352,7 +352,7 @@ class Sweep(Result):
         note = " ".join(self.notes[: bool(self.trainings)])
         panels = {topic: measures} if len(self.varied) == 1 else {m.name: [m] for m in measures}
         charts = [
-            Chart(f"sweep_{name}", self._headline(own), partial(self._draw, own), note)
+            Chart(f"sweep_{name}", self._headline(own), partial(_draw, *self._grids(own)), note)
             for name, own in panels.items()
         ]
         frame = self.table.filter(pl.col("measure").is_in([measure.name for measure in measures]))
@@ -364,16 +364,17 @@ class Sweep(Result):
             yield Section(f"{title}: the other charts", charts[1:], folded=True)
         yield table if topic == "luck" else lambda: [table]
 
-    def _draw(self, measures: Sequence[Measure]) -> "Figure":
-        from simkit_analysis.sweeping.charts import sweep_chart
-
+    def _grids(
+        self, measures: Sequence[Measure]
+    ) -> tuple[dict[str, list[Any]], dict[Measure, Floats]]:
+        """The values that were tried, and each measure's estimates at them."""
         varied = {key: self.values(key) for key in self.varied}
 
         def grid(measure: Measure) -> Floats:
             ends = np.array([at.estimate.finite() for at in self._in_order(measure.name)], float)
             return ends.reshape(*map(len, varied.values()), 3)
 
-        return sweep_chart(varied, {measure: grid(measure) for measure in measures})
+        return varied, {measure: grid(measure) for measure in measures}
 
     def _noise(self) -> Iterator[DataTable]:
         if not self.trainings:
@@ -394,3 +395,9 @@ class Sweep(Result):
             "training_noise",
             self.training_noise,
         )
+
+
+def _draw(varied: dict[str, list[Any]], grids: dict[Measure, Floats]) -> "Figure":
+    from simkit_analysis.sweeping.charts import sweep_chart
+
+    return sweep_chart(varied, grids)

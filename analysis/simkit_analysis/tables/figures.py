@@ -69,10 +69,10 @@ def rates(subject: Subject, measure: str) -> Iterator[tuple[int, Figure]]:
 
 def curve(subject: Subject, measure: str, name: str, key: str) -> Iterator[Figure]:
     """The share at or under each value that a measure tallied in steps has taken."""
-    values = subject.keys(measure)
-    for value, cells in zip(values, subject.at_most(measure, values), strict=True):
+    at_most = subject.at_most(measure)
+    for value in subject.keys(measure):
         label = f"{name.replace('_', ' ').capitalize()} {value:,}"
-        yield figure(name, label, SHARE, cells).at(**{key: value})
+        yield figure(name, label, SHARE, at_most(value)).at(**{key: value})
 
 
 def quantiles(subject: Subject, measure: str, unit: str) -> Iterator[Figure]:
@@ -80,22 +80,22 @@ def quantiles(subject: Subject, measure: str, unit: str) -> Iterator[Figure]:
 
     An interval holds the values at which the share's own interval covers that percentage.
     """
-    seen = subject.keys(measure)
-    values = [seen[0] - 1, *seen]
-    steps = subject.at_most(measure, values)
-    reach = [-math.inf, *seen, math.inf]
+    seen, at_most = subject.keys(measure), subject.at_most(measure)
+    values, reach = [seen[0] - 1, *seen], [-math.inf, *seen, math.inf]
+    base = sum(cell.base for cell in at_most(0))
+
+    def count(value: int) -> int:
+        return sum(cell.total for cell in at_most(value))
+
+    def share(value: int) -> Estimate:
+        return intervals.share(*at_most(value))
+
     for percent, label in QUANTILES.items():
-        yield _quantile(steps, reach, percent)._replace(label=label, unit=unit)
-
-
-def _quantile(steps: list[tuple[Moments, ...]], reach: list[float], percent: int) -> Figure:
-    base = sum(cell.base for cell in steps[0])
-    place = bisect_left(steps, percent * base, key=lambda at: 100 * sum(c.total for c in at))
-    low = bisect_left(steps, percent / 100, hi=place, key=lambda at: intervals.share(*at).high)
-    high = bisect_left(steps, percent / 100, lo=place, key=lambda at: intervals.share(*at).low)
-    estimate = Estimate(reach[place], reach[low], reach[high])
-    count = sum(cell.total for cell in steps[place])
-    return Figure(f"percentile_{percent}", "", "", estimate, count, base)
+        place = bisect_left(values, percent * base, key=lambda value: 100 * count(value))
+        low = bisect_left(values, percent / 100, hi=place, key=lambda value: share(value).high)
+        high = bisect_left(values, percent / 100, lo=place, key=lambda value: share(value).low)
+        estimate = Estimate(reach[place], reach[low], reach[high])
+        yield Figure(f"percentile_{percent}", label, unit, estimate, count(values[place]), base)
 
 
 def tidy(

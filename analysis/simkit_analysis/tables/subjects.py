@@ -1,6 +1,7 @@
 """Whom a table's figures are about, such as a side or a setting, and their moments in a tally."""
 
 import os
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -65,18 +66,17 @@ class Tallies:
             cross=first.cross - second.cross,
         )
 
-    def at_most(self, measure: str, cell: int, owner: int, keys: Sequence[int]) -> list[Moments]:
-        """For a measure tallied in steps, the moments of "at most k" for each of rising keys."""
-        steps = sorted(self._sums(measure, cell, owner).items(), reverse=True)
-        nothing = self._on_base(measure, cell, owner, 0, _NOTHING)
-        total = squares = cross = 0
-        curve = []
-        for key in keys:
-            while steps and steps[-1][0] <= key:
-                step = steps.pop()[1]
-                total, squares, cross = total + step[0], squares + step[1], cross + step[2]
-            curve.append(nothing._replace(total=total, squares=squares, cross=cross))
-        return curve
+    def at_most(self, measure: str, cell: int, owner: int) -> Callable[[int], Moments]:
+        """For a measure tallied in steps, a function that gives the moments of "at most k"."""
+        steps, keys = self._sums(measure, cell, owner), self.keys(measure, cell, owner)
+        sums = [[*accumulate((steps[key][at] for key in keys), initial=0)] for at in range(3)]
+        units, *_, base, base_squares = self._on_base(measure, cell, owner, 0, _NOTHING)
+
+        def moments(key: int) -> Moments:
+            total, squares, cross = (each[bisect_right(keys, key)] for each in sums)
+            return Moments(units, total, squares, cross, base, base_squares)
+
+        return moments
 
     def margin_so_far(self, cell: int) -> list[Moments]:
         """The margin over ever more of a two-legged cell's units, four times to a doubling."""
@@ -132,9 +132,9 @@ class Subject:
     def keys(self, measure: str) -> list[int]:
         return sorted({key for at in self.members for key in self.tallies.keys(measure, *at)})
 
-    def at_most(self, measure: str, keys: Sequence[int]) -> list[tuple[Moments, ...]]:
-        curves = (self.tallies.at_most(measure, *member, keys) for member in self.members)
-        return list(zip(*curves, strict=True))
+    def at_most(self, measure: str) -> Callable[[int], list[Moments]]:
+        curves = [self.tallies.at_most(measure, *member) for member in self.members]
+        return lambda key: [curve(key) for curve in curves]
 
 
 class Subjects:

@@ -137,8 +137,7 @@ class Trainer:
         return msgspec.structs.replace(policy, name=str(self._file.path))
 
     def _check(self) -> Training:
-        from simkit_analysis.document.files import image
-        from simkit_analysis.document.page import headed
+        from simkit_analysis.document.images import headed, image
 
         plan, folder = self._plan, self._folder
         data = bytes_of(open_network(inside(folder, NETWORK_FILE)))

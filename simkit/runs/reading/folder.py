@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from simkit.counting.measures import merge
 from simkit.runs.reading.derived import PLAYED_AGAIN, schema_of, table_batches
 from simkit.runs.reading.stored_run import StoredRun, stored_spec
 from simkit.runs.rows.tallies import Reducer, RunningTallies
@@ -140,7 +141,7 @@ class Run(StoredRun):
     def _tally(self, batch: list[tuple[int, Shard]], reducer: Reducer) -> tuple[int, pl.DataFrame]:
         cell = batch[0][1].cell
         if self.summary_only:
-            return cell, pl.concat(self.tally_of(shard) for _, shard in batch)
+            return cell, merge(self.tally_of(shard) for _, shard in batch)
         parts = [read_shard(self.path, shard) for _, shard in batch]
         moves = (first - shard.first_deal for first, shard in batch)
         parts = list(map(shifted, parts, moves))

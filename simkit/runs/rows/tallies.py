@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import polars as pl
 
-from simkit.counting.measures import BOTH, SCHEMA, merge
+from simkit.counting.measures import BOTH, KEYS, SCHEMA, merge
 from simkit.runs.request.spec import Cell
 from simkit.store.columns import Rows
 
@@ -92,5 +92,6 @@ class RunningTallies:
     def _merge(self) -> None:
         if self._waiting:
             earlier = [self._merged[self._cell]] if self._cell in self._merged else []
-            self._merged[self._cell] = merge(earlier + self._waiting)
+            first, *others = earlier + self._waiting
+            self._merged[self._cell] = merge([first, *others]) if others else first.sort(KEYS)
             self._waiting = []

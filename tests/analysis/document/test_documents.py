@@ -2,8 +2,8 @@
 
 import json
 import math
+import os
 import runpy
-import sys
 from pathlib import Path
 
 import matplotlib as mpl
@@ -18,7 +18,7 @@ from simkit_analysis import Comparison, Sweep, compare, estimate, sweep, write_r
 from simkit_analysis.charts import style
 from simkit_analysis.document import helpers
 from simkit_analysis.document.blocks import Chart, DataTable, Document, leaves
-from simkit_analysis.document.page import headed
+from simkit_analysis.document.images import headed
 from simkit_analysis.document.result import PlainResult
 from simkit_analysis.tables.numbers import Shown
 
@@ -164,21 +164,48 @@ def test_letters_get_a_font_that_has_them_or_else_a_warning(caplog):
     assert "No installed font has \N{TANGUT COMPONENT-001}" in caplog.text
 
 
+def in_which_process():
+    figure, _ = style.figure(1)
+    figure.text(0.5, 0.5, f"process {os.getpid()}")
+    return figure
+
+
+def drawn_by_a_helper(charts, monkeypatch):
+    """This process claims no chart, so it draws only those that the helper doesn't."""
+    monkeypatch.setattr(helpers, "_claimed", lambda folder, numbers: ())
+    return helpers.draw_all(charts, "")
+
+
 @pytest.mark.parametrize("start", [helpers._START, "print('no pickle')", ""])
 @pytest.mark.slow
-def test_a_helper_saves_the_same_files_and_one_that_fails_loses_none(start, monkeypatch):
-    def figures():
-        return [analysis.chart(name, run) for name in ("closure_curve", "endings")]
-
-    run, is_sound = simkit.run("manzana", deals=50, seed=1), start == helpers._START
-    expected, here = helpers.saved_here(figures()), []
+def test_a_helper_draws_the_same_files_and_one_that_fails_loses_none(start, monkeypatch):
+    result = sweep("manzana", {"jokers": "2,4"}, ["club", "greedy"], deals=50, seed=1)
+    charts = [block for block in leaves(result.document().blocks) if isinstance(block, Chart)][:2]
+    with mpl.rc_context({"lines.marker": "x", "axes.facecolor": "red"}):
+        expected = helpers.draw_all(charts, "")
+    is_sound = start == helpers._START
     monkeypatch.setattr(helpers, "_START", start)
-    files = sys.modules["simkit_analysis.document.files"]
-    images = files.images
-    monkeypatch.setattr(files, "images", lambda figure: here.append(figure) or images(figure))
-    with helpers.saver(2) as save:
-        assert save(figures()) == expected
-    assert len(here) == (1 if is_sound else 2)  # the second can't be pickled
+    with analysis.chart_helpers(2):
+        probe = Chart("probe", "Probe", in_which_process)
+        *found, (probed, _) = drawn_by_a_helper([*charts, probe], monkeypatch)
+    assert found == expected
+    assert (f"process {os.getpid()}<".encode() in probed["svg"]) != is_sound
+
+
+@pytest.mark.slow
+def test_a_helper_gives_no_chart_of_an_earlier_page_and_hides_no_warning(monkeypatch, caplog):
+    def chart(title):
+        return Chart("probe", title, in_which_process)
+
+    with analysis.chart_helpers(2):
+        with monkeypatch.context() as impatient:
+            impatient.setattr(helpers, "_answer", lambda helper, folder: {})
+            helpers.draw_all([chart("First")] * 3, "")
+        titles = "Second", "\N{TANGUT COMPONENT-002}"
+        (second, _), _ = drawn_by_a_helper([*map(chart, titles)], monkeypatch)
+    assert b">Second<" in second["svg"]
+    assert f"process {os.getpid()}<".encode() not in second["svg"]
+    assert "No installed font has \N{TANGUT COMPONENT-002}" in caplog.text
 
 
 def test_a_summary_takes_several_runs():

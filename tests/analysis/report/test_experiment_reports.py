@@ -13,7 +13,7 @@ from simkit.policies import load_policy
 from simkit_analysis import Comparison, compare, sweep, write_report
 from simkit_analysis.comparing.standings import Standings
 from simkit_analysis.document.blocks import Chart, for_page, leaves
-from simkit_analysis.document.page import headed
+from simkit_analysis.document.images import headed
 
 CHARTS = ("ranking", "payoffs", "margin_parts", "margin_so_far")
 

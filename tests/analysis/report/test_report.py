@@ -21,7 +21,7 @@ from simkit.runs.playing.runner import play_run
 from simkit.runs.request.spec import Cell, RunSpec
 from simkit_analysis import chart, summary, table, write_report
 from simkit_analysis.document import files
-from simkit_analysis.document.page import headed
+from simkit_analysis.document.images import headed
 from simkit_analysis.report import contents
 from simkit_analysis.report.contents import common_chart
 from simkit_analysis.tables.catalogue import CHARTS, TABLES, Frames
