@@ -40,6 +40,11 @@ def roughly(count: float) -> str:
     return f"{float(f'{count:.2g}'):,.0f}"
 
 
+def unsigned(text: str) -> str:
+    """A figure without its sign, for a sentence that says "gains" or "loses" in words."""
+    return text.lstrip("+−")
+
+
 def one(frame: pl.DataFrame, **where: Any) -> Row | None:
     """A small trial may lack a row."""
     rows = frame.filter(**where)
@@ -83,6 +88,6 @@ def _render(template: str, **facts: object) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    pages.filters["roughly"] = roughly
+    pages.filters.update(roughly=roughly, unsigned=unsigned)
     pages.globals.update(figure=figure, one=one, grid=grid, pl=pl, col=pl.col, GAMES=GAMES)
     return pages.get_template(f"{template}.md.jinja").render(facts)
