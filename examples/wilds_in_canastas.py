@@ -1,18 +1,12 @@
 """How many wilds does a canasta of each rank hold? From a run to a figure of one's own."""
 
 import matplotlib.pyplot as plt
-import polars as pl
 
 import simkit
 from simkit_analysis import estimate, style
 
 run = simkit.run("manzana", deals=20_000, seed=1, out="canastas")
-canastas = (
-    run.melds.filter(pl.col("length") >= run.cells[0].rules.canasta_size, kind="group")
-    .join(run.deals.select("deal", "unit"), on="deal")
-    .sort("rank")
-    .collect()
-)
+canastas = run.melds.filter(canasta=True).sort("rank").collect()
 # The canastas of one deal share its wilds, so the interval has to know their unit.
 wilds = {
     rank: estimate(rows["wilds"], rows["unit"])
