@@ -1,8 +1,9 @@
-"""What a front end, such as the command line, needs to read its arguments and to print safely.
+"""What a front end, such as the command line, needs to read arguments and to print safely.
 
 It loads no numeric library.
 """
 
+from simkit import defaults
 from simkit.inputs import shells
 from simkit.inputs.messages import printable, quoted
 from simkit.inputs.shells import command_line
@@ -16,6 +17,7 @@ __all__ = [
     "MAX_SEED",
     "MAX_THREADS",
     "command_line",
+    "defaults",
     "parse_count",
     "parse_integer",
     "parse_name",

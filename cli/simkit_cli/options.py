@@ -12,9 +12,9 @@ import click
 
 from simkit import InputError
 from simkit.frontend import (
-    DEFAULT_POLICY,
     MAX_SEED,
     MAX_THREADS,
+    defaults,
     parse_count,
     parse_integer,
     plain_name,
@@ -36,6 +36,10 @@ class Parsed(click.ParamType[Any]):
             return self.parse(value)
         except InputError as error:
             self.fail(str(error), param, ctx)
+
+
+class NameOrPath(click.types.StringParamType):
+    """The type of a word that may name a file, and so has its wildcards expanded on Windows."""
 
 
 def integer(low: int, high: int) -> Parsed:
@@ -93,8 +97,10 @@ def _rule_changes(_ctx: object, _param: object, settings: Sequence[str]) -> dict
 
 
 COUNT = Parsed("n", parse_count)
+NAME_OR_PATH = NameOrPath()
 
-game_argument = click.argument("game")  # game: str, for load_rules(game, players, changes)
+naming_policy = partial(click.option, metavar="P", type=NAME_OR_PATH)
+game_argument = click.argument("game", type=NAME_OR_PATH)  # game: str
 
 players_option = click.option(  # players: int | None
     "--players", type=Parsed("n", parse_integer), help="Players at the table."
@@ -106,17 +112,6 @@ rule_option = click.option(  # rules: dict[str, str]
     multiple=True,
     callback=_rule_changes,
     help="Change an option that `simkit rules` lists. May be repeated.",
-)
-policy_option = click.option(  # policies: tuple[str, ...]
-    "--policy",
-    "policies",
-    metavar="P",
-    multiple=True,
-    help="A policy's name or file, or LABEL=POLICY. One plays both sides; two play side 0 and "
-    f"side 1. The default is {DEFAULT_POLICY}.",
-)
-deals_option = click.option(  # deals: int | None
-    "--deals", type=COUNT, help="How many deals to play, such as 5000, 1e6 or 1M."
 )
 matches_option = click.option(  # matches: int | None
     "--matches", type=COUNT, help="How many whole matches to play, in place of single deals."
@@ -130,7 +125,7 @@ seed_option = click.option(  # seed: int | None
 totals_option = click.option(  # totals: tuple[int, int]
     "--totals",
     type=Parsed("a,b", _totals),
-    default="0,0",
+    default=defaults.TOTALS,
     help="The sides' totals before play, which set their opening minimums.",
 )
 threads_option = click.option(  # threads: int | None
@@ -157,11 +152,11 @@ deal_range_option = click.option(  # deal: range | None
 seat_option = click.option(  # seat: int | None
     "--seat", type=integer(0, 5), metavar="S", help="Use only what this seat saw."
 )
-_seat_option = partial(click.option, metavar="P", default="master", show_default=True)
+_player_option = partial(naming_policy, default=defaults.COMPUTER_PLAYER, show_default=True)
 
 game_options = together(  # of a game with a person in it
-    _seat_option("--against", help="The other side."),
-    _seat_option("--partner", help="At a table of four or six."),
+    _player_option("--against", help="The other side."),
+    _player_option("--partner", help="At a table of four or six."),
     click.option("--match", is_flag=True, help="Play a whole match, and not just one deal."),
     players_option,
     rule_option,
@@ -186,10 +181,9 @@ def judging_options(worlds: int) -> Decorator:
         is_flag=True,
         help="Judge by the points of this deal alone, and not by the match.",
     )
-    judge = click.option(
+    judge = naming_policy(
         "--policy",
-        metavar="P",
-        default="grandmaster",
+        default=defaults.JUDGE,
         show_default=True,
         help="The trained player that judges, such as one that was trained for your house rules.",
     )

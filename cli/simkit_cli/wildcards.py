@@ -2,13 +2,12 @@
 
 import glob
 import os
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 import click
 
-_PATH = re.compile(r"\b(DIR|FILE|GAME|P)\b")  # as --help calls whatever may name a file
+from simkit_cli.options import NameOrPath
 
 
 def expanded(command: click.Command, words: list[str]) -> Iterator[str]:
@@ -33,7 +32,7 @@ def expanded(command: click.Command, words: list[str]) -> Iterator[str]:
 
 
 def _meant(param: click.Parameter, word: str) -> list[str]:
-    if not _PATH.search(param.metavar or str(param.name).upper()) or os.path.lexists(word):
+    if not isinstance(param.type, click.Path | NameOrPath) or os.path.lexists(word):
         return [word]
     path = os.path.expanduser(word)  # noqa: PTH111, as Path would rewrite a policy's settings
     return sorted(glob.glob(path, recursive=True)) or [path]  # noqa: PTH207

@@ -11,6 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
+from simkit import defaults
 from simkit.errors import ClusterError
 from simkit.inputs.messages import listed
 from simkit.inputs.text import FilePath
@@ -22,7 +23,7 @@ from simkit.store.saved import FolderRecord
 MOST_TOLD, LONGEST_LIST = 4, 6
 _DECISIVE = ("the command", "game")  # whatever else differs may only follow from these
 
-DEFAULT_PARENT = Path("results", "runs")
+DEFAULT_PARENT = Path(defaults.PARENT)
 
 S = TypeVar("S", bound=FolderRecord)
 

@@ -53,7 +53,7 @@ def as_command(monkeypatch):
 def parse(as_command):
     def parse(*arguments):
         @options.rule_option
-        @options.deals_option
+        @click.option("--deals", type=options.COUNT)
         @options.seed_option
         @options.totals_option
         @options.threads_option

@@ -24,7 +24,7 @@ from run_tools import (
 from simkit import InputError
 from simkit.policies import load_policy, save_policy, with_settings
 from simkit.strategies import library
-from simkit_analysis import compare, play, resume, runs, sweep, train, tune
+from simkit_analysis import compare, discover, play, resume, runs, sweep, train, tune
 from simkit_analysis.kinds import record_in
 
 TUNING = {"deals": 10, "generations": 2, "population": 4, "check": 10, "seed": 1}
@@ -287,6 +287,21 @@ def test_damaged_folders_are_named_among_the_others_and_nothing_changes():
 
 
 @pytest.mark.slow
+def test_a_games_stored_command_deals_the_same_game_from_its_folder(monkeypatch):
+    save_policy(load_policy("club:min_pile=7"), "saved.toml")
+    asked = {"against": "saved.toml", "partner": "greedy", "match": True, "totals": (-50, 900)}
+    play("classic", **asked, rules={"jokers": 2}, out="a", ask=leave, tell=len)
+    Path("saved.toml").unlink()
+    monkeypatch.chdir("a")
+    first = record_in(Path())
+    again = cli(*shlex.split(first.command)[1:], "--out", "again")
+    assert again.exit_code == 0, again.stderr
+    second = record_in(Path("again"))
+    assert (second.rules, second.seed, second.match) == (first.rules, first.seed, True)
+    assert (second.totals, second.against.parts) == ((-50, 900), first.against.parts)
+    assert second.partner.name == "greedy"
+
+
 def test_a_game_that_is_asked_for_again_goes_on():
     orders, heard = ["draw"], []
 
@@ -301,7 +316,7 @@ def test_a_game_that_is_asked_for_again_goes_on():
         play("manzana", against="greedy", seed=2, out="a", ask=leave, tell=len)
 
 
-@pytest.mark.parametrize("function", [simkit.run, compare, sweep, tune, train])
+@pytest.mark.parametrize("function", [simkit.run, compare, sweep, tune, train, discover])
 def test_a_commands_help_gives_the_defaults_of_its_request(function):
     request = function.__wrapped__
     usual = [getattr(request, "DEALS", None), *(field.default for field in fields(request))]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.values import parse_name
 from simkit.runs.request.caveats import warn_of_caveats
@@ -42,7 +43,7 @@ def ask(
     of: str | None = None,
     where: str | None = None,
     by: str | Sequence[str] | None = None,
-    stat: str = "mean",
+    stat: str = defaults.ASK_STAT,
     trust: bool = False,
 ) -> Answer:
     """The mean of a number or the share of a condition, as `simkit ask` gives it.

@@ -1,5 +1,6 @@
 """The values that a question is about, a batch at a time, and each group's sums over units."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -70,6 +71,14 @@ class Query:
 def read_query(
     run: Run, expression: str, of: str | None, where: str | None, by: Sequence[str]
 ) -> Query:
+    """Read a question's expressions against the table that it is about."""
+    if os.path.isdir(expression) and not any(
+        str(expression).lower() in schema_of(t) for t in TABLES
+    ):
+        raise InputError(
+            f"The expression is missing, since {expression} is a folder. Say what to ask of the "
+            "runs, as in: simkit ask DIR DIR2 score"
+        )
     if len(by) > MAX_GROUPINGS:
         raise InputError(f"Group by at most {MAX_GROUPINGS} things, not {len(by)}.")
     texts = [text for text in (expression, where, *by) if text is not None]

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from simkit import defaults
 from simkit.inputs.messages import listed
 from simkit.judging.judge import Figures
 from simkit.judging.outcomes import EVENTS
@@ -92,7 +93,7 @@ class Advice(msgspec.Struct, Result, frozen=True):
     notes: list[str] = []
     """Among them is each assumption that was made."""
     reads: list[Read] = []
-    policy: str = "grandmaster"
+    policy: str = defaults.JUDGE
     """The player that judged."""
     turn: int | None = None
     """Its number, if the position was taken from a deal."""

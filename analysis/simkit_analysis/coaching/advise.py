@@ -7,6 +7,7 @@ from functools import partial
 import msgspec
 import numpy as np
 
+from simkit import defaults
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath
 from simkit.judging.choices import TurnChoice
@@ -45,7 +46,6 @@ from simkit_analysis.coaching.sources import find_position
 from simkit_analysis.stats.intervals import LEVEL, Estimate
 from simkit_analysis.stats.paired import Floats
 
-WORLDS = 3000
 FINALISTS = 6
 
 
@@ -57,8 +57,8 @@ def advise(
     drawn: bool = False,
     tries: Sequence[str] = (),
     points: bool = False,
-    policy: str | Policy = "grandmaster",
-    worlds: int = WORLDS,
+    policy: str | Policy = defaults.JUDGE,
+    worlds: int = defaults.ADVISE_WORLDS,
     seed: int | None = None,
     threads: int | None = None,
     trust: bool = False,

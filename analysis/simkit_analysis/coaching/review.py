@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simkit import defaults
 from simkit.engine.convert import game_of
 from simkit.engine.pack.rng import as_signed, branch
 from simkit.engine.scoring import final_score
@@ -49,7 +50,6 @@ from simkit_analysis.coaching.sources import Found, legal_logs
 from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.stats.paired import Floats
 
-WORLDS = 800
 RIVALS = 3
 LUCK_SHARE = 2  # of the worlds, one in so many is used for luck
 MOST_LUCK_WORLDS = 50_000
@@ -73,8 +73,8 @@ def review(
     *,
     seat: int | None = None,
     points: bool = False,
-    policy: str | Policy = "grandmaster",
-    worlds: int = WORLDS,
+    policy: str | Policy = defaults.JUDGE,
+    worlds: int = defaults.REVIEW_WORLDS,
     seed: int | None = None,
     threads: int | None = None,
     trust: bool = False,

@@ -38,6 +38,8 @@ class SavedGame(FolderRecord, kw_only=True):
     seed: Annotated[int, msgspec.Meta(ge=0)]
     match: bool
     totals: tuple[int, int]
+    command: str = ""
+    """One that deals the same game again."""
     deals: list[list[dict[str, Any]]] = msgspec.field(default_factory=list)
     """The turns of each deal, as a deal log spells them."""
     begun: dict[str, Any] | None = None

@@ -10,6 +10,7 @@ from typing import ClassVar
 import msgspec
 import polars as pl
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import parse_totals
@@ -45,7 +46,7 @@ class CompareRequest(RunFolderRequest[Comparison]):
     `why` also splits each margin turn by turn.
     """
 
-    NAME, DEALS, CAP = "compare", 20_000, 10_000_000
+    NAME, DEALS, CAP = "compare", defaults.COMPARE_DEALS, defaults.COMPARE_CAP
     FLAGS: ClassVar[Mapping[str, str]] = {"compiled": "--uncompiled"}
     policies: Policies = ()
     _: KW_ONLY

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, cast
 
 from msgspec.structs import replace
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.values import parse_integer, parse_name
 from simkit.policies import load_policy, with_settings
@@ -50,11 +51,11 @@ class DiscoverRequest(Request[Discovery]):
 
     NAME = "discover"
     FLAGS: ClassVar[Mapping[str, str]] = {"start": "--from"}
-    part: str = "discard"
-    lines: int = 7
-    start: str | Policy = BLITZ
-    deals: int = 20_000
-    check: int = 8000
+    part: str = defaults.DISCOVER_PART
+    lines: int = defaults.DISCOVER_LINES
+    start: str | Policy = defaults.DISCOVER_START
+    deals: int = defaults.DISCOVER_DEALS
+    check: int = defaults.DISCOVER_CHECK
 
     def carry_out(self) -> Discovery:
         refuse_policy_file(self.out, CARD_FILE)

@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from simkit import defaults
 from simkit.cards import side_of
 from simkit.engine.matches import is_decided
 from simkit.engine.state import OVER, Position, Table
@@ -31,16 +32,11 @@ from simkit.notation.moves import drawn_from, reason_for
 from simkit.notation.positions.versions import KnownPosition
 from simkit.notation.turn import TurnInProgress
 from simkit.policies.players import player_of
-from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules, parse_totals
 from simkit.runs.playing.searches import started
-from simkit.runs.request.arguments import as_policy
-from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import Threads, local_threads
 from simkit.runs.workers.pool import result_of
 from simkit.store.files import write_whole
 from simkit.store.folder import reopened
-from simkit.store.saved import rules_as_fields
 from simkit_analysis.coaching.advice import Advice
 from simkit_analysis.coaching.advise import advice_on, coach_for
 from simkit_analysis.coaching.game_logs import (
@@ -86,28 +82,9 @@ class Sitting(Result):
         )
 
 
-def new_game(
-    rules: Rules,
-    against: str | Policy,
-    partner: str | Policy,
-    match: bool,
-    totals: tuple[int, int],
-    seed: int | None,
-) -> SavedGame:
-    return SavedGame(
-        **rules_as_fields(rules),
-        against=as_policy(against, rules),
-        partner=as_policy(partner if rules.players > 2 else against, rules),
-        seed=choose_seed(seed),
-        match=match,
-        totals=parse_totals(totals),
-    )
-
-
 @contextmanager
 def sit_down(saved: SavedGame, out: str | os.PathLike[str] | None) -> Iterator["LiveSitting"]:
     """Begin a game in a new folder."""
-    saved.check()
     with started(out, saved) as folder, local_threads(None, ()) as pool:
         yield LiveSitting(*folder, pool)
 
@@ -228,7 +205,7 @@ class LiveSitting:
 
     @cached_property
     def _coach(self) -> Coach:
-        return coach_for(self.rules, "grandmaster", self._pool)
+        return coach_for(self.rules, defaults.JUDGE, self._pool)
 
     def play_on(self) -> Iterator[str]:
         """Go on to the person's next order or to the end, and tell what happens on the way."""

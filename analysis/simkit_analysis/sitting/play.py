@@ -1,19 +1,23 @@
 """A sitting as a conversation: a person types orders, and is told what happens."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.text import let_ctrl_c_end_waits
 from simkit.notation.cards import cards_text
 from simkit.notation.orders import read_orders
 from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules
-from simkit.runs.request.arguments import rules_in_force
+from simkit.rules.ruleset import parse_totals
+from simkit.runs.request.arguments import as_policy
 from simkit.runs.request.caveats import caveats
+from simkit.runs.request.requests import GameRequest, as_function, totals_word
 from simkit_analysis.coaching.reads import reads_text
-from simkit_analysis.sitting.live import LiveSitting, Sitting, new_game, sit_again, sit_down
+from simkit_analysis.coaching.saved_game import SavedGame
+from simkit_analysis.sitting.live import LiveSitting, Sitting, sit_again, sit_down
 from simkit_analysis.sitting.wording import HELP, prompt_for, table_text, with_symbols
 from simkit_analysis.tables.numbers import plus_minus
 from simkit_analysis.tables.subjects import game_title
@@ -24,24 +28,38 @@ Ask = Callable[[str], str]
 Tell = Callable[[str], None]
 
 
-def play(
-    game: str | os.PathLike[str] | Rules,
-    *,
-    against: str | Policy = "master",
-    partner: str | Policy = "master",
-    match: bool = False,
-    players: int | None = None,
-    rules: Mapping[str, object] | None = None,
-    totals: tuple[int, int] = (0, 0),
-    seed: int | None = None,
-    out: str | os.PathLike[str] | None = None,
-    ask: Ask = input,
-    tell: Tell = print,
-) -> Sitting:
+@dataclass(frozen=True, kw_only=True)
+class SittingRequest(GameRequest[Sitting]):
     """Sit at seat 0, as `simkit play` does. `ask` gets a prompt, and raises `EOFError` to stop."""
-    saved = new_game(rules_in_force(game, players, rules), against, partner, match, totals, seed)
-    with sit_down(saved, out) as sitting:
-        return _converse(sitting, ask, lambda text: tell(with_symbols(text)))
+
+    NAME = "play"
+    against: str | Policy = defaults.COMPUTER_PLAYER
+    partner: str | Policy = defaults.COMPUTER_PLAYER
+    match: bool = False
+    totals: tuple[int, int] = defaults.TOTALS
+    ask: Ask = input
+    tell: Tell = print
+
+    def new_game(self) -> SavedGame:
+        """The record of the game before its first turn."""
+        rules, totals = self.in_force, parse_totals(self.totals)
+        against = as_policy(self.against, rules)
+        partner = as_policy(self.partner, rules) if rules.players > 2 else None
+        fields = self.plan_fields(
+            against=against, partner=partner, totals=totals_word(totals), ask=None, tell=None
+        )
+        saved = SavedGame(
+            **fields, against=against, partner=partner or against, match=self.match, totals=totals
+        )
+        saved.check()
+        return saved
+
+    def carry_out(self) -> Sitting:
+        with sit_down(self.new_game(), self.out) as sitting:
+            return _converse(sitting, self.ask, self.tell)
+
+
+play = as_function(SittingRequest)
 
 
 def resume_play(
@@ -49,10 +67,13 @@ def resume_play(
 ) -> Sitting:
     """Go on with a game from where it was left, even in the middle of a turn."""
     with sit_again(Path(folder), trust) as sitting:
-        return _converse(sitting, ask, lambda text: tell(with_symbols(text)))
+        return _converse(sitting, ask, tell)
 
 
-def _converse(sitting: LiveSitting, ask: Ask, tell: Tell) -> Sitting:
+def _converse(sitting: LiveSitting, ask: Ask, write: Tell) -> Sitting:
+    def tell(text: str) -> None:
+        write(with_symbols(text))
+
     let_ctrl_c_end_waits()
     tell(
         f"{game_title(sitting.rules)}, against {sitting.saved.against.name}. Type help to see what "

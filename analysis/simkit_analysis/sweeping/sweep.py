@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import chain, islice, pairwise, product
 from typing import Any, ClassVar, NamedTuple
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.values import parse_count, parse_integer, parse_name, plain_name
@@ -140,7 +141,7 @@ class SweepRequest(RunFolderRequest[Sweep]):
     `trainings` says.
     """
 
-    NAME, DEALS = "sweep", 20_000
+    NAME, DEALS = "sweep", defaults.SWEEP_DEALS
     FLAGS: ClassVar[Mapping[str, str]] = {**RunFolderRequest.FLAGS, "vary": "--vary"}
     vary: Mapping[str, str | Iterable[object]]
     policies: Policies | None = None
@@ -180,7 +181,9 @@ class SweepRequest(RunFolderRequest[Sweep]):
             if self.trainings is not None:
                 raise InputError("--trainings goes with --retrain.")
             return None
-        count = FEWEST_TRAININGS if self.trainings is None else parse_integer(self.trainings)
+        count = parse_integer(
+            defaults.SWEEP_TRAININGS if self.trainings is None else self.trainings
+        )
         if not FEWEST_TRAININGS <= count <= MOST_TRAININGS:
             raise InputError(
                 f"--trainings must be from {FEWEST_TRAININGS} to {MOST_TRAININGS}, not {count:,}. "
@@ -190,7 +193,7 @@ class SweepRequest(RunFolderRequest[Sweep]):
 
     @cached_property
     def _named(self) -> list[str | Policy]:
-        usual = library.DEFAULT if self.retrain is None else library.MASTER
+        usual = library.DEFAULT if self.retrain is None else defaults.SWEEP_LEARNER
         if len(named := as_list(usual if self.policies is None else self.policies)) not in (1, 2):
             raise InputError(f"A sweep takes one policy or two, not {len(named)}.")
         return named

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, cast
 import msgspec
 import numpy as np
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.messages import listed
 from simkit.inputs.text import FilePath, read_bytes
@@ -67,7 +68,6 @@ MIN_CURVE_PAIRS = 100
 log = logging.getLogger("simkit")
 
 GROUPS = LEAGUE, HANDOVER, ITSELF = "league", "handover", "itself"
-USUAL_DEALS = 500_000
 
 
 def yardsticks_of(plan: TrainingPlan) -> list[Policy]:
@@ -200,7 +200,7 @@ class TrainRequest(Request[Training]):
     selves and scripted players, or only those of `against`, among which `league` may stand.
     So may `itself`, and `handover`, which is itself in deals that the scripted players have begun.
     `kind` is `blitz`, `master` or `grandmaster`. It defaults to that of `start`, or else to
-    `master`. `deals` defaults to 500,000.
+    `master`.
     """
 
     NAME = "train"
@@ -208,9 +208,9 @@ class TrainRequest(Request[Training]):
     start: str | Policy | None = None
     against: Policies = ()
     kind: str | None = None
-    deals: int | None = None
+    deals: int = defaults.TRAIN_DEALS
     width: int | None = None
-    check: int = 10_000
+    check: int = defaults.TRAIN_CHECK
 
     def carry_out(self) -> Training:
         refuse_policy_file(self.out, POLICY_FILE)
@@ -274,7 +274,7 @@ def plan_for(
         handover=HANDOVER in words,
         itself=ITSELF in words,
         opponents=tuple(named_apart([as_policy(each, rules) for each in given])),
-        deals=USUAL_DEALS if deals is None else parse_integer(deals),
+        deals=defaults.TRAIN_DEALS if deals is None else parse_integer(deals),
         width=_width_of(first) if width is None else parse_integer(width),
         check_pairs=parse_integer(check),
         seed=seed,
@@ -284,9 +284,11 @@ def plan_for(
 
 
 def _kind_of(start: Policy | None) -> str:
-    if start and start.network and learner_in(bytes_of(start.network)) == BLITZ:
+    if not start:
+        return defaults.TRAIN_KIND
+    if start.network and learner_in(bytes_of(start.network)) == BLITZ:
         return BLITZ
-    learners = [learner_of(part) for part in start.parts.values()] if start else []
+    learners = [learner_of(part) for part in start.parts.values()]
     return GRANDMASTER if GRANDMASTER in learners else MASTER
 
 

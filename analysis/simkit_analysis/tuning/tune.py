@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from fnmatch import fnmatchcase
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_name
@@ -30,9 +31,6 @@ from simkit_analysis.tuning.generations import POLICY_FILE, Tuner, cells_of
 from simkit_analysis.tuning.plan import MAX_GENERATIONS, MAX_POPULATION, SavedTuning, TuningPlan
 from simkit_analysis.tuning.result import Tuning
 
-CHECK_FACTOR, USUAL_CHECK = 25, 50_000
-USUAL_OPPONENTS = ("club", "greedy")
-
 
 @dataclass(frozen=True)
 class TuneRequest(PlayRequest[Tuning]):
@@ -42,14 +40,14 @@ class TuneRequest(PlayRequest[Tuning]):
     `check` fresh pairs. `only` holds names of parameters, or patterns such as `risk_*`.
     """
 
-    NAME, DEALS = "tune", 500
+    NAME, DEALS = "tune", defaults.TUNE_DEALS
     policy: str | Policy
     _: KW_ONLY
     against: Policies = ()
     only: Sequence[str] = ()
-    generations: int = 80
+    generations: int = defaults.TUNE_GENERATIONS
     population: int | None = None
-    step: float = 0.15
+    step: float = defaults.TUNE_STEP
     check: int | None = None
 
     def carry_out(self) -> Tuning:
@@ -63,7 +61,7 @@ class TuneRequest(PlayRequest[Tuning]):
         check = self.check
         if check is None:
             is_usual = self.deals is None and self.matches is None
-            check = USUAL_CHECK if is_usual else CHECK_FACTOR * self.units
+            check = defaults.TUNE_CHECK if is_usual else defaults.TUNE_CHECK_FACTOR * self.units
         plan = TuningPlan(
             **self.plan_fields(policy=start, against=opponents, population=population, check=check),
             totals=self.starting_totals,
@@ -120,7 +118,7 @@ def _chosen(policy: Policy, only: Sequence[str]) -> tuple[str, ...]:
 def _pool(start: Policy, against: Sequence[str | Policy], rules: Rules) -> list[Policy]:
     if against:
         return [as_policy(opponent, rules) for opponent in against]
-    usual = [as_policy(name, rules) for name in USUAL_OPPONENTS]
+    usual = [as_policy(name, rules) for name in defaults.TUNE_OPPONENTS]
     return [start, *(opponent for opponent in usual if opponent.parts != start.parts)]
 
 

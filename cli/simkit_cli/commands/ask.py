@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from simkit.frontend import defaults
 from simkit_cli import options, output, playing
 
 
@@ -26,7 +27,10 @@ from simkit_cli import options, output, playing
     help="Give a figure for each value of this. Repeat it for each combination of values.",
 )
 @click.option(
-    "--stat", metavar="NAME", default="mean", help="mean, sd (the standard deviation) or median."
+    "--stat",
+    metavar="NAME",
+    default=defaults.ASK_STAT,
+    help="mean, sd (the standard deviation) or median.",
 )
 @click.option("--report", is_flag=True, help="Save a chart and a CSV table too, in DIR/answers.")
 @options.title_option

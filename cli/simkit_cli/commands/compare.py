@@ -4,27 +4,28 @@ from typing import Any
 
 import click
 
-from simkit.frontend import DEFAULT_POLICY
+from simkit.frontend import DEFAULT_POLICY, defaults
 from simkit_cli import options, output, playing
 
 
 @click.command("compare")
 @options.game_argument
-@click.argument("policies", metavar="P P [P...]", nargs=-1)
+@click.argument("policies", metavar="P P [P...]", nargs=-1, type=options.NAME_OR_PATH)
 @click.option(
     "--discards",
     is_flag=True,
     help="Compare every built-in discard strategy, and those of your .py files, with the take "
     f"and play of {DEFAULT_POLICY} or of the policy named.",
 )
-@click.option("--against", metavar="P", help="Play only against this policy, not all against all.")
+@options.naming_policy("--against", help="Play only against this policy, not all against all.")
 @click.option(
     "--why", is_flag=True, help="Also split each margin by the situations in which it is won."
 )
 @click.option(
     "--deals",
     type=options.COUNT,
-    help="Pairs of deals for each pairing (20,000), or the cap on them under --precision (10M).",
+    help=f"Pairs of deals for each pairing ({defaults.COMPARE_DEALS:,}), or the cap on them under "
+    f"--precision ({defaults.COMPARE_CAP:,}).",
 )
 @click.option("--matches", type=options.COUNT, help="Pairs of whole matches for each pairing.")
 @click.option(
@@ -48,7 +49,6 @@ def command(report: bool, as_json: bool, **others: Any) -> None:
 
     A policy can be given a label, as in Mine=mine.py.
     """
-    options.at_most_one(precision=others["precision"], matches=others["matches"])
     from simkit_analysis import compare
 
     result = playing.play_seeded(compare, "pairs", others)

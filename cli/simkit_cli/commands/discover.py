@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from simkit.frontend import defaults
 from simkit_cli import options, output, playing
 
 
@@ -12,19 +13,30 @@ from simkit_cli import options, output, playing
 @click.option(
     "--part",
     metavar="NAME",
-    help="discard (the default), or all for a card that also takes the pile and melds.",
+    help="discard, or all for a card that also takes the pile and melds. "
+    f"The default is {defaults.DISCOVER_PART}.",
 )
-@click.option("--lines", type=options.COUNT, help="The most lines that the card may have (7).")
 @click.option(
+    "--lines",
+    type=options.COUNT,
+    help=f"The most lines that the card may have ({defaults.DISCOVER_LINES}).",
+)
+@options.naming_policy(
     "--from",
     "start",
-    metavar="P",
-    help="The policy that plays the other parts (blitz). If it is a card, start from its lines.",
+    help=f"The policy that plays the other parts ({defaults.DISCOVER_START}). "
+    "If it is a card, start from its lines.",
 )
 @click.option(
-    "--deals", type=options.COUNT, help="Pairs of deals for the best cards of a round (20,000)."
+    "--deals",
+    type=options.COUNT,
+    help=f"Pairs of deals for the best cards of a round ({defaults.DISCOVER_DEALS:,}).",
 )
-@click.option("--check", type=options.COUNT, help="Fresh pairs of deals for the verdict (8,000).")
+@click.option(
+    "--check",
+    type=options.COUNT,
+    help=f"Fresh pairs of deals for the verdict ({defaults.DISCOVER_CHECK:,}).",
+)
 @playing.search_options
 def command(as_json: bool, **others: Any) -> None:
     """Find the best strategy that fits on a card of a few lines.

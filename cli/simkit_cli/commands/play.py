@@ -71,7 +71,6 @@ def _sit(begin: Callable[..., "Sitting"], as_json: bool) -> None:
 
 
 def _offer_review(sitting: "Sitting") -> None:
-
     from simkit_cli.commands.review import show
 
     with contextlib.suppress(EOFError):

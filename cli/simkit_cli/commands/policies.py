@@ -20,7 +20,7 @@ def command(context: click.Context, as_json: bool) -> None:
 
 
 @command.command("new")
-@click.argument("file")
+@click.argument("file", type=options.NAME_OR_PATH)
 @options.json_option
 def new(file: str, as_json: bool) -> None:
     """Write a working policy to FILE, for you to change."""
@@ -35,8 +35,13 @@ def view(as_json: bool) -> None:
 
 
 @command.command("check")
-@click.argument("file")
-@click.option("--game", help="Try this game or rule file, in place of manzana, samba and classic.")
+@click.argument("file", type=options.NAME_OR_PATH)
+@click.option(
+    "--game",
+    metavar="GAME",
+    type=options.NAME_OR_PATH,
+    help="Try only this game or rule file, and not each of the main games.",
+)
 @options.players_option
 @options.rule_option
 @options.uncompiled_option

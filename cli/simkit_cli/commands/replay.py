@@ -8,7 +8,7 @@ from simkit_cli import options, output, playing
 
 
 @click.command("replay")
-@click.argument("folder", metavar="(DIR | FILE)")
+@click.argument("folder", metavar="(DIR | FILE)", type=options.NAME_OR_PATH)
 @options.deal_range_option
 @click.option("--where", metavar="SQL", help='A condition on the columns, as in "score_0 > 5000".')
 @click.option("--limit", type=options.COUNT, help="Show no more than this many deals.")

@@ -8,9 +8,14 @@ from simkit_cli import options, output
 
 
 @click.command("report")
-@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=Path)
+@click.argument(
+    "folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
 @click.option(
-    "--out", type=Path, metavar="DIR", help="The folder to write; by default one in the first DIR."
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder to write; by default one in the first DIR.",
 )
 @options.title_option
 @options.json_option

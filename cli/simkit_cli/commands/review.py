@@ -6,14 +6,15 @@ from typing import Any
 import click
 
 from simkit import SimkitError
+from simkit.frontend import defaults
 from simkit_cli import options, output, playing
 
 
 @click.command("review")
-@click.argument("source", metavar="(FILE | DIR)")
+@click.argument("source", metavar="(FILE | DIR)", type=options.NAME_OR_PATH)
 @options.deal_range_option
 @options.seat_option
-@options.judging_options(worlds=800)
+@options.judging_options(defaults.REVIEW_WORLDS)
 @click.option("--report", is_flag=True, help="Also write a page on which to step through the deal.")
 @options.out_option
 @playing.trust_option

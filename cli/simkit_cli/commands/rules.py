@@ -6,7 +6,7 @@ from simkit_cli import options, output
 
 
 @click.command("rules")
-@click.argument("game", required=False)
+@click.argument("game", required=False, type=options.NAME_OR_PATH)
 @options.players_option
 @options.rule_option
 @click.option("--toml", "as_toml", is_flag=True, help="Print a commented rule file to start from.")

@@ -4,16 +4,17 @@ from pathlib import Path
 
 import click
 
+from simkit.frontend import defaults
 from simkit_cli import options, output
 
 
-@click.command("runs")
+@click.command("runs", epilog=f"Without DIR, they are those in {defaults.PARENT}.")
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 @options.json_option
 def command(folder: Path | None, as_json: bool) -> None:
     """List the folders of runs and of all other work, with what each holds.
 
-    They are those in DIR, or else in results/runs. A damaged one is named, and nothing is changed.
+    They are those in DIR. A damaged one is named, and nothing is changed.
     """
     from simkit_analysis import runs
 

@@ -8,7 +8,7 @@ ILLEGAL = 1
 
 
 @click.command("score")
-@click.argument("file")
+@click.argument("file", type=options.NAME_OR_PATH)
 @options.json_option
 def command(file: str, as_json: bool) -> None:
     """Check and score the deal logs in FILE (- for standard input).

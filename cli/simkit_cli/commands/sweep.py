@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from simkit.frontend import DEFAULT_POLICY, plain_name, quoted
+from simkit.frontend import DEFAULT_POLICY, defaults, plain_name, quoted
 from simkit_cli import options, output, playing
 
 
@@ -32,13 +32,12 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
     help="A rule, players, or a part or parameter of the first policy, with a list (0,2,4) or a "
     "range (0..4, 100..500:100). Once or twice, for at most 400 settings.",
 )
-@click.option(
+@options.naming_policy(
     "--policy",
     "policies",
-    metavar="P",
     multiple=True,
     help="A policy's name or file. One plays both sides; two play every deal both ways round. "
-    f"The default is {DEFAULT_POLICY}, or with --retrain master.",
+    f"The default is {DEFAULT_POLICY}, or with --retrain {defaults.SWEEP_LEARNER}.",
 )
 @click.option(
     "--retrain",
@@ -48,10 +47,13 @@ def _varied(_ctx: object, _param: object, settings: Sequence[str]) -> dict[str, 
 @click.option(
     "--trainings",
     type=options.COUNT,
-    help="With --retrain, how many times to train for each setting (2). More narrow the intervals.",
+    help=f"With --retrain, how many times to train for each setting ({defaults.SWEEP_TRAININGS}). "
+    "More narrow the intervals.",
 )
 @click.option(
-    "--deals", type=options.COUNT, help="Deals for each setting (20,000); pairs, with two policies."
+    "--deals",
+    type=options.COUNT,
+    help=f"Deals for each setting ({defaults.SWEEP_DEALS:,}); pairs, with two policies.",
 )
 @options.matches_option
 @playing.run_options

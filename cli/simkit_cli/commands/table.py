@@ -12,7 +12,7 @@ from simkit_cli import options, output, playing
 
 
 @click.command("table")
-@click.argument("source", metavar="[GAME | DIR]", required=False)
+@click.argument("source", metavar="[GAME | DIR]", required=False, type=options.NAME_OR_PATH)
 @click.option(
     "--port", type=options.integer(0, 65535), default=0, help="By default, any that is free."
 )

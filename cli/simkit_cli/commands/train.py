@@ -4,17 +4,17 @@ from typing import Any
 
 import click
 
+from simkit.frontend import defaults
 from simkit_cli import options, output, playing
 
 
 @click.command("train")
 @options.game_argument
-@click.option(
-    "--from", "start", metavar="P", help="Start from this player, such as blitz, not from nothing."
+@options.naming_policy(
+    "--from", "start", help="Start from this player, such as blitz, not from nothing."
 )
-@click.option(
+@options.naming_policy(
     "--against",
-    metavar="P",
     multiple=True,
     help="Train only against this policy. May be repeated. The default is `league`: itself, its "
     "past selves and scripted players. `itself` is self-play alone, and `handover` is self-play in "
@@ -24,13 +24,19 @@ from simkit_cli import options, output, playing
     "--kind",
     metavar="NAME",
     help="blitz, master, or grandmaster, which also learns to read hands. The default is "
-    "that of --from, or else master.",
+    f"that of --from, or else {defaults.TRAIN_KIND}.",
 )
-@click.option("--deals", type=options.COUNT, help="Deals to train on (500,000).")
+@click.option("--deals", type=options.COUNT, help=f"Deals to train on ({defaults.TRAIN_DEALS:,}).")
 @click.option(
-    "--width", type=options.COUNT, help="The network's size: 64 (the default), 128, 192 or 256."
+    "--width",
+    type=options.COUNT,
+    help="The network's size: 64, 128, 192 or 256. By default that of --from, or else the least.",
 )
-@click.option("--check", type=options.COUNT, help="Fresh pairs of deals for the verdict (10,000).")
+@click.option(
+    "--check",
+    type=options.COUNT,
+    help=f"Fresh pairs of deals for the verdict ({defaults.TRAIN_CHECK:,}).",
+)
 @playing.search_options
 def command(as_json: bool, **others: Any) -> None:
     """Train a player like blitz, master or grandmaster, for any rules or against any policy.

@@ -4,17 +4,18 @@ from typing import Any
 
 import click
 
+from simkit.frontend import defaults
 from simkit_cli import options, output, playing
 
 
 @click.command("tune")
 @options.game_argument
-@click.argument("policy", metavar="P")
-@click.option(
+@click.argument("policy", metavar="P", type=options.NAME_OR_PATH)
+@options.naming_policy(
     "--against",
-    metavar="P",
     multiple=True,
-    help="An opponent. May be repeated. By default: the untuned policy, club and greedy.",
+    help="An opponent. May be repeated. By default: the untuned policy, "
+    f"{' and '.join(defaults.TUNE_OPPONENTS)}.",
 )
 @click.option(
     "--only",
@@ -23,23 +24,34 @@ from simkit_cli import options, output, playing
     help='Tune only these parameters, as in min_pile or "risk*,bait". May be repeated.',
 )
 @click.option(
-    "--deals", type=options.COUNT, help="Pairs of deals for each candidate and opponent (500)."
+    "--deals",
+    type=options.COUNT,
+    help=f"Pairs of deals for each candidate and opponent ({defaults.TUNE_DEALS:,}).",
 )
 @click.option(
     "--matches", type=options.COUNT, help="Pairs of whole matches instead, to tune the win rate."
 )
-@click.option("--generations", type=options.COUNT, help="How many generations to play (80).")
 @click.option(
-    "--population", type=options.COUNT, help="Candidates in a generation (4 to about 15)."
+    "--generations",
+    type=options.COUNT,
+    help=f"How many generations to play ({defaults.TUNE_GENERATIONS}).",
 )
 @click.option(
-    "--step", type=float, metavar="SHARE", help="The first steps, as a share of each range (0.15)."
+    "--population",
+    type=options.COUNT,
+    help="Candidates in a generation. By default, more for more parameters.",
+)
+@click.option(
+    "--step",
+    type=float,
+    metavar="SHARE",
+    help=f"The first steps, as a share of each range ({defaults.TUNE_STEP}).",
 )
 @click.option(
     "--check",
     type=options.COUNT,
-    help="Fresh pairs against each opponent to measure the gain (50,000, or 25 times the "
-    "--deals or --matches that you give).",
+    help=f"Fresh pairs against each opponent to measure the gain ({defaults.TUNE_CHECK:,}, or "
+    f"{defaults.TUNE_CHECK_FACTOR} times the --deals or --matches that you give).",
 )
 @options.totals_option
 @playing.search_options

@@ -1,14 +1,11 @@
 """A game against the computer players, as the person may see it, in `simkit play`'s folder."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
-
-from msgspec.structs import replace
 
 from simkit.cards import NO_CARD
 from simkit.engine.convert import cards_of, counted_in, members
@@ -27,7 +24,6 @@ from simkit.notation.melds import BothMelds
 from simkit.notation.moves import drawn_from
 from simkit.notation.telling import seat_titles
 from simkit.runs.playing.searches import started
-from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import Threads
 from simkit.store.folder import reopened
 from simkit_analysis.coaching.saved_game import SEAT, SavedGame
@@ -40,6 +36,7 @@ from simkit_analysis.report.position import (
     sorted_fan,
 )
 from simkit_analysis.sitting.live import LiveSitting
+from simkit_analysis.sitting.play import SittingRequest
 from simkit_cli.table.clicks import clicked_orders, let_melds_take_cards
 from simkit_cli.table.review import review_of
 from simkit_cli.table.rule_words import plain_notes
@@ -156,6 +153,7 @@ class GameSession(Session):
     def __init__(self, folder: Path, trust: bool, pool: Threads) -> None:
         with reopened(folder, SavedGame, trust) as (_, saved):
             super().__init__(title_of(saved), folder)
+        self.begun_as = saved
         self._folder, self._trust, self._pool = folder, trust, pool
         self._titles, self.by_suit = seat_titles(saved.players, SEAT), False
         self._stored = b""  # what the folder held when `_sitting` was last in step with it
@@ -163,9 +161,10 @@ class GameSession(Session):
         self._deal = 0  # the one that is shown, which waits at its end for the person
 
     @classmethod
-    def begin(cls, saved: SavedGame, out: str | os.PathLike[str] | None, pool: Threads) -> Self:
-        saved.check()
-        with started(out, saved) as (folder, _):
+    def begin(cls, request: SittingRequest, pool: Threads) -> Self:
+        """Make a new game's folder, and open it."""
+        saved = request.new_game()
+        with started(request.out, saved) as (folder, _):
             has_code = saved.runs_user_code
         return cls(folder, has_code, pool)
 
@@ -200,8 +199,9 @@ class GameSession(Session):
         if order == "review":
             return review_of(self, self._folder, SEAT)
         if order == "again":
-            anew = replace(sitting.saved, seed=choose_seed(None), deals=[], begun=None, hints=[])
-            following = self.begin(anew, None, self._pool)
+            saved = sitting.saved
+            alike = {key: getattr(saved, key) for key in ("against", "partner", "match", "totals")}
+            following = self.begin(SittingRequest(saved.rules, **alike), self._pool)
             following.by_suit = self.by_suit
             return following
         if order == "sort":

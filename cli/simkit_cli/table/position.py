@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems, quoted
 from simkit.inputs.values import parse_integer
@@ -13,9 +14,8 @@ from simkit.notation.positions.versions import KnownPosition, known_position
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import local_threads
 from simkit.store.files import FolderError
-from simkit.strategies.library import GRANDMASTER
 from simkit_analysis.coaching.advice import Advice
-from simkit_analysis.coaching.advise import WORLDS, advice_on, coach_for
+from simkit_analysis.coaching.advise import advice_on, coach_for
 from simkit_analysis.report.position import Button, DrawnPosition, drawn_position
 from simkit_analysis.sitting.position_draft import (
     HAND,
@@ -40,9 +40,9 @@ NUMBERS = (
 def _advice(known: KnownPosition) -> Advice:
     """Advise on a position, on threads of its own, so that no move of a game waits for it."""
     with local_threads(None, ()) as pool:
-        coach = coach_for(known.rules, GRANDMASTER, pool)
-        advice = advice_on(known, coach, pool, (), False, WORLDS, choose_seed(None))
-    return replace(advice, notes=plain_notes(known.rules, [GRANDMASTER], advice.notes))
+        coach = coach_for(known.rules, defaults.JUDGE, pool)
+        advice = advice_on(known, coach, pool, (), False, defaults.ADVISE_WORLDS, choose_seed(None))
+    return replace(advice, notes=plain_notes(known.rules, [defaults.JUDGE], advice.notes))
 
 
 def _value(words: str) -> int | str:

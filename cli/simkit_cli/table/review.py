@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from simkit import defaults
 from simkit.runs.workers.pool import count_threads
-from simkit.strategies.library import GRANDMASTER
 from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.review_page import MAX_DEALS, review_html
 from simkit_analysis.coaching.review_rows import DealReview
@@ -42,7 +42,7 @@ class ReviewSession(Session):
         with closing(found):
             for deal in islice(found, MAX_DEALS):
                 # One by one, so that an error loses none. The table counts its deals from 1.
-                notes = plain_notes(deal.log.rules, [GRANDMASTER], deal.notes)
+                notes = plain_notes(deal.log.rules, [defaults.JUDGE], deal.notes)
                 self.reviews.append(replace(deal, deal=deal.deal + bool(self.origin), notes=notes))
         self._has_more = len(self.reviews) == MAX_DEALS
 

@@ -17,12 +17,13 @@ import waitress
 from waitress import wasyncore
 from werkzeug.wrappers import Response
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.policies.policy import Policy
+from simkit.rules.presets import GAMES
 from simkit.rules.ruleset import Rules
-from simkit.runs.request.arguments import rules_in_force
 from simkit.runs.workers.jobs import local_threads
-from simkit_analysis.sitting.live import new_game
+from simkit_analysis.sitting.play import SittingRequest
 from simkit_cli.table.app import MAX_UPLOAD, application
 from simkit_cli.table.saved_work import kind_in
 from simkit_cli.table.sessions import SessionStore
@@ -68,12 +69,12 @@ def open_table(
     source: str | os.PathLike[str] | Rules | None = None,
     *,
     port: int = 0,
-    against: str | Policy = "master",
-    partner: str | Policy = "master",
+    against: str | Policy = defaults.COMPUTER_PLAYER,
+    partner: str | Policy = defaults.COMPUTER_PLAYER,
     match: bool = False,
     players: int | None = None,
     rules: Mapping[str, object] | None = None,
-    totals: tuple[int, int] = (0, 0),
+    totals: tuple[int, int] = defaults.TOTALS,
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
     trust: bool = False,
@@ -95,8 +96,19 @@ def open_table(
         if is_folder:
             store.reopen(Path(str(source)))
         elif source is not None:
-            in_force = rules_in_force(source, players, rules)
-            store.begin_game(new_game(in_force, against, partner, match, totals, seed), out)
+            store.begin_game(
+                SittingRequest(
+                    source,
+                    against=against,
+                    partner=partner,
+                    match=match,
+                    players=players,
+                    rules=rules,
+                    totals=totals,
+                    seed=seed,
+                    out=out,
+                )
+            )
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
         store.warm_up()
         with _serving(guarded(application(store), port, token), listener):
@@ -122,9 +134,7 @@ def redirect_file(url: str) -> Iterator[str]:
 
 
 def _is_kept(path: Path) -> bool:
-    """A folder that merely has a game's name, such as `samba`, doesn't hide the game."""
-    from simkit.rules.presets import GAMES
-
+    """Whether a source is a folder. One that merely has a game's name doesn't hide the game."""
     return os.path.isdir(path) and (str(path) not in GAMES or bool(kind_in(path)))
 
 

@@ -1,7 +1,6 @@
 """All that is open at one table, and the ways to open more."""
 
 import logging
-import os
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -24,7 +23,7 @@ from simkit.runs.request.arguments import as_policy
 from simkit.runs.workers.jobs import Threads
 from simkit.strategies.library import POLICIES
 from simkit_analysis.coaching.saved_game import SavedGame
-from simkit_analysis.sitting.live import new_game
+from simkit_analysis.sitting.play import SittingRequest
 from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import RecordDraft
 from simkit_cli.table import warming
@@ -41,12 +40,12 @@ STRENGTHS = {
     "greedy": "a beginner",
     "club": "a sound club player",
     "expert": "a good player",
-    "search": "better, but slow",
     "blitz": "strong",
-    "master": "very strong",
-    "grandmaster": "the strongest",
+    "master": "strong",
+    "grandmaster": "the strongest in most games",
+    "search": "looks ahead, and is slow",
 }
-"""In words for the first page, from the weakest up."""
+"""In words for the first page, which claim no more than docs/strength.md has measured."""
 
 
 class SessionStore:
@@ -115,8 +114,10 @@ class SessionStore:
         self.number_of(session)
         return session
 
-    def begin_game(self, saved: SavedGame, out: str | os.PathLike[str] | None = None) -> Session:
-        self.number_of(session := GameSession.begin(saved, out, self._pool))
+    def begin_game(self, request: SittingRequest) -> Session:
+        """Deal a new game, and let the first page offer its choices next time."""
+        self.number_of(session := GameSession.begin(request, self._pool))
+        saved = session.begun_as
         changes = {name: value_text(value) for name, value in saved.rules.changes().items()}
         self.chosen = {
             **changes,
@@ -146,7 +147,9 @@ class SessionStore:
             against, partner = (
                 self._policy(form.get(key, self.chosen[key])) for key in ("against", "partner")
             )
-            return self.begin_game(new_game(rules, against, partner, "match" in form, (0, 0), None))
+            return self.begin_game(
+                SittingRequest(rules, against=against, partner=partner, match="match" in form)
+            )
         with self._uploaded(upload) as (name, path):
             file = TextFile(path)
             file.expect(Kind.RECORD, Kind.LOGS if order == "review" else Kind.POSITION)

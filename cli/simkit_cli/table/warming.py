@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+from simkit import defaults
 from simkit.engine.turn_loop import play_on
 from simkit.inputs.messages import Problems
 from simkit.native import ahead
@@ -15,7 +16,8 @@ from simkit.policies.shipped import built_in_policy
 from simkit.rules.ruleset import preset_rules
 from simkit_analysis.coaching.review import review
 from simkit_analysis.coaching.screening import MIN_WORLDS
-from simkit_analysis.sitting.live import new_game, sit_down
+from simkit_analysis.sitting.live import sit_down
+from simkit_analysis.sitting.play import SittingRequest
 from simkit_cli.table.session import BackgroundJob
 
 _POSITION = 'game = "manzana"\nhand = "8 8 K K 5 J 2"\npile = "8"\ntheir_melds = ["Q Q Q"]'
@@ -26,9 +28,9 @@ def warm_up(job: BackgroundJob[None]) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         job.report("the rules and the computer players", 0)
         rules = preset_rules("manzana")
-        parts = built_in_policy("master", rules).parts.items()
+        parts = built_in_policy(defaults.COMPUTER_PLAYER, rules).parts.items()
         compile_together([play_on, *(code_of(role, part)[0] for role, part in parts)])
-        saved = new_game(rules, "master", "master", False, (0, 0), 1)
+        saved = SittingRequest(rules, seed=1).new_game()
         with sit_down(saved, Path(scratch, "game")) as sitting:
             list(sitting.play_on())
             sitting.apply(Order("stock"))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import polars as pl
 from msgspec.structs import replace
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.policies.policy import Policy
@@ -210,7 +211,7 @@ class RunRequest(RunFolderRequest[Run]):
     game's options. `summary_only` keeps a report's tallies in place of rows.
     """
 
-    NAME, DEALS = "run", 100_000
+    NAME, DEALS = "run", defaults.RUN_DEALS
     policies: Policies | None = None
 
     def carry_out(self) -> Run:

@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property, wraps
 from typing import Any, ClassVar, Generic, NamedTuple, ParamSpec, TypeVar
 
+from simkit import defaults
 from simkit.errors import InputError
 from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_integer
@@ -56,7 +57,7 @@ def as_function(task: Callable[P, Task[R]]) -> Callable[P, R]:
 
 
 @dataclass(frozen=True)
-class Request(Task[R]):
+class GameRequest(Task[R]):
     """What every command that plays into a folder is asked. A field is an option of its name."""
 
     FLAGS: ClassVar[Mapping[str, str]] = {}
@@ -68,8 +69,6 @@ class Request(Task[R]):
     rules: Mapping[str, object] | None = None
     seed: int | None = None
     out: FilePath | None = None
-    threads: int | None = None
-    progress: Progress | None = None
 
     @cached_property
     def in_force(self) -> Rules:
@@ -79,10 +78,6 @@ class Request(Task[R]):
     def chosen_seed(self) -> int:
         check_seed(seed := choose_seed(self.seed))
         return seed
-
-    @property
-    def execution(self) -> Execution:
-        return Execution(self.threads, progress=self.progress)
 
     def plan_fields(self, **settled: object) -> dict[str, Any]:
         """The fields that every `Plan` has."""
@@ -121,6 +116,18 @@ class Request(Task[R]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Request(GameRequest[R]):
+    """A request for work that the computer does alone."""
+
+    threads: int | None = None
+    progress: Progress | None = None
+
+    @property
+    def execution(self) -> Execution:
+        return Execution(self.threads, progress=self.progress)
+
+
+@dataclass(frozen=True, kw_only=True)
 class PlayRequest(Request[R]):
     """A request for some number of deals or matches."""
 
@@ -129,7 +136,7 @@ class PlayRequest(Request[R]):
 
     deals: int | None = None
     matches: int | None = None
-    totals: tuple[int, int] = (0, 0)
+    totals: tuple[int, int] = defaults.TOTALS
 
     @property
     def counted(self) -> str:
@@ -154,7 +161,7 @@ class PlayRequest(Request[R]):
         return parse_totals(self.totals)
 
     def command(self, **settled: object) -> str:
-        totals = any(self.starting_totals) and "{},{}".format(*self.starting_totals)
+        totals = totals_word(self.starting_totals)
         return super().command(**settled, **{self.counted: self.units}, totals=totals)
 
 
@@ -188,6 +195,11 @@ def policies_in(settled: Mapping[str, object]) -> list[Policy]:
     """The loaded policies among a request's fields."""
     lists = (value if isinstance(value, list | tuple) else [value] for value in settled.values())
     return [each for values in lists for each in values if isinstance(each, Policy)]
+
+
+def totals_word(totals: tuple[int, int]) -> str:
+    """The value of `--totals`, or nothing if it need not be given."""
+    return "" if totals == defaults.TOTALS else "{},{}".format(*totals)
 
 
 def rule_words(changes: Mapping[str, object]) -> list[str]:

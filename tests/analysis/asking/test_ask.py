@@ -165,6 +165,16 @@ def test_a_bad_question_is_named(plain, words, cause):
     assert cause in done.stderr
 
 
+def test_two_folders_need_an_expression_and_a_folder_hides_no_column(plain, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("other", "score"):
+        Path(name).mkdir()
+    for second in ("other", plain.path):
+        result = cli("ask", plain.path, second)
+        assert (result.exit_code, "The expression is missing" in result.stderr) == (2, True)
+    assert cli("ask", plain.path, "score").exit_code == 0
+
+
 def test_the_command_gives_json_and_a_chart(plain, tmp_path):
     folder = shutil.copytree(plain.path, tmp_path / "run")
     data = json.loads(

@@ -178,7 +178,7 @@ def test_one_pair_has_no_bounds():
         ("club gredy", "did you mean greedy"),
         ("club greedy --precision 0", "precision must be"),
         ("club greedy --precision nan", "precision must be"),
-        ("club greedy --precision 5 --matches 9", "can't be given together"),
+        ("club greedy --precision 5 --matches 9", "with deals and not matches"),
         ("club " * 41, "at most 40 policies"),
     ],
 )

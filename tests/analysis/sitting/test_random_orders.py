@@ -13,7 +13,7 @@ from simkit.engine.convert import cards_of
 from simkit.rules.presets import GAMES
 from simkit_analysis.coaching.screening import MIN_WORLDS
 from simkit_analysis.sitting import live
-from simkit_analysis.sitting.play import _converse
+from simkit_analysis.sitting.play import SittingRequest, _converse
 
 pytestmark = pytest.mark.slow
 LINES = 250
@@ -100,7 +100,9 @@ class Restless:
 
 def sit_restlessly(rules, seed, lines):
     dice, counts = random.Random(f"{rules.game} {seed}"), Counter()
-    saved = live.new_game(rules, "random", "random", True, (0, 0), seed)
+    saved = SittingRequest(
+        rules, against="random", partner="random", match=True, seed=seed
+    ).new_game()
     with live.sit_down(saved, None) as sitting:
         person = Restless(sitting, dice, lines, counts)
         _converse(sitting, person.ask, person.tell)

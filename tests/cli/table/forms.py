@@ -5,8 +5,7 @@ from html.parser import HTMLParser
 
 from werkzeug.datastructures import MultiDict
 
-from simkit import load_rules
-from simkit_analysis.sitting.live import new_game
+from simkit_analysis.sitting.play import SittingRequest
 from simkit_cli.table.app import application
 from simkit_cli.table.saved_work import kind_in
 from simkit_cli.table.session import BackgroundJob
@@ -87,7 +86,9 @@ class Visitor:
 
     def deal(self, game, seed, match=False, **rules):
         self.store.begin_game(
-            new_game(load_rules(game, None, rules), "random", "random", match, (0, 0), seed)
+            SittingRequest(
+                game, rules=rules, against="random", partner="random", match=match, seed=seed
+            )
         )
         self._go_to_the_newest()
 

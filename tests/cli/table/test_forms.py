@@ -14,6 +14,7 @@ import pytest
 from forms import Visitor
 
 import simkit
+from simkit import defaults
 from simkit.notation.cards import UNKNOWN
 from simkit.notation.logs.reading import parse_log
 from simkit.notation.logs.seat_logs import as_seen_by
@@ -51,7 +52,7 @@ KEYS = (
 @pytest.fixture
 def pool(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(position, "WORLDS", MIN_WORLDS)
+    monkeypatch.setattr(defaults, "ADVISE_WORLDS", MIN_WORLDS)
     monkeypatch.setattr(live, "HINT_WORLDS", MIN_WORLDS)
     monkeypatch.setattr(app, "PATIENCE", 400)
     with local_threads(None, ()) as threads:
@@ -262,7 +263,7 @@ def test_a_deal_waits_on_its_final_table_and_another_game_is_like_it(visitor):
     before = json.loads(visitor.saved)
     visitor.click("again")
     after = json.loads(visitor.saved)
-    assert {key for key in before if before[key] != after[key]} == {"seed", "deals"}
+    assert {key for key in before if before[key] != after[key]} == {"seed", "deals", "command"}
 
 
 def test_the_last_turns_of_a_spent_stock_are_announced(visitor):
