@@ -56,19 +56,19 @@ def finish(result: "Result", run: "Run | None", as_json: bool) -> None:
 
 
 def print_text(text: str = "") -> None:
-    """Lines of the result, as they are."""
+    """Print lines of the result, as they are."""
     click.echo(printable(text))
 
 
 def print_json(data: object) -> None:
-    """One line of JSON. Structs, dataclasses, paths and NumPy values will do; NaN is null."""
+    """Print a line of JSON. Structs, dataclasses, paths and NumPy values will do; NaN is null."""
     from simkit_analysis import to_json
 
     click.echo(to_json(data))
 
 
 def notice(text: str) -> None:
-    """A line for the person at the terminal, which is no part of the result."""
+    """Print a line for the person at the terminal, which is no part of the result."""
     print(printable(text), file=sys.stderr, flush=True)
 
 

@@ -3,8 +3,10 @@
 import math
 import re
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
+from types import MappingProxyType
 
 from simkit.errors import InputError
 
@@ -20,6 +22,31 @@ def naming(place: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+Labels = Mapping[str | tuple[str, bool], str]
+"""What a form calls each key of a file, and each switch when it is on or off."""
+_LABELS: ContextVar[Labels] = ContextVar("labels", default=MappingProxyType({}))
+
+
+@contextmanager
+def labelling(labels: Labels) -> Iterator[None]:
+    """Let the messages that are made within use a form's labels, and not a file's keys."""
+    token = _LABELS.set(labels)
+    try:
+        yield
+    finally:
+        _LABELS.reset(token)
+
+
+def key_name(key: str, mark: str = "") -> str:
+    """What a message calls a key of a rule or position file: its label, or itself between marks."""
+    return _LABELS.get().get(key, f"{mark}{key}{mark}")
+
+
+def switch_text(key: str, is_on: bool) -> str:
+    """How a message says that a switch is on or off: by its label, or as in `runs = true`."""
+    return _LABELS.get().get((key, is_on), f"{key} = {str(is_on).lower()}")
 
 
 _CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -66,12 +93,12 @@ class Problems:
         self.found: list[str] = []
 
     @contextmanager
-    def noting(self, place: str = "") -> Iterator[None]:
-        """Keep any `InputError` from within, and go on after the block."""
+    def noting(self, key: str = "") -> Iterator[None]:
+        """Keep any `InputError` from within, as that of any `key`, and go on after the block."""
         try:
             yield
         except InputError as error:
-            self.found.append(f"{place}: {error}" if place else str(error))
+            self.found.append(f"{key_name(key)}: {error}" if key else str(error))
 
     def raise_any(self) -> None:
         found = list(dict.fromkeys(self.found))

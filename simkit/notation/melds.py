@@ -70,7 +70,7 @@ def distinct_name(melds: Melds, number: int, rules: Options, added: Sequence[int
 
 
 def canasta_kind(cards: Sequence[int], rules: Options | Rules) -> str:
-    """One of `KIND_NAMES`, or nothing for a meld that is no canasta."""
+    """A meld's kind among `KIND_NAMES`, or nothing if it is no canasta."""
     ranks = set(map(rank_in, cards))
     if len(cards) < rules.canasta_size or ranks == {BLACK_THREE}:
         return ""

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from simkit.errors import InputError
-from simkit.inputs.messages import counted, listed, quoted
+from simkit.inputs.messages import counted, key_name, listed, quoted, switch_text
 from simkit.inputs.values import parse_name, plain_name
 from simkit.rules.presets import GAMES, preset
 
@@ -81,8 +81,12 @@ def check_kinds(rules: Any) -> None:
     of_a_rank = f"a canasta has {size} cards, and the game has {alike} of each rank"
     fewest_wilds = _fewest_wilds(rules)
     limits = [
-        ("sambas", not rules.runs, "a samba is a run, and runs = false"),
-        ("wild", not rules.wild_melds, "a wild canasta is a wild meld, and wild_melds = false"),
+        ("sambas", not rules.runs, f"a samba is a run, and {switch_text('runs', False)}"),
+        (
+            "wild",
+            not rules.wild_melds,
+            f"a wild canasta is a wild meld, and {switch_text('wild_melds', False)}",
+        ),
         (
             "sambas",
             rules.sambas_to_go_out > SUITS * (NATURAL_RANKS * rules.decks // size),
@@ -92,12 +96,13 @@ def check_kinds(rules: Any) -> None:
         (
             "dirty",
             not fewest_wilds,
-            "max_wilds, naturals_per_wild and the game's cards allow no canasta with a wild in it",
+            f"{key_name('max_wilds')}, {key_name('naturals_per_wild')} and the game's cards allow "
+            "no canasta with a wild in it",
         ),
         (
             "wild",
             rules.wild_to_go_out > 1 and not rules.twin_groups,
-            "a side has only one wild meld unless twin_groups = true",
+            f"a side has only one wild meld unless {switch_text('twin_groups', True)}",
         ),
     ]
     needed = rules.wild_to_go_out * size + rules.dirty_to_go_out * fewest_wilds
@@ -105,7 +110,7 @@ def check_kinds(rules: Any) -> None:
     limits += [(kind, needed > wilds, too_few) for kind in ("wild", "dirty")]
     for kind, is_impossible, cause in limits:
         if is_impossible and getattr(rules, option := f"{kind}_to_go_out"):
-            raise InputError(f"{option}: nobody could ever go out, because {cause}")
+            raise InputError(f"{key_name(option)}: nobody could ever go out, because {cause}")
 
 
 def _fewest_wilds(rules: Any) -> int:

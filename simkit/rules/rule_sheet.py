@@ -8,7 +8,7 @@ import textwrap
 
 import msgspec
 
-from simkit.inputs.messages import listed
+from simkit.inputs.messages import key_name, listed, switch_text
 from simkit.rules.option import Value, value_text
 from simkit.rules.presets import preset
 from simkit.rules.ruleset import OPTIONS, Rules, usual_options
@@ -27,25 +27,26 @@ def surprises(rules: Rules) -> list[str]:
     def alone(option: str, companion: str) -> bool:
         return option in changed and companion not in changed
 
+    def unless(option: str, switch: str) -> str:
+        return f"{key_name(option)} changes nothing unless {switch_text(switch, True)}."
+
+    no_bonus = "earns no bonus in this game. To give it one, set"
     notes = {
         f"A side with every red three still scores {rules.all_red_threes:,} for them, whatever "
-        "red_three_points is. To change that too, set all_red_threes.": (
-            alone("red_three_points", "all_red_threes")
-        ),
-        "A canasta of wilds earns no bonus in this game. To give it one, set wild_bonus.": (
+        f"{key_name('red_three_points')} is. To change that too, set "
+        f"{key_name('all_red_threes')}.": alone("red_three_points", "all_red_threes"),
+        f"A canasta of wilds {no_bonus} {key_name('wild_bonus')}.": (
             alone("wild_melds", "wild_bonus") and rules.wild_melds and not rules.wild_bonus
         ),
-        "A samba earns no bonus in this game. To give it one, set samba_bonus.": (
+        f"A samba {no_bonus} {key_name('samba_bonus')}.": (
             alone("runs", "samba_bonus") and rules.runs and not rules.samba_bonus
         ),
-        "wild_bonus changes nothing unless wild_melds = true.": (
+        unless("wild_bonus", "wild_melds"): (
             alone("wild_bonus", "wild_melds") and not rules.wild_melds
         ),
     }
     for option in ("samba_bonus", "capture_with_run", "top_onto_run"):
-        notes[f"{option} changes nothing unless runs = true."] = (
-            alone(option, "runs") and not rules.runs
-        )
+        notes[unless(option, "runs")] = alone(option, "runs") and not rules.runs
     return [note for note, holds in notes.items() if holds]
 
 

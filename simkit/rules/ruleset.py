@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 
 from simkit.errors import InputError
-from simkit.inputs.messages import listed, naming, quoted
+from simkit.inputs.messages import key_name, listed, naming, quoted
 from simkit.inputs.text import FilePath
 from simkit.inputs.values import parse_integer, parse_integers, parse_name, plain_name
 from simkit.rules.option import Option, Value, options_of
@@ -113,7 +113,7 @@ class Rules(msgspec.Struct, frozen=True):
         # The compiled engine trusts these ranges, so no way of making Rules may skip them.
         _check_table(self.game, self.players)
         for name, option in OPTIONS.items():
-            with naming(name):
+            with naming(key_name(name)):
                 option.check(getattr(self, name))
         _check_wilds(self)
         _check_opening(self)
@@ -211,7 +211,7 @@ def parse_options(options: Mapping[str, object]) -> dict[str, Value]:
         if plain_name(key) not in OPTIONS:
             refuse_unsupported_option(key)
         name = parse_name(key, OPTIONS, "option")
-        with naming(name):
+        with naming(key_name(name)):
             if name in values:
                 raise InputError("given twice")
             values[name] = OPTIONS[name].parse(value)
@@ -244,23 +244,28 @@ def _check_table(game: str, players: int) -> None:
         raise InputError(f"players: {game} is for {listed(sizes)} players, not {players}{why}")
 
 
+def _setting(rules: Rules, name: str) -> str:
+    return f"{key_name(name)} = {getattr(rules, name)}"
+
+
 def _check_wilds(rules: Rules) -> None:
     if rules.max_wilds > rules.canasta_size - 2:
         raise InputError(
-            f"max_wilds: {rules.max_wilds} is too many, because a canasta needs two naturals: "
-            f"with canasta_size = {rules.canasta_size} the most is {rules.canasta_size - 2}"
+            f"{key_name('max_wilds')}: {rules.max_wilds} is too many, because a canasta needs two "
+            f"naturals: with {_setting(rules, 'canasta_size')} the most is {rules.canasta_size - 2}"
         )
 
 
 def _check_opening(rules: Rules) -> None:
     limits, minimums = list(rules.opening_from), list(rules.opening_points)
+    steps = key_name("opening_from")
     if len(limits) > MAX_OPENING_LIMITS:
-        raise InputError(f"opening_from: at most {MAX_OPENING_LIMITS} totals, not {len(limits)}")
+        raise InputError(f"{steps}: at most {MAX_OPENING_LIMITS} totals, not {len(limits)}")
     if any(low >= high for low, high in pairwise(limits)):
-        raise InputError(f"opening_from: each total must be above the last, unlike {limits}")
+        raise InputError(f"{steps}: each total must be above the last, unlike {limits}")
     if len(minimums) != len(limits) + 1:
         raise InputError(
-            f"opening_points: it needs one number more than opening_from = {limits}, "
+            f"{key_name('opening_points')}: it needs one number more than {steps} = {limits}, "
             f"so {len(limits) + 1} and not {len(minimums)}"
         )
 
@@ -272,7 +277,7 @@ def _check_enough_cards(rules: Rules) -> None:
     needed = rules.players * rules.hand_size + 2 * rules.decks + pile
     if cards < needed:
         raise InputError(
-            f"too few cards: decks = {rules.decks} and jokers = {rules.jokers} make {cards}, but "
-            f"dealing hand_size = {rules.hand_size} to {rules.players} players with "
-            f"upcard = {rules.upcard} can take {needed}"
+            f"too few cards: {_setting(rules, 'decks')} and {_setting(rules, 'jokers')} make "
+            f"{cards}, but dealing {_setting(rules, 'hand_size')} to {rules.players} players with "
+            f"{_setting(rules, 'upcard')} can take {needed}"
         )

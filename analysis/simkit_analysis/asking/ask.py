@@ -206,7 +206,7 @@ def _groups(keys: list[Key], groupings: Sequence[str]) -> pl.Series:
 
 
 def _tidied(values: list[Any]) -> list[Any]:
-    """Whole numbers, if all of them are."""
+    """The values as whole numbers, if all of them are."""
     known = [value for value in values if value is not None]
     if all(isinstance(x, float) and x.is_integer() and abs(x) < 2**53 for x in known):
         return [None if value is None else int(value) for value in values]

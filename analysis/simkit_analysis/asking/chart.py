@@ -74,7 +74,7 @@ def answer_chart(
 
 
 def _curves(by: GroupAxis, points: Points, runs: Mapping[str, Points]) -> Figure:
-    """Groups along a scale. One that has no value stands apart at the right."""
+    """Draw the groups along a scale. One that has no value stands apart at the right."""
     figure, panels = style.figure(4.6 if runs else 3.4, 1 + bool(runs), sharex=True)
     places = by.values.cast(pl.Float64).to_numpy()
     least, most = np.nanmin(places), np.nanmax(places)
@@ -111,7 +111,7 @@ def _panels(
 def _points(
     axes: Axes, places: Any, points: Points, colour: str, across: bool, name: str = ""
 ) -> None:
-    """Points with their intervals, `across` the axes or up them. Small groups are hollow."""
+    """Draw points with intervals, `across` the axes or up them. Small groups are hollow."""
     ends = np.array(points.estimates, float)
     value, low, high = np.where(np.isfinite(ends), ends, np.nan).T
     (axes.hlines if across else axes.vlines)(places, low, high, color=colour, linewidth=1.3)

@@ -113,7 +113,7 @@ def _lower_halves(query: Query, histograms: Mapping[Any, Histogram]) -> GroupSum
 
 
 def _ranks(query: Query, lower: GroupSums, key: Any) -> tuple[int, ...]:
-    """Rising: of the two middle values, the interval's ends, and those at twice their reach."""
+    """The rising ranks of the two middle values, the interval's ends, and twice their reach."""
     cells = [each.moments for each in lower.over_all_units(key, query.run)]
     count, units = int(sum(c.base for c in cells)), lower.units(key)
     share, error = sum(cell.total for cell in cells) / count, standard_error(*cells)

@@ -1,7 +1,7 @@
 """The result of `advise`: its rows, and all that it says."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -28,6 +28,15 @@ from simkit_analysis.tables.numbers import Shown, plus_minus
 _DETAILS = 4  # ranks and suits, among those whose chances clearly change
 
 FEWEST_WORLDS = 20
+
+
+class TurnFigures(NamedTuple):
+    """A turn's figures as text."""
+
+    win: str
+    win_cost: str
+    points: str
+    cost: str
 
 
 class RankedTurn(msgspec.Struct, frozen=True):
@@ -60,6 +69,16 @@ class RankedTurn(msgspec.Struct, frozen=True):
     """Why it does worse than the best."""
     gist: str | None = None
     """The reason without its figures."""
+
+    def in_words(self, decimals: int = 1) -> TurnFigures:
+        """The figures with their ±. `decimals` is for the cost in chances."""
+        win_reach = max(self.win_high - self.win, self.win - self.win_low)
+        return TurnFigures(
+            plus_minus(self.win, win_reach, 1, percent=True),
+            plus_minus(self.win_cost, self.win_cost_high - self.win_cost, decimals, percent=True),
+            plus_minus(self.points, self.high - self.points, signed=True),
+            plus_minus(self.cost, self.cost_high - self.cost),
+        )
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -123,16 +142,9 @@ class Advice(msgspec.Struct, Result, frozen=True):
 
 
 def _row(turn: RankedTurn, is_best: bool) -> TableRow:
-    figures = (
-        plus_minus(
-            turn.win, max(turn.win_high - turn.win, turn.win - turn.win_low), 1, percent=True
-        ),
-        ""
-        if is_best
-        else plus_minus(turn.win_cost, turn.win_cost_high - turn.win_cost, 2, percent=True),
-        plus_minus(turn.points, turn.high - turn.points, signed=True),
-        "" if is_best else plus_minus(turn.cost, turn.cost_high - turn.cost),
-    )
+    figures = turn.in_words(2)
+    if is_best:
+        figures = figures._replace(win_cost="", cost="")
     marks = {"yours": turn.tried, "too close to call": turn.too_close}
     return turn.text, *map(Shown, figures), ", ".join(mark for mark in marks if marks[mark])
 

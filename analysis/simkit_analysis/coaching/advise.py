@@ -10,7 +10,6 @@ import numpy as np
 from simkit import defaults
 from simkit.inputs.messages import naming, quoted
 from simkit.inputs.text import FilePath
-from simkit.judging.choices import TurnChoice
 from simkit.judging.judge import Coach, Figures, Judge, RolloutValues
 from simkit.notation.cards import name_of
 from simkit.notation.logs.writing import logged_play
@@ -39,12 +38,10 @@ from simkit_analysis.coaching.screening import (
     over_worlds,
     roll_out,
     screened,
-    screening_values,
     wins_outright,
 )
 from simkit_analysis.coaching.sources import find_position
 from simkit_analysis.stats.intervals import LEVEL, Estimate
-from simkit_analysis.stats.paired import Floats
 
 FINALISTS = 6
 
@@ -78,7 +75,7 @@ def advise(
         coach = coach_for(known.rules, policy, pool, reading)
         own = [tries] if isinstance(tries, str) else tries
         advice = advice_on(known, coach, pool, own, points, worlds, seed)
-    return msgspec.structs.replace(advice, turn=turn)
+    return msgspec.structs.replace(advice, turn=turn, notes=[*advice.notes, *notes_on(coach)])
 
 
 def coach_for(rules: Rules, policy: str | Policy, pool: Threads, reading: bool = True) -> Coach:
@@ -100,6 +97,7 @@ def advice_on(
     worlds: int,
     seed: int,
 ) -> Advice:
+    """Screen a position's turns, and rank the best few together with the `tries`."""
     judge = Judge(coach, known.position, seed, by_points, known.versions)
     own = {}
     for text in tries:
@@ -110,22 +108,12 @@ def advice_on(
     if stand_ins.playable:  # turns that differ only in made-up suits are one to the player
         choices = list({judge.chooser.text(c, stand_ins): c for c in choices[::-1]}.values())[::-1]
     result_of(pool.submit(lambda: judge.can_truncate))
-
-    def sure(some: Sequence[TurnChoice], found: Sequence[Figures]) -> list[bool]:
-        """Which turns are sure to win the match, which a few worlds can't tell from nearly."""
-        return [not by_points and wins_outright(*each) for each in zip(some, found, strict=True)]
-
-    def values_of(some: Sequence[TurnChoice], first: int, count: int) -> Floats:
-        found = roll_out(judge, some, first, count, False, pool)
-        pairs = zip(found, sure(some, found), strict=True)
-        return np.array(
-            [screening_values(figures, by_points) + is_sure for figures, is_sure in pairs]
-        )
-
-    best_few = screened(choices, FINALISTS, worlds, values_of)
+    best_few = screened(judge, choices, FINALISTS, worlds, by_points, pool)
     finalists = list(({choice.result: choice for choice in best_few} | own).values())
     figures = roll_out(judge, finalists, 0, worlds, True, pool)
-    is_sure = sure(finalists, figures)
+    is_sure = [
+        not by_points and wins_outright(*each) for each in zip(finalists, figures, strict=True)
+    ]
     order, costs = _ranked(figures, is_sure, by_points)
     turns, top = [], order[0]
     for number in order:
@@ -133,12 +121,9 @@ def advice_on(
         given, why = choice.as_given(stand_ins), None
         if number != top:
             why = reason(judge, choice, finalists[top], figures[number], figures[top], stand_ins)
-        points, win = (
-            _less(best, own_figure, gap)
-            for best, own_figure, gap in zip(
-                figures[order[0]][:2], figures[number][:2], costs[number], strict=True
-            )
-        )
+        points = _less(figures[top].points, figures[number].points, cost)
+        win = _less(figures[top].wins, figures[number].wins, win_cost)
+        is_rival = number != top and is_sure[number] == is_sure[top]
         turns.append(
             RankedTurn(
                 judge.chooser.text(choice, stand_ins),
@@ -146,9 +131,7 @@ def advice_on(
                 None if given.discard is None else name_of(given.discard),
                 *points,
                 *cost,
-                number != top
-                and is_sure[number] == is_sure[top]
-                and (cost if by_points else win_cost).low <= 0,
+                is_rival and (cost if by_points else win_cost).low <= 0,
                 *Estimate(*np.clip(win, 0, 1).tolist()),
                 *win_cost,
                 [logged_play(play) for play in given.plays],
@@ -168,7 +151,7 @@ def advice_on(
         seed,
         "points" if by_points else "win",
         changes_of(*ranked[:2]) if order[1:] else [],
-        [*known.notes, *sized, *notes_on(coach)],
+        [*known.notes, *sized],
         result_of(pool.submit(reads_of, judge)),
         coach.policy.name,
     )

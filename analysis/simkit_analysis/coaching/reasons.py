@@ -22,6 +22,8 @@ LEAST_SHARE = 0.15  # of the cost, that an event must account for
 
 
 class Reason(NamedTuple):
+    """Why a turn is worse, in two forms."""
+
     gist: str
     """As a club player would say it."""
     measured: str

@@ -9,7 +9,6 @@ import numpy as np
 from simkit import defaults
 from simkit.engine.convert import game_of
 from simkit.engine.pack.rng import as_signed, branch
-from simkit.engine.scoring import final_score
 from simkit.engine.state import AFTER_TAKE, Position, Table
 from simkit.errors import InputError
 from simkit.inputs.messages import counted
@@ -36,6 +35,7 @@ from simkit_analysis.coaching.review_rows import (
     ReviewedTurn,
     SeatTotal,
     account_of,
+    total_cost,
 )
 from simkit_analysis.coaching.screening import (
     check_worlds,
@@ -43,12 +43,10 @@ from simkit_analysis.coaching.screening import (
     over_worlds,
     roll_out,
     screened,
-    screening_values,
     summed,
 )
 from simkit_analysis.coaching.sources import Found, legal_logs
 from simkit_analysis.stats.intervals import Estimate
-from simkit_analysis.stats.paired import Floats
 
 RIVALS = 3
 LUCK_SHARE = 2  # of the worlds, one in so many is used for luck
@@ -101,16 +99,6 @@ def review(
                 raise found.fault
 
 
-def scores_of(end: Scene) -> tuple[int, int] | None:
-    if not end.is_over:
-        return None
-    return (
-        end.log.scores
-        if end.log.seat is not None
-        else (final_score(end.table, 0), final_score(end.table, 1))
-    )
-
-
 class _Reviewer:
     def __init__(self, coach: Coach, found: Found, by_points: bool, worlds: int, seed: int) -> None:
         self._coach, self._log, self._by_points = coach, found.log, by_points
@@ -136,10 +124,11 @@ class _Reviewer:
         totals = []
         for seat in seats:
             own = [row for row in rows if row.seat == seat]
-            cost = summed([Estimate(row.cost, row.cost_low, row.cost_high) for row in own])
             mistakes = sum(row.mistake for row in own)
-            totals.append(SeatTotal(seat, *cost, *summed(lucks[seat]), len(own), mistakes))
-        notes, scores = [*self._found.notes, *notes_on(self._coach)], scores_of(scenes[-1])
+            totals.append(
+                SeatTotal(seat, *total_cost(own), *summed(lucks[seat]), len(own), mistakes)
+            )
+        notes, scores = list(self._found.notes), scenes[-1].scores
         if not scenes[-1].is_over:
             notes.append(f"This covers {counted(len(log.turns), 'turn')}, and not the whole deal.")
         elif not scores:
@@ -151,10 +140,11 @@ class _Reviewer:
             totals,
             self._worlds,
             self._seed,
-            notes,
+            [*notes, *notes_on(self._coach)],
             log,
             account,
             self._found.titles,
+            notes,
         )
 
     def _turn(self, scene: Scene) -> tuple[ReviewedTurn | None, Estimate]:
@@ -213,12 +203,8 @@ class _Reviewer:
                 return gap_between(one.wins, other.wins).times(rate)
             return gap_between(one.points, other.points)
 
-        def values_of(some: Sequence[TurnChoice], first: int, count: int) -> Floats:
-            found = roll_out(judge, some, first, count, False)
-            return np.array([screening_values(figures, not for_match) for figures in found])
-
         # The best is chosen on some worlds and measured on others, or its luck would be charged.
-        rivals = screened(list(choices.values()), RIVALS, worlds, values_of)
+        rivals = screened(judge, list(choices.values()), RIVALS, worlds, not for_match)
         rivals = [rival for rival in rivals if rival is not played]
         own, *others = roll_out(judge, [played, *rivals], -worlds - PILOT_WORLDS, worlds // 2, True)
         gains = [gain(other, own).value for other in others]
@@ -243,19 +229,13 @@ class _Reviewer:
         return False
 
     def _luck_of_draw(self, scene: Scene) -> Estimate:
-        gains, key = (
-            np.empty(min(self._worlds // LUCK_SHARE, MOST_LUCK_WORLDS)),
-            branch(as_signed(self._seed), -2 - scene.number),
-        )
-        draw_luck(
-            scene.table, scene.known(), self._log.seat is None, self._coach.advisor, key, gains
-        )
+        gains = np.empty(min(self._worlds // LUCK_SHARE, MOST_LUCK_WORLDS))
+        key, sees_all = branch(as_signed(self._seed), -2 - scene.number), self._log.seat is None
+        draw_luck(scene.table, scene.known(), sees_all, self._coach.advisor, key, gains)
         return over_worlds(gains)
 
     def _luck_of_deal(self, table: Table, seat: int) -> Estimate:
-        gains, key = (
-            np.empty(min(4 * self._worlds, MOST_LUCK_WORLDS)),
-            branch(branch(as_signed(self._seed), -1), seat),
-        )
+        gains = np.empty(min(4 * self._worlds, MOST_LUCK_WORLDS))
+        key = branch(branch(as_signed(self._seed), -1), seat)
         deal_luck(table, game_of(self._log.rules), seat, self._coach.advisor, key, gains)
         return over_worlds(gains)

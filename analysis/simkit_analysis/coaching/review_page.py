@@ -18,9 +18,7 @@ from simkit.notation.logs.scenes import Scene, scenes_of
 from simkit.notation.logs.transcript import how_it_ended, score_lines
 from simkit.notation.telling import YOU, seat_titles
 from simkit.store.files import write_whole
-from simkit_analysis.coaching.review import scores_of
-from simkit_analysis.coaching.review_rows import DealReview, account_of
-from simkit_analysis.coaching.screening import summed
+from simkit_analysis.coaching.review_rows import DealReview, account_of, total_cost
 from simkit_analysis.report.position import (
     DrawnPosition,
     card_symbols,
@@ -29,7 +27,6 @@ from simkit_analysis.report.position import (
     sorted_fan,
     templates,
 )
-from simkit_analysis.stats.intervals import Estimate
 from simkit_analysis.tables.subjects import game_title
 
 MAX_DEALS = 100
@@ -88,7 +85,7 @@ def review_html(
 def _deal(review: DealReview, drawing: Callable[[DrawnPosition], list[int]]) -> dict[str, Any]:
     log, scenes, own = review.log, list(scenes_of(review.log)), review.log.seat
     titles = review.titles or [f"Seat {seat}" for seat in range(log.rules.players)]
-    sides, scores = ["Side 0", "Side 1"], scores_of(scenes[-1])
+    sides, scores = ["Side 0", "Side 1"], scenes[-1].scores
     if own is not None:
         titles = review.titles or seat_titles(log.rules.players, own)
         sides = ["Your side" if side == side_of(own) else "Their side" for side in (0, 1)]
@@ -114,15 +111,7 @@ def _deal(review: DealReview, drawing: Callable[[DrawnPosition], list[int]]) -> 
     for seat in data["seats"]:
         rows = [row for row in review.turns if row.seat == seat["seat"]]
         seat["parts"] = [
-            list(
-                summed(
-                    [
-                        Estimate(r.cost, r.cost_low, r.cost_high)
-                        for r in rows
-                        if r.mistake == is_graded
-                    ]
-                )
-            )
+            total_cost(row for row in rows if row.mistake == is_graded)
             for is_graded in (True, False)
         ]
     return data
@@ -135,7 +124,7 @@ def _told(scene: Scene, titles: Sequence[str], sides: Sequence[str]) -> str:
     if not scene.is_over:
         return "The deal is not followed beyond here."
     told = [how_it_ended(scene.table.position, titles[scene.table.position.seat])]
-    less = "" if scores_of(scene) else ", less the cards in hand"
+    less = "" if scene.scores else ", less the cards in hand"
     for side, name in enumerate(sides):
         lines = score_lines(scene, side)
         items = ", ".join(f"{line.item} {line.points:+,}" for line in lines)

@@ -1,6 +1,6 @@
 """The result of a review. Costs, luck and margins are in points, with 95% intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -94,15 +94,17 @@ class DealReview(msgspec.Struct, Result, frozen=True):
     """None unless the scores are known."""
     titles: tuple[str, ...] = ()
     """What a typed record calls each seat."""
+    own_notes: Sequence[str] = ()
+    """Those of the notes that are on this deal, and not on its rules or its judge."""
 
     @property
     def mistakes(self) -> list[ReviewedTurn]:
-        """The biggest first."""
+        """The turns that were mistakes, the biggest first."""
         return sorted((row for row in self.turns if row.mistake), key=lambda row: -row.cost)
 
     def _fields(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self) | {"report": None}
-        del fields["log"], fields["titles"]
+        del fields["log"], fields["titles"], fields["own_notes"]
         return fields
 
     def document(self) -> Document:
@@ -141,6 +143,10 @@ def _brief(turn: str) -> str:
     return turn.replace(TAKE_WORDS["stock"], "draw")
 
 
+def total_cost(rows: Iterable[ReviewedTurn | SeatTotal]) -> Estimate:
+    return summed([Estimate(row.cost, row.cost_low, row.cost_high) for row in rows])
+
+
 def _cost(row: ReviewedTurn | SeatTotal) -> Shown:
     return Shown(plus_minus(row.cost, row.cost_high - row.cost))
 
@@ -172,14 +178,12 @@ def account_of(seats: Sequence[SeatTotal], scores: tuple[int, int], owner: str =
     """
     side, items = side_of(seats[0].seat), dict[str, Estimate]()
     for each in (side, 1 - side):
-        own, sign = (
-            [seat for seat in seats if side_of(seat.seat) == each],
-            1 if each == side else -1,
-        )
+        own = [seat for seat in seats if side_of(seat.seat) == each]
+        sign = 1 if each == side else -1
         whose = owner or (f"side {each}'s" if len(seats) > 1 else f"seat {seats[0].seat}'s")
         if own:
             luck = summed([Estimate(seat.luck, seat.luck_low, seat.luck_high) for seat in own])
-            cost = summed([Estimate(seat.cost, seat.cost_low, seat.cost_high) for seat in own])
+            cost = total_cost(own)
             items |= {f"{whose} luck": luck.times(sign), f"{whose} errors": cost.times(-sign)}
     margin = scores[side] - scores[1 - side]
     rest = summed([Estimate(margin, margin, margin), *(each.times(-1) for each in items.values())])

@@ -16,7 +16,10 @@ from simkit_analysis.stats.intervals import LEVEL, Estimate, student_quantile
 from simkit_analysis.stats.paired import Floats
 
 LAP = 4096
-"""World n is averaged into item n, counted round and round. So an item keeps to one version."""
+"""The most items in a turn's figures.
+
+World n is averaged into item n, counted round and round, so an item keeps to one version.
+"""
 BATCH = 128  # worlds for a thread at a time
 
 MIN_WORLDS, MAX_WORLDS = 100, 10_000_000
@@ -69,25 +72,29 @@ def check_worlds(worlds: int) -> None:
         raise InputError(f"worlds must be from {MIN_WORLDS} to {MAX_WORLDS:,}, not {worlds:,}")
 
 
-def screening_values(figures: Figures, by_points: bool) -> Floats:
-    """A turn's truncated values by world, which are good enough for dropping poor turns."""
-    return (
-        figures.points.truncated
-        if by_points
-        else figures.wins.truncated + TIE_BREAK * figures.points.truncated
-    )
-
-
 def wins_outright(choice: TurnChoice, figures: Figures) -> bool:
     """Whether a turn ends the deal, and with it wins the match in every world."""
     return choice.goes_out and bool(figures.wins.end.min() == 1)
 
 
+def _screening_value(choice: TurnChoice, figures: Figures, by_points: bool) -> float:
+    """A turn's mean truncated value, which is good enough for dropping poor turns."""
+    points = float(figures.points.truncated.mean())
+    if by_points:
+        return points
+    # A few worlds can't tell a sure win from a likely one, so that is put first.
+    return (
+        float(figures.wins.truncated.mean()) + TIE_BREAK * points + wins_outright(choice, figures)
+    )
+
+
 def screened(
+    judge: Judge,
     choices: Sequence[TurnChoice],
     keep: int,
     worlds: int,
-    values_of: Callable[[Sequence[TurnChoice], int, int], Floats],
+    by_points: bool,
+    pool: Threads | None = None,
 ) -> list[TurnChoice]:
     """The best few, best first, and among them the best of each take if there is room.
 
@@ -96,7 +103,8 @@ def screened(
     first, left, sums = worlds, list(choices), np.zeros(len(choices))
     while len(left) > keep:
         count = max(worlds // len(left), FEWEST_SCREENED)
-        sums = sums + values_of(left, first, count).mean(axis=1) * count
+        found = zip(left, roll_out(judge, left, first, count, False, pool), strict=True)
+        sums = sums + count * np.array([_screening_value(*each, by_points) for each in found])
         first += count
         order = np.argsort(-sums, kind="stable").tolist()
         leaders = {left[number].take: number for number in reversed(order)}.values()
@@ -107,6 +115,7 @@ def screened(
 
 
 def over_worlds(values: Floats, level: float = LEVEL) -> Estimate:
+    """The mean of a value for each world. One that is the same in all is exact."""
     if values.min() == values.max():
         return Estimate(*[float(values[0])] * 3)
     mean, error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))

@@ -41,15 +41,16 @@ notices = logging.getLogger("simkit")
 
 
 class Found(NamedTuple):
+    """A deal that was found in a source, with what the source says of it."""
+
     number: int
     log: DealLog
-    policies: tuple[str, ...] = ()
-    """By side, for the deals of a run."""
     fault: InputError | None = None
     """What cut the log short. It is to be raised once the good turns have been used."""
     notes: tuple[str, ...] = ()
+    """A typed record's assumptions."""
     begun: Turn | None = None
-    """For a typed record: its assumptions, and a last turn that is not finished."""
+    """A typed record's last turn, if that is not finished."""
     titles: tuple[str, ...] = ()
     """What a typed record calls each seat."""
     hints: tuple[GivenHint, ...] = ()
@@ -95,7 +96,7 @@ def find_logs(source: FilePath, deals: int | range | None, trust: bool) -> Itera
         if deals is None:
             raise InputError("say which of the folder's deals with --deal, as in --deal 0-4")
         for stored in replay(source, deals, trust=trust):
-            yield Found(stored["deal"], parse_log(stored), tuple(stored["policies"]))
+            yield Found(stored["deal"], parse_log(stored))
     elif _is_folder(source):
         hints: list[GivenHint] = []
         with suppress(InputError):  # any damage is told after the deals that are sound
@@ -160,7 +161,7 @@ def _of_record(file: TextFile) -> Iterator[_LazyLog]:
         with naming(file.name):
             log, slip, notes, begun, titles = read_deal(deal, Path(file.path).parent)
         fault = slip and InputError(f"{file.name}: {slip}")
-        return Found(number, log, (), fault, notes, begun, titles)
+        return Found(number, log, fault, notes, begun, titles)
 
     text = file.text(MAX_RECORD_SIZE)
     with naming(file.name):
@@ -175,7 +176,7 @@ def _of_file(file: FilePath, logs: Iterator[tuple[int, object]]) -> Iterator[_La
 
 
 def _number_of(data: object, place: int) -> int:
-    """The one that `simkit replay` gave it. Any other `deal` is somebody's note."""
+    """A log's number as `simkit replay` gave it, or else its place. Any other `deal` is a note."""
     for key, value in data.items() if isinstance(data, Mapping) else ():
         with suppress(InputError):
             if plain_name(key) == "deal" and 0 <= (number := parse_integer(value)) <= MAX_NUMBER:
@@ -201,7 +202,7 @@ def find_position(
     trust: bool,
     options: Mapping[str, object] | None = None,
 ) -> KnownPosition:
-    file = None if source != "-" and Path(source).is_dir() else TextFile(source)
+    file = None if _is_folder(source) else TextFile(source)
     if file:
         file.expect(*Kind)
     if file and file.kind is Kind.POSITION:

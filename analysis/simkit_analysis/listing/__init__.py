@@ -1,1 +1,1 @@
-"""The commands that only list or tell: `rules`, `policies`, `score` and `replay`."""
+"""The commands that only list or tell: `rules`, `policies`, `runs`, `score` and `replay`."""

@@ -102,7 +102,10 @@ def _turn_of(hint: Advice) -> Turn:
 
 
 class LiveSitting:
-    """Call `play_on` first, and again whenever `waits` is false, until the game is `finished`."""
+    """A game in its locked folder, which takes the person's orders and plays the other seats.
+
+    Call `play_on` first, and again whenever `waits` is false, until the game is `finished`.
+    """
 
     def __init__(self, folder: Path, saved: SavedGame, pool: Threads) -> None:
         self.folder, self.saved, self.rules, self._pool = folder, saved, saved.rules, pool
@@ -237,7 +240,7 @@ class LiveSitting:
 
     @property
     def _is_past(self) -> bool:
-        """Whether that deal was over before the game was last left."""
+        """Whether the deal on the table was over before the game was last left."""
         return len(self.over) + 1 < len(self.saved.deals)
 
     @contextmanager
@@ -313,7 +316,7 @@ class LiveSitting:
         return f"{seat_name(seat, self.rules.players)} {self.scenes[number].told(False)}."
 
     def _repeat_turn(self, twin: Table) -> None:
-        """The saved turn stands. Its policy is asked again only to use up its random numbers."""
+        """Make a saved turn again. Its policy is asked too, only to use up its random numbers."""
         seat = twin.position.seat
         with self._damage():
             make_saved_turn(self._dealer, self._turns[twin.position.turns])

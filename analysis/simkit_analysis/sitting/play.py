@@ -19,7 +19,6 @@ from simkit_analysis.coaching.reads import reads_text
 from simkit_analysis.coaching.saved_game import SavedGame
 from simkit_analysis.sitting.live import LiveSitting, Sitting, sit_again, sit_down
 from simkit_analysis.sitting.wording import HELP, prompt_for, table_text, with_symbols
-from simkit_analysis.tables.numbers import plus_minus
 from simkit_analysis.tables.subjects import game_title
 
 HINTS = 3
@@ -118,11 +117,10 @@ def _hear(typed: str, sitting: LiveSitting, tell: Tell) -> None:
             best, *others = sitting.hint().turns[:HINTS]
             tell(f"Hint: {best.text}")
             for turn in others:
-                cost = plus_minus(
-                    turn.win_cost, turn.win_cost_high - turn.win_cost, 1, percent=True
+                own = turn.in_words()
+                said = (
+                    f"{own.win_cost} of the match" if sitting.saved.match else f"{own.cost} points"
                 )
-                points = plus_minus(turn.cost, turn.cost_high - turn.cost)
-                said = f"{cost} of the match" if sitting.saved.match else f"{points} points"
                 tell(f"  or: {turn.text}  (costs {said})")
         case ["why"]:
             advice = sitting.hint()

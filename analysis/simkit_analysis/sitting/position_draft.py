@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import dropwhile
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from simkit.errors import InputError
 from simkit.notation.cards import MOST_CARDS, UNKNOWN, cards_line
@@ -25,7 +25,7 @@ def _size_words(sizes: range | None) -> str:
 
 
 def _is_given(value: object) -> bool:
-    """An empty field and a box with no tick say nothing, but a 0 does."""
+    """Whether a field says anything. An empty one and a box with no tick don't, but a 0 does."""
     if isinstance(value, list):
         return any(map(_is_given, value))
     return value is not False and value != ""
@@ -33,7 +33,8 @@ def _is_given(value: object) -> bool:
 
 @dataclass(frozen=True)
 class PositionDraft:
-    FILE: ClassVar[str] = "position.toml"
+    """The cards and the settings of a position file, as far as they are given."""
+
     rules: Rules
     cards: Mapping[str, Sequence[Sequence[int]]] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -69,7 +70,7 @@ class PositionDraft:
 
     @cached_property
     def typed(self) -> TypedPosition:
-        """Raises an `InputError` if a setting can't be read."""
+        """The draft as its file is read. Raises an `InputError` if a setting can't be."""
         return parse_position(self.text)
 
     def lists(self, key: str) -> list[Sequence[int]]:
@@ -81,7 +82,10 @@ class PositionDraft:
         return [*self.lists(key), ()][min(number, len(self.lists(key)))]
 
     def with_cards(self, place: Place, cards: Sequence[int]) -> Self:
-        """A place after the last meld begins a new one, and a meld with no card is gone."""
+        """The draft with these cards in a place.
+
+        A place after the last meld begins a new one, and a meld with no card is gone.
+        """
         if len(cards) > MOST_CARDS:
             raise InputError("no game has so many cards")
         (key, number), lists = place, self.lists(place[0])

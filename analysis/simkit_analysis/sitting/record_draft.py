@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile, zip_longest
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 from simkit.cards import TAKES
 from simkit.errors import InputError
@@ -77,7 +77,6 @@ class RecordDraft:
     Its text holds all of it, since comments keep the place and the half-made turns.
     """
 
-    FILE: ClassVar[str] = "record.txt"
     lines: tuple[str, ...]
     first: str = ""
     """Who began, unless that was the record's own seat."""
@@ -150,14 +149,8 @@ class RecordDraft:
         typed = self.lines[line.number - 1]
         comment = typed[len(without_comment(typed).rstrip()) :]
         new = f"{words}{comment}" if words else comment.strip()
-        return replace(
-            self,
-            lines=(
-                *self.lines[: line.number - 1],
-                *filter(None, [new]),
-                *self.lines[line.number :],
-            ),
-        )
+        above, below = self.lines[: line.number - 1], self.lines[line.number :]
+        return replace(self, lines=(*above, *filter(None, [new]), *below))
 
     def _with_new_line(self, words: str, before: Iterable[RecordLine]) -> Self:
         """The draft with a line above the first of these, or else at the end."""

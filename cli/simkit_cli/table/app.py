@@ -17,7 +17,6 @@ from simkit.store.files import FolderError
 from simkit_analysis.coaching.reads import reads_text
 from simkit_analysis.coaching.review_page import review_html
 from simkit_analysis.report.position import card_symbols, templates
-from simkit_analysis.tables.numbers import plus_minus
 from simkit_cli.output import RED_CARD
 from simkit_cli.table import warming
 from simkit_cli.table.review import ReviewSession
@@ -58,7 +57,6 @@ _pages.filters |= {
     "cards_text": cards_text,
 }
 _pages.globals |= {
-    "plus_minus": plus_minus,
     "reads_text": reads_text,
     "house_rules": house_rules,
     "rules_in_brief": rules_in_brief,

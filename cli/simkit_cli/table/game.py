@@ -237,8 +237,10 @@ class GameSession(Session):
         is_last = sitting.finished and len(sheets) == len(self._sheets)
         if sheet:
             table, buttons = final_table(scenes[-1], self.by_suit), list[Button]()
+            prompt = sitting.outcome if is_last else sheet.ending
         else:
             table, buttons = own_table(sitting, scenes[last + 1], self.by_suit)
+            prompt = prompt_in(sitting.position)
             table.hand.buttons = [
                 Button("sort", f"Sort by {'rank' if self.by_suit else 'suit'}", "S")
             ]
@@ -249,11 +251,7 @@ class GameSession(Session):
             "table": table,
             "frames": [table_after(*move, self.by_suit) for move in moves],
             "buttons": buttons,
-            "prompt": sitting.outcome
-            if is_last
-            else sheet.ending
-            if sheet
-            else prompt_in(sitting.position),
+            "prompt": prompt,
             "turns": turns,
             "last": last,
             "deal": self._deal + 1,

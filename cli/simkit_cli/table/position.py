@@ -7,13 +7,12 @@ from msgspec.structs import replace
 
 from simkit import defaults
 from simkit.errors import InputError
-from simkit.inputs.messages import Problems, quoted
+from simkit.inputs.messages import Problems, labelling, quoted
 from simkit.inputs.values import parse_integer
 from simkit.notation.positions.sizes import hand_names
 from simkit.notation.positions.versions import KnownPosition, known_position
 from simkit.runs.request.spec import choose_seed
 from simkit.runs.workers.jobs import local_threads
-from simkit.store.files import FolderError
 from simkit_analysis.coaching.advice import Advice
 from simkit_analysis.coaching.advise import advice_on, coach_for
 from simkit_analysis.report.position import Button, DrawnPosition, drawn_position
@@ -27,9 +26,10 @@ from simkit_analysis.sitting.position_draft import (
     Place,
     PositionDraft,
 )
+from simkit_analysis.sitting.saved_drafts import SavedPositionDraft
 from simkit_cli.table.clicks import let_cards_be_lifted, one_card, picker, without
 from simkit_cli.table.drafts import DraftSession
-from simkit_cli.table.rule_words import POSITION_LABELS, plain_notes, with_labels
+from simkit_cli.table.rule_words import FORM_LABELS, POSITION_LABELS, plain_notes
 from simkit_cli.table.session import Form
 
 NUMBERS = (
@@ -42,7 +42,7 @@ def _advice(known: KnownPosition) -> Advice:
     with local_threads(None, ()) as pool:
         coach = coach_for(known.rules, defaults.JUDGE, pool)
         advice = advice_on(known, coach, pool, (), False, defaults.ADVISE_WORLDS, choose_seed(None))
-    return replace(advice, notes=plain_notes(known.rules, [defaults.JUDGE], advice.notes))
+    return replace(advice, notes=[*advice.notes, *plain_notes(known.rules, [defaults.JUDGE])])
 
 
 def _value(words: str) -> int | str:
@@ -63,7 +63,7 @@ def _settings(form: Form) -> dict[str, Any]:
 
 
 class PositionSession(DraftSession[PositionDraft]):
-    TEMPLATE = "setting_up.html"
+    TEMPLATE, SAVED = "setting_up.html", SavedPositionDraft
     _place: Place = HAND, 0
     """Where the next card goes."""
 
@@ -82,15 +82,8 @@ class PositionSession(DraftSession[PositionDraft]):
             raise InputError("there is no such place")
         return place
 
+    @labelling(FORM_LABELS)
     def apply(self, order: str, form: Form) -> None:
-        try:
-            self._apply(order, form)
-        except FolderError:
-            raise
-        except InputError as error:
-            raise InputError(with_labels(str(error))) from None
-
-    def _apply(self, order: str, form: Form) -> None:
         draft, place = self.draft.with_settings(_settings(form)), self._place
         match order.split():
             case ["undo"]:

@@ -26,6 +26,7 @@ from simkit_analysis.report.position import (
 )
 from simkit_analysis.sitting.position_draft import PositionDraft
 from simkit_analysis.sitting.record_draft import START, RecordDraft
+from simkit_analysis.sitting.saved_drafts import SavedRecordDraft
 from simkit_cli.table.clicks import (
     clicked_orders,
     let_cards_be_lifted,
@@ -61,7 +62,7 @@ def _with_true_scores(draft: RecordDraft) -> RecordDraft:
 
 
 class RecordSession(DraftSession[RecordDraft]):
-    TEMPLATE = "recording.html"
+    TEMPLATE, SAVED = "recording.html", SavedRecordDraft
 
     def __init__(self, draft: RecordDraft, folder: Path | None = None) -> None:
         super().__init__(draft, folder)
@@ -191,9 +192,8 @@ class RecordSession(DraftSession[RecordDraft]):
         is_own, melds = mover == reading.seat, drawn.ours
         if not reading.is_over:
             drawn.hand.fans[0].can_choose = is_own
-            let_melds_take_cards(
-                melds := melds if side_of(mover - reading.seat) == 0 else drawn.theirs
-            )
+            melds = drawn.theirs if side_of(mover - reading.seat) else drawn.ours
+            let_melds_take_cards(melds)
         takes = [Button("drew", "Drew", "D"), Button("capture", "Captured", "C")]
         rare = [Button("top", "Took the top card", "T"), Button("pass", "Passed", "P")]
         plays = [Button("meld", "Melded", "M"), Button("discard", "Discarded", "X")]

@@ -1,18 +1,17 @@
 """The rules and a position's keys in a card player's words, for somebody who only clicks."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from simkit.cards import FOUR, JOKER, KING, RANK_POINTS, TWO
-from simkit.inputs.messages import counted, listed
+from simkit.inputs.messages import Labels, counted, labelling, listed
 from simkit.notation.melds import KIND_NAMES
 from simkit.policies.policy import Policy
 from simkit.rules.option import Value, value_text
 from simkit.rules.rule_sheet import surprises
 from simkit.rules.ruleset import OPTIONS, Rules, usual_options
 from simkit.runs.request.arguments import as_policy
-from simkit.runs.request.caveats import caveat, caveats
+from simkit.runs.request.caveats import caveat
 from simkit.runs.request.spec import Cell
 
 COMMON = (
@@ -32,6 +31,9 @@ LABELS = {name: option.meaning.removesuffix(".") for name, option in OPTIONS.ite
 }
 POSITION_LABELS = {
     "drawn": "I have already drawn",
+    "hand": "Your hand",
+    "pile": "The pile",
+    "known": "Known cards",
     "our_melds": "Your side's melds",
     "their_melds": "Their melds",
     "other_hands": "The other hands",
@@ -57,7 +59,15 @@ _CHOICES = {
     },
     "joins": {"all": "any", "groups": "all but runs"},
 }
-_KEY = re.compile(r"(?P<tick>drawn = (?:true|false))|`?\b(?P<key>\w+_\w+|\w+(?=`| = |: ))\b`?")
+_QUOTED: Labels = {key: f"“{label}”" for key, label in (LABELS | POSITION_LABELS).items()}
+FORM_LABELS: Labels = {
+    **_QUOTED,
+    **{(name, True): f"{_QUOTED[name]} is yes" for name in OPTIONS},
+    **{(name, False): f"{_QUOTED[name]} is no" for name in OPTIONS},
+    ("drawn", True): f"a tick at {_QUOTED['drawn']}",
+    ("drawn", False): f"no tick at {_QUOTED['drawn']}",
+}
+"""What messages call the fields of the table's forms."""
 
 
 class RuleField(NamedTuple):
@@ -87,26 +97,11 @@ def rule_fields(game: str, players: int) -> list[RuleField]:
     return fields
 
 
-def with_labels(message: str) -> str:
-    """A message in which each key of a rule file or a position file has its field's label."""
-
-    def label(found: re.Match[str]) -> str:
-        if tick := found["tick"]:
-            return f"{'a' if tick.endswith('true') else 'no'} tick at “{POSITION_LABELS['drawn']}”"
-        known = (LABELS | POSITION_LABELS).get(found["key"])
-        return f"“{known}”" if known else found["key"].replace("_", " ")
-
-    return _KEY.sub(label, message)
-
-
-def plain_notes(
-    rules: Rules, players: Sequence[str | Policy], notes: Sequence[str] = ()
-) -> list[str]:
-    """Some notes and those on the rules and the players, with no keys and no commands to type."""
+def plain_notes(rules: Rules, players: Sequence[str | Policy]) -> list[str]:
+    """The notes on the rules and the players, with no keys and no commands to type."""
     one, other = (as_policy(each, rules) for each in (players[0], players[-1]))
-    cell = Cell(rules, (one, other), 0)
-    own = [note for note in notes if note not in caveats([cell])]
-    return [with_labels(note) for note in (*own, *surprises(rules), caveat([cell])) if note]
+    with labelling(FORM_LABELS):
+        return [*surprises(rules), *filter(None, [caveat([Cell(rules, (one, other), 0)])])]
 
 
 def house_rules(rules: Rules) -> list[str]:

@@ -63,13 +63,15 @@ def _about(folder: Path, kind: type[FolderRecord]) -> tuple[str, str, str]:
     """A folder's title, score and state."""
     try:
         saved = kind.read(folder)
-        return _of_draft(saved) if isinstance(saved, SavedDraft) else _of_game(folder)
+        if isinstance(saved, SavedGame):
+            return _of_game(saved, folder)
+        assert isinstance(saved, SavedDraft)
+        return _of_draft(saved)
     except InputError:
         return f"A {kind.NOUN}", "", "Can't be read"
 
 
-def _of_game(folder: Path) -> tuple[str, str, str]:
-    saved = SavedGame.read(folder)
+def _of_game(saved: SavedGame, folder: Path) -> tuple[str, str, str]:
     scores, turns = saved.scores(folder), saved.deals[-1] if saved.deals else []
     ours, theirs = map(sum, zip(saved.totals if saved.match else (0, 0), *scores, strict=True))
     state = f"Deal {len(scores) + 1} of a match" if saved.match else "One deal"

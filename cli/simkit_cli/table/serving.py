@@ -42,7 +42,10 @@ REDIRECT = """\
 
 
 def guarded(app: WSGIApplication, port: int, token: str) -> WSGIApplication:
-    """The token begins every path. A cookie would go to all other ports of this computer too."""
+    """Wrap an app so that it answers only at its own address, whose path begins with the token.
+
+    A cookie would not do, since it goes to all other ports of this computer too.
+    """
     hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
 
     def guard(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:

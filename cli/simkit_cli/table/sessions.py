@@ -3,15 +3,13 @@
 import logging
 import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 
 from werkzeug.datastructures import FileStorage
 
 from simkit.errors import InputError
-from simkit.inputs.messages import naming, quoted
+from simkit.inputs.messages import labelling, naming, quoted
 from simkit.inputs.text import read_text
 from simkit.notation.positions.position_file import MAX_POSITION_FILE_SIZE, refuse_rule_file
 from simkit.notation.records.kinds import Kind, TextFile
@@ -30,8 +28,8 @@ from simkit_cli.table import warming
 from simkit_cli.table.game import GameSession
 from simkit_cli.table.position import PositionSession
 from simkit_cli.table.record import RecordSession
-from simkit_cli.table.review import ReviewSession
-from simkit_cli.table.rule_words import with_labels
+from simkit_cli.table.review import NamedPath, ReviewSession
+from simkit_cli.table.rule_words import FORM_LABELS
 from simkit_cli.table.saved_work import SavedWork, kind_in, saved_work
 from simkit_cli.table.session import BackgroundJob, Form, Session
 
@@ -107,7 +105,7 @@ class SessionStore:
         else:
             text = read_text(folder / kind.FILE, MAX_RECORD_SIZE)
             with naming(str(folder / kind.FILE)):
-                if kind.FILE == RecordDraft.FILE:
+                if kind is RecordSession.SAVED:
                     session = RecordSession(RecordDraft.read(text), folder)
                 else:
                     session = PositionSession(PositionDraft.read(text), folder)
@@ -130,7 +128,7 @@ class SessionStore:
         return session
 
     def open(self, order: str, form: Form, upload: FileStorage | None) -> Session:
-        """What a button of the first page asks for."""
+        """Open what a button of the first page asks for."""
         if order.startswith("go on "):
             # The page names only a folder that it was shown.
             listed_as = {f"go on {each.folder}": each.folder for each in self.saved}
@@ -150,17 +148,21 @@ class SessionStore:
             return self.begin_game(
                 SittingRequest(rules, against=against, partner=partner, match="match" in form)
             )
-        with self._uploaded(upload) as (name, path):
-            file = TextFile(path)
-            file.expect(Kind.RECORD, Kind.LOGS if order == "review" else Kind.POSITION)
+        source = self._uploaded(upload)
+        file = TextFile(source)
+        file.expect(Kind.RECORD, Kind.LOGS if order == "review" else Kind.POSITION)
+        if file.kind is Kind.LOGS:
+            return ReviewSession(source, None, None)
+        text = file.text(MAX_RECORD_SIZE if file.kind is Kind.RECORD else MAX_POSITION_FILE_SIZE)
+        with naming(file.name):
             if file.kind is Kind.POSITION:
-                return PositionSession(PositionDraft.read(file.text(MAX_POSITION_FILE_SIZE)))
+                return PositionSession(PositionDraft.read(text))
             if order != "review":
-                return RecordSession(RecordDraft.read(file.text(MAX_RECORD_SIZE)))
-            for deal in typed_deals(file.text(MAX_RECORD_SIZE)) if file.kind is Kind.RECORD else ():
+                return RecordSession(RecordDraft.read(text))
+            for deal in typed_deals(text):
                 for line in deal.all("game"):
                     refuse_rule_file(line.words)
-            return ReviewSession(name, path, None, None)
+        return ReviewSession(source, None, None)
 
     def _policy(self, name: str) -> str | Policy:
         if name not in self._policies:
@@ -170,26 +172,17 @@ class SessionStore:
     def _rules(self, form: Form, upload: FileStorage | None) -> Rules:
         options = {name: form[name] for name in OPTIONS if form.get(name, "").strip()}
         if not upload:
-            try:
+            with labelling(FORM_LABELS):
                 return preset_rules(form.get("game", ""), form.get("players") or None, options)
-            except InputError as error:
-                raise InputError(with_labels(str(error))) from None
-        with self._uploaded(upload) as (_, path):
-            rules = load_rules(path)
+        rules = load_rules(self._uploaded(upload))
         return preset_rules(
             rules.game, form.get("players") or rules.players, rules.changes() | options
         )
 
-    @contextmanager
-    def _uploaded(self, upload: FileStorage | None) -> Iterator[tuple[str, Path]]:
-        """The name that the browser gives is only ever shown."""
+    def _uploaded(self, upload: FileStorage | None) -> NamedPath:
+        """Save an upload. The name that the browser gives it is only ever shown."""
         if not upload:
             raise InputError("first choose a file")
-        name = (upload.filename or "")[-100:]
         path = Path(tempfile.mkdtemp(dir=self._uploads.name), "upload")
         upload.save(path)
-        try:
-            yield name, path
-        except InputError as error:
-            cause = str(error).replace(str(path), name)
-            raise InputError(cause if str(path) in str(error) else f"{name}: {cause}") from None
+        return NamedPath((upload.filename or "")[-100:], path)

@@ -52,5 +52,5 @@ def share(job: BackgroundJob[None]) -> float:
 
 
 def is_ready(job: BackgroundJob[None]) -> bool:
-    """Code that is only loaded need not be waited for."""
+    """Whether the table may be shown. Code that is only loaded need not be waited for."""
     return job.is_done or (job.share >= _HINTS and not is_compiling())

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from simkit.cards import TAKES, rank_of, side_of
 from simkit.engine.convert import cards_of, fill, listed
 from simkit.engine.pack.card_counts import enter, strike
+from simkit.engine.scoring import final_score
 from simkit.engine.state import HISTORY, OVER, Position, Table
 from simkit.engine.turn import make_take
 from simkit.engine.worlds import FORGOTTEN
@@ -36,6 +37,15 @@ class Scene:
     @property
     def is_over(self) -> bool:
         return self.table.position.phase == OVER
+
+    @property
+    def scores(self) -> tuple[int, int] | None:
+        """The sides' scores, if the deal is over. A seat's log has only those that it gives."""
+        if not self.is_over:
+            return None
+        if self.log.seat is not None:
+            return self.log.scores
+        return final_score(self.table, 0), final_score(self.table, 1)
 
     @property
     def turn(self) -> Turn:
@@ -109,7 +119,7 @@ def scenes_of(log: DealLog) -> Iterator[Scene]:
 
 
 def _whereabouts(log: DealLog, turns: int) -> list[tuple[int | None, int, int]]:
-    """After so many turns: the seat that took each made-up card, or else its place in the pile."""
+    """Where each made-up card is after so many turns: with a seat, or at a place in the pile."""
     pile = [(card, UPCARD in log.forgotten) for card in log.pile]
     taken: list[tuple[int | None, int, int]] = []
     for number, turn in enumerate(log.turns[:turns] if log.forgotten else ()):

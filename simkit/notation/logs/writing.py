@@ -43,10 +43,8 @@ def log_data(log: DealLog) -> dict[str, Any]:
 
 
 def logged_turn(turn: Turn) -> dict[str, Any]:
-    given, data = (
-        turn.as_given() if turn.suitless else turn,
-        dict[str, Any](seat=turn.seat, take=turn.take),
-    )
+    given = turn.as_given() if turn.suitless else turn
+    data: dict[str, Any] = {"seat": turn.seat, "take": turn.take}
     if turn.drew:
         data["drew"] = names(given.drew)
     if turn.plays:

@@ -23,7 +23,7 @@ from simkit.engine.turn import begin_turn
 from simkit.engine.worlds import FORGOTTEN
 from simkit.engine.written_turns import make_moves
 from simkit.errors import InputError
-from simkit.inputs.messages import Problems
+from simkit.inputs.messages import Problems, key_name
 from simkit.notation.cards import ANY_SUIT, MOST_CARDS, UNKNOWN, is_red_three
 from simkit.notation.positions.hand_sizes import check_hand_sizes
 from simkit.notation.positions.position_file import Cards, TypedPosition
@@ -34,7 +34,7 @@ MOST_OF_A_RANK = 15  # that the engine's hands have room for
 
 
 def check_cards(typed: TypedPosition, problems: Problems) -> None:
-    """All that is wrong whatever the sizes of the other hands. It gives every card its suit."""
+    """Give every card its suit, and note all that is wrong whatever the other hands' sizes."""
     _table_of(typed, problems)
 
 
@@ -66,7 +66,8 @@ def check_sizes(typed: TypedPosition) -> None:
     check_hand_sizes(typed, stock)
     if typed.stock_sizes and stock not in typed.stock_sizes:
         raise InputError(
-            f"stock_size is {size_text(typed.stock_sizes)}, but the other cards leave {stock}"
+            f"{key_name('stock_size')} is {size_text(typed.stock_sizes)}, "
+            f"but the other cards leave {stock}"
         )
 
 
@@ -118,7 +119,7 @@ def _misplaced(typed: TypedPosition) -> Iterator[str]:
     if any(UNKNOWN in cards for cards in held) or typed.pile[-1:] == [UNKNOWN]:
         yield "`?` can stand only for a card in the stock or under the top of the pile"
     if any(is_red_three(card) for cards in held for card in cards):
-        yield "a red three is never held or melded: count it in our_red_threes"
+        yield f"a red three is never held or melded: count it in {key_name('our_red_threes')}"
     turned_up = {"none": 0, "any": 1, "covered": len(typed.pile) - 1}[typed.rules.upcard]
     if any(is_red_three(card) for card in typed.pile[max(turned_up, 0) :]):
         yield "a red three is never discarded, so it can't lie there in the pile"
@@ -127,16 +128,21 @@ def _misplaced(typed: TypedPosition) -> Iterator[str]:
 def _check_seats(typed: TypedPosition) -> None:
     others = typed.rules.players - 1
     if len(typed.other_hands) != others or len(typed.known) > others:
-        raise InputError(f"other_hands and known are for the other seats, which number {others}")
+        raise InputError(
+            f"{key_name('other_hands')} and {key_name('known')} are for the other seats, "
+            f"which number {others}"
+        )
     if not typed.hand or min(typed.other_hands) < (0 if typed.lay_down_turns else 1):
         raise InputError("a hand is empty, so the deal would be over")
     for size, cards in zip(typed.other_hands, typed.known, strict=False):
         if len(cards) > size:
-            raise InputError(f"known: {len(cards)} cards don't fit in a hand of {size}")
+            raise InputError(
+                f"{key_name('known')}: {len(cards)} cards don't fit in a hand of {size}"
+            )
 
 
 def _lay_melds(table: Table, side: int, melds: list[Cards], whose: str, problems: Problems) -> None:
-    """The engine's own checks judge each meld."""
+    """Put a side's melds on the table, and note those that the engine's own checks refuse."""
     position, has, before = table.position, table.position.sides[side].has, len(problems.found)
     if any(card == UNKNOWN or rank_of(card) == RED_THREE for meld in melds for card in meld):
         return
@@ -177,11 +183,13 @@ def _set_stock(typed: TypedPosition, position: Position, left: Counter[int]) -> 
     turned = typed.pile_turned and typed.rules.stock_end == "turn_pile"
     shuffled = typed.pile_turned and typed.rules.stock_end == "shuffle_pile"
     if typed.pile_turned and not (turned or shuffled):
-        raise InputError("pile_turned: in this game the pile never becomes the stock")
+        raise InputError(
+            f"{key_name('pile_turned')}: in this game the pile never becomes the stock"
+        )
     if (typed.stock and not turned) or (typed.shuffled and not shuffled):
         raise InputError("cards of the stock can be known only once the pile is turned")
     if len(typed.stock) > position.stock_size:
-        raise InputError(f"stock: only {position.stock_size} cards are left for it")
+        raise InputError(f"{key_name('stock')}: only {position.stock_size} cards are left for it")
     if turned:
         cards = typed.stock + [UNKNOWN] * (position.stock_size - len(typed.stock))
         fill(position.turned, [FORGOTTEN if card == UNKNOWN else card for card in cards[::-1]])
@@ -195,9 +203,13 @@ def _set_phase(typed: TypedPosition, position: Position) -> None:
     can_renew = position.rules.lay_down and not typed.pile_turned and bool(typed.pile)
     lays_down = position.rules.lay_down and empty and not can_renew
     if typed.idle_turns >= (rules.stall_turns if empty else 1):
-        raise InputError("idle_turns: they come only with an empty stock, and short of a stall")
+        raise InputError(
+            f"{key_name('idle_turns')}: they come only with an empty stock, and short of a stall"
+        )
     if typed.lay_down_turns >= (rules.players if lays_down else 1):
-        raise InputError("lay_down_turns: they come only with a spent stock, one for each seat")
+        raise InputError(
+            f"{key_name('lay_down_turns')}: they come only with a spent stock, one for each seat"
+        )
     position.idle_turns, position.lay_down_turns = typed.idle_turns, typed.lay_down_turns
     if typed.drawn and not typed.lay_down_turns:
         if len(typed.hand) < 2:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from simkit.cards import side_of
 from simkit.errors import InputError
-from simkit.inputs.messages import counted, listed
+from simkit.inputs.messages import counted, key_name, listed, switch_text
 from simkit.notation.positions.position_file import TypedPosition
 from simkit.notation.positions.sizes import hand_names
 
@@ -22,11 +22,8 @@ def check_hand_sizes(typed: TypedPosition, stock_size: int) -> None:
     if not (fault := _fault(typed, drawn, stock_size)):
         return
     if not typed.lay_down_turns and not _fault(typed, not drawn, stock_size):
-        fault += (
-            ". If you have yet to draw, it needs drawn = false"
-            if drawn
-            else ". If you have already drawn, it needs drawn = true"
-        )
+        state = "yet to draw" if drawn else "already drawn"
+        fault += f". If you have {state}, it needs {switch_text('drawn', not drawn)}"
     raise InputError(fault)
 
 
@@ -39,7 +36,7 @@ def doubts_on_hand_sizes(typed: TypedPosition) -> list[str]:
     """Notes on hands that are too small, which once a side has opened are harmless guesses."""
     shortfalls = (_shortfall(typed, side, _has_drawn(typed)) for side in (0, 1))
     return [
-        f"This position can't arise: {shortfall}. Check other_hands and the melds."
+        f"This position can't arise: {shortfall}. Check {key_name('other_hands')} and the melds."
         for shortfall in shortfalls
         if shortfall
     ]
@@ -67,7 +64,7 @@ def _fault(typed: TypedPosition, drawn: bool, stock_size: int) -> str:
             return (
                 f"until its side opens a hand grows by {growth} a turn, so {_hand(typed, one)} "
                 f"has had {counted(turns[one], 'turn')} and {_hand(typed, other)} {turns[other]}, "
-                f"which can't be when it is your turn, with drawn = {str(drawn).lower()}"
+                f"which can't be when it is your turn, with {switch_text('drawn', drawn)}"
             )
     return _shortfall(typed, 0, drawn) if rules.players == 2 else ""
 
@@ -80,7 +77,7 @@ def _wrong_size(typed: TypedPosition, seat: int, size: int, draw: int, step: int
     dealt, side = typed.rules.hand_size, side_of(seat)
     least = dealt + draw
     sizes = listed([least, least + step, least + 2 * step, "so on"], "and") if step else least
-    subject = "It" if seat else f"With drawn = {str(bool(draw)).lower()} it"
+    subject = "It" if seat else f"With {switch_text('drawn', bool(draw))} it"
     return (
         f"{_WHOSE[side]} side has no meld, so {_hand(typed, seat)} can't have gone "
         f"from {dealt} cards to {size}. {subject} can hold {sizes}"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from simkit.cards import all_cards
 from simkit.errors import InputError
-from simkit.inputs.messages import Problems, quoted
+from simkit.inputs.messages import Problems, key_name, quoted
 from simkit.inputs.toml import read_toml
 from simkit.inputs.values import parse_boolean, parse_integer, parse_name, unquoted
 from simkit.notation.card_words import read_cards
@@ -127,7 +127,9 @@ def _position_of(
     pile_sizes = get("pile_size", read_size, None) or range(len(pile), len(pile) + 1)
     if pile_sizes[-1] < len(pile):
         said = size_text(pile_sizes)
-        problems.found.append(f"pile_size is {said}, but the pile lists {len(pile)} cards")
+        problems.found.append(
+            f"{key_name('pile_size')} is {said}, but the pile lists {len(pile)} cards"
+        )
     pile_sizes = range(max(pile_sizes[0], len(pile)), max(pile_sizes[-1], len(pile)) + 1)
     changes = get("rules", _options, dict[str, object]()) | options
     keys: dict[str, Any] = {

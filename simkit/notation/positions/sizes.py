@@ -21,7 +21,7 @@ def read_count(value: object) -> int:
 
 
 def read_size(value: object) -> range | None:
-    """None is a size that is not remembered at all."""
+    """The sizes that a number, a range or a guess allows, or None if it is not remembered."""
     text = unquoted(value).lower()
     if text in ("?", ""):
         return None

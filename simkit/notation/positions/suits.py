@@ -13,7 +13,7 @@ from simkit.cards import (
     suit_of,
 )
 from simkit.errors import InputError
-from simkit.inputs.messages import Problems
+from simkit.inputs.messages import Problems, key_name
 from simkit.notation.cards import ANY_SUIT, UNKNOWN, is_run, suits_of
 from simkit.notation.positions.position_file import Cards, TypedPosition
 
@@ -21,7 +21,7 @@ _NEARNESS = {4: 3, 8: 1}  # by the difference between two cards of a suit
 
 
 def least_connected(cards: Iterable[int], near: Sequence[int], left: Counter[int]) -> int:
-    """The one that does least for a run with the cards `near`, and then the most plentiful."""
+    """The card that does least for a run with the cards `near`, and then the most plentiful."""
 
     def links(card: int) -> int:
         naturals = {other for other in near if rank_of(other) >= FOUR and other < ANY_SUIT}
@@ -65,7 +65,9 @@ def place_cards(typed: TypedPosition, problems: Problems) -> Counter[int]:
         left[max(sorted(set(threes)), key=left.__getitem__)] -= 1
     for key in dict.fromkeys(key for key, _ in guessed):
         names = " ".join(card_name(card) for own, card in guessed if own == key)
-        typed.assumed.append(f"`{key}` is taken to have {names}, so as to make few runs.")
+        typed.assumed.append(
+            f"{key_name(key, '`')} is taken to have {names}, so as to make few runs."
+        )
     return left
 
 

@@ -111,7 +111,7 @@ def _fitting_sizes(typed: TypedPosition) -> list[Sizes]:
 
 
 def _some_sizes(typed: TypedPosition, ranges: list[range]) -> list[Sizes]:
-    """A sample. Few hands fit each other before a side opens, so those are found seat by seat."""
+    """A sample of the sizes. Few fit each other before a side opens, so it goes seat by seat."""
     dice, fitting = random.Random(0), list[Sizes]([()])
     for sizes in ranges:
         fitting = [s for s in fitting if fit_each_other(typed._replace(other_hands=s))]
@@ -130,7 +130,10 @@ def _is_allowed(typed: TypedPosition) -> bool:
 
 
 def _guess(typed: TypedPosition, seat: int) -> range:
-    """A hand grows with each round, which the pile counts, and shrinks by its share of melds."""
+    """The likely sizes of a hand that is not remembered.
+
+    It grows with each round, which the pile counts, and shrinks by its share of the melds.
+    """
     rules, growth = typed.rules, typed.rules.draw - 1
     grown = growth * typed.pile_sizes[len(typed.pile_sizes) // 2] // rules.players
     if not typed.melds[0]:

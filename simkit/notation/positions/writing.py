@@ -21,7 +21,10 @@ from simkit.rules.ruleset import Rules
 
 
 def _melds(position: Position, rules: Rules) -> list[list[list[int]]]:
-    """Ours and theirs. A meld keeps no suits or kinds of wild, but the cards' places do."""
+    """The cards of our melds and of theirs.
+
+    A meld keeps no suits or kinds of wild, so they are told from which cards are nowhere else.
+    """
     tabled = Counter(all_cards(rules.decks, rules.jokers))
     tabled.subtract([*counted_in(position.hidden), *listed(position.pile)])
     tabled.subtract(_known_stock(position, rules))
@@ -64,7 +67,7 @@ def _taken(choices: Iterable[int], number: int, tabled: dict[int, int]) -> list[
 
 
 def _known_stock(position: Position, rules: Rules) -> list[int]:
-    """Top first."""
+    """The cards of a stock that is the turned pile, top first."""
     turned = position.renewed and rules.stock_end == "turn_pile"
     return listed(position.turned)[: position.stock_size][::-1] if turned else []
 

@@ -99,7 +99,7 @@ class RecordFollower:
         return found
 
     def follow(self, line: RecordLine, is_whole: bool = True) -> None:
-        """Raises an `InputError` for a slip, or where a guess has turned out wrong."""
+        """Make a line's turn, or raise an `InputError` for a slip or for a guess that was wrong."""
         try:
             self._follow(line, is_whole)
         except IllegalDealError as error:
@@ -216,7 +216,7 @@ class RecordFollower:
         return play
 
     def _note_suitless(self, cards: Sequence[int], given: list[int], top: int) -> None:
-        """A captured card that an order doesn't name is as it was given in the pile."""
+        """Note the cards whose suits were not given. A captured one is as it was in the pile."""
         unnamed = Counter(cards) - Counter(given)
         if top not in self._suitless_pile and len(cards) > len(given):
             unnamed -= Counter([top])
@@ -281,7 +281,7 @@ class RecordFollower:
             spare[card] -= 1
 
     def _doubt_unless_captured(self, guess: Guess, position: Position) -> None:
-        """The seat plays a card that was typed as `?`. If it must be this one, that is learnt."""
+        """Refuse the seat's play of a card typed as `?`, unless it is sure to be this card."""
         if guess.card == position.turn.top:
             self.guesses.confirm(guess)
         elif guess.is_open:

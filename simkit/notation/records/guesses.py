@@ -52,7 +52,7 @@ class Guesses:
     def settle(
         self, typed: int, line: int, holder: int, left: Counter[int], near: Sequence[int]
     ) -> int:
-        """One of the cards that are `left`, and one that makes no run with those `near`."""
+        """Take a typed card from those `left`. A guess makes no run with the cards `near`."""
         card = typed
         if typed == UNKNOWN or typed >= ANY_SUIT:
             guess = Guess((line, self._on_line[line]), typed, UNKNOWN, holder)
@@ -108,7 +108,7 @@ class Guesses:
         return bool(learnt)
 
     def move(self, card: int, holder: int, to: int, copies: int = 1) -> Guess | None:
-        """Of the `copies` that the holder has, one that is no guess goes first."""
+        """Pass a card on, and return any guess that it is. Of the `copies`, a guess goes last."""
         held = [guess for guess in self.made if (guess.holder, guess.card) == (holder, card)]
         if len(held) < max(copies, 1):
             return None
@@ -131,7 +131,7 @@ class Guesses:
         return True
 
     def suspect_known(self, discards: Sequence[Guess]) -> None:
-        """A seat shows too many new cards, so a forgotten discard was a known card."""
+        """Take a forgotten discard for a known card next time, as its seat shows too many new."""
         for guess in [each for each in discards if each.is_open][-1:]:
             line = guess.place[0]
             self._deductions.ruled_out.add(

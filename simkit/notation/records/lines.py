@@ -137,15 +137,16 @@ def _with_a_game(deal: TypedDeal) -> TypedDeal:
 
 
 def _line_of(number: int, words: str) -> tuple[RecordLine, bool]:
+    """Read a line, and say whether it is a turn."""
     if heading := _HEADING.fullmatch(words):
         key = heading[1].lower()
         return RecordLine(number, "red threes" if key.startswith("red") else key, heading[2]), False
     if plain_name(words) in _GAME_NAMES or names_rule_file(words):
         return RecordLine(number, "game", words), False
     name, colon, turn = re.sub(r"^\d+[.)] ", "", words).partition(":")
-    return RecordLine(number, seat_word(name) if colon else "", turn if colon else words), bool(
-        colon
-    )
+    if colon:
+        return RecordLine(number, seat_word(name), turn), True
+    return RecordLine(number, "", words), False
 
 
 def seat_word(name: str) -> str:

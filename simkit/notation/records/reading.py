@@ -41,7 +41,7 @@ class RecordedDeal(NamedTuple):
 
 
 def numbered_deals(text: str) -> Iterator[tuple[int, TypedDeal]]:
-    """A deal with no number of its own follows on from the one before, and the first is 0."""
+    """A record's deals with their numbers. One with none follows on from the last, or is 0."""
     number = -1
     for deal in typed_deals(text):
         line = deal.one("deal")
@@ -51,7 +51,7 @@ def numbered_deals(text: str) -> Iterator[tuple[int, TypedDeal]]:
 
 
 def best_reading(deal: TypedDeal, folder: Path | None) -> tuple[RecordFollower, InputError | None]:
-    """The one that gets furthest, and the slip that stops it. A rule file may be in `folder`."""
+    """The reading that gets furthest, and any slip that stops it. Rule files are in `folder`."""
     rules, names = rules_and_seats(deal, folder)
     deductions, attempts = Deductions(), list[tuple[RecordFollower, InputError | None]]()
     for left in reversed(range(MOST_READINGS)):

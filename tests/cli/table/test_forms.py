@@ -234,6 +234,30 @@ def test_no_key_of_a_file_reaches_somebody_who_only_clicks(visitor, game):
     assert not re.findall(r"\w+_\w+|`|drawn = |\b(?:true|false)\b", " ".join(seen))
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"opening_from": "5 4"},
+        {"opening_points": "50"},
+        {"decks": "1", "hand_size": "20", "players": "6"},
+        {"runs": "false", "sambas_to_go_out": "1"},
+        {"wild_to_go_out": "1"},
+        {"wild_melds": "true", "twin_groups": "false", "wild_to_go_out": "2"},
+        {"max_wilds": "0", "dirty_to_go_out": "1"},
+    ],
+)
+def test_rules_that_do_not_fit_together_are_refused_by_their_labels(visitor, changes):
+    refusal = visitor.press_on_first_page("play", game="samba", **changes)
+    assert "“" in refusal
+    assert not re.findall(r"\w+_\w+|\b(?:true|false)\b", refusal)
+
+
+def test_what_was_typed_into_a_field_is_quoted_as_it_was(visitor):
+    assert "'max_wilds'" in visitor.press_on_first_page("play", game="samba", decks="max_wilds")
+    visitor.begin("set up", "samba")
+    assert "'a_b'" in visitor.press("keep", idle_turns="a_b")
+
+
 def test_a_side_is_told_all_that_it_needs_to_go_out(visitor):
     visitor.deal("bolivia", 1)
     assert "needs 2 canastas (1 samba among them) to go out" in visitor.page.words
