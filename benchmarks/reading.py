@@ -17,13 +17,16 @@ import polars as pl
 from simkit import load_rules
 from simkit.engine.cards_and_sides import is_natural, side_of
 from simkit.engine.convert import game_of
-from simkit.engine.dealing import clear_table, deal, shuffle_pack
-from simkit.engine.kernel import USUAL_DRAWS
+from simkit.engine.kernel import deal_by_key
 from simkit.engine.pack.rng import branch
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.state import OVER, Game, Table
-from simkit.engine.turn import end_turn, take_cards
-from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take
+from simkit.engine.turn import end_turn
+from simkit.engine.turn_loop import (
+    Player,
+    play_take,
+    play_to_discard,
+)
 from simkit.engine.worlds import sample_world
 from simkit.inference.weights import OpponentModel
 from simkit.inference.worlds import Beliefs, form_beliefs, make_likely
@@ -86,15 +89,12 @@ def _play(
     position = table.position
     for number in range(deals):
         key = branch(SEED, number)
-        clear_table(table, game, 0, 0)
-        shuffle_pack(table, game, key, USUAL_DRAWS)
-        deal(table, number % game.rules.players)
+        deal_by_key(table, game, (0, 0), key, number % game.rules.players)
         while position.phase != OVER and size < len(rows):
             player = other if side_of(position.seat) else one
-            if not take_cards(table, ask_take(player, position)):
+            if not play_take(table, player):
                 continue
-            ask(player.play, position)
-            card = ask_discard(player, position)
+            card = play_to_discard(player, position)
             if (
                 not side_of(position.seat)
                 and position.hand.size > 1

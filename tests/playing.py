@@ -6,7 +6,7 @@ import referee
 from referee import Deal
 from referee.cards import all_cards, is_red_three
 from referee.options import rules_for
-from referee.table import Meld
+from referee.table import TabledMeld
 from simkit.cards import RED_THREE
 from simkit.engine.convert import cards_of, counted_in, fill, listed
 from simkit.engine.matches import Schedule
@@ -72,7 +72,9 @@ def referee_position(game, hand, pile="", stock="", melds=(), **options):
     log = {"game": game, "rules": options | {"upcard": "none"}, "pile": []}
     deal = Deal(log | {"hands": [cards[:size], cards[size : 2 * size]], "stock": cards[2 * size :]})
     deal.hands[0], deal.pile, deal.stock = hand.split(), pile.split(), stock.split() + deal.stock
-    deal.side.melds = {number: Meld(tuple(meld.split()), 0) for number, meld in enumerate(melds)}
+    deal.side.melds = {
+        number: TabledMeld(tuple(meld.split()), 0) for number, meld in enumerate(melds)
+    }
     if melds:
         deal.side.opened_at, deal.have_played, deal.turn = 0, frozenset({0}), 2
     return deal

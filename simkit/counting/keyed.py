@@ -76,7 +76,7 @@ def _find(keyed: Keyed, measure: int, owner: int, key: int) -> int:
 
 @inline
 def count(keyed: Keyed, measure: int, owner: int, key: int, base: int) -> None:
-    """One more thing with this key, in a unit whose whole base is given."""
+    """Count one more thing with this key, in a unit whose whole base is given."""
     slot = keyed.slots[_find(keyed, measure, owner, key)]
     before = either(slot.unit == keyed.unit, slot.value, 0)
     slot.unit, slot.value = keyed.unit, before + 1
@@ -100,7 +100,7 @@ def add(keyed: Keyed, measure: int, owner: int, key: int, value: int, base: int)
 
 @inline
 def step(keyed: Keyed, met: StepSlots, measure: int, owner: int, key: int, base: int) -> None:
-    """A step of "how many things have at most this key". Running sums give its moments.
+    """Count a step of "how many things have at most this key". Running sums give its moments.
 
     A unit's count rises from k - 1 to k at its k-th lowest thing, and its square by 2k - 1. So
     each thing adds 1 to the squares, and each pair adds 2 at the higher of its keys.

@@ -31,7 +31,7 @@ class Per:
 
 
 class WaySums(Record):
-    """Captures that were made in one way. Their measures end in its name, as in `by_pair`."""
+    """The sums for one way of capturing. Their measures end in its name, as in `by_pair`."""
 
     by: Sums
     cards_by: Annotated[Sums, Per("by")]
@@ -188,7 +188,10 @@ def sum_match(deals: DealColumns, first_row: int, won_by: int, to: Block, at: in
 
 @routine
 def multiply(block: Array[Int32], products: Array[Product]) -> None:
-    """A batch's sums fit 64 bits, since a deal's margin fits 20 and a unit has at most 400."""
+    """Add the sum of the products of its two columns to each pair.
+
+    A batch's sums fit 64 bits, since a deal's margin fits 20 and a unit has at most 400.
+    """
     for number in range(len(products)):
         pair = products[number]
         pair.total += dot(load(Ints96, block, pair.left), load(Ints96, block, pair.right))

@@ -108,11 +108,9 @@ def _count_melds(counts: Counts, batch: Batch, row: int) -> None:
     for side in range(2):
         counts.meld += melds_in(deals.sides[side], row)
     for meld in range(first, counts.meld):
-        policy, rank, length = (
-            melds.side[meld] ^ deals.leg[row],
-            melds.rank[meld],
-            melds.length[meld],
-        )
+        policy = melds.side[meld] ^ deals.leg[row]
+        rank = melds.rank[meld]
+        length = melds.length[meld]
         owner, kind = _owner(counts, policy), melds.kind[meld]
         if melds.joins[meld] and length >= counts.rules.canasta_size:
             counts.block.owners[policy].finished[counts.place] += melds.joins[meld]
@@ -140,12 +138,10 @@ def _count_captures(counts: Counts, batch: Batch, row: int) -> None:
 
 @inline
 def _count_side(counts: Counts, deals: DealColumns, row: int, number: int) -> None:
-    side, keyed, base, policy = (
-        deals.sides[number],
-        counts.keyed,
-        counts.base,
-        number ^ deals.leg[row],
-    )
+    side = deals.sides[number]
+    keyed = counts.keyed
+    base = counts.base
+    policy = number ^ deals.leg[row]
     owner, score, minimum = _owner(counts, policy), side.score[row], side.minimum[row]
     sum_side(counts.rules, deals, row, number, counts.block.owners[policy], counts.place)
     step(keyed, counts.scores, WIDE, owner, score, base)

@@ -44,7 +44,7 @@ def top_card(position: Position) -> int:
 
 @inline
 def pile_is_spoilt(position: Position) -> bool:
-    """Whether it holds a wild or a red three, which freezes it for everybody."""
+    """Whether the pile holds a wild or a red three, which freezes it for everybody."""
     return wild_count(position.pile_ranks) + count(position.pile_ranks, RED_THREE) > 0
 
 
@@ -164,6 +164,12 @@ def buried_to_come(position: Position) -> int:
     if not position.turn.buried:
         return 0
     return position.pile.size - count(position.pile_ranks, RED_THREE)
+
+
+@inline
+def cards_to_keep_in_capture(position: Position) -> int:
+    """How many cards must stay in the hand, so that with the buried ones the turn can end."""
+    return max(2 - buried_to_come(position), 0)
 
 
 @inline

@@ -16,6 +16,7 @@ from simkit.engine.state import (
     Seat,
     TurnState,
 )
+from simkit.native.bit_sets import members
 from simkit.native.specializing import Specializer
 from simkit.rules.ruleset import OPTIONS, Rules
 
@@ -60,11 +61,6 @@ def game_of(rules: Rules) -> Game:
     for place, points in enumerate(rules.opening_points):
         game.opening_points[place] = points
     return game
-
-
-def members(word: int) -> list[int]:
-    """The cards of a mask, or the numbers in a set of melds, in rising order."""
-    return [place for place in range(word.bit_length()) if word >> place & 1]
 
 
 def cards_of(hand: Cards) -> list[int]:

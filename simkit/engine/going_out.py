@@ -8,7 +8,8 @@ from simkit.engine.melds import KINDS, canastas_of_kind, is_canasta
 from simkit.engine.pack.cardsets import flag, push
 from simkit.engine.state import Holdings, Options, Position, own_side, refuse
 from simkit.engine.stock import in_lay_down
-from simkit.native.bits import bit_count, lowest_bit, rarely, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_count, rarely
 from simkit.native.jit import inline
 
 
@@ -35,11 +36,9 @@ def is_concealed(position: Position) -> bool:
     if not position.rules.concealed_bonus or position.seats[position.seat].has_played:
         return False
     side, old = own_side(position), (1 << position.turn.first_new_meld) - 1
-    melds = 0 if position.turn.touched & old else side.has.live & ~old
-    while melds:
-        if is_canasta(position.rules, side.melds[lowest_bit(melds)]):
+    for number in members(0 if position.turn.touched & old else side.has.live & ~old):
+        if is_canasta(position.rules, side.melds[number]):
             return True
-        melds = without_lowest(melds)
     return False
 
 
@@ -63,7 +62,7 @@ def kind_lacking(rules: Options, has: Holdings, kind: int) -> int:
 
 @inline
 def canastas_lacking(rules: Options, has: Holdings) -> int:
-    """How many more it needs, both to have enough and to have each kind."""
+    """How many more canastas a side needs to go out, to have enough and each kind."""
     of_kinds = 0
     for kind in range(KINDS if rules.asks_for_kinds else 0):
         of_kinds += kind_lacking(rules, has, kind)

@@ -21,7 +21,8 @@ from simkit.engine.scoring import Score, score_side
 from simkit.engine.state import MAX_MELDS, WENT_OUT, Game, Table
 from simkit.engine.turn_loop import TO_THE_END, Player, play_on
 from simkit.native.addresses import caller_like
-from simkit.native.bits import bit_at, bit_count, either, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_at, bit_count, either, lowest_bit
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
 
@@ -37,7 +38,7 @@ class SideColumns(Record, StoredSides, fields=fields_of(StoredSides), rows=DEALS
 
 
 class DealColumns(Record, StoredDeals, fields=fields_of(StoredDeals), rows=DEALS):
-    """The caller fills in `cell`."""
+    """A batch's rows of the table `deals`. The caller fills in `cell`."""
 
     rows: int
     sides: Annotated[Array[SideColumns], 2]
@@ -63,6 +64,21 @@ class Batch(Record):
 def start_deal(table: Table, game: Game, schedule: Schedule, draws: int = MAX_CARDS) -> None:
     clear_table(table, game, schedule.totals[0], schedule.totals[1])
     shuffle_pack(table, game, deal_key(schedule.seed, schedule.unit, schedule.index), draws)
+
+
+@inline
+def deal_scheduled(table: Table, game: Game, schedule: Schedule) -> None:
+    """Shuffle and deal the deal that a schedule has reached."""
+    start_deal(table, game, schedule, USUAL_DRAWS)
+    deal(table, first_player(game, schedule))
+
+
+@inline
+def deal_by_key(table: Table, game: Game, totals: tuple[int, int], key: int, first: int) -> None:
+    """Shuffle and deal the cards that follow from a key, outside any schedule."""
+    clear_table(table, game, totals[0], totals[1])
+    shuffle_pack(table, game, key, USUAL_DRAWS)
+    deal(table, first)
 
 
 @inline
@@ -99,10 +115,9 @@ def _write_deal(table: Table, schedule: Schedule, first: int, to: DealColumns) -
 def _write_melds(table: Table, schedule: Schedule, to: MeldColumns) -> None:
     for number in range(2):
         side = table.position.sides[number]
-        melds = side.has.live
-        while melds:
-            meld, row = side.melds[lowest_bit(melds)], to.rows
-            run = bit_at(side.has.runs, lowest_bit(melds))
+        for each in members(side.has.live):
+            meld, row = side.melds[each], to.rows
+            run = bit_at(side.has.runs, each)
             to.deal[row], to.side[row], to.kind[row] = schedule.deal, number, run
             if is_wild_rank(table.position.rules, meld.rank):
                 to.kind[row] = WILD_MELD
@@ -110,7 +125,6 @@ def _write_melds(table: Table, schedule: Schedule, to: MeldColumns) -> None:
             to.suit[row] = either(run == 1, suit_of(lowest_bit(meld.cards)), MISSING)
             to.wilds[row], to.joins[row] = meld.wilds, meld.joins
             to.rows += 1
-            melds = without_lowest(melds)
 
 
 @inline

@@ -13,7 +13,8 @@ from simkit.engine.pack.cardsets import (
     whole_ranks,
 )
 from simkit.engine.state import MAX_MELDS, NO_LIMIT, Holdings, Meld, Options, Side
-from simkit.native.bits import bit_count, contains, either, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_count, contains, either, lowest_bit
 from simkit.native.jit import inline
 from simkit.native.records import clear
 
@@ -45,7 +46,7 @@ def wild_melds_of(rules: Options, has: Holdings) -> int:
 
 @inline
 def canastas_of_kind(rules: Options, has: Holdings, kind: int) -> int:
-    """The set of those melds."""
+    """The set of a side's canastas of one kind."""
     if kind == CLEAN_CANASTA:
         return has.finished & ~has.runs & ~has.with_wilds
     if kind == DIRTY_CANASTA:
@@ -193,12 +194,10 @@ def grow_run(rules: Options, side: Side, number: int, cards: int) -> None:
     has.runs |= bit
     has.open -= bit * is_samba
     has.run_cards = has.run_ends = 0
-    runs = has.runs & has.open
-    while runs:
-        run = side.melds[lowest_bit(runs)].cards
+    for each in members(has.runs & has.open):
+        run = side.melds[each].cards
         has.run_cards |= run
         has.run_ends |= neighbours(run) & ~run
-        runs = without_lowest(runs)
 
 
 @inline

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Annotated
 
 from simkit.cards import CAPTURE_WAYS, ENDS, TAKES
-from simkit.engine.cards_and_sides import side_of
+from simkit.engine.cards_and_sides import other_side, side_of
 from simkit.engine.pack.card_counts import CardCounts
 from simkit.engine.pack.cardsets import Cards, Stack
 from simkit.engine.pack.rng import Stream
@@ -217,6 +217,11 @@ class Table(Record):
 @inline
 def own_side(position: Position) -> Side:
     return position.sides[side_of(position.seat)]
+
+
+@inline
+def their_side(position: Position) -> Side:
+    return position.sides[other_side(position.seat)]
 
 
 @inline

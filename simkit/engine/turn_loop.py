@@ -99,3 +99,23 @@ def play_on(table: Table, player_0: Player, player_1: Player, until_turn: int) -
         _call(_play(player.play), (position, player.play))
         end_turn(table, ask_discard(player, position))
     return not position.fault
+
+
+@inline
+def play_turn(table: Table, player: Player) -> bool:
+    """Play the rest of the mover's turn. False on a fault."""
+    return play_on(table, player, player, table.position.turns + 1)
+
+
+@inline
+def play_take(table: Table, player: Player) -> bool:
+    """Make the player's take, and say whether its turn goes on."""
+    take = ask_take(player, table.position)
+    return not table.position.fault and take_cards(table, take)
+
+
+@inline
+def play_to_discard(player: Player, position: Position) -> int:
+    """Make the player's plays, and return the card with which it would end its turn."""
+    ask(player.play, position)
+    return ask_discard(player, position)

@@ -4,7 +4,7 @@ from simkit.cards import NO_CARD
 from simkit.engine.cards_and_sides import is_red_three, is_wild, rank_of
 from simkit.engine.dealing import seed_streams
 from simkit.engine.pack.card_counts import CardCounts, strike
-from simkit.engine.pack.cardsets import CARD_LIMIT, Stack, copies, flag, pop, push, put
+from simkit.engine.pack.cardsets import CARD_LIMIT, Stack, copies, flag, pop, push, put, total
 from simkit.engine.pack.shuffling import shuffle
 from simkit.engine.state import SHUFFLE_PILE, Position, Table
 from simkit.engine.stock import stock_is_public
@@ -25,6 +25,12 @@ def unseen_copies(position: Position, card: int) -> int:
 def unseen_ranks(position: Position) -> int:
     own_secret = position.hand.ranks - position.seats[position.seat].known.ranks
     return position.hidden.ranks - own_secret
+
+
+@inline
+def secret_cards(position: Position, seat: int) -> int:
+    """How many cards of another seat's hand were not seen going in."""
+    return position.seats[seat].hand_size - total(position.seats[seat].known.ranks)
 
 
 @inline

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.cards import TAKES, TWO, rank_of, side_of, suit_of
-from simkit.engine.convert import members
 from simkit.engine.state import Position
 from simkit.env import actions
 from simkit.env.acting import lower_melds, melds_for
@@ -16,6 +15,7 @@ from simkit.env.actions import ANY_TWO, NUMBERS, SLOTS, Action, action_list, act
 from simkit.env.masks import Allowed, list_allowed
 from simkit.env.observations import observation_size, observe
 from simkit.errors import InputError
+from simkit.native.bit_sets import members
 from simkit.notation.cards import in_hand_order, is_run
 from simkit.notation.logs.checking import tables_of
 from simkit.notation.logs.reading import parse_log

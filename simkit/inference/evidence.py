@@ -2,8 +2,9 @@
 
 from simkit.cards import ACE, FOUR, NO_CARD
 from simkit.engine.cards_and_sides import rank_of, side_of
-from simkit.engine.pack.cardsets import CARD_LIMIT, NATURALS, count, flag, total, whole_rank
+from simkit.engine.pack.cardsets import CARD_LIMIT, NATURALS, count, flag, whole_rank
 from simkit.engine.state import PILE, STOCK, Evidence, Position, past_turn
+from simkit.engine.worlds import secret_cards
 from simkit.native.bits import bit_at, bit_count, either
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Bytes64, lanes_above, load
@@ -51,16 +52,21 @@ def _read_turns(position: Position, seat: int, evidence: Evidence) -> None:
     evidence.moved = int(moved > 0) + int(rounds > 2) + int(rounds > 5)
 
 
+@inline
+def known_cards(position: Position, seat: int) -> int:
+    """The mask of the cards that a seat is known to hold."""
+    copies = load(Bytes64, position.seats[seat].known.copies, 0)
+    return lanes_above(copies, 0) & (1 << CARD_LIMIT) - 1
+
+
 @routine
 def read_evidence(position: Position, seat: int, evidence: Evidence) -> None:
     public, has = position.seats[seat], position.sides[side_of(seat)].has
     _read_turns(position, seat, evidence)
     evidence.known_ranks, evidence.groups = public.known.ranks, has.open_ranks
-    evidence.known_cards = (
-        lanes_above(load(Bytes64, public.known.copies, 0), 0) & (1 << CARD_LIMIT) - 1
-    )
+    evidence.known_cards = known_cards(position, seat)
     evidence.opening = 0 if has.laid else 1 + min(has.minimum // 35, 3)
-    evidence.secret = public.hand_size - total(public.known.ranks)
+    evidence.secret = secret_cards(position, seat)
 
 
 @inline
@@ -71,7 +77,10 @@ def kind_of(rank: int) -> int:
 
 @inline
 def group_grade(evidence: Evidence, rank: int) -> int:
-    """0 unopened, 1 with no group of the rank, 2 with one, or 3 if that may be new to it."""
+    """Grade what a seat's side has tabled of a rank.
+
+    0 is unopened, 1 no group of the rank, 2 a group, and 3 a group that may be new to the seat.
+    """
     has_group = count(evidence.groups, rank)
     return int(evidence.opening == 0) + has_group * (1 + int(evidence.is_stale))
 

@@ -1,9 +1,9 @@
 """The chance of a capture: the odds that counting gives, times what the seat's play suggests."""
 
 from simkit.cards import FOUR
-from simkit.engine.cards_and_sides import rank_of, side_of
+from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.pack.cardsets import count, total
-from simkit.engine.state import Evidence, Position, seat_after
+from simkit.engine.state import Evidence, Position, seat_after, their_side
 from simkit.engine.stock import captures_are_over
 from simkit.inference import weights
 from simkit.inference.evidence import beside, group_grade, has_passed, kind_of, read_evidence
@@ -42,11 +42,9 @@ def card_rows(
     thrown, refused = count(evidence.thrown, rank), count(evidence.refused, rank)
     nearby = NO_RUNS
     if position.rules.runs:
-        ends = position.sides[side_of(position.seat) ^ 1].has.run_ends
-        passed_near, known_near = (
-            beside(evidence.passed_cards, card),
-            beside(evidence.known_cards, card),
-        )
+        ends = their_side(position).has.run_ends
+        passed_near = beside(evidence.passed_cards, card)
+        known_near = beside(evidence.known_cards, card)
         nearby = weights.NEARBY(
             (bit_at(ends, card), has_passed(evidence, card), passed_near, known_near, chance >> 2)
         )

@@ -16,7 +16,8 @@ from simkit.engine.worlds import unseen_ranks
 from simkit.inference import weights
 from simkit.inference.evidence import beside, group_grade, has_passed, kind_of, read_evidence
 from simkit.inference.weights import COUNTS, OpponentModel, factor_of
-from simkit.native.bits import bit_at, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_at
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Int16, Record, clear, scratch
 
@@ -125,9 +126,7 @@ def _gather_secrets(table: Table, unseen: _Unseen) -> None:
     clear(unseen.held)
     for seat in range(position.rules.players):
         hand = table.hands[seat]
-        cards = 0 if seat == position.seat else hand.once
-        while cards:
-            card, cards = lowest_bit(cards), without_lowest(cards)
+        for card in members(0 if seat == position.seat else hand.once):
             for _ in range(copies(hand, card) - position.seats[seat].known.copies[card]):
                 remove(hand, card)
                 unseen.cards[unseen.size], unseen.seats[unseen.size] = card, seat

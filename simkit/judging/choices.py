@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 from simkit.cards import FOUR, NO_CARD, TAKES, rank_of, side_of
-from simkit.engine.capturing import buried_to_come, take_from_pile
-from simkit.engine.convert import cards_of, members
+from simkit.engine.capturing import cards_to_keep_in_capture, take_from_pile
+from simkit.engine.convert import cards_of
 from simkit.engine.opening import points_to_open
 from simkit.engine.plans.captures import legal_takes
 from simkit.engine.plans.first_plays import FirstPlays, list_first_plays, make_first_play
@@ -15,6 +15,7 @@ from simkit.engine.turn_loop import Player
 from simkit.engine.worlds import sample_world
 from simkit.errors import InputError
 from simkit.judging.outcomes import Advisor, worth_of
+from simkit.native.bit_sets import members
 from simkit.notation.model import DONE, Order, Play, StandIns, Turn
 from simkit.notation.moves import moves_of, plays_of, why_not_end
 from simkit.notation.orders import read_orders
@@ -46,7 +47,7 @@ class Chooser:
     def __init__(
         self, position: Position, advisor: Advisor, noisy: Player, is_forgotten: bool = False
     ) -> None:
-        """`is_forgotten` says that a capture would bring cards which can't be named."""
+        """List turns in a position. `is_forgotten` says that a capture brings unnamed cards."""
         self._known, self._advisor, self._noisy = position, advisor, noisy
         # Plans are made in a sample world, so that no policy meets a forgotten card.
         self._table = Table.new()
@@ -114,7 +115,7 @@ class Chooser:
 
     def _first_plays(self, taken: Position) -> Iterator[Position]:
         """Each way to begin a capture, with as much of an opening as brings the buried cards."""
-        found, keep = FirstPlays.new(), max(2 - buried_to_come(taken), 0)
+        found, keep = FirstPlays.new(), cards_to_keep_in_capture(taken)
         list_first_plays(taken, found)
         for place in range(found.size):
             begun = taken.copied()
@@ -200,7 +201,7 @@ def _distinct(choices: Iterator[TurnChoice]) -> list[TurnChoice]:
 
 
 def _kind(position: Position, card: int) -> int:
-    """Suits matter only to runs."""
+    """What stands for all the cards that play as this one does. Suits matter only to runs."""
     return card if position.rules.runs and rank_of(card) >= FOUR else -rank_of(card)
 
 

@@ -17,7 +17,7 @@ from simkit.judging.choices import Chooser, TurnChoice, free_choice
 from simkit.judging.match_equity import match_equity
 from simkit.judging.outcomes import (
     Advisor,
-    Held,
+    HeldRanks,
     Outcome,
     count_held,
     events_of,
@@ -29,7 +29,7 @@ from simkit.policies.networks import context_of, opponent_model_for
 from simkit.policies.players import player_of
 from simkit.policies.policy import Policy
 from simkit.policies.shipped import what_is_learnt
-from simkit.rules.ruleset import Rules, stored_rules
+from simkit.rules.ruleset import Rules
 
 NOISE_POINTS = 60
 PILOT_WORLDS = 200
@@ -61,7 +61,7 @@ class Coach:
         self.advisor.player.memory[:] = self._kept[0].memory
         self.advisor.context.memory[:] = self._kept[1].memory
         self.advisor.opponent_model = self._model.pointer if self._model else 0
-        self.advisor.target = stored_rules(network.game, network.players, network.rules).target
+        self.advisor.target = network.trained_for.target
 
 
 class RolloutValues(NamedTuple):
@@ -125,7 +125,7 @@ class Judge:
 
     def held(self, worlds: int) -> NDArray[np.int64]:
         """How many cards each seat holds, by world, seat and rank."""
-        held: Any = np.zeros(worlds, Held.dtype)
+        held: Any = np.zeros(worlds, HeldRanks.dtype)
         count_held(self._versions, self.coach.advisor, self._key, held)
         counts: NDArray[np.int64] = held["ranks"][:, :, None] >> 4 * np.arange(ACE + 1) & 15
         return counts

@@ -1,14 +1,14 @@
 """Luck: what the advisor makes of the cards that came, less what it makes of other cards."""
 
 from simkit.cards import NO_CARD
-from simkit.engine.dealing import clear_table, deal, seed_streams, shuffle_pack
-from simkit.engine.pack.cardsets import MAX_CARDS
+from simkit.engine.dealing import seed_streams
+from simkit.engine.kernel import deal_by_key
 from simkit.engine.pack.rng import branch
 from simkit.engine.pack.shuffling import shuffle
 from simkit.engine.state import STOCK, Game, Position, Table
 from simkit.engine.stock import stock_is_public
 from simkit.engine.turn import begin_turn, take_cards
-from simkit.engine.turn_loop import ask, ask_discard
+from simkit.engine.turn_loop import play_to_discard
 from simkit.judging.outcomes import Advisor, deal_world, forget_match, worth_of
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, copy, scratch
@@ -23,8 +23,7 @@ def _after_drawing(table: Table, advisor: Advisor) -> float:
     forget_match(position, advisor)
     if not take_cards(table, STOCK):
         return worth_of(position, advisor, NO_CARD)
-    ask(advisor.player.play, position)
-    return worth_of(position, advisor, ask_discard(advisor.player, position))
+    return worth_of(position, advisor, play_to_discard(advisor.player, position))
 
 
 @routine
@@ -36,7 +35,7 @@ def draw_luck(
     key: int,
     gains: Array[float],
 ) -> None:
-    """How much better the draw that is about to be made is than each of some others.
+    """Fill in how much better the draw that is about to be made is than each of some others.
 
     `known` is the table's position, less any cards that were forgotten.
     """
@@ -70,10 +69,9 @@ def deal_luck(
 ) -> None:
     """Fill in what a seat's dealt hand gains over others, on a table before the first turn."""
     other, sides = scratch(Table), table.position.sides
+    totals = sides[0].has.total, sides[1].has.total
     copy(other, table)
     came = _as_dealt(other, seat, advisor)
     for place in range(len(gains)):
-        clear_table(other, game, sides[0].has.total, sides[1].has.total)
-        shuffle_pack(other, game, branch(key, place), MAX_CARDS)
-        deal(other, table.position.seat)
+        deal_by_key(other, game, totals, branch(key, place), table.position.seat)
         gains[place] = came - _as_dealt(other, seat, advisor)

@@ -16,12 +16,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simkit.engine.convert import game_of
-from simkit.engine.dealing import clear_table, deal, shuffle_pack
-from simkit.engine.kernel import USUAL_DRAWS
+from simkit.engine.kernel import deal_by_key
 from simkit.engine.pack.rng import branch
 from simkit.engine.scoring import final_score
 from simkit.engine.state import Game, Table
-from simkit.engine.turn_loop import TO_THE_END, Player, play_on
+from simkit.engine.turn_loop import (
+    TO_THE_END,
+    Player,
+    play_on,
+)
 from simkit.native import cache
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
@@ -72,9 +75,8 @@ def play_sampled(game: Game, player: Player, key: int, deals: Array[Sampled]) ->
     table.halted = table.scripted = table.position.recording = False
     for number in range(len(deals)):
         sampled, shuffle, leg = deals[number], number // 2, number % 2
-        clear_table(table, game, sampled.totals[leg], sampled.totals[1 - leg])
-        shuffle_pack(table, game, branch(key, shuffle), USUAL_DRAWS)
-        deal(table, shuffle % game.rules.players)
+        totals = sampled.totals[leg], sampled.totals[1 - leg]
+        deal_by_key(table, game, totals, branch(key, shuffle), shuffle % game.rules.players)
         if not play_on(table, player, player, TO_THE_END):
             raise RuntimeError("a sampled deal had an illegal turn")
         sampled.scores[0], sampled.scores[1] = final_score(table, leg), final_score(table, 1 - leg)

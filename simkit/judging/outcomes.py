@@ -23,13 +23,21 @@ from simkit.engine.state import (
     Table,
 )
 from simkit.engine.stock import in_lay_down
-from simkit.engine.turn import end_turn, make_take, take_cards
-from simkit.engine.turn_loop import TO_THE_END, Player, ask, ask_discard, ask_take, play_on
+from simkit.engine.turn import end_turn, make_take
+from simkit.engine.turn_loop import (
+    TO_THE_END,
+    Player,
+    play_on,
+    play_take,
+    play_to_discard,
+    play_turn,
+)
 from simkit.engine.worlds import sample_world
 from simkit.engine.written_turns import make_moves
 from simkit.inference.weights import OpponentModel
 from simkit.inference.worlds import Beliefs, form_beliefs, make_likely
-from simkit.native.bits import contains, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import contains, lowest_bit
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
 from simkit.native.structs import record_at
@@ -76,7 +84,7 @@ class Outcome(Record):
     samba_suits: int
 
 
-class Held(Record):
+class HeldRanks(Record):
     ranks: Annotated[Array[int], MAX_SEATS]  # the counts of each seat's hand
 
 
@@ -101,7 +109,7 @@ def forget_match(position: Position, advisor: Advisor) -> None:
 
 @routine
 def margin_expected(position: Position, advisor: Advisor, card: int) -> float:
-    """What `worth_of` gives, in plain points, with nothing added for the state of the match."""
+    """The margin that the mover expects after this discard, with nothing added for the match."""
     one, other = position.sides[0].has, position.sides[1].has
     match = position.rules.target, one.total, other.total
     forget_match(position, advisor)
@@ -127,10 +135,9 @@ def _play_to_truncation(table: Table, advisor: Advisor, seat: int, outcome: Outc
     world, player = table.position, advisor.player
     while world.phase != OVER and not (world.fault or outcome.is_estimate):
         if world.seat != seat:
-            play_on(table, player, player, world.turns + 1)
-        elif world.phase != BEFORE_TAKE or take_cards(table, ask_take(player, world)):
-            ask(player.play, world)
-            card = ask_discard(player, world)
+            play_turn(table, player)
+        elif world.phase != BEFORE_TAKE or play_take(table, player):
+            card = play_to_discard(player, world)
             if card != NO_CARD and world.hand.size > 1:
                 outcome.estimate = margin_expected(world, advisor, card)
                 outcome.is_estimate = True
@@ -151,24 +158,20 @@ def _note_end(table: Table, known: Position, outcome: Outcome) -> None:
     outcome.they_go_out = world.end == WENT_OUT and not outcome.goes_out
     score_table(known, other_side(known.seat), before)
     score_table(world, other_side(known.seat), after)
-    outcome.their_clean, outcome.their_sambas = (
-        after.clean - before.clean,
-        after.sambas - before.sambas,
-    )
+    outcome.their_clean = after.clean - before.clean
+    outcome.their_sambas = after.sambas - before.sambas
     score_table(known, ours, before)
     score_table(world, ours, after)
     outcome.clean, outcome.dirty = after.clean - before.clean, after.dirty - before.dirty
     outcome.sambas = after.sambas - before.sambas
     outcome.wild_canastas = after.wild_canastas - before.wild_canastas
     side = world.sides[ours]
-    melds = side.has.finished & ~known.sides[ours].has.finished
-    while melds:
-        meld = side.melds[lowest_bit(melds)]
-        if contains(side.has.runs, lowest_bit(melds)):
+    for number in members(side.has.finished & ~known.sides[ours].has.finished):
+        meld = side.melds[number]
+        if contains(side.has.runs, number):
             outcome.samba_suits |= 1 << suit_of(lowest_bit(meld.cards))
         else:
             outcome.canasta_ranks |= 1 << meld.rank
-        melds = without_lowest(melds)
 
 
 @routine
@@ -181,8 +184,10 @@ def deal_world(table: Table, known: Position, advisor: Advisor, key: int) -> Non
 
 
 @routine
-def count_held(versions: Array[Position], advisor: Advisor, key: int, held: Array[Held]) -> None:
-    """What each seat holds, in a world for each item."""
+def count_held(
+    versions: Array[Position], advisor: Advisor, key: int, held: Array[HeldRanks]
+) -> None:
+    """Count what each seat holds, in a world for each item."""
     table = scratch(Table)
     for number in range(len(held)):
         deal_world(table, versions[number % len(versions)], advisor, branch(key, number))

@@ -1,50 +1,41 @@
 """`blitz`'s tables in training, and the deals of practice that give their gradient.
 
-A round's deals are all played by one fixed copy of the tables, and their gradients are added up in
-one order. So the result is the same on any number of threads.
-
 It is an actor-critic method. `blitz` explores by a softmax of its points. A network, the critic,
 values each position, and a choice is credited with how much better than that its turn came out.
 """
 
 import math
-import threading
 from collections.abc import Callable
 from concurrent.futures import Executor
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simkit.cards import NO_CARD
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.convert import game_of, specializer_for
 from simkit.engine.pack.rng import Stream, branch
 from simkit.engine.scoring import margin_of
 from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table, copy_for_plays
 from simkit.engine.turn import end_turn, take_cards
-from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
-from simkit.learning.practice import (
-    SPECIALIZED_DEALS,
-    WHOLE,
-    Practice,
-    Sparring,
-    begin_deal,
-    opponents_blamed,
-    set_practice,
+from simkit.engine.turn_loop import (
+    Player,
+    ask,
+    ask_discard,
+    ask_take,
+    play_turn,
 )
+from simkit.learning.learner import ROUND_DEALS, Learner, Sparring, cut
+from simkit.learning.practice import WHOLE, Practice, begin_deal
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Float32, Int16, Record, clear, record_at, scratch
 from simkit.policies.networks import (
     context_of,
     decode_tables,
     encode_tables,
-    playing_with,
     shipped_network,
 )
-from simkit.policies.players import player_of
-from simkit.policies.policy import Policy
-from simkit.rules.ruleset import Rules, stored_rules
+from simkit.rules.ruleset import Rules
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.blitz.choosing import MAX_OFFERS, PASS, Journal, Scorer
 from simkit.strategies.blitz.tables import (
@@ -68,7 +59,7 @@ from simkit.strategies.master.network import POINT, Accumulator, Network, evalua
 MAX_TURNS = 256  # of the learner in a deal. It learns nothing from any more
 LEAST_SLOPE = 0.01
 
-ROUND_DEALS, JOB_DEALS = 512, 64
+JOB_DEALS = 64
 FIRST_RATE, LAST_RATE = 1.5, 0.08  # points that an entry may move in a round
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 25.0, 8.0  # points
 HEAD_START = 0.4  # of the fall in those two, for tables that have learnt before
@@ -81,7 +72,7 @@ DECAY = 0.003  # of an entry, for each point of the rate
 AVERAGED = 0.1  # of the training, over which the saved tables are a mean
 
 
-class _Turn(Record):
+class _ValuedTurn(Record):
     """One of the learner's turns. Values are the critic's, in points."""
 
     seat: int
@@ -95,7 +86,7 @@ class Lesson(Record):
     target: int  # of the matches that the critic learnt
     gradient: Annotated[Array[Float32], ENTRIES]
     turn_count: int
-    turns: Annotated[Array[_Turn], MAX_TURNS]
+    turns: Annotated[Array[_ValuedTurn], MAX_TURNS]
 
 
 @routine
@@ -106,7 +97,7 @@ def _value(decision: Decision, position: Position, moment: int) -> float:
 
 
 @routine
-def _play_turn(table: Table, learner: Player, journal: Journal, lesson: Lesson) -> None:
+def _play_valued_turn(table: Table, learner: Player, journal: Journal, lesson: Lesson) -> None:
     """Play a turn of the learner, and note what the critic makes of each part."""
     position, decision, before = table.position, scratch(Decision), scratch(Position)
     turn, first = lesson.turns[lesson.turn_count], journal.size
@@ -212,10 +203,9 @@ def practise_blitz(table: Table, game: Game, practice: Practice, lesson: Lesson)
         while position.phase != OVER and not position.fault:
             learns = practice.opponent < 0 or side_of(position.seat) == 0
             if learns and lesson.turn_count < MAX_TURNS:
-                _play_turn(table, learner, journal, lesson)
+                _play_valued_turn(table, learner, journal, lesson)
             else:
-                player = learner if learns else other
-                play_on(table, player, player, position.turns + 1)
+                play_turn(table, learner if learns else other)
         if position.fault:
             return False
         if journal.size < MAX_OFFERS:
@@ -224,30 +214,23 @@ def practise_blitz(table: Table, game: Game, practice: Practice, lesson: Lesson)
     return True
 
 
-class BlitzLearner:
+class BlitzLearner(Learner):
     def __init__(
         self, rules: Rules, start: bytes | None, *, seed: int, deals: int, polishes: bool
     ) -> None:
-        self._rules, self._seed, self._deals = rules, seed, deals
-        self._head_start = POLISHING_START if polishes else HEAD_START if start else 0.0
         points = decode_tables(start) / TICKS if start else np.zeros(ENTRIES)
         self._points = points.astype(np.float32)
         self._average = self._points.copy()
         self._mean, self._square = np.zeros((2, ENTRIES), np.float32)
         self._tables: Any = Tables.new()
-        self._specializer = specializer_for(rules, False) if deals >= SPECIALIZED_DEALS else None
-        self._player = self.player_of(playing_with(self.file, rules))
         critic = shipped_network(rules, MASTER)
         self._critic = context_of(critic)
-        self._target = stored_rules(critic.game, critic.players, critic.rules).target
-        self._spare = threading.local()
-
-    def player_of(self, policy: Policy) -> Player:
-        return player_of(policy, self._rules, self._specializer)
+        self._target = critic.trained_for.target
+        head_start = POLISHING_START if polishes else HEAD_START if start else 0.0
+        super().__init__(rules, seed, deals, head_start)
 
     @property
     def state(self) -> dict[str, NDArray[Any]]:
-        """All that a stopped training needs in order to go on. Write into it to restore one."""
         return {
             "points": self._points,
             "average": self._average,
@@ -257,44 +240,29 @@ class BlitzLearner:
 
     @property
     def file(self) -> bytes:
-        """The average of the latest tables, which plays better than any one of them."""
         return encode_tables(_in_ticks(self._average), self._rules)
 
     def train(
-        self, first: int, stop: int, sparring: Sparring, pool: Executor, tell: Callable[[int], None]
+        self, deals: range, sparring: Sparring, pool: Executor, tell: Callable[[int], None]
     ) -> None:
-        """Play and learn from these deals of the training."""
-        for start in range(first, stop, ROUND_DEALS):
-            end = min(start + ROUND_DEALS, stop)
+        for played in cut(deals, ROUND_DEALS):
             self._tables.entries[:] = _in_ticks(self._points)
-            jobs = [
-                pool.submit(self._practise, at, min(at + JOB_DEALS, end), sparring)
-                for at in range(start, end, JOB_DEALS)
-            ]
-            self._learn(sum(map(result_of, jobs)), start, end)
-            tell(end)
+            jobs = [pool.submit(self._practise, job, sparring) for job in cut(played, JOB_DEALS)]
+            self._learn(sum(map(result_of, jobs)), played.start, played.stop)
+            tell(played.stop)
 
-    def _between(self, first: float, last: float, deal: int) -> float:
-        progress = self._head_start + (1 - self._head_start) * deal / self._deals
-        return float(first * (last / first) ** progress)
-
-    def _practise(self, first: int, stop: int, sparring: Sparring) -> Any:
-        if not hasattr(self._spare, "records"):
-            self._spare.records = [
-                kind.new() for kind in (Table, Practice, Lesson, Journal, Scorer)
-            ]
-        table, practice, lesson, journal, scorer = self._spare.records
+    def _practise(self, deals: range, sparring: Sparring) -> Any:
+        lesson, journal, scorer = self._own(Lesson), self._own(Journal), self._own(Scorer)
         scorer.tables, scorer.journal = self._tables.pointer, journal.pointer
-        journal.temperature = TICKS * self._between(FIRST_TEMPERATURE, LAST_TEMPERATURE, first)
+        journal.temperature = TICKS * self._between(FIRST_TEMPERATURE, LAST_TEMPERATURE, deals[0])
         lesson.critic.network, lesson.target = self._critic[0].network, self._target
-        set_practice(practice, self._player, scorer, sparring, self._seed, range(first, stop))
-        practice.carry = round(WHOLE * self._between(FIRST_CARRY, LAST_CARRY, first))
-        with opponents_blamed(practice, table):
-            practise_blitz(table, game_of(self._rules), practice, lesson)
-        return lesson.gradient.copy()
+        practice = self._practice_for(deals, sparring, scorer)
+        practice.carry = round(WHOLE * self._between(FIRST_CARRY, LAST_CARRY, deals[0]))
+        self._play(practise_blitz, practice, lesson)
+        return cast(Any, lesson.gradient).copy()
 
     def _learn(self, gradient: Any, first: int, stop: int) -> None:
-        """A step of Adam. Its damping keeps entries that are seldom met from jumping about."""
+        """Take a step of Adam. Its damping keeps entries that are seldom met from jumping about."""
         rate, rounds = self._between(FIRST_RATE, LAST_RATE, first), first // ROUND_DEALS + 1
         self._mean += (1 - MOMENTUM) * (gradient - self._mean)
         self._square += max(1 - MEMORY, 1 / rounds) * (gradient * gradient - self._square)

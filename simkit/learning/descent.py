@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.bit_sets import members
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import (
     Floats32,
@@ -96,15 +96,12 @@ def _backward(weights: Weights, entry: JournalEntry, activity: _Activity, error:
     hidden, outputs = load(Floats32, activity.hidden, 0), load(Floats32, weights.outputs, 0)
     for block in range(0, width, BLOCK):
         active, pull = load(Floats64, activity.active, block), filled(Floats64, 0.0)
-        units = lanes_above(hidden, 0.0)
-        while units:
-            unit = lowest_bit(units)
+        for unit in members(lanes_above(hidden, 0.0)):
             old = load(Floats64, weights.weights, unit * width + block)
             pull += old * weights.outputs[unit]
             store(
                 weights.weights, unit * width + block, old + active * (step * weights.outputs[unit])
             )
-            units = without_lowest(units)
         pull = where_positive(pull, active)
         if block == 0:
             pull += load(Floats64, activity.first, 0)
@@ -123,7 +120,7 @@ def _backward(weights: Weights, entry: JournalEntry, activity: _Activity, error:
 
 @routine
 def descend(weights: Weights, entries: Array[JournalEntry], order: Array[int]) -> None:
-    """A step for each entry, in this order."""
+    """Take a step of gradient descent for each entry, in this order."""
     activity = scratch(_Activity)
     clear(activity.first)
     activity.first[0] = DIRECT_SHARE
@@ -187,7 +184,7 @@ def rounded(layers: Layers, unit: int) -> QuantizedNetwork:
 
 
 def windows_on(weights: Weights, inputs: int) -> Layers:
-    """The record's own memory, as arrays."""
+    """The layers of a record, as arrays that share its memory."""
     record: Any = weights
     rows = record.rows[: inputs * weights.width].reshape(inputs, -1)
     second = record.weights[: HIDDEN * weights.width].reshape(HIDDEN, -1)

@@ -86,12 +86,10 @@ def any_natural(table: Table, stream: Stream) -> int:
 @routine
 def learn_hands(table: Table, model: OpponentModel, stream: Stream, gradients: Gradients) -> None:
     """Move the odds towards the true hands, and away from those of a world that they gave."""
-    position, world, beliefs, evidence = (
-        table.position,
-        scratch(Table),
-        scratch(Beliefs),
-        scratch(Evidence),
-    )
+    position = table.position
+    world = scratch(Table)
+    beliefs = scratch(Beliefs)
+    evidence = scratch(Evidence)
     form_beliefs(position, model, beliefs)
     sample_world(world, position, next_word(stream))
     make_likely(world, beliefs)

@@ -1,26 +1,20 @@
 """Deals of practice. Each leaves the learner's choices in a journal, with what they came to."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from simkit.cards import NO_CARD
-from simkit.engine import faults
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.dealing import clear_table, deal, shuffle_pack
-from simkit.engine.kernel import USUAL_DRAWS
-from simkit.engine.pack.rng import Stream, as_signed, below, branch
+from simkit.engine.kernel import deal_by_key
+from simkit.engine.pack.rng import Stream, below, branch
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table
 from simkit.engine.stock import can_draw
-from simkit.engine.turn import end_turn, take_cards
-from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
-from simkit.errors import PolicyError
+from simkit.engine.turn import end_turn
+from simkit.engine.turn_loop import Player, play_take, play_to_discard, play_turn
 from simkit.learning.opponent_model import Gradients, any_natural, learn_hands, learn_risk
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, scratch
 from simkit.native.structs import record_at
-from simkit.policies.policy import ROLES
 from simkit.strategies.master.decision import (
     MAX_ENTRIES,
     Decision,
@@ -42,8 +36,6 @@ HANDOVER_ROUNDS = 8  # they play about this many at most, and usually far fewer
 DRAW_SHARE = 40  # of the forced draws, which are noted so that their value is learnt too
 LESSON_SHARE, STARTER_LESSON_SHARE = 40, 20
 """Of the turns, from which it learns habits. People play more like the starters than like it."""
-
-SPECIALIZED_DEALS = 500_000  # a training of so many repays the compile
 
 
 class Practice(Record):
@@ -82,9 +74,7 @@ def begin_deal(table: Table, game: Game, practice: Practice, stream: Stream) -> 
     if below(stream, WHOLE) >= practice.own_share:
         practice.opponent = below(stream, practice.opponent_count)
         other = practice.opponents[practice.opponent]
-    clear_table(table, game, totals[0], totals[1])
-    shuffle_pack(table, game, key, USUAL_DRAWS)
-    deal(table, below(stream, game.rules.players))
+    deal_by_key(table, game, totals, key, below(stream, game.rules.players))
     return other
 
 
@@ -98,7 +88,10 @@ def _note_draw(position: Position, context: NetworkContext) -> None:
 
 @inline
 def _set_targets(table: Table, journal: NetworkJournal, first: int, carry: int) -> None:
-    """TD(λ), over each seat's own choices. What noise cost isn't charged to earlier ones."""
+    """Give each of a deal's choices its target, by TD(λ) over that seat's own choices.
+
+    What noise cost isn't charged to earlier ones.
+    """
     position = table.position
     worth = final_worth(table, 0)
     for seat in range(position.rules.players):
@@ -111,20 +104,18 @@ def _set_targets(table: Table, journal: NetworkJournal, first: int, carry: int) 
 
 
 @routine
-def _play_turn(
+def _play_studied_turn(
     table: Table, player: Player, practice: Practice, stream: Stream, share: int
 ) -> None:
     """Play a turn, and in a share of them pause before the discard to learn the opponent model."""
     position, gradients = table.position, practice.gradients
     network = record_at(Network, record_at(NetworkContext, practice.learner.take.context).network)
     if not (reads_hands(network) and below(stream, WHOLE) < share):
-        play_on(table, player, player, position.turns + 1)
+        play_turn(table, player)
         return
-    take = ask_take(player, position)
-    if position.fault or not take_cards(table, take):
+    if not play_take(table, player):
         return
-    ask(player.play, position)
-    card = ask_discard(player, position)
+    card = play_to_discard(player, position)
     if not position.fault and card != NO_CARD:
         learn_risk(table, network.opponent_model, card, gradients)
         learn_risk(table, network.opponent_model, any_natural(table, stream), gradients)
@@ -134,7 +125,7 @@ def _play_turn(
 
 @inline
 def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
-    """Others begin the deal, so that it learns what their positions are worth to good players."""
+    """Let others begin the deal, so that the learner finds what their positions are worth."""
     one = practice.starters[below(stream, practice.starter_count)]
     other = practice.starters[below(stream, practice.starter_count)]
     most = 1 + below(stream, HANDOVER_ROUNDS * (table.position.rules.players + 2))
@@ -144,7 +135,7 @@ def _hand_over(table: Table, practice: Practice, stream: Stream) -> None:
     position, until = table.position, 1 + below(stream, most)
     while position.turns < until and position.phase != OVER and not position.fault:
         player = other if side_of(position.seat) else one
-        _play_turn(table, player, practice, stream, STARTER_LESSON_SHARE)
+        _play_studied_turn(table, player, practice, stream, STARTER_LESSON_SHARE)
 
 
 @routine
@@ -166,60 +157,9 @@ def practise(table: Table, game: Game, practice: Practice) -> bool:
             wanted = learns and below(stream, WHOLE) < DRAW_SHARE
             if wanted and can_draw(position) and not can_capture(position):
                 _note_draw(position, context)
-            _play_turn(table, learner if learns else other, practice, stream, LESSON_SHARE)
+            _play_studied_turn(table, learner if learns else other, practice, stream, LESSON_SHARE)
             if position.fault:
                 return False
         _set_targets(table, journal, entries, practice.carry)
         practice.first += 1
     return True
-
-
-class Sparring(NamedTuple):
-    """Whom the learner plays: itself in `own_share` of the deals, and else any of `opponents`."""
-
-    own_share: float
-    opponents: Sequence[Player]
-    starters: Sequence[Player]
-    """If there are any, they begin most of its deals against itself."""
-
-
-class OpponentError(PolicyError):
-    def __init__(self, opponent: int, cause: str) -> None:
-        super().__init__(cause)
-        self.opponent = opponent
-
-
-def set_practice(
-    practice: Practice,
-    learner: Player,
-    context: Record,
-    sparring: Sparring,
-    seed: int,
-    deals: range,
-) -> None:
-    """Make a practice ready for some deals. The learner's parts work with `context`."""
-    practice.key, practice.first, practice.stop = (
-        branch(as_signed(seed), 1),
-        deals.start,
-        deals.stop,
-    )
-    practice.own_share = round(WHOLE * sparring.own_share)
-    practice.opponent_count = len(sparring.opponents)
-    practice.starter_count = len(sparring.starters)
-    for name in ("opponents", "starters"):
-        for place, player in enumerate(getattr(sparring, name)):
-            practice.memory[name][0, place] = player.memory[0]
-    practice.learner.memory[:] = learner.memory
-    for role in ROLES:
-        getattr(practice.learner, role).context = context.pointer
-
-
-@contextmanager
-def opponents_blamed(practice: Practice, table: Table) -> Iterator[None]:
-    """Turn an exception or an illegal turn in the deals within into an `OpponentError`."""
-    try:
-        yield
-    except Exception as error:  # whatever a user's compiled code raises
-        raise OpponentError(practice.opponent, f"{type(error).__name__}: {error}") from None
-    if table.position.fault:
-        raise OpponentError(practice.opponent, faults.REASONS[table.position.fault])

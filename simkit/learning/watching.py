@@ -3,22 +3,27 @@
 from typing import Annotated
 
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.dealing import clear_table, deal, shuffle_pack
-from simkit.engine.kernel import USUAL_DRAWS
+from simkit.engine.kernel import deal_by_key
 from simkit.engine.pack.rng import branch
 from simkit.engine.state import OVER, Game, Options, Table
-from simkit.engine.turn import end_turn, take_cards
-from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_on
+from simkit.engine.turn import end_turn
+from simkit.engine.turn_loop import (
+    Player,
+    ask,
+    ask_discard,
+    play_take,
+    play_turn,
+)
 from simkit.native.bits import lowest_bit
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Floats64, Shorts64, bits_of, filled, load, store
 from simkit.native.records import Array, Float32, Int16, Record, scratch
 from simkit.strategies.blitz.choosing import MAX_OFFERS, PASS, Choice, Journal
+from simkit.strategies.blitz.discarding import CardLanes
 from simkit.strategies.blitz.facts import DISCARD_PLACES
 from simkit.strategies.blitz.tables import (
     BLOCK,
     DISCARDING,
-    KEYS,
     TICKS,
     Tables,
     keys_of,
@@ -38,17 +43,11 @@ WEIGHTS = 2 * SPAN + 1
 RANKED = 15  # options of a choice that a line is tried on, from the best down
 
 
-class _Lanes(Record):
-    facts: Annotated[Array[Int16], DISCARD_PLACES * BLOCK]
-    keys: Annotated[Array[Int16], KEYS * BLOCK]
-
-
 @routine
 def _watch_turn(table: Table, own: Player, critic: NetworkContext, journal: Journal) -> None:
     """Play a turn, and give each discard in the journal the critic's value for it, in ticks."""
     position, decision, found = table.position, scratch(Decision), scratch(Discards)
-    take = ask_take(own, position)
-    if position.fault or not take_cards(table, take):
+    if not play_take(table, own):
         return
     ask(own.play, position)
     first = journal.size
@@ -81,12 +80,10 @@ def watch_deals(
     table.halted = table.scripted = position.recording = False
     journal.size = 0
     while first < stop and journal.size < MAX_OFFERS // 2:
-        clear_table(table, game, 0, 0)
-        shuffle_pack(table, game, branch(key, first), USUAL_DRAWS)
-        deal(table, first % game.rules.players)
+        deal_by_key(table, game, (0, 0), branch(key, first), first % game.rules.players)
         while position.phase != OVER:
             if side_of(position.seat):
-                play_on(table, other, other, position.turns + 1)
+                play_turn(table, other)
             else:
                 _watch_turn(table, own, critic, journal)
             if position.fault:
@@ -101,7 +98,7 @@ def mark_journal(rules: Options, teacher: Tables, journal: Journal, share: float
 
     A discard keeps a `share` of the critic's value.
     """
-    choice, lanes = scratch(Choice), scratch(_Lanes)
+    choice, lanes = scratch(Choice), scratch(CardLanes)
     for place in range(journal.size):
         offer = journal.offers[place]
         if offer.first == place or offer.kind != choice.kind:

@@ -5,26 +5,29 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import types
-from numba.extending import intrinsic
+from numba.core.types import boolean, int64, none
+from numba.core.typing import templates
+from numba.extending import lower_builtin
 
 _WIDE = ir.IntType(128)
 _WORD = ir.IntType(64)
 _NEVER_ZERO = ir.IntType(1)(1)
 
 
-def _unary(emit: Callable[..., Any]) -> Callable[[int], int]:
-    def define(typing_context: Any, word: Any) -> Any:
-        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, *args)
+def instruction(signature: Any, emit: Callable[..., Any]) -> Any:
+    """Let compiled code call `emit`, which is given LLVM's builder and operands of these types."""
+    template = templates.make_concrete_template(emit.__name__, emit, [signature])
+    templates.infer_global(emit, types.Function(template))
+    lower_builtin(emit, *signature.args)(lambda context, builder, _, args: emit(builder, *args))
+    return emit
 
-    return intrinsic(define)  # type: ignore[no-any-return]
+
+def _unary(emit: Callable[..., Any]) -> Callable[[int], int]:
+    return instruction(int64(int64), emit)  # type: ignore[no-any-return]
 
 
 def _binary(emit: Callable[..., Any]) -> Callable[[int, int], int]:
-    def define(typing_context: Any, left: Any, right: Any) -> Any:
-        signature = types.int64(types.int64, types.int64)
-        return signature, lambda _, builder, __, args: emit(builder, *args)
-
-    return intrinsic(define)  # type: ignore[no-any-return]
+    return instruction(int64(int64, int64), emit)  # type: ignore[no-any-return]
 
 
 def _high_half(builder: Any, left: Any, right: Any) -> Any:
@@ -41,14 +44,11 @@ without_lowest = _unary(lambda builder, word: builder.and_(word, builder.sub(wor
 bit_at = _binary(lambda builder, word, place: builder.and_(builder.ashr(word, place), _WORD(1)))
 
 
-def _has_bit(typing_context: Any, word: Any, place: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.trunc(builder.ashr(*args), ir.IntType(1))
-
-    return types.boolean(types.int64, types.int64), emit
+def _has_bit(builder: Any, word: Any, place: Any) -> Any:
+    return builder.trunc(builder.ashr(word, place), ir.IntType(1))
 
 
-contains: Callable[[int, int], bool] = intrinsic(_has_bit)
+contains: Callable[[int, int], bool] = instruction(boolean(int64, int64), _has_bit)
 """Whether a set of cards or of melds, with a bit for each, has this one."""
 
 # Unsigned arithmetic modulo 2**64. Numba's own operators assume that nothing overflows.
@@ -62,40 +62,31 @@ is_below = _binary(
 )
 
 
-def _either(typing_context: Any, condition: Any, one: Any, other: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        choice = builder.select(*args)
-        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return choice
-
-    return types.int64(types.boolean, types.int64, types.int64), emit
+def _either(builder: Any, condition: Any, one: Any, other: Any) -> Any:
+    choice = builder.select(condition, one, other)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
 
 
-either: Callable[[bool, int, int], int] = intrinsic(_either)
+either: Callable[[bool, int, int], int] = instruction(int64(boolean, int64, int64), _either)
 """`one if condition else other` with no jump, for where the processor would often guess wrong."""
 
 
-def _rarely(typing_context: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        nothing = ir.FunctionType(ir.VoidType(), [])
-        marker = builder.module.declare_intrinsic("llvm.sideeffect", fnty=nothing)
-        set.add(builder.call(marker, []).attributes, "cold")  # llvmlite's own `add` refuses it
-
-    return types.none(), emit
+def _rarely(builder: Any) -> None:
+    nothing = ir.FunctionType(ir.VoidType(), [])
+    marker = builder.module.declare_intrinsic("llvm.sideeffect", fnty=nothing)
+    set.add(builder.call(marker, []).attributes, "cold")  # llvmlite's own `add` refuses it
 
 
-rarely: Callable[[], None] = intrinsic(_rarely)
+rarely: Callable[[], None] = instruction(none(), _rarely)
 """Does nothing, but tells the optimiser to keep this branch out of the usual path's way."""
 
 
-def _assume(typing_context: Any, condition: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.assume(args[0])
-
-    return types.none(types.boolean), emit
+def _assume(builder: Any, condition: Any) -> None:
+    builder.assume(condition)
 
 
-assume: Callable[[bool], None] = intrinsic(_assume)
+assume: Callable[[bool], None] = instruction(none(boolean), _assume)
 """Tells the optimiser what is sure to hold, so that it drops the checks for it."""
 
 

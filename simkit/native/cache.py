@@ -48,7 +48,7 @@ def source_hash(*folders: str) -> str:
 
 @functools.cache
 def _processor() -> str:
-    """Machine code for one kind of processor can crash another that shares the cache."""
+    """A name for this kind of processor, whose machine code can crash another kind."""
     system, name, features = cpu_target.target_context.codegen().magic_tuple()
     return f"{name or 'any'}-{hashlib.sha256(f'{system} {features}'.encode()).hexdigest()[:8]}"
 

@@ -78,7 +78,7 @@ class RoutineLibrary(codegen.JITCodeLibrary):
     """Code that is called by its address alone. Loading less of it saves a tenth of each start."""
 
     def _optimize_final_module(self) -> None:
-        """One round where Numba makes two. Loops over cards are too short to gain by unrolling."""
+        """Optimise once, where Numba does twice, and unroll no loops, since ours are short."""
         tuning = llvmlite.binding.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
         builder = llvmlite.binding.create_pass_builder(self._codegen._tm, tuning)
@@ -114,7 +114,7 @@ class Compiled:
     def __init__(
         self, function: Callable[..., Any], *, inlined: bool, calls_user: bool = False
     ) -> None:
-        """A user's code may allocate and is never trusted, so its caller is compiled in full."""
+        """Wrap a function. One that `calls_user` is compiled in full, as that may allocate."""
         functools.update_wrapper(self, function)
         self.function = function
         self.inlined = inlined
@@ -169,7 +169,7 @@ class Compiled:
         return len(self.function.__code__.co_code) * (1 if self.inlined else 2)
 
     def callees(self) -> list["Compiled"]:
-        """A guess, from the names in its code."""
+        """The compiled functions that it probably calls, by the names in its code."""
         code, scope = self.function.__code__, self.function.__globals__
         found = [scope.get(name) for name in code.co_names]
         for module in [each for each in found if isinstance(each, ModuleType)]:
@@ -267,7 +267,7 @@ def load_routine(symbol: str) -> None:
 
 
 def compile_together(functions: Iterable[Any]) -> None:
-    """Compiles what they will need in one go, which keeps more cores busy than one by one."""
+    """Compile all that some functions need in one go, which keeps more cores busy."""
     with own_settings():
         ahead.compile_ahead(functions)
 

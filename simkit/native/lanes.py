@@ -21,6 +21,7 @@ from numba.extending import (
     typeof_impl,
 )
 
+from simkit.native.bits import instruction
 from simkit.native.structs import item_address
 
 _INT, _WORD = ir.IntType(32), ir.IntType(64)
@@ -210,48 +211,33 @@ def _filled(typing_context: Any, kind: Any, number: Any) -> Any:
     return kind.instance_type(kind, number), emit
 
 
-def _nibbles(typing_context: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        low, high = (
-            builder.bitcast(
-                builder.and_(builder.lshr(args[0], _WORD(shift)), _WORD(0x0F0F0F0F0F0F0F0F)),
-                ir.VectorType(ir.IntType(8), 8),
-            )
-            for shift in (0, 4)
+def _nibbles(builder: Any, word: Any) -> Any:
+    low, high = (
+        builder.bitcast(
+            builder.and_(builder.lshr(word, _WORD(shift)), _WORD(0x0F0F0F0F0F0F0F0F)),
+            ir.VectorType(ir.IntType(8), 8),
         )
-        in_turn = _picked(builder, low, [lane // 2 + 8 * (lane % 2) for lane in range(16)], high)
-        return builder.zext(in_turn, Shorts16.layout.llvm)
-
-    return Shorts16.layout(types.int64), emit
-
-
-def _bits(typing_context: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        flags = builder.bitcast(args[0], ir.VectorType(ir.IntType(1), 64))
-        return builder.zext(flags, Shorts64.layout.llvm)
-
-    return Shorts64.layout(types.int64), emit
+        for shift in (0, 4)
+    )
+    in_turn = _picked(builder, low, [lane // 2 + 8 * (lane % 2) for lane in range(16)], high)
+    return builder.zext(in_turn, Shorts16.layout.llvm)
 
 
-def _widened(typing_context: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.sext(args[0], Shorts64.layout.llvm)
-
-    return Shorts64.layout(Bytes64.layout), emit
+def _bits(builder: Any, word: Any) -> Any:
+    flags = builder.bitcast(word, ir.VectorType(ir.IntType(1), 64))
+    return builder.zext(flags, Shorts64.layout.llvm)
 
 
-def _as_floats(typing_context: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.sitofp(args[0], Floats64.layout.llvm)
-
-    return Floats64.layout(Shorts64.layout), emit
+def _widened(builder: Any, lanes: Any) -> Any:
+    return builder.sext(lanes, Shorts64.layout.llvm)
 
 
-def _fourfold(typing_context: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _picked(builder, args[0], [lane // 4 for lane in range(64)])
+def _as_floats(builder: Any, lanes: Any) -> Any:
+    return builder.sitofp(lanes, Floats64.layout.llvm)
 
-    return Shorts64.layout(Shorts16.layout), emit
+
+def _fourfold(builder: Any, lanes: Any) -> Any:
+    return _picked(builder, lanes, [lane // 4 for lane in range(64)])
 
 
 def _over_lanes(combine: Callable[..., Any]) -> Any:
@@ -333,14 +319,16 @@ else:
 
 load_pair: Callable[[Any, int], Shorts64] = intrinsic(_load_pair)
 """Two neighbours in an array, again and again."""
-nibbles: Callable[[int], Shorts16] = intrinsic(_nibbles)
+nibbles: Callable[[int], Shorts16] = instruction(Shorts16.layout(types.int64), _nibbles)
 """A word's sixteen groups of four bits, the lowest first."""
-bits_of: Callable[[int], Shorts64] = intrinsic(_bits)
+bits_of: Callable[[int], Shorts64] = instruction(Shorts64.layout(types.int64), _bits)
 """A word's bits, the lowest first."""
-fourfold: Callable[[Shorts16], Shorts64] = intrinsic(_fourfold)
+fourfold: Callable[[Shorts16], Shorts64] = instruction(Shorts64.layout(Shorts16.layout), _fourfold)
 """Each lane four times over."""
-widened: Callable[[Bytes64], Shorts64] = intrinsic(_widened)
-as_floats: Callable[[Shorts64], Floats64] = intrinsic(_as_floats)
+widened: Callable[[Bytes64], Shorts64] = instruction(Shorts64.layout(Bytes64.layout), _widened)
+as_floats: Callable[[Shorts64], Floats64] = instruction(
+    Floats64.layout(Shorts64.layout), _as_floats
+)
 lane_sum: Callable[[Lanes], Any] = _over_lanes(_sum)
 least_lane: Callable[[Shorts16], int] = _over_lanes(_least)
 pair_products: Callable[[Shorts64, Shorts64], Ints32] = _binary(Ints32.layout, _products)

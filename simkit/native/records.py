@@ -167,7 +167,7 @@ if typing.TYPE_CHECKING:
     def prefetch(record: object) -> None: ...
 
 else:
-    from simkit.native.structs import (
+    from simkit.native.structs import (  # noqa: F401
         clear,
         copy,
         copy_until,
@@ -177,21 +177,3 @@ else:
         scratch,
         stretch,
     )
-
-__all__ = [
-    "Array",
-    "Float32",
-    "Int8",
-    "Int16",
-    "Int32",
-    "Record",
-    "clear",
-    "copy",
-    "copy_until",
-    "in_fours",
-    "numba_type",
-    "prefetch",
-    "record_at",
-    "scratch",
-    "stretch",
-]

@@ -108,7 +108,7 @@ class Specializer:
     @functools.cached_property
     def _announce(self) -> None:
         logging.getLogger("simkit").info(
-            "Tailoring the engine to these rules, for speed. This is done once and then cached."
+            "Specializing the engine for these rules, for speed. This is done once and then cached."
         )
 
 

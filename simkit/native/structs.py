@@ -30,7 +30,7 @@ ALIGNED_FROM = 512  # bytes. Larger records are read and copied in whole vectors
 
 
 class Pointer(types.Type):
-    """Python passes one as any object with a `pointer` attribute."""
+    """The type of an address. Python passes one as any object with a `pointer` attribute."""
 
 
 class Struct(Pointer):
@@ -92,7 +92,7 @@ def _unbox_span(kind: Span, value: Any, c: Any) -> Any:
 
 
 def _tagged(builder: Any, access: Any, label: str) -> Any:
-    """Type-based alias analysis: accesses with different labels never touch the same memory."""
+    """Label a load or a store, to tell LLVM that those of other labels touch other memory."""
     if label:
         add = builder.module.add_metadata
         kind = add([label, add(["simkit"]), cgutils.intp_t(0)])
@@ -236,7 +236,7 @@ def record_at(typing_context: Any, kind: Any, address: Any) -> Any:
 
 @intrinsic
 def address_of_record(typing_context: Any, record: Any) -> Any:
-    """What `record_at` takes."""
+    """A record's address, as `record_at` takes it."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.ptrtoint(args[0], context.get_value_type(types.int64))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from simkit.cards import BLACK_THREE, JOKER_CARD, RANK_NAMES, SUIT_NAMES, TWO, side_of, suit_of
-from simkit.engine.convert import members
 from simkit.engine.going_out import canastas_lacking, kind_lacking
 from simkit.engine.melds import CLEAN_CANASTA, DIRTY_CANASTA, SAMBA, WILD_CANASTA
 from simkit.engine.state import Holdings, Options, Position
 from simkit.inputs.messages import counted, listed
+from simkit.native.bit_sets import members
 from simkit.notation.cards import ANY_SUIT, is_run, naturals, rank_in, without_suit
 from simkit.notation.model import Play, Turn
 from simkit.rules.ruleset import Rules

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from simkit.cards import BLACK_THREE, FOUR, NO_CARD, TAKES, card_name, rank_of, side_of, suit_of
 from simkit.engine import faults
 from simkit.engine.capturing import is_frozen
-from simkit.engine.convert import cards_of, members
+from simkit.engine.convert import cards_of
 from simkit.engine.pack.cardsets import remove
 from simkit.engine.plans.captures import can_capture, legal_takes
 from simkit.engine.plans.goals import make_way_out
@@ -19,6 +19,7 @@ from simkit.engine.stock import in_lay_down
 from simkit.engine.turn import make_take
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, quoted
+from simkit.native.bit_sets import members
 from simkit.notation.cards import ANY_SUIT, UNKNOWN, is_run, name_of, rank_in, without_suit
 from simkit.notation.melds import distinct_name, melds_of_mover
 from simkit.notation.model import MeldName, Order, Play, Turn

@@ -10,7 +10,8 @@ from simkit.engine.pack.cardsets import CARD_LIMIT, NATURALS, one_of_each_rank, 
 from simkit.engine.state import TOP, Position
 from simkit.engine.turn_loop import Strategy
 from simkit.native.addresses import reader_of
-from simkit.native.bits import alone, assume, either, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import alone, assume, either, lowest_bit
 from simkit.native.jit import Compiled, inline
 from simkit.policies.parameters import context_kind, declared_by, scores_cards
 from simkit.strategies.needs import needs_opponent_model
@@ -64,12 +65,11 @@ def _choose_card(position: Position, strategy: Strategy) -> int:
 def _score_cards(position: Position, strategy: Strategy) -> int:
     cards, values = position.hand.once, parameters(strategy.context, strategy.values)
     best = lowest_bit(cards), -math.inf
-    while cards:
-        score = 1.0 * decide(view_for(position, strategy), lowest_bit(cards), *values)
+    for card in members(cards):
+        score = 1.0 * decide(view_for(position, strategy), card, *values)
         if score != score:
             raise ValueError("a card's score is not a number (NaN)")
-        best = _better(best, lowest_bit(cards), score)
-        cards = without_lowest(cards)
+        best = _better(best, card, score)
     return best[0]
 
 
@@ -87,7 +87,7 @@ def _better_if_held(
 
 
 def _score_kinds(position: Position, strategy: Strategy) -> int:
-    """`_score_cards` for built-in strategies, to which a suit matters only in a run."""
+    """Choose a discard by a built-in strategy's scores, to which a suit matters only in a run."""
     view, hand = view_for(position, strategy), position.hand.once
     values = parameters(strategy.context, strategy.values)
     best = 0, -math.inf
@@ -95,11 +95,9 @@ def _score_kinds(position: Position, strategy: Strategy) -> int:
     best = _better_if_held(best, hand, TWO, decide(view, 4 * TWO, *values))
     best = _better_if_held(best, hand, BLACK_THREE, decide(view, 4 * BLACK_THREE, *values))
     cards = NATURALS & (hand if position.rules.runs else one_of_each_rank(hand))
-    while cards:
-        card = lowest_bit(cards)
+    for card in members(cards):
         assume((card >= 4 * FOUR) & (card < CARD_LIMIT))
         best = _better(best, card, decide(view, card, *values))
-        cards = without_lowest(cards)
     return best[0]
 
 

@@ -33,7 +33,7 @@ from simkit.policies.shipped import (
 from simkit.policies.strategy_cards import card_text, is_card, read_card
 from simkit.policies.trust import is_trusted
 from simkit.policies.user.files import load_module, read_sources
-from simkit.rules.ruleset import Rules, stored_rules
+from simkit.rules.ruleset import Rules
 from simkit.strategies import library
 
 FORMAT = 1
@@ -103,9 +103,7 @@ def _base_policy(base: str, rules: Rules | None, trust: bool = False) -> Policy:
         parts = {role: with_defaults(role, file) for role in roles}
         return replace(_base_policy(library.FALLBACK, rules), **parts)
     if suffix == ".net":
-        from simkit.policies.networks import bytes_of, learner_in, open_network
-
-        learner = learner_in(bytes_of(open_network(Path(base))))
+        _, learner = _network_file(Path(base))
         return _set(built_in_policy(learner, rules), {NETWORK: base}, Path(), rules)
     if plain_name(base) not in library.POLICIES and os.path.isfile(f"{base}.py"):
         raise InputError(f"a policy file is named with its ending: {base}.py")
@@ -210,19 +208,24 @@ def _set(
     return replace(policy, **changed)
 
 
-def _named_network(name: object, folder: Path, parts: Mapping[str, Part]) -> dict[str, NetworkFile]:
-    """A file, under what it holds: `network` or `tables`."""
+def _network_file(path: Path) -> tuple[NetworkFile, str]:
+    """Open a `.net` file, and say which player it is for."""
     from simkit.policies.networks import bytes_of, learner_in, open_network
 
-    file = open_network(folder / unquoted(name))
-    learner = learner_in(bytes_of(file))
+    file = open_network(path)
+    return file, learner_in(bytes_of(file))
+
+
+def _named_network(name: object, folder: Path, parts: Mapping[str, Part]) -> dict[str, NetworkFile]:
+    """Open a named file, and key it by what it holds: `network` or `tables`."""
+    file, learner = _network_file(folder / unquoted(name))
     if (learns := library.traits_of(learner).learns) not in map(what_is_learnt, parts.values()):
         raise InputError(f"{unquoted(name)} is for {learner}, and this policy has no such part")
     return {learns: file}
 
 
 def _network(policy: Policy, learner: str | None, rules: Rules | None) -> NetworkFile | None:
-    """The one that the policy had for this player, or else the table's."""
+    """The network that the policy had for this learnt player, or else the table's."""
     if learner is None:
         return None
     from simkit.policies import networks
@@ -315,10 +318,7 @@ def _names_its_network(policy: Policy) -> bool:
         return bool(learnt)
     from simkit.policies.networks import shipped_network
 
-    own = any(
-        shipped_network(stored_rules(f.game, f.players, f.rules), name).digest != f.digest
-        for name, f in learnt
-    )
+    own = any(shipped_network(f.trained_for, name).digest != f.digest for name, f in learnt)
     if own and several:
         raise InputError(f"{policy.name} plays with two networks, and a file can name only one")
     return own

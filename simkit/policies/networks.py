@@ -139,7 +139,7 @@ class QuantizedNetwork(NamedTuple):
         return int(self.rows.shape[1])
 
 
-class _Header(Header, frozen=True):
+class NetworkHeader(Header, frozen=True):
     width: Annotated[int, msgspec.Meta(ge=BLOCK, le=MAX_WIDTH, multiple_of=BLOCK)]
     unit: Annotated[int, msgspec.Meta(ge=1, le=MAX_UNIT)]
     features: tuple[str, ...] = (BASIC,)
@@ -173,8 +173,8 @@ def _header(data: bytes) -> Header:
     return _network_header(data)
 
 
-def _network_header(data: bytes) -> _Header:
-    header = header_of(data, _NETWORK, _Header, [1, FORMAT])
+def _network_header(data: bytes) -> NetworkHeader:
+    header = header_of(data, _NETWORK, NetworkHeader, [1, FORMAT])
     if header.features not in ((BASIC,), (BASIC, READING)):
         raise InputError(f"this version does not know the features {quoted(header.features)}")
     if header.rows != (rows := FEATURE_SETS[header.features[-1]][0]):
@@ -227,7 +227,7 @@ def open_network(path: Path) -> NetworkFile:
         file = NetworkFile(
             hold(data), rules.game, rules.players, header.rules, str(path.absolute())
         )
-        record_of(file) if isinstance(header, _Header) else tables_of(file)
+        record_of(file) if isinstance(header, NetworkHeader) else tables_of(file)
     return file
 
 
@@ -263,7 +263,7 @@ def record_of(file: NetworkFile) -> Network:
 
 def learner_in(data: bytes) -> str:
     """The player that a file is for."""
-    if not isinstance(header := _header(data), _Header):
+    if not isinstance(header := _header(data), NetworkHeader):
         return library.BLITZ
     return library.GRANDMASTER if header.planner == WIDE else library.MASTER
 
@@ -318,9 +318,7 @@ def opponent_model_for(file: NetworkFile | None, rules: Rules) -> OpponentModel:
     """The opponent model of a policy's own network if it has one, or else `grandmaster`'s."""
     if file is None or record_of(file).slots == FEATURE_SETS[BASIC][1]:
         file = shipped_network(rules, library.GRANDMASTER)
-    model = OpponentModel.new()
-    model.memory[:] = record_of(file).opponent_model.memory
-    return model
+    return record_of(file).opponent_model.copied()
 
 
 def playing_with(data: bytes, rules: Rules, name: str = "", path: str = "") -> Policy:

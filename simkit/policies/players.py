@@ -130,9 +130,10 @@ def _context_of(role: str, part: Part, rules: Rules, network: NetworkFile | None
 
 
 def _lent_network(part: Part, name: str, rules: Rules) -> NetworkFile | None:
-    """The one network of a user's part: that of the first learnt player which it asks.
+    """The network for a built-in strategy that a user's part calls.
 
-    If it asks several learnt players, that is the first's.
+    The part's own network is that of the first learnt player which it asks. Others use shipped
+    ones.
     """
     if name not in library.LEARNERS or name == learner_of(part):
         return part.network
@@ -148,7 +149,7 @@ def _advisor(name: str, game: str, players: int) -> Player:
 
 
 def player_of(policy: Policy, rules: Rules, specializer: Specializer | None = None) -> Player:
-    """Compiles or loads whatever this process has not yet used."""
+    """The player of a policy. It compiles or loads whatever this process has not yet used."""
     player = Player.new()
     reading = (p.network for p in policy.parts.values() if what_is_learnt(p) == "network")
     network = next(reading, None)
@@ -168,7 +169,7 @@ def player_of(policy: Policy, rules: Rules, specializer: Specializer | None = No
 
 
 def lineup_of(one: Policy, other: Policy, rules: Rules, specialized: bool) -> Lineup:
-    """Compiles, or loads from the cache, whatever this process has not yet used."""
+    """The lineup of two policies. It compiles or loads whatever this process has not yet used."""
     lineup, specializer = Lineup.new(), None
     if specialized:
         parts = [*one.parts.items(), *other.parts.items()]

@@ -4,6 +4,8 @@ from typing import Any
 
 import msgspec
 
+from simkit.rules.ruleset import Rules, stored_rules
+
 ROLES = ("take", "play", "discard")
 TRAINED_FILE, TUNED_FILE, CARD_FILE = FOLDER_FILES = "trained.toml", "tuned.toml", "card.toml"
 """The policy files that commands leave in their folders."""
@@ -21,6 +23,10 @@ class NetworkFile(msgspec.Struct, frozen=True):
 
     def __hash__(self) -> int:
         return hash(self.digest)
+
+    @property
+    def trained_for(self) -> Rules:
+        return stored_rules(self.game, self.players, self.rules)
 
 
 class Part(msgspec.Struct, frozen=True):

@@ -39,7 +39,7 @@ def connections(view: View, card: int) -> float:
 
 @inline
 def _plain(view: View, card: int) -> float:
-    """What several strategies fall back on: the least connected card, and then the cheapest."""
+    """A card's usual score, which is highest for the least connected card and then the cheapest."""
     return -connections(view, card) - points(card) / 100
 
 

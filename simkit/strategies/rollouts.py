@@ -58,7 +58,7 @@ def margin_in_world(position: Position, candidate: Candidate, player: Player, ke
 
 @inline
 def table_naturals(view: View, reach: float) -> None:
-    """All that can go down without a wild, but for cards within `reach` cards of a samba."""
+    """Table all that needs no wild, but for cards within `reach` cards of a samba."""
     view.extend_runs()
     view.lay_runs()
     for rank in view.playable_ranks:

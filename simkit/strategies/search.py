@@ -14,7 +14,8 @@ from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import NONE, STOCK, Position, own_stream
 from simkit.engine.turn_loop import Player, ask, ask_take
 from simkit.engine.written_turns import make_moves
-from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import lowest_bit
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
 from simkit.strategies.rollouts import (
@@ -79,7 +80,7 @@ def _leader(race: Race, worlds: int, evidence: float) -> tuple[int, float]:
 
 @routine
 def _run(position: Position, race: Race, advisor: Player, worlds: int, evidence: float) -> int:
-    """The number of the winner. The first entry is `expert`'s choice."""
+    """Run a race, and return the number of the winner. The first entry is `expert`'s choice."""
     key, running, look = next_word(own_stream(position)), race.size - 1, FIRST_LOOK
     for world in range(1, worlds + 1):
         if not running:
@@ -113,10 +114,8 @@ def take(
     usual = ask_take(advisor, position)
     race.size = 0
     _enter(race).take = usual
-    others = legal_takes(position) & ~(1 << usual)
-    while others:
-        _enter(race).take = lowest_bit(others)
-        others = without_lowest(others)
+    for other in members(legal_takes(position) & ~(1 << usual)):
+        _enter(race).take = other
     best = race.entries[_run(position, race, advisor, worlds, evidence)].candidate.take
     return STOCK if best == NONE else best
 

@@ -19,6 +19,14 @@ def is_worth_a_draw(view: View) -> bool:
 
 
 @inline
+def can_use_top(view: View) -> bool:
+    """Whether the pile's top card is wild, fits a meld or makes three of a kind."""
+    top = view.top_card
+    fits = view.has_group(US, rank_of(top)) or view.run_gap(US, top) == 0
+    return is_wild(top) or (is_natural(top) and (fits or view.held(rank_of(top)) >= 2))
+
+
+@inline
 def random(view: View) -> int:
     """Tosses a coin."""
     if view.can_take_top_onto_run() and view.can_capture():
@@ -42,9 +50,7 @@ def worthwhile(
 ) -> int:
     """Captures a pile that is big enough, and takes a lone top card only if it can use it."""
     if not view.can_draw and not view.can_capture():
-        top = view.top_card
-        fits = view.has_group(US, rank_of(top)) or view.run_gap(US, top) == 0
-        return is_wild(top) or (is_natural(top) and (fits or view.held(rank_of(top)) >= 2))
+        return can_use_top(view)
     if view.can_take_top_onto_run() and not (view.pile_size >= min_pile and view.can_capture()):
         return TOP if is_worth_a_draw(view) else STOCK
     if view.pile_size < min_pile:

@@ -6,7 +6,7 @@ from simkit.engine.columns import Column, fields_of
 from simkit.engine.pack.cardsets import CARD_LIMIT
 from simkit.engine.state import OVER, Game, Position, Table
 from simkit.engine.turn import end_turn
-from simkit.engine.turn_loop import Player, ask, ask_discard
+from simkit.engine.turn_loop import Player, play_take, play_to_discard
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int16, Int32, Record, scratch
 from simkit.native.structs import address_of_record
@@ -14,7 +14,7 @@ from simkit.strategies.blitz.choosing import Choice, Journal, Scorer, start_choi
 from simkit.strategies.blitz.discarding import weigh_cards
 from simkit.strategies.blitz.facts import FACTS, Fact
 from simkit.strategies.blitz.lines import Lines
-from simkit.tracing.turns import CARD, StoredDeal, Turns, deal_again, ended_as, takes
+from simkit.tracing.turns import CARD, StoredDeal, Turns, deal_again, ended_as
 
 MOST_CARDS = sum(map(bool, CARD))
 """No hand has more different cards."""
@@ -109,9 +109,8 @@ def trace_discards(
             if position.phase == OVER or position.fault or table.halted:
                 return number
             player = other if side_of(position.seat) ^ stored.leg else one
-            if takes(table, player):
-                ask(player.play, position)
-                card = ask_discard(player, position)
+            if play_take(table, player):
+                card = play_to_discard(player, position)
                 if NO_CARD < card < CARD_LIMIT:
                     _note_offers(notes, position)
                     _write_rows(notes, position, number, card, places, rows, facts)

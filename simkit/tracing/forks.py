@@ -8,12 +8,16 @@ don't. The worths add up to A's margin less v(0), and v(0) cancels between the l
 from typing import Annotated
 
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.dealing import deal
-from simkit.engine.kernel import USUAL_DRAWS, start_deal
-from simkit.engine.matches import Schedule, first_player
+from simkit.engine.kernel import deal_scheduled
+from simkit.engine.matches import Schedule
 from simkit.engine.scoring import margin_of
-from simkit.engine.state import NONE, OVER, Game, Side, Table, own_side, past_turn
-from simkit.engine.turn_loop import TO_THE_END, Player, play_on
+from simkit.engine.state import NONE, OVER, Game, Side, Table, own_side, past_turn, their_side
+from simkit.engine.turn_loop import (
+    TO_THE_END,
+    Player,
+    play_on,
+    play_turn,
+)
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, copy, scratch
 from simkit.tracing.situations import DISCARD_KINDS, STAGES, last_discard_kind, stage_of
@@ -127,20 +131,21 @@ def _end_unit(bucket: Bucket) -> None:
 def _play_leg(
     table: Table, a: Player, b: Player, margin: int, place: CostlyFork, to: Buckets
 ) -> int:
-    """A plays side `place.leg`, whose margin is `margin` if B plays all. Returns any fault."""
+    """Play a leg with A on side `place.leg`, and credit its forks. Returns any fault.
+
+    `margin` is that side's if B plays all.
+    """
     position, twin, side = table.position, scratch(Table), place.leg
     while position.phase != OVER:
         seat, place.turn = position.seat, position.turns
         if side_of(seat) != side:
-            if not play_on(table, b, b, place.turn + 1):
+            if not play_turn(table, b):
                 return position.fault
             continue
         cards, stage = position.pile.size, stage_of(position)
-        opened = int(own_side(position).has.laid > 0) + 2 * int(
-            position.sides[1 - side].has.laid > 0
-        )
+        opened = int(own_side(position).has.laid > 0) + 2 * int(their_side(position).has.laid > 0)
         copy(twin, table)
-        if not (play_on(table, a, a, place.turn + 1) and play_on(twin, b, b, place.turn + 1)):
+        if not (play_turn(table, a) and play_turn(twin, b)):
             return position.fault or twin.position.fault
         situations = (
             _PILE + int(cards >= 3) + int(cards >= 6) + int(cards >= 10),
@@ -175,8 +180,7 @@ def split_units(
     while schedule.unit < schedule.stop:
         place.unit, margin = schedule.unit, 0
         for leg in range(-1, 2):  # first with B on both sides
-            start_deal(table, game, schedule, USUAL_DRAWS)
-            deal(table, first_player(game, schedule))
+            deal_scheduled(table, game, schedule)
             place.leg = leg
             if leg < 0:
                 play_on(table, b, b, TO_THE_END)

@@ -4,17 +4,15 @@ import math
 
 from simkit.cards import NO_CARD, TAKES, all_cards, card_name
 from simkit.engine.capturing import top_card
-from simkit.engine.cards_and_sides import other_side, side_of
+from simkit.engine.cards_and_sides import side_of
 from simkit.engine.columns import Column, fields_of
-from simkit.engine.dealing import deal
-from simkit.engine.kernel import USUAL_DRAWS, start_deal
-from simkit.engine.matches import Schedule, first_player
+from simkit.engine.kernel import deal_scheduled
+from simkit.engine.matches import Schedule
 from simkit.engine.melds import length_of
 from simkit.engine.pack.cardsets import CARD_LIMIT
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.scoring import margin_of
 from simkit.engine.state import (
-    AFTER_TAKE,
     OVER,
     WENT_OUT,
     Game,
@@ -22,11 +20,16 @@ from simkit.engine.state import (
     Table,
     own_side,
     past_turn,
+    their_side,
 )
-from simkit.engine.turn import end_turn, take_cards
-from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take
+from simkit.engine.turn import end_turn
+from simkit.engine.turn_loop import (
+    Player,
+    play_take,
+    play_to_discard,
+)
 from simkit.inference.weights import OpponentModel
-from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.bit_sets import members
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch
 from simkit.tracing.situations import DISCARD_KINDS, STAGES, last_discard_kind, stage_of
@@ -94,7 +97,7 @@ class TurnRow(Record, Turns, fields=fields_of(Turns)):
 
 
 class Costly(Record):
-    """Which are wanted of the columns that take time to work out."""
+    """Which of the columns that take time to work out are wanted."""
 
     can_capture: bool
     can_go_out: bool
@@ -105,12 +108,11 @@ class Costly(Record):
 
 @inline
 def _cards_on(side: Side) -> tuple[int, int]:
-    """All of them, and the wilds."""
-    cards, wilds, melds = 0, 0, side.has.live
-    while melds:
-        cards += length_of(side.melds[lowest_bit(melds)])
-        wilds += side.melds[lowest_bit(melds)].wilds
-        melds = without_lowest(melds)
+    """How many cards a side has on the table, and how many of them are wild."""
+    cards = wilds = 0
+    for number in members(side.has.live):
+        cards += length_of(side.melds[number])
+        wilds += side.melds[number].wilds
     return cards, wilds
 
 
@@ -119,8 +121,7 @@ def deal_again(table: Table, game: Game, seed: int, stored: StoredDeal) -> None:
     schedule = scratch(Schedule)
     schedule.seed, schedule.unit, schedule.index = seed, stored.unit, stored.index
     schedule.totals[0], schedule.totals[1] = stored.total_0, stored.total_1
-    start_deal(table, game, schedule, USUAL_DRAWS)
-    deal(table, first_player(game, schedule))
+    deal_scheduled(table, game, schedule)
 
 
 @inline
@@ -132,21 +133,11 @@ def ended_as(table: Table, stored: StoredDeal) -> bool:
 
 
 @inline
-def takes(table: Table, player: Player) -> bool:
-    """Make the player's take, and say whether its turn goes on."""
-    position, turn = table.position, table.position.turns
-    take = ask_take(player, position)
-    is_taken = not position.fault and take_cards(table, take)
-    return is_taken and position.phase == AFTER_TAKE and position.turns == turn
-
-
-@inline
 def _finish_turn(table: Table, player: Player, wanted: Costly, row: TurnRow) -> None:
     position = table.position
     view: View = view_of(position)
     row.can_go_out = wanted.can_go_out and view.can_go_out()
-    ask(player.play, position)
-    card = ask_discard(player, position)
+    card = play_to_discard(player, position)
     if wanted.read_risk and NO_CARD < card < CARD_LIMIT:
         row.read_risk = read_capture_chance(position, wanted.opponent_model, card)
     if wanted.capture_risk and NO_CARD < card < CARD_LIMIT:
@@ -161,13 +152,13 @@ def _trace_turn(table: Table, player: Player, wanted: Costly, row: TurnRow) -> b
     row.stock_size, row.hand_size = position.stock_size, position.hand.size
     row.pile_size, row.top_card = position.pile.size, top_card(position)
     row.opened = side.has.laid > 0
-    row.they_opened = position.sides[other_side(position.seat)].has.laid > 0
+    row.they_opened = their_side(position).has.laid > 0
     row.can_capture = wanted.can_capture and can_capture(position)
     row.capture_risk = row.read_risk = math.nan
     view: View = view_of(position)
     row.wilds, row.lead = view.wilds, view.table_score(US) - view.table_score(THEM)
     (cards, wilds), points = _cards_on(side), side.has.points
-    if takes(table, player):
+    if play_take(table, player):
         _finish_turn(table, player, wanted, row)
     if position.fault or table.halted:
         return False

@@ -21,7 +21,8 @@ from simkit.engine.state import SHUFFLE_PILE, own_side
 from simkit.engine.stock import can_draw, stock_is_public
 from simkit.engine.worlds import unseen_copies
 from simkit.inference.weights import OpponentModel
-from simkit.native.bits import bit_count, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_count, lowest_bit
 from simkit.native.jit import inline
 from simkit.native.structs import record_at
 from simkit.view import odds
@@ -100,14 +101,13 @@ class Hand(Sight):
         lowest = max(card - 4 * (size - 1), 4 * FOUR + suit_of(card))
         most = 0
         for low in range(lowest, min(card, 4 * (ACE - size + 1) + 3) + 1, 4):
-            window, runs = span(low, size), suit_runs
+            window = span(low, size)
             cards = held = position.hand.once | 1 << card
-            while runs:
-                run = side.melds[lowest_bit(runs)].cards
+            for number in members(suit_runs):
+                run = side.melds[number].cards
                 cards |= 0 if run & (~window | 1 << card) else run
                 if not position.rules.joins_runs:  # each run must do alone
                     most, cards = max(most, bit_count(cards & window)), held
-                runs = without_lowest(runs)
             most = max(most, bit_count(cards & window))
         return size - most
 

@@ -9,7 +9,7 @@ import typing
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from numba.core import cgutils, errors, imputils, types
+from numba.core import cgutils, errors, types
 from numba.core.typing import templates
 from numba.extending import (
     box,
@@ -23,6 +23,7 @@ from numba.extending import (
 )
 
 from simkit.engine.state import Options, Position
+from simkit.native.bit_sets import BitSet, members
 from simkit.native.bits import bit_count
 from simkit.native.jit import Compiled
 from simkit.native.structs import Pointer, get_field
@@ -124,54 +125,11 @@ class Subview(Generic[T]):
         return self.handle(handle.pointer) if handle else cast(T, self)
 
 
-class _NumbersType(types.IterableType):
-    """The places of a word's set bits, in rising order, shifted down by `shift`."""
-
-    def __init__(self, name: str, shift: int) -> None:
-        self.shift = shift
-        super().__init__(name)
-
-    @property
-    def iterator_type(self) -> Any:
-        return _NumbersIterator(self.shift)
-
-
-class _NumbersIterator(types.SimpleIteratorType):
-    def __init__(self, shift: int) -> None:
-        self.shift = shift
-        super().__init__(f"numbers iterator {shift}", types.int64)
-
-
-@register_model(_NumbersType)
-class _NumbersModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, cgutils.intp_t)
-
-
-register_model(_NumbersIterator)(models.OpaqueModel)
-
-
-@lower_builtin("getiter", _NumbersType)
-def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.bitcast(cgutils.alloca_once_value(builder, args[0]), cgutils.voidptr_t)
-
-
-@lower_builtin("iternext", _NumbersIterator)
-@imputils.iternext_impl(imputils.RefType.UNTRACKED)
-def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
-    place = builder.bitcast(args[0], cgutils.intp_t.as_pointer())
-    word = builder.load(place)
-    result.set_valid(builder.icmp_signed("!=", word, word.type(0)))
-    lowest = builder.cttz(word, cgutils.false_bit)
-    result.yield_(builder.lshr(lowest, word.type(signature.args[0].shift)))
-    builder.store(builder.and_(word, builder.sub(word, word.type(1))), place)
-
-
 def _listed(word: int, shift: int) -> tuple[int, ...]:
-    return tuple(place >> shift for place in range(63) if word >> place & 1)
+    return tuple(place >> shift for place in members(word))
 
 
-@box(_NumbersType)
+@box(BitSet)
 def _box_numbers(kind: Any, word: Any, c: Any) -> Any:
     function = c.pyapi.unserialize(c.pyapi.serialize_object(_listed))
     arguments = [c.pyapi.long_from_longlong(value) for value in (word, word.type(kind.shift))]
@@ -183,24 +141,24 @@ def _box_numbers(kind: Any, word: Any, c: Any) -> Any:
 
 @overload(len, strict=False)
 def _length(numbers: Any) -> Any:
-    if isinstance(numbers, _NumbersType):
+    if isinstance(numbers, BitSet):
         return lambda numbers: bit_count(_word_of(numbers))
     return None
 
 
 @overload(operator.truth, strict=False)
 def _any(numbers: Any) -> Any:
-    return (lambda numbers: _word_of(numbers) != 0) if isinstance(numbers, _NumbersType) else None
+    return (lambda numbers: _word_of(numbers) != 0) if isinstance(numbers, BitSet) else None
 
 
-@lower_builtin(bool, _NumbersType)
+@lower_builtin(bool, BitSet)
 def _lower_any(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return cgutils.is_not_null(builder, args[0])
 
 
 @overload(operator.contains, strict=False)
 def _contains(numbers: Any, number: Any) -> Any:
-    if not isinstance(numbers, _NumbersType):
+    if not isinstance(numbers, BitSet):
         return None
     shift = numbers.shift
     return lambda numbers, number: (
@@ -211,7 +169,7 @@ def _contains(numbers: Any, number: Any) -> Any:
 class Numbers:
     """Cards or meld numbers, in rising order: good for `for`, `in` and `len`."""
 
-    layout: ClassVar[Any] = _NumbersType("numbers", 0)
+    layout: ClassVar[Any] = BitSet("numbers", 0)
 
     if typing.TYPE_CHECKING:
 
@@ -221,7 +179,7 @@ class Numbers:
 
 
 class Ranks(Numbers):
-    layout = _NumbersType("ranks", 2)
+    layout = BitSet("ranks", 2)
 
 
 def _recast(result: Any) -> Any:

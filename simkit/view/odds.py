@@ -13,7 +13,7 @@ from simkit.engine.pack.cardsets import (
     wild_count,
 )
 from simkit.engine.state import Holdings, Position, seat_after
-from simkit.engine.worlds import unseen_copies, unseen_ranks
+from simkit.engine.worlds import secret_cards, unseen_copies, unseen_ranks
 from simkit.inference.risks import read_chance
 from simkit.inference.weights import OpponentModel
 from simkit.native.bits import contains, rarely
@@ -28,12 +28,6 @@ def known_of_rank(position: Position, seat: int, rank: int) -> int:
 @inline
 def unseen_of_rank(position: Position, rank: int) -> int:
     return count(unseen_ranks(position), rank)
-
-
-@inline
-def secret_cards(position: Position, seat: int) -> int:
-    """How many cards of another seat's hand were not seen going in."""
-    return position.seats[seat].hand_size - total(position.seats[seat].known.ranks)
 
 
 @inline
@@ -122,7 +116,7 @@ def capture_chance(position: Position, card: int, by_run: bool) -> float:
 
 @inline
 def read_capture_chance(position: Position, model: OpponentModel, card: int) -> float:
-    """The chance that it could capture, given how it has played."""
+    """The chance that the next seat could capture a discard, given how it has played."""
     update_odds(position)
     unseen, counted = unseen_of_rank(position, rank_of(card)), capture_chance(position, card, True)
     return read_chance(position, model, card, unseen, counted)

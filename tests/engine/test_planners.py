@@ -10,7 +10,7 @@ from playing import referee_position
 from referee import Illegal
 from referee.options import is_possible, rules_for
 from referee.search import TooBig, can_capture, can_go_out, can_open, can_take_top_onto_run
-from referee.table import Meld, check_meld
+from referee.table import TabledMeld, check_meld
 from simkit import InputError, load_rules
 from simkit.cards import NO_CARD, TAKES
 from simkit.engine.convert import cards_of, fill, game_of
@@ -71,8 +71,8 @@ def small_position(rng, options):
             check_meld(checked, cards)
         except Illegal:
             continue
-        ranks = [Meld(tuple(meld), 0).rank for meld in melds]
-        if options["twin_groups"] or Meld(tuple(cards), 0).rank not in filter(None, ranks):
+        ranks = [TabledMeld(tuple(meld), 0).rank for meld in melds]
+        if options["twin_groups"] or TabledMeld(tuple(cards), 0).rank not in filter(None, ranks):
             melds.append(cards)
     kinds = rng.choice([HEARTS, HEARTS[2:6], ["3S"] * 3, EIGHTS, []]) + SEVENS + EIGHTS[2:]
     kinds += WILDS[: rng.choice([1, 3, 6])]

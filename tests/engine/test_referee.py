@@ -23,7 +23,7 @@ from referee.search import (
     find_ending,
     find_turn,
 )
-from referee.table import Meld, check_meld
+from referee.table import TabledMeld, check_meld
 from tests.playing import referee_position
 
 
@@ -172,8 +172,8 @@ def small_position(rng):
             check_meld(rules_for("samba", 2, options), cards)
         except Illegal:
             continue
-        ranks = [Meld(tuple(meld.split()), 0).rank for meld in melds]
-        if options["twin_groups"] or Meld(tuple(cards), 0).rank not in filter(None, ranks):
+        ranks = [TabledMeld(tuple(meld.split()), 0).rank for meld in melds]
+        if options["twin_groups"] or TabledMeld(tuple(cards), 0).rank not in filter(None, ranks):
             melds.append(" ".join(cards))
     hand, pile, stock = (
         " ".join(rng.choices(kinds, k=k)) for k in (rng.randint(1, 4), rng.randint(1, 3), 2)

@@ -110,7 +110,7 @@ def test_the_rows_are_the_same(cell):
 
 
 @pytest.mark.slow
-def test_a_long_run_is_tailored_and_still_checks_a_users_turns(monkeypatch, tmp_path):
+def test_a_long_run_is_specialized_and_still_checks_a_users_turns(monkeypatch, tmp_path):
     monkeypatch.setattr(jobs, "SPECIALIZED_PRESET_DEALS", 3000)
     monkeypatch.setattr(ahead.status, "has_compiled", True)
     asked, address = [], Specializer.address
@@ -131,7 +131,7 @@ def test_a_long_run_is_tailored_and_still_checks_a_users_turns(monkeypatch, tmp_
 
 
 @pytest.mark.slow
-def test_a_tailored_training_learns_the_same(monkeypatch, tmp_path):
+def test_a_specialized_training_learns_the_same(monkeypatch, tmp_path):
     def network(name):
         train("manzana", deals=600, seed=1, check=10, out=tmp_path / name)
         return sorted(path.read_bytes() for path in (tmp_path / name).rglob("*.net"))

@@ -4,7 +4,7 @@ It works on card strings and shares no code with simkit, not even the presets. K
 its agreement means something only while it is independent.
 """
 
-from .deal import Deal, Verdict, judge, replay
+from .deal import Deal, Ruling, judge, replay
 from .table import Illegal
 
-__all__ = ["Deal", "Illegal", "Verdict", "judge", "replay"]
+__all__ = ["Deal", "Illegal", "Ruling", "judge", "replay"]

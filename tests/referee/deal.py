@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from .cards import all_cards, is_natural, is_red_three, is_wild
 from .options import opening_minimum, rules_for
-from .table import Illegal, Side, require
-from .turn import Turn
+from .table import Illegal, Team, require
+from .turn import TurnInPlay
 
 
-class Capture(NamedTuple):
+class PileCaptured(NamedTuple):
     turn: int
     seat: int
     side: int
@@ -31,7 +31,7 @@ class Deal:
         self.pile = list(log["pile"])  # bottom first
         self.stock = list(log["stock"])  # top first
         self.reshuffled = log.get("reshuffled")
-        self.sides = [Side(opening_minimum(self.rules, t)) for t in log.get("totals", (0, 0))]
+        self.sides = [Team(opening_minimum(self.rules, t)) for t in log.get("totals", (0, 0))]
         self.seat = log.get("first", 0)
         self.turn = 0  # the index of the next turn
         self.have_played = frozenset()  # seats that made a play
@@ -118,7 +118,7 @@ class Deal:
         return [sum(self.score_parts(side)) for side in (0, 1)]
 
     def begin(self, take):
-        """The `Turn` that follows this take, to try plays on. The deal does not change."""
+        """The `TurnInPlay` that follows this take, to try plays on. The deal does not change."""
         return self.copy()._take(take)
 
     def play(self, turn):
@@ -143,7 +143,9 @@ class Deal:
         if turn.plays:
             self.have_played |= {self.seat}
         if turn.take == "pile":
-            self.captures += (Capture(self.turn, self.seat, self.seat % 2, pile, turn.plays[0]),)
+            self.captures += (
+                PileCaptured(self.turn, self.seat, self.seat % 2, pile, turn.plays[0]),
+            )
         self._move_on(turn, out)
 
     def _move_on(self, turn, out):
@@ -181,7 +183,7 @@ class Deal:
             if not self.stock:
                 self._turn_pile()
             self._receive(self.stock.pop(0))
-        return Turn(self, "stock", bare=len(self.hand) == held)
+        return TurnInPlay(self, "stock", bare=len(self.hand) == held)
 
     def _turn_pile(self):
         order = self.pile
@@ -195,24 +197,24 @@ class Deal:
         require(self.pile, "the pile is empty")
         require(is_natural(self.pile[-1]), "the pile is blocked")
         require(len(self.hand) > 1 or len(self.pile) > 1, "one card may not capture one card")
-        turn = Turn(self, "pile", captured=self.pile)
+        turn = TurnInPlay(self, "pile", captured=self.pile)
         self.pile = []
         return turn
 
     def _top(self):
         if self.top_is_for_a_run:
             require(self.pile, "the pile is empty")
-            return Turn(self, "top", captured=[self.pile.pop()])
+            return TurnInPlay(self, "top", captured=[self.pile.pop()])
         may = self.rules.stock_end == "single_draws" and not self.stock
         require(may and self.pile, "the top card can't be drawn")
         self._receive(self.pile.pop())
-        return Turn(self, "top")
+        return TurnInPlay(self, "top")
 
     def _none(self):
         require(not self.can_draw, "the player must take something")
         if self.rules.stock_end == "captures":
             require(not self._must_capture(), "the capture is compulsory")
-        return Turn(self, "none", bare=not self.renews_stock)
+        return TurnInPlay(self, "none", bare=not self.renews_stock)
 
     def _must_capture(self):
         if self.frozen or not self.pile:
@@ -228,7 +230,7 @@ class Deal:
         return False
 
 
-class Verdict(NamedTuple):
+class Ruling(NamedTuple):
     """`turn` and `reason` are for an illegal deal, `end` and `scores` for a legal one."""
 
     legal: bool
@@ -251,15 +253,15 @@ def judge(log):
     try:
         deal = Deal(log)
     except Illegal as fault:
-        return Verdict(False, None, str(fault))
+        return Ruling(False, None, str(fault))
     try:
         for turn in log["turns"]:
             deal.play(turn)
         require(deal.over, "the log stops early")
     except Illegal as fault:
-        return Verdict(False, deal.turn, str(fault))
+        return Ruling(False, deal.turn, str(fault))
     if log.get("end", deal.end) != deal.end:
-        return Verdict(False, None, f"the end is {deal.end}")
+        return Ruling(False, None, f"the end is {deal.end}")
     if list(log.get("scores", deal.scores)) != deal.scores:
-        return Verdict(False, None, f"the scores are {deal.scores}")
-    return Verdict(True, end=deal.end, scores=deal.scores)
+        return Ruling(False, None, f"the scores are {deal.scores}")
+    return Ruling(True, end=deal.end, scores=deal.scores)

@@ -1,6 +1,6 @@
-"""Whether a kind of turn exists, found by trying real plays on a `Turn`.
+"""Whether a kind of turn exists, found by trying real plays on a `TurnInPlay`.
 
-The search knows no rule: the `Turn` accepts or refuses each play and each ending. It saves work
+The search knows no rule: the turn accepts or refuses each play and each ending. It saves work
 only by not building the same table in every order. Any table that can be reached at all can be
 reached like this:
 

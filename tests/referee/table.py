@@ -70,7 +70,7 @@ def _check_group(rules, cards):
         require(len(cards) <= rules.canasta_size, "a canasta is closed")
 
 
-class Meld(NamedTuple):
+class TabledMeld(NamedTuple):
     cards: tuple[str, ...]
     laid_at: int  # the turn's index
     joined: int = 0  # how many other melds went into it, directly or not
@@ -110,7 +110,7 @@ def possible_canastas(rules):
     kinds = {"samba"} if rules.runs else set()
     for naturals in range(4 * rules.decks + 1):
         for wilds in range(4 * rules.decks + rules.jokers + 1):
-            meld = Meld(("KS",) * naturals + (JOKER,) * wilds, 0)
+            meld = TabledMeld(("KS",) * naturals + (JOKER,) * wilds, 0)
             try:
                 check_meld(rules, meld.cards)
             except Illegal:
@@ -119,7 +119,7 @@ def possible_canastas(rules):
     return kinds - {None}
 
 
-class Score(NamedTuple):
+class SideScore(NamedTuple):
     """The parts of a side's score, each with its sign, so that they sum to it."""
 
     tabled: int
@@ -131,15 +131,17 @@ class Score(NamedTuple):
 
 
 @dataclass
-class Side:
+class Team:
     minimum: int
-    melds: dict[int, Meld] = field(default_factory=dict)  # by number, without those joined away
+    melds: dict[int, TabledMeld] = field(
+        default_factory=dict
+    )  # by number, without those joined away
     red_threes: tuple[str, ...] = ()
     opened_at: int | None = None  # the turn's index
     joins: int = 0
 
     def copy(self):
-        return Side(**vars(self) | {"melds": dict(self.melds)})
+        return Team(**vars(self) | {"melds": dict(self.melds)})
 
     def canastas(self, rules):
         """The kind of each canasta."""
@@ -153,7 +155,7 @@ class Side:
             "wild": rules.wild_bonus,
         }
         costs = [rules.black_three_penalty if is_black_three(c) else value(c) for c in held]
-        return Score(
+        return SideScore(
             tabled=sum(points(meld.cards) for meld in self.melds.values()),
             canastas=sum(bonus[kind] for kind in self.canastas(rules)),
             going_out=rules.going_out_bonus if went_out else 0,

@@ -3,14 +3,14 @@
 from copy import copy
 
 from .cards import WILD, is_black_three, is_red_three, is_wild, points, rank
-from .table import Meld, check_meld, is_run, kinds_to_go_out, require
+from .table import TabledMeld, check_meld, is_run, kinds_to_go_out, require
 
 
 def cards_of(play):
     return play.get("meld") or play.get("add") or []
 
 
-class Turn:
+class TurnInPlay:
     """A turn whose take is made. It changes its own copies of the hand and the side, only."""
 
     def __init__(self, deal, take, captured=(), bare=False):
@@ -95,7 +95,7 @@ class Turn:
 
     def _meld(self, cards):
         check_meld(self.rules, cards)
-        meld = Meld(tuple(cards), self.index)
+        meld = TabledMeld(tuple(cards), self.index)
         if meld.rank and not self.rules.twin_groups:
             ranks = [other.rank for other in self.side.melds.values()]
             require(meld.rank not in ranks, "a second group of a rank")

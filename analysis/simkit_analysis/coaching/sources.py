@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from simkit.engine.convert import members
 from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import PILE, TOP
 from simkit.errors import InputError
 from simkit.inputs.messages import Problems, counted, naming
 from simkit.inputs.text import FilePath, file_name
 from simkit.inputs.values import parse_integer, plain_name
+from simkit.native.bit_sets import members
 from simkit.notation.cards import UNKNOWN
 from simkit.notation.logs.reading import parse_log, read_log_data, readable_part
 from simkit.notation.logs.scenes import Scene, scenes_of

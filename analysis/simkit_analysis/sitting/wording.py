@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from simkit.cards import NO_CARD, card_name, side_of
 from simkit.engine.capturing import is_frozen, owes_top_to_a_run
-from simkit.engine.convert import cards_of, counted_in, listed, members
+from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.opening import points_to_open
 from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import AFTER_TAKE, Position
 from simkit.engine.stock import in_lay_down
 from simkit.inputs.messages import counted
+from simkit.native.bit_sets import members
 from simkit.notation.cards import cards_text, names
 from simkit.notation.melds import BothMelds, Melds, side_facts
 from simkit_analysis.report.position import card_symbols

@@ -9,8 +9,14 @@ from simkit.inference.weights import WEIGHTS
 from simkit.inputs.shells import command_line
 from simkit.learning.blitz_learner import BlitzLearner
 from simkit.learning.descent import layers_of, random_layers, unit_for
-from simkit.learning.learner import ADAPTING, FROM_NOTHING, POLISHING, Learner, LearningSchedule
-from simkit.learning.practice import OpponentError, Sparring
+from simkit.learning.learner import Learner, OpponentError, Sparring
+from simkit.learning.network_learner import (
+    ADAPTING,
+    FROM_NOTHING,
+    POLISHING,
+    LearningSchedule,
+    NetworkLearner,
+)
 from simkit.policies import load_policy
 from simkit.policies.networks import (
     QUICK,
@@ -63,7 +69,7 @@ class League:
         sparring = Sparring(own_share if players else 1, players, starters)
         stop = min(starts[stage] + starts.step, plan.deals)
         try:
-            self.learner.train(starts[stage], stop, sparring, threads, tell)
+            self.learner.train(range(starts[stage], stop), sparring, threads, tell)
         except OpponentError as error:
             name = opponents[error.opponent].name if error.opponent >= 0 else plan.kind
             raise PolicyError(
@@ -87,7 +93,7 @@ class League:
         return [*self._scripted(), *past, *plan.opponents * 3]
 
 
-def _learner_for(plan: TrainingPlan, start: bytes | None) -> Learner | BlitzLearner:
+def _learner_for(plan: TrainingPlan, start: bytes | None) -> Learner:
     if plan.kind == BLITZ:
         file, table = plan.start and plan.start.network, (plan.rules.game, plan.rules.players)
         polishes = bool(file and (file.game, file.players) == table and plan.deals <= SHORT_DEALS)
@@ -100,7 +106,7 @@ def _learner_for(plan: TrainingPlan, start: bytes | None) -> Learner | BlitzLear
         like = like._replace(opponent_model=np.zeros(WEIGHTS, np.int16))
     shape = like.inputs, plan.width, np.random.default_rng([plan.seed, plan.width])
     layers = layers_of(like, *shape) if start else random_layers(*shape)
-    return Learner(
+    return NetworkLearner(
         plan.rules, layers, like, seed=plan.seed, deals=plan.deals, schedule=_schedule_of(plan)
     )
 

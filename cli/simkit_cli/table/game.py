@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from simkit.cards import NO_CARD
-from simkit.engine.convert import cards_of, counted_in, members
+from simkit.engine.convert import cards_of, counted_in
 from simkit.engine.opening import points_to_open
 from simkit.engine.plans.captures import legal_takes
 from simkit.engine.state import AFTER_TAKE, NONE, PILE, STOCK, TOP, Position
 from simkit.engine.stock import in_lay_down
 from simkit.errors import InputError
 from simkit.inputs.messages import counted, listed
+from simkit.native.bit_sets import members
 from simkit.notation.card_words import parse_card
 from simkit.notation.cards import name_of, names
 from simkit.notation.logs.reading import parse_log

@@ -27,7 +27,7 @@ def strike(counted: CardCounts, card: int) -> None:
 
 @inline
 def _by_suit(mask: int, rank: int) -> int:
-    """A rank's four bits, each in a byte of its own."""
+    """Spread a rank's four bits out, each into a byte of its own."""
     return (mask >> 4 * rank & 15) * 0x204081 & 0x01010101
 
 

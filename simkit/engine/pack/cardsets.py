@@ -37,7 +37,8 @@ WILDS = 15 * _flags(JOKER, TWO)
 _LOW, _MIDDLE, _HIGH = (RANK_POINTS[rank] for rank in (FOUR, 8, ACE))
 _LOW_RANKS, _MIDDLE_RANKS = 15 * _flags(BLACK_THREE, 7), 15 * _flags(8, ACE - 1)
 JOKER_POINTS, TWO_POINTS = RANK_POINTS[JOKER], RANK_POINTS[TWO]
-_FIFTHS = sum(points // 5 << 4 * rank for rank, points in enumerate(RANK_POINTS))
+FIFTHS = sum(points // 5 << 4 * rank for rank, points in enumerate(RANK_POINTS))
+"""A fifth of each rank's points, as counts."""
 _EVEN_RANKS = 0x0F0F0F0F0F0F0F0F
 
 
@@ -131,7 +132,7 @@ def counts_of(mask: int) -> int:
 
 @inline
 def rank_points(rank: int) -> int:
-    return 5 * count(_FIFTHS, rank)
+    return 5 * count(FIFTHS, rank)
 
 
 @inline
@@ -188,7 +189,7 @@ def copies(cards: Cards, card: int) -> int:
 
 @inline
 def copy_cards(target: Cards, source: Cards) -> None:
-    """Word by word: a wider load of words that were just stored would stall the processor."""
+    """Copy a hand word by word, since a wider load of fresh words would stall the processor."""
     target.once, target.twice, target.thrice = source.once, alone(source.twice), source.thrice
     target.ranks, target.size = alone(source.ranks), source.size
 

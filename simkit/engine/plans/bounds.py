@@ -28,6 +28,7 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.plans.nodes import Node
 from simkit.engine.state import NO_LIMIT, Options, Side
+from simkit.native.bit_sets import members
 from simkit.native.bits import bit_count, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 
@@ -67,20 +68,16 @@ def _most_sambas(rules: Options, side: Side, node: Node, starts: int) -> int:
         hand = node.hand
         cards = bit_count(hand.once & suit) + bit_count(hand.twice & suit)
         cards += bit_count(hand.thrice & suit)
-        runs = node.melds & side.has.runs
-        while runs:
-            cards += bit_count(side.melds[lowest_bit(runs)].cards & suit)
-            runs = without_lowest(runs)
+        for number in members(node.melds & side.has.runs):
+            cards += bit_count(side.melds[number].cards & suit)
         sambas += cards // rules.canasta_size
     return sambas
 
 
 @inline
 def _most_wild_canastas(rules: Options, side: Side, wilds: int) -> int:
-    melds = wild_melds_of(rules, side.has) & side.has.open
-    while melds:
-        wilds += side.melds[lowest_bit(melds)].wilds
-        melds = without_lowest(melds)
+    for number in members(wild_melds_of(rules, side.has) & side.has.open):
+        wilds += side.melds[number].wilds
     return wilds // rules.canasta_size
 
 
@@ -118,10 +115,8 @@ def reaches_canastas(rules: Options, side: Side, node: Node, wilds: int) -> bool
         rank = lowest_rank(ranks)
         ranks = without_lowest(ranks)
         cards = left = count(naturals, rank)
-        groups = side.has.groups[rank] & node.melds
-        while groups:
-            cards += side.melds[lowest_bit(groups)].wilds
-            groups = without_lowest(groups)
+        for number in members(side.has.groups[rank] & node.melds):
+            cards += side.melds[number].wilds
         while left >= rules.canasta_size - rules.max_wilds:
             prices += 1 << 8 * min(max(rules.canasta_size - cards, 0), 6)
             cards = max(cards - rules.canasta_size, 0)

@@ -29,6 +29,7 @@ from simkit.engine.plans.laying import build_group
 from simkit.engine.plans.nodes import Node, PlanSearch, child, take_step
 from simkit.engine.plays import join
 from simkit.engine.state import Options, Position, Side, own_side
+from simkit.native.bit_sets import members
 from simkit.native.bits import bit_count, contains, highest_bit, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Record, scratch
@@ -61,10 +62,9 @@ def find_shares(
     """Share out the cards so that unfinished groups can be joined. False if no order is legal."""
     last, rest = side.melds[highest_bit(groups)], groups & ~(1 << highest_bit(groups))
     tabled = tabled_wilds = 0
-    while rest:
-        tabled += side.melds[lowest_bit(rest)].naturals
-        tabled_wilds += side.melds[lowest_bit(rest)].wilds
-        rest = without_lowest(rest)
+    for number in members(rest):
+        tabled += side.melds[number].naturals
+        tabled_wilds += side.melds[number].wilds
     length = tabled + tabled_wilds
     if length >= rules.canasta_size:
         return False  # a canasta gains nothing by another join
@@ -95,10 +95,8 @@ def join_with_wilds(position: Position, groups: int, naturals: int, wilds: int) 
     target, last, shares = lowest_bit(groups), highest_bit(groups), scratch(Shares)
     if target != last:
         find_shares(position.rules, own_side(position), groups, naturals, wilds, shares)
-        between = without_lowest(groups) & ~(1 << last)
-        while between:
-            join(position, lowest_bit(between), target)
-            between = without_lowest(between)
+        for number in members(without_lowest(groups) & ~(1 << last)):
+            join(position, number, target)
         _add(position, target, shares.rest_naturals, shares.rest_wilds)
         _add(position, last, shares.naturals, shares.wilds)
         join(position, last, target)
@@ -120,10 +118,9 @@ def _runs_within(side: Side, runs: int, cards: int) -> int:
 def _cards_of(side: Side, runs: int) -> tuple[int, int]:
     """The mask of the cards in some runs, and their number, which is larger if they overlap."""
     cards = length = 0
-    while runs:
-        cards |= side.melds[lowest_bit(runs)].cards
-        length += side.melds[lowest_bit(runs)].naturals
-        runs = without_lowest(runs)
+    for number in members(runs):
+        cards |= side.melds[number].cards
+        length += side.melds[number].naturals
     return cards, length
 
 
@@ -143,10 +140,8 @@ def offer_runs(rules: Options, side: Side, search: PlanSearch, card: int, base: 
     while longest <= rules.canasta_size and _starts_through(reach, card, longest):
         longest += 1
     for length in range(longest - 1, 2, -1):
-        starts = _starts_through(reach, card, length)
-        while starts:
-            whole = span(lowest_bit(starts), length)
-            starts = without_lowest(starts)
+        for low in members(_starts_through(reach, card, length)):
+            whole = span(low, length)
             within = _runs_within(side, node.melds & side.has.runs, whole)
             runs = 0
             while True:
@@ -218,13 +213,11 @@ def _offer_sizes(rules: Options, side: Side, search: PlanSearch, rank: int, grou
     """Offer every way to make one group of `groups` (none: a new one) and cards from the hand."""
     node = search.node
     tabled = tabled_wilds = canastas = 0
-    melds = groups
-    while melds:
-        meld = side.melds[lowest_bit(melds)]
+    for number in members(groups):
+        meld = side.melds[number]
         tabled += meld.naturals
         tabled_wilds += meld.wilds
         canastas += int(is_canasta(rules, meld))
-        melds = without_lowest(melds)
     if tabled_wilds > rules.max_wilds and bit_count(groups) > 2:
         return  # the groups might not join two at a time
     if canastas and without_lowest(groups) and not rules.wilds_on_canasta:

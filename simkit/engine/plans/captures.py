@@ -3,7 +3,7 @@
 from simkit.cards import JOKER, NO_CARD, RED_THREE
 from simkit.engine.capturing import (
     advance_capture,
-    buried_to_come,
+    cards_to_keep_in_capture,
     is_frozen,
     may_capture_onto,
     owes_top_to_a_run,
@@ -49,7 +49,7 @@ from simkit.native.records import scratch
 
 @inline
 def _capture_with_only_pair(position: Position, keep: int) -> bool:
-    """The usual first play of a side that has opened, made without listing the others."""
+    """Make the usual first play of a side that has opened, without listing the others."""
     rules, turn, side = position.rules, position.turn, own_side(position)
     rank = rank_of(turn.top)
     if turn.opening or count(position.hand.ranks, rank) != 3 or not is_frozen(position):
@@ -70,7 +70,7 @@ def _capture_with_only_pair(position: Position, keep: int) -> bool:
 @routine
 def capture_and_stay(position: Position, most_wilds: int) -> bool:
     """Make the first play, and open if need be, so that the turn can end with a discard."""
-    keep = max(2 - buried_to_come(position), 0)
+    keep = cards_to_keep_in_capture(position)
     if _capture_with_only_pair(position, keep):
         return True
     found, trial = scratch(FirstPlays), scratch(Position)
@@ -223,7 +223,10 @@ def _goes_out_with_top(position: Position) -> bool:
 
 @inline
 def can_take_top_onto_run(position: Position) -> bool:
-    """Whether a whole legal turn starts so. A hand of one card would have to go out."""
+    """Whether a whole legal turn starts with the top card taken onto a run.
+
+    A hand of one card would have to go out.
+    """
     if not top_is_for_a_run(position) or top_onto_run_fault(position):
         return False
     return position.hand.size >= 2 or _goes_out_with_top(position)
@@ -249,7 +252,7 @@ def go_out(position: Position) -> bool:
 
 @inline
 def takes_from_pile(position: Position) -> int:
-    """The mask of them, for a seat that is asked for its take."""
+    """The set of the legal takes from the pile, for a seat that is asked for its take."""
     if can_take_top_onto_run(position):
         return legal_takes(position) & (1 << PILE | 1 << TOP)
     return 1 << takes_on_offer(position)[0]

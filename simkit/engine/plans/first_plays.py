@@ -26,6 +26,7 @@ from simkit.engine.pack.cardsets import (
 from simkit.engine.plans.laying import best_wild, loosest_card, play_cards, play_group
 from simkit.engine.plays import pick
 from simkit.engine.state import Position, own_side
+from simkit.native.bit_sets import members
 from simkit.native.bits import bit_count, contains, highest_bit, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int8, Record, copy, scratch
@@ -76,7 +77,7 @@ def _loosest_pair(position: Position, hand: Cards, rank: int) -> tuple[int, int]
 def _offer_naturals(
     position: Position, hand: Cards, top: int, meld: int, found: FirstPlays
 ) -> None:
-    """The pair that runs would miss least, and then, where suits matter, every other."""
+    """Offer the pair that runs would miss least, and then, where suits matter, every other."""
     one, other = _loosest_pair(position, hand, rank_of(top))
     _offer_pair(found, meld, one, other)
     cards = hand.once & whole_rank(rank_of(top)) if found.every_suit else 0
@@ -112,24 +113,19 @@ def _offer_run_ends(position: Position, found: FirstPlays) -> None:
     """Offer each run that a top card which was taken for a run extends, the longest first."""
     side, found.size = own_side(position), 0
     for length in range(position.rules.canasta_size - 1, 2, -1):
-        runs = side.has.runs & side.has.open
-        while runs:
-            run = side.melds[lowest_bit(runs)]
+        for number in members(side.has.runs & side.has.open):
+            run = side.melds[number]
             if run.naturals == length and contains(
                 neighbours(run.cards) & ~run.cards, position.turn.top
             ):
-                _offer(found, lowest_bit(runs), 0, NO_CARD)
-            runs = without_lowest(runs)
+                _offer(found, number, 0, NO_CARD)
 
 
 @inline
 def _offer_adds(position: Position, hand: Cards, top: int, found: FirstPlays) -> None:
     """Offer the top card of an unfrozen pile on a group, or on a run that it can reach."""
     side = own_side(position)
-    melds = side.has.open & (side.has.groups[rank_of(top)] | side.has.runs)
-    while melds:
-        number = lowest_bit(melds)
-        melds = without_lowest(melds)
+    for number in members(side.has.open & (side.has.groups[rank_of(top)] | side.has.runs)):
         run = side.melds[number].cards
         if not is_run(side, number):
             if may_capture_onto(position.rules, side.melds[number]):
@@ -153,12 +149,10 @@ def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: 
     found.size = 0
     if not frozen:
         _offer_adds(position, hand, top, found)
-    groups = side.has.groups[rank] & side.has.open if frozen and held >= 2 else 0
-    while groups:
-        group = side.melds[lowest_bit(groups)]
+    for number in members(side.has.groups[rank] & side.has.open if frozen and held >= 2 else 0):
+        group = side.melds[number]
         if length_of(group) + 3 <= rules.largest_group and may_capture_onto(rules, group):
-            _offer_naturals(position, hand, top, lowest_bit(groups), found)
-        groups = without_lowest(groups)
+            _offer_naturals(position, hand, top, number, found)
     if held >= 2 and may_start_group(rules, side, rank):
         _offer_naturals(position, hand, top, NEW_MELD, found)
     if rules.capture_with_run:
@@ -168,9 +162,8 @@ def first_plays(position: Position, hand: Cards, top: int, frozen: bool, found: 
             starts &= ~(1 << highest_bit(starts))
     if not frozen and captures_with_wild(rules) and wild_count(hand.ranks):
         cards = hand.once & whole_rank(rank) if may_start_group(rules, side, rank) else 0
-        while cards:
-            _offer_pair(found, NEW_MELD, lowest_bit(cards), best_wild(hand))
-            cards = without_lowest(cards)
+        for card in members(cards):
+            _offer_pair(found, NEW_MELD, card, best_wild(hand))
 
 
 @inline

@@ -24,6 +24,7 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.plays import count_play, pick, put_down
 from simkit.engine.state import Options, Position, Side, own_side, refuse
+from simkit.native.bit_sets import members
 from simkit.native.bits import (
     lowest_bit,
     without_lowest,
@@ -57,9 +58,8 @@ def loosest_card(position: Position, hand: Cards, rank: int) -> int:
 @inline
 def play_cards(position: Position, number: int, cards: int) -> bool:
     """Put one copy of each card of a mask on a meld, or down as a `NEW_MELD`."""
-    while cards:
-        pick(position, lowest_bit(cards))
-        cards = without_lowest(cards)
+    for card in members(cards):
+        pick(position, card)
     return put_down(position, number)
 
 
@@ -99,7 +99,7 @@ def only_home(rules: Options, side: Side, rank: int, naturals: int) -> int:
 def put_whole(
     position: Position, side: Side, number: int, rank: int, naturals: int, wilds: int
 ) -> None:
-    """`play_group` with no checks, and with all the hand's `naturals` of the rank or none."""
+    """Play on a group with no checks, and with all the hand's `naturals` of the rank or none."""
     cards, points = 0, naturals * rank_points(rank)
     if naturals:
         cards = position.hand.once & whole_rank(rank)
@@ -115,7 +115,7 @@ def put_whole(
 
 @inline
 def build_group(position: Position, number: int, rank: int, naturals: int, wilds: int) -> None:
-    """`play_group` for a play that was planned to fit both the hand and the meld."""
+    """Make a play on a group that was planned to fit both the hand and the meld."""
     if needs_checks(position) | (naturals > 0) & (naturals < count(position.hand.ranks, rank)):
         play_group(position, number, rank, naturals, wilds)
     else:

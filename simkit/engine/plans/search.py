@@ -21,6 +21,7 @@ from simkit.engine.plans.nodes import MAX_NODES, MEMO_FROM, Node, PlanSearch, ch
 from simkit.engine.plans.order import is_done, next_rank
 from simkit.engine.plays import join
 from simkit.engine.state import Options, Position, Side, own_side
+from simkit.native.bit_sets import members
 from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import clear, copy
@@ -47,7 +48,7 @@ def root(position: Position, node: Node, black_threes: bool) -> None:
 
 @inline
 def begin(position: Position, search: PlanSearch, going_out: bool, black_threes: bool) -> None:
-    """The caller then sets `points`, and for an opening `most_cards`."""
+    """Set a search at its root. The caller then sets `points`, and for an opening `most_cards`."""
     search.going_out = going_out
     search.jokers = count(position.hand.ranks, JOKER)
     search.wilds = wild_count(position.hand.ranks)
@@ -117,15 +118,14 @@ def advance(position: Position, search: PlanSearch) -> bool:
 
 @inline
 def play_run(position: Position, runs: int, cards: int) -> None:
-    """Fill the gaps from the bottom up, joining each run as it is reached."""
+    """Make one run of some runs and cards, from the bottom up, joining each as it is reached."""
     side = own_side(position)
     target = NEW_MELD
     while runs:
-        lowest, rest = lowest_bit(runs), runs
-        while rest:
-            if side.melds[lowest_bit(rest)].rank < side.melds[lowest].rank:
-                lowest = lowest_bit(rest)
-            rest = without_lowest(rest)
+        lowest = lowest_bit(runs)
+        for number in members(runs):
+            if side.melds[number].rank < side.melds[lowest].rank:
+                lowest = number
         runs &= ~(1 << lowest)
         if target == NEW_MELD:
             target = lowest
@@ -141,7 +141,7 @@ def play_run(position: Position, runs: int, cards: int) -> None:
 
 @inline
 def carry_out(position: Position, search: PlanSearch) -> None:
-    """Runs go first, since they need particular suits."""
+    """Make the plays of the plan that was found. Runs go first, since they need certain suits."""
     for place in range(search.node.steps if search.visited else 0):  # else it went straight
         if search.path[place].is_run:
             play_run(position, search.path[place].melds, search.path[place].cards)
@@ -158,8 +158,7 @@ def carry_out(position: Position, search: PlanSearch) -> None:
         target, others = lowest_bit(step.melds), without_lowest(step.melds)
         if step.naturals:
             build_group(position, target, step.rank, step.naturals, 0)
-        while others:
-            join(position, lowest_bit(others), target)
-            others = without_lowest(others)
+        for number in members(others):
+            join(position, number, target)
         if step.wilds:
             build_group(position, target, step.rank, 0, step.wilds)

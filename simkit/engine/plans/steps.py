@@ -58,7 +58,7 @@ def _ranks_to_table(position: Position, kept: int) -> int:
 
 @inline
 def list_steps(position: Position, steps: Steps) -> None:
-    """The steps worth trying. `make_step` may still refuse one."""
+    """List the steps that are worth trying. `make_step` may still refuse one."""
     rules, hand, has = position.rules, position.hand, own_side(position).has
     clear(steps)
     targets = steps.targets

@@ -48,6 +48,7 @@ from simkit.engine.plans.wild_melds import build_wild_meld, finish_wild_canasta
 from simkit.engine.plays import join
 from simkit.engine.state import NO_LIMIT, Holdings, Meld, Options, Position, Side, own_side
 from simkit.engine.stock import in_lay_down
+from simkit.native.bit_sets import members
 from simkit.native.bits import (
     alone,
     bit_count,
@@ -87,10 +88,9 @@ def _homes_for_wilds(rules: Options, has: Holdings) -> int:
 def _kept_clean(rules: Options, side: Side) -> int:
     kept, groups = 0, side.has.live & ~side.has.runs & ~side.has.with_wilds
     for _ in range(min(rules.clean_to_go_out, bit_count(groups))):
-        best, rest = 0, groups & ~kept
-        while rest:
-            best = max(best, _ranked(length_of(side.melds[lowest_bit(rest)]), lowest_bit(rest)))
-            rest = without_lowest(rest)
+        best = 0
+        for number in members(groups & ~kept):
+            best = max(best, _ranked(length_of(side.melds[number]), number))
         kept |= 1 << _winner(best)[1]
     return kept
 
@@ -128,7 +128,7 @@ def _table_rank(position: Position, rank: int, most: int) -> None:
 
 @inline
 def _table_whole(position: Position, side: Side, rank: int, most: int) -> bool:
-    """The usual case of `_table_rank`, where one play takes all the rank. False in any other."""
+    """Table all of a rank in one play, which is the usual case. False if that won't do."""
     held = count(position.hand.ranks, rank)
     if needs_checks(position) or not 0 < held <= min(most, position.hand.size - 2):
         return False
@@ -159,15 +159,12 @@ def table_rank(position: Position, rank: int, most: int) -> None:
 @inline
 def extend_run_with(position: Position, card: int) -> bool:
     """Add a card to the longest run that it extends."""
-    side = own_side(position)
-    best, runs = NEW_MELD, side.has.runs & side.has.open
-    while runs:
-        number = lowest_bit(runs)
+    side, best = own_side(position), NEW_MELD
+    for number in members(side.has.runs & side.has.open):
         run = side.melds[number]
         fits = contains(neighbours(run.cards) & ~run.cards, card)
         if fits and (best == NEW_MELD or run.naturals > side.melds[best].naturals):
             best = number
-        runs = without_lowest(runs)
     return best != NEW_MELD and play_cards(position, best, 1 << card)
 
 
@@ -249,12 +246,11 @@ def finish_canastas(position: Position, most_each: int, spare: int) -> None:
             groups |= side.has.groups[lowest_rank(ranks)] & ~side.has.finished
             ranks = without_lowest(ranks)
         groups &= ~kept_clean(rules, side)
-        while groups:
-            meld = side.melds[lowest_bit(groups)]
+        for each in members(groups):
+            meld = side.melds[each]
             short = rules.canasta_size - length_of(meld)
             fits = is_below(short - 1, max(min(most, wild_room(rules, meld)), 0))
-            best = max(best, _ranked(length_of(meld) * alone(fits), lowest_bit(groups)))
-            groups = without_lowest(groups)
+            best = max(best, _ranked(length_of(meld) * alone(fits), each))
         length, number = _winner(best)
         if not length:
             return
@@ -280,15 +276,12 @@ def shed_wilds(position: Position, spare: int, soil_canastas: bool) -> None:
     """Put up to `spare` wilds on the longest groups with room, and on clean canastas last."""
     rules, side = position.rules, own_side(position)
     for _ in range(min(spare, wilds_for_groups(position))):
-        best, groups = 0, _homes_for_wilds(rules, side.has) & ~kept_clean(rules, side)
-        while groups:
-            meld = side.melds[lowest_bit(groups)]
+        best = 0
+        for each in members(_homes_for_wilds(rules, side.has) & ~kept_clean(rules, side)):
+            meld = side.melds[each]
             as_canasta = either(meld.wilds > 0, 2, int(soil_canastas))
             merit = either(is_canasta(rules, meld), as_canasta, 2 + length_of(meld))
-            best = max(
-                best, _ranked(either(wild_room(rules, meld) > 0, merit, 0), lowest_bit(groups))
-            )
-            groups = without_lowest(groups)
+            best = max(best, _ranked(either(wild_room(rules, meld) > 0, merit, 0), each))
         merit, number = _winner(best)
         if not merit:
             return
@@ -300,11 +293,10 @@ def _make_one_dirty(position: Position) -> None:
     """Put a wild on the longest clean group that going out can spare."""
     rules, side, best = position.rules, own_side(position), 0
     groups = side.has.open & ~side.has.runs & ~side.has.with_wilds & ~kept_clean(rules, side)
-    while groups:
-        meld = side.melds[lowest_bit(groups)]
+    for number in members(groups):
+        meld = side.melds[number]
         if wild_room(rules, meld) > 0 and length_of(meld) >= rules.canasta_size - 2:
-            best = max(best, _ranked(length_of(meld), lowest_bit(groups)))
-        groups = without_lowest(groups)
+            best = max(best, _ranked(length_of(meld), number))
     if best and wilds_for_groups(position) and spare_cards(position) > 0:
         add_wilds(position, _winner(best)[1], 1)
 
@@ -381,8 +373,8 @@ def might_play(position: Position) -> bool:
 
 @inline
 def is_likely_to_play(position: Position) -> bool:
-    """A closer test than `might_play`, which stays as it is because policies have seen it.
+    """Whether the seat may have a play to make, by a closer test than `might_play`.
 
-    Policies have seen `might_play`, so that stays.
+    That one stays as it is, because policies have seen it.
     """
     return _might_play(position, _homes_for_wilds(position.rules, own_side(position).has))

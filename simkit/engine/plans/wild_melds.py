@@ -6,6 +6,7 @@ from simkit.engine.pack.cardsets import wild_count
 from simkit.engine.plans.laying import add_wilds, longest_open_group
 from simkit.engine.plays import join
 from simkit.engine.state import NO_LIMIT, Position, own_side
+from simkit.native.bit_sets import members
 from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 
@@ -14,10 +15,8 @@ from simkit.native.jit import inline, routine
 def _room(position: Position) -> int:
     """How many wilds the side's wild melds can still take."""
     side, room = own_side(position), 0
-    melds = side.has.groups[WILD_RANK] & side.has.open
-    while melds:
-        room += position.rules.canasta_size - side.melds[lowest_bit(melds)].wilds
-        melds = without_lowest(melds)
+    for number in members(side.has.groups[WILD_RANK] & side.has.open):
+        room += position.rules.canasta_size - side.melds[number].wilds
     return room
 
 

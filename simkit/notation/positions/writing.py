@@ -13,8 +13,9 @@ from simkit.cards import (
     rank_of,
     side_of,
 )
-from simkit.engine.convert import cards_of, counted_in, listed, members
+from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.state import AFTER_TAKE, NONE, Meld, Position
+from simkit.native.bit_sets import members
 from simkit.notation.cards import as_given, cards_line, in_hand_order
 from simkit.notation.model import StandIns
 from simkit.rules.ruleset import Rules

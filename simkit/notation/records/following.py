@@ -7,11 +7,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from simkit.cards import JOKER_CARD, rank_of, side_of, suit_of
-from simkit.engine.convert import cards_of, counted_in, listed, members
+from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.pack.cardsets import put
 from simkit.engine.state import AFTER_TAKE, OVER, Position, Table
 from simkit.engine.stock import stock_is_public
 from simkit.errors import InputError
+from simkit.native.bit_sets import members
 from simkit.notation.cards import ANY_SUIT, UNKNOWN, is_run, suits_of
 from simkit.notation.logs.checking import IllegalDealError
 from simkit.notation.logs.seat_logs import SeatFollower

@@ -61,14 +61,10 @@ def explain(error: Exception, role: str, function: Any, part: Part) -> str:
     place = re.search(rf"({files})(?: \(|\", line )(\d+)", text)
     noise = r"Failed in nopython|During:|File \"|Pass |\s*$"
     cause = next((row for row in text.splitlines() if not re.match(noise, row)), repr(error))
-    cause = next(
-        (
-            match.expand(plain)
-            for numba_says, plain in _PLAINLY
-            if (match := re.search(numba_says, text))
-        ),
-        cause,
-    )
+    for numba_says, plain in _PLAINLY:
+        if match := re.search(numba_says, text):
+            cause = match.expand(plain)
+            break
     path, number = (place[1], int(place[2])) if place else _place_by_name(cause, function, part)
     if not place and re.search(r"class 'int'|function mul", text) and "BoundFunction" not in text:
         cause = f"`{role}` must return a number on every path"
@@ -95,11 +91,12 @@ def _place_by_name(cause: str, function: Any, part: Part) -> tuple[str, int]:
     return function.__code__.co_filename, function.__code__.co_firstlineno
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _code_within(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions and comprehensions inside it."""
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from _code_within(constant)
 
 
 def _reached(value: Any, names: list[str], callers: tuple[Any, ...]) -> Iterator[Any]:
@@ -118,8 +115,10 @@ def _reached(value: Any, names: list[str], callers: tuple[Any, ...]) -> Iterator
         return
     yield value
     if isinstance(value, FunctionType):
-        names = sorted(set(_names_in(value.__code__)))
-        used = _globals_in(value.__code__)
+        codes = list(_code_within(value.__code__))
+        names = sorted({name for code in codes for name in code.co_names})
+        steps = (step for code in codes for step in dis.get_instructions(code))
+        used = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
         found = [value.__globals__[n] for n in names if n in used and n in value.__globals__]
         found += [*(value.__defaults__ or ()), *(c.cell_contents for c in value.__closure__ or ())]
         callers = tuple(caller for caller in callers if not isinstance(caller, ModuleType))
@@ -130,13 +129,6 @@ def _reached(value: Any, names: list[str], callers: tuple[Any, ...]) -> Iterator
         found = list(value) if isinstance(value, tuple) else []
     for other in found:
         yield from _reached(other, names, (*callers, value))
-
-
-def _globals_in(code: CodeType) -> set[str]:
-    inner = [_globals_in(each) for each in code.co_consts if isinstance(each, CodeType)]
-    return {
-        step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"
-    }.union(*inner)
 
 
 def _fingerprint(value: Any) -> bytes:
@@ -156,7 +148,6 @@ def _fingerprint(value: Any) -> bytes:
 
 
 def compile_part(role: str, function: Any, part: Part) -> Compiled:
-    function = getattr(function, "py_func", function)
     # Named by what it reaches and not by its file, so that an edit to one part spares the others.
     digest = hashlib.sha256(repr([p.kind for p in declared_by(function).values()]).encode())
     for value in _reached(function, [], ()):
@@ -197,7 +188,6 @@ class Uncompiled:
     """A Python function behind the same kind of address as a compiled part."""
 
     def __init__(self, role: str, function: Callable[..., Any]) -> None:
-        function = getattr(function, "py_func", function)
         kinds = [parameter.kind for parameter in declared_by(function).values()]
         self.part = adapters.filled_in(
             adapters.template_for(role, function),
@@ -207,8 +197,6 @@ class Uncompiled:
                 kind(value) for kind, value in zip(kinds, values, strict=False)
             ],
             view_for=_view_for,
-            cards_for=lambda position: position.hand.once,
-            without_lowest=lambda word: word & word - 1,
             either=lambda condition, one, other: one if condition else other,
             lowest_bit=lambda word: int(word & -word).bit_length() - 1,
         )

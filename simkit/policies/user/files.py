@@ -59,7 +59,7 @@ def read_sources(path: Path) -> dict[str, str]:
 
 
 def _check_brackets(tree: ast.AST, path: Path) -> None:
-    """A line that is only `view.go_out` would compile, and do nothing."""
+    """Refuse a line that is only `view.go_out`, which would compile and do nothing."""
     for node in ast.walk(tree):
         match node:
             case ast.Expr(ast.Attribute(ast.Name("view"), name)):

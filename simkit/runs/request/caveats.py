@@ -7,7 +7,7 @@ from simkit.inputs.messages import listed
 from simkit.policies.policy import Policy
 from simkit.rules.presets import MAIN_GAMES
 from simkit.rules.rule_sheet import surprises
-from simkit.rules.ruleset import Rules, stored_rules
+from simkit.rules.ruleset import Rules
 from simkit.runs.request.spec import Cell
 from simkit.strategies.library import traits_of
 
@@ -21,7 +21,7 @@ def is_made_for(policy: Policy, rules: Rules) -> bool:
     """Whether a policy fits the rules. A learnt or tuned one fits only those that it knows."""
     changes = _bearing_on_play(rules)
     for network in {part.network for part in policy.parts.values() if part.network}:
-        trained = stored_rules(network.game, network.players, network.rules)
+        trained = network.trained_for
         if (trained.game, trained.players) != (rules.game, rules.players):
             return False
         if _bearing_on_play(trained) != changes:

@@ -33,7 +33,7 @@ MAX_OFFERS = 1 << 14
 
 
 class Scorer(Record):
-    """What a part plays by. These are addresses, and a card has lines in place of tables."""
+    """The addresses of what a part plays by: `blitz`'s tables, or else a card's lines."""
 
     tables: int
     lines: int
@@ -155,7 +155,7 @@ def begin_choice(choice: Choice, position: Position, kind: int, may_pass: bool) 
 
 @inline
 def blank_option(choice: Choice, position: Position) -> Array[Int16]:
-    """The facts, with those of the option at what they are where they don't apply."""
+    """Reset the option's facts to what they are where they don't apply, and return all facts."""
     facts = choice.facts
     store(facts, 0, filled(Shorts64, 0))
     facts[f.SAMBA_GAP], facts[f.SHORT] = f.FAR, position.rules.canasta_size

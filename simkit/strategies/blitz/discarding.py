@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from simkit.cards import ACE, BLACK_THREE, JOKER, NO_CARD, RANK_POINTS
-from simkit.engine.cards_and_sides import other_side, rank_of
+from simkit.cards import ACE, BLACK_THREE, JOKER, NO_CARD
+from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.pack.cardsets import (
+    FIFTHS,
     NATURALS,
     WILDS,
     at_least,
@@ -12,9 +13,10 @@ from simkit.engine.pack.cardsets import (
     whole_rank,
     whole_ranks,
 )
-from simkit.engine.state import STOCK, Position, own_side, past_turn, seat_after
+from simkit.engine.state import STOCK, Position, own_side, past_turn, seat_after, their_side
 from simkit.engine.worlds import unseen_ranks
-from simkit.native.bits import lowest_bit, rarely, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import rarely
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import (
     Shorts16,
@@ -59,11 +61,10 @@ from simkit.view.lowering import position_of
 
 _LANES = 64
 _RANKS = sum(rank << 4 * rank for rank in range(ACE + 1))
-_FIFTHS = sum(points // 5 << 4 * rank for rank, points in enumerate(RANK_POINTS))
 
 
-class _Cards(Record):
-    """All the cards side by side, a lane for each, so that no jump depends on the hand."""
+class CardLanes(Record):
+    """The facts, keys and points of all cards, a lane for each, so no jump depends on the hand."""
 
     facts: Annotated[Array[Int16], f.DISCARD_PLACES * _LANES]
     keys: Annotated[Array[Int16], KEYS * _LANES]
@@ -82,7 +83,7 @@ def _latest_of_next(position: Position) -> tuple[int, int]:
 
 
 @inline
-def _note(cards: _Cards, place: int, lanes: Shorts64) -> None:
+def _note(cards: CardLanes, place: int, lanes: Shorts64) -> None:
     store(cards.facts, place * _LANES, lanes)
 
 
@@ -103,12 +104,12 @@ def _ever(thrown: Array[Int16]) -> Shorts64:
 
 
 @inline
-def _note_ranks(position: Position, cards: _Cards) -> None:
-    ours, theirs = own_side(position).has, position.sides[other_side(position.seat)].has
+def _note_ranks(position: Position, cards: CardLanes) -> None:
+    ours, theirs = own_side(position).has, their_side(position).has
     seat, unseen = position.seats[seat_after(position, position.seat)], unseen_ranks(position)
     thrown, refused = _latest_of_next(position)
     _note(cards, f.RANK, _by_rank(_RANKS))
-    _note(cards, f.POINTS, _by_rank(_FIFTHS) * 5)
+    _note(cards, f.POINTS, _by_rank(FIFTHS) * 5)
     _note(cards, f.NATURAL, bits_of(NATURALS))
     _note(cards, f.WILD, bits_of(WILDS))
     _note(cards, f.JOKER, bits_of(whole_rank(JOKER)))
@@ -141,8 +142,8 @@ def _beside(naturals: int, cards: int) -> Shorts64:
 
 
 @inline
-def _note_suits(position: Position, sambas: Sambas, cards: _Cards) -> None:
-    """The facts about runs. In a game with none, they are those of a card that no run wants."""
+def _note_suits(position: Position, sambas: Sambas, cards: CardLanes) -> None:
+    """Note the facts about runs. With no runs, they are those of a card that no run wants."""
     hand, ours = position.hand, own_side(position).has
     known = mask_of(position.seats[seat_after(position, position.seat)].known, 1)
     naturals = NATURALS if position.rules.runs else 0
@@ -150,22 +151,18 @@ def _note_suits(position: Position, sambas: Sambas, cards: _Cards) -> None:
     gap, scarce, nearer = filled(Shorts64, f.FAR), 0, 0
     for lacking in range(f.FAR if naturals else 0):
         gap -= bits_of(within[lacking] & needed)
-        scarce, nearer = (
-            scarce | within[lacking] & ~(nearer | sambas.plentiful[lacking]),
-            within[lacking],
-        )
+        scarce = scarce | within[lacking] & ~(nearer | sambas.plentiful[lacking])
+        nearer = within[lacking]
     _note(cards, f.SAMBA_GAP, gap)
     _note(cards, f.SCARCE, bits_of(scarce & needed))
     _note(cards, f.NEIGHBOURS, _beside(hand.once & naturals, needed))
     _note(cards, f.NEXT_NEIGHBOURS, _beside(known, naturals))
     _note(cards, f.OUR_RUN_GAP, _missing(near_runs(ours)))
-    _note(
-        cards, f.THEIR_RUN_GAP, _missing(near_runs(position.sides[other_side(position.seat)].has))
-    )
+    _note(cards, f.THEIR_RUN_GAP, _missing(near_runs(their_side(position).has)))
 
 
 @routine
-def _single_out(choice: Choice, position: Position, cards: _Cards, card: int) -> None:
+def _single_out(choice: Choice, position: Position, cards: CardLanes, card: int) -> None:
     """Make one card's facts those of the option, for the journal."""
     facts = blank_option(choice, position)
     for place in range(f.DISCARD_PLACES):
@@ -175,7 +172,7 @@ def _single_out(choice: Choice, position: Position, cards: _Cards, card: int) ->
 @inline
 def weigh_cards(choice: Choice, position: Position, offered: int) -> None:
     """Offer each card of a mask, but only one of a rank where its suit doesn't matter."""
-    cards, scorer, key_count = scratch(_Cards), choice.scorer, 0
+    cards, scorer, key_count = scratch(CardLanes), choice.scorer, 0
     offered = one_of_each_rank(offered) | offered & NATURALS * int(position.rules.runs)
     begin_choice(choice, position, DISCARDING, False)
     _note_ranks(position, cards)
@@ -186,8 +183,7 @@ def weigh_cards(choice: Choice, position: Position, offered: int) -> None:
         store(cards.points, 0, points_by_card(lines, choice.clauses, cards.facts))
     else:
         key_count = note_discard_keys(position.rules, cards.facts, cards.keys)
-    while offered:
-        card, offered = lowest_bit(offered), without_lowest(offered)
+    for card in members(offered):
         if scorer.journal:
             rarely()
             _single_out(choice, position, cards, card)

@@ -5,7 +5,7 @@ from simkit.engine.cards_and_sides import other_side, side_of
 from simkit.engine.pack.cardsets import total, whole_rank
 from simkit.engine.scoring import hand_cost, table_score
 from simkit.engine.state import Position, own_side
-from simkit.engine.worlds import unseen_ranks
+from simkit.engine.worlds import secret_cards, unseen_ranks
 from simkit.native.jit import inline, routine
 
 LOST, OPEN, WON = -1, 0, 1
@@ -19,7 +19,7 @@ def _likely_cost(position: Position, side: int) -> int:
     for seat in range(side, rules.players, 2):
         if seat != position.seat:
             known += hand_cost(rules, position.seats[seat].known.ranks)
-            secret += position.seats[seat].hand_size - total(position.seats[seat].known.ranks)
+            secret += secret_cards(position, seat)
     return known + secret * hand_cost(rules, unseen) // max(total(unseen), 1)
 
 

@@ -5,7 +5,7 @@ The clauses lie side by side in the lanes of a vector, so a fact is tested for a
 
 from typing import Annotated
 
-from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.bit_sets import members
 from simkit.native.jit import inline
 from simkit.native.lanes import Shorts64, bits_of, filled, lane_sum, lanes_above, load
 from simkit.native.records import Array, Int16, Record
@@ -28,9 +28,8 @@ class Lines(Record):
 def clauses_met(lines: Lines, facts: Array[Int16], first: int, asked: int) -> int:
     """The set of the clauses that a set of facts, counted from `first`, doesn't rule out."""
     met = lines.clauses
-    while asked:
-        place, asked = first + lowest_bit(asked), without_lowest(asked)
-        value, at = facts[place], place * MAX_CLAUSES
+    for fact in members(asked):
+        value, at = facts[first + fact], (first + fact) * MAX_CLAUSES
         met &= ~lanes_above(load(Shorts64, lines.lows, at), value)
         met &= lanes_above(load(Shorts64, lines.highs, at), value - 1)
     return met
@@ -46,11 +45,9 @@ def points_of_clauses(lines: Lines, clauses: int) -> int:
 def points_by_card(lines: Lines, clauses: int, by_card: Array[Int16]) -> Shorts64:
     """Every card's points from some clauses. Here the lanes are the cards."""
     points = filled(Shorts64, 0)
-    while clauses:
-        clause, clauses = lowest_bit(clauses), without_lowest(clauses)
-        cards, asked = -1, lines.asked[clause]
-        while asked:
-            place, asked = lowest_bit(asked), without_lowest(asked)
+    for clause in members(clauses):
+        cards = -1
+        for place in members(lines.asked[clause]):
             values, at = load(Shorts64, by_card, place * 64), place * MAX_CLAUSES + clause
             cards &= lanes_above(values, lines.lows[at] - 1) & ~lanes_above(values, lines.highs[at])
         points += bits_of(cards) * lines.points[clause]

@@ -22,7 +22,7 @@ from simkit.engine.pack.cardsets import (
 )
 from simkit.engine.plans.bounds import canasta_ranks
 from simkit.engine.scoring import table_score
-from simkit.engine.state import Holdings, Position, Seat, own_side, seat_after
+from simkit.engine.state import Holdings, Position, Seat, own_side, seat_after, their_side
 from simkit.engine.worlds import unseen_ranks
 from simkit.native.bits import bit_at, bit_count
 from simkit.native.jit import inline
@@ -56,7 +56,7 @@ def _spread(starts: int, size: int) -> int:
 
 @inline
 def find_sambas(position: Position, cards: int, sambas: Sambas) -> None:
-    """How near the sambas are that a mask of cards and the side's runs could make.
+    """Find how near the sambas are that a mask of cards and the side's runs could make.
 
     One that needs a card of which no copy is hidden, or part of a run, counts as a card further.
     """
@@ -133,14 +133,14 @@ def _partner(position: Position) -> Seat:
 
 @inline
 def known_in_partners_hand(position: Position) -> int:
-    """Counts by rank."""
+    """The counts by rank of the cards that the next partner is known to hold."""
     return _partner(position).known.ranks if position.rules.players > 2 else 0
 
 
 @inline
 def note_situation(position: Position, sambas: Sambas, facts: Facts) -> None:
     rules, hand, seat = position.rules, position.hand, position.seat
-    ours, theirs = own_side(position).has, position.sides[other_side(seat)].has
+    ours, theirs = own_side(position).has, their_side(position).has
     after = seat_after(position, seat)
     facts[f.PILE_SIZE] = position.pile.size
     facts[f.PILE_WILDS] = wild_count(position.pile_ranks)
@@ -172,15 +172,15 @@ def note_situation(position: Position, sambas: Sambas, facts: Facts) -> None:
 
 @inline
 def note_lead(position: Position, facts: Facts) -> None:
-    """The one fact of the situation that tables have no use for."""
+    """Note the lead, which is the one fact of the situation that tables have no use for."""
     ours, theirs = side_of(position.seat), other_side(position.seat)
     facts[f.LEAD] = within_limits(table_score(position, ours) - table_score(position, theirs))
 
 
 @inline
 def note_rank(position: Position, rank: int, facts: Facts) -> None:
-    """The facts of the card of a take or a play. `discarding` works them out for all at once."""
-    ours, theirs = own_side(position).has, position.sides[other_side(position.seat)].has
+    """Note the facts of the card of a take or a play. `discarding` does all cards at once."""
+    ours, theirs = own_side(position).has, their_side(position).has
     facts[f.RANK], facts[f.POINTS] = rank, rank_points(rank)
     facts[f.HELD] = count(position.hand.ranks, rank)
     facts[f.UNSEEN] = count(unseen_ranks(position), rank)

@@ -38,6 +38,7 @@ from simkit.engine.plans.tabling import (
 from simkit.engine.plans.wild_melds import build_wild_meld
 from simkit.engine.plays import pick, put_down
 from simkit.engine.state import Position, own_side
+from simkit.native.bit_sets import members
 from simkit.native.bits import bit_count, contains, either, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import scratch
@@ -63,10 +64,8 @@ def _offer_run(
 ) -> None:
     """Offer to table a mask of cards, which make a run of this length."""
     hand, size = position.hand, position.rules.canasta_size
-    facts, pairs = (
-        blank_option(choice, position),
-        at_least(hand.ranks, 2) & ~at_least(hand.ranks, 3),
-    )
+    facts = blank_option(choice, position)
+    pairs = at_least(hand.ranks, 2) & ~at_least(hand.ranks, 3)
     note_rank(position, rank_of(lowest_bit(cards)), facts)
     facts[f.RUN], facts[f.CLEAN], facts[f.NEW_MELD] = True, True, is_new
     facts[f.CARDS], facts[f.KEPT] = bit_count(cards), facts[f.HELD] - 1
@@ -104,9 +103,8 @@ def _make_sambas(choice: Choice, position: Position) -> None:
 def _length_with(position: Position, card: int) -> int:
     """The length of the longest run that a card extends, once it has."""
     side, length = own_side(position), 0
-    runs = side.has.runs & side.has.open
-    while runs:
-        run, runs = side.melds[lowest_bit(runs)], without_lowest(runs)
+    for number in members(side.has.runs & side.has.open):
+        run = side.melds[number]
         fits = contains((run.cards << 4 | run.cards >> 4) & ~run.cards, card)
         length = max(length, either(fits, run.naturals + 1, 0))
     return length
@@ -143,9 +141,7 @@ def play_runs(choice: Choice, position: Position) -> None:
 def _unfinished_group(position: Position, rank: int) -> int:
     """The number of the longest group of a rank that is no canasta yet, or `NEW_MELD`."""
     side, best, most = own_side(position), NEW_MELD, 0
-    groups = side.has.groups[rank] & ~side.has.finished
-    while groups:
-        number, groups = lowest_bit(groups), without_lowest(groups)
+    for number in members(side.has.groups[rank] & ~side.has.finished):
         length = length_of(side.melds[number])
         best, most = either(length > most, number, best), max(length, most)
     return best
@@ -204,7 +200,7 @@ def _offer_group_play(
 
 @routine
 def _offer_naturals(choice: Choice, position: Position, number: int, rank: int) -> None:
-    """All the rank for a group, all but one, and all but a pair."""
+    """Offer to table on a group all of a rank, all but one, and all but a pair."""
     held, is_new = count(position.hand.ranks, rank), number == NEW_MELD
     room = position.rules.largest_group - (
         0 if is_new else length_of(own_side(position).melds[number])
@@ -234,7 +230,7 @@ def play_naturals(choice: Choice, position: Position) -> None:
 
 @routine
 def _offer_wilds(choice: Choice, position: Position, rank: int, most: int) -> None:
-    """A canasta with the hand's naturals or without them, and else one wild."""
+    """Offer a canasta with the hand's naturals or without them, and else one wild."""
     rules, side, number = position.rules, own_side(position), _unfinished_group(position, rank)
     held, spare = count(position.hand.ranks, rank), spare_cards(position)
     if number == NEW_MELD:
@@ -260,11 +256,9 @@ def _offer_wilds(choice: Choice, position: Position, rank: int, most: int) -> No
 
 @inline
 def _offer_wild_meld(choice: Choice, position: Position) -> None:
-    rules, side, number = (
-        position.rules,
-        own_side(position),
-        longest_open_group(position, WILD_RANK),
-    )
+    rules = position.rules
+    side = own_side(position)
+    number = longest_open_group(position, WILD_RANK)
     length = 0 if number == NEW_MELD else side.melds[number].wilds
     wilds = min(wild_count(position.hand.ranks), spare_cards(position))
     wilds = min(wilds, rules.canasta_size - length)
@@ -278,7 +272,7 @@ def _offer_wild_meld(choice: Choice, position: Position) -> None:
 
 @inline
 def _ranks_for_wilds(position: Position) -> int:
-    """Flags of those near a canasta, and of pairs unless the hand is large and runs want them."""
+    """Flags of the ranks for wilds: those near a canasta, and pairs that runs can spare."""
     rules, hand, has = position.rules, position.hand, own_side(position).has
     together = (hand.ranks + has.unfinished) & NATURALS
     ranks = canasta_ranks(rules, together) | at_least(has.unfinished, rules.canasta_size - 3)

@@ -14,8 +14,8 @@ from simkit.native.jit import inline
 from simkit.native.lanes import Shorts64, filled, lane_max, lane_min, load, store
 from simkit.native.records import Array, Int16, Record
 from simkit.strategies.blitz import facts as f
+from simkit.strategies.blitz.looking import Facts
 
-Facts = Array[Int16]
 Keys = tuple[int, int, int, int, int, int, int]
 """0 stands for no key."""
 
@@ -27,7 +27,7 @@ BLOCK = 64  # keys that are summed at once
 
 
 def _edges(*firsts: int) -> int:
-    """Bands for `_band`, by the first value of each but the lowest."""
+    """Make bands for `_band`, from the first value of each but the lowest."""
     return sum(1 << first for first in firsts)
 
 
@@ -76,7 +76,7 @@ def slots_used(rules: Options) -> int:
 
 @inline
 def pick_rows(rules: Options, facts: Facts, rows: Array[Int16]) -> None:
-    """The rows of the situation in `facts`."""
+    """Fill in the rows that the situation in `facts` picks."""
     next_hand, last_hand = facts[f.NEXT_HAND], facts[f.LAST_HAND]
     minimums = (
         _band(_OUR_MINIMUMS, (facts[f.TO_OPEN] + 4) // 5),
@@ -274,7 +274,7 @@ def _at_least(lanes: Shorts64, least: int) -> Shorts64:
 
 @inline
 def note_discard_keys(rules: Options, by_card: Facts, keys: Array[Int16]) -> int:
-    """The keys of all the cards at once, by key and card. Returns how many each card has."""
+    """Write the keys of all the cards at once, by key and card. Returns how many each has."""
     rank, natural = _fact(by_card, f.RANK), _fact(by_card, f.NATURAL)
     held, ours = _fact(by_card, f.HELD), _fact(by_card, f.OUR_GROUP)
     unseen = _fact(by_card, f.UNSEEN) * _unseen_scale(rules) >> 6
@@ -308,7 +308,7 @@ def note_discard_keys(rules: Options, by_card: Facts, keys: Array[Int16]) -> int
 
 @inline
 def keys_of_card(keys: Array[Int16], count: int, card: int) -> Keys:
-    """One card's, from `note_discard_keys`."""
+    """One card's keys, from those that `note_discard_keys` has written."""
     a, b, c, d = keys[card], keys[BLOCK + card], keys[2 * BLOCK + card], keys[3 * BLOCK + card]
     if count == 4:
         return a, b, c, d, 0, 0, 0
@@ -351,7 +351,7 @@ def entry_of(kind: int, row: int, key: int) -> int:
 def sum_rows(
     tables: Tables, rules: Options, kind: int, rows: Array[Int16], sums: Array[Int16]
 ) -> None:
-    """What each key of a kind of choice is worth in a situation."""
+    """Add up what each key of a kind of choice is worth in a situation."""
     blocks, entries = _first_block(kind + 1) - _first_block(kind), tables.entries
     if not rules.runs:
         blocks = _GROUP_BLOCKS_WITHOUT_RUNS if kind == GROUPS else blocks
@@ -368,7 +368,7 @@ def sum_rows(
 
 @inline
 def _four_rows(entries: Array[Int16], first: int, rows: Array[Int16], slot: int) -> Shorts64:
-    """Spelt out, since the optimiser unrolls no loops."""
+    """The sum of four rows, spelt out since the optimiser unrolls no loops."""
     one = load(Shorts64, entries, first + BLOCK * rows[slot])
     one += load(Shorts64, entries, first + BLOCK * rows[slot + 1])
     other = load(Shorts64, entries, first + BLOCK * rows[slot + 2])

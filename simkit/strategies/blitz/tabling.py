@@ -1,8 +1,7 @@
 """The play: whether to go out, whether to open, the single plays, and whether to table all."""
 
 from simkit.cards import NO_CARD
-from simkit.engine.capturing import buried_to_come
-from simkit.engine.cards_and_sides import other_side
+from simkit.engine.capturing import cards_to_keep_in_capture
 from simkit.engine.going_out import canastas_lacking, cards_to_keep
 from simkit.engine.melds import fitting_cards
 from simkit.engine.opening import points_to_open
@@ -26,7 +25,7 @@ from simkit.engine.plans.tabling import (
     table_for_kinds,
 )
 from simkit.engine.scoring import going_out_score
-from simkit.engine.state import NO_LIMIT, Position, copy_for_plays, own_side
+from simkit.engine.state import NO_LIMIT, Position, copy_for_plays, own_side, their_side
 from simkit.engine.stock import in_lay_down
 from simkit.native.bits import bit_count, lowest_bit
 from simkit.native.jit import inline, routine
@@ -50,7 +49,10 @@ from simkit.view.lowering import position_of
 
 @inline
 def _find_richer_way_out(position: Position, out: Position) -> None:
-    """The search stops at its first way out, which may pass over a samba or a canasta."""
+    """Replace `out` by a way out that scores more, if a samba or a canasta gives one.
+
+    The search stops at its first way out, which may pass those over.
+    """
     other, size = scratch(Position), position.rules.canasta_size
     copy_for_plays(other, position)
     if position.rules.runs:
@@ -116,7 +118,7 @@ def _wants_to_open(choice: Choice, position: Position) -> bool:
 @inline
 def _is_late(position: Position) -> bool:
     """Whether the deal may end before the seat's next turn."""
-    rules, theirs = position.rules, position.sides[other_side(position.seat)].has
+    rules, theirs = position.rules, their_side(position).has
     if position.stock_size < rules.players * rules.draw or canastas_lacking(rules, theirs) <= 1:
         return True
     return not canastas_lacking(rules, own_side(position).has)
@@ -158,7 +160,7 @@ def _open(choice: Choice, position: Position) -> None:
 @routine
 def _captures(choice: Choice, position: Position) -> bool:
     """Complete a capture, with any opening, so that the turn can end with a discard."""
-    rules, keep = position.rules, max(2 - buried_to_come(position), 0)
+    rules, keep = position.rules, cards_to_keep_in_capture(position)
     if not position.turn.opening:
         if rules.runs or not rules.always_frozen:
             return make_best_first_play(choice, position, keep)

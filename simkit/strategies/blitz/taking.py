@@ -21,7 +21,8 @@ from simkit.engine.plans.captures import (
 from simkit.engine.scoring import going_out_score, refusing_score
 from simkit.engine.state import NO_LIMIT, NONE, PILE, STOCK, TOP, Position, copy_for_plays, own_side
 from simkit.engine.stock import takes_on_offer
-from simkit.native.bits import bit_count, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_count
 from simkit.native.jit import inline, routine
 from simkit.native.records import scratch
 from simkit.strategies.blitz import facts as f
@@ -109,8 +110,7 @@ def take(view: View, scorer: Scorer) -> int:
         return STOCK
     start_choices(choice, scorer)
     begin_choice(choice, position, TAKING, match != LOST)
-    while takes:
-        each, takes = lowest_bit(takes), without_lowest(takes)
+    for each in members(takes):
         if or_end or not (
             _may_force_an_end(position, each) and _loses_by_going_out(position, each)
         ):

@@ -2,8 +2,8 @@
 
 from simkit.native.jit import inline
 from simkit.strategies.expert.judging import Weight, is_ready
-from simkit.strategies.takes import is_worth_a_draw
-from simkit.view import JOKER, PILE, STOCK, THEM, TOP, TWO, US, View, is_natural, is_wild, rank_of
+from simkit.strategies.takes import can_use_top, is_worth_a_draw
+from simkit.view import JOKER, PILE, STOCK, THEM, TOP, TWO, US, View, rank_of
 
 
 @inline
@@ -26,8 +26,7 @@ def take(
     top, size = view.top_card, view.pile_size
     rank = rank_of(top)
     if not view.can_draw and not view.can_capture():
-        fits = view.has_group(US, rank) or view.run_gap(US, top) == 0 or view.held(rank) >= 2
-        return is_wild(top) or (is_natural(top) and fits)
+        return can_use_top(view)
 
     without_capture = TOP if view.can_take_top_onto_run() and is_worth_a_draw(view) else STOCK
     if view.rules.top_onto_run and not view.can_capture():

@@ -28,7 +28,7 @@ from simkit.engine.turn import end_turn, make_take
 from simkit.engine.turn_loop import TO_THE_END, Player, ask_discard, play_on
 from simkit.engine.worlds import sample_world
 from simkit.inference.worlds import Beliefs, form_beliefs, make_likely
-from simkit.native.bits import lowest_bit, without_lowest
+from simkit.native.bit_sets import members
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, copy, scratch
 from simkit.native.structs import address_of_record, record_at
@@ -58,7 +58,7 @@ Breadth = Annotated[int, Between(0, 10_000, "the points within which it looks fu
 
 
 class Contender(Record):
-    """A take, or else plays and a discard."""
+    """A choice in a race: a take, or else plays and a discard."""
 
     take: int
     plays: int  # the address of the position that they lead to, or 0
@@ -135,7 +135,7 @@ def _leader(race: Contenders, worlds: int) -> tuple[int, float]:
 
 @inline
 def _is_open(race: Contenders, worlds: int) -> bool:
-    """Drops the choices that have no hope, and says whether the winner is still in doubt."""
+    """Drop the choices that have no hope, and say whether the winner is still in doubt."""
     (leader, lead), is_open = _leader(race, worlds), False
     for number in range(1, race.size):
         choice = race.choices[number]
@@ -180,8 +180,7 @@ def _take_ahead(position: Position, context: NetworkContext, worlds: int) -> int
     weigh_takes(position, context, 0, offered, REACH, takes)
     race.size = 0
     enter(race, takes.values[STOCK], takes_on_offer(position)[1], 0, NO_CARD)
-    while offered:
-        take, offered = lowest_bit(offered), without_lowest(offered)
+    for take in members(offered):
         enter(race, takes.values[take], take, 0, NO_CARD)
     best = winner_of(race, position, context, worlds).take
     return STOCK if best == NONE else best
@@ -203,9 +202,8 @@ def _play_ahead(position: Position, context: NetworkContext, worlds: int) -> Non
 def _discard_ahead(position: Position, context: NetworkContext, worlds: int) -> int:
     race, found = scratch(Contenders), scratch(Discards)
     best_discard(position, context, 0, worth_trying(position), found)
-    race.size, cards = 0, found.tried
-    while cards:
-        card, cards = lowest_bit(cards), without_lowest(cards)
+    race.size = 0
+    for card in members(found.tried):
         enter(race, found.values[card], FREE, 0, card)
     return winner_of(race, position, context, worlds).discard
 

@@ -71,11 +71,9 @@ def _unseen_grade(rules: Options, unseen: int) -> int:
 @inline
 def _describe_ranks(position: Position, fixed: FixedFeatures, to: Accumulator) -> None:
     """Pick each rank's rows. A store runs five slots over, into those that are written next."""
-    held, short, in_pile = (
-        by_rank(position.hand.ranks),
-        by_rank(to.shorts),
-        by_rank(position.pile_ranks),
-    )
+    held = by_rank(position.hand.ranks)
+    short = by_rank(to.shorts)
+    in_pile = by_rank(position.pile_ranks)
     building = features.BUILDING((held, short, by_rank(to.wild_states), 0, 0))
     contest = features.CONTEST((held, short, 0, 0, in_pile, 0))
     signals = features.SIGNALS((held, 0, 0, 0, 0, 0))
@@ -144,7 +142,7 @@ def _last_turns(position: Position) -> int:
 
 @inline
 def _describe_hand(position: Position, fixed: FixedFeatures, moment: int, to: Accumulator) -> None:
-    """All that depends on which card is discarded, but for the suits and the top card."""
+    """Pick the rows that depend on which card is discarded, but for the suits and the top card."""
     rules, hand, side, rows = position.rules, position.hand, own_side(position), to.rows
     has, at = side.has, HAND_SLOTS
     _describe_ranks(position, fixed, to)
@@ -187,7 +185,7 @@ def _describe_hand(position: Position, fixed: FixedFeatures, moment: int, to: Ac
 
 @inline
 def _describe_table(position: Position, fixed: FixedFeatures, moment: int, to: Accumulator) -> None:
-    """All that is the same whichever card is discarded."""
+    """Pick the rows that are the same whichever card is discarded."""
     rules, side, rows, at = position.rules, own_side(position), to.rows, TABLE_SLOTS
     has, cards, threat = side.has, position.hand.size, fixed.threat
     lacking, score = canastas_lacking(rules, has), table_score(position, side_of(position.seat))
@@ -209,7 +207,7 @@ def _describe_table(position: Position, fixed: FixedFeatures, moment: int, to: A
 
 @inline
 def _held_chance(fixed: FixedFeatures, card: int) -> int:
-    """Roughly, that the next seat holds a card."""
+    """A rough chance that the next seat holds a card."""
     if card >= CARD_LIMIT or not is_natural(card):
         return 0
     copies = bit_at(fixed.unseen_once, card) + bit_at(fixed.unseen_twice, card)
@@ -265,7 +263,7 @@ def _describe_top(position: Position, fixed: FixedFeatures, card: int, to: Accum
 def _describe(
     position: Position, fixed: FixedFeatures, moment: int, suits: int, to: Accumulator
 ) -> None:
-    """The rows of the suits that the mask `suits` has no card of are left as they are."""
+    """Pick a position's rows, but leave those of the suits that the mask `suits` has no card of."""
     _describe_table(position, fixed, moment, to)
     _describe_hand(position, fixed, moment, to)
     pile = fixed.pile_cards if position.pile.size else 0

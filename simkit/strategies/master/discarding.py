@@ -39,7 +39,7 @@ class Discards(Record):
 
 
 class _Trials(Record):
-    """One for each rank, side by side."""
+    """The discards that are tried first, one for each rank."""
 
     accumulators: Annotated[Array[Accumulator], ACE + 1]
     cards: Annotated[Array[int], ACE + 1]
@@ -96,10 +96,8 @@ def weigh_discards(decision: Decision, position: Position, cards: int, found: Di
         noisy_value = _judge(
             decision, trials, trials.cards[place], trials.accumulators[place], found
         )
-        best, best_noisy = (
-            either(noisy_value > best_noisy, place, best),
-            max(noisy_value, best_noisy),
-        )
+        best = either(noisy_value > best_noisy, place, best)
+        best_noisy = max(noisy_value, best_noisy)
     found.best, chosen, trial = trials.cards[best], trials.accumulators[best], scratch(Accumulator)
     while cards:
         card = lowest_bit(cards)

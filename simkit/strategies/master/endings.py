@@ -5,12 +5,12 @@ from simkit.engine.cards_and_sides import other_side, side_of
 from simkit.engine.pack.cardsets import count, rank_points
 from simkit.engine.scoring import final_score, hand_cost
 from simkit.engine.state import Options, Position, Table, own_side
+from simkit.engine.worlds import secret_cards
 from simkit.native.bits import either
 from simkit.native.jit import inline, routine
 from simkit.strategies.master.fixed_features import FixedFeatures
 from simkit.strategies.master.network import POINT
 from simkit.view import ACE
-from simkit.view.odds import secret_cards
 
 MATCH_WORTH = 1500
 """The points that winning the match adds to a deal's margin, and that losing it takes away."""

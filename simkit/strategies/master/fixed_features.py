@@ -32,21 +32,22 @@ from simkit.engine.state import (
     own_side,
     past_turn,
     seat_after,
+    their_side,
 )
-from simkit.engine.worlds import unseen_ranks
-from simkit.native.bits import bit_count, either, lowest_bit, without_lowest
+from simkit.engine.worlds import secret_cards, unseen_ranks
+from simkit.inference.evidence import known_cards
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_count, either
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Bytes64, Shorts16, lane_min, lanes_above, load, nibbles, store
 from simkit.native.records import Array, Int8, Int16, Record, clear, scratch
 from simkit.strategies.master import features
 from simkit.strategies.master.sambas import nearest_samba
 from simkit.view import ACE, NO_CARD, RED_THREE
-from simkit.view.odds import secret_cards
 
 REMEMBERED_ROUNDS = 5
 CERTAIN = 256  # chances are counted in 256ths
 _POINT_GRADES = sum(RANK_POINTS[rank] // 10 << 4 * rank for rank in range(FOUR, ACE + 1))
-_ALL_CARDS = (1 << CARD_LIMIT) - 1
 
 
 class InferenceFeatures(Record):
@@ -64,7 +65,7 @@ class InferenceFeatures(Record):
 
 
 class FixedFeatures(Record):
-    """Counts by rank and masks of cards are words, as in `engine.pack.cardsets`."""
+    """What no choice of this turn can change. Counts and masks are as in `pack.cardsets`."""
 
     unseen: int  # counts
     unseen_once: int  # masks of the cards with at least so many unseen copies
@@ -118,22 +119,20 @@ def cover_lacking(rules: Options, has: Holdings) -> int:
 
 @inline
 def group_shapes(rules: Options, side: Side) -> tuple[int, int]:
-    """Two numbers for each rank, about its longest open group.
+    """Describe each rank's longest open group by two numbers, each as counts by rank.
 
     The first is 0 for none, the cards that it is short of a canasta up to 4, or 5 for a canasta.
     The second is 0 if it is clean, 1 if it can take another wild, and otherwise 2.
     """
     shorts = wild_states = 0
-    groups = side.has.open & ~side.has.runs
-    while groups:
-        meld = side.melds[lowest_bit(groups)]
+    for number in members(side.has.open & ~side.has.runs):
+        meld = side.melds[number]
         short = rules.canasta_size - length_of(meld)
         short, before = either(short > 0, min(short, 4), 5), count(shorts, meld.rank)
         wild_state = int(meld.wilds > 0) * (2 - int(wild_room(rules, meld) > 0))
         place = either((before == 0) | (short < before), flag(meld.rank), 0)
         shorts = shorts & ~whole_ranks(place) | short * place
         wild_states = wild_states & ~whole_ranks(place) | wild_state * place
-        groups = without_lowest(groups)
     return shorts, wild_states
 
 
@@ -153,7 +152,7 @@ def _count_unseen(position: Position, fixed: FixedFeatures) -> None:
 
 @inline
 def _read_history(position: Position, fixed: FixedFeatures) -> None:
-    """What the next seat's discards and draws say about the ranks that it doesn't want."""
+    """Note what the next seat's discards and draws say about the ranks that it doesn't want."""
     players, seat = position.rules.players, seat_after(position, position.seat)
     thrown = lately = refused = just_refused = 0
     turn = position.turns + 1 - players
@@ -183,7 +182,7 @@ def _count_hands(position: Position, fixed: FixedFeatures) -> int:
     for step in range(1, position.rules.players):
         seat = seat_after(position, seat)
         known, size = position.seats[seat].known, position.seats[seat].hand_size
-        cards = lanes_above(load(Bytes64, known.copies, 0), 0) & _ALL_CARDS
+        cards = known_cards(position, seat)
         points = points_of(known.ranks) + secret_cards(position, seat) * average // CERTAIN
         if side_of(seat) == side_of(position.seat):
             fixed.partner_ranks += known.ranks
@@ -237,7 +236,7 @@ def _fix_rows(position: Position, fixed: FixedFeatures, partner: int) -> None:
 
 @inline
 def by_rank(counts: int) -> Shorts16:
-    """A lane for each natural rank, and five to spare."""
+    """Spread counts into a lane for each natural rank, with five to spare."""
     return nibbles(counts >> 4 * FOUR)
 
 
@@ -260,7 +259,7 @@ def _fix_ranks(rules: Options, fixed: FixedFeatures) -> None:
 
 @routine
 def fix_features(position: Position, fixed: FixedFeatures) -> None:
-    rules, side = position.rules, position.sides[other_side(position.seat)]
+    rules, side = position.rules, their_side(position)
     fixed.has_inferred = False
     _count_unseen(position, fixed)
     _read_history(position, fixed)

@@ -4,7 +4,7 @@ hand, a closer look at sambas, and wild melds."""
 import math
 
 from simkit.cards import WILD_RANK
-from simkit.engine.cards_and_sides import is_natural, other_side, rank_of
+from simkit.engine.cards_and_sides import is_natural, rank_of
 from simkit.engine.going_out import kind_lacking
 from simkit.engine.melds import SAMBA
 from simkit.engine.pack.cardsets import (
@@ -24,11 +24,14 @@ from simkit.engine.state import (
     Position,
     Side,
     own_side,
+    their_side,
 )
+from simkit.engine.worlds import secret_cards
 from simkit.inference.evidence import read_evidence
 from simkit.inference.risks import card_rows, corrected, might_be_captured, next_evidence, weight_of
 from simkit.inference.weights import OpponentModel
-from simkit.native.bits import bit_count, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_count, lowest_bit
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Shorts16, lane_min, load, store
 from simkit.native.records import clear, scratch
@@ -44,7 +47,7 @@ from simkit.strategies.master.features import (
 from simkit.strategies.master.fixed_features import FixedFeatures, by_rank, size_grade
 from simkit.strategies.master.network import Accumulator
 from simkit.strategies.master.sambas import FAR, fewest_lacking
-from simkit.view.odds import capture_chance, secret_cards, update_odds
+from simkit.view.odds import capture_chance, update_odds
 
 RISK_GRADES = 20  # of the square root of the chance, since small risks differ most
 SAFE, FAIRLY_SAFE, RISKY = 3, 7, 13  # grades: up to 4%, up to 16%, and from 42%
@@ -62,11 +65,9 @@ def _cards_in_reach(position: Position, fixed: FixedFeatures) -> int:
 @inline
 def _read_risks(position: Position, model: OpponentModel, fixed: FixedFeatures) -> None:
     """Grade each discard's risk, without the pile's size, so that it holds after a capture too."""
-    inferred, evidence, cards = (
-        fixed.inferred,
-        next_evidence(position),
-        _cards_in_reach(position, fixed),
-    )
+    inferred = fixed.inferred
+    evidence = next_evidence(position)
+    cards = _cards_in_reach(position, fixed)
     update_odds(position)
     clear(inferred.risks)
     safe = fairly_safe = risky = 0
@@ -87,9 +88,9 @@ def _read_risks(position: Position, model: OpponentModel, fixed: FixedFeatures) 
 
 @inline
 def _longest_wild_meld(side: Side) -> int:
-    longest, melds = 0, side.has.groups[WILD_RANK] & side.has.open
-    while melds:
-        longest, melds = max(longest, side.melds[lowest_bit(melds)].wilds), without_lowest(melds)
+    longest = 0
+    for number in members(side.has.groups[WILD_RANK] & side.has.open):
+        longest = max(longest, side.melds[number].wilds)
     return longest
 
 
@@ -100,7 +101,7 @@ def _has_wild_rows(rules: Options) -> bool:
 
 @inline
 def _fix_secrets(position: Position, fixed: FixedFeatures) -> None:
-    """What the seat that discards to us has seen us pass, and is itself known to hold."""
+    """Note what the seat that discards to us has seen us pass, and is itself known to hold."""
     own, players = scratch(Evidence), position.rules.players
     read_evidence(position, position.seat, own)
     passed = ranks_in(own.thrown | own.refused)
@@ -119,7 +120,7 @@ def _fix_secrets(position: Position, fixed: FixedFeatures) -> None:
 def infer_features(position: Position, model: OpponentModel, fixed: FixedFeatures) -> None:
     """Add the features that rest on the opponent model, after `fix_features`."""
     rules, inferred = position.rules, fixed.inferred
-    theirs = position.sides[other_side(position.seat)]
+    theirs = their_side(position)
     fixed.has_inferred = True
     _read_risks(position, model, fixed)
     _fix_secrets(position, fixed)
@@ -212,10 +213,8 @@ def describe_risk(position: Position, fixed: FixedFeatures, card: int, to: Accum
         return
     rules, inferred = position.rules, fixed.inferred
     risk = inferred.risks[card if rules.runs else 4 * rank_of(card)]
-    pile, gain = (
-        position.pile.size,
-        _canastas_gained(rules, inferred.their_naturals, position.pile_ranks),
-    )
+    pile = position.pile.size
+    gain = _canastas_gained(rules, inferred.their_naturals, position.pile_ranks)
     cards = (fixed.pile_cards if pile > 1 else 0) | 1 << card
     to.rows[READ_SLOTS] = features.READ_RISK((risk, size_grade(pile), fixed.their_lacking))
     to.rows[READ_SLOTS + 1] = features.READ_STAKE(

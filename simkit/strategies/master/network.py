@@ -82,7 +82,7 @@ def _changed(accumulator: Accumulator, before: Accumulator, first: int) -> int:
 
 @inline
 def add_changes(network: Network, accumulator: Accumulator, before: Accumulator) -> None:
-    """Sum them from those of another position of the same turn."""
+    """Sum an accumulator's rows from the sums of another position of the same turn."""
     basic, others = _changed(accumulator, before, 0), 0
     if reads_hands(network):
         others = _changed(accumulator, before, SLOTS - 64) >> 64 - (SLOTS - BASIC_SLOTS)

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from simkit.engine.capturing import buried_to_come
-from simkit.engine.cards_and_sides import other_side, rank_of
+from simkit.engine.capturing import cards_to_keep_in_capture
+from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.going_out import canastas_lacking, cards_to_keep
 from simkit.engine.opening import points_to_open
 from simkit.engine.pack.cardsets import (
@@ -34,8 +34,9 @@ from simkit.engine.plans.steps import (
 from simkit.engine.plans.tabling import can_table_any, spare_cards, table_everything
 from simkit.engine.plans.wild_melds import build_wild_meld
 from simkit.engine.scoring import going_out_score
-from simkit.engine.state import MAX_SEATS, NO_LIMIT, Position, copy_for_plays, own_side
-from simkit.native.bits import contains, either, lowest_bit, without_lowest
+from simkit.engine.state import MAX_SEATS, NO_LIMIT, Position, copy_for_plays, own_side, their_side
+from simkit.native.bit_sets import members
+from simkit.native.bits import contains, either
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, clear, copy, scratch
 from simkit.native.structs import record_at
@@ -91,9 +92,9 @@ def weigh_plan(decision: Decision, trial: TurnPlan, before: TurnPlan) -> int:
 
 @routine
 def _try_captures(decision: Decision, start: TurnPlan, plan: TurnPlan) -> None:
-    """The best of the first plays, each with the least opening that it needs."""
+    """Make the plan the best of the first plays, each with the least opening that it needs."""
     position, found, trial = start.position, scratch(FirstPlays), scratch(TurnPlan)
-    keep = max(2 - buried_to_come(position), 0)
+    keep = cards_to_keep_in_capture(position)
     found.every_suit = False
     list_first_plays(position, found)
     for place in range(found.size):
@@ -112,7 +113,7 @@ def _try_captures(decision: Decision, start: TurnPlan, plan: TurnPlan) -> None:
 
 @inline
 def _list_hopeful(position: Position, is_late: bool, steps: Steps) -> None:
-    """The steps, less those with a wild that so seldom pay that they aren't worth the time."""
+    """List the steps, less those with a wild that so seldom pay that they aren't worth the time."""
     rules, has = position.rules, own_side(position).has
     list_steps(position, steps)
     nearly = max(rules.canasta_size - rules.max_wilds - 1, 1)
@@ -130,7 +131,7 @@ def _is_short(position: Position) -> bool:
 @inline
 def is_late_in_deal(position: Position) -> bool:
     """Whether the deal may well end before this seat has many more turns."""
-    rules, theirs = position.rules, position.sides[other_side(position.seat)].has
+    rules, theirs = position.rules, their_side(position).has
     is_spent = position.stock_size < 3 * rules.players * rules.draw
     return (
         is_spent
@@ -157,7 +158,7 @@ def has_choice(position: Position) -> bool:
 
 @inline
 def outcome_of(position: Position) -> int:
-    """Tells apart the positions that the steps of one turn lead to."""
+    """A hash that tells apart the positions that the steps of one turn lead to."""
     has = own_side(position).has
     return branch(position.hand.once ^ has.unfinished, position.hand.ranks ^ has.run_cards)
 
@@ -185,10 +186,8 @@ def climb(decision: Decision, plan: TurnPlan, is_late: bool, enough: int) -> Non
                 trial, best = best, trial
         _list_hopeful(position, is_late, steps)
         for kind in range(STEP_KINDS):
-            targets = steps.targets[kind]
-            while targets:
-                target = lowest_bit(targets)
-                targets, step = without_lowest(targets), kind * CARD_LIMIT + target
+            for target in members(steps.targets[kind]):
+                step = kind * CARD_LIMIT + target
                 if (
                     contains(tried.targets[kind], target)
                     and plan.noisy_value + gains[step] <= best.noisy_value
@@ -291,8 +290,10 @@ def _try_wild_meld(decision: Decision, plan: TurnPlan) -> None:
 def begin_plan(
     decision: Decision, whole: Position, taken: Position, plan: TurnPlan, out: TurnPlan
 ) -> None:
-    """The least that must be played after a take, and the plainest way out. Either may be
-    `NO_PLAN`. `taken` may be a copy for plays, but `whole` is not."""
+    """Plan the least that must be played after a take, and the plainest way out.
+
+    Either may be `NO_PLAN`. `taken` may be a copy for plays, but `whole` is not.
+    """
     network, start = record_at(Network, decision.context.network), scratch(TurnPlan)
     plan.noisy_value = out.noisy_value = NO_PLAN
     if taken.turn.top != NO_CARD:
@@ -309,7 +310,7 @@ def begin_plan(
 
 @routine
 def plan_on(decision: Decision, whole: Position, plan: TurnPlan, enough: int) -> None:
-    """The quick planner. It may stop at any plan whose noisy value is above `enough`."""
+    """Improve a plan by the quick planner, which may stop at a noisy value above `enough`."""
     if whole.rules.wild_melds:
         _try_wild_meld(decision, plan)
     if _is_short(whole):

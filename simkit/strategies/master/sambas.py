@@ -45,7 +45,7 @@ def fewest_lacking(rules: Options, suit: int, cards: int) -> int:
 def _nearest_in_hand(
     size: int, suit: int, held: int, to_be_had: int, plentiful: int
 ) -> tuple[int, int, int]:
-    """`nearest_samba` for a suit with no run on the table, for all its stretches at once."""
+    """Find the nearest samba in a suit with no run on the table, in all its stretches at once."""
     dead = _in_each_stretch(~(held | to_be_had), suit, size)
     distance = _in_each_stretch(~held, suit, size) + dead * 2 + _beyond_the_ace(size)
     cost = distance * 4 + _in_each_stretch(~(held | plentiful), suit, size)
@@ -59,8 +59,10 @@ def _nearest_in_hand(
 def nearest_samba(
     rules: Options, side: Side, suit: int, held: int, to_be_had: int, plentiful: int
 ) -> tuple[int, int, int]:
-    """In the best stretch of a suit: the mask of the cards lacking, how many cards are tabled,
-    and how many stretches are as near. The other arguments are masks of cards."""
+    """Find the stretch of a suit that is nearest to a samba, given three masks of cards.
+
+    Returns the mask of the cards lacking, how many are tabled, and how many stretches are as near.
+    """
     size, runs, others = rules.canasta_size, 0, side.has.runs & side.has.open
     if not side.has.run_cards & whole_suit(suit):
         return _nearest_in_hand(size, suit, held, to_be_had, plentiful)

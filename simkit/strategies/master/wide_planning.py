@@ -81,7 +81,10 @@ def _add_plan(decision: Decision, found: Plans, position: Position, start: TurnP
 
 @routine
 def _add_fixed_plans(decision: Decision, found: Plans, start: TurnPlan) -> None:
-    """The naturals that no samba needs, then all naturals, each with canastas, then everything."""
+    """Add the plans that table the naturals that no samba needs, all naturals, and everything.
+
+    The first two are also tried with their canastas finished.
+    """
     position, finished = scratch(Position), scratch(Position)
     copy_for_plays(position, start.position)
     if not complete_opening(position, cards_to_keep(position)):
