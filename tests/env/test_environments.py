@@ -212,7 +212,7 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
 
 
 @pytest.mark.slow
-def test_many_tables_step_on_tailored_code_as_few_do_on_the_usual():
+def test_many_tables_step_on_specialized_code_as_few_do_on_the_usual():
     many, few = (vector("manzana", tables, "club") for tables in (SPECIALIZED_TABLES, 50))
     assert many._tables._address != few._tables._address
     seen = [env.reset(seed=2)[0] for env in (many, few)]
