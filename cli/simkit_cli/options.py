@@ -60,7 +60,7 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 def at_most_one(**given: object) -> None:
-    """Refuse options that exclude each other, as in `at_most_one(deals=deals, matches=matches)`."""
+    """Refuse options that exclude each other, as in `at_most_one(toml=as_toml, json=as_json)`."""
     flags = [
         f"--{name.replace('_', '-')}"
         for name, value in given.items()

@@ -96,7 +96,6 @@ search_options = options.together(  # of every command that saves a seeded searc
 
 def play_seeded(function: Callable[..., T], counted: str, given: dict[str, Any]) -> T:
     """Call a command's function with the options that were given, and a progress meter."""
-    options.at_most_one(deals=given.get("deals"), matches=given.get("matches"))
     given = {name: value for name, value in given.items() if value not in (None, ())}
     if uncompiled := given.pop("uncompiled", False):
         given["compiled"] = False

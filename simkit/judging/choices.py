@@ -19,7 +19,7 @@ from simkit.native.bit_sets import members
 from simkit.notation.model import DONE, Order, Play, StandIns, Turn
 from simkit.notation.moves import moves_of, plays_of, why_not_end
 from simkit.notation.orders import read_orders
-from simkit.notation.telling import turn_text
+from simkit.notation.telling import Step, steps_text, turn_steps
 from simkit.notation.turn import TurnInProgress
 from simkit.strategies.rollouts import FREE, USUAL, WAYS_TO_PLAY, Candidate, plan_plays
 
@@ -55,13 +55,16 @@ class Chooser:
         self._table.position.recording = True
         self._is_forgotten = is_forgotten
 
-    def text(self, choice: TurnChoice, stand_ins: StandIns) -> str:
+    def steps(self, choice: TurnChoice, stand_ins: StandIns) -> list[Step]:
+        """A choice in words, part by part."""
         if choice.take == "none" and choice.candidate.discard == FREE:
-            return (
-                f"take nothing, and {'lay down' if self._known.rules.lay_down else 'end the deal'}"
-            )
-        text = turn_text(self._known, choice.as_given(stand_ins), stand_ins.melds)
-        return f"{text}; go out" if choice.goes_out else text
+            then = "lay down" if self._known.rules.lay_down else "end the deal"
+            return [Step("none", f"take nothing, and {then}")]
+        steps = turn_steps(self._known, choice.as_given(stand_ins), stand_ins.melds)
+        return [*steps, Step("done", "go out")] if choice.goes_out else steps
+
+    def text(self, choice: TurnChoice, stand_ins: StandIns) -> str:
+        return steps_text(self.steps(choice, stand_ins))
 
     def choices(self) -> list[TurnChoice]:
         position = self._table.position

@@ -51,6 +51,7 @@ from simkit.strategies.rollouts import FREE, Candidate
 from simkit.view.lowering import view_of
 
 LOSES_AT_ONCE = "the next player captures at once"
+GOES_OUT_FIRST = "we go out first"
 
 
 class Advisor(Record):
@@ -243,6 +244,8 @@ class Event(NamedTuple):
     """The event as what a turn does."""
     bonus: str = ""
     """The option that says what it is worth, if one does."""
+    sign: int = 1
+    """-1 if that bonus is the other side's."""
 
 
 EVENTS = {
@@ -254,10 +257,10 @@ EVENTS = {
     "we make a samba": Event("sambas", "leads to a samba", "samba_bonus"),
     "we make a wild canasta": Event("wild_canastas", "leads to a wild canasta", "wild_bonus"),
     "they make a clean canasta": Event(
-        "their_clean", "lets them make a clean canasta", "clean_bonus"
+        "their_clean", "lets them make a clean canasta", "clean_bonus", -1
     ),
-    "they make a samba": Event("their_sambas", "lets them make a samba", "samba_bonus"),
-    "we go out first": Event("goes_out", "leads to going out"),
+    "they make a samba": Event("their_sambas", "lets them make a samba", "samba_bonus", -1),
+    GOES_OUT_FIRST: Event("goes_out", "leads to going out"),
     "they go out first": Event("they_go_out", "lets them go out"),
 }
 

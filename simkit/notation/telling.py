@@ -1,6 +1,7 @@
 """Turns in words: as orders that can be followed and typed back in, and as a story."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -40,15 +41,31 @@ def seat_titles(players: int, own: int) -> tuple[str, ...]:
     return tuple((YOU, *_OTHER_SEATS[players])[seat - own] for seat in range(players))
 
 
-def orders_text(orders: Iterable[Order], s: str = "") -> str:
-    """The words that read back as these orders. `s` ends each verb, to tell of somebody else."""
-    text = ""
-    for order in orders:
-        verb = _SHORT_TAKES.get(order.kind, order.kind) + s
-        words = verb, cards_line(order.cards), order.source.words, "to" * bool(order.to.words)
-        text += " " if order.kind == "with" else "; "
-        text += " ".join(filter(None, (*words, order.to.words)))
-    return text.removeprefix("; ")
+class Step(NamedTuple):
+    """One part of a turn as advice words it. Its `kind` is that of an `Order`."""
+
+    kind: str
+    words: str
+
+
+def steps_text(steps: Iterable[Step], short_draw: bool = False) -> str:
+    """The steps on one line. With `short_draw`, a draw is told in one word."""
+    return "; ".join(
+        _SHORT_TAKES[kind] if short_draw and kind == "stock" else words for kind, words in steps
+    )
+
+
+def _order_text(order: Order, s: str = "") -> str:
+    """An order in words. `s` ends its verb, to tell of somebody else."""
+    verb = _SHORT_TAKES.get(order.kind, order.kind) + s
+    target = order.to.words and f"to {order.to.words}"
+    return " ".join(filter(None, (verb, cards_line(order.cards), order.source.words, target)))
+
+
+def orders_text(orders: Iterable[Order]) -> str:
+    """The words that read back as these orders."""
+    told = ((" " if order.kind == "with" else "; ") + _order_text(order) for order in orders)
+    return "".join(told).removeprefix("; ")
 
 
 def _order_for(play: Play, to: str, source: str) -> Order:
@@ -63,7 +80,7 @@ def _order_for(play: Play, to: str, source: str) -> Order:
 
 def play_text(play: Play) -> str:
     """A play with its melds' numbers, for a message about a log or a policy."""
-    return orders_text([_order_for(play, f"meld {play.to}", f"meld {play.source}")])
+    return _order_text(_order_for(play, f"meld {play.to}", f"meld {play.source}"))
 
 
 def turn_orders(position: Position, turn: Turn, stand_ins: Collection[int] = ()) -> list[Order]:
@@ -79,10 +96,16 @@ def turn_orders(position: Position, turn: Turn, stand_ins: Collection[int] = ())
     return orders if turn.discard is None else [*orders, Order("discard", (turn.discard,))]
 
 
-def turn_text(position: Position, turn: Turn, stand_ins: Collection[int] = ()) -> str:
+def turn_steps(position: Position, turn: Turn, stand_ins: Collection[int] = ()) -> list[Step]:
+    """A turn's take, plays and discard, as advice words them."""
+    take = [Step(turn.take, TAKE_WORDS[turn.take])] if turn.take else []
+    rest = [Step(each.kind, _order_text(each)) for each in turn_orders(position, turn, stand_ins)]
+    return [*take, *rest] or [Step("done", "table nothing")]
+
+
+def turn_text(position: Position, turn: Turn) -> str:
     """A turn as advice words it: `capture the pile; meld 9 9 9; discard 5`."""
-    words = TAKE_WORDS.get(turn.take), orders_text(turn_orders(position, turn, stand_ins))
-    return "; ".join(filter(None, words)) or "table nothing"
+    return steps_text(turn_steps(position, turn))
 
 
 def _merged(position: Position, turn: Turn) -> list[Play]:
@@ -119,12 +142,12 @@ def story(
         )
     for play in turn.plays:
         grown, joined = (melds[number] if number >= 0 else () for number in (play.to, play.source))
-        told = orders_text([_order_for(play, meld_name(grown, play.cards), cards_text(joined))], s)
+        told = _order_text(_order_for(play, meld_name(grown, play.cards), cards_text(joined)), s)
         melds = after_plays(melds, play)
         was, now = (canasta_kind(meld, position.rules) for meld in (grown, melds[play.to]))
         yield told if now == was else f"{told} ({now})"
     if turn.discard is not None:
-        yield orders_text([Order("discard", (turn.discard,))], s)
+        yield _order_text(Order("discard", (turn.discard,)), s)
 
 
 def _draw_told(position: Position, drew: Sequence[int], is_seen: bool, s: str) -> str:

@@ -67,7 +67,7 @@ def test_transcripts_are_headed_and_no_match_is_said(run):
         (["--where", "score_0 >"], "Can't use"),
         (["--where", "score_0"], "Can't use"),
         (["--where", "turns > 'many'"], "Can't use"),
-        (["--where", "turns > 1", "--deal", "1"], "can't be given together"),
+        (["--where", "turns > 1", "--deal", "1"], "one of the two"),
         ([], "--deal or --where"),
     ],
 )

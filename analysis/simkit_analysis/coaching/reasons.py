@@ -7,7 +7,7 @@ import numpy as np
 from simkit.cards import rank_of
 from simkit.judging.choices import TurnChoice
 from simkit.judging.judge import Figures, Judge
-from simkit.judging.outcomes import EVENTS, LOSES_AT_ONCE
+from simkit.judging.outcomes import EVENTS, GOES_OUT_FIRST, LOSES_AT_ONCE
 from simkit.notation.cards import as_given, name_of, without_suit
 from simkit.notation.model import StandIns
 from simkit.rules.ruleset import Rules
@@ -60,7 +60,7 @@ def reason(
         return told(EVENTS[LOSES_AT_ONCE].doing, *losses)
     explained = {}
     for name in (name for name in EVENTS if name in own.events):
-        if worse.goes_out != better.goes_out and name == "we go out first":
+        if worse.goes_out != better.goes_out and name == GOES_OUT_FIRST:
             continue  # that is the choice itself
         gap = over_worlds(other.events[name] - own.events[name])
         if gap.low * gap.high > 0:
@@ -75,7 +75,7 @@ def _worth(name: str, rules: Rules, own: Figures, other: Figures) -> float:
     """A bonus, or else how the margin moved in the worlds where only one turn led to the event."""
     if bonus := EVENTS[name].bonus:
         points: int = getattr(rules, bonus)
-        return points if name.startswith("we ") else -points
+        return EVENTS[name].sign * points
     change = other.events[name] - own.events[name]
     if not np.ptp(change):
         return float(np.mean(other.points.end - own.points.end) / change[0])

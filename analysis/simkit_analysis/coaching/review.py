@@ -20,7 +20,7 @@ from simkit.judging.match_equity import points_for_the_match
 from simkit.notation.cards import UNKNOWN, cards_text
 from simkit.notation.logs.reading import parse_turn
 from simkit.notation.logs.scenes import Scene, scenes_of
-from simkit.notation.telling import TAKE_WORDS
+from simkit.notation.telling import TAKE_WORDS, Step, steps_text
 from simkit.policies.policy import Policy
 from simkit.rules.ruleset import Rules
 from simkit.runs.request.requests import Progress
@@ -57,7 +57,7 @@ _NOTHING = Estimate(0.0, 0.0, 0.0)
 class _JudgedChoice(NamedTuple):
     """A judged choice. A turn has one before its take, one after its draw, or both."""
 
-    best: str | None  # None where nothing better was found
+    best: list[Step] | None  # None where nothing better was found
     cost: Estimate
     margin: Estimate
     for_match: bool
@@ -151,7 +151,7 @@ class _Reviewer:
         turn, luck = scene.turn, _NOTHING
         if scene.number in self._log.forgotten:
             return None, luck
-        played, first = TAKE_WORDS[turn.take], None
+        played, first = [Step(turn.take, TAKE_WORDS[turn.take])], None
         if UNKNOWN not in scene.pile[-1:]:
             played, first = self._decide(scene.known(), scene)
         decisions = [first]
@@ -163,38 +163,41 @@ class _Reviewer:
             decisions.append(second)
             # The better take is named, unless the rest of the turn cost more than the take did.
             if second and second.best and second.cost.value > (first.cost.value if first else 0):
-                best, why = f"{played}; {second.best}", second.reason
-            played = f"{played}; {rest}"
+                best, why = played + second.best, second.reason
+            played = played + rest
         if not (made := [decision for decision in decisions if decision]):
             return None, luck
         cost = summed([decision.cost for decision in made])
         best, why = (best, why) if cost.value > 0 else (None, None)
         grades = (name for name, least in GRADES.items() if cost.value >= least and cost.low > 0)
         row = ReviewedTurn(
-            scene.number, turn.seat, played, best or played, *cost, cost.low > 0,
-            any(decision.for_match for decision in made), *made[-1].margin, next(grades, None),
-            why and why.measured, cards_text(scene.hand(turn.seat)), cards_text(scene.drawn),
-            why and why.gist, any(decision.is_hinted for decision in made),
+            scene.number, turn.seat, steps_text(played), steps_text(best or played), *cost,
+            cost.low > 0, any(decision.for_match for decision in made), *made[-1].margin,
+            next(grades, None), why and why.measured, cards_text(scene.hand(turn.seat)),
+            cards_text(scene.drawn), why and why.gist, any(decision.is_hinted for decision in made),
+            played, best or played,
         )  # fmt: skip
         return row, luck
 
-    def _decide(self, position: Position, scene: Scene) -> tuple[str, _JudgedChoice | None]:
+    def _decide(self, position: Position, scene: Scene) -> tuple[list[Step], _JudgedChoice | None]:
         """What was played, and unless that was forced what it cost."""
         judge = Judge(self._coach, position, self._seed, self._by_points)
         played = judge.chooser.choice_of(scene.turn)
         bare = scene.stand_ins._replace(hand=scene.stand_ins.hand.union(scene.turn.suitless))
-        text = judge.chooser.text(played, bare)
+        steps = judge.chooser.steps(played, bare)
         choices = {choice.result: choice for choice in judge.chooser.choices()}
         if bare.playable:  # turns that differ only in made-up suits are one to the player
-            choices = {key: c for key, c in choices.items() if judge.chooser.text(c, bare) != text}
+            choices = {
+                key: c for key, c in choices.items() if judge.chooser.steps(c, bare) != steps
+            }
         choices[played.result] = played
         if len(choices) == 1:
-            return text, None
+            return steps, None
         for_match = judge.is_decisive and not self._by_points
         rate, worlds = points_for_the_match(self._coach.equity), self._worlds
         if self._is_hinted(judge, played):
             (own,) = roll_out(judge, [played], 0, worlds, True)
-            return text, _JudgedChoice(
+            return steps, _JudgedChoice(
                 None, _NOTHING, over_worlds(own.points.end), False, None, True
             )
 
@@ -212,9 +215,11 @@ class _Reviewer:
         own, *better = roll_out(judge, [played, *best], 0, worlds, True)
         cost, margin = gain(better[0], own) if best else _NOTHING, over_worlds(own.points.end)
         if cost.value <= 0:  # it stays in the total, which would be too high without it
-            return text, _JudgedChoice(None, cost, margin, for_match, None)
+            return steps, _JudgedChoice(None, cost, margin, for_match, None)
         why = reason(judge, played, best[0], own, better[0], bare)
-        return text, _JudgedChoice(judge.chooser.text(best[0], bare), cost, margin, for_match, why)
+        return steps, _JudgedChoice(
+            judge.chooser.steps(best[0], bare), cost, margin, for_match, why
+        )
 
     def _is_hinted(self, judge: Judge, played: TurnChoice) -> bool:
         here = judge.position.turns, judge.position.phase == AFTER_TAKE

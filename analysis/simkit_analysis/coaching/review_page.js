@@ -31,8 +31,8 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-function turnLine(title, text, other) {
-  const steps = text.split("; ").map((step) => (other.split("; ").includes(step) ? step : element("mark", "", step)));
+function turnLine(title, own, other) {
+  const steps = own.map((step) => (other.includes(step) ? step : element("mark", "", step)));
   return element("p", "", element("b", "", title), ...steps.flatMap((step) => [step, "; "]).slice(0, -1));
 }
 
@@ -47,8 +47,8 @@ function drawVerdict(step) {
     const grade = row.mistake ? `${capital(row.grade)}${biggest}. ` : "A close choice.";
     lines = [
       element("p", "", element("b", "", grade), row.mistake ? row.gist : ""),
-      turnLine(`${deal.titles[row.seat]} played: `, row.played, row.best),
-      turnLine(row.mistake ? "Better: " : "Or: ", row.best, row.played),
+      turnLine(`${deal.titles[row.seat]} played: `, row.played_steps, row.best_steps),
+      turnLine(row.mistake ? "Better: " : "Or: ", row.best_steps, row.played_steps),
       element("details", "", element("summary", "", "The figures"), `${cost} ${row.reason}`),
     ];
   }

@@ -104,10 +104,10 @@ def _deal(review: DealReview, drawing: Callable[[DrawnPosition], list[int]]) -> 
         "account": scores and msgspec.to_builtins(account_of(review.seats, scores, owner)),
         "steps": steps,
     }
-    for row in data["turns"]:
-        row |= {
-            key: row[key] and card_symbols(row[key]) for key in ("played", "best", "reason", "gist")
-        }
+    for row, turn in zip(data["turns"], review.turns, strict=True):
+        row |= {key: row[key] and card_symbols(row[key]) for key in ("reason", "gist")}
+        row["played_steps"] = [card_symbols(step.words) for step in turn.played_steps]
+        row["best_steps"] = [card_symbols(step.words) for step in turn.best_steps]
     for seat in data["seats"]:
         rows = [row for row in review.turns if row.seat == seat["seat"]]
         seat["parts"] = [

@@ -7,7 +7,7 @@ import msgspec
 
 from simkit.cards import side_of
 from simkit.notation.model import DealLog
-from simkit.notation.telling import TAKE_WORDS
+from simkit.notation.telling import Step, steps_text
 from simkit_analysis.coaching.screening import summed
 from simkit_analysis.document.blocks import (
     Block,
@@ -51,6 +51,9 @@ class ReviewedTurn(msgspec.Struct, frozen=True):
     """The reason without its figures."""
     hinted: bool = False
     """Whether it made a choice that a hint gave. That choice costs nothing."""
+    played_steps: Sequence[Step] = ()
+    best_steps: Sequence[Step] = ()
+    """The parts of `played` and of `best`."""
 
 
 class SeatTotal(msgspec.Struct, frozen=True):
@@ -105,12 +108,15 @@ class DealReview(msgspec.Struct, Result, frozen=True):
     def _fields(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self) | {"report": None}
         del fields["log"], fields["titles"], fields["own_notes"]
+        fields["turns"] = [msgspec.structs.asdict(row) for row in self.turns]
+        for row in fields["turns"]:
+            del row["played_steps"], row["best_steps"]
         return fields
 
     def document(self) -> Document:
         choices: list[TableRow] = [
-            (Shown(str(row.turn)), Shown(str(row.seat)), _brief(row.played))
-            + (("", "") if row.best == row.played else (_brief(row.best), _cost(row)))
+            (Shown(str(row.turn)), Shown(str(row.seat)), _brief(row.played_steps))
+            + (("", "") if row.best == row.played else (_brief(row.best_steps), _cost(row)))
             + (row.grade or "",)
             for row in self.turns
         ]
@@ -139,8 +145,8 @@ class DealReview(msgspec.Struct, Result, frozen=True):
         return Document("A review", [f"Deal {self.deal}"], blocks=blocks, notes=self.notes)
 
 
-def _brief(turn: str) -> str:
-    return turn.replace(TAKE_WORDS["stock"], "draw")
+def _brief(steps: Sequence[Step]) -> str:
+    return steps_text(steps, short_draw=True)
 
 
 def total_cost(rows: Iterable[ReviewedTurn | SeatTotal]) -> Estimate:
@@ -156,7 +162,8 @@ def _mistake_text(row: ReviewedTurn) -> Verbatim:
     return Verbatim(
         f"Turn {row.turn}, seat {row.seat}: a {row.grade}, which cost {_cost(row)} points.\n"
         f"  Held:   {row.hand}{drew}\n"
-        f"  Played: {_brief(row.played)}\n  Better: {_brief(row.best)}\n  {row.reason}"
+        f"  Played: {_brief(row.played_steps)}\n"
+        f"  Better: {_brief(row.best_steps)}\n  {row.reason}"
     )
 
 

@@ -22,7 +22,6 @@ def command(folder: str, deal: range | None, record: bool, as_json: bool, **othe
     Prints a transcript of each, or with --json a deal log that `simkit score` and `simkit review`
     read.
     """
-    options.at_most_one(deal=deal, where=others["where"])
     options.at_most_one(record=record, json=as_json)
     from simkit_analysis import replay
 

@@ -30,7 +30,6 @@ def command(
 
     Plays whatever DIR lacks or has damaged, and gives exactly the rows of an unbroken run.
     """
-    options.at_most_one(deals=deals, matches=matches)
     from simkit import Run
     from simkit_analysis import open_result, record_in, resume
 
