@@ -20,11 +20,7 @@ from simkit.engine.kernel import deal_by_key
 from simkit.engine.pack.rng import branch
 from simkit.engine.scoring import final_score
 from simkit.engine.state import Game, Table
-from simkit.engine.turn_loop import (
-    TO_THE_END,
-    Player,
-    play_on,
-)
+from simkit.engine.turn_loop import TO_THE_END, Player, play_on
 from simkit.native import cache
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, scratch

@@ -13,15 +13,7 @@ from simkit.engine.scoring import (
     refusing_score,
     score_table,
 )
-from simkit.engine.state import (
-    AFTER_TAKE,
-    BEFORE_TAKE,
-    MAX_SEATS,
-    OVER,
-    WENT_OUT,
-    Position,
-    Table,
-)
+from simkit.engine.state import AFTER_TAKE, BEFORE_TAKE, MAX_SEATS, OVER, WENT_OUT, Position, Table
 from simkit.engine.stock import in_lay_down
 from simkit.engine.turn import end_turn, make_take
 from simkit.engine.turn_loop import (

@@ -18,23 +18,12 @@ from simkit.engine.pack.rng import Stream, branch
 from simkit.engine.scoring import margin_of
 from simkit.engine.state import MAX_SEATS, OVER, Game, Options, Position, Table, copy_for_plays
 from simkit.engine.turn import end_turn, take_cards
-from simkit.engine.turn_loop import (
-    Player,
-    ask,
-    ask_discard,
-    ask_take,
-    play_turn,
-)
+from simkit.engine.turn_loop import Player, ask, ask_discard, ask_take, play_turn
 from simkit.learning.learner import ROUND_DEALS, Learner, Sparring, cut
 from simkit.learning.practice import WHOLE, Practice, begin_deal
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Float32, Int16, Record, clear, record_at, scratch
-from simkit.policies.networks import (
-    context_of,
-    decode_tables,
-    encode_tables,
-    shipped_network,
-)
+from simkit.policies.networks import context_of, decode_tables, encode_tables, shipped_network
 from simkit.rules.ruleset import Rules
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.blitz.choosing import MAX_OFFERS, PASS, Journal, Scorer

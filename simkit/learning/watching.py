@@ -7,13 +7,7 @@ from simkit.engine.kernel import deal_by_key
 from simkit.engine.pack.rng import branch
 from simkit.engine.state import OVER, Game, Options, Table
 from simkit.engine.turn import end_turn
-from simkit.engine.turn_loop import (
-    Player,
-    ask,
-    ask_discard,
-    play_take,
-    play_turn,
-)
+from simkit.engine.turn_loop import Player, ask, ask_discard, play_take, play_turn
 from simkit.native.bits import lowest_bit
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Floats64, Shorts64, bits_of, filled, load, store

@@ -12,12 +12,7 @@ from simkit.engine.kernel import deal_scheduled
 from simkit.engine.matches import Schedule
 from simkit.engine.scoring import margin_of
 from simkit.engine.state import NONE, OVER, Game, Side, Table, own_side, past_turn, their_side
-from simkit.engine.turn_loop import (
-    TO_THE_END,
-    Player,
-    play_on,
-    play_turn,
-)
+from simkit.engine.turn_loop import TO_THE_END, Player, play_on, play_turn
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Record, copy, scratch
 from simkit.tracing.situations import DISCARD_KINDS, STAGES, last_discard_kind, stage_of

@@ -12,22 +12,9 @@ from simkit.engine.melds import length_of
 from simkit.engine.pack.cardsets import CARD_LIMIT
 from simkit.engine.plans.captures import can_capture
 from simkit.engine.scoring import margin_of
-from simkit.engine.state import (
-    OVER,
-    WENT_OUT,
-    Game,
-    Side,
-    Table,
-    own_side,
-    past_turn,
-    their_side,
-)
+from simkit.engine.state import OVER, WENT_OUT, Game, Side, Table, own_side, past_turn, their_side
 from simkit.engine.turn import end_turn
-from simkit.engine.turn_loop import (
-    Player,
-    play_take,
-    play_to_discard,
-)
+from simkit.engine.turn_loop import Player, play_take, play_to_discard
 from simkit.inference.weights import OpponentModel
 from simkit.native.bit_sets import members
 from simkit.native.jit import inline, routine

@@ -8,15 +8,7 @@ from typing import Annotated
 
 from simkit.cards import ACE, BLACK_THREE, FOUR, JOKER, JOKER_CARD, RANK_POINTS, TWO
 from simkit.engine.cards_and_sides import rank_of, suit_of
-from simkit.native.bits import (
-    alone,
-    bit_at,
-    bit_count,
-    highest_bit,
-    lowest_bit,
-    shift_down,
-    times,
-)
+from simkit.native.bits import alone, bit_at, bit_count, highest_bit, lowest_bit, shift_down, times
 from simkit.native.jit import inline
 from simkit.native.records import Array, Int8, Record
 

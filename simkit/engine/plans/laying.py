@@ -5,13 +5,7 @@ from simkit.engine import faults
 from simkit.engine.capturing import owes_top_to_a_run
 from simkit.engine.cards_and_sides import rank_of
 from simkit.engine.hands import give_up, give_up_rank
-from simkit.engine.melds import (
-    NEW_MELD,
-    grow_group,
-    length_of,
-    may_start_group,
-    number_for,
-)
+from simkit.engine.melds import NEW_MELD, grow_group, length_of, may_start_group, number_for
 from simkit.engine.pack.cardsets import (
     WILDS,
     Cards,
@@ -25,10 +19,7 @@ from simkit.engine.pack.cardsets import (
 from simkit.engine.plays import count_play, pick, put_down
 from simkit.engine.state import Options, Position, Side, own_side, refuse
 from simkit.native.bit_sets import members
-from simkit.native.bits import (
-    lowest_bit,
-    without_lowest,
-)
+from simkit.native.bits import lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 
 NO_HOME = -2

@@ -17,15 +17,7 @@ from simkit.engine.pack.cardsets import (
     whole_rank,
     wild_count,
 )
-from simkit.engine.state import (
-    BEFORE_TAKE,
-    Evidence,
-    Options,
-    Position,
-    Side,
-    own_side,
-    their_side,
-)
+from simkit.engine.state import BEFORE_TAKE, Evidence, Options, Position, Side, own_side, their_side
 from simkit.engine.worlds import secret_cards
 from simkit.inference.evidence import read_evidence
 from simkit.inference.risks import card_rows, corrected, might_be_captured, next_evidence, weight_of
