@@ -23,6 +23,9 @@ from simkit_analysis import Comparison, compare
 
 HABITS = {
     "network": "grandmaster’s own choice",
+    "blitz": "blitz’s own choice",
+    "card": "the strategy card of seven lines",
+    "whole card": "the whole card’s discard lines",
     "shrewd": "keeps pairs, blocks with wilds",
     "wary": "as shrewd, with risks read from play",
     "careful": "a loose card, safer on a big pile",
@@ -50,8 +53,15 @@ def make(study: Study) -> None:
         for player in PLAYERS:
             times = CLUB_TIMES if player == CLUB else 1
             options = {"deals": FIELD_PAIRS[game] * times, "seed": 202, "summary_only": True}
+            cards = f"results/cards/{game.lower()}"
+            entries = [
+                player,
+                "blitz",
+                f"card={cards}-discard.toml",
+                f"whole card={cards}-whole.toml",
+            ]
             field = Comparison(
-                study.play(f"{game}-{player}", compare, game, [player], discards=True, **options)
+                study.play(f"{game}-{player}", compare, game, entries, discards=True, **options)
             )
             own, tags = {player: "network"}, {"game": game, "player": player}
             found["ratings"].append(

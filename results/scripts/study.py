@@ -1,6 +1,7 @@
 """What all studies do alike: play runs and keep tables."""
 
 import math
+import shlex
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -43,11 +44,16 @@ class Study:
         """Have `run`, `compare` or `sweep` play into a folder of this name, unless it is there."""
         out = self.runs / name.lower().replace(" ", "-")
         counts = options.keys() & {"deals", "matches", "retrain"}
+        options |= {key: self.scaled(options[key]) for key in counts}
         print(out, flush=True)
         if not out.exists():
-            command(*args, out=out, **options | {key: self.scaled(options[key]) for key in counts})
+            command(*args, out=out, **options)
         run = open_run(out, trust=True)
-        self._commands.append(run.manifest.command)
+        # A stored command names the run folder's own copy of a card, which is not published.
+        has_card = "policies/tuned-" in run.manifest.command
+        self._commands.append(
+            _typed(command, *args, **options) if has_card else run.manifest.command
+        )
         return run if run.complete else resume(out, trust=True)
 
     def margins(
@@ -57,10 +63,6 @@ class Study:
         against each other on the same cards."""
         others = [policy for policy in dict.fromkeys(policies) if policy != against]
         run = self.play(name, compare, game, others, against=against, deals=deals, seed=seed)
-        if any(".toml" in policy for policy in others):
-            # The stored command names the run folder's own copies, and the folder is not published.
-            words = [game.lower(), *others, "--against", against, "--deals", self.scaled(deals)]
-            self._commands[-1] = f"simkit compare {' '.join(map(str, words))} --seed {seed}"
         lead = (pl.col("score_0") - pl.col("score_1")) * (1 - 2 * pl.col("leg"))
         pairs = run.deals.group_by("cell", "unit").agg(lead.mean()).sort("unit").collect()
         cells = Comparison(run).pairs["cell"]
@@ -79,6 +81,13 @@ class Study:
     def save_commands(self) -> None:
         text = "\n".join(["#!/bin/sh", "set -e", *dict.fromkeys(self._commands), ""])
         (self.folder / "commands.sh").write_text(text, encoding="utf-8", newline="\n")
+
+
+def _typed(command: Callable[..., Any], game: str, policies: Sequence[str], **options: Any) -> str:
+    words = ["simkit", command.__name__, game.lower(), *policies]
+    for name, value in options.items():
+        words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return shlex.join(words)
 
 
 def changed(policy: str, *settings: str) -> str:

@@ -43,7 +43,8 @@ def chart_helpers(threads: int | None = None) -> Iterator[None]:
     with ExitStack() as stack:
         if _helpers.get() is None:
             wanted = min(count_threads(threads) - 1, _MOST_HELPERS) if sys.executable else 0
-            stack.callback(_helpers.reset, _helpers.set(helpers := []))
+            helpers: list[Helper] = []
+            stack.callback(_helpers.reset, _helpers.set(helpers))
             with suppress(OSError):
                 helpers += (stack.enter_context(_helper()) for _ in range(wanted))
         yield

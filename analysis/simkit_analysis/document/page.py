@@ -43,7 +43,7 @@ def page_files(document: Document, unshown: Sequence[Block] = ()) -> dict[str, b
     from simkit_analysis.document import files
     from simkit_analysis.document.helpers import draw_all
 
-    blocks, contents, pictures = for_page(document.blocks), {}, {}
+    blocks, contents, pictures = for_page(document.blocks), dict[str, bytes](), {}
     every = [*leaves([*blocks, *unshown])]
     charts = [block for block in every if isinstance(block, Chart)]
     for chart, (images, heading) in zip(charts, draw_all(charts, document.caption), strict=True):
