@@ -230,8 +230,7 @@ def step_tables(
 ) -> int:
     """Step each table, and return the number of one at which a policy broke a rule, or -1.
 
-    Returns the number of a table at which a policy broke a rule, or -1. It changes nothing that
-    the tables share, so threads may each step some of them.
+    It changes nothing that the tables share, so threads may each step some of them.
     """
     for number in range(len(episodes)):
         episode, report = episodes[number], reports[number]

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from simkit_analysis.charts import style
+from simkit_analysis.stats.intervals import Estimate
 
 LINE_HEIGHT = 0.19
 """Inches for a line of text."""
@@ -131,6 +132,17 @@ def name_rows_with_notes(axes: Axes, names: Sequence[str], notes: Sequence[str])
     beside = axes.get_yaxis_transform()
     for place, note in enumerate(notes):
         axes.text(1.02, place, note, transform=beside, va="center", size=8, color=style.MUTED)
+
+
+def margin_curve(axes: Axes, x: Sequence[float], margins: Sequence[Estimate], **look: Any) -> None:
+    """Margins along a number, with their intervals as a band. `look` goes to the line."""
+    value, low, high = np.array([margin.finite() for margin in margins], float).T
+    axes.axhline(0, color=style.MUTED, linewidth=0.6)
+    axes.fill_between(x, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
+    axes.plot(x, value, marker="o", **{"markersize": 3.5} | look)
+    axes.xaxis.set_major_formatter(style.thousands())
+    axes.yaxis.set_major_formatter(style.thousands())
+    axes.grid(axis="y")
 
 
 def heat_map(

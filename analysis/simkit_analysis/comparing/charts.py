@@ -1,5 +1,6 @@
 """The charts of a comparison. Each imports Matplotlib only when it is drawn."""
 
+import math
 import textwrap
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
@@ -83,27 +84,21 @@ def parts(grid: Sequence[Sequence[Lead]], own: Collection[str]) -> "Figure":
 def progress(histories: Sequence[Mapping[int, Lead]]) -> "Figure":
     """The margins of some pairings, by the number of deals so far."""
     from simkit_analysis.charts import style
+    from simkit_analysis.charts.common import margin_curve
 
     columns = min(len(histories), 2)
     rows = -(-len(histories) // columns)
     figure, panels = style.figure(0.7 + 1.8 * rows, rows, columns)
     for axes, history in zip(panels, histories, strict=False):
         deals = [count for count in history if 100 * count >= max(history)]
-        value, low, high = _ends([history[count].margin for count in deals])
-        axes.axhline(0, color=style.MUTED, linewidth=0.6)
-        axes.fill_between(deals, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
-        axes.plot(deals, value, color=style.BLUE, marker="o", markersize=3, markevery=[-1])
-        # The first intervals would flatten all that follows.
-        if (reach := 6 * (high[-1] - low[-1]) / 2) > 0:
-            axes.set_ylim(value[-1] - reach, value[-1] + reach)
+        margin_curve(axes, deals, [history[n].margin for n in deals], markersize=3, markevery=[-1])
+        last, width = history[deals[-1]], 44 // columns
+        if 0 < (reach := 6 * last.margin.reach) < math.inf:  # the first intervals would flatten it
+            axes.set_ylim(last.margin.value - reach, last.margin.value + reach)
         axes.set_xlim(0, 1.03 * deals[-1])
         axes.locator_params(axis="x", nbins=7 - 2 * columns, integer=True)
         axes.locator_params(axis="y", nbins=4)
-        last, width = history[deals[-1]], 44 // columns
         axes.set_title(f"{style.label(last.a, width, 1)}\nv {style.label(last.b, width - 2, 1)}")
-        axes.xaxis.set_major_formatter(style.thousands())
-        axes.yaxis.set_major_formatter(style.thousands())
-        axes.grid(axis="y")
     for axes in panels[len(histories) :]:
         axes.remove()
     figure.supxlabel("Deals played by the pairing", size=9.5, color=style.MUTED)

@@ -4,7 +4,7 @@ They are rows of the common tally's shape, whose keys from 0 are the bundles of 
 key -1 holds a measure's exact moments over units, and key -2 its squares over single deals.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -171,14 +171,6 @@ class PairedSums:
     @property
     def unfinished(self) -> int:
         return int(self._exact["unfinished"][0]) if "unfinished" in self._exact else 0
-
-
-def play_margins(cells: Sequence[Cell], pairs: int, threads: int) -> list[Sample]:
-    """Play pairs of deals, store nothing, and give the margin of each cell's first policy."""
-    from simkit.runs.playing.runner import tally_cells  # a report needs no runner
-
-    tallies = tally_cells(cells, pairs, PAIRED, threads=threads)
-    return [PairedSums(*both).margin() for both in zip(tallies, cells, strict=True)]
 
 
 def sample_of_legs(leads: Integers) -> Sample:

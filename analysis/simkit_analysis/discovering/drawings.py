@@ -3,12 +3,12 @@
 import textwrap
 from collections.abc import Mapping
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.ticker import MaxNLocator
 
 from simkit_analysis.charts import style
+from simkit_analysis.charts.common import margin_curve
 from simkit_analysis.discovering.example import MOST_CARDS, Example, signed
 from simkit_analysis.stats.intervals import Estimate
 
@@ -40,11 +40,7 @@ def draw_example(axes: Axes, example: Example) -> None:
 
 
 def draw_curve(axes: Axes, by_size: Mapping[int, Estimate]) -> None:
-    sizes, (margin, low, high) = list(by_size), np.array([*by_size.values()]).T
-    axes.axhline(0, color=style.MUTED, linewidth=0.6)
-    axes.fill_between(sizes, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
-    axes.plot(sizes, margin, marker="o", markersize=3.5)
+    """The card's margin by the number of its lines."""
+    margin_curve(axes, [*by_size], [*by_size.values()])
     axes.set(xlabel="Lines kept", ylabel="Points a deal")
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_formatter(style.thousands())
-    axes.grid(axis="y")

@@ -16,7 +16,7 @@ from simkit.runs.request.spec import Cell
 from simkit.runs.workers.jobs import Threads
 from simkit.runs.workers.pool import result_of
 from simkit.strategies.library import BLITZ
-from simkit_analysis.comparing.tallies import play_margins
+from simkit_analysis.comparing.pairings import play_pairings
 from simkit_analysis.discovering.choices import Decisions, watch
 from simkit_analysis.discovering.fitting import Fitter, burden
 from simkit_analysis.discovering.plan import FITTING_ROUNDS, ROUNDS, Card, DiscoveryPlan, Line
@@ -61,7 +61,7 @@ class Search:
     ) -> list[Sample]:
         """Of each first policy over the second, all on the stage's own cards."""
         cells = [Cell(self._rules, pair, self.seed(stage), 2) for pair in pairs]
-        return play_margins(cells, units, self._pool.count)
+        return [sums.margin() for sums in play_pairings(cells, units, self._pool.count)]
 
     def seed(self, stage: int) -> int:
         """Stage 0 is the verdict's. No two stages have the same seed."""

@@ -60,6 +60,8 @@ class Measure(NamedTuple):
         """Its name within a sentence, after `the`. `first` is the first policy."""
         if self.name in ("margin", "win_rate"):
             return f"{self.name.replace('_', ' ')} of {first}"
+        if self.name == "closure_rate":
+            return "share of deals that end by going out"
         if self.name == "deals_won":
             return f"share of deals won by {first}"
         words = self.label.removeprefix("The ").lower()

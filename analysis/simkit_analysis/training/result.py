@@ -79,15 +79,12 @@ class Training(Result):
 
     def _draw(self) -> "Figure":
         from simkit_analysis.charts import style
+        from simkit_analysis.charts.common import margin_curve
 
         figure, (axes,) = style.figure(2.8)
-        deals, margin, low, high = self.curve.cast(pl.Float64).to_numpy().T
-        axes.axhline(0, color=style.MUTED, linewidth=0.6)
-        axes.fill_between(deals, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
-        axes.plot(deals, margin, marker="o", markersize=3.5 if len(deals) <= 30 else 0)
+        margins = [Estimate.of_finite(p.margin, p.low, p.high) for p in self._points]
+        size = 3.5 if len(margins) <= 30 else 0
+        margin_curve(axes, [p.deals for p in self._points], margins, markersize=size)
         axes.set(xlabel="Deals of training", ylabel="Points a deal", xlim=(0, None))
         axes.locator_params(axis="x", nbins=4)
-        axes.xaxis.set_major_formatter(style.thousands())
-        axes.yaxis.set_major_formatter(style.thousands())
-        axes.grid(axis="y")
         return figure

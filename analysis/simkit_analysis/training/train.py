@@ -45,7 +45,7 @@ from simkit.store.saved import rules_as_fields
 from simkit.strategies.library import BLITZ, GRANDMASTER, LEARNERS, MASTER
 from simkit.strategies.master.network import BLOCK, MAX_WIDTH
 from simkit_analysis.comparing.entrants import named_apart
-from simkit_analysis.comparing.tallies import play_margins
+from simkit_analysis.comparing.pairings import play_pairings
 from simkit_analysis.document.leads import Lead
 from simkit_analysis.policy_file import PolicyFile, refuse_policy_file
 from simkit_analysis.stats.paired import Sample, weighted_sum
@@ -127,7 +127,7 @@ class Trainer:
 
     def _margins(self, policy: Policy, pairs: int, seed: int) -> list[Sample]:
         cells = [Cell(self._plan.rules, (policy, other), seed, 2) for other in self._yardsticks]
-        return play_margins(cells, pairs, self._threads.count)
+        return [sums.margin() for sums in play_pairings(cells, pairs, self._threads.count)]
 
     def _save(self, data: bytes, note: str) -> Policy:
         network = self._folder / NETWORK_FILE

@@ -95,8 +95,5 @@ class Evolution:
 
 
 def _reflected(point: np.ndarray) -> np.ndarray:
-    """Mirror a point into range, since redrawing until many parameters are in range never ends.
-
-    Redrawing until all of many parameters are in range never ends.
-    """
+    """Mirror a point into range, since redrawing until many parameters are in range never ends."""
     return np.asarray(1 - np.abs(1 - point % 2))

@@ -8,19 +8,15 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from simkit.engine.kernel import Batch
 from simkit.inputs.messages import listed
 from simkit.policies import parameters_of, with_settings
 from simkit.policies.policy import TUNED_FILE, Policy
-from simkit.runs.playing.runner import tally_cells
 from simkit.runs.request.caveats import caveats
 from simkit.runs.request.requests import Progress
 from simkit.runs.request.spec import Cell
-from simkit.runs.workers.chunk import Halt, play_batches
-from simkit.runs.workers.jobs import local_threads
-from simkit.runs.workers.pool import count_threads, in_order
+from simkit_analysis.comparing.pairings import play_pairings
 from simkit_analysis.comparing.provisos import of_totals, of_unfinished
-from simkit_analysis.comparing.tallies import PAIRED, PairCounter, PairedSums
+from simkit_analysis.comparing.tallies import PairedSums
 from simkit_analysis.document.leads import Lead
 from simkit_analysis.policy_file import PolicyFile
 from simkit_analysis.stats.paired import Sample, weighted_sum, win_rate
@@ -29,40 +25,10 @@ from simkit_analysis.tuning.evolution import Evolution, Settings, axis_of
 from simkit_analysis.tuning.plan import SavedTuning, TuningPlan
 from simkit_analysis.tuning.result import Tuning, verdict_of
 
-FEW_UNITS = 10_000
-
 POLICY_FILE = TUNED_FILE
 DRIFT_SHARES = (0.004, 0.06, 1)  # of the check. A few deals show that most values do matter
 
 log = logging.getLogger("simkit")
-
-
-def play_pairings(
-    cells: Sequence[Cell], units: int, threads: int | None, progress: Progress | None = None
-) -> list[PairedSums]:
-    """Each cell's sums over its first units.
-
-    The runner's trials and frames cost as much as a thousand pairs for each cell. So it gets
-    only the cells that are worth cutting into jobs.
-    """
-    if units > FEW_UNITS or len(cells) < count_threads(threads):
-        tallies = tally_cells(cells, units, PAIRED, threads=threads, progress=progress)
-        return list(map(PairedSums, tallies, cells))
-    played: list[PairedSums] = []
-    with local_threads(threads, tuple(cells)) as pool:
-        jobs = (pool.submit(_play_whole, cell, units, pool.halt) for cell in cells)
-        for sums in in_order(jobs, lambda: len(cells)):
-            played.append(sums)
-            if progress:
-                progress(len(played) * units, len(cells) * units)
-    return played
-
-
-def _play_whole(cell: Cell, units: int, halt: Halt) -> PairedSums:
-    batch, counter = Batch.new(), PairCounter(cell)
-    for _ in play_batches(batch, cell, 0, units, 0, halt, False):
-        counter.add(batch)
-    return PairedSums(counter, cell)
 
 
 def cells_of(plan: TuningPlan, policies: Sequence[Policy], seed: int) -> list[Cell]:
@@ -215,10 +181,7 @@ class Tuner:
         return play_pairings(cells, units, self._threads, tell)
 
     def _seed(self, stage: int) -> int:
-        """The seed of a stage: 0 is the check, and the others are generations.
-
-        No two have the same seed.
-        """
+        """The seed of a stage: 0 is the check, and the others are generations."""
         return self._plan.check_seed + stage
 
     def _lead(self, sums: PairedSums) -> Sample:

@@ -87,10 +87,7 @@ class Dispatcher:
     def __init__(
         self, spec: RunSpec, pools: tuple[Threads, Workers], rows: bool, progress: Progress | None
     ) -> None:
-        """Size the jobs of cells that are ready to play. `rows` says whether rows are kept.
-
-        The cells must be ready to play.
-        """
+        """Size the jobs of cells that are ready to play. `rows` says whether rows are kept."""
         (self.threads, self.workers), self.progress, self._rows = pools, progress, rows
         self.sizer = JobSizer(spec, self.threads, rows)
 

@@ -163,10 +163,7 @@ def _networks_of(job: Job) -> list[bytes]:
 def _play_checked(
     job: Job, networks: list[bytes], packages: tuple[str, ...], sources: str
 ) -> Played:
-    """Play a job on a worker, and check its engine each time, since it may have just joined.
-
-    Every job checks, because a worker may join at any time.
-    """
+    """Play a job on a worker, and check its engine each time, since it may have just joined."""
     worker = import_module("distributed").get_worker().address
     if _sources(packages) != sources:
         raise _differs(worker, "other code")

@@ -14,7 +14,8 @@ from run_tools import stop_after
 from simkit import InputError
 from simkit.policies import load_policy, parameters_of
 from simkit_analysis import compare, resume_tuning, tune
-from simkit_analysis.tuning import generations, generations as tuning
+from simkit_analysis.comparing import pairings
+from simkit_analysis.tuning import generations as tuning
 from simkit_analysis.tuning.evolution import Axis, Evolution
 from simkit_cli.main import main
 
@@ -88,9 +89,9 @@ def test_a_poor_parameter_is_mended_and_the_gain_comes_from_fresh_cards(monkeypa
 @pytest.mark.parametrize("matches", [False, True])
 def test_small_pairings_have_the_sums_that_the_runner_gives(matches, monkeypatch):
     cell = replace(cell_of("manzana", one="club", other="greedy"), legs=2, matches=matches)
-    (quick,) = generations.play_pairings([cell], 300, 1)
-    monkeypatch.setattr(generations, "FEW_UNITS", 0)
-    (usual,) = generations.play_pairings([cell], 300, 1)
+    (quick,) = pairings.play_pairings([cell], 300, 1)
+    monkeypatch.setattr(pairings, "FEW_UNITS", 0)
+    (usual,) = pairings.play_pairings([cell], 300, 1)
     assert quick.agrees_with(usual)
     one, other = (sums.wins() if matches else sums.margin() for sums in (quick, usual))
     assert one.interval() == other.interval()
