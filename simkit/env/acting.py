@@ -15,6 +15,7 @@ from simkit.engine.state import NO_LIMIT, Position, Side, Table, own_side
 from simkit.engine.turn import end_turn, take_cards
 from simkit.env import actions
 from simkit.env.actions import ANY_TWO, SLOTS, ActionEntry
+from simkit.native.bit_sets import members
 from simkit.native.bits import contains, highest_bit, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 
@@ -29,11 +30,10 @@ def _from_slot(melds: int, slot: int) -> int:
 @inline
 def _open_runs(side: Side, with_any: int, without: int) -> int:
     """The open runs with a card of one mask, and none of another."""
-    found, runs = 0, side.has.runs & side.has.open
-    while runs:
-        cards = side.melds[lowest_bit(runs)].cards
-        found |= runs & -runs if cards & with_any and not cards & without else 0
-        runs = without_lowest(runs)
+    found = 0
+    for run in members(side.has.runs & side.has.open):
+        cards = side.melds[run].cards
+        found |= 1 << run if cards & with_any and not cards & without else 0
     return found
 
 

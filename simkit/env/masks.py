@@ -29,6 +29,7 @@ from simkit.engine.stock import in_lay_down
 from simkit.env import actions
 from simkit.env.acting import make_plays_of, melds_from_slot, open_as_planned
 from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionEntry, ActionList
+from simkit.native.bit_sets import members
 from simkit.native.bits import bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int16, Record, scratch
@@ -109,8 +110,8 @@ def _try_block(position: Position, table: ActionList, block: int, allowed: Allow
         entry = table.entries[action]
         lacking = entry.once & ~once | entry.twice & ~hand.twice | entry.thrice & ~hand.thrice
         held |= int(lacking == 0) << action - start
-    while held:
-        action, held = start + lowest_bit(held), without_lowest(held)
+    for place in members(held):
+        action = start + place
         entry = table.entries[action]
         melds = 1 if entry.kind == actions.NEW else melds_from_slot(position, entry)
         if not melds:
@@ -136,9 +137,8 @@ def _try_single_plays(position: Position, table: ActionList, allowed: Allowed) -
         _try_block(position, table, actions.ON_GROUPS + lowest_rank(ranks), allowed)
         ranks = without_lowest(ranks)
     cards = run_starts(hand.once, 3) | (hand.once | has.run_cards) & has.run_ends
-    while cards and position.rules.runs:
-        _try_block(position, table, actions.ON_RUNS + lowest_bit(cards), allowed)
-        cards = without_lowest(cards)
+    for card in members(cards if position.rules.runs else 0):
+        _try_block(position, table, actions.ON_RUNS + card, allowed)
 
 
 @inline
@@ -146,10 +146,8 @@ def _try_steps(position: Position, table: ActionList, allowed: Allowed) -> None:
     steps = scratch(Steps)
     list_steps(position, steps)
     for kind in range(STEP_KINDS):
-        targets = steps.targets[kind]
-        while targets:
-            _try(position, table, table.steps[kind * CARD_LIMIT + lowest_bit(targets)], allowed)
-            targets = without_lowest(targets)
+        for target in members(steps.targets[kind]):
+            _try(position, table, table.steps[kind * CARD_LIMIT + target], allowed)
 
 
 @inline
@@ -174,10 +172,8 @@ def list_allowed(position: Position, table: ActionList, allowed: Allowed) -> Non
     """List the allowed actions, from the position alone, which holds only what the seat knows."""
     allowed.size = 0
     if position.phase == BEFORE_TAKE:
-        takes = legal_takes(position)
-        while takes:
-            allow(allowed, lowest_bit(takes))
-            takes = without_lowest(takes)
+        for take in members(legal_takes(position)):
+            allow(allowed, take)
         return
     if position.turn.top != NO_CARD or position.turn.plays or might_play(position):
         _try_plays(position, table, allowed)
@@ -186,6 +182,5 @@ def list_allowed(position: Position, table: ActionList, allowed: Allowed) -> Non
     cards = 0 if in_lay_down(position) else position.hand.once
     if not cards:
         allow(allowed, actions.END_ACTION)
-    while cards:
-        allow(allowed, table.discards[lowest_bit(cards)])
-        cards = without_lowest(cards)
+    for card in members(cards):
+        allow(allowed, table.discards[card])

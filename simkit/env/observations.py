@@ -12,7 +12,8 @@ from simkit.engine.pack.card_counts import CardCounts
 from simkit.engine.pack.cardsets import CARD_LIMIT, count
 from simkit.engine.state import MAX_SEATS, Position, Side, past_turn, seat_after
 from simkit.engine.stock import stock_is_public
-from simkit.native.bits import bit_at, contains, lowest_bit, without_lowest
+from simkit.native.bit_sets import members
+from simkit.native.bits import bit_at, contains, lowest_bit
 from simkit.native.jit import inline, routine
 from simkit.native.lanes import Bytes64, Shorts64, as_floats, bits_of, load, store, widened
 from simkit.native.records import Array, Float32, Int16, Record, clear, copy, scratch, stretch
@@ -105,12 +106,11 @@ def _write_cards(position: Position, to: Array[Int16]) -> None:
 
 @inline
 def _write_side(side: Side, to: Array[Int16], at: int) -> None:
-    has, melds = side.has, side.has.live
+    has = side.has
     to[at], to[at + 1] = min(max(has.total // 10, -LARGEST), LARGEST), min(has.minimum, LARGEST)
     to[at + 2], to[at + 3], to[at + 4] = has.points, has.red_threes, has.canastas
-    while melds:
-        number = lowest_bit(melds)
-        meld, melds = side.melds[number], without_lowest(melds)
+    for number in members(has.live):
+        meld = side.melds[number]
         if contains(has.runs & has.open, number):
             store(to, at + _RUNS, load(Shorts64, to, at + _RUNS) + bits_of(meld.cards))
             low = at + _LENGTHS + lowest_bit(meld.cards)

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from simkit.engine.cards_and_sides import side_of
-from simkit.engine.dealing import deal
-from simkit.engine.kernel import USUAL_DRAWS, start_deal
-from simkit.engine.matches import Schedule, first_player, is_decided
+from simkit.engine.kernel import deal_scheduled
+from simkit.engine.matches import Schedule, is_decided
 from simkit.engine.scoring import final_score
 from simkit.engine.state import OVER, Game, Position, Table
 from simkit.engine.turn import begin_turn, put_hand_away
@@ -78,12 +77,6 @@ class StepReport(Record):
 
 
 @inline
-def _deal_next(config: BatchConfig, episode: Episode) -> None:
-    start_deal(episode.table, config.game, episode.schedule, USUAL_DRAWS)
-    deal(episode.table, first_player(config.game, episode.schedule))
-
-
-@inline
 def _match_goes_on(config: BatchConfig, episode: Episode) -> bool:
     schedule, sides = episode.schedule, episode.table.position.sides
     for side in range(2):
@@ -100,7 +93,7 @@ def _play_to_the_caller(config: BatchConfig, episode: Episode) -> None:
             if not _match_goes_on(config, episode):
                 return
             episode.schedule.index += 1
-            _deal_next(config, episode)
+            deal_scheduled(episode.table, config.game, episode.schedule)
         elif contains(episode.callers, position.seat):
             return
         else:
@@ -242,7 +235,7 @@ def step_tables(
         clear(mask)
         if episode.state == BOOKED:
             episode.state = PLAYING
-            _deal_next(config, episode)
+            deal_scheduled(episode.table, config.game, episode.schedule)
             _play_to_the_caller(config, episode)
         elif episode.state == PLAYING and not is_reset:
             report.reward = _obey(config, episode, chosen[number], table)

@@ -7,6 +7,7 @@ called from Python, and both return plain ints there.
 
 import dis
 import functools
+import importlib
 import inspect
 import itertools
 import secrets
@@ -193,8 +194,8 @@ class Compiled:
             _nrt=self.calls_user,
             pipeline_class=compiler.Compiler if self.calls_user else _RoutineCompiler,
         )
-        if self.calls_user:
-            dispatcher.targetctx.refresh()  # for whatever part of Numba it may call
+        if self.calls_user:  # of Numba's late imports, only this one defines symbols for its code
+            importlib.import_module("numba.cpython.hashing")
         if cached := cache.load(self.function, dispatcher.targetctx, load_routine):
             dispatcher.add_overload(cached)
         else:

@@ -4,8 +4,9 @@ A notebook may outlive an upgrade or an edit, and what it then compiles is still
 """
 
 import functools
+import os
 import sys
-from pathlib import Path
+from collections.abc import Iterator
 
 COMPILED = (
     ("native", "engine"),
@@ -17,23 +18,26 @@ COMPILED = (
 )
 """The packages with compiled code, in tiers. An edit to one costs no compile of those before it."""
 
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def _read() -> dict[str, dict[str, bytes]]:
-    """Each package's files, by their paths within it."""
-    files = {name: [*(_PACKAGE / name).rglob("*.py")] for tier in COMPILED for name in tier}
-    files["cards"] = [_PACKAGE / "cards.py", _PACKAGE / "rules" / "ruleset.py"]  # shape records
-    start = len(str(_PACKAGE))
-    return {
-        name: {str(path)[start:]: _contents(path) for path in paths}
-        for name, paths in files.items()
-    }
+    """Each package's files, by their paths within it. Paths are text, since every start waits."""
+    files = {name: [*_python_files(name)] for tier in COMPILED for name in tier}
+    files["cards"] = ["/cards.py", "/rules/ruleset.py"]  # these shape records
+    return {name: {path: _contents(path) for path in paths} for name, paths in files.items()}
 
 
-def _contents(path: Path) -> bytes:
+def _python_files(package: str) -> Iterator[str]:
+    for folder, inner, names in os.walk(f"{_PACKAGE}/{package}"):
+        inner[:] = (name for name in inner if name != "__pycache__")
+        yield from (f"{folder[len(_PACKAGE) :]}/{name}" for name in names if name.endswith(".py"))
+
+
+def _contents(path: str) -> bytes:
     try:
-        return path.read_bytes()
+        with open(_PACKAGE + path, "rb", buffering=0) as file:
+            return file.readall()
     except OSError:  # such as an editor's lock, or a file that an upgrade has just removed
         return b""
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import simkit
 from simkit.native import cache
 
 ROOT = Path(__file__).parents[2]
@@ -110,3 +111,27 @@ def test_only_old_cache_folders_beyond_the_newest_are_pruned(tmp_path):
     cache._prune(tmp_path)
     kept = {f"compiled-{age}" for age in range(cache.KEEP_FOLDERS + 1)}
     assert {path.name for path in tmp_path.iterdir()} == kept | {"other"}
+
+
+FAR_REACHING = """
+import math
+import numpy as np
+
+def discard(view, card):
+    names = {str(card): 1.0, "other": 2.0}
+    square = np.eye(2) * (1 + card)
+    return np.linalg.det(square @ square) % 7 + names[str(card)] + math.erf(card) + len({card, 3})
+"""
+PLAYING = """
+import sys, simkit
+run = simkit.run("manzana", "mine.py", deals=20, seed=1)
+print(run.deals.collect()["score_0"].sum(), "numba.np.polynomial" in sys.modules)
+"""
+
+
+@pytest.mark.slow
+def test_a_cached_policy_that_reaches_far_into_numba_plays_without_importing_all_of_it(tmp_path):
+    (file := tmp_path / "mine.py").write_text(FAR_REACHING)
+    here = simkit.run("manzana", str(file), deals=20, seed=1, out=tmp_path / "here")
+    there = subprocess.check_output([sys.executable, "-c", PLAYING], cwd=tmp_path, text=True)
+    assert there.split() == [str(here.deals.collect()["score_0"].sum()), "False"]

@@ -68,10 +68,10 @@ class Comparison(Standings, Result):
         return {key: getattr(self, key) for key in keys} | played | where
 
     def document(self) -> Document:
-        return _Account(self.run, short=True).document()
+        return _ShortComparison(self.run, short=True).document()
 
 
-class _Account(Standings):
+class _ShortComparison(Standings):
     """Tells a comparison under the short names. Only its files have the full ones."""
 
     def document(self) -> Document:

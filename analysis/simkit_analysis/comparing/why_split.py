@@ -63,7 +63,7 @@ class Fork(NamedTuple):
 def examples_of(cell: Cell, forks: Sequence[Fork], units: int, a_leads: bool) -> list[ForkExample]:
     """The forks that cost the policy that trails most on average, the costliest first."""
     worlds, sign = min(max(units // 10, _FEWEST_WORLDS), _MOST_WORLDS), -1 if a_leads else 1
-    trials = [_Trial(cell, fork) for fork in forks]
+    trials = [_ForkPosition(cell, fork) for fork in forks]
     for kept, keys in ((2 * EXAMPLES, range(worlds // 12)), (EXAMPLES, range(worlds // 3))):
         trials = sorted(trials, key=lambda trial: sign * sum(trial.gains(keys)))[:kept]
     examples = [trial.example(range(worlds, 2 * worlds)) for trial in trials]
@@ -78,7 +78,7 @@ def failure(cell: Cell, unit: int, cause: str) -> PolicyError:
     )
 
 
-class _Trial:
+class _ForkPosition:
     """The position of a fork, after any draw that both policies make."""
 
     def __init__(self, cell: Cell, fork: Fork) -> None:

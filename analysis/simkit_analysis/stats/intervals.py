@@ -9,7 +9,6 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
-from statistics import NormalDist
 from typing import NamedTuple
 
 LEVEL = 0.95
@@ -250,5 +249,8 @@ def _units_with_base(cells: Sequence[Moments]) -> int:
     return max(-(-(cell.base**2) // cell.base_squares) for cell in cells if cell.base_squares)
 
 
+@cache
 def _normal_quantile(level: float) -> float:
+    from statistics import NormalDist  # `simkit rules` would wait for it
+
     return NormalDist().inv_cdf((1 + level) / 2)
