@@ -26,7 +26,8 @@ TAKE_WORDS = {
     "top": "take the top card",
     "none": "take nothing",
 }
-_SHORT_TAKES = {"stock": "draw", "pile": "capture", "none": "pass"}
+TAKE_VERBS = {"stock": "draw", "pile": "capture", "top": "top", "none": "pass"}
+"""The word by which each take is ordered."""
 
 YOU = "You"
 _OTHER_SEATS = {
@@ -51,13 +52,13 @@ class Step(NamedTuple):
 def steps_text(steps: Iterable[Step], short_draw: bool = False) -> str:
     """The steps on one line. With `short_draw`, a draw is told in one word."""
     return "; ".join(
-        _SHORT_TAKES[kind] if short_draw and kind == "stock" else words for kind, words in steps
+        TAKE_VERBS[kind] if short_draw and kind == "stock" else words for kind, words in steps
     )
 
 
 def _order_text(order: Order, s: str = "") -> str:
     """An order in words. `s` ends its verb, to tell of somebody else."""
-    verb = _SHORT_TAKES.get(order.kind, order.kind) + s
+    verb = TAKE_VERBS.get(order.kind, order.kind) + s
     target = order.to.words and f"to {order.to.words}"
     return " ".join(filter(None, (verb, cards_line(order.cards), order.source.words, target)))
 

@@ -106,7 +106,7 @@ class DealReview(msgspec.Struct, Result, frozen=True):
         return sorted((row for row in self.turns if row.mistake), key=lambda row: -row.cost)
 
     def _fields(self) -> dict[str, Any]:
-        fields = msgspec.structs.asdict(self) | {"report": None}
+        fields: dict[str, Any] = msgspec.structs.asdict(self) | {"report": None}
         del fields["log"], fields["titles"], fields["own_notes"]
         fields["turns"] = [msgspec.structs.asdict(row) for row in self.turns]
         for row in fields["turns"]:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from simkit.cards import NO_CARD, card_name, side_of
+from simkit.cards import NO_CARD, TAKES, card_name, side_of
 from simkit.engine.capturing import is_frozen, owes_top_to_a_run
 from simkit.engine.convert import cards_of, counted_in, listed
 from simkit.engine.opening import points_to_open
@@ -14,6 +14,7 @@ from simkit.inputs.messages import counted
 from simkit.native.bit_sets import members
 from simkit.notation.cards import cards_text, names
 from simkit.notation.melds import BothMelds, Melds, side_facts
+from simkit.notation.telling import TAKE_VERBS
 from simkit_analysis.report.position import card_symbols
 
 WIDTH = 78
@@ -81,7 +82,7 @@ def table_text(position: Position, melds: BothMelds) -> str:
 def prompt_for(position: Position) -> str:
     if position.phase != AFTER_TAKE:
         takes = members(legal_takes(position))
-        return " or ".join(("draw", "capture", "top", "pass")[take] for take in takes)
+        return " or ".join(TAKE_VERBS[TAKES[take]] for take in takes)
     if owes_top_to_a_run(position):
         return f"add the {card_name(position.turn.top)} to its run"
     if position.turn.top != NO_CARD:

@@ -9,11 +9,12 @@ from simkit.inputs.values import parse_integer
 from simkit.notation.card_words import read_cards
 from simkit.notation.cards import ANY_SUIT, UNKNOWN, names
 from simkit.notation.model import MeldName, Order
+from simkit.notation.telling import TAKE_VERBS
 from simkit.rules.ruleset import Rules
 from simkit_analysis.report.position import Button, Fan, Zone, face
 from simkit_cli.table.session import Form
 
-_TAKES = {"draw": "stock", "capture": "pile", "top": "top", "pass": "none", "done": "done"}
+_TAKES = {verb: take for take, verb in TAKE_VERBS.items()} | {"done": "done"}
 
 
 def one_card(name: str) -> int:

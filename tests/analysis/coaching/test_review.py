@@ -97,6 +97,9 @@ def test_going_out_into_a_lost_match_is_a_mistake():
     assert last.mistake
     assert last.reason.startswith("Going out ")
     assert (last.played.endswith("go out"), last.best.endswith("go out")) == (True, False)
+    assert any(row.played.startswith("draw from the stock; ") for row in found.turns)
+    assert ("draw; " in found.text(), "draw from the stock" in found.text()) == (True, False)
+    assert "played_steps" not in found.data()["turns"][0]
 
 
 @pytest.mark.parametrize(
