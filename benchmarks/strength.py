@@ -15,6 +15,7 @@ import polars as pl
 import simkit
 from simkit.rules.presets import GAMES, preset
 from simkit_analysis import compare, estimate, with_interval
+from simkit_analysis.tables.numbers import plus_minus
 
 SEED, BEST = 4002, "grandmaster"
 TABLES = [(game, players) for game in GAMES for players in preset(game).table_sizes]
@@ -50,7 +51,7 @@ def pairing(game, policy, against, **options):
 def margin(table, policy, against, pairs, **options):
     game, players = table
     row = pairing(game, policy, against, players=players, deals=pairs, **options)
-    return f"{row['margin']:+,.0f} ± {row['high'] - row['margin']:.0f}".replace("-", "−")
+    return plus_minus(row["margin"], row["high"] - row["margin"], signed=True)
 
 
 def title(table):
@@ -106,7 +107,7 @@ def figures():
             options = {"deals": FIGURE_DEALS, "seed": SEED, "out": Path(out, "run")}
             deals = simkit.run(table[0], policy, **options).deals.select(**columns).collect()
         found = zip(map(estimate, deals), (1, 1, 0, 3, 3, 3), strict=True)
-        cells = (f"{e.value:,.{d}f} ± {e.reach:.{d}f}" if e.value else "" for e, d in found)
+        cells = (plus_minus(e.value, e.reach, d) if e.value else "" for e, d in found)
         return f"{title(table)}, `{policy}`", *cells
 
     print_table("", columns, (row(t, policy) for t in MAIN for policy in ("blitz", BEST, "club")))

@@ -65,7 +65,7 @@ class Answer(Result):
     @property
     def question(self) -> str:
         """What was asked, in words."""
-        by = listed((each.words for each in self._by), "and")
+        by = listed((f"{'whether ' * each.is_condition}{each.words}" for each in self._by), "and")
         return f"{self._subject}, by {by}" if by else self._subject
 
     @property

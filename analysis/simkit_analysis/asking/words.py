@@ -24,6 +24,7 @@ class Worded:
     column: str = ""
     """The column, if the expression is no more than that."""
     unit: str = ""
+    is_condition: bool = False
 
     def on_axis(self, start: str = "") -> str:
         """The words as an axis's label, as in `Mean score, in points`."""
@@ -36,7 +37,7 @@ def worded(text: str, table: str) -> Worded:
     """An expression with each column's words in place of its name."""
     columns, named = table_columns(table), columns_in(text)
     if (name := text.strip().strip('"').lower()) in columns:
-        return Worded(columns[name].words, name, columns[name].unit)
+        return Worded(columns[name].words, name, columns[name].unit, columns[name].kind == "bool")
     if re.search(r"\bcase\b", text, re.IGNORECASE):
         named -= {"end"}
 

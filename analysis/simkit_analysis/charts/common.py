@@ -139,7 +139,7 @@ def margin_curve(axes: Axes, x: Sequence[float], margins: Sequence[Estimate], **
     value, low, high = np.array([margin.finite() for margin in margins], float).T
     axes.axhline(0, color=style.MUTED, linewidth=0.6)
     axes.fill_between(x, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
-    axes.plot(x, value, marker="o", **{"markersize": 3.5} | look)
+    axes.plot(x, value, marker="o", markersize=3.5)[0].set(**look)
     axes.xaxis.set_major_formatter(style.thousands())
     axes.yaxis.set_major_formatter(style.thousands())
     axes.grid(axis="y")

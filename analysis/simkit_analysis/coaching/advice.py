@@ -157,7 +157,9 @@ def _changes_table(changes: list[Change]) -> DataTable:
             each.event,
             Shown(f"{each.best:.0%}"),
             Shown(f"{each.next:.0%}"),
-            Shown(plus_minus(100 * each.change, 100 * (each.high - each.change), 1, signed=True)),
+            Shown(plus_minus(100 * each.change, 100 * (each.high - each.change), 1, signed=True))
+            if each.change or each.high > each.low
+            else Shown("none seen"),
         )
         for each in shown + sorted(clear, key=lambda each: -abs(each.change))[:_DETAILS]
     ]

@@ -115,9 +115,14 @@ class DealReview(msgspec.Struct, Result, frozen=True):
 
     def document(self) -> Document:
         choices: list[TableRow] = [
-            (Shown(str(row.turn)), Shown(str(row.seat)), _brief(row.played_steps))
-            + (("", "") if row.best == row.played else (_brief(row.best_steps), _cost(row)))
-            + (row.grade or "",)
+            (
+                Shown(str(row.turn)),
+                Shown(str(row.seat)),
+                _brief(row.played_steps),
+                "" if row.best == row.played else _brief(row.best_steps),
+                _cost(row) if row.cost or row.best != row.played else "",
+                row.grade or "",
+            )
             for row in self.turns
         ]
         totals = [

@@ -1,6 +1,7 @@
 """Estimates as text, with no more digits than their intervals support."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 from simkit_analysis.stats.intervals import Estimate
@@ -36,11 +37,7 @@ def show(
         return Shown("–")
     value, low, high = (number * (100 if percent else 1) for number in estimate)
     suffix = "%" if percent else ""
-
-    def write(number: float, decimals: int) -> str:
-        rounded = round(number, decimals) + 0.0
-        return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")
-
+    write = partial(_written, signed=signed)
     if not math.isfinite(high - low):
         return Shown(write(value, 0 if float(value).is_integer() else 1) + suffix, "no interval")
     decimals = _decimals((high - low) / 3)
@@ -92,5 +89,9 @@ def plus_minus(
 ) -> str:
     """A figure as in `12.3% ± 0.4`, with fixed decimals, so that a column of them lines up."""
     scale, unit = (100, "%") if percent else (1, "")
-    rounded, sign = round(scale * value, decimals) + 0.0, "+" if signed else ""
-    return f"{rounded:{sign},.{decimals}f}{unit} ± {scale * reach:,.{decimals}f}"
+    return f"{_written(scale * value, decimals, signed)}{unit} ± {scale * reach:,.{decimals}f}"
+
+
+def _written(number: float, decimals: int, signed: bool) -> str:
+    rounded = round(number, decimals) + 0.0
+    return f"{rounded:{'+' if signed and rounded else ''},.{decimals}f}".replace("-", "−")

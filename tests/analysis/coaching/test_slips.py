@@ -63,7 +63,7 @@ def test_the_page_is_written_for_the_deals_before_a_bad_one(bad):
     done = cli("review", file_of(GOOD, bad), *QUICK, "--report", "--json")
     (judged,) = lines_of(done)
     assert done.exit_code == 2
-    played = json.dumps(card_symbols(judged["turns"][0]["played"]))
+    played = json.dumps(card_symbols(judged["turns"][0]["played"]).split("; "))
     assert played in Path(judged["report"]).read_text()
     assert cli("review", file_of(bad), *QUICK, "--report", "--out", "none").exit_code == 2
     assert not Path("none").exists()
