@@ -75,12 +75,11 @@ def margins():
 
 
 def matches():
-    def won(table, policy):
-        row = pairing(table[0], policy, BEST, players=table[1], matches=MATCHES)
+    def won(table):
+        row = pairing(table[0], "blitz", BEST, players=table[1], matches=MATCHES)
         return with_interval(row["win_rate"], row["win_low"], row["win_high"], percent=True)
 
-    rows = ((title(table), *(won(table, policy) for policy in LADDER)) for table in MAIN)
-    print_table("Table", [f"`{policy}`" for policy in LADDER], rows)
+    print_table("Policy", [*map(title, MAIN)], [("`blitz`", *map(won, MAIN))])
 
 
 def quick():

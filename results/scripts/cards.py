@@ -16,7 +16,9 @@ CARDS = {"discard": ("discard", 7), "whole": ("all", 15)}
 """By their names: the part, and the number of lines."""
 DISCARDS = ("careful", "shrewd", "wary", "blitz")
 PLAYERS = ("club", "expert", "blitz")
-SEARCH_PAIRS, CHECK_PAIRS, PAIRS = 20_000, 8000, 15_000
+SEARCH_PAIRS, CHECK_PAIRS = 20_000, 8000
+SEED, PAIRS = 4002, {"Manzana": 60_000, "Samba": 40_000}
+"""Those of benchmarks/strength.py, so that a player has one margin in both."""
 
 
 def make(study: Study) -> None:
@@ -39,7 +41,7 @@ def make(study: Study) -> None:
                 **{("whole", name): name for name in PLAYERS},
             }
             played = study.margins(
-                f"{game}-{player}", game, [*entries.values()], player, PAIRS, 213
+                f"{game}-{player}", game, [*entries.values()], player, PAIRS[game], SEED
             )
             margins += (
                 {"game": game, "player": player, "card": card, "policy": name, "unit": "gain"}

@@ -23,9 +23,9 @@ from simkit_analysis import Comparison, compare
 
 HABITS = {
     "network": "grandmaster’s own choice",
-    "blitz": "blitz’s own choice",
+    "blitz": "its own choice, from tables",
     "card": "the strategy card of seven lines",
-    "whole card": "the whole card’s discard lines",
+    "whole card": "its lines for the discard",
     "shrewd": "keeps pairs, blocks with wilds",
     "wary": "as shrewd, with risks read from play",
     "careful": "a loose card, safer on a big pile",
