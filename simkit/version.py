@@ -1,3 +1,3 @@
-"""The release, apart from `simkit` itself, which imports the rooms that need it."""
+"""The release, apart from `simkit` itself, which imports the packages that need it."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

@@ -233,7 +233,7 @@ def test_an_old_command_that_names_no_policy_gets_club(kind, typed, added):
 def test_every_stored_sample_is_listed():
     found = {
         f"{each.folder.parent.name}/{each.folder.name}": each
-        for parent in ("format-1", "formats-0.2", "formats-0.3")
+        for parent in ("format-1", "formats-0.2", "formats-0.3", "formats-0.4")
         for each in runs(ROOT / "tests" / parent).folders
     }
     assert {each.kind for each in found.values()} >= {
@@ -242,6 +242,7 @@ def test_every_stored_sample_is_listed():
         "sweep",
         "tune",
         "train",
+        "discover",
         "play",
         "record",
         "position",
