@@ -28,7 +28,7 @@ def _from_slot(melds: int, slot: int) -> int:
 
 
 @inline
-def _open_runs(side: Side, with_any: int, without: int) -> int:
+def open_runs(side: Side, with_any: int, without: int) -> int:
     """The open runs with a card of one mask, and none of another."""
     found = 0
     for run in members(side.has.runs & side.has.open):
@@ -42,11 +42,11 @@ def melds_for(position: Position, kind: int, target: int) -> int:
     """The melds among which an action's slot chooses. For a join of runs, the upper ones."""
     side, top = own_side(position), position.turn.top
     if kind == actions.TO_RUN:
-        return _open_runs(side, neighbours(1 << target), 1 << target)
+        return open_runs(side, neighbours(1 << target), 1 << target)
     if kind == actions.JOIN_RUNS:
-        return _open_runs(side, 1 << target, 1 << target - 4)
+        return open_runs(side, 1 << target, 1 << target - 4)
     if kind == actions.GAP_AND_TOP:
-        return _open_runs(side, whole_suit(top), 1 << top)
+        return open_runs(side, whole_suit(top), 1 << top)
     return side.has.groups[rank_of(top) if kind == actions.PAIR_AND_TOP else target] & side.has.open
 
 
@@ -54,7 +54,7 @@ def melds_for(position: Position, kind: int, target: int) -> int:
 def lower_melds(position: Position, kind: int, target: int) -> int:
     """What a join goes into."""
     if kind == actions.JOIN_RUNS:
-        return melds_for(position, actions.TO_RUN, target) & _open_runs(
+        return melds_for(position, actions.TO_RUN, target) & open_runs(
             own_side(position), 1 << target - 4, 0
         )
     return melds_for(position, kind, target)

@@ -4,7 +4,6 @@ Those for wild melds come last, and only rules that have wild melds offer them.
 """
 
 import functools
-from collections import Counter
 from itertools import combinations, combinations_with_replacement, product
 from typing import Annotated, Any, NamedTuple
 
@@ -46,6 +45,7 @@ from simkit.rules.ruleset import Rules
 ) = range(13)
 SLOTS = 3  # among the melds that a play could go on, in the order in which they were laid
 ANY_TWO = 4 * TWO
+BLOCK_CARDS = 6  # the four suits of a rank, a joker and a two
 _STEP_WORDS = (
     "table all the {}s", "table all the {}s but one", "table all the {}s but a pair",
     "make a canasta of {}s", "meld two {}s with a wild", "add a wild to the {}s",
@@ -164,9 +164,7 @@ def actions_for(rules: Rules) -> tuple[str, ...]:
 
 
 class ActionEntry(Record):
-    once: int  # masks of the cards that it needs so often. A two may be of any suit
-    twice: int
-    thrice: int
+    once: int  # a mask of the cards that it needs
     kind: Int8
     target: Int8
     slot: Int8
@@ -175,10 +173,23 @@ class ActionEntry(Record):
     naturals: Int8  # both are 0 unless it melds or adds its cards, and `_is_plain`
 
 
+class Need(Record):
+    card: int
+    lacking: Annotated[Array[int], 4]  # by the copies in the hand: the actions that need more
+
+
+class ActionBlock(Record):
+    """Single plays that are tried together. A set of them has a bit for each, from `start`."""
+
+    start: int
+    every: int
+    lone: int  # those that need no second meld of their rank or suit
+    needs: Annotated[Array[Need], BLOCK_CARDS]
+
+
 class ActionList(Record):
     entries: Annotated[Array[ActionEntry], ACTION_COUNT]
-    starts: Annotated[Array[Int16], CAPTURES + 1]  # by block
-    stops: Annotated[Array[Int16], CAPTURES + 1]
+    blocks: Annotated[Array[ActionBlock], CAPTURES + 1]
     discards: Annotated[Array[Int16], CARD_LIMIT]
     steps: Annotated[Array[Int16], STEP_KINDS * CARD_LIMIT]
 
@@ -193,15 +204,26 @@ def action_list() -> ActionList:
     table: Any = ActionList.new()
     entries = table.memory["entries"][0]
     for number, (kind, target, slot, cards) in enumerate(ALL):
-        # Twos may be of several suits, so the masks ask for only one.
-        copies = [(card, 1 if card == ANY_TWO else held) for card, held in Counter(cards).items()]
-        masks = (sum(1 << card for card, held in copies if held > least) for least in range(3))
         wilds = sum(card in _WILDS for card in cards)
         counts = (wilds, len(cards) - wilds) if _is_plain(cards) else (0, 0)
-        entries[number] = (*masks, kind, target, slot, (*cards, *[NO_CARD] * 3)[:3], *counts)
+        once = sum(1 << card for card in set(cards))
+        entries[number] = (once, kind, target, slot, (*cards, *[NO_CARD] * 3)[:3], *counts)
         if kind in (DISCARD, STEP):
             (table.steps if kind == STEP else table.discards)[slot * CARD_LIMIT + target] = number
     for block, actions in _BLOCKS.items():
-        table.starts[block], table.stops[block] = NUMBERS[actions[0]], NUMBERS[actions[-1]] + 1
+        _describe(table.blocks[block], actions)
     made: ActionList = table
     return made
+
+
+def _describe(block: ActionBlock, actions: list[Action]) -> None:
+    block.start, block.every = NUMBERS[actions[0]], (1 << len(actions)) - 1
+    cards = sorted({card for action in actions for card in action.cards})
+    for place, (kind, _, slot, own) in enumerate(actions):
+        block.lone |= (not slot and kind not in (JOIN_GROUPS, JOIN_RUNS)) << place
+        for card in own:
+            need = block.needs[cards.index(card)]
+            need.card = card
+            # Twos may be of several suits, so only one is asked for.
+            for held in range(1 if card == ANY_TWO else own.count(card)):
+                need.lacking[held] |= 1 << place

@@ -18,6 +18,7 @@ from simkit.engine.pack.cardsets import (
     ranks_in,
     run_starts,
     whole_rank,
+    whole_suit,
     wild_count,
 )
 from simkit.engine.plans.captures import go_out, legal_takes
@@ -27,10 +28,10 @@ from simkit.engine.plans.tabling import might_play
 from simkit.engine.state import BEFORE_TAKE, Position, copy_for_plays, own_side
 from simkit.engine.stock import in_lay_down
 from simkit.env import actions
-from simkit.env.acting import make_plays_of, melds_from_slot, open_as_planned
+from simkit.env.acting import make_plays_of, melds_from_slot, open_as_planned, open_runs
 from simkit.env.actions import ACTION_COUNT, ANY_TWO, ActionEntry, ActionList
 from simkit.native.bit_sets import members
-from simkit.native.bits import bit_count, lowest_bit, without_lowest
+from simkit.native.bits import bit_at, bit_count, lowest_bit, without_lowest
 from simkit.native.jit import inline, routine
 from simkit.native.records import Array, Int16, Record, scratch
 
@@ -103,15 +104,19 @@ def _fits(position: Position, entry: ActionEntry, melds: int) -> bool:
 
 
 @routine
-def _try_block(position: Position, table: ActionList, block: int, allowed: Allowed) -> None:
-    hand, start, spare = position.hand, table.starts[block], _spare_cards(position)
-    once, held = hand.once | int(hand.once & whole_rank(TWO) != 0) << ANY_TWO, 0
-    for action in range(start, table.stops[block]):
-        entry = table.entries[action]
-        lacking = entry.once & ~once | entry.twice & ~hand.twice | entry.thrice & ~hand.thrice
-        held |= int(lacking == 0) << action - start
+def _try_block(
+    position: Position, table: ActionList, number: int, has_twins: bool, allowed: Allowed
+) -> None:
+    """Try the plays of a block that the hand has the cards for."""
+    hand, block, spare = position.hand, table.blocks[number], _spare_cards(position)
+    once = hand.once | int(hand.once & whole_rank(TWO) != 0) << ANY_TWO
+    held = block.every if has_twins else block.lone
+    for place in range(actions.BLOCK_CARDS):
+        need, card = block.needs[place], block.needs[place].card
+        copies = bit_at(once, card) + bit_at(hand.twice, card) + bit_at(hand.thrice, card)
+        held &= ~need.lacking[copies]
     for place in members(held):
-        action = start + place
+        action = block.start + place
         entry = table.entries[action]
         melds = 1 if entry.kind == actions.NEW else melds_from_slot(position, entry)
         if not melds:
@@ -129,16 +134,19 @@ def _try_single_plays(position: Position, table: ActionList, allowed: Allowed) -
     if position.rules.wild_melds and wild_count(hand.ranks) >= 3:
         ranks |= flag(WILD_RANK)
     while ranks:
-        _try_block(position, table, actions.NEW_GROUPS + lowest_rank(ranks), allowed)
+        _try_block(position, table, actions.NEW_GROUPS + lowest_rank(ranks), False, allowed)
         ranks = without_lowest(ranks)
     has_twins = bit_count(has.open & ~has.runs) > bit_count(has.open_ranks)
     ranks = has.open_ranks if is_wild or has_twins else has.open_ranks & ranks_in(hand.ranks)
     while ranks:
-        _try_block(position, table, actions.ON_GROUPS + lowest_rank(ranks), allowed)
+        rank = lowest_rank(ranks)
+        groups = bit_count(has.groups[rank] & has.open)
+        _try_block(position, table, actions.ON_GROUPS + rank, groups > 1, allowed)
         ranks = without_lowest(ranks)
     cards = run_starts(hand.once, 3) | (hand.once | has.run_cards) & has.run_ends
     for card in members(cards if position.rules.runs else 0):
-        _try_block(position, table, actions.ON_RUNS + card, allowed)
+        runs = bit_count(open_runs(own_side(position), whole_suit(card), 0))
+        _try_block(position, table, actions.ON_RUNS + card, runs > 1, allowed)
 
 
 @inline
@@ -162,7 +170,7 @@ def _try_plays(position: Position, table: ActionList, allowed: Allowed) -> None:
             return
     _try_single_plays(position, table, allowed)
     if is_capturing:
-        _try_block(position, table, actions.CAPTURES, allowed)
+        _try_block(position, table, actions.CAPTURES, True, allowed)
     else:
         _try_steps(position, table, allowed)
 
