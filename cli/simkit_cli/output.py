@@ -8,7 +8,6 @@ import io
 import logging
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,6 +36,8 @@ def show(result: "Result", as_json: bool, **more: object) -> None:
     if as_json:
         print_json(result.data() | more)
     elif sys.stdout.isatty():
+        import shutil  # with its archive formats, it would slow every start
+
         click.echo(result.text(shutil.get_terminal_size().columns, bold=True))
     else:
         click.echo(result.text())

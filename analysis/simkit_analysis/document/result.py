@@ -4,10 +4,12 @@ import os
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from rich.cells import cell_len, chop_cells
 
 from simkit.inputs.messages import printable
 from simkit_analysis.document.blocks import DataTable, Document, Verbatim, leaves
@@ -33,25 +35,42 @@ def terminal_text(document: Document, width: int, bold: bool) -> str:
 
 
 def _table(table: DataTable, width: int, bold: bool) -> str:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
+    """A table's lines. Rich's own tables would take a third of a short command's time."""
 
-    screen = Console(force_terminal=bold, width=width, markup=False, emoji=False, highlight=False)
-    with screen.capture() as captured:
-        if table.title:
-            screen.print(printable(table.title), style="bold")
-        for number, columns in enumerate(_fitted(table, width)):
-            grid = Table(
-                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
-            )
-            for is_figure, heading, _ in columns:
-                grid.add_column(heading, justify="right" if is_figure else "left", overflow="fold")
-            for row in zip(*(cells for _, _, cells in columns), strict=True):
-                grid.add_row(*row)
-            screen.print(*[""] * bool(number), grid)
-    lines = [line.rstrip() for line in captured.get().splitlines()]
+    def heading(line: str) -> str:
+        return f"\x1b[1m{line}\x1b[0m" if bold else line
+
+    lines = [*map(heading, _wrapped(printable(table.title), width))] if table.title else []
+    for number, columns in enumerate(_fitted(table, width)):
+        aligned, texts = [each[0] for each in columns], [[h, *cells] for _, h, cells in columns]
+        sizes = [min(width, max(1, *map(cell_len, "\n".join(own).split("\n")))) for own in texts]
+        gaps = _GAP * (len(sizes) - 1)
+        while sum(sizes) + gaps > width and max(sizes) > 2:
+            sizes[sizes.index(max(sizes))] -= 1
+        header, *rows = ([*map(_wrapped, row, sizes)] for row in zip(*texts, strict=True))
+        header = [[""] * (max(map(len, header)) - len(cell)) + cell for cell in header]
+        lines += [""] * bool(number) + [*map(heading, _side_by_side(header, sizes, aligned))]
+        lines.append("─" * (sum(sizes) + gaps))
+        lines += (line for row in rows for line in _side_by_side(row, sizes, aligned))
     return "\n".join([*lines, printable(table.note)]).rstrip()
+
+
+def _wrapped(text: str, size: int) -> list[str]:
+    """The lines of a text within so many places, of which a wide letter takes two."""
+    lines = []
+    for line in text.split("\n"):
+        pieces = (
+            [line] if cell_len(line) <= size else textwrap.wrap(line, size, break_on_hyphens=False)
+        )
+        lines += (part for piece in pieces for part in chop_cells(piece, size) or [""])
+    return lines
+
+
+def _side_by_side(cells: list[list[str]], sizes: list[int], to_right: list[bool]) -> Iterator[str]:
+    for parts in zip_longest(*cells, fillvalue=""):
+        spaces = [" " * (size - cell_len(part)) for part, size in zip(parts, sizes, strict=True)]
+        each = zip(parts, spaces, to_right, strict=True)
+        yield (" " * _GAP).join(s + p if right else p + s for p, s, right in each).rstrip()
 
 
 def _fitted(table: DataTable, width: int) -> Iterator[list[tuple[bool, str, list[str]]]]:

@@ -22,6 +22,7 @@ _UNSEEN = 15
 """What such values, not met in n units, may add to its logarithm, times n."""
 
 _exact = np.frompyfunc(Fraction, 1, 1)
+_quick = np.frompyfunc(lambda x: Fraction(x) if x % 1 else int(x), 1, 1)  # as exact
 
 _FEWEST_UNITS = 30
 
@@ -37,9 +38,9 @@ class Powers:
     @classmethod
     def of(cls, units: int, sums: Any, products: Any, origin: float = 0) -> "Powers":
         """Build from sums of distances from `origin`, in which large values keep their spread."""
-        shift = Fraction(origin)
+        shift = _quick(origin)
         back = np.array([[1, 0, 0], [shift, 1, 0], [shift**2, 2 * shift, 1]], object)
-        return cls(units, back @ _exact(sums), back @ _exact(products) @ back.T)
+        return cls(units, _exact(back @ _quick(sums)), _exact(back @ _quick(products) @ back.T))
 
     def plus(self, other: "Powers") -> "Powers":
         return Powers(

@@ -4,7 +4,7 @@ Only the columns that are asked for are read or worked out.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 import polars as pl
 
@@ -82,6 +82,7 @@ def table_columns(table: str) -> dict[str, Column]:
     return _PLACE | (traced.TURNS if table == "turns" else traced.DISCARDS) | _RESULT
 
 
+@cache
 def schema_of(table: str) -> pl.Schema:
     """The types in which a `Run` gives a table's columns."""
     narrow = pl.Schema({name: dtype_of(column) for name, column in table_columns(table).items()})

@@ -1,6 +1,7 @@
 """What a run folder says of itself: what it was asked to hold, and which shards it has."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -83,7 +84,7 @@ def describe(spec: RunSpec, command: str, tallies: str | None, stopping_rule: bo
         matches=spec.matches,
         stopping_rule=stopping_rule,
         tallies=tallies,
-        versions=_versions(),
+        versions=dict(_versions()),
         experiment=spec.experiment,
         title=spec.title.encode(errors="replace").decode(),
         cells=tuple(cells),
@@ -113,6 +114,7 @@ def _cell(folder: Path, manifest: Manifest, stored: StoredCell) -> Cell:
     return Cell(rules, (first, second), *unit, stored.totals, stored.handicap)
 
 
+@cache
 def _versions() -> dict[str, str]:
     import platform
     from importlib.metadata import version

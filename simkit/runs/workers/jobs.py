@@ -203,7 +203,7 @@ def _trial(whole: Job, threads: Threads) -> Played:
     """Time ever more of a cell's first units. Fixed costs make the fewest look slowest."""
     for units in TRIAL_UNITS:
         played = play_job(whole._replace(stop=min(units, whole.stop)), threads.halt)
-        fits_one_job = played.seconds * whole.stop / played.job.stop < JOB_SECONDS
+        fits_one_job = played.seconds * whole.stop / played.job.stop < SHORTEST_JOB_SECONDS
         if fits_one_job or played.seconds > TRIAL_SECONDS or played.deals > TRIAL_UNITS[-1] / 2:
             break
     return played
