@@ -57,7 +57,7 @@ def _table(table: DataTable, width: int, bold: bool) -> str:
 
 def _wrapped(text: str, size: int) -> list[str]:
     """The lines of a text within so many places, of which a wide letter takes two."""
-    lines = []
+    lines: list[str] = []
     for line in text.split("\n"):
         pieces = (
             [line] if cell_len(line) <= size else textwrap.wrap(line, size, break_on_hyphens=False)
