@@ -212,6 +212,9 @@ def start(rounds: int, folder: Path) -> None:
 
 
 def report(rounds: int, folder: Path) -> None:
+    demos = [run("samba", 1_000_000, "blitz", "--report", cores=len(CORES)) for _ in range(rounds)]
+    seconds = statistics.median(demo.seconds for demo in demos)
+    print(f"A million Samba deals by blitz, with their report: {seconds:.1f} s")
     for deals in (100_000, 10_000_000):
         with tempfile.TemporaryDirectory(dir=folder) as out:
             simkit("run", "manzana", "--policy", "club", "--deals", deals, "--out", out)
