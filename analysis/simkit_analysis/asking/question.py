@@ -58,7 +58,8 @@ class Query:
                 "unit",
                 pl.col("y").cast(pl.Float64),
             ).collect()
-            seen |= {*found.drop_nulls("y").select(*keys).unique().head(MAX_GROUPS + 1).rows()}
+            distinct = found.lazy().drop_nulls("y").select(*keys).unique()
+            seen |= {*distinct.head(MAX_GROUPS + 1).collect().rows()}
             if len(seen) > MAX_GROUPS:
                 by = " with ".join(quoted(group.text) for group in self.groups)
                 raise InputError(

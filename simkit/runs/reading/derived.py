@@ -155,12 +155,16 @@ def _of_meld(cell: Cell) -> dict[str, pl.Expr]:
 
 def _of_side(cell: Cell) -> dict[str, pl.Expr]:
     """A side's columns, for rows that have those of `deals` and a `side`."""
+    return _of_any_side() | {"policy": _policy_of(cell, pl.col("side"))}
+
+
+@cache
+def _of_any_side() -> dict[str, pl.Expr]:
     side = pl.col("side")
     own = {
         name: pl.when(side == 0).then(f"{name}_0").otherwise(f"{name}_1") for name in SIDE_COLUMNS
     }
     return own | {
-        "policy": _policy_of(cell, side),
         "margin": (pl.col("score_0") - pl.col("score_1")) * (1 - 2 * side),
         "went_out": (pl.col("out_seat") % 2).eq_missing(side),
         "moved_first": pl.col("first") % 2 == side,

@@ -22,7 +22,7 @@ from simkit.store.columns import TABLES, Rows, encode
 
 JOB_SECONDS = 0.5
 """Long enough to hide a shard's fixed costs, and short enough to lose little to a kill."""
-SHORTEST_JOB_SECONDS = 0.1
+SHORTEST_JOB_SECONDS = 0.05
 TRIAL_UNITS = (1, 32, 1024)
 TRIAL_SECONDS = 0.03
 QUICK_DEAL_SECONDS = 0.0002
