@@ -256,8 +256,14 @@ def fill_record(network: Network, numbers: QuantizedNetwork) -> None:
 @functools.lru_cache(maxsize=_KEPT)
 def record_of(file: NetworkFile) -> Network:
     """The network as compiled code reads it."""
+    return _record_from(bytes_of(file))
+
+
+@functools.lru_cache(maxsize=_KEPT)
+def _record_from(data: bytes) -> Network:
+    """Decode a network once, though each folder has its own copy of the file."""
     network = Network.new()
-    fill_record(network, decode_network(bytes_of(file)))
+    fill_record(network, decode_network(data))
     return network
 
 

@@ -97,6 +97,7 @@ def test_saving_a_policy_keeps_the_files_beside_it(tmp_path):
 def forget():
     networks._contents.clear()
     networks.record_of.cache_clear()
+    networks._record_from.cache_clear()
 
 
 def test_a_run_replays_with_the_network_that_played_it(tmp_path):

@@ -17,7 +17,7 @@ from simkit.engine import faults
 from simkit.engine.convert import game_of
 from simkit.engine.scoring import final_score
 from simkit.engine.state import Table
-from simkit.engine.turn import make_take
+from simkit.engine.turn import take_cards
 from simkit.engine.turn_loop import TO_THE_END, play_on
 from simkit.engine.worlds import sample_world
 from simkit.errors import PolicyError
@@ -92,7 +92,7 @@ class _ForkPosition:
             play_on(twin := dealer.table.copied(), player, player, fork.turn + 1)
             self._turns.append(last_turn(twin.position))
         if (take := self._turns[0].take) == self._turns[1].take != "pile":
-            make_take(dealer.table, TAKES.index(take))
+            take_cards(dealer.table, TAKES.index(take))
             self._turns = [replace(turn, take="") for turn in self._turns]
 
     def gains(self, keys: range) -> list[int]:
