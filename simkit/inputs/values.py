@@ -1,9 +1,7 @@
 """Numbers, switches and names, as users type them."""
 
-import difflib
 import re
 from collections.abc import Iterable
-from decimal import Decimal
 
 from simkit.errors import InputError
 from simkit.inputs.messages import listed, quoted
@@ -35,6 +33,8 @@ def parse_integer(value: object) -> int:
         )
     match = _NUMBER.fullmatch(text) if len(text) <= 40 else None
     if match:
+        from decimal import Decimal  # `--help` needs none
+
         numerator, denominator = Decimal(re.sub(r"[,'\s]", "", match["digits"])).as_integer_ratio()
         number, rest = divmod(numerator * _SCALES[match["scale"].lower()], denominator)
         if not rest:
@@ -83,6 +83,8 @@ def parse_name(value: object, names: Iterable[str], what: str) -> str:
     for each in known:
         if name in (each, each.replace("-", "_")):
             return each
+    import difflib  # only for an error, since every start loads this file
+
     nearest = difflib.get_close_matches(name[:80], known, n=1)
     hint = f"did you mean {nearest[0]}?" if nearest else f"choose from {listed(known)}"
     raise InputError(f"unknown {what} {quoted(value)}: {hint}")
