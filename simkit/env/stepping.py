@@ -9,7 +9,7 @@ from simkit.engine.matches import Schedule, is_decided
 from simkit.engine.scoring import final_score
 from simkit.engine.state import OVER, Game, Position, Table
 from simkit.engine.turn import begin_turn, put_hand_away
-from simkit.engine.turn_loop import Player, play_on
+from simkit.engine.turn_loop import Player, play_turn
 from simkit.env.acting import act
 from simkit.env.actions import END_ACTION, ActionList
 from simkit.env.masks import Allowed, allow, list_allowed
@@ -99,7 +99,7 @@ def _play_to_the_caller(config: BatchConfig, episode: Episode) -> None:
         else:
             is_ours = side_of(position.seat) == episode.schedule.leg
             player = config.partner if is_ours else config.opponent
-            play_on(table, player, player, position.turns + 1)
+            play_turn(table, player)
 
 
 @inline

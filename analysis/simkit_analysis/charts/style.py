@@ -195,12 +195,11 @@ def lay_out(made: Figure) -> None:
     if not (engine := made.get_layout_engine()):
         return
     on_screen, made.dpi = made.dpi, _SETTINGS["savefig.dpi"]
-    each_axis = [axis for axes in made.axes for axis in (axes.xaxis, axes.yaxis)]
     for axes in made.axes:
         axes.spines[:].set(in_layout=False)
-    for axis in each_axis:
-        if not axis.get_label_text():  # placing a label measures every tick, even for no text
-            axis.set_label_coords(0, 0)
+        for axis in (axes.xaxis, axes.yaxis):
+            if not axis.get_label_text():  # placing a label measures every tick, even for no text
+                axis.set_label_coords(0, 0)
     engine.execute(made)
     made.dpi = on_screen
     made.set_layout_engine(None)

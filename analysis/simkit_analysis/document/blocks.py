@@ -18,14 +18,14 @@ class SmallPrint(str):
     """A paragraph on method, which a page sets in small type."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Verbatim:
     """Text to be copied, such as a command or a file."""
 
     text: str
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Drawing:
     """HTML from one of the program's own templates, and its style sheet. A terminal omits it."""
 
@@ -33,7 +33,7 @@ class Drawing:
     css: str
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class DataTable:
     """A table in words. A page saves its `frame`, if it has one, as `tables/<name>.csv`."""
 
@@ -49,7 +49,7 @@ class DataTable:
     """Whether a terminal leaves out the intervals, for which the note must then give a bound."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Chart:
     """A chart, which a page shows and saves as `charts/<name>.png` and `.svg`."""
 
@@ -73,7 +73,7 @@ class Chart:
         return f"{self.title}. {self.note}".strip() if self.finding else self.note
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Section:
     """Blocks under a heading. A terminal prints only the blocks."""
 
@@ -88,7 +88,7 @@ Block = str | Verbatim | Drawing | DataTable | Chart | Section | PageOnly
 """A `str` is a paragraph."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Document:
     """All that a result says, in the order of these fields."""
 
